@@ -1,0 +1,1 @@
+//! Compares two artifacts under rules and lists their differences

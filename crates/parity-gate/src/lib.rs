@@ -1,0 +1,1 @@
+//! Judges test reports, cases and the feature inventory

@@ -1,0 +1,1 @@
+//! Posts checks, statuses, comments and Pages commits to GitHub

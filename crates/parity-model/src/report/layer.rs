@@ -1,0 +1,150 @@
+//! What a report says about layers, their steps and their tests.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{CaseTally, SourceLine};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct LayerReport {
+    pub name: String,
+    pub status: LayerStatus,
+    /// The sentence that this layer proves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub property: Option<String>,
+    /// Why the layer did not pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Wall time.
+    #[serde(default)]
+    pub duration_ms: u64,
+    /// The tests in the reports that its steps named.
+    #[serde(default)]
+    pub tests: TestCounts,
+    /// Present on a layer with scenarios.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases: Option<CaseTally>,
+    #[serde(default)]
+    pub steps: Vec<StepReport>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum LayerStatus {
+    Passed,
+    Failed,
+    Skipped,
+    #[default]
+    #[serde(other)]
+    Error,
+}
+
+impl LayerStatus {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Skipped => "skipped",
+            Self::Error => "error",
+        }
+    }
+
+    /// Whether this result keeps what comes after it from running.
+    pub fn stops_the_run(self) -> bool {
+        matches!(self, Self::Failed | Self::Error)
+    }
+}
+
+/// A step of a layer, or a side's `build`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StepReport {
+    pub name: String,
+    pub status: LayerStatus,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image: Option<String>,
+    /// Why the step did not pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(default)]
+    pub duration_ms: u64,
+    /// The end of what a step that did not pass printed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
+    /// The command that runs this step's layer again.
+    #[serde(default)]
+    pub reproduce: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<SourceLine>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<TestResult>,
+}
+
+/// One test from a runner's report.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TestResult {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub classname: String,
+    pub name: String,
+    pub status: TestStatus,
+    /// The runner's message for a failure or a skip.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+}
+
+impl TestResult {
+    /// The name under which people see this test.
+    pub fn id(&self) -> String {
+        if self.classname.is_empty() || self.classname == self.name {
+            self.name.clone()
+        } else {
+            format!("{}::{}", self.classname, self.name)
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum TestStatus {
+    Passed,
+    Failed,
+    #[default]
+    #[serde(other)]
+    Skipped,
+}
+
+impl TestStatus {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct TestCounts {
+    pub passed: usize,
+    pub failed: usize,
+    pub skipped: usize,
+}
+
+impl TestCounts {
+    pub fn of<'a>(tests: impl IntoIterator<Item = &'a TestResult>) -> Self {
+        let mut counts = Self::default();
+        for test in tests {
+            match test.status {
+                TestStatus::Passed => counts.passed += 1,
+                TestStatus::Failed => counts.failed += 1,
+                TestStatus::Skipped => counts.skipped += 1,
+            }
+        }
+        counts
+    }
+
+    pub fn total(&self) -> usize {
+        self.passed + self.failed + self.skipped
+    }
+}

@@ -1,0 +1,1 @@
+//! Renders a parity report as a book, Markdown and JUnit XML

@@ -1,0 +1,1 @@
+//! Runs layers and cases in sandboxes and containers
