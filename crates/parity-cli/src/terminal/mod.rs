@@ -1,0 +1,101 @@
+//! The live view of a run: a progress line on a terminal, and plain lines anywhere else.
+
+mod fence;
+mod lines;
+
+use std::io::{IsTerminal, Stdout, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anstream::AutoStream;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use parity_model::report::{CaseStatus, Report};
+use parity_render::visible;
+use parity_runner::Event;
+
+pub(crate) use fence::Fenced;
+
+const STEP_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {prefix}  {wide_msg:.dim}";
+const CASE_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {bar:30} {pos}/{len} cases";
+const REDRAW: Duration = Duration::from_millis(100);
+
+pub(crate) struct Terminal {
+    stdout: Fenced<AutoStream<Stdout>>,
+    /// Whether a person is watching, so that what is over and fine can make way for what is not.
+    is_live: bool,
+    progress: Option<ProgressBar>,
+}
+
+impl Terminal {
+    pub(crate) fn new() -> Self {
+        let is_plain =
+            std::env::var_os("CI").is_some() || std::env::var_os("TERM").is_none_or(|term| term == "dumb");
+        Self {
+            stdout: Fenced::new(anstream::stdout()),
+            is_live: std::io::stdout().is_terminal() && !is_plain,
+            progress: None,
+        }
+    }
+
+    pub(crate) fn show(&mut self, event: Event<'_>) {
+        match event {
+            Event::LayerStarted(name, property) => self.print(&lines::layer_heading(name, property)),
+            Event::StepStarted(name) if self.is_live => {
+                self.progress(STEP_PROGRESS).set_prefix(visible::line(name))
+            }
+            Event::StepStarted(name) => self.print(&lines::step_heading(name)),
+            Event::StepOutput(line) if self.is_live => {
+                self.progress(STEP_PROGRESS).set_message(visible::log(line).replace('\t', " "))
+            }
+            Event::StepOutput(line) => self.print(&lines::output(line)),
+            Event::StepFinished(step) => {
+                self.end_progress();
+                self.print(&lines::step(step, self.is_live));
+            }
+            Event::CaseProgress { done, total } if self.is_live => {
+                let progress = self.progress(CASE_PROGRESS);
+                progress.set_length(total as u64);
+                progress.set_position(done as u64);
+            }
+            Event::CaseProgress { .. } => {}
+            Event::CaseFinished(case) => {
+                let is_quiet = matches!(case.status, CaseStatus::Matched | CaseStatus::Skipped)
+                    && case.known_gap.is_none();
+                if !(self.is_live && is_quiet) {
+                    self.print(&lines::case(case));
+                }
+            }
+            Event::LayerFinished => self.end_progress(),
+        }
+    }
+
+    pub(crate) fn conclude(mut self, report: &Report, files: &[(&str, PathBuf)]) {
+        self.print(&lines::conclusion(report, files));
+    }
+
+    fn progress(&mut self, template: &str) -> &ProgressBar {
+        self.progress.get_or_insert_with(|| {
+            let style =
+                ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
+            let progress =
+                ProgressBar::with_draw_target(None, ProgressDrawTarget::stdout()).with_style(style);
+            progress.enable_steady_tick(REDRAW);
+            progress
+        })
+    }
+
+    fn end_progress(&mut self) {
+        if let Some(progress) = self.progress.take() {
+            progress.finish_and_clear();
+        }
+    }
+
+    /// A reader that has gone away, as `head` does, must not stop the run or change its result.
+    fn print(&mut self, text: &str) {
+        let mut write = || _ = self.stdout.write_all(text.as_bytes());
+        match &self.progress {
+            Some(progress) => progress.suspend(write),
+            None => write(),
+        }
+    }
+}

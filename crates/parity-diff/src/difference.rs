@@ -1,0 +1,110 @@
+//! One difference, and the bounded list in which they are collected.
+
+/// How many differences of one artifact are explained. The rest are counted.
+const MAX_LISTED: usize = 100;
+/// How many bytes of each value are kept.
+const MAX_VALUE_BYTES: usize = 4096;
+/// How much of what the values share is kept before the first byte that differs.
+const LEAD_IN_BYTES: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Only legacy has it.
+    Missing,
+    /// Only the candidate has it.
+    Extra,
+    Changed,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Difference {
+    /// A JSONPath. Text is a list of lines.
+    pub path: String,
+    pub kind: Kind,
+    pub legacy: Option<Vec<u8>>,
+    pub candidate: Option<Vec<u8>>,
+    /// Whether the values are excerpts.
+    pub truncated: bool,
+    pub lines: Option<Lines>,
+    pub note: Option<String>,
+}
+
+/// Where differing lines stand, counted from 1, and the shared lines around them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Lines {
+    pub legacy: usize,
+    pub candidate: usize,
+    pub before: String,
+    pub after: String,
+}
+
+impl Difference {
+    /// Long values are cut to the part around the first byte that differs.
+    pub fn new(path: impl Into<String>, legacy: Option<&[u8]>, candidate: Option<&[u8]>) -> Self {
+        let (kind, shared) = match (legacy, candidate) {
+            (Some(legacy), Some(candidate)) => (Kind::Changed, shared_prefix(legacy, candidate)),
+            (Some(_), None) => (Kind::Missing, 0),
+            (None, _) => (Kind::Extra, 0),
+        };
+        let truncated = [legacy, candidate].into_iter().flatten().any(|value| value.len() > MAX_VALUE_BYTES);
+        let start = if truncated { shared.saturating_sub(LEAD_IN_BYTES) } else { 0 };
+        let keep = |value: &[u8]| excerpt(value, start, MAX_VALUE_BYTES).to_vec();
+        Self {
+            path: path.into(),
+            kind,
+            legacy: legacy.map(keep),
+            candidate: candidate.map(keep),
+            truncated,
+            lines: None,
+            note: None,
+        }
+    }
+
+    #[must_use]
+    pub fn with_note(self, note: impl Into<String>) -> Self {
+        Self { note: Some(note.into()), ..self }
+    }
+}
+
+/// All that one comparison found.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Differences {
+    pub listed: Vec<Difference>,
+    /// How many more there are.
+    pub omitted: usize,
+    /// Whether the rules removed all that both sides wrote, so that equality shows nothing.
+    pub erased: bool,
+}
+
+impl Differences {
+    pub fn one(difference: Difference) -> Self {
+        Self { listed: vec![difference], ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty() && self.omitted == 0
+    }
+
+    /// Counts a difference, and explains it while there is room.
+    pub(crate) fn push(&mut self, explain: impl FnOnce() -> Difference) {
+        if self.listed.len() < MAX_LISTED {
+            self.listed.push(explain());
+        } else {
+            self.omitted += 1;
+        }
+    }
+}
+
+pub(crate) fn shared_prefix(left: &[u8], right: &[u8]) -> usize {
+    left.iter().zip(right).take_while(|(left, right)| left == right).count()
+}
+
+/// About `length` bytes from `start`, moved so as not to split a UTF-8 character.
+pub(crate) fn excerpt(bytes: &[u8], start: usize, length: usize) -> &[u8] {
+    let boundary = |at: usize| {
+        let at = at.min(bytes.len());
+        let begins_character = |at: &usize| *at == 0 || bytes.get(*at).is_none_or(|byte| byte & 0xC0 != 0x80);
+        (at.saturating_sub(3)..=at).rev().find(begins_character).unwrap_or(at)
+    };
+    &bytes[boundary(start)..boundary(start + length)]
+}

@@ -1,0 +1,162 @@
+//! Explains how two texts differ by lines, and two binaries by offset.
+
+use std::ops::Range;
+
+use similar::{Algorithm, DiffTag};
+
+use crate::difference::{excerpt, shared_prefix};
+use crate::{Difference, Differences, Lines};
+
+const CONTEXT_LINES: usize = 2;
+const MAX_CONTEXT_LINE_BYTES: usize = 200;
+/// Past this many lines between the first and last difference, they are reported as one.
+const MAX_ALIGNED_LINES: usize = 400_000;
+const BINARY_EXCERPT_BYTES: usize = 32;
+
+pub(crate) fn compare(legacy: &[u8], candidate: &[u8]) -> Differences {
+    if legacy == candidate {
+        return Differences::default();
+    }
+    if is_binary(legacy) || is_binary(candidate) {
+        return compare_bytes(legacy, candidate);
+    }
+    let (legacy, candidate) = (Text::new(legacy), Text::new(candidate));
+    let mut found = Differences::default();
+    for (old, new) in hunks(&legacy, &candidate) {
+        found.push(|| {
+            let path = format!("$[{}]", if old.is_empty() { new.start } else { old.start });
+            let lines = Lines {
+                legacy: old.start + 1,
+                candidate: new.start + 1,
+                before: shared_context(&legacy, &candidate, old.start, new.start, Direction::Before),
+                after: shared_context(&legacy, &candidate, old.end, new.end, Direction::After),
+            };
+            Difference {
+                lines: Some(lines),
+                ..Difference::new(path, legacy.span(&old), candidate.span(&new))
+            }
+        });
+    }
+    found
+}
+
+/// Reports the first byte that differs.
+pub(crate) fn compare_bytes(legacy: &[u8], candidate: &[u8]) -> Differences {
+    if legacy == candidate {
+        return Differences::default();
+    }
+    let offset = shared_prefix(legacy, candidate);
+    let [legacy, candidate] =
+        [legacy, candidate].map(|bytes| &bytes[offset..bytes.len().min(offset + BINARY_EXCERPT_BYTES)]);
+    let note = format!("the bytes first differ at offset {offset}, where these excerpts begin");
+    Differences::one(Difference::new("$", Some(legacy), Some(candidate)).with_note(note))
+}
+
+fn is_binary(bytes: &[u8]) -> bool {
+    memchr::memchr(0, bytes).is_some()
+}
+
+/// A text and where each of its lines starts.
+struct Text<'a> {
+    bytes: &'a [u8],
+    starts: Vec<usize>,
+}
+
+impl<'a> Text<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        let mut starts = vec![0];
+        starts.extend(memchr::memchr_iter(b'\n', bytes).map(|newline| newline + 1));
+        if starts.last() != Some(&bytes.len()) {
+            starts.push(bytes.len());
+        }
+        Self { bytes, starts }
+    }
+
+    fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    fn line(&self, index: usize) -> Option<&'a [u8]> {
+        (index < self.len()).then(|| &self.bytes[self.starts[index]..self.starts[index + 1]])
+    }
+
+    fn lines(&self, range: Range<usize>) -> Vec<&'a [u8]> {
+        range.filter_map(|index| self.line(index)).collect()
+    }
+
+    fn span(&self, lines: &Range<usize>) -> Option<&'a [u8]> {
+        (!lines.is_empty()).then(|| &self.bytes[self.starts[lines.start]..self.starts[lines.end]])
+    }
+}
+
+/// The runs of lines that differ, as ranges of legacy's and of the candidate's lines.
+fn hunks(legacy: &Text<'_>, candidate: &Text<'_>) -> Vec<(Range<usize>, Range<usize>)> {
+    let shorter = legacy.len().min(candidate.len());
+    let head = (0..shorter).take_while(|&at| legacy.line(at) == candidate.line(at)).count();
+    let tail = (1..=shorter - head)
+        .take_while(|back| legacy.line(legacy.len() - back) == candidate.line(candidate.len() - back))
+        .count();
+    let (old, new) = (head..legacy.len() - tail, head..candidate.len() - tail);
+    if old.len() + new.len() > MAX_ALIGNED_LINES {
+        return vec![(old, new)];
+    }
+    let shift = |range: Range<usize>| range.start + head..range.end + head;
+    unequal_runs(&legacy.lines(old), &candidate.lines(new))
+        .into_iter()
+        .map(|(old, new)| (shift(old), shift(new)))
+        .collect()
+}
+
+/// Aligns two sequences and returns what lies between the parts that they share.
+pub(crate) fn unequal_runs<T: Eq + std::hash::Hash>(
+    old: &[T],
+    new: &[T],
+) -> Vec<(Range<usize>, Range<usize>)> {
+    let mut runs = Vec::new();
+    let mut next = (0, 0);
+    let shared = similar::capture_diff_slices(Algorithm::Myers, old, new)
+        .into_iter()
+        .filter(|op| op.tag() == DiffTag::Equal)
+        .map(|op| (op.old_range(), op.new_range()));
+    for (old, new) in shared.chain([(old.len()..old.len(), new.len()..new.len())]) {
+        if (old.start, new.start) != next {
+            runs.push((next.0..old.start, next.1..new.start));
+        }
+        next = (old.end, new.end);
+    }
+    runs
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Before,
+    After,
+}
+
+fn shared_context(
+    legacy: &Text<'_>,
+    candidate: &Text<'_>,
+    old: usize,
+    new: usize,
+    direction: Direction,
+) -> String {
+    let step = |from: usize, by: usize| match direction {
+        Direction::Before => from.checked_sub(by + 1),
+        Direction::After => Some(from + by),
+    };
+    let mut lines: Vec<_> = (0..CONTEXT_LINES)
+        .map_while(|by| {
+            legacy
+                .line(step(old, by)?)
+                .filter(|line| step(new, by).and_then(|at| candidate.line(at)) == Some(line))
+        })
+        .map(|line| {
+            let kept = String::from_utf8_lossy(excerpt(line, 0, MAX_CONTEXT_LINE_BYTES));
+            if line.len() > MAX_CONTEXT_LINE_BYTES { format!("{kept}…\n") } else { kept.into_owned() }
+        })
+        .collect();
+    if direction == Direction::Before {
+        lines.reverse();
+    }
+    lines.concat()
+}

@@ -1,0 +1,93 @@
+//! Decides a case's status from how its sides ended and what differed.
+
+use parity_model::report::{CaseStatus, Difference};
+use parity_model::scenario::{Case, Ending, Source};
+
+/// The signals by which a program dies rather than ends, with their numbers on Linux.
+const CRASHES: [(&str, i32); 5] = [("ILL", 4), ("ABRT", 6), ("BUS", 7), ("KILL", 9), ("SEGV", 11)];
+/// A shell reports a child's death by signal as this plus the signal's number.
+const SHELL_SIGNAL_BASE: i32 = 128;
+
+pub struct Judgement {
+    pub status: CaseStatus,
+    pub reason: Option<String>,
+}
+
+/// Why legacy's run cannot serve as the truth, if it cannot.
+pub fn broken_baseline(case: &Case, legacy: &Ending) -> Option<String> {
+    if case.expect.legacy.ending.as_ref() == Some(legacy) {
+        return None;
+    }
+    let (what, expectation) = match legacy {
+        Ending::TimedOut => {
+            return Some(format!("legacy ran past the timeout of {:?}; raise `timeout`", case.timeout));
+        }
+        Ending::Exited(126) => ("exited 126, which means that a command could not be run".to_owned(), "126"),
+        Ending::Exited(127) => ("exited 127, which means that a command was not found".to_owned(), "127"),
+        Ending::Signalled(name) if is_crash(legacy) => (format!("died of {name}"), name.as_str()),
+        _ => return None,
+    };
+    Some(format!("legacy {what}; if that is meant, write `expect: {{exit_code: {expectation}}}`"))
+}
+
+/// Judges a case whose sides both ran, and puts any difference in how they ended first in the list.
+pub fn judge(
+    case: &Case,
+    legacy: &Ending,
+    candidate: &Ending,
+    differences: &mut Vec<Difference>,
+) -> Judgement {
+    let inexcusable = inexcusable(case, legacy, candidate);
+    let compared = case.targets.iter().any(|target| target.source == Source::ExitCode);
+    if inexcusable.is_some() || (compared && legacy != candidate) {
+        let difference = Difference {
+            target: Source::ExitCode.to_string(),
+            path: "$".to_owned(),
+            legacy: Some(legacy.to_string()),
+            candidate: Some(candidate.to_string()),
+            note: inexcusable.clone(),
+            ..Difference::default()
+        };
+        differences.insert(0, difference);
+    }
+    let unmet = case.expect.legacy.ending.as_ref().filter(|expected| *expected != legacy);
+    let (status, reason) = match (inexcusable, unmet) {
+        (Some(cause), _) => (
+            CaseStatus::Diverged,
+            case.known_gap.is_some().then(|| format!("{cause}, which no known gap excuses")),
+        ),
+        (None, Some(expected)) => {
+            (CaseStatus::Error, Some(format!("legacy ended with {legacy}, but `expect` says {expected}")))
+        }
+        _ if case.known_gap.is_none() && !differences.is_empty() => (CaseStatus::Diverged, None),
+        _ if is_crash(legacy) && case.expect.legacy.ending.is_none() => (
+            CaseStatus::Error,
+            Some(format!(
+                "legacy exited {legacy}, which is how a shell reports a crash; if that is meant, write `expect: {{exit_code: {legacy}}}`"
+            )),
+        ),
+        _ if differences.is_empty() => (CaseStatus::Matched, None),
+        _ => (CaseStatus::Waived, None),
+    };
+    Judgement { status, reason }
+}
+
+/// What fails a case whatever it compares, and whatever its known gap says.
+fn inexcusable(case: &Case, legacy: &Ending, candidate: &Ending) -> Option<String> {
+    match &case.expect.candidate.ending {
+        _ if *candidate == Ending::TimedOut => {
+            Some(format!("the candidate ran past the timeout of {:?}", case.timeout))
+        }
+        Some(expected) => (expected != candidate)
+            .then(|| format!("the candidate ended with {candidate}, but `expect` says {expected}")),
+        None => (is_crash(candidate) && candidate != legacy).then(|| "the candidate crashed".to_owned()),
+    }
+}
+
+fn is_crash(ending: &Ending) -> bool {
+    CRASHES.iter().any(|(name, number)| match ending {
+        Ending::Signalled(signal) => signal == name,
+        Ending::Exited(code) => *code == SHELL_SIGNAL_BASE + number,
+        Ending::TimedOut => false,
+    })
+}

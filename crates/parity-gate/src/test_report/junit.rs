@@ -1,0 +1,123 @@
+//! JUnit XML in its many dialects. Entities that a document declares are never expanded.
+
+use parity_model::report::{TestResult, TestStatus};
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, escape};
+
+use super::TestReport;
+
+const MAX_DEPTH: usize = 256;
+
+pub(super) fn parse(text: &str) -> Result<TestReport, String> {
+    let mut reader = Reader::from_str(text);
+    reader.config_mut().expand_empty_elements = true;
+    reader.config_mut().allow_dangling_amp = true;
+    let mut document = Document::default();
+    let line = |offset: u64| text.bytes().take(offset as usize).filter(|byte| *byte == b'\n').count() + 1;
+    loop {
+        let outcome = match reader.read_event() {
+            Ok(Event::Eof) => break,
+            Ok(event) => document.take(&event),
+            Err(error) => Err(format!("is cut short or is not XML ({error})")),
+        };
+        outcome.map_err(|cause| format!("{cause}, at line {}", line(reader.buffer_position())))?;
+    }
+    // The reader comes to the end of a truncated file without complaint.
+    if !document.open.is_empty() || !document.has_root {
+        return Err(format!("is cut short at line {}", line(text.len() as u64)));
+    }
+    Ok(document.report)
+}
+
+#[derive(Default)]
+struct Document {
+    report: TestReport,
+    open: Vec<Element>,
+    has_root: bool,
+}
+
+/// An open element. The number is the index of the test that it belongs to.
+#[derive(Clone, Copy)]
+enum Element {
+    Suite,
+    Test(usize),
+    Message(usize),
+    Other,
+}
+
+impl Document {
+    fn take(&mut self, event: &Event<'_>) -> Result<(), String> {
+        match event {
+            Event::Start(_) if self.open.len() == MAX_DEPTH => {
+                return Err(format!("is nested deeper than the limit of {MAX_DEPTH}"));
+            }
+            Event::Start(start) => {
+                let element = self.enter(start)?;
+                self.open.push(element);
+            }
+            Event::End(_) => drop(self.open.pop()),
+            Event::Text(text) => self.append(text),
+            Event::CData(text) => self.append(text),
+            Event::GeneralRef(name) => self.append(&unescape(&format!("&{};", &**name))),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, start: &BytesStart<'_>) -> Result<Element, String> {
+        let name = start.local_name();
+        Ok(match (name.as_ref(), self.open.last().copied()) {
+            ("testsuites" | "testsuite", _) => {
+                self.has_root = true;
+                Element::Suite
+            }
+            (other, None) => return Err(format!("is not JUnit XML: its root is `<{other}>`")),
+            ("testcase", _) => {
+                let [classname, name, status, result] =
+                    attributes(start, ["classname", "name", "status", "result"])?;
+                let status = match (status.to_lowercase().as_str(), result.as_str()) {
+                    ("fail" | "failed" | "failure" | "error", _) => TestStatus::Failed,
+                    ("skipped" | "notrun" | "disabled", _) | (_, "skipped") => TestStatus::Skipped,
+                    _ => TestStatus::Passed,
+                };
+                self.report.tests.push(TestResult { classname, name, status, message: String::new() });
+                Element::Test(self.report.tests.len() - 1)
+            }
+            (outcome @ ("failure" | "error" | "skipped"), Some(Element::Test(index))) => {
+                let [message] = attributes(start, ["message"])?;
+                let test = &mut self.report.tests[index];
+                let failed = outcome != "skipped" || test.status == TestStatus::Failed;
+                test.status = if failed { TestStatus::Failed } else { TestStatus::Skipped };
+                test.message.extend(["\n", &message, "\n"]);
+                Element::Message(index)
+            }
+            ("failure" | "error", Some(Element::Suite)) => {
+                self.report.incomplete = Some("holds an error outside any test".to_owned());
+                Element::Other
+            }
+            _ => Element::Other,
+        })
+    }
+
+    fn append(&mut self, text: &str) {
+        if let Some(Element::Message(index)) = self.open.last() {
+            self.report.tests[*index].message.push_str(text);
+        }
+    }
+}
+
+/// The values of `names`, empty where absent.
+fn attributes<const N: usize>(start: &BytesStart<'_>, names: [&str; N]) -> Result<[String; N], String> {
+    let mut values = [const { String::new() }; N];
+    for attribute in start.attributes() {
+        let attribute = attribute.map_err(|error| format!("is not XML ({error})"))?;
+        if let Some(index) = names.iter().position(|name| *name == attribute.key.as_ref()) {
+            values[index] = unescape(&attribute.value).trim().to_owned();
+        }
+    }
+    Ok(values)
+}
+
+fn unescape(text: &str) -> String {
+    escape::unescape(text).map_or_else(|_| text.to_owned(), String::from)
+}

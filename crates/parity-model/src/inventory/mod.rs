@@ -1,0 +1,139 @@
+//! The feature inventory: one row for each feature, and the test that proves it.
+
+mod table;
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::{Diagnostic, suggest};
+
+const COLUMNS: [&str; 8] =
+    ["feature_id", "subsystem", "description", "source_ref", "test_id", "owner", "phase", "status"];
+const STATUSES: [(&str, Claim); 5] = [
+    ("legacy-only", Claim::LegacyOnly),
+    ("both", Claim::Both),
+    ("candidate-only", Claim::CandidateOnly),
+    ("sdk-only", Claim::CandidateOnly),
+    ("parity-verified", Claim::ParityVerified),
+];
+
+#[derive(Debug, Clone)]
+pub struct Inventory {
+    /// Relative to the project root.
+    pub file: String,
+    /// `None` when every phase is due.
+    pub due_phases: Option<Vec<String>>,
+    pub features: Vec<Feature>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Feature {
+    pub id: String,
+    pub subsystem: String,
+    pub description: String,
+    pub source_ref: String,
+    pub test_id: String,
+    pub owner: String,
+    pub phase: String,
+    pub claim: Claim,
+    /// The other columns, by header.
+    pub extra: BTreeMap<String, String>,
+    pub line: usize,
+}
+
+/// What a row's `status` says of its feature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Claim {
+    LegacyOnly,
+    Both,
+    CandidateOnly,
+    ParityVerified,
+}
+
+impl Claim {
+    pub fn as_str(self) -> &'static str {
+        STATUSES.iter().find(|(_, claim)| *claim == self).map_or("", |(name, _)| name)
+    }
+}
+
+impl Inventory {
+    /// A row with no phase is always due, so that a blank cell cannot excuse it.
+    pub fn is_due(&self, feature: &Feature) -> bool {
+        let is_its_phase = |phase: &String| same_phase(phase, &feature.phase);
+        feature.phase.is_empty() || self.due_phases.as_ref().is_none_or(|due| due.iter().any(is_its_phase))
+    }
+
+    /// The due phases that no row has. A misspelt one would leave its rows pending for ever.
+    pub(crate) fn unused_phases(&self) -> impl Iterator<Item = &String> {
+        let is_unused =
+            |phase: &&String| !self.features.iter().any(|feature| same_phase(phase, &feature.phase));
+        self.due_phases.iter().flatten().filter(is_unused)
+    }
+}
+
+/// Spreadsheets write the phase `1` as `1.0`, `1,00` or `01`.
+fn same_phase(left: &str, right: &str) -> bool {
+    let number =
+        |text: &str| text.replace(',', ".").parse::<f64>().ok().filter(|number| number.fract() == 0.0);
+    table::identifier(left) == table::identifier(right)
+        || number(left).is_some_and(|left| Some(left) == number(right))
+}
+
+impl Feature {
+    pub fn approved_by(&self) -> Option<&str> {
+        let approval = self.extra.iter().find(|(header, _)| table::identifier(header) == "approved_by");
+        approval.map(|(_, name)| name.as_str()).filter(|name| !name.is_empty())
+    }
+}
+
+/// Reads the rows, or says what is wrong with every bad one.
+pub(crate) fn parse(text: &str) -> Result<Vec<Feature>, Vec<Diagnostic>> {
+    let mut features = Vec::new();
+    let mut errors = Vec::new();
+    let mut first_lines = HashMap::new();
+    for row in table::read(text, &COLUMNS).map_err(|error| vec![error])? {
+        match row.and_then(feature) {
+            Ok(feature) => {
+                let first = *first_lines.entry(feature.id.clone()).or_insert(feature.line);
+                if first != feature.line {
+                    let message = format!("the id `{}` is already used on line {first}", feature.id);
+                    errors.push(
+                        Diagnostic::new(message).on_line(feature.line).help("give each feature its own id"),
+                    );
+                }
+                features.push(feature);
+            }
+            Err(error) => errors.push(error),
+        }
+    }
+    if features.is_empty() && errors.is_empty() {
+        errors
+            .push(Diagnostic::new("the inventory has no rows").on_line(1).help("add a row for each feature"));
+    }
+    errors.sort_by_key(|error| error.position.map(|at| at.line));
+    if errors.is_empty() { Ok(features) } else { Err(errors) }
+}
+
+fn feature(row: table::Row) -> Result<Feature, Diagnostic> {
+    let table::Row { line, mut cells, width_hint } = row;
+    let [id, subsystem, description, source_ref, test_id, owner, phase, status] =
+        COLUMNS.map(|column| cells.remove(column).unwrap_or_default());
+    let refuse = |message: String, help: String| {
+        Diagnostic::new(message).on_line(line).help(width_hint.clone().unwrap_or(help))
+    };
+    if id.is_empty() {
+        return Err(refuse(
+            "this row has no `feature_id`".to_owned(),
+            "give it an id, or remove the row".to_owned(),
+        ));
+    }
+    let spelled = table::identifier(&status).replace('_', "-");
+    let (_, claim) = STATUSES.into_iter().find(|(name, _)| *name == spelled).ok_or_else(|| {
+        let message = if status.is_empty() {
+            format!("`{id}` has no status")
+        } else {
+            format!("unknown status `{status}`")
+        };
+        refuse(message, suggest(&spelled, &STATUSES.map(|(name, _)| name)))
+    })?;
+    Ok(Feature { id, subsystem, description, source_ref, test_id, owner, phase, claim, extra: cells, line })
+}

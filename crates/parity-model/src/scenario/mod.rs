@@ -1,0 +1,125 @@
+//! Scenario files. One file is one tier of cases.
+
+mod discover;
+mod expect;
+mod settings;
+mod target;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use parity_diff::Rewrite;
+
+use crate::report::SourceLine;
+use crate::values::Env;
+use crate::yaml::{self, Fields, Node};
+use crate::{Diagnostic, nearest};
+
+pub(crate) use discover::{Found, discover};
+pub use expect::{Ending, Expect, Expectations};
+pub(crate) use settings::Settings;
+pub use target::{Source, Target};
+
+const FILE_KEYS: [&str; 4] = ["cases", "defaults", "property", "description"];
+/// Keys by which a case is recognised when it stands in the wrong place.
+const TELLTALE_KEYS: [&str; 6] =
+    ["argv", "compare", "stdin", "setup", "known_gap", "stdout_normalize_patterns"];
+
+#[derive(Debug, Clone)]
+pub struct Tier {
+    /// The file's stem.
+    pub name: String,
+    /// Relative to the project root.
+    pub file: String,
+    pub property: Option<String>,
+    pub cases: Vec<Case>,
+}
+
+/// A case with its defaults applied.
+#[derive(Debug, Clone)]
+pub struct Case {
+    pub id: String,
+    pub name: String,
+    pub description: Option<String>,
+    pub source: SourceLine,
+    pub argv: Vec<String>,
+    pub timeout: Duration,
+    pub env: Env,
+    pub setup: Option<String>,
+    /// Relative to the sandbox root, and inside it.
+    pub cwd: PathBuf,
+    pub stdin: String,
+    pub stdout_rewrites: Vec<Rewrite>,
+    pub targets: Vec<Target>,
+    pub known_gap: Option<String>,
+    pub expect: Expectations,
+}
+
+/// Reads one file, with an error for each case that is wrong. `None` is a file of another kind.
+pub(crate) fn parse(text: &str, file: &str, defaults: &Settings) -> Result<Option<Tier>, Vec<Diagnostic>> {
+    let documents = yaml::parse_documents(text).map_err(|error| vec![error])?;
+    if !documents.is_empty() && !documents.iter().any(resembles_scenarios) {
+        return Ok(None);
+    }
+    let (mut tier, defaults, nodes) = head(&documents, file, defaults).map_err(|error| vec![error])?;
+    let mut errors = Vec::new();
+    for node in nodes {
+        match defaults.read_case(node, &tier) {
+            Ok(case) => tier.cases.push(case),
+            Err(error) => errors.push(error),
+        }
+    }
+    if errors.is_empty() { Ok(Some(tier)) } else { Err(errors) }
+}
+
+/// All of a file but its cases, which are returned unread.
+fn head<'a>(
+    documents: &'a [Node],
+    file: &str,
+    defaults: &Settings,
+) -> Result<(Tier, Settings, &'a [Node]), Diagnostic> {
+    let add_a_case = "write `cases:` and under it at least one case, such as `- name: prints-help`";
+    let root = match documents {
+        [] => return Err(Diagnostic::new("this scenario file is empty").on_line(1).help(add_a_case)),
+        [root] if root.as_map().is_none() => {
+            return Err(root.error("this file has no `cases` key").help(add_a_case));
+        }
+        [root] => root,
+        [_, second, ..] => {
+            return Err(second
+                .error("a second YAML document begins here")
+                .help("put all the cases under one `cases`"));
+        }
+    };
+    let fields = Fields::of_file(root, "a scenario file", &FILE_KEYS)?;
+    let cases = fields.required("cases", |node, what| match node.as_list() {
+        _ if node.is_null() => Err(node.error("`cases` is empty").help(add_a_case)),
+        Some([]) => Err(node.error("`cases` is empty").help(add_a_case)),
+        _ => node.list(what),
+    })?;
+    let own_defaults = fields.optional("defaults", Settings::read_defaults)?.unwrap_or_default();
+    let tier = Tier {
+        name: Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        file: file.to_owned(),
+        property: fields.optional("property", Node::filled)?,
+        cases: Vec::new(),
+    };
+    Ok((tier, own_defaults.over(defaults), cases))
+}
+
+/// Passing over a broken scenario file would drop its cases, so anything like one counts as one.
+fn resembles_scenarios(root: &Node) -> bool {
+    let is_cases = |key: &Node| key.as_text().is_some_and(|key| nearest(key, ["cases"]).is_some());
+    let is_case = |node: &Node| {
+        let is_telltale = |key: &Node| key.as_text().is_some_and(|key| TELLTALE_KEYS.contains(&key));
+        node.as_map().is_some_and(|entries| entries.iter().any(|(key, _)| is_telltale(key)))
+    };
+    let holds_cases = |node: &Node| node.one_or_many().iter().any(is_case);
+    let entries = root.as_map().unwrap_or_default();
+    let is_ours = |key: &Node| key.as_text().is_some_and(|key| FILE_KEYS.contains(&key));
+    root.as_text().is_some_and(|text| text.trim_start().starts_with("cas"))
+        || holds_cases(root)
+        || root.as_list().is_some_and(<[Node]>::is_empty)
+        || (root.as_map().is_some() && entries.iter().all(|(key, _)| is_ours(key)))
+        || entries.iter().any(|(key, value)| is_cases(key) || holds_cases(value))
+}

@@ -1,0 +1,92 @@
+//! Values that the config and scenario files share: commands, durations, variables and scripts.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::Diagnostic;
+use crate::yaml::Node;
+
+pub type Env = BTreeMap<String, String>;
+
+const MAX_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
+const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&&", "&", ";", ">", ">>", "<", "2>&1"];
+
+/// Splits a command as a shell splits words.
+pub(crate) fn split_command(text: &str) -> Result<Vec<String>, Diagnostic> {
+    let words = shlex::split(text)
+        .ok_or_else(|| Diagnostic::new("this command has a quote that is never closed").help("close it"))?;
+    // As a plain argument, an operator would make both sides do something that nobody meant.
+    let is_bare = |operator: &&&str| {
+        text.split_whitespace().any(|word| word == **operator) && words.iter().any(|word| word == **operator)
+    };
+    if let Some(operator) = SHELL_OPERATORS.iter().find(is_bare) {
+        return Err(Diagnostic::new(format!(
+            "a command is not run by a shell, so `{operator}` would be a plain argument"
+        ))
+        .help("put the line in a script, or write `sh -c '… \"$@\"' sh`"));
+    }
+    require_program(words)
+}
+
+fn require_program(words: Vec<String>) -> Result<Vec<String>, Diagnostic> {
+    if words.first().is_none_or(String::is_empty) {
+        return Err(Diagnostic::new("this command is empty")
+            .help("name a program, such as `./app` or `python3 ./app.py`"));
+    }
+    Ok(words)
+}
+
+pub(crate) fn command(node: &Node, what: &str) -> Result<Vec<String>, Diagnostic> {
+    let command = if node.as_list().is_some() {
+        require_program(words(node, what)?)
+    } else {
+        split_command(&node.word(what)?)
+    };
+    command.map_err(|error| error.at(node.position))
+}
+
+pub(crate) fn words(node: &Node, what: &str) -> Result<Vec<String>, Diagnostic> {
+    node.list(what)?.iter().map(|item| item.word(&format!("an item of {what}"))).collect()
+}
+
+/// A string, or a list of lines.
+pub(crate) fn script(node: &Node, what: &str) -> Result<String, Diagnostic> {
+    if node.as_list().is_some() { Ok(words(node, what)?.join("\n")) } else { node.word(what) }
+}
+
+pub(crate) fn env(node: &Node, what: &str) -> Result<Env, Diagnostic> {
+    node.map(what)?
+        .iter()
+        .map(|(name, value)| Ok((variable_name(name)?, value.word("a variable's value")?)))
+        .collect()
+}
+
+pub(crate) fn variable_name(node: &Node) -> Result<String, Diagnostic> {
+    let name = node.filled("a variable's name")?;
+    if name.contains(['=', '$', ' ']) {
+        return Err(node
+            .error(format!("`{name}` is not a variable's name"))
+            .help("write the bare name, such as `MY_TOKEN`"));
+    }
+    Ok(name)
+}
+
+/// Seconds, or a number with `ms`, `s`, `m` or `h`.
+pub(crate) fn duration(node: &Node, what: &str) -> Result<Duration, Diagnostic> {
+    let text = node.text(what)?.trim();
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = match &text[number.len()..] {
+        "ms" => Some(0.001),
+        "" | "s" => Some(1.0),
+        "m" => Some(60.0),
+        "h" => Some(3600.0),
+        _ => None,
+    };
+    unit.zip(number.trim().parse::<f64>().ok())
+        .and_then(|(unit, number)| Duration::try_from_secs_f64(unit * number).ok())
+        .filter(|duration| !duration.is_zero() && *duration <= MAX_TIMEOUT)
+        .ok_or_else(|| {
+            node.error(format!("{what} must be a time above zero and up to a week, but it is `{text}`"))
+                .help("write seconds, such as `15`, or a number and a unit, such as `500ms` or `2m`")
+        })
+}

@@ -1,0 +1,213 @@
+//! What each chapter of the book holds, and the links between them.
+
+use std::collections::HashMap;
+
+use minijinja::value::{Serde, Value};
+use minijinja::{Error, Template, context};
+use parity_model::report::{
+    CaseReport, CaseStatus, InventoryReport, Report, Subject, TestCounts, TestStatus,
+};
+
+use super::pages::{Chapter, Page};
+use crate::diff_view::DiffView;
+use crate::templates::{self, Markup};
+use crate::words;
+
+const DIFF_ROWS: usize = 200;
+/// How many problems and warnings the overview lists. Their own chapters have the rest.
+const OVERVIEW_ITEMS: usize = 100;
+
+pub(super) fn all(report: &Report) -> Result<Vec<Page>, Error> {
+    let environment = templates::environment(Markup::Html)?;
+    let mut book = Book { report, parts: environment.get_template("parts")?, links: HashMap::new() };
+    let is_open = |case: &CaseReport| case.status == CaseStatus::Diverged || case.status.is_unproven();
+    // A chapter is made after those that it links to.
+    let layers = book.layers()?;
+    let differences =
+        book.details(Chapter::new("Differences", "differences"), "differences_intro", is_open)?;
+    let gaps = book.details(Chapter::new("Known gaps", "gaps"), "gaps_intro", |case| {
+        case.status == CaseStatus::Waived
+    })?;
+    let cases = book.cases()?;
+    let inventory = report.inventory.as_ref().map(|inventory| book.inventory(inventory)).transpose()?;
+    let mut overview = Chapter::new("Verdict", "index");
+    overview.block(&environment.get_template("overview")?.render(book.overview())?);
+    let about_cases = [differences, gaps, cases].into_iter().filter(|_| !report.cases.is_empty());
+    Ok([overview, layers]
+        .into_iter()
+        .chain(about_cases)
+        .chain(inventory)
+        .flat_map(Chapter::into_pages)
+        .collect())
+}
+
+struct Book<'a> {
+    report: &'a Report,
+    parts: Template<'a, 'a>,
+    /// The fullest account of each layer, case and row.
+    links: HashMap<(Subject, &'a str), String>,
+}
+
+impl<'a> Book<'a> {
+    fn overview(&self) -> Value {
+        let report = self.report;
+        let problems = report.problems.iter().take(OVERVIEW_ITEMS);
+        let problems =
+            problems.map(|it| context! { problem => Serde(it), link => self.link(it.about, &it.name) });
+        let layers = report.layers.iter().map(|layer| {
+            context! {
+                name => &layer.name,
+                link => self.link(Subject::Layer, &layer.name),
+                status => layer.status.as_str(),
+                property => layer.property.clone(),
+                reason => layer.reason.clone(),
+                contents => words::contents(layer),
+                duration_ms => layer.duration_ms,
+            }
+        });
+        context! {
+            verdict => report.verdict.as_str(),
+            counts => words::counts(report),
+            parity_rate => report.parity_rate,
+            tally => Serde(report.tally()),
+            compared => report.tally().two_sided(),
+            coverage => Serde(report.inventory.as_ref().map(|inventory| inventory.coverage)),
+            problems => problems.collect::<Vec<_>>(),
+            problem_count => report.problems.len(),
+            warnings => Serde(report.warnings.iter().take(OVERVIEW_ITEMS).collect::<Vec<_>>()),
+            warning_count => report.warnings.len(),
+            layers => layers.collect::<Vec<_>>(),
+            sides => Serde(&report.sides),
+            commit => report.commit.clone(),
+            dirty => report.dirty,
+            started_at => &report.started_at,
+            duration_ms => report.duration_ms,
+            version => &report.parity_version,
+            definition => &report.definition_sha256,
+        }
+    }
+
+    fn layers(&mut self) -> Result<Chapter, Error> {
+        let mut chapter = Chapter::new("Layers", "layers");
+        for (index, layer) in self.report.layers.iter().enumerate() {
+            let anchor = format!("layer-{}", index + 1);
+            let heading = context! {
+                anchor => &anchor,
+                name => &layer.name,
+                status => layer.status.as_str(),
+                property => layer.property.clone(),
+                reason => layer.reason.clone(),
+                contents => words::contents(layer),
+                duration_ms => layer.duration_ms,
+            };
+            let page = chapter.block(&self.part("layer", heading)?);
+            self.links.insert((Subject::Layer, &layer.name), format!("{page}#{anchor}"));
+            for step in &layer.steps {
+                let tests = (!step.tests.is_empty()).then(|| words::tests(&TestCounts::of(&step.tests)));
+                chapter.block(&self.part("step", context! { step => Serde(step), tests })?);
+                let unpassed = [TestStatus::Failed, TestStatus::Skipped]
+                    .map(|status| step.tests.iter().filter(move |test| test.status == status));
+                for (index, test) in unpassed.into_iter().flatten().enumerate() {
+                    if index == 0 {
+                        chapter.table(&["Test", "Status", "Message"]);
+                    }
+                    chapter.row(&self.part("test_row", context! { id => test.id(), test => Serde(test) })?);
+                }
+            }
+        }
+        Ok(chapter)
+    }
+
+    /// The cases that `wanted` picks, each with all its differences.
+    fn details(
+        &mut self,
+        mut chapter: Chapter,
+        intro: &str,
+        wanted: impl Fn(&CaseReport) -> bool,
+    ) -> Result<Chapter, Error> {
+        let cases: Vec<_> = self.report.cases.iter().zip(1..).filter(|(case, _)| wanted(case)).collect();
+        chapter.block(&self.part(intro, context! { count => cases.len() })?);
+        for (case, number) in cases {
+            let anchor = format!("case-{number}");
+            let page =
+                chapter.block(&self.part("case", context! { anchor => &anchor, case => Serde(case) })?);
+            self.links.insert((Subject::Case, &case.id), format!("{page}#{anchor}"));
+            for difference in &case.differences {
+                chapter.block(
+                    &self.part(
+                        "difference",
+                        context! { view => Serde(DiffView::new(difference, DIFF_ROWS)) },
+                    )?,
+                );
+            }
+            chapter.block(&self.part("case_end", context! { case => Serde(case) })?);
+        }
+        Ok(chapter)
+    }
+
+    fn cases(&mut self) -> Result<Chapter, Error> {
+        let mut chapter = Chapter::new("All cases", "cases");
+        let mut file = None;
+        for (case, number) in self.report.cases.iter().zip(1..) {
+            if file.replace(&case.source.file) != Some(&case.source.file) {
+                if let Some(tier) = self.report.tiers.iter().find(|tier| tier.file == case.source.file) {
+                    chapter.block(&self.part(
+                        "tier",
+                        context! { tier => Serde(tier), anchor => format!("tier-{number}") },
+                    )?);
+                }
+                chapter.table(&["Case", "Status", "Time"]);
+            }
+            let anchor = format!("case-{number}");
+            let row = context! {
+                anchor => &anchor,
+                link => self.link(Subject::Case, &case.id),
+                name => &case.name,
+                status => case.status.as_str(),
+                reason => case.reason.clone().filter(|_| case.status == CaseStatus::Skipped),
+                duration_ms => case.duration_ms,
+            };
+            let page = chapter.row(&self.part("case_row", row)?);
+            self.links.entry((Subject::Case, &case.id)).or_insert(format!("{page}#{anchor}"));
+        }
+        Ok(chapter)
+    }
+
+    fn inventory(&mut self, inventory: &'a InventoryReport) -> Result<Chapter, Error> {
+        let mut chapter = Chapter::new("Inventory", "inventory");
+        chapter.block(&self.part(
+            "inventory_intro",
+            context! { file => &inventory.file, coverage => Serde(inventory.coverage) },
+        )?);
+        chapter.table(&["Subsystem", "Coverage", ""]);
+        for subsystem in &inventory.subsystems {
+            chapter.row(&self.part("subsystem_row", context! { subsystem => Serde(subsystem) })?);
+        }
+        chapter.block("## Features");
+        chapter.table(&["Feature", "Proof", "Test"]);
+        let about_rows = self.report.problems.iter().filter(|problem| problem.about == Subject::Feature);
+        let objections: HashMap<_, _> = about_rows.map(|problem| (&problem.name, &problem.message)).collect();
+        for (row, number) in inventory.rows.iter().zip(1..) {
+            let anchor = format!("feature-{number}");
+            let link = row.evidence.first().and_then(|it| {
+                self.link(Subject::Case, &it.id).or_else(|| self.link(Subject::Layer, &it.layer))
+            });
+            let objection = objections.get(&row.feature_id).map(|message| message.as_str());
+            let page =
+                chapter.row(&self.part(
+                    "feature_row",
+                    context! { anchor => &anchor, row => Serde(row), link, objection },
+                )?);
+            self.links.insert((Subject::Feature, &row.feature_id), format!("{page}#{anchor}"));
+        }
+        Ok(chapter)
+    }
+
+    fn link(&self, about: Subject, name: &'a str) -> Option<String> {
+        self.links.get(&(about, name)).cloned()
+    }
+
+    fn part(&self, name: &str, values: Value) -> Result<String, Error> {
+        self.parts.render(context! { part => name, ..values })
+    }
+}

@@ -1,0 +1,162 @@
+//! Lays a difference out as rows, with the words that changed marked and nothing invisible.
+
+use parity_model::report::{Difference, DifferenceKind};
+use serde::Serialize;
+use similar::{Algorithm, DiffTag};
+
+use crate::visible;
+
+/// Values that are longer than a report's own are not worth aligning.
+const MAX_ALIGNED_BYTES: usize = 16 << 10;
+
+#[derive(Debug, Serialize)]
+pub struct DiffView {
+    /// The target, the place in it and the kind.
+    pub title: String,
+    pub note: Option<String>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Row {
+    pub side: Side,
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Both,
+    Legacy,
+    Candidate,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Piece {
+    pub text: String,
+    /// Whether the other side lacks this piece.
+    pub changed: bool,
+}
+
+impl Side {
+    pub fn sign(self) -> char {
+        match self {
+            Self::Both => ' ',
+            Self::Legacy => '-',
+            Self::Candidate => '+',
+        }
+    }
+}
+
+impl DiffView {
+    /// Shows at most `max_rows` rows of each side.
+    pub fn new(difference: &Difference, max_rows: usize) -> Self {
+        let values = difference.values();
+        let is_lines = difference.lines.is_some();
+        // Line ends are marked only where they, or blanks before them, may be what differs.
+        let is_plain = |line: &[u8]| {
+            line.strip_suffix(b"\n").and_then(<[u8]>::last).is_some_and(|last| !last.is_ascii_whitespace())
+        };
+        let mark_ends = !is_lines || !values.iter().flatten().flat_map(|value| lines(value)).all(is_plain);
+        let [legacy, candidate] = marked_words(&values);
+        let context = |text: &str| {
+            text.lines().map(|line| Row::plain(Side::Both, visible::line(line))).collect::<Vec<_>>()
+        };
+        let mut rows = difference.lines.as_ref().map_or_else(Vec::new, |lines| context(&lines.before));
+        for (side, words, value) in
+            [(Side::Legacy, legacy, &values[0]), (Side::Candidate, candidate, &values[1])]
+        {
+            let mut own = side_rows(side, &words, mark_ends);
+            if value.as_ref().is_some_and(Vec::is_empty) {
+                own.push(Row::plain(side, "⟨nothing⟩".to_owned()));
+            }
+            if own.len() > max_rows + 1 {
+                let hidden = own.split_off(max_rows).len();
+                own.push(Row::plain(side, format!("⟨{hidden} more lines⟩")));
+            }
+            rows.extend(own);
+        }
+        rows.extend(difference.lines.iter().flat_map(|lines| context(&lines.after)));
+        let cut =
+            difference.truncated.then_some("long values are cut to the part around the first difference");
+        let notes: Vec<_> = difference.note.as_deref().into_iter().chain(cut).collect();
+        Self {
+            title: title(difference),
+            note: (!notes.is_empty()).then(|| visible::line(&notes.join("; "))),
+            rows,
+        }
+    }
+
+    /// The rows as in a unified diff, under the title.
+    pub fn to_text(&self) -> String {
+        let mut text = format!("@@ {}\n", self.title);
+        text.extend(self.note.iter().map(|note| format!("  ({note})\n")));
+        for row in &self.rows {
+            text.extend([row.side.sign(), ' ']);
+            text.extend(row.pieces.iter().map(|piece| piece.text.as_str()));
+            text.push('\n');
+        }
+        text
+    }
+}
+
+impl Row {
+    fn plain(side: Side, text: String) -> Self {
+        Self { side, pieces: vec![Piece { text, changed: false }] }
+    }
+}
+
+fn title(difference: &Difference) -> String {
+    let place = match &difference.lines {
+        Some(lines) if difference.kind == DifferenceKind::Extra => format!(", line {}", lines.candidate),
+        Some(lines) => format!(", line {}", lines.legacy),
+        None if difference.path == "$" => String::new(),
+        None => format!(" at {}", difference.path),
+    };
+    visible::line(&format!("{}{place}: {}", difference.target, difference.kind.as_str()))
+}
+
+fn lines(value: &[u8]) -> impl Iterator<Item = &[u8]> {
+    value.split_inclusive(|byte| *byte == b'\n')
+}
+
+/// Each side's words, and for each whether the other side lacks it.
+fn marked_words(values: &[Option<Vec<u8>>; 2]) -> [Vec<(&[u8], bool)>; 2] {
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
+    let [old, new] = values.each_ref().map(|value| {
+        value
+            .as_deref()
+            .unwrap_or_default()
+            .chunk_by(|left, right| is_word(left) && is_word(right))
+            .collect::<Vec<_>>()
+    });
+    let mut marked = [&old, &new].map(|words| words.iter().map(|word| (*word, false)).collect::<Vec<_>>());
+    if values.iter().all(|value| value.as_ref().is_some_and(|value| value.len() <= MAX_ALIGNED_BYTES)) {
+        for op in similar::capture_diff_slices(Algorithm::Myers, &old, &new)
+            .iter()
+            .filter(|op| op.tag() != DiffTag::Equal)
+        {
+            for (words, range) in marked.iter_mut().zip([op.old_range(), op.new_range()]) {
+                words[range].iter_mut().for_each(|(_, changed)| *changed = true);
+            }
+        }
+    }
+    marked
+}
+
+fn side_rows(side: Side, words: &[(&[u8], bool)], mark_ends: bool) -> Vec<Row> {
+    let row = |words: &[(&[u8], bool)]| {
+        let words = words
+            .split_last()
+            .filter(|((last, _), _)| *last == b"\n" && !mark_ends)
+            .map_or(words, |(_, rest)| rest);
+        let pieces = words.chunk_by(|(_, left), (_, right)| left == right).map(|run| {
+            let bytes: Vec<u8> = run.iter().flat_map(|(word, _)| *word).copied().collect();
+            let (text, changed) = (visible::bytes(&bytes), run[0].1);
+            let is_blank = changed && bytes.trim_ascii().is_empty();
+            Piece { text: if is_blank { text.replace(' ', "·") } else { text }, changed }
+        });
+        Row { side, pieces: pieces.collect() }
+    };
+    words.split_inclusive(|(word, _)| *word == b"\n").map(row).collect()
+}

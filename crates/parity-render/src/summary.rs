@@ -1,0 +1,113 @@
+//! The Markdown summary, which is also the pull request's comment and the check's text.
+
+use minijinja::context;
+use minijinja::value::{Serde, Value};
+use parity_model::report::{CaseReport, CaseStatus, LayerStatus, Report, StepReport, TestStatus};
+
+use crate::diff_view::DiffView;
+use crate::templates::{self, Markup};
+use crate::{inline, visible, words};
+
+/// How much is shown, from the most to the least.
+const LEVELS: [Detail; 5] = [
+    Detail { items: 30, failures: 10, differences: 4, rows: 12 },
+    Detail { items: 20, failures: 5, differences: 2, rows: 6 },
+    Detail { items: 10, failures: 2, differences: 1, rows: 3 },
+    Detail { items: 5, failures: 0, differences: 0, rows: 0 },
+    Detail { items: 0, failures: 0, differences: 0, rows: 0 },
+];
+
+struct Detail {
+    /// Problems, warnings, known gaps and subsystems.
+    items: usize,
+    /// Steps and cases that are shown in full.
+    failures: usize,
+    differences: usize,
+    rows: usize,
+}
+
+/// Drops detail in steps until the text fits in `max_bytes`. The verdict always comes first.
+pub fn summary(report: &Report, link: Option<&str>, max_bytes: usize) -> String {
+    let mut texts = LEVELS.iter().filter_map(|detail| render(report, link, detail).ok());
+    texts.find(|text| text.len() <= max_bytes).unwrap_or_else(|| {
+        let headline = format!("Parity {}", inline::markdown(&words::headline(report)));
+        headline[..headline.floor_char_boundary(max_bytes)].to_owned()
+    })
+}
+
+fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String, minijinja::Error> {
+    let steps =
+        report.layers.iter().flat_map(|layer| &layer.steps).filter(|step| step.status.stops_the_run());
+    let cases =
+        report.cases.iter().filter(|case| case.status == CaseStatus::Diverged || case.status.is_unproven());
+    let failures =
+        steps.map(|step| step_failure(step, detail)).chain(cases.map(|case| case_failure(case, detail)));
+    let gaps: Vec<_> = report.cases.iter().filter(|case| case.status == CaseStatus::Waived).collect();
+    let first_gaps = gaps
+        .iter()
+        .take(detail.items)
+        .map(|case| context! { id => &case.id, reason => case.known_gap.clone() });
+    let layers = report.layers.iter().map(|layer| {
+        let ran = layer.status != LayerStatus::Skipped;
+        context! {
+            name => &layer.name,
+            status => layer.status.as_str(),
+            property => layer.property.clone().unwrap_or_default(),
+            contents => if ran { words::contents(layer) } else { layer.reason.clone().unwrap_or_default() },
+            time => if ran { words::duration(layer.duration_ms) } else { String::new() },
+        }
+    });
+    let is_plain_address =
+        |link: &&str| !link.contains(|c: char| c.is_whitespace() || c.is_control() || "<>".contains(c));
+    templates::environment(Markup::Markdown)?.get_template("summary")?.render(context! {
+        verdict => report.verdict.as_str(),
+        counts => words::counts(report),
+        parity_rate => report.parity_rate,
+        commit => report.commit.clone(),
+        link => link.filter(is_plain_address).map(|link| Value::from_safe_string(link.to_owned())),
+        layers => layers.collect::<Vec<_>>(),
+        problems => Serde(report.problems.iter().take(detail.items).collect::<Vec<_>>()),
+        problem_count => report.problems.len(),
+        warnings => Serde(report.warnings.iter().take(detail.items).collect::<Vec<_>>()),
+        warning_count => report.warnings.len(),
+        failures => failures.take(detail.failures).collect::<Vec<_>>(),
+        gaps => first_gaps.collect::<Vec<_>>(),
+        gap_count => gaps.len(),
+        coverage => Serde(report.inventory.as_ref().map(|inventory| inventory.coverage)),
+        subsystems => Serde(report.inventory.iter().flat_map(|it| &it.subsystems).take(detail.items).collect::<Vec<_>>()),
+    })
+}
+
+fn step_failure(step: &StepReport, detail: &Detail) -> Value {
+    let failed = step.tests.iter().filter(|test| test.status == TestStatus::Failed).take(detail.items);
+    let mut lines: Vec<_> = failed
+        .map(|test| format!("failed: {}: {}", test.id(), test.message.lines().next().unwrap_or_default()))
+        .collect();
+    if lines.is_empty() {
+        let output: Vec<_> = step.output.lines().collect();
+        lines.extend(
+            output[output.len().saturating_sub(detail.rows * 2)..].iter().map(|line| (*line).to_owned()),
+        );
+    }
+    let text = visible::log(&lines.join("\n"));
+    context! { name => &step.name, status => step.status.as_str(), text, language => "text", reproduce => &step.reproduce }
+}
+
+fn case_failure(case: &CaseReport, detail: &Detail) -> Value {
+    let shown = case.differences.iter().take(detail.differences);
+    let mut text: String = shown.map(|difference| DiffView::new(difference, detail.rows).to_text()).collect();
+    let more = case.differences.len().saturating_sub(detail.differences) + case.differences_omitted;
+    if more > 0 {
+        text.push_str(&format!("@@ and {more} more\n"));
+    }
+    if case.differences.is_empty() {
+        text = case
+            .legacy
+            .iter()
+            .flat_map(|run| run.stderr.lines())
+            .take(detail.rows)
+            .map(|line| format!("  {line}\n"))
+            .collect();
+    }
+    context! { name => &case.id, status => case.status.as_str(), text, language => "diff", reproduce => &case.reproduce }
+}

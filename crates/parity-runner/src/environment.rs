@@ -1,0 +1,176 @@
+//! The variables that steps and tested programs get, and the `${…}` in what people write.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use parity_model::Env;
+
+/// The runner's tokens, whose values are scrubbed as well as withheld.
+pub(crate) const CREDENTIALS: [&str; 6] = [
+    "GITHUB_TOKEN",
+    "GH_TOKEN",
+    "INPUT_GITHUB-TOKEN",
+    "ACTIONS_RUNTIME_TOKEN",
+    "ACTIONS_ID_TOKEN_REQUEST_TOKEN",
+    "CI_JOB_TOKEN",
+];
+const COMMAND_FILES: [&str; 6] =
+    ["GITHUB_ENV", "GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY", "GITHUB_ARTIFACTS"];
+/// Where toolchain managers keep themselves, which they look for under `HOME` unless told.
+const TOOLCHAIN_HOMES: [(&str, &str); 12] = [
+    ("RUSTUP_HOME", ".rustup"),
+    ("CARGO_HOME", ".cargo"),
+    ("PYENV_ROOT", ".pyenv"),
+    ("RBENV_ROOT", ".rbenv"),
+    ("NODENV_ROOT", ".nodenv"),
+    ("GOENV_ROOT", ".goenv"),
+    ("NVM_DIR", ".nvm"),
+    ("VOLTA_HOME", ".volta"),
+    ("SDKMAN_DIR", ".sdkman"),
+    ("ASDF_DATA_DIR", ".asdf"),
+    ("MISE_DATA_DIR", ".local/share/mise"),
+    ("MISE_CONFIG_DIR", ".config/mise"),
+];
+const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// Changes to the inherited variables. `None` removes one.
+pub(crate) type Changes = BTreeMap<String, Option<OsString>>;
+
+/// The variables as they were when parity started.
+pub(crate) struct Environment {
+    variables: BTreeMap<OsString, OsString>,
+    /// What every sandbox changes, wherever it lies.
+    isolation: Changes,
+}
+
+/// The two folders that `${SANDBOX_ROOT}` and `${PROJECT_ROOT}` stand for.
+#[derive(Clone, Copy)]
+pub(crate) struct Roots<'a> {
+    pub(crate) sandbox: Option<&'a Path>,
+    pub(crate) project: &'a Path,
+}
+
+impl Environment {
+    pub(crate) fn of_this_process() -> Self {
+        let mut environment = Self { variables: std::env::vars_os().collect(), isolation: Changes::new() };
+        let user_folders =
+            environment.names().filter(|name| name.starts_with("XDG_") && name.ends_with("_HOME"));
+        let mut isolation: Changes =
+            user_folders.chain(["OLDPWD"]).map(|name| (name.to_owned(), None)).collect();
+        if let Some(home) = environment.get("HOME").map(Path::new) {
+            let unset = TOOLCHAIN_HOMES.into_iter().filter(|(name, _)| environment.get(name).is_none());
+            let present =
+                unset.map(|(name, folder)| (name, home.join(folder))).filter(|(_, folder)| folder.is_dir());
+            isolation.extend(present.map(|(name, folder)| (name.to_owned(), Some(folder.into()))));
+        }
+        environment.isolation = isolation;
+        environment
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&OsStr> {
+        self.variables.get(OsStr::new(name)).map(OsString::as_os_str)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.variables.keys().filter_map(|name| name.to_str())
+    }
+
+    /// The variables that no step or tested program inherits.
+    pub(crate) fn withheld(&self) -> impl Iterator<Item = &str> {
+        let on_github = self.get("GITHUB_ACTIONS").is_some();
+        self.names().filter(move |name| {
+            CREDENTIALS.contains(name)
+                || COMMAND_FILES.contains(name)
+                || name.starts_with("ACTIONS_")
+                || (on_github && name.starts_with("INPUT_"))
+        })
+    }
+
+    /// A step's own variables, and `PROJECT_ROOT`.
+    pub(crate) fn for_step(&self, env: &Env, project: &Path) -> Changes {
+        let mut changes = Changes::from([("PROJECT_ROOT".to_owned(), Some(project.into()))]);
+        changes.extend(self.written(env, Roots { sandbox: None, project }));
+        changes
+    }
+
+    pub(crate) fn for_sandbox(&self, env: &Env, sandbox: &Path, project: &Path) -> Changes {
+        let tmp = sandbox.join("tmp");
+        let folders = [
+            ("SANDBOX_ROOT", sandbox),
+            ("PROJECT_ROOT", project),
+            ("HOME", &sandbox.join("home")),
+            ("TMPDIR", &tmp),
+            ("TMP", &tmp),
+            ("TEMP", &tmp),
+        ];
+        let mut changes = self.isolation.clone();
+        changes.extend(folders.map(|(name, folder)| (name.to_owned(), Some(folder.into()))));
+        changes.extend(self.written(env, Roots { sandbox: Some(sandbox), project }));
+        changes
+    }
+
+    fn written(&self, env: &Env, roots: Roots<'_>) -> impl Iterator<Item = (String, Option<OsString>)> {
+        env.iter().map(move |(name, value)| (name.clone(), Some(self.expand_value(value, roots))))
+    }
+
+    /// Expands the roots, and any other `${NAME}` to its value when parity started.
+    pub(crate) fn expand_value(&self, text: &str, roots: Roots<'_>) -> OsString {
+        expand(text, |name| roots.get(name).or_else(|| Some(self.get(name).unwrap_or_default())))
+    }
+
+    /// Finds a program as a shell would, with `changes` applied, from the folder `cwd`.
+    pub(crate) fn find_program(&self, name: &OsStr, changes: &Changes, cwd: &Path) -> Option<PathBuf> {
+        if name.as_encoded_bytes().contains(&b'/') {
+            return Some(cwd.join(name));
+        }
+        let path = changes
+            .get("PATH")
+            .map_or(self.get("PATH"), Option::as_deref)
+            .unwrap_or(OsStr::new(DEFAULT_PATH));
+        let is_program = |file: &PathBuf| {
+            file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+        };
+        std::env::split_paths(path).map(|folder| cwd.join(folder).join(name)).find(is_program)
+    }
+
+    /// A program that parity itself needs. A step's or a case's own `PATH` cannot hide it.
+    pub(crate) fn tool(&self, name: &str) -> Option<PathBuf> {
+        self.find_program(OsStr::new(name), &Changes::new(), Path::new("/"))
+    }
+}
+
+impl<'a> Roots<'a> {
+    /// Expands the two roots and nothing else.
+    pub(crate) fn expand(self, text: &str) -> OsString {
+        expand(text, |name| self.get(name))
+    }
+
+    fn get(self, name: &str) -> Option<&'a OsStr> {
+        match name {
+            "SANDBOX_ROOT" => self.sandbox.map(Path::as_os_str),
+            "PROJECT_ROOT" => Some(self.project.as_os_str()),
+            _ => None,
+        }
+    }
+}
+
+/// Replaces each `${NAME}` that `value_of` knows, unless a backslash stands before it.
+fn expand<'a>(mut text: &str, value_of: impl Fn(&str) -> Option<&'a OsStr>) -> OsString {
+    let is_name = |name: &str| {
+        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    let mut expanded = OsString::new();
+    while let Some((before, after)) = text.split_once("${") {
+        expanded.push(before);
+        let reference = after.split_once('}').filter(|(name, _)| is_name(name) && !before.ends_with('\\'));
+        let (value, rest) = reference
+            .and_then(|(name, rest)| Some((value_of(name)?, rest)))
+            .unwrap_or((OsStr::new("${"), after));
+        expanded.push(value);
+        text = rest;
+    }
+    expanded.push(text);
+    expanded
+}

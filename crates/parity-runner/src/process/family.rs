@@ -1,0 +1,113 @@
+//! Finds and ends the descendants of this process, through `/proc`.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{fs, io, thread};
+
+use rustix::process::{self, Pid, Signal, WaitOptions};
+
+/// How long SIGKILL is repeated before a process counts as beyond reach, as one run by sudo is.
+const KILL_PATIENCE: Duration = Duration::from_secs(2);
+const RECHECK: Duration = Duration::from_millis(2);
+const MAX_DESCRIBED: usize = 10;
+
+/// The children of parity that are not strays: its wardens, and any that it was started with.
+static KNOWN_CHILDREN: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+
+pub(super) fn known_children() -> MutexGuard<'static, Vec<Pid>> {
+    KNOWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn become_subreaper() -> io::Result<()> {
+    Ok(process::set_child_subreaper(Some(process::getpid()))?)
+}
+
+/// While this lives, the children of a warden that is killed fall to parity instead of escaping.
+pub(crate) struct Orphanage;
+
+pub(crate) fn adopt_orphans() -> io::Result<Orphanage> {
+    become_subreaper()?;
+    *known_children() = children_by_parent().remove(&process::getpid()).unwrap_or_default();
+    Ok(Orphanage)
+}
+
+impl Drop for Orphanage {
+    fn drop(&mut self) {
+        let _ = process::set_child_subreaper(None);
+    }
+}
+
+/// Ends what a lost warden left to parity.
+pub(super) fn end_strays() {
+    end_descendants(Duration::ZERO, &known_children(), |stray| {
+        _ = process::waitpid(Some(stray), WaitOptions::NOHANG)
+    });
+}
+
+/// Ends every descendant but the `spared` and theirs. `reap` is called for each until it is gone.
+pub(super) fn end_descendants(grace: Duration, spared: &[Pid], reap: impl Fn(Pid)) {
+    let started = Instant::now();
+    let mut living = descendants(spared);
+    if !grace.is_zero() {
+        signal_all(&living, Signal::TERM);
+    }
+    while !living.is_empty() && started.elapsed() < grace + KILL_PATIENCE {
+        if started.elapsed() >= grace {
+            signal_all(&living, Signal::KILL);
+        }
+        thread::sleep(RECHECK);
+        living.into_iter().for_each(&reap);
+        living = descendants(spared);
+    }
+}
+
+fn signal_all(processes: &[Pid], signal: Signal) {
+    for &pid in processes {
+        // It may have ended since it was listed.
+        let _ = process::kill_process(pid, signal);
+    }
+}
+
+/// The command lines of the living descendants.
+pub(super) fn describe_descendants() -> Vec<String> {
+    let lines = descendants(&[])
+        .into_iter()
+        .filter_map(|pid| fs::read(format!("/proc/{pid}/cmdline")).ok().filter(|line| !line.is_empty()));
+    let mut described: Vec<_> = lines
+        .take(MAX_DESCRIBED)
+        .map(|line| String::from_utf8_lossy(&line).replace('\0', " ").trim().to_owned())
+        .collect();
+    described.sort();
+    described
+}
+
+/// Parents come before their children, so that none can replace a child that was just ended.
+fn descendants(spared: &[Pid]) -> Vec<Pid> {
+    let mut children = children_by_parent();
+    let mut found = vec![process::getpid()];
+    let mut next = 0;
+    while let Some(parent) = found.get(next) {
+        found.extend(children.remove(parent).into_iter().flatten().filter(|child| !spared.contains(child)));
+        next += 1;
+    }
+    found.split_off(1)
+}
+
+fn children_by_parent() -> HashMap<Pid, Vec<Pid>> {
+    let mut children: HashMap<Pid, Vec<Pid>> = HashMap::new();
+    for entry in fs::read_dir("/proc").into_iter().flatten().flatten() {
+        let pid = entry.file_name().to_str().and_then(|name| Pid::from_raw(name.parse().ok()?));
+        if let Some((pid, parent)) = pid.and_then(|pid| Some((pid, parent_of(pid)?))) {
+            children.entry(parent).or_default().push(pid);
+        }
+    }
+    children
+}
+
+fn parent_of(pid: Pid) -> Option<Pid> {
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    // The name, in brackets, may hold any byte. The state and the parent follow it.
+    let fields = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
+    Pid::from_raw(fields.split_whitespace().nth(1)?.parse().ok()?)
+}

@@ -1,0 +1,185 @@
+//! Parity's handle on a warden.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use parity_model::scenario::Ending;
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::protocol::{self, Reply, Request};
+use super::pump::Pipes;
+use super::{Finished, Job, Role, Stopped, Stream, WARDEN_ARGUMENT, family};
+use crate::Cancel;
+use crate::environment::Environment;
+
+/// How long what a program started may go on, such as a `tee` that is still writing its output.
+const LINGER: Duration = Duration::from_millis(400);
+/// How long a script has to clean up after SIGTERM.
+const SCRIPT_GRACE: Duration = Duration::from_secs(1);
+const REPLY_PATIENCE: Duration = Duration::from_secs(10);
+/// How soon a cancellation is noticed.
+const TICK: Duration = Duration::from_millis(50);
+
+/// Takes a piece of output, or refuses it and so stops the program.
+pub(crate) type Sink<'a> = dyn FnMut(Stream, &[u8]) -> ControlFlow<()> + 'a;
+
+/// The process starts on first use, and again after it is lost.
+pub(crate) struct Warden {
+    withheld: Vec<String>,
+    process: Option<(Child, UnixStream)>,
+}
+
+impl Warden {
+    pub(crate) fn new(environment: &Environment) -> Self {
+        Self { withheld: environment.withheld().map(str::to_owned).collect(), process: None }
+    }
+
+    pub(crate) fn run(
+        &mut self,
+        job: Job<'_>,
+        cancel: &Cancel,
+        sink: &mut Sink<'_>,
+    ) -> Result<Finished, Stopped> {
+        let role = job.role;
+        let outcome = self.watch(job, cancel, sink);
+        match outcome {
+            Err(Stopped::Lost(_)) => self.abandon(),
+            Err(_) => self.end_all(role),
+            Ok(_) => {}
+        }
+        // Ctrl-C may reach a warden that has only just started, and that is no fault of the program.
+        outcome.map_err(|stopped| if cancel.is_set() { Stopped::Cancelled } else { stopped })
+    }
+
+    /// Ends at once whatever earlier scripts left running.
+    pub(crate) fn clear(&mut self) {
+        self.end_all(Role::Program);
+    }
+
+    /// Asks whatever earlier scripts left running to end, and then makes it.
+    pub(crate) fn dismiss(mut self) {
+        self.end_all(Role::Script);
+    }
+
+    fn watch(&mut self, job: Job<'_>, cancel: &Cancel, sink: &mut Sink<'_>) -> Result<Finished, Stopped> {
+        let socket = self.socket().map_err(|error| Stopped::NotStarted(error.to_string()))?;
+        let started = Instant::now();
+        let mut pipes = Pipes::hand_over(job.stdin, job.role, |files| {
+            protocol::send(socket, &Request::Start(job.launch), files)
+        })?;
+        let mut deadline = started + job.timeout;
+        let mut ended = None;
+        let mut alone = false;
+        while !alone && Instant::now() < deadline {
+            if cancel.is_set() {
+                return Err(Stopped::Cancelled);
+            }
+            if !pipes.pump(socket, TICK.min(deadline.saturating_duration_since(Instant::now())), sink)? {
+                continue;
+            }
+            match protocol::receive(socket)?.0 {
+                Reply::NotStarted(cause) => return Err(Stopped::NotStarted(cause)),
+                Reply::Ended { status, alone: left_nothing } => {
+                    ended = Some((ending(status), started.elapsed()));
+                    alone = left_nothing;
+                    deadline =
+                        Instant::now() + if job.role == Role::Program { LINGER } else { Duration::ZERO };
+                }
+                Reply::Alone => alone = ended.is_some(),
+                Reply::Swept(_) => {}
+            }
+        }
+        let may_stay = alone || (job.role == Role::Script && ended.is_some());
+        let mut leftovers = if may_stay { Vec::new() } else { self.sweep(job.role)? };
+        if ended.is_none() {
+            leftovers.clear();
+        }
+        pipes.finish(sink)?;
+        let (ending, duration) = ended.unwrap_or((Ending::TimedOut, job.timeout));
+        Ok(Finished { ending, duration, leftovers })
+    }
+
+    fn socket(&mut self) -> io::Result<&UnixStream> {
+        let process = match self.process.take() {
+            Some(process) => process,
+            None => self.start()?,
+        };
+        Ok(&self.process.insert(process).1)
+    }
+
+    fn start(&self) -> io::Result<(Child, UnixStream)> {
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(REPLY_PATIENCE))?;
+        // This names the running binary even after a build step has replaced its file.
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0("parity").arg(WARDEN_ARGUMENT).current_dir("/");
+        for name in &self.withheld {
+            command.env_remove(name);
+        }
+        let mut known = family::known_children();
+        let child =
+            command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        known.push(Pid::from_child(&child));
+        Ok((child, ours))
+    }
+
+    fn end_all(&mut self, role: Role) {
+        if self.sweep(role).is_err() {
+            self.abandon();
+        }
+    }
+
+    fn sweep(&self, role: Role) -> io::Result<Vec<String>> {
+        let Some((child, socket)) = &self.process else { return Ok(Vec::new()) };
+        // The program may have stopped its parent.
+        kill_process(Pid::from_child(child), Signal::CONT)?;
+        let grace = if role == Role::Script { SCRIPT_GRACE } else { Duration::ZERO };
+        protocol::send(socket, &Request::Sweep { grace }, &[])?;
+        loop {
+            if let (Reply::Swept(leftovers), _) = protocol::receive(socket)? {
+                return Ok(leftovers);
+            }
+        }
+    }
+
+    /// Gives up on a warden that does not answer, and ends what it was watching.
+    fn abandon(&mut self) {
+        if let Some((child, _)) = &mut self.process {
+            let _ = child.kill();
+        }
+        self.close();
+        family::end_strays();
+    }
+
+    fn close(&mut self) {
+        if let Some((mut child, socket)) = self.process.take() {
+            let pid = Pid::from_child(&child);
+            drop(socket);
+            let _ = kill_process(pid, Signal::CONT);
+            let _ = child.wait();
+            family::known_children().retain(|known| *known != pid);
+        }
+    }
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+fn ending(status: i32) -> Ending {
+    let status = ExitStatus::from_raw(status);
+    match status.signal() {
+        Some(number) => Ending::Signalled(
+            signal_hook::low_level::signal_name(number)
+                .map_or(number.to_string(), |name| name.replacen("SIG", "", 1)),
+        ),
+        None => Ending::Exited(status.code().unwrap_or(-1)),
+    }
+}

@@ -1,0 +1,129 @@
+//! The one scrubber through which text passes before it is stored or shown.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+
+use parity_diff::Replacements;
+use parity_model::project::Project;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::environment::{CREDENTIALS, Environment, Roots};
+
+/// A shorter line of a secret, such as a lone brace, occurs everywhere and gives nothing away.
+const MIN_LINE_BYTES: usize = 8;
+/// Fields of a report that parity words itself, and that a short secret must not corrupt.
+const OWN_FIELDS: [&str; 8] =
+    ["verdict", "status", "kind", "proof", "about", "encoding", "commit", "definition_sha256"];
+
+pub(crate) struct Scrubber {
+    replacements: Replacements,
+    /// The length of the longest text that is replaced; 0 when there is none.
+    longest: usize,
+}
+
+impl Scrubber {
+    pub(crate) fn new(project: &Project, environment: &Environment) -> Self {
+        let mut scrubber = Self { replacements: Replacements::default(), longest: 0 };
+        let builds =
+            project.sides.iter().flat_map(|sides| [&sides.legacy.build, &sides.candidate.build]).flatten();
+        let steps = project.layers.iter().flat_map(|layer| &layer.steps).chain(builds);
+        let written: Vec<_> =
+            steps.map(|step| &step.env).chain(project.cases().map(|case| &case.env)).collect();
+        let roots = Roots { sandbox: None, project: &project.root };
+        for name in project.secrets.iter().map(String::as_str).chain(CREDENTIALS) {
+            let mut values: Vec<OsString> = environment.get(name).map(Into::into).into_iter().collect();
+            if project.secrets.iter().any(|declared| declared == name) {
+                for value in
+                    written.iter().filter_map(|env| Some(environment.expand_value(env.get(name)?, roots)))
+                {
+                    if !values.contains(&value) {
+                        values.push(value);
+                    }
+                }
+            }
+            for (index, value) in values.iter().enumerate() {
+                let label = if index == 0 { name.to_owned() } else { format!("{name}:{}", index + 1) };
+                scrubber.learn(&label, value.as_encoded_bytes().trim_ascii());
+            }
+        }
+        scrubber
+    }
+
+    /// Each spelling gets its own placeholder, so that scrubbing never erases a difference.
+    fn learn(&mut self, label: &str, value: &[u8]) {
+        let json = Value::from(String::from_utf8_lossy(value)).to_string();
+        let lines = value.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).zip(1..);
+        let mut spellings = vec![
+            (json.as_bytes()[1..json.len() - 1].to_vec(), ":json".to_owned()),
+            (percent_encode(value), ":url".to_owned()),
+        ];
+        spellings.extend(
+            lines
+                .filter(|(line, _)| line.len() >= MIN_LINE_BYTES)
+                .map(|(line, n)| (line.to_vec(), format!(":line{n}"))),
+        );
+        spellings.retain(|(text, _)| text != value);
+        for (text, form) in [(value.to_vec(), String::new())].into_iter().chain(spellings) {
+            self.longest = self.longest.max(text.len());
+            self.replacements.add(&text, format!("<secret:{label}{form}>"));
+        }
+    }
+
+    pub(crate) fn replacements(&self) -> &Replacements {
+        &self.replacements
+    }
+
+    pub(crate) fn text(&self, bytes: &[u8]) -> String {
+        self.replacements.show(bytes)
+    }
+
+    /// How many bytes at the end of unfinished output may be the start of a secret.
+    pub(crate) fn holdback(&self) -> usize {
+        self.longest
+    }
+
+    /// Scrubs every text in a part of a report, including the fields that it may gain later.
+    pub(crate) fn scrub<'a, T: Clone + Serialize + DeserializeOwned + Default>(
+        &self,
+        part: &'a T,
+    ) -> Cow<'a, T> {
+        if self.longest == 0 {
+            return Cow::Borrowed(part);
+        }
+        let scrubbed = serde_json::to_value(part).and_then(|mut value| {
+            self.scrub_value(&mut value);
+            serde_json::from_value(value)
+        });
+        // Every part's default is unproven, so a failure here can neither leak nor pass.
+        Cow::Owned(scrubbed.unwrap_or_default())
+    }
+
+    pub(crate) fn scrub_owned<T: Clone + Serialize + DeserializeOwned + Default>(&self, part: T) -> T {
+        match self.scrub(&part) {
+            Cow::Owned(scrubbed) => scrubbed,
+            Cow::Borrowed(_) => part,
+        }
+    }
+
+    fn scrub_value(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.text(text.as_bytes()),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.scrub_value(item)),
+            Value::Object(fields) => {
+                let foreign = fields.iter_mut().filter(|(name, _)| !OWN_FIELDS.contains(&name.as_str()));
+                foreign.for_each(|(_, field)| self.scrub_value(field));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn percent_encode(value: &[u8]) -> Vec<u8> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte);
+    value
+        .iter()
+        .flat_map(|&byte| if is_plain(byte) { vec![byte] } else { format!("%{byte:02X}").into_bytes() })
+        .collect()
+}

@@ -1,0 +1,116 @@
+//! Runs one step, here or in its container, and reads the test reports that it names.
+
+mod container;
+mod reports;
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use parity_model::Step;
+use parity_model::project::Layer;
+use parity_model::report::{LayerStatus, SourceLine, StepReport, TestCounts};
+use parity_model::scenario::Ending;
+
+use self::container::Container;
+use crate::environment::{Changes, Roots};
+use crate::excerpt::Log;
+use crate::process::{Job, Launch, Role, Stopped, Warden};
+use crate::{CANCELLED, Context, milliseconds};
+
+pub(crate) fn skipped(context: &Context<'_>, layer: &Layer, step: &Step, reason: &str) -> StepReport {
+    StepReport {
+        name: step.name.clone(),
+        status: LayerStatus::Skipped,
+        run: step.run.clone(),
+        image: step.image.clone(),
+        reason: Some(reason.to_owned()),
+        reproduce: context.reproduce(layer, None),
+        source: context.project.config_file.clone().map(|file| SourceLine { file, line: step.line }),
+        ..StepReport::default()
+    }
+}
+
+/// The step's warden joins `wardens`, so that what it leaves running serves the rest of the layer.
+pub(crate) fn run(
+    context: &Context<'_>,
+    layer: &Layer,
+    step: &Step,
+    wardens: &mut Vec<Warden>,
+    print: &mut dyn FnMut(&str),
+) -> StepReport {
+    let started = Instant::now();
+    let mut report = skipped(context, layer, step, CANCELLED);
+    let older = if step.run.is_some() {
+        reports::Older::list(&context.project.root, &step.reports)
+    } else {
+        reports::Older::default()
+    };
+    let mut log = Log::new(&context.scrubber);
+    let ending = step.run.as_ref().map(|script| {
+        let mut warden = Warden::new(&context.environment);
+        let ending = execute(context, step, script, &mut warden, &mut |bytes| log.take(bytes, print));
+        wardens.push(warden);
+        ending
+    });
+    let output = log.finish(print);
+    match ending.transpose() {
+        Ok(ending) => {
+            let (tests, flaw) = reports::read(context, &step.reports, &older);
+            (report.status, report.reason) =
+                parity_gate::layer::judge_step(step, ending.as_ref(), TestCounts::of(&tests), flaw);
+            report.tests = tests;
+        }
+        Err(_) if context.cancel.is_set() => {}
+        Err(reason) => (report.status, report.reason) = (LayerStatus::Error, Some(reason)),
+    }
+    if report.status != LayerStatus::Passed {
+        report.output = output;
+    }
+    report.duration_ms = milliseconds(started.elapsed());
+    report
+}
+
+fn execute(
+    context: &Context<'_>,
+    step: &Step,
+    script: &str,
+    warden: &mut Warden,
+    log: &mut dyn FnMut(&[u8]),
+) -> Result<Ending, String> {
+    let root = &context.project.root;
+    let cwd: PathBuf = root
+        .join(Roots { sandbox: None, project: root }.expand(step.cwd.as_deref().unwrap_or(".")))
+        .components()
+        .collect();
+    if !cwd.is_dir() {
+        return Err(format!("its `cwd`, `{}`, is not a folder", step.cwd.as_deref().unwrap_or(".")));
+    }
+    let env = context.environment.for_step(&step.env, root);
+    let container = step.image.as_deref().map(|image| Container::prepare(context, image)).transpose()?;
+    let launch = match &container {
+        Some(container) => container.launch(script, &cwd, env),
+        None => on_this_machine(context, script, &cwd, env)?,
+    };
+    let job = Job { launch, stdin: &[], timeout: step.timeout, role: Role::Script };
+    let outcome = warden.run(job, context.cancel, &mut |_, bytes| {
+        log(bytes);
+        ControlFlow::Continue(())
+    });
+    let ending = outcome.map(|finished| finished.ending).map_err(|stopped: Stopped| format!("it {stopped}"));
+    match container {
+        Some(container) => container.finish(ending),
+        None => ending,
+    }
+}
+
+/// As on GitHub's runners, the first command that fails ends the script, in a pipeline too.
+fn on_this_machine(context: &Context<'_>, script: &str, cwd: &Path, env: Changes) -> Result<Launch, String> {
+    let bash = context
+        .environment
+        .tool("bash")
+        .ok_or("steps need bash on PATH; install it, or give the step an `image:`")?;
+    let argv =
+        ["bash", "--noprofile", "--norc", "-e", "-o", "pipefail", "-c", "--", script].map(Into::into).into();
+    Ok(Launch { program: bash.into(), argv, env, cwd: cwd.into() })
+}
