@@ -66,7 +66,9 @@ fn annotate(diagnostic: &Diagnostic) -> String {
             let snippet = Snippet::source(line).line_start(number).path(path);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
         }
-        (Some(path), None, Some(position)) => group = group.element(Origin::path(path).line(position.line)),
+        (Some(path), None, Some(position)) => {
+            group = group.element(Origin::path(path).line(position.line).char_column(position.column))
+        }
         (Some(path), None, None) => group = group.element(Origin::path(path)),
         (None, ..) => {}
     }

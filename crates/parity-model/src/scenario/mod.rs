@@ -21,6 +21,8 @@ pub(crate) use settings::Settings;
 pub use target::{Source, Target};
 
 const FILE_KEYS: [&str; 4] = ["cases", "defaults", "property", "description"];
+/// What people write when they mean `cases`.
+const CASES_SPELLINGS: [&str; 4] = ["cases", "test_cases", "tests", "scenarios"];
 /// Keys by which a case is recognised when it stands in the wrong place.
 const TELLTALE_KEYS: [&str; 6] =
     ["argv", "compare", "stdin", "setup", "known_gap", "stdout_normalize_patterns"];
@@ -109,7 +111,7 @@ fn head<'a>(
 
 /// Passing over a broken scenario file would drop its cases, so anything like one counts as one.
 fn resembles_scenarios(root: &Node) -> bool {
-    let is_cases = |key: &Node| key.as_text().is_some_and(|key| nearest(key, ["cases"]).is_some());
+    let is_cases = |key: &Node| key.as_text().is_some_and(|key| nearest(key, CASES_SPELLINGS).is_some());
     let is_case = |node: &Node| {
         let is_telltale = |key: &Node| key.as_text().is_some_and(|key| TELLTALE_KEYS.contains(&key));
         node.as_map().is_some_and(|entries| entries.iter().any(|(key, _)| is_telltale(key)))

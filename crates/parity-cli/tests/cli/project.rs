@@ -1,0 +1,210 @@
+//! A throwaway project, and what running `parity` in it gave.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) const SIDES: &str = "legacy: { command: ./legacy }\ncandidate: { command: ./candidate }\n";
+pub(crate) const PARITY_LAYER: &str = "  - name: parity\n    scenarios: scenarios/\n";
+
+pub(crate) struct Project {
+    folder: TempDir,
+}
+
+impl Project {
+    pub(crate) fn empty() -> Self {
+        Self { folder: tempfile::Builder::new().prefix("project").tempdir().unwrap() }
+    }
+
+    /// Two shell scripts as the sides, and one case that compares everything.
+    pub(crate) fn pair(legacy: &str, candidate: &str) -> Self {
+        Self::empty().script("legacy", legacy).script("candidate", candidate).config("").case("")
+    }
+
+    /// Both sides run the same script.
+    pub(crate) fn twins(script: &str) -> Self {
+        Self::pair(script, script)
+    }
+
+    /// Layers with no sides. `layers` is the list's YAML.
+    pub(crate) fn layers(layers: &str) -> Self {
+        Self::empty().file("parity.yaml", format!("layers:\n{layers}"))
+    }
+
+    /// The usual config, and more top-level keys.
+    pub(crate) fn config(self, more: &str) -> Self {
+        self.file("parity.yaml", format!("version: 1\n{SIDES}layers:\n{PARITY_LAYER}{more}\n"))
+    }
+
+    /// The one case `t/only`, with these fields.
+    pub(crate) fn case(self, fields: &str) -> Self {
+        let fields: String = fields.lines().map(|line| format!("    {line}\n")).collect();
+        self.cases(&format!("cases:\n  - name: only\n{fields}"))
+    }
+
+    pub(crate) fn cases(self, yaml: &str) -> Self {
+        self.file("scenarios/t.yaml", yaml)
+    }
+
+    pub(crate) fn file(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub(crate) fn script(self, name: &str, body: &str) -> Self {
+        let project = self.file(name, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(project.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        project
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.root().join(name)
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// `parity` with these arguments, untouched by the CI that runs these tests.
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_parity"));
+        command.args(arguments).current_dir(self.root()).stdin(Stdio::null());
+        command
+            .env_remove("GITHUB_ACTIONS")
+            .env_remove("CLICOLOR_FORCE")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    pub(crate) fn run(&self) -> Run {
+        self.run_with(&[])
+    }
+
+    pub(crate) fn run_with(&self, arguments: &[&str]) -> Run {
+        self.finish(self.command(&["run", "--no-book"]).args(arguments))
+    }
+
+    pub(crate) fn finish(&self, command: &mut Command) -> Run {
+        self.collect(command.output().unwrap())
+    }
+
+    pub(crate) fn collect(&self, output: Output) -> Run {
+        let report = fs::read(self.path(".parity/report.json"))
+            .map_or(Value::Null, |json| serde_json::from_slice(&json).unwrap());
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { code: output.status.code(), stdout, stderr, report }
+    }
+
+    /// Waits for a program to write its process id to this file.
+    pub(crate) fn await_pid(&self, name: &str) -> u32 {
+        let read = || fs::read_to_string(self.path(name)).ok()?.trim().parse().ok();
+        eventually(|| read().is_some());
+        read().unwrap()
+    }
+}
+
+pub(crate) struct Run {
+    pub(crate) code: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+    pub(crate) report: Value,
+}
+
+impl Run {
+    #[track_caller]
+    pub(crate) fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that the terminal shows this text.
+    #[track_caller]
+    pub(crate) fn says(self, text: &str) -> Self {
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no {text:?} in\n{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    /// Asserts the status of every case, in order.
+    #[track_caller]
+    pub(crate) fn cases_are(self, statuses: &[&str]) -> Self {
+        assert_eq!(column(&self.report["cases"], "status"), statuses, "{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn layers_are(self, statuses: &[&str]) -> Self {
+        assert_eq!(column(&self.report["layers"], "status"), statuses, "{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn matches(self) -> Self {
+        self.exits(0).cases_are(&["matched"])
+    }
+
+    #[track_caller]
+    pub(crate) fn errs(self, reason: &str) -> Self {
+        self.exits(3).cases_are(&["error"]).says(reason)
+    }
+
+    /// Asserts that the only case diverged with exactly these differences, as `describe` spells them.
+    #[track_caller]
+    pub(crate) fn differs(self, expected: &[&str]) -> Self {
+        let run = self.exits(1).cases_are(&["diverged"]);
+        assert_eq!(describe(&run.case()["differences"]), expected);
+        run
+    }
+
+    pub(crate) fn case(&self) -> &Value {
+        &self.report["cases"][0]
+    }
+}
+
+/// `TARGET PATH KIND: LEGACY | CANDIDATE`, with `-` for an absent value.
+pub(crate) fn describe(differences: &Value) -> Vec<String> {
+    let line = |difference: &Value| {
+        let [target, path, kind, legacy, candidate] = ["target", "path", "kind", "legacy", "candidate"]
+            .map(|key| difference[key].as_str().unwrap_or("-"));
+        format!("{target} {path} {kind}: {legacy} | {candidate}")
+    };
+    differences.as_array().unwrap().iter().map(line).collect()
+}
+
+pub(crate) fn column<'a>(rows: &'a Value, key: &str) -> Vec<&'a str> {
+    rows.as_array().expect("no report").iter().map(|row| row[key].as_str().unwrap()).collect()
+}
+
+pub(crate) fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
+}
+
+pub(crate) fn is_running(pid: u32) -> bool {
+    fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+/// The limit only keeps a broken build from hanging the suite.
+#[track_caller]
+pub(crate) fn eventually(holds: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(60), "it never came true");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
