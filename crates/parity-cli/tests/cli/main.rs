@@ -6,6 +6,7 @@ mod example;
 mod files;
 mod inventory;
 mod layers;
+mod manual;
 mod processes;
 mod project;
 mod sandbox;

@@ -1,0 +1,84 @@
+//! The manual's examples load, and its links lead somewhere.
+
+use std::fs;
+use std::path::PathBuf;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+
+use crate::inventory::HEADER;
+use crate::project::{Project, repository};
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let book = walkdir::WalkDir::new(repository().join("book/src"))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let paths = book
+        .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
+        .chain([repository().join("README.md")]);
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+fn blocks(language: &str) -> Vec<String> {
+    let mut blocks = Vec::new();
+    for (_, page) in pages() {
+        let events: Vec<_> = Parser::new(&page).collect();
+        for pair in events.windows(2) {
+            if let [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(fence))), Event::Text(text)] = pair
+                && &**fence == language
+            {
+                blocks.push(text.to_string());
+            }
+        }
+    }
+    assert!(!blocks.is_empty());
+    blocks
+}
+
+#[test]
+fn the_config_scenario_and_inventory_examples_load() {
+    let has_key = |yaml: &str, key: &str| yaml.lines().any(|line| line.starts_with(key));
+    let yaml = blocks("yaml").into_iter().filter_map(|yaml| match yaml {
+        _ if has_key(&yaml, "layers:") => Some(("parity.yaml", yaml)),
+        _ if has_key(&yaml, "cases:") => Some(("scenarios/t.yaml", yaml)),
+        _ => None,
+    });
+    for (file, example) in yaml.chain(blocks("csv").into_iter().map(|csv| ("features.csv", csv))) {
+        let project = Project::twins("")
+            .config("inventory: features.csv")
+            .file("features.csv", format!("{HEADER}\nF,,,,,,,both"));
+        let project = project.file(file, example);
+        project.finish(&mut project.command(&["check"])).exits(0);
+    }
+}
+
+#[test]
+fn the_repositorys_own_config_loads() {
+    let project = Project::empty();
+    project.finish(project.command(&["check"]).current_dir(repository())).exits(0);
+}
+
+#[test]
+fn every_relative_link_names_a_file_and_a_heading() {
+    for (path, page) in pages() {
+        for event in Parser::new_ext(&page, Options::ENABLE_TABLES) {
+            let Event::Start(Tag::Link { dest_url, .. }) = event else { continue };
+            if dest_url.contains("://") {
+                continue;
+            }
+            let (file, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let text =
+                fs::read_to_string(&target).unwrap_or_else(|_| panic!("{dest_url} in {}", path.display()));
+            let slug = |line: &str| {
+                let title = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+                title.replace(|character: char| !character.is_alphanumeric() && !"-_".contains(character), "")
+            };
+            let mut headings = text.lines().filter(|line| line.starts_with('#')).map(slug);
+            assert!(
+                anchor.is_empty() || headings.any(|heading| heading == anchor),
+                "{dest_url} in {}",
+                path.display()
+            );
+        }
+    }
+}
