@@ -18,7 +18,7 @@ pub enum Kind {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Difference {
-    /// A JSONPath. Text is a list of lines.
+    /// A JSONPath.
     pub path: String,
     pub kind: Kind,
     pub legacy: Option<Vec<u8>>,

@@ -24,17 +24,13 @@ pub(crate) fn compare(legacy: &[u8], candidate: &[u8]) -> Differences {
     let mut found = Differences::default();
     for (old, new) in hunks(&legacy, &candidate) {
         found.push(|| {
-            let path = format!("$[{}]", if old.is_empty() { new.start } else { old.start });
             let lines = Lines {
                 legacy: old.start + 1,
                 candidate: new.start + 1,
                 before: shared_context(&legacy, &candidate, old.start, new.start, Direction::Before),
                 after: shared_context(&legacy, &candidate, old.end, new.end, Direction::After),
             };
-            Difference {
-                lines: Some(lines),
-                ..Difference::new(path, legacy.span(&old), candidate.span(&new))
-            }
+            Difference { lines: Some(lines), ..Difference::new("$", legacy.span(&old), candidate.span(&new)) }
         });
     }
     found

@@ -1,7 +1,7 @@
 //! Decides a case's status from how its sides ended and what differed.
 
 use parity_model::report::{CaseStatus, Difference};
-use parity_model::scenario::{Case, Ending, Source};
+use parity_model::scenario::{Case, Ending, Expect, Source};
 
 /// The signals by which a program dies rather than ends, with their numbers on Linux.
 const CRASHES: [(&str, i32); 5] = [("ILL", 4), ("ABRT", 6), ("BUS", 7), ("KILL", 9), ("SEGV", 11)];
@@ -50,15 +50,11 @@ pub fn judge(
         };
         differences.insert(0, difference);
     }
-    let unmet = case.expect.legacy.ending.as_ref().filter(|expected| *expected != legacy);
-    let (status, reason) = match (inexcusable, unmet) {
-        (Some(cause), _) => (
+    let (status, reason) = match inexcusable {
+        Some(cause) => (
             CaseStatus::Diverged,
             case.known_gap.is_some().then(|| format!("{cause}, which no known gap excuses")),
         ),
-        (None, Some(expected)) => {
-            (CaseStatus::Error, Some(format!("legacy ended with {legacy}, but `expect` says {expected}")))
-        }
         _ if case.known_gap.is_none() && !differences.is_empty() => (CaseStatus::Diverged, None),
         _ if is_crash(legacy) && case.expect.legacy.ending.is_none() => (
             CaseStatus::Error,
@@ -74,13 +70,20 @@ pub fn judge(
 
 /// What fails a case whatever it compares, and whatever its known gap says.
 fn inexcusable(case: &Case, legacy: &Ending, candidate: &Ending) -> Option<String> {
-    match &case.expect.candidate.ending {
-        _ if *candidate == Ending::TimedOut => {
-            Some(format!("the candidate ran past the timeout of {:?}", case.timeout))
-        }
-        Some(expected) => (expected != candidate)
-            .then(|| format!("the candidate ended with {candidate}, but `expect` says {expected}")),
-        None => (is_crash(candidate) && candidate != legacy).then(|| "the candidate crashed".to_owned()),
+    let unmet = |side: &str, ending: &Ending, expect: &Expect| {
+        let expected = expect.ending.as_ref().filter(|expected| *expected != ending)?;
+        Some(format!("{side} ended with {ending}, but `expect` says {expected}"))
+    };
+    if *candidate == Ending::TimedOut {
+        Some(format!("the candidate ran past the timeout of {:?}", case.timeout))
+    } else if is_crash(candidate)
+        && candidate != legacy
+        && case.expect.candidate.ending.as_ref() != Some(candidate)
+    {
+        Some("the candidate crashed".to_owned())
+    } else {
+        unmet("the candidate", candidate, &case.expect.candidate)
+            .or_else(|| unmet("legacy", legacy, &case.expect.legacy))
     }
 }
 

@@ -43,7 +43,7 @@ fn an_expected_crash_or_127_is_compared() {
 #[test]
 fn an_unmet_expectation_never_matches() {
     Project::twins("exit 1").case("expect: { exit_code: 2 }").run().differs(&["exit_code $ changed: 1 | 1"]);
-    Project::twins("").case("expect: { legacy: { exit_code: 2 } }").run().errs("`expect` says 2");
+    Project::twins("").case("expect: { legacy: { exit_code: 2 } }").run().exits(1).says("`expect` says 2");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn the_shell_migration_passes_with_every_layer_at_work() {
         .says(".parity/book/index.html");
     let statuses = column(&run.report["cases"], "status");
     assert!(statuses.len() >= 30 && statuses.contains(&"waived"));
-    assert!(project.read(".parity/book/gaps.html").contains("brace-expansion"));
+    assert!(project.read(".parity/book/gaps.html").contains("- mkdir build-{debug,release}"));
 }
 
 #[test]

@@ -35,14 +35,14 @@ fn kinds_link_targets_and_the_executable_bit_count() {
 #[test]
 fn a_files_line_ends_count_unless_it_is_read_as_text() {
     let project = Project::pair("printf 'a\\r\\n' >f", "printf 'a\\n' >f");
-    project.run().differs(&["fs:f $[0] changed: a\r\n | a\n"]);
+    project.run().differs(&["fs:f $ changed: a\r\n | a\n"]);
     project.case("compare: [{ target: \"fs:f\", as: text }]").run().matches();
 }
 
 #[test]
 fn the_roots_are_replaced_in_content_and_link_targets() {
     Project::pair("echo $SANDBOX_ROOT >f; ln -s $PROJECT_ROOT l", "echo >f; ln -s / l").run().differs(&[
-        "fs:f $[0] changed: <SANDBOX_ROOT>\n | \n",
+        "fs:f $ changed: <SANDBOX_ROOT>\n | \n",
         "fs:l $ changed: a link to <PROJECT_ROOT> | a link to /",
     ]);
 }
@@ -56,7 +56,7 @@ fn by_default_only_what_a_side_changed_outside_tmp_is_compared() {
     Project::pair("rm removed", edit)
         .case(setup)
         .run()
-        .differs(&["fs:edited $[0] changed: aaa\n | bbb\n", "fs:removed $ extra: - | b\n"]);
+        .differs(&["fs:edited $ changed: aaa\n | bbb\n", "fs:removed $ extra: - | b\n"]);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn an_ordinary_user_can_compare_and_remove_unreadable_files() {
         }
         command.uid(NOBODY).gid(NOBODY);
     }
-    let run = project.finish(&mut command).differs(&["fs:d/f $[0] changed: a\n | b\n"]);
+    let run = project.finish(&mut command).differs(&["fs:d/f $ changed: a\n | b\n"]);
     assert!(run.case()["legacy"]["stdout"].is_null());
     assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 0);
 }

@@ -30,7 +30,7 @@ fn a_daemon_in_its_own_session_is_ended_too() {
 
 #[test]
 fn output_that_a_child_writes_just_after_the_program_ends_is_compared() {
-    Project::pair("echo a | (sleep 0.02; cat) &", "").run().differs(&["stdout $[0] missing: a\n | -"]);
+    Project::pair("echo a | (sleep 0.02; cat) &", "").run().differs(&["stdout $ missing: a\n | -"]);
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn two_commands_and_a_file_need_no_config() {
     // The command that it prints gives the same result when a shell runs it.
     let words = shlex::split(run.case()["reproduce"].as_str().unwrap()).unwrap();
     let again = project.finish(project.command(&[]).args(&words[1..]).arg("--no-book"));
-    again.differs(&["stdout $[0] changed: hi\n | hi"]);
+    again.differs(&["stdout $ changed: hi\n | hi"]);
 }
 
 #[test]

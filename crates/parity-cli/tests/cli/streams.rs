@@ -6,7 +6,7 @@ use crate::project::Project;
 fn a_trailing_newline_counts_and_is_made_visible() {
     Project::pair("printf 'ok\\n\\n'", "printf ok")
         .run()
-        .differs(&["stdout $[0] changed: ok\n\n | ok"])
+        .differs(&["stdout $ changed: ok\n\n | ok"])
         .says("- ok↵\n");
 }
 
@@ -19,9 +19,8 @@ fn crlf_is_lf_as_text_but_not_as_bytes() {
 
 #[test]
 fn bytes_that_are_not_utf8_are_compared_and_stored_exactly() {
-    let run = Project::pair("printf 'A\\377'", "printf 'A\\376'")
-        .run()
-        .differs(&["stdout $[0] changed: 41ff | 41fe"]);
+    let run =
+        Project::pair("printf 'A\\377'", "printf 'A\\376'").run().differs(&["stdout $ changed: 41ff | 41fe"]);
     assert_eq!(run.says("- A⟨FF⟩").case()["differences"][0]["encoding"], "hex");
     Project::twins("printf 'A\\377'").run().matches();
 }
@@ -30,7 +29,7 @@ fn bytes_that_are_not_utf8_are_compared_and_stored_exactly() {
 fn the_streams_are_compared_apart() {
     Project::pair("echo a", "echo a >&2")
         .run()
-        .differs(&["stdout $[0] missing: a\n | -", "stderr $[0] extra: - | a\n"]);
+        .differs(&["stdout $ missing: a\n | -", "stderr $ extra: - | a\n"]);
 }
 
 #[test]
@@ -61,7 +60,7 @@ fn patterns_rewrite_stdout_and_nothing_else() {
     Project::pair("echo pid 1 up", "echo pid 22 down")
         .case(fields)
         .run()
-        .differs(&["stdout $[0] changed: pid N up\n | pid N down\n"]);
+        .differs(&["stdout $ changed: pid N up\n | pid N down\n"]);
     Project::pair("echo pid 1 >&2", "echo pid 2 >&2").case(fields).run().exits(1);
 }
 
@@ -74,7 +73,7 @@ fn a_group_in_a_replacement_is_kept_in_either_dialect() {
         Project::pair("echo a=1ms", "echo b=2ms")
             .case(&fields)
             .run()
-            .differs(&["stdout $[0] changed: a=Nms\n | b=Nms\n"]);
+            .differs(&["stdout $ changed: a=Nms\n | b=Nms\n"]);
     }
 }
 
@@ -84,5 +83,5 @@ fn auto_reads_json_only_when_both_sides_write_it() {
     Project::pair("echo '[1]'", "echo '[1'")
         .case("as: auto")
         .run()
-        .differs(&["stdout $[0] changed: [1]\n | [1\n"]);
+        .differs(&["stdout $ changed: [1]\n | [1\n"]);
 }

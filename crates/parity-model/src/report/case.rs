@@ -1,5 +1,7 @@
 //! What a report says about cases and their differences.
 
+use std::collections::BTreeMap;
+
 use deepsize::DeepSizeOf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -41,6 +43,9 @@ pub struct CaseReport {
     /// The command that runs this case alone.
     #[serde(default)]
     pub reproduce: String,
+    /// What both sides were given. Left out when the case matched or was skipped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<CaseInput>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub legacy: Option<SideRun>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -86,6 +91,21 @@ impl CaseStatus {
     }
 }
 
+/// A case's fields as they were written, with its defaults applied. Long texts are cut.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(default)]
+pub struct CaseInput {
+    pub argv: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub setup: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub cwd: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stdin: String,
+}
+
 /// How one side of a case ran.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
 pub struct SideRun {
@@ -106,7 +126,7 @@ pub struct SideRun {
 pub struct Difference {
     /// `exit_code`, `stdout`, `stderr`, or `fs:` or `jsonfs:` and the path of one file.
     pub target: String,
-    /// A JSONPath into the target. Text is a list of lines, and `$` is the whole target.
+    /// A JSONPath into the target. `$` is the whole target, and the path of every difference in text.
     pub path: String,
     pub kind: DifferenceKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]

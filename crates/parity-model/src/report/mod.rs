@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use case::{
-    CaseReport, CaseStatus, CaseTally, Difference, DifferenceKind, Encoding, Lines, SideRun, Tier,
+    CaseInput, CaseReport, CaseStatus, CaseTally, Difference, DifferenceKind, Encoding, Lines, SideRun, Tier,
 };
 pub use inventory::{Coverage, Evidence, InventoryReport, Proof, RowReport, SubsystemCoverage};
 pub use layer::{LayerReport, LayerStatus, StepReport, TestCounts, TestResult, TestStatus};

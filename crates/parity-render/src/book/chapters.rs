@@ -140,7 +140,8 @@ impl<'a> Book<'a> {
                     )?,
                 );
             }
-            chapter.block(&self.part("case_end", context! { case => Serde(case) })?);
+            let input = case.input.as_ref().and_then(|input| serde_yaml::to_string(input).ok());
+            chapter.block(&self.part("case_end", context! { case => Serde(case), input })?);
         }
         Ok(chapter)
     }

@@ -11,7 +11,7 @@ use std::time::Instant;
 use parity_diff::Replacements;
 use parity_model::files::describe;
 use parity_model::project::{Layer, Sides};
-use parity_model::report::{CaseReport, CaseStatus, SideRun};
+use parity_model::report::{CaseInput, CaseReport, CaseStatus, SideRun};
 use parity_model::scenario::Case;
 
 use self::sandbox::Sandbox;
@@ -72,8 +72,10 @@ fn run(
         report.status = CaseStatus::Error;
         report.reason = Some(replacements.show(reason.as_bytes()));
     }
-    if report.status == CaseStatus::Matched {
-        drop_output(&mut report);
+    if matches!(report.status, CaseStatus::Matched | CaseStatus::Skipped) {
+        drop_excerpts(&mut report);
+    } else {
+        report.input = Some(input(case, &replacements));
     }
     report.duration_ms = milliseconds(started.elapsed());
     report
@@ -119,7 +121,7 @@ fn replacements(context: &Context<'_>, sandbox: &Path) -> Replacements {
 }
 
 fn summary(capture: &Capture, replacements: &Replacements) -> SideRun {
-    let excerpt = |bytes: &[u8]| crate::excerpt::start(&replacements.apply(bytes), EXCERPT_BYTES);
+    let excerpt = |bytes: &[u8]| excerpt(bytes, replacements);
     SideRun {
         ended: capture.finished.ending.to_string(),
         duration_ms: milliseconds(capture.finished.duration),
@@ -129,7 +131,23 @@ fn summary(capture: &Capture, replacements: &Replacements) -> SideRun {
     }
 }
 
-fn drop_output(report: &mut CaseReport) {
+fn input(case: &Case, replacements: &Replacements) -> CaseInput {
+    let excerpt = |text: &String| excerpt(text.as_bytes(), replacements);
+    CaseInput {
+        argv: case.argv.iter().map(excerpt).collect(),
+        env: case.env.iter().map(|(name, value)| (name.clone(), excerpt(value))).collect(),
+        setup: case.setup.as_ref().map(excerpt).unwrap_or_default(),
+        cwd: case.cwd.to_string_lossy().into_owned(),
+        stdin: excerpt(&case.stdin),
+    }
+}
+
+fn excerpt(bytes: &[u8], replacements: &Replacements) -> String {
+    crate::excerpt::start(&replacements.apply(bytes), EXCERPT_BYTES)
+}
+
+fn drop_excerpts(report: &mut CaseReport) {
+    report.input = None;
     for run in [&mut report.legacy, &mut report.candidate].into_iter().flatten() {
         (run.stdout, run.stderr) = Default::default();
     }

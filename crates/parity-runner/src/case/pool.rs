@@ -12,7 +12,7 @@ use parity_model::report::{CaseReport, CaseStatus};
 use parity_model::scenario::Case;
 
 use super::side::Wardens;
-use super::{drop_output, sandbox, unrun};
+use super::{drop_excerpts, sandbox, unrun};
 use crate::{CANCELLED, Context, Event};
 
 /// Once a run's cases hold this much, each further one keeps only its first difference.
@@ -96,7 +96,7 @@ impl<'a> Cases<'a> {
             report.differences_omitted += report.differences.len().saturating_sub(1);
             report.differences.truncate(1);
             report.differences.shrink_to_fit();
-            drop_output(&mut report);
+            drop_excerpts(&mut report);
         }
         self.retained_bytes += report.deep_size_of();
         report
