@@ -1,16 +1,18 @@
 //! The files that a run leaves under `--out`.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use parity_model::Diagnostic;
 use parity_model::files::{describe, write_atomically};
-use parity_model::report::Report;
+use parity_model::report::{Report, Verdict};
 
 pub(crate) const DEFAULT_FOLDER: &str = ".parity";
 pub(crate) const REPORT: &str = "report.json";
 const JUNIT: &str = "junit.xml";
 const SUMMARY: &str = "summary.md";
+const FILES: [&str; 3] = [JUNIT, SUMMARY, REPORT];
 const BOOK: &str = "book";
 /// Under the 1 MiB that a GitHub step summary may have.
 const MAX_SUMMARY_BYTES: usize = 1_000_000;
@@ -24,29 +26,31 @@ impl Outputs {
     /// Removes the last run's files, so that a run which dies cannot leave an old pass behind.
     pub(crate) fn prepare(folder: PathBuf, with_book: bool) -> Result<Self, Diagnostic> {
         let outputs = Self { folder, with_book };
-        let book = outputs.folder.join(BOOK);
-        let is_ours = parity_render::is_replaceable_by_book(&book);
-        if with_book && !is_ours {
+        let is_used_folder = outputs.folder.ends_with(DEFAULT_FOLDER) || holds_a_report(&outputs.folder);
+        let foreign_file =
+            FILES.iter().map(|name| outputs.folder.join(name)).find(|file| !is_used_folder && file.exists());
+        let foreign_book = outputs.book().filter(|book| !parity_render::is_replaceable_by_book(book));
+        if let Some(foreign) = foreign_file.or(foreign_book) {
             return Err(Diagnostic::new(format!(
-                "the report's book would replace `{}`, which parity did not write",
-                book.display()
+                "the report would replace `{}`, which parity did not write",
+                foreign.display()
             ))
             .help("choose another folder with `--out`"));
         }
-        outputs.clear(is_ours.then_some(&book)).map_err(|error| outputs.unwritable(&describe(&error)))?;
+        outputs
+            .create()
+            .and_then(|()| clear(&outputs.folder))
+            .map_err(|error| outputs.unwritable(&describe(&error)))?;
         Ok(outputs)
     }
 
-    fn clear(&self, book: Option<&PathBuf>) -> io::Result<()> {
+    fn create(&self) -> io::Result<()> {
         if !self.folder.exists() {
             fs::create_dir_all(&self.folder)?;
             // Otherwise the next run would find the work tree dirty.
             fs::write(self.folder.join(".gitignore"), "*\n")?;
         }
-        tempfile::tempfile_in(&self.folder)?;
-        let files = [REPORT, JUNIT, SUMMARY].map(|name| fs::remove_file(self.folder.join(name)));
-        let mut removals = files.into_iter().chain(book.map(fs::remove_dir_all)).filter_map(Result::err);
-        removals.find(|error| error.kind() != io::ErrorKind::NotFound).map_or(Ok(()), Err)
+        tempfile::tempfile_in(&self.folder).map(drop)
     }
 
     pub(crate) fn write(&self, report: &Report) -> Result<(), Diagnostic> {
@@ -58,7 +62,7 @@ impl Outputs {
 
     fn write_files(&self, report: &Report) -> io::Result<()> {
         // A step such as `git clean` may have removed the folder.
-        fs::create_dir_all(&self.folder)?;
+        self.create()?;
         write_atomically(&self.folder.join(REPORT), |file| {
             serde_json::to_writer_pretty(&mut *file, report)?;
             file.write_all(b"\n")
@@ -84,4 +88,25 @@ impl Outputs {
         Diagnostic::new(format!("cannot write the report under `{}`: {cause}", self.folder.display()))
             .help("make room there, or choose another folder with `--out`")
     }
+}
+
+/// For a run that could not start: a failing report is still of use, but a pass no longer holds.
+pub(crate) fn withdraw_pass(folder: &Path) {
+    if Report::read(&folder.join(REPORT)).is_ok_and(|report| report.verdict == Verdict::Pass) {
+        // The run has already failed, and says why.
+        let _ = clear(folder);
+    }
+}
+
+fn holds_a_report(folder: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = fs::File::open(folder.join(REPORT)).and_then(|file| file.take(200).read_to_end(&mut start));
+    read.is_ok() && String::from_utf8_lossy(&start).contains("\"verdict\"")
+}
+
+fn clear(folder: &Path) -> io::Result<()> {
+    let book = Some(folder.join(BOOK)).filter(|book| parity_render::is_replaceable_by_book(book));
+    let files = FILES.map(|name| fs::remove_file(folder.join(name)));
+    let mut removals = files.into_iter().chain(book.map(fs::remove_dir_all)).filter_map(Result::err);
+    removals.find(|error| error.kind() != io::ErrorKind::NotFound).map_or(Ok(()), Err)
 }

@@ -1,7 +1,7 @@
 //! `parity run`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
 use parity_model::Diagnostic;
@@ -74,9 +74,10 @@ pub(crate) fn run(arguments: &RunArgs, cancel: &Cancel) -> Result<Finished, Fail
         layers: arguments.layers.clone(),
         ..arguments.project.request()
     };
-    let project = project::load(&request)?;
-    let folder = arguments.out.clone().unwrap_or_else(|| project.root.join(outputs::DEFAULT_FOLDER));
-    let outputs = Outputs::prepare(folder, !arguments.no_book)?;
+    let beside_config = request.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let folder = arguments.out.clone().unwrap_or_else(|| beside_config.join(outputs::DEFAULT_FOLDER));
+    let project = project::load(&request).inspect_err(|_| outputs::withdraw_pass(&folder))?;
+    let outputs = Outputs::prepare(std::path::absolute(&folder).unwrap_or(folder), !arguments.no_book)?;
     let checkout = Checkout::at(&project.root);
     let options = Options {
         jobs: arguments

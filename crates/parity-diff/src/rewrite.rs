@@ -7,6 +7,9 @@ use memchr::memmem;
 
 use crate::Error;
 
+/// For each match of a pattern with look-around or back-references. Others never backtrack.
+const MAX_BACKTRACKS: usize = 100_000_000;
+
 /// Literal texts, such as the sandbox's path, and the placeholders that stand for them.
 #[derive(Debug, Clone, Default)]
 pub struct Replacements(Vec<(Vec<u8>, String)>);
@@ -66,6 +69,7 @@ impl Rewrite {
     pub fn new(pattern: &str, replacement: &str) -> Result<Self, String> {
         let pattern = RegexBuilder::new(pattern)
             .multi_line(true)
+            .backtrack_limit(MAX_BACKTRACKS)
             .bytes_mode(BytesMode::UnicodeBytes)
             .build()
             .map_err(|error| error.to_string())?;

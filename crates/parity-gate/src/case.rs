@@ -4,13 +4,16 @@ use parity_model::report::{CaseStatus, Difference};
 use parity_model::scenario::{Case, Ending, Expect, Source};
 
 /// The signals by which a program dies rather than ends, with their numbers on Linux.
-const CRASHES: [(&str, i32); 5] = [("ILL", 4), ("ABRT", 6), ("BUS", 7), ("KILL", 9), ("SEGV", 11)];
+const CRASHES: [(&str, i32); 8] =
+    [("ILL", 4), ("TRAP", 5), ("ABRT", 6), ("BUS", 7), ("FPE", 8), ("KILL", 9), ("SEGV", 11), ("SYS", 31)];
 /// A shell reports a child's death by signal as this plus the signal's number.
 const SHELL_SIGNAL_BASE: i32 = 128;
 
 pub struct Judgement {
     pub status: CaseStatus,
     pub reason: Option<String>,
+    /// Whether the case has failed even if one of its targets could not be compared.
+    pub is_final: bool,
 }
 
 /// Why legacy's run cannot serve as the truth, if it cannot.
@@ -50,6 +53,7 @@ pub fn judge(
         };
         differences.insert(0, difference);
     }
+    let is_final = inexcusable.is_some();
     let (status, reason) = match inexcusable {
         Some(cause) => (
             CaseStatus::Diverged,
@@ -65,7 +69,7 @@ pub fn judge(
         _ if differences.is_empty() => (CaseStatus::Matched, None),
         _ => (CaseStatus::Waived, None),
     };
-    Judgement { status, reason }
+    Judgement { status, reason, is_final }
 }
 
 /// What fails a case whatever it compares, and whatever its known gap says.

@@ -66,8 +66,8 @@ fn step_result(step: &StepReport) -> TestResult {
     let detail = format!("{}\nreproduce: {}", step.output, step.reproduce);
     match step.status {
         LayerStatus::Passed => TestResult::Success,
-        LayerStatus::Failed => blocked(Verdict::Fail, reason, &visible::log(&detail)),
-        LayerStatus::Error => blocked(Verdict::Unproven, reason, &visible::log(&detail)),
+        LayerStatus::Failed => blocked(Verdict::Fail, reason, &detail),
+        LayerStatus::Error => blocked(Verdict::Unproven, reason, &detail),
         LayerStatus::Skipped => skipped(reason),
     }
 }

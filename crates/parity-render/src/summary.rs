@@ -6,7 +6,7 @@ use parity_model::report::{CaseReport, CaseStatus, LayerStatus, Report, StepRepo
 
 use crate::diff_view::DiffView;
 use crate::templates::{self, Markup};
-use crate::{inline, visible, words};
+use crate::{inline, words};
 
 /// How much is shown, from the most to the least.
 const LEVELS: [Detail; 5] = [
@@ -89,7 +89,7 @@ fn step_failure(step: &StepReport, detail: &Detail) -> Value {
             output[output.len().saturating_sub(detail.rows * 2)..].iter().map(|line| (*line).to_owned()),
         );
     }
-    let text = visible::log(&lines.join("\n"));
+    let text = lines.join("\n");
     context! { name => &step.name, status => step.status.as_str(), text, language => "text", reproduce => &step.reproduce }
 }
 
@@ -100,14 +100,9 @@ fn case_failure(case: &CaseReport, detail: &Detail) -> Value {
     if more > 0 {
         text.push_str(&format!("@@ and {more} more\n"));
     }
-    if case.differences.is_empty() {
-        text = case
-            .legacy
-            .iter()
-            .flat_map(|run| run.stderr.lines())
-            .take(detail.rows)
-            .map(|line| format!("  {line}\n"))
-            .collect();
+    if let Some((side, stderr)) = words::telling_stderr(case) {
+        text.push_str(&format!("@@ {side}'s stderr\n"));
+        text.extend(stderr.lines().take(detail.rows).map(|line| format!("  {line}\n")));
     }
     context! { name => &case.id, status => case.status.as_str(), text, language => "diff", reproduce => &case.reproduce }
 }

@@ -6,7 +6,7 @@ use minijinja::{Environment, Error, UndefinedBehavior};
 use parity_model::report::{CaseTally, Coverage};
 
 use crate::inline::{self, Inline};
-use crate::{visible, words};
+use crate::words;
 
 const TEMPLATES: [(&str, &str); 4] = [
     ("macros", include_str!("../templates/macros.html.jinja")),
@@ -49,7 +49,6 @@ pub(crate) fn environment(markup: Markup) -> Result<Environment<'static>, Error>
     environment.add_filter("fenced", |text: &str, language: &str| {
         Value::from_safe_string(inline::fenced(text, language))
     });
-    environment.add_filter("log", |text: &str| visible::log(text));
     environment.add_filter("duration", words::duration);
     environment.add_filter("percent", words::percent);
     environment.add_filter("counted", |number: usize, noun: &str| words::count(number, noun));

@@ -18,19 +18,6 @@ pub fn block(text: &str) -> String {
     shown
 }
 
-/// A tool's log, without the colour codes that only decorate it.
-pub fn log(text: &str) -> String {
-    let mut pieces = text.split("\x1b[");
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix(['m', 'K']) {
-            Some(rest) => plain.push_str(rest),
-            None => plain.extend(["\x1b[", piece]),
-        }
-    }
-    block(&plain)
-}
-
 /// Like `line`, with each byte that is not UTF-8 in hexadecimal.
 pub(crate) fn bytes(bytes: &[u8]) -> String {
     let mut shown = String::with_capacity(bytes.len());

@@ -1,6 +1,8 @@
 //! The phrases that every view uses, so that they agree.
 
-use parity_model::report::{CaseTally, Coverage, LayerReport, Problem, Report, Subject, TestCounts};
+use parity_model::report::{
+    CaseReport, CaseTally, Coverage, LayerReport, LayerStatus, Problem, Report, Subject, TestCounts,
+};
 
 use crate::visible;
 
@@ -19,7 +21,7 @@ pub fn counts(report: &Report) -> String {
     if tally.total() > 0 {
         parts.push(cases(&tally));
     } else if stopped.is_none() {
-        let passed = report.layers.iter().filter(|layer| layer.status.as_str() == "passed").count();
+        let passed = report.layers.iter().filter(|layer| layer.status == LayerStatus::Passed).count();
         parts.push(format!("{passed} of {} passed", count(report.layers.len(), "layer")));
     }
     parts.extend(
@@ -91,4 +93,16 @@ pub fn subject(problem: &Problem) -> &'static str {
         Subject::Feature => "feature",
         Subject::Run => "run",
     }
+}
+
+/// The stderr that would explain how a side ended, where no listed difference shows it.
+pub fn telling_stderr(case: &CaseReport) -> Option<(&'static str, &str)> {
+    let differs = |target: &str| case.differences.iter().any(|difference| difference.target == target);
+    let (side, run) = match &case.candidate {
+        _ if differs("stderr") => return None,
+        Some(candidate) if differs("exit_code") && candidate.ended != "0" => ("the candidate", candidate),
+        _ if differs("exit_code") || case.differences.is_empty() => ("legacy", case.legacy.as_ref()?),
+        _ => return None,
+    };
+    (!run.stderr.is_empty()).then_some((side, &run.stderr))
 }

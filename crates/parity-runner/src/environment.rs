@@ -19,10 +19,11 @@ pub(crate) const CREDENTIALS: [&str; 6] = [
 const COMMAND_FILES: [&str; 6] =
     ["GITHUB_ENV", "GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY", "GITHUB_ARTIFACTS"];
 /// Where toolchain managers keep themselves, which they look for under `HOME` unless told.
-const TOOLCHAIN_HOMES: [(&str, &str); 12] = [
+const TOOLCHAIN_HOMES: [(&str, &str); 13] = [
     ("RUSTUP_HOME", ".rustup"),
     ("CARGO_HOME", ".cargo"),
     ("PYENV_ROOT", ".pyenv"),
+    ("PYTHONUSERBASE", ".local"),
     ("RBENV_ROOT", ".rbenv"),
     ("NODENV_ROOT", ".nodenv"),
     ("GOENV_ROOT", ".goenv"),

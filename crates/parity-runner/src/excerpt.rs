@@ -51,7 +51,7 @@ impl<'a> Log<'a> {
     }
 
     fn end_line(&mut self, print: &mut dyn FnMut(&str)) {
-        let mut line = self.scrubber.replacements().apply(self.unfinished.trim_ascii_end()).into_owned();
+        let mut line = self.scrubber.log(self.unfinished.trim_ascii_end());
         if self.unfinished.len() >= MAX_LINE_BYTES + self.scrubber.holdback() {
             line.truncate(line.len().saturating_sub(self.scrubber.holdback()));
             line.extend_from_slice("…".as_bytes());

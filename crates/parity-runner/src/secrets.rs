@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::environment::{CREDENTIALS, Environment, Roots};
 
+const ESCAPE: u8 = 0x1b;
 /// A shorter line of a secret, such as a lone brace, occurs everywhere and gives nothing away.
 const MIN_LINE_BYTES: usize = 8;
 /// Fields of a report that parity words itself, and that a short secret must not corrupt.
@@ -57,7 +58,8 @@ impl Scrubber {
         let lines = value.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).zip(1..);
         let mut spellings = vec![
             (json.as_bytes()[1..json.len() - 1].to_vec(), ":json".to_owned()),
-            (percent_encode(value), ":url".to_owned()),
+            (percent_encode(value, b""), ":url".to_owned()),
+            (percent_encode(value, b"/"), ":path".to_owned()),
         ];
         spellings.extend(
             lines
@@ -77,6 +79,21 @@ impl Scrubber {
 
     pub(crate) fn text(&self, bytes: &[u8]) -> String {
         self.replacements.show(bytes)
+    }
+
+    /// A tool's log without its colour codes, which go first because they may lie inside a secret.
+    pub(crate) fn log(&self, bytes: &[u8]) -> Vec<u8> {
+        let mut pieces = bytes.split(|byte| *byte == ESCAPE);
+        let mut plain = pieces.next().unwrap_or_default().to_vec();
+        for piece in pieces {
+            let parameters =
+                piece.iter().skip(1).take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
+            match (piece.first(), piece.get(parameters + 1)) {
+                (Some(b'['), Some(b'm' | b'K')) => plain.extend_from_slice(&piece[parameters + 2..]),
+                _ => plain.extend([ESCAPE].iter().chain(piece)),
+            }
+        }
+        self.replacements.apply(&plain).into_owned()
     }
 
     /// How many bytes at the end of unfinished output may be the start of a secret.
@@ -120,8 +137,8 @@ impl Scrubber {
     }
 }
 
-fn percent_encode(value: &[u8]) -> Vec<u8> {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte);
+fn percent_encode(value: &[u8], kept: &[u8]) -> Vec<u8> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) || kept.contains(&byte);
     value
         .iter()
         .flat_map(|&byte| if is_plain(byte) { vec![byte] } else { format!("%{byte:02X}").into_bytes() })

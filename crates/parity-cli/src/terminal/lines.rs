@@ -31,7 +31,7 @@ pub(super) fn step_heading(name: &str) -> String {
 }
 
 pub(super) fn output(text: &str) -> String {
-    visible::log(text).split('\n').map(|line| format!("{INDENT}{DIM}|{DIM:#} {line}\n")).collect()
+    visible::block(text).split('\n').map(|line| format!("{INDENT}{DIM}|{DIM:#} {line}\n")).collect()
 }
 
 /// `with_output` is for when the output was not shown as it came.
@@ -67,8 +67,9 @@ pub(super) fn case(case: &CaseReport) -> String {
     } else if case.status == CaseStatus::Diverged || case.status.is_unproven() {
         text.extend(case.reason.as_deref().map(detail));
         text += &differences(&case.differences, case.differences_omitted, INDENT, MAX_DIFFERENCES);
-        if case.differences.is_empty() {
-            text += &listed(case.legacy.iter().flat_map(|run| run.stderr.lines()).map(output));
+        if let Some((side, stderr)) = words::telling_stderr(case) {
+            text += &detail(&format!("{side}'s stderr:"));
+            text += &listed(stderr.lines().map(output));
         }
         text += &reproduce(&case.reproduce);
     }
@@ -150,7 +151,7 @@ fn labelled(label: &str, text: &str) -> String {
 }
 
 fn detail(text: &str) -> String {
-    visible::log(text).lines().map(|line| format!("{INDENT}{line}\n")).collect()
+    visible::block(text).lines().map(|line| format!("{INDENT}{line}\n")).collect()
 }
 
 fn reproduce(command: &str) -> String {

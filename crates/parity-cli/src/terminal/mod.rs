@@ -45,7 +45,7 @@ impl Terminal {
             }
             Event::StepStarted(name) => self.print(&lines::step_heading(name)),
             Event::StepOutput(line) if self.is_live => {
-                self.progress(STEP_PROGRESS).set_message(visible::log(line).replace('\t', " "))
+                self.progress(STEP_PROGRESS).set_message(visible::block(line).replace('\t', " "))
             }
             Event::StepOutput(line) => self.print(&lines::output(line)),
             Event::StepFinished(step) => {

@@ -71,6 +71,7 @@ fn a_wrong_scenario_file_is_refused() {
             ("csaes:\n  - name: a\n", 1, "did you mean `cases`?"),
             ("Cases:\n  - name: a\n", 1, "did you mean `cases`?"),
             ("tests:\n  - name: a\n", 1, "unknown key `tests`"),
+            ("property: a\nsteps: [{ name: a }]\n", 2, "unknown key `steps`"),
             ("- name: a\n  argv: [x]\n", 1, "no `cases` key"),
             ("defaults: { timeout: 1 }\n", 1, "has no `cases`"),
             ("cases: [{ name: a }]\n---\ncases: [{ name: b }]\n", 3, "second YAML document"),
@@ -160,4 +161,21 @@ fn check_accepts_a_good_project_without_running_it() {
     let project = Project::twins("touch \"$PROJECT_ROOT/ran\"");
     project.finish(&mut project.command(&["check"])).exits(0).says("1 layer, 1 case");
     assert!(!project.path("ran").exists());
+}
+
+#[test]
+fn a_test_report_in_the_out_folder_is_left_alone() {
+    let project = Project::twins("").file("results/junit.xml", "theirs");
+    project.run_with(&["--out", "results"]).exits(2).says("parity did not write");
+    assert_eq!(project.read("results/junit.xml"), "theirs");
+}
+
+#[test]
+fn a_run_that_cannot_start_withdraws_an_old_pass_and_keeps_an_old_failure() {
+    let passing = Project::twins("");
+    passing.run().exits(0);
+    assert!(passing.cases("").run().exits(2).report.is_null());
+    let failing = Project::pair("echo a", "");
+    failing.run().exits(1);
+    assert_eq!(failing.cases("").run().exits(2).report["verdict"], "fail");
 }

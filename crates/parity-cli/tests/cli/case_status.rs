@@ -25,7 +25,7 @@ fn both_sides_timing_out_is_an_error() {
 
 #[test]
 fn both_sides_crashing_is_an_error_even_behind_a_wrapper() {
-    for signal in ["SEGV", "ABRT", "BUS", "ILL", "KILL"] {
+    for signal in ["SEGV", "ABRT", "BUS", "ILL", "KILL", "FPE", "TRAP"] {
         Project::twins(&format!("kill -{signal} $$")).run().errs(&format!("legacy died of {signal}"));
     }
     Project::twins("sh -c 'kill -SEGV $$' 2>/dev/null; exit $?")
@@ -53,7 +53,7 @@ fn a_code_is_told_from_a_signal() {
 
 #[test]
 fn the_candidates_crash_or_timeout_diverges_whatever_is_compared_or_excused() {
-    for fields in ["compare: [stdout]", "known_gap: it differs"] {
+    for fields in ["compare: [stdout]", "known_gap: it differs", "compare: [\"fs:absent\"]"] {
         Project::pair("", "kill -SEGV $$")
             .case(fields)
             .run()
@@ -84,6 +84,21 @@ fn comparing_nothing_is_an_error() {
         .errs("nothing was left to compare");
     let erase = "compare: [stdout]\nstdout_normalize_patterns: [{ match: '.+', replace: '' }]";
     Project::pair("echo a", "echo b").case(erase).run().errs("nothing was left to compare");
+    let beside_silence = erase.replace("[stdout]", "[stdout, stderr]");
+    Project::pair("echo a", "echo b").case(&beside_silence).run().errs("nothing was left to compare");
+    Project::twins("").case("compare: [stdout]").run().matches();
+}
+
+#[test]
+fn the_stderr_of_the_side_that_failed_is_shown_even_when_it_is_not_compared() {
+    let project = Project::pair("", "echo no such table >&2; exit 1").case("compare: [exit_code]");
+    project.run().exits(1).says("| no such table");
+    assert!(project.read(".parity/summary.md").contains("no such table"));
+}
+
+#[test]
+fn a_project_file_named_without_its_dot_gets_a_warning() {
+    Project::twins("").file("app.sh", "").run_with(&["--legacy", "sh app.sh"]).says("write `./app.sh`");
 }
 
 #[test]

@@ -152,3 +152,10 @@ fn broken_json_is_an_error_on_legacy_and_a_difference_on_the_candidate() {
     json("{}", "{\n  oops").run().exits(1).cases_are(&["diverged"]).says("line 2");
     json(&"[".repeat(5000), "[]").run().errs("limit of 256");
 }
+
+#[test]
+fn a_json_target_with_no_file_to_read_is_an_error() {
+    for script in ["echo $0 >real; ln -s real out.json", "mkdir out.json"] {
+        Project::twins(script).case("compare: [\"jsonfs:out.json\"]").run().errs("no file to read");
+    }
+}

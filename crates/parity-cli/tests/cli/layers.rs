@@ -93,7 +93,12 @@ fn a_report_is_read_per_test() {
 
 #[test]
 fn a_failure_in_the_report_fails_a_step_that_exits_0() {
-    for content in [FAILING, "1..1\nnot ok 1 - a\n# 1 != 2\n"] {
+    for content in [
+        FAILING,
+        "1..1\nnot ok 1 - a\n# 1 != 2\n",
+        "1..1\nnot ok 1 - #todo-list: 1 != 2\n",
+        "    not ok 1 - inner\nok 1 - 1 != 2\n1..1\n",
+    ] {
         reporting(content).run().exits(1).layers_are(&["failed"]).says("1 != 2");
     }
 }
@@ -114,6 +119,7 @@ fn a_report_that_proves_nothing_is_an_error() {
         ),
         ("1..3\nok 1 - a\n", "plans 3 tests but holds 1"),
         ("ok 1 - a\n", "has no plan"),
+        ("        ok 1 - a # SKIP\n    ok 1 - inner\nok 1 - suite\n1..1\n", "was skipped"),
         ("1..2\nok 1\nBail out! no database\n", "bails out"),
         (&"<testsuite>".repeat(100_000), "nested deeper"),
     ];
@@ -169,4 +175,12 @@ fn a_side_is_built_once_before_its_cases() {
 fn a_failed_build_never_lets_an_old_program_pass() {
     let run = built_by("exit 1").script("built", "").run_with(&["--keep-going"]);
     run.exits(3).layers_are(&["error", "error"]).cases_are(&["skipped"; 3]).says("build candidate");
+}
+
+#[test]
+fn the_junit_report_of_an_earlier_run_is_no_evidence() {
+    let project = step("reports: '**/junit.xml'").file("results/junit.xml", PASSING);
+    project.run().exits(0);
+    std::fs::remove_file(project.path("results/junit.xml")).unwrap();
+    project.run_with(&["--out", "other"]).exits(3).says("there is no report");
 }

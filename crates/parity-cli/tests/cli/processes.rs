@@ -145,3 +145,14 @@ fn a_closed_terminal_changes_nothing() {
     drop(child.stdout.take());
     project.collect(child.wait_with_output().unwrap()).exits(1).cases_are(&["diverged"]);
 }
+
+#[test]
+fn a_hangup_does_not_cancel_a_run_under_nohup() {
+    let project = Project::twins("echo $$ >\"$PROJECT_ROOT/pid\"; sleep 0.3");
+    let mut command = std::process::Command::new("nohup");
+    command.args([env!("CARGO_BIN_EXE_parity"), "run", "--no-book"]).current_dir(project.root());
+    let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    project.await_pid("pid");
+    send(Signal::HUP, &child);
+    project.collect(child.wait_with_output().unwrap()).matches();
+}

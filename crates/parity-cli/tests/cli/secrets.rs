@@ -33,7 +33,8 @@ fn a_secret_reaches_the_program_but_no_view() {
     let step = r#"  - name: unit
     steps:
       - run: |
-          echo "$MY_TOKEN $T"
+          echo "$MY_TOKEN $T hunter/two%2BZq9"
+          echo "$MY_TOKEN" | grep --color=always two
           echo "<testsuite><testcase name='$MY_TOKEN'><failure>$MY_TOKEN</failure></testcase></testsuite>" >r.xml
         env: { T: "${GITHUB_TOKEN}" }
         reports: r.xml

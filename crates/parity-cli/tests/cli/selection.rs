@@ -61,7 +61,7 @@ fn paths_are_relative_to_the_configs_folder() {
 fn cases_in_subfolders_run_and_other_yaml_gets_a_warning() {
     let project = Project::twins("")
         .file("scenarios/deep/u.yaml", "cases: [{ name: a }]")
-        .file("scenarios/compose.yaml", "services: { db: !x y }");
+        .file("scenarios/compose.yaml", "services: { db: !x y }\ntest: npm test\ntests: [unit]");
     project.run().exits(0).cases_are(&["matched"; 2]).says("compose.yaml is not a scenario file");
 }
 

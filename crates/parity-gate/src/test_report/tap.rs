@@ -1,4 +1,4 @@
-//! The Test Anything Protocol. Only unindented test points count, so a subtest counts once.
+//! The Test Anything Protocol. Only unindented test points count, and each stands for its subtests.
 
 use parity_model::report::{TestResult, TestStatus};
 
@@ -8,11 +8,18 @@ use super::TestReport;
 pub(super) fn parse(text: &str) -> Option<TestReport> {
     let mut tests: Vec<TestResult> = Vec::new();
     let mut planned = None;
+    let mut subtests = Vec::new();
     for line in text.lines() {
         if let Some(reason) = line.trim_start().strip_prefix("Bail out!") {
             return Some(TestReport { tests, incomplete: Some(format!("bails out:{reason}")) });
-        } else if let Some(test) = test_point(line) {
+        } else if let Some(mut test) = test_point(line) {
+            if test.status == TestStatus::Passed {
+                test.status = status_of(&subtests).unwrap_or(test.status);
+            }
+            subtests.clear();
             tests.push(test);
+        } else if let Some(subtest) = test_point(line.trim_start()) {
+            add_subtest(&mut subtests, line.len() - line.trim_start().len(), subtest.status);
         } else if let Some(number) = plan(line) {
             planned = Some(number.saturating_add(planned.unwrap_or(0)));
         } else if let Some(failed) = tests.last_mut().filter(|test| test.status == TestStatus::Failed) {
@@ -27,6 +34,19 @@ pub(super) fn parse(text: &str) -> Option<TestReport> {
         }
     };
     Some(TestReport { tests, incomplete })
+}
+
+/// Subtests come before their parent, and are indented further.
+fn add_subtest(subtests: &mut Vec<(usize, TestStatus)>, indent: usize, status: TestStatus) {
+    let children = subtests
+        .split_off(subtests.iter().rposition(|(other, _)| *other <= indent).map_or(0, |last| last + 1));
+    subtests.push((indent, status_of(&children).filter(|_| status == TestStatus::Passed).unwrap_or(status)));
+}
+
+/// A suite that says `ok` has failed if a subtest has, and has shown nothing if all were skipped.
+fn status_of(subtests: &[(usize, TestStatus)]) -> Option<TestStatus> {
+    let has = |wanted: &TestStatus| subtests.iter().any(|(_, status)| status == wanted);
+    [TestStatus::Failed, TestStatus::Passed, TestStatus::Skipped].into_iter().find(has)
 }
 
 fn plan(line: &str) -> Option<usize> {
@@ -65,7 +85,8 @@ fn test_point(line: &str) -> Option<TestResult> {
 fn split_directive(text: &str) -> (&str, &str) {
     let begins_directive = |rest: &str| {
         let rest = rest.trim_start().to_ascii_lowercase();
-        ["skip", "todo", "time="].iter().any(|word| rest.starts_with(word))
+        let word = rest.split([' ', '\t', ':']).next().unwrap_or_default();
+        matches!(word, "skip" | "skipped" | "todo") || word.starts_with("time=")
     };
     text.match_indices('#')
         .find(|(at, _)| !text[..*at].ends_with('\\') && begins_directive(&text[at + 1..]))

@@ -241,6 +241,15 @@ impl Loader {
             self.warnings
                 .push("both sides are the same command, so a match says nothing about a rewrite".to_owned());
         }
+        for word in
+            legacy.command.iter().chain(&candidate.command).filter(|word| !word.starts_with(['.', '/']))
+        {
+            if word.contains(['.', '/']) && self.root.join(word).is_file() {
+                self.warnings.push(format!(
+                    "a command looks for `{word}` in its sandbox; for the project's file, write `./{word}`"
+                ));
+            }
+        }
         Some(Sides { legacy, candidate })
     }
 

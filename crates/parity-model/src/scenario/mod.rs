@@ -22,7 +22,7 @@ pub use target::{Source, Target};
 
 const FILE_KEYS: [&str; 4] = ["cases", "defaults", "property", "description"];
 /// What people write when they mean `cases`.
-const CASES_SPELLINGS: [&str; 4] = ["cases", "test_cases", "tests", "scenarios"];
+const CASES_SPELLINGS: [&str; 4] = ["test_cases", "tests", "checks", "scenarios"];
 /// Keys by which a case is recognised when it stands in the wrong place.
 const TELLTALE_KEYS: [&str; 6] =
     ["argv", "compare", "stdin", "setup", "known_gap", "stdout_normalize_patterns"];
@@ -111,7 +111,17 @@ fn head<'a>(
 
 /// Passing over a broken scenario file would drop its cases, so anything like one counts as one.
 fn resembles_scenarios(root: &Node) -> bool {
-    let is_cases = |key: &Node| key.as_text().is_some_and(|key| nearest(key, CASES_SPELLINGS).is_some());
+    let is_cases = |key: &Node, value: &Node| {
+        let is_named = |item: &Node| {
+            item.as_map().is_some_and(|fields| fields.iter().any(|(key, _)| key.as_text() == Some("name")))
+        };
+        let lists_named_things = value.as_list().is_some_and(|items| items.iter().any(is_named));
+        key.as_text().is_some_and(|key| {
+            key == "property"
+                || nearest(key, ["cases"]).is_some()
+                || (lists_named_things && CASES_SPELLINGS.contains(&key))
+        })
+    };
     let is_case = |node: &Node| {
         let is_telltale = |key: &Node| key.as_text().is_some_and(|key| TELLTALE_KEYS.contains(&key));
         node.as_map().is_some_and(|entries| entries.iter().any(|(key, _)| is_telltale(key)))
@@ -123,5 +133,5 @@ fn resembles_scenarios(root: &Node) -> bool {
         || holds_cases(root)
         || root.as_list().is_some_and(<[Node]>::is_empty)
         || (root.as_map().is_some() && entries.iter().all(|(key, _)| is_ours(key)))
-        || entries.iter().any(|(key, value)| is_cases(key) || holds_cases(value))
+        || entries.iter().any(|(key, value)| is_cases(key, value) || holds_cases(value))
 }

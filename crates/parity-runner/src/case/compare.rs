@@ -20,10 +20,18 @@ pub(super) fn targets(
     candidate: &Capture,
     report: &mut CaseReport,
 ) -> Result<(), String> {
-    let mut comparison = Comparison { turn, sides: [legacy, candidate], report, compared_something: false };
+    let mut comparison = Comparison {
+        turn,
+        sides: [legacy, candidate],
+        report,
+        compared_something: false,
+        erased_something: false,
+    };
     let outcomes: Vec<_> = turn.case.targets.iter().map(|target| comparison.target(target)).collect();
     outcomes.into_iter().collect::<Result<(), String>>()?;
-    if !comparison.compared_something {
+    let has_stream =
+        turn.case.targets.iter().any(|target| matches!(target.source, Source::Stdout | Source::Stderr));
+    if !comparison.compared_something && (comparison.erased_something || !has_stream) {
         return Err(
             "nothing was left to compare: every target was absent, or its patterns removed all of it"
                 .to_owned(),
@@ -36,7 +44,9 @@ struct Comparison<'a> {
     turn: &'a Turn<'a>,
     sides: [&'a Capture; 2],
     report: &'a mut CaseReport,
+    /// Whether any content was compared. Two empty streams show something only if no rule emptied another.
     compared_something: bool,
+    erased_something: bool,
 }
 
 impl Comparison<'_> {
@@ -53,11 +63,34 @@ impl Comparison<'_> {
         match &target.source {
             // The gate compares endings, since some of them fail a case whatever its targets are.
             Source::ExitCode => self.record("", Ok(Differences::default())),
+            Source::Stdout
+                if legacy.stdout.is_empty()
+                    && candidate.stdout.is_empty()
+                    && target.format != Format::Json =>
+            {
+                Ok(())
+            }
+            Source::Stderr
+                if legacy.stderr.is_empty()
+                    && candidate.stderr.is_empty()
+                    && target.format != Format::Json =>
+            {
+                Ok(())
+            }
             Source::Stdout => self.record("stdout", diff::compare(&legacy.stdout, &candidate.stdout, &terms)),
             Source::Stderr => self.record("stderr", diff::compare(&legacy.stderr, &candidate.stderr, &terms)),
             Source::Path { prefix, path } => {
                 let names: BTreeSet<_> =
                     self.sides.iter().flat_map(|side| side.after.under(path)).map(|(name, _)| name).collect();
+                let is_file = |name: &&Path| {
+                    self.sides.iter().any(|side| matches!(side.after.get(name), Some(Entry::File { .. })))
+                };
+                if target.format == Format::Json && !names.is_empty() && !names.iter().any(is_file) {
+                    return Err(format!(
+                        "`{}` holds no file to read as JSON; links are not followed",
+                        target.source
+                    ));
+                }
                 if !names.is_empty() {
                     return self.files(prefix, names, &terms);
                 }
@@ -102,6 +135,7 @@ impl Comparison<'_> {
     fn record(&mut self, target: &str, outcome: Result<Differences, diff::Error>) -> Result<(), String> {
         let found = outcome.map_err(|error| format!("`{target}`: {error}"))?;
         self.compared_something |= !found.erased || !found.is_empty();
+        self.erased_something |= found.erased;
         let room = MAX_LISTED.saturating_sub(self.report.differences.len());
         self.report.differences_omitted += found.omitted + found.listed.len().saturating_sub(room);
         self.report

@@ -107,7 +107,7 @@ fn compare_sides(
         &mut report.differences,
     );
     (report.status, report.reason) = (judgement.status, judgement.reason);
-    flaw.map_or(Ok(()), |reason| Err(Abort::Error(reason)))
+    flaw.filter(|_| !judgement.is_final).map_or(Ok(()), |reason| Err(Abort::Error(reason)))
 }
 
 fn replacements(context: &Context<'_>, sandbox: &Path) -> Replacements {

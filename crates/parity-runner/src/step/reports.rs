@@ -72,16 +72,15 @@ pub(super) fn read(
         }
     }
     for test in &mut tests {
-        test.message = excerpt::start(
-            context.scrubber.text(test.message.trim().as_bytes()).as_bytes(),
-            MAX_MESSAGE_BYTES,
-        );
+        test.message =
+            excerpt::start(&context.scrubber.log(test.message.trim().as_bytes()), MAX_MESSAGE_BYTES);
     }
     (tests, flaws.into_iter().next())
 }
 
 fn fresh_files(root: &Path, pattern: &str, older: &Older) -> Result<Vec<PathBuf>, String> {
     let mut found = paths::expand(root, pattern).map_err(|error| error.to_string())?;
+    found.retain(|path| !paths::is_glob(pattern) || !is_our_own(path));
     if found.is_empty() {
         return Err(format!("there is no report at `{pattern}`; paths are relative to the project root"));
     }
@@ -90,6 +89,12 @@ fn fresh_files(root: &Path, pattern: &str, older: &Older) -> Result<Vec<PathBuf>
         return Err(format!("the report at `{pattern}` is an old one, which this step did not write"));
     }
     Ok(found)
+}
+
+/// A wide glob may reach the `junit.xml` of an earlier run, which is no evidence for this one.
+fn is_our_own(path: &Path) -> bool {
+    path.ends_with("junit.xml")
+        && ["report.json", "summary.md"].iter().all(|name| path.with_file_name(name).exists())
 }
 
 fn parse(path: &Path) -> Result<TestReport, String> {
