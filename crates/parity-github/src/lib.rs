@@ -1,1 +1,23 @@
-//! Posts checks, statuses, comments and Pages commits to GitHub
+//! Posts checks, statuses, comments and Pages commits to GitHub, and speaks the runner's protocols.
+//!
+//! All text arrives here already rendered. Every call blocks, and is bounded in time.
+
+mod api;
+mod branch;
+mod context;
+mod error;
+pub mod runner;
+mod token;
+
+use std::sync::Arc;
+
+pub use api::{
+    Api, CheckId, CheckResult, Conclusion, MAX_CHECK_SUMMARY_BYTES, MAX_COMMENT_BYTES, Site, State,
+};
+pub use branch::{Branch, BranchPath, Change, Snapshot};
+pub use context::{Context, PullRequest};
+pub use error::Error;
+pub use token::Token;
+
+/// Tells whether the job has been cancelled, after which the runner allows it ten more seconds.
+pub type Cancelled = Arc<dyn Fn() -> bool + Send + Sync>;

@@ -1,0 +1,98 @@
+//! The runner's protocols: variables, log lines and command files.
+
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// The runner drops the whole of a longer step summary.
+pub const MAX_STEP_SUMMARY_BYTES: usize = 1 << 20;
+
+/// A variable that is set and not empty.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// An input as the workflow gave it, less surrounding space. Hyphens stay in the variable's name.
+pub fn input(name: &str) -> Option<String> {
+    let value = std::env::var_os(format!("INPUT_{}", name.to_uppercase()))?;
+    Some(value.to_string_lossy().trim().to_owned())
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Level {
+    Notice,
+    Warning,
+    Error,
+}
+
+/// The log line that shows `message` as an annotation, whatever the message holds.
+pub fn annotation(level: Level, message: &str) -> String {
+    let command = match level {
+        Level::Notice => "notice",
+        Level::Warning => "warning",
+        Level::Error => "error",
+    };
+    let lines: Vec<_> = message.lines().map(|line| inert(line).replace('%', "%25")).collect();
+    format!("::{command} title=parity::{}", lines.join("%0A"))
+}
+
+/// A log line in which the runner finds no command.
+pub fn plain_line(message: &str) -> String {
+    format!("parity: {}", inert(message))
+}
+
+/// The runner takes `::` for a command at the start of a line, and `##[` anywhere in it.
+fn inert(text: &str) -> String {
+    text.replace(char::is_control, " ").replace("##[", "## [")
+}
+
+pub fn set_outputs(outputs: &[(&str, String)]) -> io::Result<()> {
+    let lines: io::Result<String> =
+        outputs.iter().map(|(name, value)| Ok(format!("{name}={}\n", one_line(value)?))).collect();
+    append("GITHUB_OUTPUT", &lines?)
+}
+
+pub fn add_step_summary(markdown: &str) -> io::Result<()> {
+    append("GITHUB_STEP_SUMMARY", markdown)
+}
+
+/// Puts `folder` first on the `PATH` of later steps. The runner does not translate it.
+pub fn add_path(folder: &Path) -> io::Result<()> {
+    append("GITHUB_PATH", &format!("{}\n", one_line(&folder.to_string_lossy())?))
+}
+
+/// The command file that the variable `name` points at.
+pub fn command_file(name: &str) -> io::Result<PathBuf> {
+    variable(name).map(PathBuf::from).ok_or_else(|| io::Error::other(format!("{name} is not set")))
+}
+
+fn one_line(value: &str) -> io::Result<&str> {
+    if value.contains(['\n', '\r']) {
+        return Err(io::Error::other(format!("{value:?} has more than one line")));
+    }
+    Ok(value)
+}
+
+fn append(name: &str, text: &str) -> io::Result<()> {
+    OpenOptions::new().append(true).create(true).open(command_file(name)?)?.write_all(text.as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HOSTILE: &str = "100%0A\n::add-mask::a\r::error::b ##[error]c";
+
+    #[test]
+    fn an_annotation_is_one_command() {
+        assert_eq!(
+            annotation(Level::Warning, HOSTILE),
+            "::warning title=parity::100%250A%0A::add-mask::a ::error::b ## [error]c"
+        );
+    }
+
+    #[test]
+    fn a_plain_line_is_no_command() {
+        assert_eq!(plain_line(HOSTILE), "parity: 100%0A ::add-mask::a ::error::b ## [error]c");
+    }
+}
