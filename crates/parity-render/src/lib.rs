@@ -7,6 +7,7 @@ mod book;
 pub mod diff_view;
 mod inline;
 mod junit;
+mod site_index;
 mod summary;
 mod templates;
 pub mod visible;
@@ -14,6 +15,7 @@ pub mod words;
 
 pub use book::{is_replaceable_by_book, write_book};
 pub use junit::write_junit;
+pub use site_index::{IndexEntry, IndexRow, site_index};
 pub use summary::summary;
 pub use words::headline;
 
