@@ -1,5 +1,6 @@
 //! The `parity` command: arguments, wiring, the terminal and exit codes.
 
+mod action;
 mod check;
 mod checkout;
 mod exit;
@@ -39,6 +40,8 @@ enum Command {
     Run(run::RunArgs),
     /// Validate the config, the scenarios and the inventory, without running anything.
     Check(check::CheckArgs),
+    /// The GitHub Action's entry point. Reads INPUT_* and GITHUB_*.
+    Action,
 }
 
 fn main() -> ExitCode {
@@ -56,5 +59,6 @@ fn dispatch(command: Command) -> Result<Exit, Failure> {
     match command {
         Command::Run(arguments) => Ok(Exit::of(&run::run(&arguments, &signals::cancel_on_signals())?.report)),
         Command::Check(arguments) => check::check(arguments),
+        Command::Action => Ok(action::action()),
     }
 }

@@ -7,7 +7,8 @@ mod comment;
 mod gate;
 mod site;
 
-use std::time::Duration;
+use std::cell::OnceCell;
+use std::time::{Duration, Instant};
 
 use http::{HeaderMap, Method, StatusCode};
 use octocrab::Octocrab;
@@ -24,6 +25,8 @@ use crate::{Cancelled, Context, Error, Token};
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 /// Short enough for the one in flight, the check and the status to fit in the runner's ten seconds.
 const TIMEOUT_ONCE_CANCELLED: Duration = Duration::from_secs(2);
+/// The limit of all requests together, once cancelled.
+const GRACE: Duration = Duration::from_secs(7);
 const RETRY_WAITS: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
 const LONGEST_RETRY_WAIT: Duration = Duration::from_secs(60);
 
@@ -37,6 +40,7 @@ pub struct Api {
     root: String,
     repository: String,
     cancelled: Cancelled,
+    cancelled_at: OnceCell<Instant>,
 }
 
 struct Reply {
@@ -77,6 +81,7 @@ impl Api {
             root: url.path().trim_end_matches('/').to_owned(),
             repository: context.repository.clone(),
             cancelled,
+            cancelled_at: OnceCell::new(),
         })
     }
 
@@ -126,7 +131,8 @@ impl Api {
         };
         let out_of_time = async {
             if timeout(REQUEST_TIMEOUT, self.cancellation()).await.is_ok() {
-                sleep(TIMEOUT_ONCE_CANCELLED).await;
+                let spent = self.cancelled_at.get_or_init(Instant::now).elapsed();
+                sleep(TIMEOUT_ONCE_CANCELLED.min(GRACE.saturating_sub(spent))).await;
             }
         };
         self.runtime.block_on(async {

@@ -1,0 +1,149 @@
+//! Reads and checks the inputs that `action.yml` declares.
+
+use std::path::{Component, Path, PathBuf};
+
+use parity_github::{BranchPath, Token, runner};
+use parity_model::{Diagnostic, files};
+
+use crate::outputs::{DEFAULT_FOLDER, REPORT};
+
+const DEFAULT_NAME: &str = "gate";
+/// These stand beside the folders of other names in `pages-dir`.
+const RESERVED_NAMES: [&str; 2] = ["pr", "index.html"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Run,
+    Install,
+    Publish,
+}
+
+impl Mode {
+    pub(super) fn read() -> Result<Self, Diagnostic> {
+        match given("mode").as_deref() {
+            None | Some("run") => Ok(Self::Run),
+            Some("install") => Ok(Self::Install),
+            Some("publish") => Ok(Self::Publish),
+            Some(other) => Err(invalid("mode", other, "use `run`, `install` or `publish`")),
+        }
+    }
+}
+
+/// The inputs without which not even a failure can be posted.
+pub(super) struct Identity {
+    pub(super) name: BranchPath,
+    pub(super) token: Option<Token>,
+}
+
+impl Identity {
+    pub(super) fn read() -> Result<Self, Diagnostic> {
+        let unusable = || {
+            Diagnostic::new("the input `github-token` holds a space or another character that no token has")
+                .help("leave it out to use the workflow's token")
+        };
+        let token = given("github-token").map(|text| Token::new(&text).ok_or_else(unusable));
+        Ok(Self { name: read_name()?, token: token.transpose()? })
+    }
+
+    /// The folder under `pages-dir` that holds this name's `pr/`.
+    pub(super) fn home(&self, pages_dir: &BranchPath) -> BranchPath {
+        if self.name.as_str() == DEFAULT_NAME { pages_dir.clone() } else { pages_dir.join(&self.name) }
+    }
+}
+
+fn read_name() -> Result<BranchPath, Diagnostic> {
+    let text = given("name").unwrap_or_else(|| DEFAULT_NAME.to_owned());
+    if RESERVED_NAMES.contains(&text.as_str()) {
+        return Err(invalid("name", &text, "the Pages folder needs that name, so choose another"));
+    }
+    // GitHub ignores the case of a status's name, so `Gate` could pass in the place of `gate`.
+    let plain = text.len() <= 64 && !text.contains(|c: char| c == '/' || c.is_uppercase());
+    BranchPath::new(&text).filter(|_| plain).ok_or_else(|| {
+        invalid("name", &text, "use at most 64 lower-case letters and digits, joined by `-`, `_` or `.`")
+    })
+}
+
+pub(super) struct Settings {
+    pub(super) source: Source,
+    pub(super) pages: Option<PagesSettings>,
+}
+
+/// Where the report comes from. Paths are relative to the workspace.
+pub(super) enum Source {
+    Run { config: PathBuf },
+    Saved { report: PathBuf },
+}
+
+pub(super) struct PagesSettings {
+    pub(super) branch: BranchPath,
+    pub(super) dir: BranchPath,
+    /// Whether a private repository's reports may go to a site that anyone can read.
+    pub(super) public: bool,
+}
+
+impl Settings {
+    pub(super) fn read(workspace: &Path) -> Result<Self, Diagnostic> {
+        let config = path_in(workspace, "config")?.unwrap_or_else(|| "parity.yaml".into());
+        let source = match (Mode::read()?, path_in(workspace, "report")?) {
+            (Mode::Publish, report) => Source::Saved {
+                report: report.unwrap_or_else(|| config.with_file_name(DEFAULT_FOLDER).join(REPORT)),
+            },
+            (_, None) => Source::Run { config },
+            (_, Some(_)) => {
+                return Err(Diagnostic::new("the input `report` is only for `mode: publish`")
+                    .help("set that mode, or leave `report` out"));
+            }
+        };
+        Ok(Self { source, pages: PagesSettings::read()? })
+    }
+}
+
+impl PagesSettings {
+    fn read() -> Result<Option<Self>, Diagnostic> {
+        let path = |name: &str, text: &str| {
+            BranchPath::new(text.strip_suffix('/').unwrap_or(text))
+                .ok_or_else(|| invalid(name, text, BranchPath::RULE))
+        };
+        let branch = match runner::input("pages-branch").as_deref() {
+            Some("") => return Ok(None),
+            text => path("pages-branch", text.unwrap_or("gh-pages"))?,
+        };
+        let dir = path("pages-dir", given("pages-dir").as_deref().unwrap_or("parity"))?;
+        let public = match given("pages-public").as_deref() {
+            Some("true" | "True" | "TRUE") => true,
+            None | Some("false" | "False" | "FALSE") => false,
+            Some(other) => return Err(invalid("pages-public", other, "use `true` or `false`")),
+        };
+        Ok(Some(Self { branch, dir, public }))
+    }
+}
+
+/// Makes the workspace the working folder, so that relative paths mean the same to later steps.
+pub(super) fn enter_workspace() -> Result<PathBuf, Diagnostic> {
+    let workspace = runner::variable("GITHUB_WORKSPACE").unwrap_or_else(|| ".".to_owned());
+    let entered =
+        std::path::absolute(&workspace).and_then(|path| std::env::set_current_dir(&path).map(|()| path));
+    entered.map_err(|error| {
+        Diagnostic::new(format!("cannot enter GITHUB_WORKSPACE ({workspace}): {}", files::describe(&error)))
+    })
+}
+
+/// A path input, relative to the workspace: no other folder has a path that later steps can use.
+fn path_in(workspace: &Path, name: &str) -> Result<Option<PathBuf>, Diagnostic> {
+    let Some(text) = given(name) else { return Ok(None) };
+    let path = Path::new(&text).strip_prefix(workspace).unwrap_or(Path::new(&text));
+    let relative: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    let inside = relative.components().all(|part| matches!(part, Component::Normal(_)));
+    if !inside || relative.as_os_str().is_empty() || text.contains(char::is_control) {
+        return Err(invalid(name, &text, "name a file inside the workspace, without `..`"));
+    }
+    Ok(Some(relative))
+}
+
+fn given(name: &str) -> Option<String> {
+    runner::input(name).filter(|value| !value.is_empty())
+}
+
+fn invalid(name: &str, value: &str, fix: &str) -> Diagnostic {
+    Diagnostic::new(format!("the input `{name}` cannot be `{}`", value.escape_debug())).help(fix)
+}

@@ -1,0 +1,26 @@
+//! The action's own lines in the runner's log.
+
+use std::io::Write;
+
+use parity_github::runner::{self, Level};
+
+pub(super) fn info(message: &str) {
+    write(&runner::plain_line(message));
+}
+
+pub(super) fn notice(message: &str) {
+    write(&runner::annotation(Level::Notice, message));
+}
+
+pub(super) fn warning(message: &str) {
+    write(&runner::annotation(Level::Warning, message));
+}
+
+pub(super) fn error(message: &str) {
+    write(&runner::annotation(Level::Error, message));
+}
+
+fn write(line: &str) {
+    // The log of a cancelled job may be closed, and the check must still be completed.
+    let _ = writeln!(std::io::stdout(), "{line}");
+}

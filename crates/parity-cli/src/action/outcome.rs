@@ -1,0 +1,135 @@
+//! Gets the report to post. Where there is none to trust, one that says why takes its place.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use parity_github::{Conclusion, Context};
+use parity_model::Diagnostic;
+use parity_model::report::{FORMAT, Problem, Report, Subject, Verdict};
+use parity_runner::Cancel;
+
+use super::log;
+use crate::exit::Exit;
+use crate::failure::Failure;
+use crate::outputs::REPORT;
+use crate::run::{self, Finished, ProjectArgs, RunArgs};
+
+/// The runner shows no more errors than this for one step.
+const MAX_ANNOTATIONS: usize = 10;
+
+pub(super) struct Outcome {
+    pub(super) report: Report,
+    /// Where `report` is stored, relative to the workspace; `None` when it only states a refusal.
+    pub(super) file: Option<PathBuf>,
+    /// One plain line.
+    pub(super) headline: String,
+    pub(super) exit: Exit,
+}
+
+impl Outcome {
+    pub(super) fn of_run(config: &Path, cancel: &Cancel, context: &Context) -> Self {
+        let project = ProjectArgs { config: Some(config.to_owned()), ..ProjectArgs::default() };
+        let args = RunArgs { project, ..RunArgs::default() };
+        // The check is pending by now, and even a bug must not leave it so.
+        match catch_unwind(AssertUnwindSafe(|| run::run(&args, cancel))) {
+            Ok(Ok(Finished { report, out })) => {
+                let workspace = std::env::current_dir().unwrap_or_default();
+                Self::admit(report, &out.strip_prefix(workspace).unwrap_or(&out).join(REPORT), context)
+            }
+            Ok(Err(failure)) => {
+                failure.print();
+                Self::refused(&failure, Some(context))
+            }
+            Err(_) => {
+                let crash =
+                    Diagnostic::new("parity crashed").help("report this as a bug, with the job's log");
+                Self::refused(&crash.into(), Some(context))
+            }
+        }
+    }
+
+    pub(super) fn of_saved(file: &Path, context: &Context) -> Self {
+        let absent = || {
+            Diagnostic::new("there is no report to publish")
+                .in_file(file)
+                .help("see why the `parity run` step wrote none, or set the input `report` to its path")
+        };
+        match if file.exists() { Report::read(file) } else { Err(absent()) } {
+            Ok(report) => Self::admit(report, file, context),
+            Err(error) => Self::refused(&error.into(), Some(context)),
+        }
+    }
+
+    /// Logs the causes, and stands in for the report.
+    pub(super) fn refused(failure: &Failure, context: Option<&Context>) -> Self {
+        let causes = &failure.diagnostics;
+        let problem = |cause: &Diagnostic| Problem {
+            verdict: Verdict::Unproven,
+            about: Subject::Run,
+            name: String::new(),
+            message: cause.to_string(),
+            source: None,
+        };
+        let report = Report {
+            format: FORMAT,
+            verdict: Verdict::Unproven,
+            commit: context.map(|context| context.sha.clone()),
+            partial: true,
+            parity_version: env!("CARGO_PKG_VERSION").to_owned(),
+            started_at: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            problems: causes.iter().map(problem).collect(),
+            ..Report::default()
+        };
+        report.problems.iter().take(MAX_ANNOTATIONS).for_each(|problem| log::error(&problem.message));
+        let headline = format!("unproven: {}", causes.first().map(Diagnostic::to_string).unwrap_or_default());
+        Self { report, file: None, headline, exit: failure.exit }
+    }
+
+    fn admit(report: Report, file: &Path, context: &Context) -> Self {
+        match objection(&report, context) {
+            Some(cause) => Self::refused(&cause.in_file(file).into(), Some(context)),
+            None => Self {
+                headline: parity_render::headline(&report),
+                exit: Exit::of(&report),
+                file: Some(file.to_owned()),
+                report,
+            },
+        }
+    }
+
+    pub(super) fn conclusion(&self) -> Conclusion {
+        match self.report.verdict {
+            _ if self.report.cancelled => Conclusion::Cancelled,
+            Verdict::Pass => Conclusion::Success,
+            Verdict::Fail | Verdict::Unproven => Conclusion::Failure,
+        }
+    }
+
+    pub(super) fn inventory_coverage(&self) -> Option<f64> {
+        self.report.inventory.as_ref().map(|inventory| inventory.coverage.rate)
+    }
+}
+
+/// Why `report` says nothing about the commit that is to be judged.
+fn objection(report: &Report, context: &Context) -> Option<Diagnostic> {
+    let checkout = "check out this run's commit with `actions/checkout` and no `ref`, then run parity";
+    match &report.commit {
+        None => Some(
+            Diagnostic::new("the report names no commit, because parity ran outside a git clone")
+                .help(checkout),
+        ),
+        Some(commit) if ![&context.sha, &context.head_sha].contains(&commit) => Some(
+            Diagnostic::new(format!(
+                "the report is of commit {commit}, but this run is about {}",
+                context.head_sha
+            ))
+            .help(checkout),
+        ),
+        Some(_) if report.partial && !report.cancelled => Some(
+            Diagnostic::new("the report is partial: a filter left out part of the tests")
+                .help("run `parity run` without `--case` or `--layer`"),
+        ),
+        Some(_) => None,
+    }
+}
