@@ -1,0 +1,108 @@
+//! The manual's workflows, linted by actionlint and run by nektos `act`.
+
+use std::fs;
+use std::process::Command;
+
+use crate::docker::{SIBLING_STEP, action_image};
+use crate::job::{BROKEN, FAITHFUL, Job, config_with_step, output_of, repository_root};
+use crate::stand_in::{REPOSITORY, SITE, TOKEN};
+use crate::step::assert_has;
+
+/// The name under which act looks for the action's image. It cannot pass build arguments itself.
+const ACT_IMAGE: &str = "act-org-parity-action-v1-dockeraction";
+const SHOW_OUTPUTS: &str = r#"
+      - if: always()
+        run: |
+          test -s '${{ steps.parity.outputs.report }}'
+          echo 'outputs: ${{ steps.parity.outputs.verdict }} ${{ steps.parity.outputs.report-url }}'
+"#;
+
+/// The YAML blocks of the manual's page that are whole workflows.
+fn manual_workflows() -> Vec<String> {
+    let page = fs::read_to_string(repository_root().join("book/src/action.md")).unwrap();
+    let blocks = page.split("```yaml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    blocks.filter(|block| block.contains("\njobs:")).map(str::to_owned).collect()
+}
+
+/// Runs the repository's workflow for the pull request, and returns whether it passed and its log.
+fn act(job: &Job) -> (bool, String) {
+    output_of(Command::new("docker").args(["tag", action_image(), ACT_IMAGE]));
+    let (action, event) = (job.temp.join("action"), job.temp.join("event.json"));
+    fs::create_dir_all(&action).unwrap();
+    for file in ["action.yml", "Dockerfile"] {
+        fs::copy(repository_root().join(file), action.join(file)).unwrap();
+    }
+    fs::write(&event, job.payload().to_string()).unwrap();
+    let url = &job.github.url;
+    let mut act = Command::new("act");
+    act.args(["pull_request", "--pull=false", "--rebuild=false", "--no-cache-server", "--rm"])
+        .args(["--platform", &format!("ubuntu-latest={}", runner_image())])
+        .arg(format!("--local-repository=org/parity-action@v1={}", action.display()))
+        .arg(format!("--eventpath={}", event.display()))
+        .arg(format!("--github-instance={}", url.trim_start_matches("http://")))
+        .arg(format!("--env=GITHUB_SERVER_URL={url}"))
+        .arg(format!("--env=GITHUB_API_URL={url}"))
+        .arg(format!("--env=GITHUB_GRAPHQL_URL={url}/graphql"))
+        .arg(format!("--env=GITHUB_REPOSITORY={REPOSITORY}"))
+        .arg("--secret=GITHUB_TOKEN");
+    act.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", job.temp.join("_github_home"));
+    act.env("GITHUB_TOKEN", TOKEN).env("ACT_DISABLE_VERSION_CHECK", "1");
+    let output = act.current_dir(&job.workspace).output().expect("act on the PATH");
+    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+}
+
+/// A runner with git and without parity.
+fn runner_image() -> &'static str {
+    let (folder, tag) = (tempfile::tempdir().unwrap(), "parity-test/runner");
+    let dockerfile = format!("FROM {}\nRUN rm /usr/local/bin/parity\nENTRYPOINT []\n", action_image());
+    fs::write(folder.path().join("Dockerfile"), dockerfile).unwrap();
+    output_of(Command::new("docker").args(["build", "--tag", tag]).arg(folder.path()));
+    tag
+}
+
+fn assert_gates(name: &str, workflow: &str, first_step: &str) {
+    // act names its containers after the workflow, and the tests run side by side.
+    let workflow = workflow.replacen("name: Parity", &format!("name: {name}"), 1) + SHOW_OUTPUTS;
+    let mut job = Job::new(&[
+        (".github/workflows/parity.yml", &workflow),
+        ("parity.yaml", &config_with_step(first_step)),
+    ]);
+    for (candidate, verdict, gate) in [(BROKEN, "fail", "failure"), (FAITHFUL, "pass", "success")] {
+        job.push(&[candidate]);
+        let (passed, log) = act(&job);
+        assert_has(&log, &format!("| outputs: {verdict} {SITE}parity/pr/7/"));
+        assert_eq!(passed, verdict == "pass", "{log}");
+        assert_eq!(job.github.gate(&job.head), [gate, gate], "{log}");
+        assert_has(&job.github.only_comment(), &job.head);
+        assert_eq!(job.github.page_json("parity/pr/7/report.json")["verdict"], verdict);
+    }
+}
+
+#[test]
+#[ignore = "needs Docker and act"]
+fn the_workflow_that_runs_in_the_container() {
+    assert_gates("container", &manual_workflows()[0], SIBLING_STEP);
+}
+
+#[test]
+#[ignore = "needs Docker and act"]
+fn the_workflow_that_runs_on_the_runner() {
+    let workflow = &manual_workflows()[1];
+    assert_has(workflow, "mode: install");
+    assert_gates("runner", workflow, "sh -n candidate.sh");
+}
+
+#[test]
+#[ignore = "needs actionlint"]
+fn actionlint_accepts_the_workflows_and_the_manuals() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut actionlint = Command::new("actionlint");
+    for (index, workflow) in manual_workflows().iter().enumerate() {
+        let path = folder.path().join(format!("manual-{index}.yml"));
+        fs::write(&path, workflow).unwrap();
+        actionlint.arg(path);
+    }
+    let own = fs::read_dir(repository_root().join(".github/workflows")).unwrap();
+    actionlint.args(own.map(|entry| entry.unwrap().path()));
+    assert_eq!(output_of(actionlint.current_dir(repository_root())), "");
+}

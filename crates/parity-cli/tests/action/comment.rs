@@ -1,0 +1,91 @@
+//! Finding the one comment, and deciding whether to replace it.
+
+use crate::job::{BROKEN, FAITHFUL, Job};
+use crate::stand_in::{BOT, Response};
+use crate::step::{Step, assert_has};
+
+const MARKER: &str = "<!-- parity/gate -->";
+
+fn without_pages(job: &Job) -> Step<'_> {
+    job.action().with("pages-branch", "")
+}
+
+#[test]
+fn it_is_found_by_marker_and_author_on_any_page() {
+    let job = Job::new(&[BROKEN]);
+    {
+        let mut state = job.github.state();
+        state.add_comment("7", Some("contributor"), &format!("{MARKER}\nCopied"));
+        state.add_comment("7", None, &format!("{MARKER}\nFrom a deleted account"));
+        state.add_comment("7", Some(BOT), &format!("<!-- parity/other -->\nA program printed {MARKER}"));
+        (0..230).for_each(|_| _ = state.add_comment("7", Some("contributor"), "Looks good"));
+        state.add_comment("7", Some(BOT), &format!("{MARKER}\nPassed"));
+    }
+    let before = job.github.comments();
+    without_pages(&job).run().exits(1).is_quiet();
+    let after = job.github.comments();
+    assert_eq!(after.len(), before.len());
+    assert_eq!(after[..233], before[..233]);
+    assert_has(&after[233], &job.head);
+}
+
+#[test]
+fn a_personal_token_finds_its_own_and_leaves_the_bots() {
+    let job = Job::new(&[FAITHFUL]);
+    job.github.state().add_comment("7", Some(BOT), MARKER);
+    job.github.state().login = "machine-user".to_owned();
+    without_pages(&job).run().exits(0);
+    without_pages(&job).run().exits(0);
+    let comments = job.github.comments();
+    assert_eq!((comments.len(), comments[0].as_str()), (2, MARKER));
+}
+
+#[test]
+fn duplicates_left_by_a_race_are_all_updated() {
+    let job = Job::new(&[BROKEN]);
+    (0..2).for_each(|_| _ = job.github.state().add_comment("7", Some(BOT), &format!("{MARKER}\nPassed")));
+    without_pages(&job).run().exits(1);
+    let [first, second] = job.github.comments().try_into().unwrap();
+    assert_has(&first, &job.head);
+    assert_eq!(first, second);
+}
+
+#[test]
+fn a_create_whose_answer_is_lost_is_not_doubled() {
+    let job = Job::new(&[FAITHFUL]);
+    job.github.intercept(("POST", "/comments"), 1, |answer| {
+        answer();
+        Response::error(502, "Bad Gateway")
+    });
+    without_pages(&job).run().exits(0).is_quiet();
+    assert_has(&job.github.only_comment(), &job.head);
+}
+
+#[test]
+fn a_stale_run_reports_on_its_own_commit_and_nowhere_else() {
+    let old = Job::new(&[FAITHFUL]);
+    let new = old.beside(7, &[BROKEN]);
+    new.action().run().exits(1);
+    let ended = old.action().run().exits(0);
+
+    assert_eq!(ended.outputs["report-url"], "");
+    assert_eq!(old.github.gate(&old.head), ["success", "success"]);
+    assert_eq!(old.github.gate(&new.head), ["failure", "failure"]);
+    assert_has(&old.github.only_comment(), &new.head);
+    assert_eq!(old.github.page_json("parity/pr/7/entry.json")["commit"], new.head);
+}
+
+#[test]
+fn when_the_head_is_unknown_only_a_failure_replaces_it() {
+    let mut job = Job::new(&[FAITHFUL]);
+    without_pages(&job).run().exits(0);
+    job.github.intercept(("GET", "/pulls/"), usize::MAX, |_| Response::error(410, "Gone"));
+    job.push(&[BROKEN]);
+    without_pages(&job).run().exits(1);
+    let failure = job.github.only_comment();
+    assert_has(&failure, &job.head);
+
+    job.push(&[FAITHFUL]);
+    without_pages(&job).run().exits(0).says("warning", &["the comment", "410"]);
+    assert_eq!(job.github.only_comment(), failure);
+}

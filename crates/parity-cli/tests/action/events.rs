@@ -1,0 +1,60 @@
+//! The events other than `pull_request`.
+
+use serde_json::json;
+
+use crate::job::{BROKEN, FAITHFUL, Job};
+use crate::step::assert_has;
+
+#[test]
+fn others_get_a_check_and_a_status_and_nothing_more() {
+    for event in ["push", "merge_group", "schedule", "workflow_dispatch"] {
+        let job = Job::new(&[BROKEN]);
+        let payload = if event == "merge_group" {
+            json!({ "merge_group": { "head_sha": job.merge } })
+        } else {
+            json!({})
+        };
+        let ended = job.action().on(event, payload).run().exits(1);
+
+        ended.is_quiet();
+        assert_eq!(job.github.gate(&job.merge), ["failure", "failure"], "{event}");
+        assert_has(
+            job.github.status("gate", &job.merge)["target_url"].as_str().unwrap(),
+            "/org/app/actions/runs/",
+        );
+        assert_eq!([&ended.outputs["verdict"], &ended.outputs["report-url"]], ["fail", ""]);
+        assert!(job.github.comments().is_empty());
+        assert_eq!(job.github.branches(), ["main"]);
+    }
+}
+
+#[test]
+fn those_that_check_out_another_commit_are_refused() {
+    let job = Job::new(&[FAITHFUL]);
+    for event in ["pull_request_target", "workflow_run", "issue_comment"] {
+        for mode in ["run", "publish"] {
+            let ended = job.action().with("mode", mode).on(event, job.payload()).run().exits(2);
+            ended.says("error", &[event, "pull_request`"]);
+            assert_eq!(ended.outputs["verdict"], "unproven");
+        }
+    }
+    assert!(job.github.state().requests.is_empty());
+    assert!(!job.workspace.join(".parity").exists());
+}
+
+#[test]
+fn a_broken_environment_names_its_fault() {
+    let job = Job::new(&[FAITHFUL]);
+    job.action().on("pull_request", json!([])).run().exits(2).says("error", &["pull_request.head.sha"]);
+    for (name, value) in [
+        ("GITHUB_EVENT_NAME", ""),
+        ("GITHUB_SHA", "main"),
+        ("GITHUB_REPOSITORY", "app"),
+        ("GITHUB_API_URL", "no address"),
+        ("GITHUB_SERVER_URL", ""),
+        ("GITHUB_WORKSPACE", "/no/such/folder"),
+    ] {
+        job.action().env(name, value).run().exits(2).says("error", &[name]);
+    }
+    assert!(job.github.state().requests.is_empty());
+}

@@ -1,0 +1,18 @@
+//! Runs `parity action` as GitHub's runner does, against a stand-in for GitHub.
+//!
+//! The modules `docker`, `act` and `shared` need more than git, so their tests are ignored by default.
+
+mod act;
+mod cancelling;
+mod comment;
+mod docker;
+mod events;
+mod faults;
+mod inputs;
+mod job;
+mod modes;
+mod pages;
+mod pull_request;
+mod shared;
+mod stand_in;
+mod step;

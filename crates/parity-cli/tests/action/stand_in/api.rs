@@ -1,0 +1,153 @@
+//! The part of GitHub's API that the action uses, refusing what the real one refuses.
+
+use serde_json::{Value, json};
+
+use super::remote::git_command;
+use super::{REPOSITORY, Request, Response, State, TOKEN};
+
+type Answer = Result<Response, Response>;
+
+const CONCLUSIONS: [&str; 7] =
+    ["action_required", "cancelled", "failure", "neutral", "success", "skipped", "timed_out"];
+
+pub(super) fn answer(state: &mut State, request: &Request) -> Answer {
+    if request.header("user-agent").is_empty() {
+        return Err(Response::error(403, "Please make sure your request has a User-Agent header"));
+    }
+    if request.header("authorization") != format!("Bearer {TOKEN}") {
+        return Err(Response::error(401, "Bad credentials"));
+    }
+    let body = match request.body.as_slice() {
+        [] => Value::Null,
+        bytes => serde_json::from_slice(bytes).map_err(|_| Response::error(400, "Problems parsing JSON"))?,
+    };
+    let (rest, graphql) = if state.enterprise { ("/api/v3", "/api/graphql") } else { ("", "/graphql") };
+    if (request.method.as_str(), request.path.as_str()) == ("POST", graphql) {
+        valid(body["query"].as_str().is_some_and(|query| query.contains("viewer")), "query")?;
+        return Ok(Response::json(200, &json!({ "data": { "viewer": { "login": state.login } } })));
+    }
+    let route = request.path.strip_prefix(&format!("{rest}/repos/{REPOSITORY}/")).ok_or_else(not_found)?;
+    let route: Vec<_> = route.split('/').collect();
+    let scope = match route[0] {
+        "check-runs" => "checks",
+        "issues" => "pull-requests",
+        "pulls" => "contents",
+        other => other,
+    };
+    if !state.allows(scope, request.method != "GET") {
+        return Err(Response::error(403, "Resource not accessible by integration"));
+    }
+    match (request.method.as_str(), route.as_slice()) {
+        ("POST", ["check-runs"]) => create_check(state, &body),
+        ("PATCH", ["check-runs", id]) => update_check(find(&mut state.checks, id)?, &body, 200),
+        ("POST", ["statuses", sha]) => create_status(state, sha, body),
+        ("GET", ["pulls", number]) => {
+            let head = resolve(state, &format!("refs/pull/{number}/head")).ok_or_else(not_found)?;
+            Ok(Response::json(200, &json!({ "state": "open", "head": { "sha": head } })))
+        }
+        ("GET", ["issues", number, "comments"]) => Ok(list_comments(state, number, request)),
+        ("POST", ["issues", number, "comments"]) => {
+            resolve(state, &format!("refs/pull/{number}/head")).ok_or_else(not_found)?;
+            let author = state.login.clone();
+            Ok(Response::json(201, state.add_comment(number, Some(&author), comment_text(&body)?)))
+        }
+        ("PATCH", ["issues", "comments", id]) => {
+            let comment = find(&mut state.comments, id)?;
+            comment["body"] = comment_text(&body)?.into();
+            Ok(Response::json(200, comment))
+        }
+        ("GET", ["pages"]) => Ok(Response::json(200, state.site.as_ref().ok_or_else(not_found)?)),
+        ("GET", ["pages", "builds", "latest"]) => Ok(Response::json(
+            200,
+            &json!({ "status": "built", "commit": state.builds.last().ok_or_else(not_found)? }),
+        )),
+        ("POST", ["pages", "builds"]) => {
+            let branch = state.site.as_ref().and_then(|site| site["source"]["branch"].as_str());
+            let commit = branch.and_then(|branch| resolve(state, branch)).ok_or_else(not_found)?;
+            state.builds.push(commit);
+            Ok(Response::json(201, &json!({ "status": "queued" })))
+        }
+        _ => Err(not_found()),
+    }
+}
+
+fn create_check(state: &mut State, body: &Value) -> Answer {
+    valid(body["name"].is_string(), "name")?;
+    valid(body["head_sha"].as_str().is_some_and(|sha| is_commit(state, sha)), "head_sha")?;
+    let mut check = json!({ "id": 4_000_000_000 + state.checks.len(), "status": "queued", "pull_requests": [{ "number": 7 }] });
+    let response = update_check(&mut check, body, 201)?;
+    state.checks.push(check);
+    Ok(response)
+}
+
+fn update_check(check: &mut Value, body: &Value, status: u16) -> Answer {
+    let fields = body.as_object().ok_or_else(|| Response::error(422, "Invalid request"))?;
+    let absent_or_in =
+        |name: &str, values: &[&str]| fields.get(name).is_none_or(|value| is_one_of(value, values));
+    valid(absent_or_in("status", &["queued", "in_progress", "completed"]), "status")?;
+    valid(absent_or_in("conclusion", &CONCLUSIONS), "conclusion")?;
+    valid(body["status"] != "completed" || fields.contains_key("conclusion"), "conclusion")?;
+    if let Some(output) = fields.get("output") {
+        valid(output["title"].is_string(), "output.title")?;
+        valid(output["summary"].as_str().is_some_and(|summary| summary.len() <= 65_535), "output.summary")?;
+    }
+    fields.iter().for_each(|(name, value)| check[name] = value.clone());
+    Ok(Response::json(status, check))
+}
+
+fn create_status(state: &mut State, sha: &str, mut body: Value) -> Answer {
+    valid(is_commit(state, sha), "sha")?;
+    valid(is_one_of(&body["state"], &["error", "failure", "pending", "success"]), "state")?;
+    let description = body["description"].as_str().unwrap_or_default();
+    valid(
+        description.chars().count() <= 140 && description.chars().all(|c| c.len_utf8() < 4),
+        "description",
+    )?;
+    valid(body["target_url"].as_str().is_none_or(|url| url.starts_with("http")), "target_url")?;
+    body["sha"] = sha.into();
+    state.statuses.push(body.clone());
+    Ok(Response::json(201, &body))
+}
+
+fn list_comments(state: &State, number: &str, request: &Request) -> Response {
+    let (size, page) =
+        (request.number("per_page").unwrap_or(30).min(100), request.number("page").unwrap_or(1));
+    let all: Vec<_> = state.comments.iter().filter(|comment| comment["issue"] == number).collect();
+    let response = Response::json(200, &json!(all.chunks(size).nth(page - 1).unwrap_or_default()));
+    if all.len() <= size * page {
+        return response;
+    }
+    let next = format!("http://{}{}?per_page={size}&page={}", request.header("host"), request.path, page + 1);
+    response.with_header(&format!("Link: <{next}>; rel=\"next\""))
+}
+
+fn comment_text(body: &Value) -> Result<&str, Response> {
+    let text = body["body"].as_str().unwrap_or_default();
+    valid((1..=65_536).contains(&text.chars().count()), "body").map(|()| text)
+}
+
+fn find<'a>(items: &'a mut [Value], id: &str) -> Result<&'a mut Value, Response> {
+    items.iter_mut().find(|item| item["id"].as_u64() == id.parse().ok()).ok_or_else(not_found)
+}
+
+fn resolve(state: &State, name: &str) -> Option<String> {
+    let commit = format!("{name}^{{commit}}");
+    let output = git_command(&state.remote).args(["rev-parse", "--verify", &commit]).output().unwrap();
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+fn is_commit(state: &State, sha: &str) -> bool {
+    resolve(state, sha).is_some_and(|commit| commit == sha)
+}
+
+fn is_one_of(value: &Value, values: &[&str]) -> bool {
+    value.as_str().is_some_and(|value| values.contains(&value))
+}
+
+fn valid(condition: bool, field: &str) -> Result<(), Response> {
+    if condition { Ok(()) } else { Err(Response::error(422, &format!("Validation Failed: {field}"))) }
+}
+
+fn not_found() -> Response {
+    Response::error(404, "Not Found")
+}
