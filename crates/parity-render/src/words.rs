@@ -13,6 +13,9 @@ pub fn headline(report: &Report) -> String {
 
 /// What became of the layers, the cases and the inventory.
 pub fn counts(report: &Report) -> String {
+    if report.layers.is_empty() {
+        return "no result".to_owned();
+    }
     let stopped = report.layers.iter().find(|layer| layer.status.stops_the_run() && layer.cases.is_none());
     let tally = report.tally();
     let mut parts = Vec::new();

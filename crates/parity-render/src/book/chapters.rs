@@ -33,8 +33,10 @@ pub(super) fn all(report: &Report) -> Result<Vec<Page>, Error> {
     let mut overview = Chapter::new("Verdict", "index");
     overview.block(&environment.get_template("overview")?.render(book.overview())?);
     let about_cases = [differences, gaps, cases].into_iter().filter(|_| !report.cases.is_empty());
-    Ok([overview, layers]
+    let layers = Some(layers).filter(|_| !report.layers.is_empty());
+    Ok([overview]
         .into_iter()
+        .chain(layers)
         .chain(about_cases)
         .chain(inventory)
         .flat_map(Chapter::into_pages)
