@@ -15,8 +15,13 @@ pub(crate) enum Exit {
 
 impl Exit {
     pub(crate) fn of(report: &Report) -> Self {
-        match report.verdict {
-            _ if report.cancelled => Self::Cancelled,
+        if report.cancelled { Self::Cancelled } else { report.verdict.into() }
+    }
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
             Verdict::Pass => Self::Pass,
             Verdict::Fail => Self::Fail,
             Verdict::Unproven => Self::Unproven,

@@ -1,12 +1,16 @@
 //! The `parity` command: arguments, wiring, the terminal and exit codes.
 
 mod action;
+mod assert;
 mod check;
 mod checkout;
+mod diff;
 mod exit;
 mod failure;
+mod findings;
 mod outputs;
 mod run;
+mod saved;
 mod signals;
 mod terminal;
 
@@ -38,6 +42,12 @@ enum Command {
     /// Run the layers, compare the two sides, and write the report.
     #[command(after_help = run::EXAMPLES)]
     Run(run::RunArgs),
+    /// Compare two saved files or folders.
+    #[command(after_help = diff::EXAMPLES)]
+    Diff(diff::DiffArgs),
+    /// Check a saved log against assertions, without starting a program.
+    #[command(after_help = assert::EXAMPLES)]
+    Assert(assert::AssertArgs),
     /// Validate the config, the scenarios and the inventory, without running anything.
     Check(check::CheckArgs),
     /// The GitHub Action's entry point. Reads INPUT_* and GITHUB_*.
@@ -58,6 +68,8 @@ fn main() -> ExitCode {
 fn dispatch(command: Command) -> Result<Exit, Failure> {
     match command {
         Command::Run(arguments) => Ok(Exit::of(&run::run(&arguments, &signals::cancel_on_signals())?.report)),
+        Command::Diff(arguments) => diff::diff(&arguments),
+        Command::Assert(arguments) => assert::assert(&arguments),
         Command::Check(arguments) => check::check(arguments),
         Command::Action => Ok(action::action()),
     }

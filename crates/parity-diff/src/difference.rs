@@ -1,7 +1,5 @@
-//! One difference, and the bounded list in which they are collected.
+//! One difference.
 
-/// How many differences of one artifact are explained. The rest are counted.
-const MAX_LISTED: usize = 100;
 /// How many bytes of each value are kept.
 const MAX_VALUE_BYTES: usize = 4096;
 /// How much of what the values share is kept before the first byte that differs.
@@ -16,8 +14,20 @@ pub enum Kind {
     Changed,
 }
 
+impl Kind {
+    pub(crate) fn of(in_legacy: bool, in_candidate: bool) -> Self {
+        match (in_legacy, in_candidate) {
+            (true, true) => Self::Changed,
+            (true, false) => Self::Missing,
+            (false, _) => Self::Extra,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Difference {
+    /// The file, when the artifact is a folder.
+    pub file: Option<String>,
     /// A JSONPath.
     pub path: String,
     pub kind: Kind,
@@ -27,6 +37,8 @@ pub struct Difference {
     pub truncated: bool,
     pub lines: Option<Lines>,
     pub note: Option<String>,
+    /// Whether it is only listed, and does not block.
+    pub for_review: bool,
 }
 
 /// Where differing lines stand, counted from 1, and the shared lines around them.
@@ -41,57 +53,26 @@ pub struct Lines {
 impl Difference {
     /// Long values are cut to the part around the first byte that differs.
     pub fn new(path: impl Into<String>, legacy: Option<&[u8]>, candidate: Option<&[u8]>) -> Self {
-        let (kind, shared) = match (legacy, candidate) {
-            (Some(legacy), Some(candidate)) => (Kind::Changed, shared_prefix(legacy, candidate)),
-            (Some(_), None) => (Kind::Missing, 0),
-            (None, _) => (Kind::Extra, 0),
-        };
+        let shared = legacy.zip(candidate).map_or(0, |(legacy, candidate)| shared_prefix(legacy, candidate));
         let truncated = [legacy, candidate].into_iter().flatten().any(|value| value.len() > MAX_VALUE_BYTES);
         let start = if truncated { shared.saturating_sub(LEAD_IN_BYTES) } else { 0 };
         let keep = |value: &[u8]| excerpt(value, start, MAX_VALUE_BYTES).to_vec();
         Self {
+            file: None,
             path: path.into(),
-            kind,
+            kind: Kind::of(legacy.is_some(), candidate.is_some()),
             legacy: legacy.map(keep),
             candidate: candidate.map(keep),
             truncated,
             lines: None,
             note: None,
+            for_review: false,
         }
     }
 
     #[must_use]
     pub fn with_note(self, note: impl Into<String>) -> Self {
         Self { note: Some(note.into()), ..self }
-    }
-}
-
-/// All that one comparison found.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Differences {
-    pub listed: Vec<Difference>,
-    /// How many more there are.
-    pub omitted: usize,
-    /// Whether the rules removed all that both sides wrote, so that equality shows nothing.
-    pub erased: bool,
-}
-
-impl Differences {
-    pub fn one(difference: Difference) -> Self {
-        Self { listed: vec![difference], ..Self::default() }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.listed.is_empty() && self.omitted == 0
-    }
-
-    /// Counts a difference, and explains it while there is room.
-    pub(crate) fn push(&mut self, explain: impl FnOnce() -> Difference) {
-        if self.listed.len() < MAX_LISTED {
-            self.listed.push(explain());
-        } else {
-            self.omitted += 1;
-        }
     }
 }
 

@@ -2,100 +2,153 @@
 //!
 //! Whether two artifacts are equal is always decided in full. Only the explanation is bounded.
 
+mod artifact;
+pub mod assertion;
+mod canonical;
+mod compare;
 mod difference;
-mod json;
+mod folder;
+mod hidden;
+mod hint;
+mod input;
+mod node;
 mod number;
-mod rewrite;
-mod structure;
+mod outcome;
+mod path;
+mod read;
+pub mod rule;
+mod side;
+mod stream;
 mod text;
 mod tree;
-mod value;
 
-use std::borrow::Cow;
-
-use bumpalo::Bump;
-
-pub use difference::{Difference, Differences, Kind, Lines};
-pub use rewrite::{Replacements, Rewrite};
-pub use tree::{Entry, Tree, compare_entries};
+pub use difference::{Difference, Kind, Lines};
+pub use folder::{Listing, compare_files, compare_merged};
+pub use hidden::Usage;
+pub use input::Input;
+pub use number::Decimal;
+pub use outcome::{Outcome, Substance, TraceSummary};
+pub use path::{Field, Invalid, JsonPath, Predicate};
+pub use rule::{Replacements, Rule};
+pub use tree::{Entry, Tree};
 
 /// How the bytes of an artifact are read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
-    /// Lines of text, in which CRLF counts as LF.
+    /// Text in which CRLF counts as LF.
     Text,
-    /// Lines of text, line ends included.
+    /// Text, line ends included.
     ExactText,
     Bytes,
+    Lines,
     Json,
+    Jsonl,
+    Csv,
+    Yaml,
+    Markdown,
     /// JSON when both sides parse, else text.
     Auto,
+}
+
+impl Format {
+    /// The formats that people can ask for.
+    pub const NAMES: [(&'static str, Self); 9] = [
+        ("text", Self::Text),
+        ("bytes", Self::Bytes),
+        ("lines", Self::Lines),
+        ("json", Self::Json),
+        ("jsonl", Self::Jsonl),
+        ("csv", Self::Csv),
+        ("yaml", Self::Yaml),
+        ("markdown", Self::Markdown),
+        ("auto", Self::Auto),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(_, format)| *format == self).map_or("text", |(name, _)| name)
+    }
+
+    /// The structured format that a file's name suggests.
+    pub fn of_file(name: &std::path::Path) -> Option<Self> {
+        match name.extension()?.to_ascii_lowercase().to_str()? {
+            "json" => Some(Self::Json),
+            "jsonl" | "ndjson" => Some(Self::Jsonl),
+            "csv" | "tsv" => Some(Self::Csv),
+            "yaml" | "yml" => Some(Self::Yaml),
+            "md" | "markdown" => Some(Self::Markdown),
+            _ => None,
+        }
+    }
+
+    /// Whether it always reads as nodes rather than as one text.
+    pub fn is_structured(self) -> bool {
+        !matches!(self, Self::Text | Self::ExactText | Self::Bytes | Self::Auto)
+    }
+
+    /// Whether it is a list of records with nothing around it, so that an empty file is an empty list.
+    fn is_records(self) -> bool {
+        matches!(self, Self::Lines | Self::Jsonl | Self::Csv)
+    }
+
+    /// Whether it has no numbers of its own.
+    fn is_untyped(self) -> bool {
+        !matches!(self, Self::Json | Self::Jsonl | Self::Yaml)
+    }
 }
 
 /// The terms on which two artifacts are compared.
 #[derive(Debug, Clone, Copy)]
 pub struct Terms<'a> {
     pub format: Format,
+    /// At most [`rule::MAX_RULES`].
+    pub rules: &'a [&'a Rule],
+    /// Whether what only the candidate has is listed without blocking.
+    pub reviews_extras: bool,
     pub replacements: &'a Replacements,
-    pub rewrites: &'a [Rewrite],
+    /// What the `program-name` rule does, from [`rule::ready_made::program_names`].
+    pub program_names: &'a [rule::Rewrite],
+}
+
+impl<'a> Terms<'a> {
+    /// With no replacement, and with every difference blocking.
+    pub fn new(format: Format, rules: &'a [&'a Rule]) -> Self {
+        Self {
+            format,
+            rules,
+            reviews_extras: false,
+            replacements: &rule::NO_REPLACEMENTS,
+            program_names: &[],
+        }
+    }
 }
 
 /// Why two artifacts could not be compared. This is never a match.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("legacy's output is not valid {format}: {cause}")]
+    #[error("legacy's output cannot be read as {format}: {cause}")]
     Unreadable { format: &'static str, cause: String },
     #[error("the pattern `{pattern}` could not be applied: {cause}")]
     Pattern { pattern: String, cause: String },
+    #[error("`{0}` finds nothing on either side; mend it, or add `optional: true` to it if that is expected")]
+    NothingFound(&'static str),
+    #[error(
+        "pairing the items ran out of its work budget; add to `unordered` a `key:` that tells them apart, \
+         or use `mask` for identifiers that need not correspond"
+    )]
+    Budget,
     #[error("{0}")]
     Limit(String),
     #[error("{0}")]
     Io(#[from] std::io::Error),
+    #[error("`{file}`: {cause}")]
+    InFile { file: String, cause: Box<Error> },
 }
 
-/// Compares two artifacts held in memory.
-pub fn compare(legacy: &[u8], candidate: &[u8], terms: &Terms<'_>) -> Result<Differences, Error> {
-    if terms.format == Format::Bytes {
-        return Ok(text::compare_bytes(
-            &terms.replacements.apply(legacy),
-            &terms.replacements.apply(candidate),
-        ));
+/// Compares two artifacts.
+pub fn compare(legacy: Input<'_>, candidate: Input<'_>, terms: &Terms<'_>) -> Result<Outcome, Error> {
+    let mut outcome = artifact::compare([legacy, candidate], terms)?;
+    if outcome.blocking() > 0 {
+        outcome.hint = hint::find([legacy, candidate], terms);
     }
-    let had_content = !legacy.is_empty() || !candidate.is_empty();
-    let (legacy, candidate) = (normalise(legacy, terms)?, normalise(candidate, terms)?);
-    let arena = Bump::new();
-    let mut found = match terms.format {
-        Format::Json | Format::Auto => {
-            match (json::parse(&legacy, &arena), json::parse(&candidate, &arena)) {
-                (Ok(legacy), Ok(candidate)) => structure::compare(&legacy, &candidate),
-                _ if terms.format == Format::Auto => text::compare(&legacy, &candidate),
-                (Err(cause), _) => {
-                    return Err(Error::Unreadable { format: "JSON", cause: cause.to_string() });
-                }
-                (_, Err(cause)) => Differences::one(
-                    Difference::new("$", Some(&legacy), Some(&candidate))
-                        .with_note(format!("the candidate's output is not valid JSON: {cause}")),
-                ),
-            }
-        }
-        _ => text::compare(&legacy, &candidate),
-    };
-    let is_blank = |text: &[u8]| text.trim_ascii().is_empty();
-    found.erased = had_content && !terms.rewrites.is_empty() && is_blank(&legacy) && is_blank(&candidate);
-    Ok(found)
-}
-
-fn normalise<'a>(bytes: &'a [u8], terms: &Terms<'_>) -> Result<Cow<'a, [u8]>, Error> {
-    let mut text = terms.replacements.apply(bytes);
-    if terms.format != Format::ExactText
-        && let Some(folded) = rewrite::replace_all(&text, b"\r\n", b"\n")
-    {
-        text = Cow::Owned(folded);
-    }
-    for rewrite in terms.rewrites {
-        if let Some(rewritten) = rewrite.apply(&text)? {
-            text = Cow::Owned(rewritten);
-        }
-    }
-    Ok(text)
+    Ok(outcome)
 }

@@ -1,27 +1,97 @@
 //! Numbers as exact decimals.
 
-/// A decimal in its one shortest form, so that equal numbers are equal values.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Decimal {
-    negative: bool,
-    /// With no leading or trailing zero. Empty for zero.
-    digits: Vec<u8>,
-    exponent: i64,
-}
+use std::cmp::Ordering;
+use std::io::Write;
+use std::str::FromStr;
+
+use bigdecimal::BigDecimal;
+
+/// Arithmetic is done only within these, since `1e999999999 - 1` has a billion digits.
+const MAX_DIGITS: usize = 1000;
+const MAX_EXPONENT: i64 = 9999;
+
+/// A number that a person wrote in a rule or an assertion.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Decimal(pub(crate) BigDecimal);
 
 impl Decimal {
-    /// `text` is a JSON number whose exponent the parser has bounded.
-    pub(crate) fn parse(text: &str) -> Self {
-        let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let places = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    pub fn parse(text: &str) -> Option<Self> {
+        decimal(text.as_bytes()).map(Self)
+    }
+}
+
+impl std::fmt::Display for Decimal {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.write_plain_string(f)
+    }
+}
+
+/// `text` as a number to calculate with. Blanks around it are allowed, as a line of text has them.
+pub(crate) fn decimal(text: &[u8]) -> Option<BigDecimal> {
+    let text = str::from_utf8(text.trim_ascii()).ok().filter(|text| text.len() <= MAX_DIGITS)?;
+    Parts::of(text).filter(|parts| parts.written_exponent.abs() <= MAX_EXPONENT)?;
+    BigDecimal::from_str(text).ok()
+}
+
+pub(crate) fn is_number(text: &str) -> bool {
+    Parts::of(text).is_some()
+}
+
+/// Writes the one form that all spellings of a number share.
+pub(crate) fn write_canonical(text: &str, out: &mut Vec<u8>) {
+    let is_shortest_integer =
+        !text.starts_with('0') && !text.ends_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
+    let Some(parts) = Parts::of(text).filter(|_| !is_shortest_integer) else {
+        return out.extend_from_slice(text.as_bytes());
+    };
+    let (sign, digits, exponent) = parts.shortest();
+    out.extend(if sign < 0 { &b"-"[..] } else { b"" });
+    out.extend(if sign == 0 { &b"0"[..] } else { &digits });
+    if exponent != 0 {
+        let _ = write!(out, "e{exponent}");
+    }
+}
+
+/// `None` when either is not a decimal, as `.nan` is not.
+pub(crate) fn order(left: &str, right: &str) -> Option<Ordering> {
+    let [(sign, left), (right_sign, right)] = [Parts::of(left)?, Parts::of(right)?].map(|parts| {
+        let (sign, digits, exponent) = parts.shortest();
+        (sign, (exponent + digits.len() as i64, digits))
+    });
+    Some(sign.cmp(&right_sign).then(if sign < 0 { right.cmp(&left) } else { left.cmp(&right) }))
+}
+
+struct Parts<'a> {
+    negative: bool,
+    whole: &'a str,
+    fraction: &'a str,
+    written_exponent: i64,
+}
+
+impl<'a> Parts<'a> {
+    fn of(text: &'a str) -> Option<Self> {
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let is_decimal = whole.len() + fraction.len() > 0
+            && whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+        let written_exponent = exponent.parse::<i32>().ok().filter(|_| is_decimal)?.into();
+        Some(Self { negative: text.starts_with('-'), whole, fraction, written_exponent })
+    }
+
+    /// The sign, the digits without a leading or trailing zero, and the power of ten of the last.
+    fn shortest(&self) -> (i8, Vec<u8>, i64) {
         let mut digits: Vec<u8> =
-            mantissa.bytes().filter(u8::is_ascii_digit).skip_while(|d| *d == b'0').collect();
+            self.whole.bytes().chain(self.fraction.bytes()).skip_while(|digit| *digit == b'0').collect();
         let zeros = digits.iter().rev().take_while(|digit| **digit == b'0').count();
         digits.truncate(digits.len() - zeros);
         if digits.is_empty() {
-            return Self { negative: false, digits, exponent: 0 };
+            return (0, digits, 0);
         }
-        let exponent = exponent.parse::<i64>().unwrap_or_default() - places as i64 + zeros as i64;
-        Self { negative: text.starts_with('-'), digits, exponent }
+        (
+            if self.negative { -1 } else { 1 },
+            digits,
+            self.written_exponent - self.fraction.len() as i64 + zeros as i64,
+        )
     }
 }

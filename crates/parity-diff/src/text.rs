@@ -2,28 +2,26 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag};
-
+use crate::compare::unequal_runs;
 use crate::difference::{excerpt, shared_prefix};
-use crate::{Difference, Differences, Lines};
+use crate::{Difference, Kind, Lines, Outcome};
 
 const CONTEXT_LINES: usize = 2;
 const MAX_CONTEXT_LINE_BYTES: usize = 200;
 /// Past this many lines between the first and last difference, they are reported as one.
-const MAX_ALIGNED_LINES: usize = 400_000;
+const MAX_ALIGNED_LINES: usize = 4_000_000;
 const BINARY_EXCERPT_BYTES: usize = 32;
 
-pub(crate) fn compare(legacy: &[u8], candidate: &[u8]) -> Differences {
+pub(crate) fn compare(legacy: &[u8], candidate: &[u8], outcome: &mut Outcome) {
     if legacy == candidate {
-        return Differences::default();
+        return;
     }
     if is_binary(legacy) || is_binary(candidate) {
-        return compare_bytes(legacy, candidate);
+        return compare_bytes(legacy, candidate, outcome);
     }
     let (legacy, candidate) = (Text::new(legacy), Text::new(candidate));
-    let mut found = Differences::default();
     for (old, new) in hunks(&legacy, &candidate) {
-        found.push(|| {
+        outcome.push(Kind::of(!old.is_empty(), !new.is_empty()), || {
             let lines = Lines {
                 legacy: old.start + 1,
                 candidate: new.start + 1,
@@ -33,19 +31,18 @@ pub(crate) fn compare(legacy: &[u8], candidate: &[u8]) -> Differences {
             Difference { lines: Some(lines), ..Difference::new("$", legacy.span(&old), candidate.span(&new)) }
         });
     }
-    found
 }
 
 /// Reports the first byte that differs.
-pub(crate) fn compare_bytes(legacy: &[u8], candidate: &[u8]) -> Differences {
+pub(crate) fn compare_bytes(legacy: &[u8], candidate: &[u8], outcome: &mut Outcome) {
     if legacy == candidate {
-        return Differences::default();
+        return;
     }
     let offset = shared_prefix(legacy, candidate);
     let [legacy, candidate] =
         [legacy, candidate].map(|bytes| &bytes[offset..bytes.len().min(offset + BINARY_EXCERPT_BYTES)]);
     let note = format!("the bytes first differ at offset {offset}, where these excerpts begin");
-    Differences::one(Difference::new("$", Some(legacy), Some(candidate)).with_note(note))
+    outcome.add(Difference::new("$", Some(legacy), Some(candidate)).with_note(note));
 }
 
 fn is_binary(bytes: &[u8]) -> bool {
@@ -101,26 +98,6 @@ fn hunks(legacy: &Text<'_>, candidate: &Text<'_>) -> Vec<(Range<usize>, Range<us
         .into_iter()
         .map(|(old, new)| (shift(old), shift(new)))
         .collect()
-}
-
-/// Aligns two sequences and returns what lies between the parts that they share.
-pub(crate) fn unequal_runs<T: Eq + std::hash::Hash>(
-    old: &[T],
-    new: &[T],
-) -> Vec<(Range<usize>, Range<usize>)> {
-    let mut runs = Vec::new();
-    let mut next = (0, 0);
-    let shared = similar::capture_diff_slices(Algorithm::Myers, old, new)
-        .into_iter()
-        .filter(|op| op.tag() == DiffTag::Equal)
-        .map(|op| (op.old_range(), op.new_range()));
-    for (old, new) in shared.chain([(old.len()..old.len(), new.len()..new.len())]) {
-        if (old.start, new.start) != next {
-            runs.push((next.0..old.start, next.1..new.start));
-        }
-        next = (old.end, new.end);
-    }
-    runs
 }
 
 #[derive(Clone, Copy, PartialEq)]

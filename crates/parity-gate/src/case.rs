@@ -33,13 +33,16 @@ pub fn broken_baseline(case: &Case, legacy: &Ending) -> Option<String> {
     Some(format!("legacy {what}; if that is meant, write `expect: {{exit_code: {expectation}}}`"))
 }
 
-/// Judges a case whose sides both ran, and puts any difference in how they ended first in the list.
+/// Judges a case whose sides both ran. Any difference in how they ended, and then the `violations`
+/// of its assertions, go to the front of `differences`.
 pub fn judge(
     case: &Case,
-    legacy: &Ending,
-    candidate: &Ending,
+    [legacy, candidate]: [&Ending; 2],
+    violations: Vec<Difference>,
     differences: &mut Vec<Difference>,
 ) -> Judgement {
+    let violated = violations.first().and_then(|violation| violation.note.clone());
+    differences.splice(..0, violations);
     let inexcusable = inexcusable(case, legacy, candidate);
     let compared = case.targets.iter().any(|target| target.source == Source::ExitCode);
     if inexcusable.is_some() || (compared && legacy != candidate) {
@@ -53,20 +56,22 @@ pub fn judge(
         };
         differences.insert(0, difference);
     }
+    let inexcusable = inexcusable.or(violated);
     let is_final = inexcusable.is_some();
+    let differs = differences.iter().any(|difference| !difference.review);
     let (status, reason) = match inexcusable {
         Some(cause) => (
             CaseStatus::Diverged,
             case.known_gap.is_some().then(|| format!("{cause}, which no known gap excuses")),
         ),
-        _ if case.known_gap.is_none() && !differences.is_empty() => (CaseStatus::Diverged, None),
+        _ if case.known_gap.is_none() && differs => (CaseStatus::Diverged, None),
         _ if is_crash(legacy) && case.expect.legacy.ending.is_none() => (
             CaseStatus::Error,
             Some(format!(
                 "legacy exited {legacy}, which is how a shell reports a crash; if that is meant, write `expect: {{exit_code: {legacy}}}`"
             )),
         ),
-        _ if differences.is_empty() => (CaseStatus::Matched, None),
+        _ if !differs => (CaseStatus::Matched, None),
         _ => (CaseStatus::Waived, None),
     };
     Judgement { status, reason, is_final }

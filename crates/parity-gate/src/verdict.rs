@@ -1,11 +1,11 @@
 //! Makes the report. This is the only place where a verdict is worked out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use parity_model::project::Project;
 use parity_model::report::{
-    self, CaseReport, CaseStatus, CaseTally, LayerReport, LayerStatus, Problem, Report, SideReport, Sides,
-    Subject, Tier, Verdict,
+    self, CaseReport, CaseStatus, CaseTally, LayerReport, LayerStatus, Problem, Report, RuleReport,
+    SideReport, Sides, Subject, Tier, Verdict,
 };
 use parity_model::scenario::Ending;
 
@@ -54,9 +54,16 @@ pub fn conclude(
             candidate: SideReport { command: sides.candidate.command.clone() },
         }),
         problems,
-        warnings: project.warnings.iter().cloned().chain(cases.iter().filter_map(leftover_warning)).collect(),
+        warnings: project
+            .warnings
+            .iter()
+            .cloned()
+            .chain(cases.iter().filter_map(leftover_warning))
+            .chain(cases.iter().filter_map(review_warning))
+            .collect(),
         parity_rate: CaseTally::of(&cases).parity_rate(),
         tiers: tiers(project, &cases),
+        rules: rules(project, &cases),
         layers,
         cases,
         inventory,
@@ -96,8 +103,16 @@ fn case_problem(case: &CaseReport) -> Option<Problem> {
 
 fn differing_targets(case: &CaseReport) -> String {
     const NAMED: usize = 4;
+    if let Some(note) = case
+        .differences
+        .first()
+        .filter(|first| first.target.starts_with("expect:"))
+        .and_then(|first| first.note.clone())
+    {
+        return note;
+    }
     let mut targets: Vec<_> =
-        case.differences.iter().map(|difference| format!("`{}`", difference.target)).collect();
+        case.differences.iter().filter(|it| !it.review).map(|it| format!("`{}`", it.target)).collect();
     targets.dedup();
     let more = if targets.len() > NAMED { " and more" } else { "" };
     targets.truncate(NAMED);
@@ -156,6 +171,28 @@ fn leftover_warning(case: &CaseReport) -> Option<String> {
         .collect();
     (!left.is_empty())
         .then(|| format!("{}: {}; these leftover processes were ended", case.id, left.join(", and ")))
+}
+
+fn review_warning(case: &CaseReport) -> Option<String> {
+    let first = case.differences.iter().find(|difference| difference.review)?;
+    Some(format!(
+        "{}: the candidate has more than legacy in `{}`, which is listed for review",
+        case.id, first.target
+    ))
+}
+
+/// In the order in which they were written.
+fn rules(project: &Project, cases: &[CaseReport]) -> Vec<RuleReport> {
+    let mut by_id = BTreeMap::new();
+    for written in project.cases().flat_map(|case| &case.targets).flat_map(|target| &target.rules) {
+        by_id.entry(written.id).or_insert_with(|| RuleReport::of(written));
+    }
+    for used in cases.iter().flat_map(|case| &case.rules) {
+        by_id.entry(used.id).and_modify(|rule| {
+            (rule.matched, rule.hidden) = (rule.matched + used.matched, rule.hidden + used.hidden)
+        });
+    }
+    by_id.into_values().collect()
 }
 
 fn tiers(project: &Project, cases: &[CaseReport]) -> Vec<Tier> {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::rules::Scope;
 use crate::scenario::Settings;
 use crate::values::{self, Env};
 use crate::yaml::{self, Fields, Node};
@@ -60,25 +61,28 @@ pub(crate) struct InventoryConfig {
     pub(crate) due_phases: Option<Vec<String>>,
 }
 
-pub(crate) fn parse(text: &str) -> Result<Config, Diagnostic> {
+/// The config's rule sets are added to `scope`.
+pub(crate) fn parse(text: &str, scope: &mut Scope<'_>) -> Result<Config, Diagnostic> {
     let root = yaml::parse_one(text)?.ok_or_else(|| {
         Diagnostic::new("the config is empty").on_line(1).help("add `version: 1` and a list of `layers`")
     })?;
     // The version comes first, since a later one may have keys that this build does not know.
-    let version = root.map("the config")?.iter().find(|(key, _)| key.as_text() == Some("version"));
-    if let Some((_, version)) = version.filter(|(_, version)| version.as_text() != Some(VERSION)) {
+    if let Some(version) = root.get("version").filter(|version| version.as_text() != Some(VERSION)) {
         return Err(version
             .error("this parity reads only version 1 of the config")
             .help("write `version: 1`, or install a later parity"));
     }
-    let keys = ["version", "legacy", "candidate", "layers", "inventory", "defaults", "secrets"];
+    let keys = ["version", "legacy", "candidate", "layers", "inventory", "defaults", "rule_sets", "secrets"];
     let fields = Fields::of_file(&root, "the config", &keys)?;
+    scope.define_sets(&fields)?;
     Ok(Config {
         legacy: fields.read("legacy", |node, what| side(node, what, "legacy"))?,
         candidate: fields.read("candidate", |node, what| side(node, what, "candidate"))?,
         layers: fields.required("layers", layers)?,
         inventory: fields.read("inventory", inventory)?,
-        defaults: fields.optional("defaults", Settings::read_defaults)?.unwrap_or_default(),
+        defaults: fields
+            .optional("defaults", |node, what| Settings::read_defaults(node, what, scope))?
+            .unwrap_or_default(),
         secrets: fields
             .optional("secrets", |node, _| node.one_or_many().iter().map(values::variable_name).collect())?
             .unwrap_or_default(),
@@ -102,7 +106,7 @@ fn side(node: &Node, what: &str, name: &str) -> Result<Side, Diagnostic> {
 
 fn layers(node: &Node, what: &str) -> Result<Vec<LayerConfig>, Diagnostic> {
     let mut layers: Vec<LayerConfig> = Vec::new();
-    for item in filled_list(node, what)? {
+    for item in node.filled_list(what)? {
         let layer = layer(item)?;
         if layers.iter().any(|earlier| earlier.name == layer.name) {
             return Err(item
@@ -120,7 +124,7 @@ fn layer(node: &Node) -> Result<LayerConfig, Diagnostic> {
         name: fields.required("name", Node::filled)?,
         property: fields.optional("property", Node::filled)?,
         steps: fields
-            .read("steps", |node, what| filled_list(node, what)?.iter().map(step).collect())?
+            .read("steps", |node, what| node.filled_list(what)?.iter().map(step).collect())?
             .unwrap_or_default(),
         scenarios: fields.read("scenarios", paths)?.unwrap_or_default(),
     };
@@ -224,8 +228,7 @@ fn inventory(node: &Node, what: &str) -> Result<InventoryConfig, Diagnostic> {
 
 /// A path, a glob, or a list of them.
 fn paths(node: &Node, what: &str) -> Result<Vec<(String, Position)>, Diagnostic> {
-    let items = if node.as_list().is_some() { filled_list(node, what)? } else { node.one_or_many() };
-    items
+    node.one_or_more(what)?
         .iter()
         .map(|item| {
             let path = item.filled(what)?;
@@ -233,13 +236,4 @@ fn paths(node: &Node, what: &str) -> Result<Vec<(String, Position)>, Diagnostic>
             Ok((path, item.position))
         })
         .collect()
-}
-
-fn filled_list<'a>(node: &'a Node, what: &str) -> Result<&'a [Node], Diagnostic> {
-    match node.list(what)? {
-        [] => Err(node
-            .error(format!("{what} is empty, so it would prove nothing"))
-            .help("add an item, or remove it")),
-        items => Ok(items),
-    }
 }

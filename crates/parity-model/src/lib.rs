@@ -7,6 +7,7 @@ pub mod inventory;
 pub mod paths;
 pub mod project;
 pub mod report;
+pub mod rules;
 pub mod scenario;
 mod values;
 mod yaml;

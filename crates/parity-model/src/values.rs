@@ -90,3 +90,26 @@ pub(crate) fn duration(node: &Node, what: &str) -> Result<Duration, Diagnostic> 
                 .help("write seconds, such as `15`, or a number and a unit, such as `500ms` or `2m`")
         })
 }
+
+/// Bytes, or a number with a unit such as `MB` or `MiB`.
+pub(crate) fn size(node: &Node, what: &str) -> Result<u64, Diagnostic> {
+    let text = node.text(what)?.trim();
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let units = [
+        ("", 1u64),
+        ("b", 1),
+        ("kb", 1000),
+        ("mb", 1_000_000),
+        ("gb", 1_000_000_000),
+        ("kib", 1 << 10),
+        ("mib", 1 << 20),
+        ("gib", 1 << 30),
+    ];
+    let unit = units.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&text[number.len()..]));
+    let bytes =
+        unit.zip(number.trim().parse::<f64>().ok()).map(|((_, unit), number)| (number * unit as f64) as u64);
+    bytes.filter(|bytes| *bytes > 0).ok_or_else(|| {
+        node.error(format!("{what} must be a size above zero, but it is `{text}`"))
+            .help("write one such as `200MB` or `1GiB`")
+    })
+}

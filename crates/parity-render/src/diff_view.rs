@@ -113,7 +113,12 @@ fn title(difference: &Difference) -> String {
         None if difference.path == "$" => String::new(),
         None => format!(" at {}", difference.path),
     };
-    visible::line(&format!("{}{place}: {}", difference.target, difference.kind.as_str()))
+    let kind = match difference.kind.as_str() {
+        _ if difference.target.starts_with("expect:") => "not met",
+        _ if difference.review => "extra, for review",
+        kind => kind,
+    };
+    visible::line(&format!("{}{place}: {kind}", difference.target))
 }
 
 fn lines(value: &[u8]) -> impl Iterator<Item = &[u8]> {

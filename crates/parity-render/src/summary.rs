@@ -73,6 +73,10 @@ fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String
         failures => failures.take(detail.failures).collect::<Vec<_>>(),
         gaps => first_gaps.collect::<Vec<_>>(),
         gap_count => gaps.len(),
+        rules => Serde(report.rules.iter().take(detail.items).collect::<Vec<_>>()),
+        rule_count => report.rules.len(),
+        hidden => report.rules.iter().map(|rule| rule.hidden).fold(0, usize::saturating_add),
+        idle_count => report.rules.iter().filter(|rule| rule.hidden == 0).count(),
         coverage => Serde(report.inventory.as_ref().map(|inventory| inventory.coverage)),
         subsystems => Serde(report.inventory.iter().flat_map(|it| &it.subsystems).take(detail.items).collect::<Vec<_>>()),
     })
@@ -100,6 +104,7 @@ fn case_failure(case: &CaseReport, detail: &Detail) -> Value {
     if more > 0 {
         text.push_str(&format!("@@ and {more} more\n"));
     }
+    text.extend(case.hints.iter().take(detail.differences).map(|hint| format!("@@ hint: {hint}\n")));
     if let Some((side, stderr)) = words::telling_stderr(case) {
         text.push_str(&format!("@@ {side}'s stderr\n"));
         text.extend(stderr.lines().take(detail.rows).map(|line| format!("  {line}\n")));

@@ -3,7 +3,7 @@
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, Error, UndefinedBehavior};
-use parity_model::report::{CaseTally, Coverage};
+use parity_model::report::{CaseTally, Coverage, RuleReport};
 
 use crate::inline::{self, Inline};
 use crate::words;
@@ -53,6 +53,7 @@ pub(crate) fn environment(markup: Markup) -> Result<Environment<'static>, Error>
     environment.add_filter("percent", words::percent);
     environment.add_filter("counted", |number: usize, noun: &str| words::count(number, noun));
     environment.add_filter("coverage", |Serde(coverage): Serde<Coverage>| words::coverage(&coverage));
+    environment.add_filter("effect", |Serde(rule): Serde<RuleReport>| words::effect(&rule));
     environment.add_filter("cases", |Serde(tally): Serde<CaseTally>| words::cases(&tally));
     for (name, source) in TEMPLATES {
         environment.add_template(name, source)?;

@@ -1,7 +1,8 @@
 //! The phrases that every view uses, so that they agree.
 
 use parity_model::report::{
-    CaseReport, CaseTally, Coverage, LayerReport, LayerStatus, Problem, Report, Subject, TestCounts,
+    CaseReport, CaseTally, Coverage, LayerReport, LayerStatus, Problem, Report, RuleReport, Subject,
+    TestCounts,
 };
 
 use crate::visible;
@@ -108,4 +109,13 @@ pub fn telling_stderr(case: &CaseReport) -> Option<(&'static str, &str)> {
         _ => return None,
     };
     (!run.stderr.is_empty()).then_some((side, &run.stderr))
+}
+
+/// What a rule did. One that did nothing is what a reader looks for.
+pub fn effect(rule: &RuleReport) -> String {
+    match (rule.matched, rule.hidden) {
+        (0, 0) => "never applied".to_owned(),
+        (_, 0) => "hid nothing".to_owned(),
+        (_, hidden) => format!("hid {hidden}"),
+    }
 }

@@ -11,7 +11,7 @@ use crate::case::{self, Cases};
 use crate::environment::Environment;
 use crate::process::{self, Warden};
 use crate::secrets::Scrubber;
-use crate::{CANCELLED, Cancel, Context, Event, Options, milliseconds, step};
+use crate::{CANCELLED, Cancel, Context, Event, Options, milliseconds, program_names, step};
 
 /// Runs the project. The caller adds what only it knows to the report: the commit and the time.
 ///
@@ -26,7 +26,14 @@ pub fn run(
     let _orphanage = process::adopt_orphans()?;
     let environment = Environment::of_this_process();
     let scrubber = Scrubber::new(project, &environment);
-    let context = Context { project, options, cancel, environment, scrubber };
+    let context = Context {
+        project,
+        options,
+        cancel,
+        environment,
+        scrubber,
+        program_names: program_names::rewrites(project),
+    };
     let mut run = Run {
         context: &context,
         observe,

@@ -5,9 +5,12 @@
 mod case;
 mod environment;
 mod excerpt;
+mod expect;
 mod layers;
 mod ownership;
 mod process;
+mod produced;
+mod program_names;
 mod secrets;
 mod step;
 
@@ -21,6 +24,7 @@ use parity_model::report::{CaseReport, StepReport};
 use crate::environment::Environment;
 use crate::secrets::Scrubber;
 
+pub use expect::{Saved, check_saved};
 pub use layers::run;
 pub use ownership::give_back;
 pub use process::{WARDEN_ARGUMENT, serve_as_warden};
@@ -71,6 +75,7 @@ struct Context<'a> {
     cancel: &'a Cancel,
     environment: Environment,
     scrubber: Scrubber,
+    program_names: Vec<parity_diff::rule::Rewrite>,
 }
 
 impl Context<'_> {

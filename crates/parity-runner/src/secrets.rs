@@ -15,8 +15,8 @@ const ESCAPE: u8 = 0x1b;
 /// A shorter line of a secret, such as a lone brace, occurs everywhere and gives nothing away.
 const MIN_LINE_BYTES: usize = 8;
 /// Fields of a report that parity words itself, and that a short secret must not corrupt.
-const OWN_FIELDS: [&str; 8] =
-    ["verdict", "status", "kind", "proof", "about", "encoding", "commit", "definition_sha256"];
+const OWN_FIELDS: [&str; 9] =
+    ["verdict", "status", "kind", "proof", "about", "encoding", "commit", "definition_sha256", "sha256"];
 
 pub(crate) struct Scrubber {
     replacements: Replacements,
@@ -58,6 +58,7 @@ impl Scrubber {
         let lines = value.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).zip(1..);
         let mut spellings = vec![
             (json.as_bytes()[1..json.len() - 1].to_vec(), ":json".to_owned()),
+            (json[1..json.len() - 1].replace('/', "\\/").into_bytes(), ":slashed".to_owned()),
             (percent_encode(value, b""), ":url".to_owned()),
             (percent_encode(value, b"/"), ":path".to_owned()),
         ];

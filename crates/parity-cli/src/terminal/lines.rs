@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use parity_model::report::{
-    CaseReport, CaseStatus, Difference, LayerStatus, Report, StepReport, TestCounts, TestStatus,
+    CaseReport, CaseStatus, Difference, LayerStatus, Report, RuleReport, StepReport, TestCounts, TestStatus,
+    Trace, Verdict,
 };
 use parity_render::diff_view::{DiffView, Side};
 use parity_render::{visible, words};
+
+use crate::findings::Findings;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -67,16 +70,22 @@ pub(super) fn case(case: &CaseReport) -> String {
     } else if case.status == CaseStatus::Diverged || case.status.is_unproven() {
         text.extend(case.reason.as_deref().map(detail));
         text += &differences(&case.differences, case.differences_omitted, INDENT, MAX_DIFFERENCES);
+        text.extend(
+            case.traces.iter().filter(|it| it.first_divergence.is_some()).map(|it| detail(&trace(it))),
+        );
+        text.extend(case.hints.iter().map(|hint| detail(&format!("hint: {hint}"))));
         if let Some((side, stderr)) = words::telling_stderr(case) {
             text += &detail(&format!("{side}'s stderr:"));
             text += &listed(stderr.lines().map(output));
         }
         text += &reproduce(&case.reproduce);
+    } else {
+        text += &differences(&case.differences, case.differences_omitted, INDENT, MAX_DIFFERENCES);
     }
     text
 }
 
-pub(crate) fn differences(differences: &[Difference], omitted: usize, indent: &str, limit: usize) -> String {
+fn differences(differences: &[Difference], omitted: usize, indent: &str, limit: usize) -> String {
     let mut text = String::new();
     for view in differences.iter().take(limit).map(|difference| DiffView::new(difference, DIFF_ROWS)) {
         text += &format!("{indent}{BOLD}{}{BOLD:#}\n", view.title);
@@ -119,6 +128,7 @@ pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
             detail(&format!("{}: {}", subsystem.name, words::coverage(&subsystem.coverage)))
         }));
     }
+    text += &listed(report.rules.iter().map(rule));
     text += &listed(report.warnings.iter().map(|warning| labelled("warning", warning)));
     text += &listed(report.problems.iter().map(|problem| {
         let name = if problem.name.is_empty() {
@@ -133,12 +143,51 @@ pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
         )
     }));
     text.extend(files.iter().map(|(label, path)| labelled(label, &path.to_string_lossy())));
-    let style = style_of(report.verdict.as_str()).bold();
-    text + &format!(
-        "\n{style}{:>10}{style:#} {}\n",
-        report.verdict.as_str().to_uppercase(),
-        words::counts(report)
+    text + "\n" + &verdict_line(report.verdict, &words::counts(report))
+}
+
+pub(crate) fn findings(findings: &Findings) -> String {
+    let mut text = differences(&findings.differences, findings.differences_omitted, "", usize::MAX);
+    text.push_str(if text.is_empty() { "" } else { "\n" });
+    text.extend(findings.rules.iter().map(rule));
+    text.extend(findings.trace.iter().map(|it| detail(&trace(it))));
+    text.extend(findings.hint.iter().map(|hint| labelled("hint", hint)));
+    let for_review = findings.differences.iter().filter(|difference| difference.review).count();
+    let about = match findings.differences.len() + findings.differences_omitted {
+        _ if findings.error.is_some() => "nothing is proven".to_owned(),
+        total if total > 0 && findings.verdict == Verdict::Pass => {
+            format!("{}, all for review", words::count(total, "difference"))
+        }
+        total if for_review > 0 => format!("{}, some for review", words::count(total, "difference")),
+        0 => "no differences".to_owned(),
+        total => words::count(total, "difference"),
+    };
+    text + &verdict_line(findings.verdict, &about)
+}
+
+fn rule(rule: &RuleReport) -> String {
+    let reason = rule.reason.as_ref().map(|reason| format!(" ({})", reason.trim())).unwrap_or_default();
+    labelled(
+        if rule.hidden == 0 { "idle rule" } else { "rule" },
+        &format!("{}: {}{reason}", words::effect(rule), rule.rule),
     )
+}
+
+fn trace(trace: &Trace) -> String {
+    let first =
+        trace.first_divergence.as_ref().map(|path| format!("{} first diverges at {path}\n", trace.target));
+    let sides = [("legacy:   ", &trace.legacy), ("candidate:", &trace.candidate)];
+    first
+        .into_iter()
+        .chain(sides.map(|(name, side)| {
+            format!("{name} sha256 {} of {}\n", side.sha256, words::count(side.records, "record"))
+        }))
+        .collect()
+}
+
+fn verdict_line(verdict: Verdict, about: &str) -> String {
+    let style = style_of(verdict.as_str()).bold();
+    format!("{style}{:>10}{style:#} {about}\n", verdict.as_str().to_uppercase())
 }
 
 fn status_line(status: &str, milliseconds: u64, name: &str) -> String {
@@ -170,7 +219,7 @@ fn style_of(label: &str) -> Style {
     match label {
         "pass" | "passed" | "matched" | "covered" => GREEN,
         "fail" | "failed" | "diverged" => RED.bold(),
-        "unproven" | "error" | "flaky" | "unsupported" | "warning" => YELLOW.bold(),
+        "unproven" | "error" | "flaky" | "unsupported" | "warning" | "idle rule" => YELLOW.bold(),
         _ => DIM,
     }
 }

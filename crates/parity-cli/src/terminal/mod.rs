@@ -14,6 +14,7 @@ use parity_render::visible;
 use parity_runner::Event;
 
 pub(crate) use fence::Fenced;
+pub(crate) use lines::findings;
 
 const STEP_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {prefix}  {wide_msg:.dim}";
 const CASE_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {bar:30} {pos}/{len} cases";
@@ -60,7 +61,8 @@ impl Terminal {
             Event::CaseProgress { .. } => {}
             Event::CaseFinished(case) => {
                 let is_quiet = matches!(case.status, CaseStatus::Matched | CaseStatus::Skipped)
-                    && case.known_gap.is_none();
+                    && case.known_gap.is_none()
+                    && case.differences.is_empty();
                 if !(self.is_live && is_quiet) {
                     self.print(&lines::case(case));
                 }

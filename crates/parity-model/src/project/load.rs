@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 use super::{Layer, Project, Request, Sides, select};
 use crate::config::{self, Config, InventoryConfig, LayerConfig, Side};
 use crate::inventory::{self, Inventory};
+use crate::rules::{Catalog, Scope};
 use crate::scenario::{self, Found, Settings, Tier};
 use crate::{Diagnostic, files, paths, values};
 
@@ -16,7 +17,8 @@ const DEFAULT_SCENARIOS: &str = "scenarios";
 const DEFAULT_LAYER: &str = "parity";
 
 pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
-    let (mut loader, config) = Loader::open(request).map_err(|error| vec![error])?;
+    let catalog = Catalog::default();
+    let (mut loader, config) = Loader::open(request, &catalog).map_err(|error| vec![error])?;
     let mut layers: Vec<_> =
         config.layers.iter().map(|layer| loader.layer(layer, &config.defaults)).collect();
     let named_files = loader.named_scenarios(request, &config.defaults, &mut layers);
@@ -43,7 +45,9 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
     Ok(project)
 }
 
-struct Loader {
+struct Loader<'a> {
+    /// With the config's rule sets.
+    scope: Scope<'a>,
     working_folder: PathBuf,
     root: PathBuf,
     config: Option<PathBuf>,
@@ -54,13 +58,20 @@ struct Loader {
     warnings: Vec<String>,
 }
 
-impl Loader {
-    fn open(request: &Request) -> Result<(Self, Config), Diagnostic> {
+impl<'a> Loader<'a> {
+    fn open(request: &Request, catalog: &'a Catalog) -> Result<(Self, Config), Diagnostic> {
         let working_folder = Path::new(".").canonicalize().map_err(|error| {
             Diagnostic::new(format!("cannot read the working folder: {error}"))
                 .help("change to a folder that exists")
         })?;
         let mut loader = Self {
+            scope: catalog.scope(
+                &request
+                    .config
+                    .as_deref()
+                    .and_then(Path::file_name)
+                    .map_or(DEFAULT_CONFIG.into(), |name| name.to_string_lossy()),
+            ),
             root: working_folder.clone(),
             working_folder,
             config: None,
@@ -83,7 +94,8 @@ impl Loader {
         loader.root = absolute.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or(loader.root);
         loader.config = absolute.file_name().map(|name| loader.root.join(name));
         loader.record("config", &text);
-        Ok((loader, config::parse(&text).map_err(|error| error.in_file(path))?))
+        let config = config::parse(&text, &mut loader.scope).map_err(|error| error.in_file(path))?;
+        Ok((loader, config))
     }
 
     fn layer(&mut self, config: &LayerConfig, defaults: &Settings) -> Layer {
@@ -166,7 +178,7 @@ impl Loader {
             }
             let file = paths::relative(&self.root, &path);
             let Some(text) = self.read(&path) else { continue };
-            match scenario::parse(&text, &file, defaults) {
+            match scenario::parse(&text, &file, defaults, &self.scope) {
                 Ok(Some(tier)) => {
                     self.record(&file, &text);
                     self.seen.extend(path.canonicalize().map(|real| (real, file)));

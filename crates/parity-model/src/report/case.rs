@@ -1,4 +1,4 @@
-//! What a report says about cases and their differences.
+//! What a report says about cases.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use deepsize::DeepSizeOf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{SourceLine, is_default};
+use super::{Difference, Observation, RuleUse, SourceLine, Trace, is_default};
 
 /// One scenario file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -50,11 +50,22 @@ pub struct CaseReport {
     pub legacy: Option<SideRun>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub candidate: Option<SideRun>,
+    /// Those that block come first.
     #[serde(default)]
     pub differences: Vec<Difference>,
     /// How many more differences were found than are listed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub differences_omitted: usize,
+    /// Formats or rules under which a target would be equal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<Trace>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub observations: Vec<Observation>,
+    /// The rules that applied to something in this case.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<RuleUse>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
@@ -112,6 +123,9 @@ pub struct SideRun {
     /// How it ended, as the `exit_code` target shows it: `0`, `signal TERM`, `timeout`.
     pub ended: String,
     pub duration_ms: u64,
+    /// The most that any one of its processes held. Measured only when the case asks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peak_memory_bytes: Option<u64>,
     /// The start of its output, for reading only. Left out when the case matched.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stdout: String,
@@ -120,95 +134,6 @@ pub struct SideRun {
     /// The processes that outlived the program and were ended.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leftovers: Vec<String>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
-pub struct Difference {
-    /// `exit_code`, `stdout`, `stderr`, or `fs:` or `jsonfs:` and the path of one file.
-    pub target: String,
-    /// A JSONPath into the target. `$` is the whole target, and the path of every difference in text.
-    pub path: String,
-    pub kind: DifferenceKind,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub legacy: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub candidate: Option<String>,
-    /// How both values are written, when either is not UTF-8.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub encoding: Option<Encoding>,
-    /// Whether the values are excerpts, taken around the first byte that differs.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub truncated: bool,
-    /// Present when the values are lines of text.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub lines: Option<Lines>,
-    /// What the values alone do not say.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-}
-
-impl Difference {
-    /// Stores both values, as hexadecimal when either is not UTF-8.
-    pub fn with_values(self, legacy: Option<&[u8]>, candidate: Option<&[u8]>) -> Self {
-        let is_text = [legacy, candidate].into_iter().flatten().all(|value| str::from_utf8(value).is_ok());
-        let write = |value: &[u8]| {
-            if is_text { String::from_utf8_lossy(value).into_owned() } else { hex::encode(value) }
-        };
-        let encoding = (!is_text).then_some(Encoding::Hex);
-        Self { legacy: legacy.map(write), candidate: candidate.map(write), encoding, ..self }
-    }
-
-    /// Legacy's and the candidate's values as the programs wrote them.
-    pub fn values(&self) -> [Option<Vec<u8>>; 2] {
-        [&self.legacy, &self.candidate].map(|value| {
-            let value = value.as_ref()?;
-            let decoded = self.encoding.and_then(|Encoding::Hex| hex::decode(value).ok());
-            Some(decoded.unwrap_or_else(|| value.clone().into_bytes()))
-        })
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
-#[serde(rename_all = "lowercase")]
-pub enum DifferenceKind {
-    /// Only legacy has it.
-    Missing,
-    /// Only the candidate has it.
-    Extra,
-    #[default]
-    #[serde(other)]
-    Changed,
-}
-
-impl DifferenceKind {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Missing => "missing",
-            Self::Extra => "extra",
-            Self::Changed => "changed",
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
-#[serde(rename_all = "lowercase")]
-pub enum Encoding {
-    /// Two lower-case hexadecimal digits for each byte.
-    Hex,
-}
-
-/// Where differing lines stand in each side's text.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
-pub struct Lines {
-    /// The first line, counted from 1.
-    pub legacy: usize,
-    pub candidate: usize,
-    /// The lines just before, which both sides share.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub before: String,
-    /// The lines just after, which both sides share.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub after: String,
 }
 
 /// Cases counted by status.

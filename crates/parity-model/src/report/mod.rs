@@ -4,6 +4,8 @@
 //! the descriptions in its JSON Schema.
 
 mod case;
+mod comparison;
+mod difference;
 mod inventory;
 mod layer;
 mod read;
@@ -12,9 +14,9 @@ use deepsize::DeepSizeOf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use case::{
-    CaseInput, CaseReport, CaseStatus, CaseTally, Difference, DifferenceKind, Encoding, Lines, SideRun, Tier,
-};
+pub use case::{CaseInput, CaseReport, CaseStatus, CaseTally, SideRun, Tier};
+pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceSide};
+pub use difference::{Difference, DifferenceKind, Encoding, Lines};
 pub use inventory::{Coverage, Evidence, InventoryReport, Proof, RowReport, SubsystemCoverage};
 pub use layer::{LayerReport, LayerStatus, StepReport, TestCounts, TestResult, TestStatus};
 
@@ -59,6 +61,9 @@ pub struct Report {
     #[serde(default)]
     pub tiers: Vec<Tier>,
     pub cases: Vec<CaseReport>,
+    /// Every rule that the run's cases have.
+    #[serde(default)]
+    pub rules: Vec<RuleReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inventory: Option<InventoryReport>,
 }

@@ -1,26 +1,29 @@
 //! Scenario files. One file is one tier of cases.
 
 mod discover;
+mod ending;
 mod expect;
 mod settings;
+mod source;
 mod target;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use parity_diff::Rewrite;
-
 use crate::report::SourceLine;
+use crate::rules::Scope;
 use crate::values::Env;
 use crate::yaml::{self, Fields, Node};
 use crate::{Diagnostic, nearest};
 
 pub(crate) use discover::{Found, discover};
-pub use expect::{Ending, Expect, Expectations};
+pub use ending::Ending;
+pub use expect::{Check, Expect, Expectations};
 pub(crate) use settings::Settings;
-pub use target::{Source, Target};
+pub use source::{Files, Source};
+pub use target::Target;
 
-const FILE_KEYS: [&str; 4] = ["cases", "defaults", "property", "description"];
+const FILE_KEYS: [&str; 5] = ["cases", "defaults", "rule_sets", "property", "description"];
 /// What people write when they mean `cases`.
 const CASES_SPELLINGS: [&str; 4] = ["test_cases", "tests", "checks", "scenarios"];
 /// Keys by which a case is recognised when it stands in the wrong place.
@@ -51,22 +54,37 @@ pub struct Case {
     /// Relative to the sandbox root, and inside it.
     pub cwd: PathBuf,
     pub stdin: String,
-    pub stdout_rewrites: Vec<Rewrite>,
     pub targets: Vec<Target>,
+    /// What is shown side by side, and never compared.
+    pub observe: Vec<Source>,
     pub known_gap: Option<String>,
     pub expect: Expectations,
 }
 
+impl Case {
+    /// All that it compares or observes.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.targets.iter().map(|target| &target.source).chain(&self.observe)
+    }
+}
+
 /// Reads one file, with an error for each case that is wrong. `None` is a file of another kind.
-pub(crate) fn parse(text: &str, file: &str, defaults: &Settings) -> Result<Option<Tier>, Vec<Diagnostic>> {
+pub(crate) fn parse(
+    text: &str,
+    file: &str,
+    defaults: &Settings,
+    scope: &Scope<'_>,
+) -> Result<Option<Tier>, Vec<Diagnostic>> {
     let documents = yaml::parse_documents(text).map_err(|error| vec![error])?;
     if !documents.is_empty() && !documents.iter().any(resembles_scenarios) {
         return Ok(None);
     }
-    let (mut tier, defaults, nodes) = head(&documents, file, defaults).map_err(|error| vec![error])?;
+    let mut scope = scope.within(file);
+    let (mut tier, defaults, nodes) =
+        head(&documents, file, defaults, &mut scope).map_err(|error| vec![error])?;
     let mut errors = Vec::new();
     for node in nodes {
-        match defaults.read_case(node, &tier) {
+        match defaults.read_case(node, &tier, &scope) {
             Ok(case) => tier.cases.push(case),
             Err(error) => errors.push(error),
         }
@@ -79,6 +97,7 @@ fn head<'a>(
     documents: &'a [Node],
     file: &str,
     defaults: &Settings,
+    scope: &mut Scope<'_>,
 ) -> Result<(Tier, Settings, &'a [Node]), Diagnostic> {
     let add_a_case = "write `cases:` and under it at least one case, such as `- name: prints-help`";
     let root = match documents {
@@ -99,7 +118,10 @@ fn head<'a>(
         Some([]) => Err(node.error("`cases` is empty").help(add_a_case)),
         _ => node.list(what),
     })?;
-    let own_defaults = fields.optional("defaults", Settings::read_defaults)?.unwrap_or_default();
+    scope.define_sets(&fields)?;
+    let own_defaults = fields
+        .optional("defaults", |node, what| Settings::read_defaults(node, what, scope))?
+        .unwrap_or_default();
     let tier = Tier {
         name: Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         file: file.to_owned(),

@@ -3,17 +3,19 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use parity_diff::{Format, Rewrite};
+use parity_diff::Format;
 
-use super::target::{self, WrittenTarget};
-use super::{Case, Expectations, Tier};
+use super::source::sandbox_path;
+use super::target::{self, Shared, WrittenTarget};
+use super::{Case, Expectations, Source, Tier};
 use crate::Diagnostic;
 use crate::report::SourceLine;
+use crate::rules::{Rules, Scope};
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 16] = [
     "name",
     "description",
     "argv",
@@ -28,6 +30,8 @@ const KEYS: [&str; 14] = [
     "optional",
     "as",
     "expect",
+    "rules",
+    "observe",
 ];
 
 #[derive(Debug, Clone, Default)]
@@ -38,7 +42,9 @@ pub(crate) struct Settings {
     setup: Option<String>,
     cwd: Option<PathBuf>,
     stdin: Option<String>,
-    stdout_rewrites: Option<Vec<Rewrite>>,
+    stdout_patterns: Option<Rules>,
+    rules: Rules,
+    observe: Option<Vec<Source>>,
     compare: Option<Vec<WrittenTarget>>,
     /// The inner `None` lifts a known gap that `defaults` declared.
     known_gap: Option<Option<String>>,
@@ -48,45 +54,59 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn read_defaults(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        Self::read(&Fields::of(node, what, &KEYS[2..])?)
+    pub(crate) fn read_defaults(node: &Node, what: &str, scope: &Scope<'_>) -> Result<Self, Diagnostic> {
+        Self::read(&Fields::of(node, what, &KEYS[2..])?, scope)
     }
 
     /// Reads a case, with `self` as its defaults.
-    pub(super) fn read_case(&self, node: &Node, tier: &Tier) -> Result<Case, Diagnostic> {
+    pub(super) fn read_case(&self, node: &Node, tier: &Tier, scope: &Scope<'_>) -> Result<Case, Diagnostic> {
         let fields = Fields::of(node, "a case", &KEYS)?;
         let name = fields.required("name", name)?;
-        let settings = Self::read(&fields)?.over(self);
+        let settings = Self::read(&fields, scope)?.over(self);
+        let observe = settings.observe.unwrap_or_default();
+        let compares_by_default = settings.compare.is_none();
+        let shared = Shared {
+            rules: &settings.rules,
+            stdout_patterns: settings.stdout_patterns.as_deref().unwrap_or_default(),
+            stdout_format: settings.stdout_format,
+            optional: settings.optional,
+        };
+        let mut targets =
+            target::resolve(settings.compare, &shared).map_err(|error| error.at(node.position))?;
+        targets.retain(|target| !compares_by_default || !observe.contains(&target.source));
         Ok(Case {
             id: format!("{}/{name}", tier.name),
             name,
             description: fields.optional("description", Node::word)?,
             source: SourceLine { file: tier.file.clone(), line: node.position.line },
-            targets: target::resolve(settings.compare, settings.optional, settings.stdout_format),
+            targets,
+            observe,
             argv: settings.argv.unwrap_or_default(),
             timeout: settings.timeout.unwrap_or(DEFAULT_TIMEOUT),
             env: settings.env,
             setup: settings.setup.filter(|script| !script.trim().is_empty()),
             cwd: settings.cwd.unwrap_or_default(),
             stdin: settings.stdin.unwrap_or_default(),
-            stdout_rewrites: settings.stdout_rewrites.unwrap_or_default(),
             known_gap: settings.known_gap.flatten(),
             expect: settings.expect.unwrap_or_default(),
         })
     }
 
-    fn read(fields: &Fields<'_>) -> Result<Self, Diagnostic> {
+    fn read(fields: &Fields<'_>, scope: &Scope<'_>) -> Result<Self, Diagnostic> {
         Ok(Self {
             argv: fields.optional("argv", values::words)?,
             timeout: fields.optional("timeout", values::duration)?,
             env: fields.optional("env", values::env)?.unwrap_or_default(),
             setup: fields.optional("setup", values::script)?,
-            cwd: fields.optional("cwd", |node, what| target::sandbox_path(node, &node.word(what)?))?,
+            cwd: fields.optional("cwd", |node, what| sandbox_path(node, &node.word(what)?))?,
             stdin: fields.optional("stdin", Node::text)?.map(str::to_owned),
-            stdout_rewrites: fields.optional("stdout_normalize_patterns", |node, what| {
-                node.list(what)?.iter().map(rewrite).collect()
+            stdout_patterns: fields
+                .optional("stdout_normalize_patterns", |node, what| scope.patterns(node, what))?,
+            rules: fields.optional("rules", |node, what| scope.shared_rules(node, what))?.unwrap_or_default(),
+            observe: fields.optional("observe", |node, what| {
+                node.one_or_many().iter().map(|item| observed(item, what)).collect()
             })?,
-            compare: fields.read("compare", target::read_list)?,
+            compare: fields.read("compare", |node, _| target::read_list(node, scope))?,
             known_gap: fields.read("known_gap", known_gap)?,
             optional: fields.optional("optional", Node::flag)?,
             stdout_format: fields.optional("as", target::format)?,
@@ -94,7 +114,7 @@ impl Settings {
         })
     }
 
-    /// `env` merges with the level below; any other field replaces it.
+    /// `env` merges with the level below, `rules` follow its rules, and any other field replaces it.
     pub(super) fn over(self, below: &Self) -> Self {
         Self {
             argv: self.argv.or_else(|| below.argv.clone()),
@@ -103,7 +123,9 @@ impl Settings {
             setup: self.setup.or_else(|| below.setup.clone()),
             cwd: self.cwd.or_else(|| below.cwd.clone()),
             stdin: self.stdin.or_else(|| below.stdin.clone()),
-            stdout_rewrites: self.stdout_rewrites.or_else(|| below.stdout_rewrites.clone()),
+            stdout_patterns: self.stdout_patterns.or_else(|| below.stdout_patterns.clone()),
+            rules: [&below.rules[..], &self.rules].concat(),
+            observe: self.observe.or_else(|| below.observe.clone()),
             compare: self.compare.or_else(|| below.compare.clone()),
             known_gap: self.known_gap.or_else(|| below.known_gap.clone()),
             optional: self.optional.or(below.optional),
@@ -134,14 +156,11 @@ fn known_gap(node: &Node, what: &str) -> Result<Option<String>, Diagnostic> {
     }
 }
 
-fn rewrite(node: &Node) -> Result<Rewrite, Diagnostic> {
-    let fields = Fields::of(node, "a pattern", &["match", "replace", "reason"])?;
-    let replacement = fields.required("replace", Node::text)?;
-    fields.required("match", |pattern, what| {
-        Rewrite::new(pattern.text(what)?, replacement).map_err(|cause| {
-            pattern
-                .error(format!("this pattern cannot be used: {cause}"))
-                .help("write a literal `(`, `[` or `*` with a backslash before it, and a literal `$` in the replacement as `$$`")
-        })
-    })
+fn observed(node: &Node, what: &str) -> Result<Source, Diagnostic> {
+    match Source::read(node, what)? {
+        source @ (Source::ExitCode | Source::OtherFiles) => Err(node
+            .error(format!("`{source}` cannot be observed"))
+            .help("name a stream, a measurement or `fs:PATH`")),
+        source => Ok(source),
+    }
 }

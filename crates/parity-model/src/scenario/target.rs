@@ -1,139 +1,198 @@
-//! What a case compares.
+//! What a case compares, and on what terms.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
+use parity_diff::{Format, Rule};
 
-use parity_diff::Format;
+use super::Source;
+use crate::rules::{self, AGENT_HARNESS, Rules, Scope};
+use crate::yaml::{self, Fields, Node};
+use crate::{Diagnostic, suggest};
 
-use crate::yaml::{Fields, Node};
-use crate::{Diagnostic, paths, suggest};
-
-const FORMATS: [(&str, Format); 4] =
-    [("text", Format::Text), ("bytes", Format::Bytes), ("json", Format::Json), ("auto", Format::Auto)];
+/// What a measurement is held to when its target has no rule.
+const MEASUREMENT_RULES: &str = "[{ tolerance: $, rel: 50%, reason: Measurements vary from run to run }]";
 
 #[derive(Debug, Clone)]
 pub struct Target {
     pub source: Source,
     pub format: Format,
+    /// The case's, and then its own.
+    pub rules: Rules,
     /// Whether a path may be absent on both sides.
     pub optional: bool,
+    /// Whether what only the candidate has is listed without failing the case.
+    pub reviews_extras: bool,
+    /// Whether the records of all its files are one list, whatever the files are called.
+    pub merges: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Source {
-    ExitCode,
-    Stdout,
-    Stderr,
-    /// A file, link or tree, relative to the sandbox root. `prefix` is `fs` or `jsonfs`.
-    Path {
-        prefix: &'static str,
-        path: PathBuf,
-    },
-    /// Every file that either side created, changed or removed outside `tmp/`.
-    ChangedFiles,
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::ExitCode => f.write_str("exit_code"),
-            Self::Stdout => f.write_str("stdout"),
-            Self::Stderr => f.write_str("stderr"),
-            Self::Path { prefix, path } if path.as_os_str().is_empty() => write!(f, "{prefix}:."),
-            Self::Path { prefix, path } => write!(f, "{prefix}:{}", path.display()),
-            Self::ChangedFiles => f.write_str("changed files"),
-        }
-    }
-}
-
-/// A target before the case's own `as` and `optional` fill its gaps.
+/// A target before the case's own fields fill its gaps.
 #[derive(Debug, Clone)]
 pub(super) struct WrittenTarget {
     source: Source,
     format: Option<Format>,
+    rules: Rules,
     optional: Option<bool>,
+    reviews_extras: bool,
+    merges: Option<bool>,
+}
+
+/// The fields of a case that bear on all its targets.
+pub(super) struct Shared<'a> {
+    pub(super) rules: &'a Rules,
+    pub(super) stdout_patterns: &'a [std::sync::Arc<rules::WrittenRule>],
+    pub(super) stdout_format: Option<Format>,
+    pub(super) optional: Option<bool>,
 }
 
 pub(super) fn resolve(
     written: Option<Vec<WrittenTarget>>,
-    optional: Option<bool>,
-    stdout: Option<Format>,
-) -> Vec<Target> {
-    let everything = [Source::ExitCode, Source::Stdout, Source::Stderr, Source::ChangedFiles];
-    written
-        .unwrap_or_else(|| {
-            everything.map(|source| WrittenTarget { source, format: None, optional: None }).into()
-        })
-        .into_iter()
-        .map(|target| Target {
-            format: target.format.unwrap_or(match target.source {
-                Source::Stdout => stdout.unwrap_or(Format::Text),
-                Source::Path { prefix: "jsonfs", .. } => Format::Json,
-                Source::Path { .. } | Source::ChangedFiles => Format::ExactText,
-                Source::ExitCode | Source::Stderr => Format::Text,
-            }),
-            optional: target.optional.or(optional).unwrap_or(false),
-            source: target.source,
-        })
-        .collect()
-}
-
-pub(super) fn read_list(node: &Node, _what: &str) -> Result<Vec<WrittenTarget>, Diagnostic> {
-    if node.is_null() { Ok(Vec::new()) } else { node.one_or_many().iter().map(read).collect() }
-}
-
-fn read(node: &Node) -> Result<WrittenTarget, Diagnostic> {
-    let Some(entries) = node.as_map() else {
-        return Ok(WrittenTarget { source: source(node, "a target")?, format: None, optional: None });
+    shared: &Shared<'_>,
+) -> Result<Vec<Target>, Diagnostic> {
+    let everything = || {
+        [Source::ExitCode, Source::Stdout, Source::Stderr, Source::OtherFiles]
+            .map(WrittenTarget::plain)
+            .into()
     };
-    if let [(key, path)] = entries
-        && let (Some(prefix @ ("fs" | "jsonfs")), Some(path)) = (key.as_text(), path.as_text())
-    {
-        return Err(key
-            .error("a space after the colon makes this a map")
-            .help(format!("write `\"{prefix}:{path}\"`")));
+    written.unwrap_or_else(everything).into_iter().map(|target| target.resolve(shared)).collect()
+}
+
+pub(super) fn read_list(node: &Node, scope: &Scope<'_>) -> Result<Vec<WrittenTarget>, Diagnostic> {
+    let mut targets = Vec::new();
+    for item in node.one_or_many().iter().filter(|_| !node.is_null()) {
+        if item.get("use").is_some() {
+            targets.extend(read_set(item, scope)?)
+        } else {
+            targets.push(WrittenTarget::read(item, scope, None)?)
+        }
     }
-    let fields = Fields::of(node, "a target", &["target", "as", "optional"])?;
-    Ok(WrittenTarget {
-        source: fields.required("target", source)?,
-        format: fields.optional("as", format)?,
-        optional: fields.optional("optional", Node::flag)?,
+    Ok(targets)
+}
+
+/// The shipped targets, less those `without`, and with the changes under `with`.
+fn read_set(node: &Node, scope: &Scope<'_>) -> Result<Vec<WrittenTarget>, Diagnostic> {
+    let fields = Fields::of(node, "a `use`", &["use", "with", "without"])?;
+    fields.required("use", |name, what| name.choice(what, &[(AGENT_HARNESS, ())]))?;
+    let shipped = rules::agent_harness()?;
+    let names: Vec<&str> = shipped.iter().filter_map(|(name, _)| name.as_text()).collect();
+    let changes = fields.optional("with", Node::map)?.unwrap_or_default();
+    let left_out = fields.raw("without").map_or(&[][..], Node::one_or_many);
+    for name in changes.iter().map(|(name, _)| name).chain(left_out) {
+        let text = name.text("a target's name")?;
+        if !names.contains(&text) {
+            return Err(name
+                .error(format!("`{AGENT_HARNESS}` has no target named `{text}`"))
+                .help(suggest(text, &names)));
+        }
+    }
+    let kept = shipped.iter().filter(|(name, _)| !left_out.iter().any(|out| out.as_text() == name.as_text()));
+    kept.map(|(name, target)| {
+        let target = WrittenTarget::read(target, &scope.shipped(), None)?;
+        match changes.iter().find(|(changed, _)| changed.as_text() == name.as_text()) {
+            Some((_, change)) => WrittenTarget::read(change, scope, Some(target)),
+            None => Ok(target),
+        }
     })
+    .collect()
+}
+
+impl WrittenTarget {
+    fn plain(source: Source) -> Self {
+        Self {
+            source,
+            format: None,
+            rules: Rules::new(),
+            optional: None,
+            reviews_extras: false,
+            merges: None,
+        }
+    }
+
+    /// Over a `base`, the rules are appended and any other key replaces.
+    fn read(node: &Node, scope: &Scope<'_>, base: Option<Self>) -> Result<Self, Diagnostic> {
+        let is_source = node.as_map().is_none() || node.get("fs").or(node.get("jsonfs")).is_some();
+        let keys = ["target", "as", "rules", "optional", "extra", "merge"];
+        let fields = (!is_source).then(|| Fields::of(node, "a target", &keys)).transpose()?;
+        let source = fields.as_ref().map_or_else(
+            || Source::read(node, "a target").map(Some),
+            |fields| fields.read("target", Source::read),
+        )?;
+        let mut target = match (source, base) {
+            // A path that a person wrote is expected to exist.
+            (Some(source), Some(base)) => Self { source, optional: None, ..base },
+            (Some(source), None) => Self::plain(source),
+            (None, Some(base)) => base,
+            (None, None) => {
+                return Err(node
+                    .error("this target has no `target`")
+                    .help("add one such as `target: stdout`"));
+            }
+        };
+        if let Some(fields) = fields {
+            if let Some(key) = ["as", "rules", "extra", "merge"]
+                .into_iter()
+                .find_map(|key| fields.raw(key))
+                .filter(|_| target.source == Source::ExitCode)
+            {
+                return Err(key.error("the exit code is always compared exactly").help("remove this key"));
+            }
+            target.format = fields.optional("as", format)?.or(target.format);
+            target
+                .rules
+                .extend(fields.optional("rules", |node, what| scope.rules(node, what))?.unwrap_or_default());
+            target.optional = fields.optional("optional", Node::flag)?.or(target.optional);
+            target.merges = fields.optional("merge", Node::flag)?.or(target.merges);
+            let reviews = fields
+                .optional("extra", |node, what| node.choice(what, &[("block", false), ("review", true)]))?;
+            target.reviews_extras = reviews.unwrap_or(target.reviews_extras);
+        }
+        if target.source.is_measurement() && target.rules.is_empty() {
+            let shipped = yaml::parse_one(MEASUREMENT_RULES)?;
+            target.rules = shipped
+                .iter()
+                .map(|rules| scope.shipped().rules(rules, "rules"))
+                .next()
+                .transpose()?
+                .unwrap_or_default();
+        }
+        Ok(target)
+    }
+
+    fn resolve(self, shared: &Shared<'_>) -> Result<Target, Diagnostic> {
+        let format = self.format.unwrap_or(match &self.source {
+            Source::Stdout => shared.stdout_format.unwrap_or(Format::Text),
+            Source::Path { prefix: "jsonfs", .. } | Source::WallTime | Source::PeakMemory => Format::Json,
+            Source::Path { .. } | Source::OtherFiles => Format::ExactText,
+            Source::ExitCode | Source::Stderr => Format::Text,
+        });
+        let patterns = shared.stdout_patterns.iter().filter(|_| self.source == Source::Stdout);
+        let of_the_case =
+            shared.rules.iter().filter(|_| !self.source.is_measurement() && self.source != Source::ExitCode);
+        let rules: Rules = patterns.chain(of_the_case).chain(&self.rules).cloned().collect();
+        rules::check(&rules)?;
+        let has_records = format.is_structured()
+            || rules.iter().any(|written| matches!(written.rule, Rule::Extract { .. }));
+        if self.merges == Some(true) && !(has_records && self.source.files().is_some()) {
+            return Err(Diagnostic::new(format!(
+                "`merge` joins the records of files, and `{}` as {} has none",
+                self.source,
+                format.name()
+            ))
+            .help("name files, and give a format such as `as: json`"));
+        }
+        // Calling the whole target an unordered list says that it is one list.
+        let is_one_list = self.source.files().is_some_and(|files| files.is_glob())
+            && self.rules.iter().any(|written| written.rule.reorders_root())
+            && !self.rules.iter().any(|written| written.rule.reshapes());
+        Ok(Target {
+            merges: self.merges.unwrap_or(has_records && is_one_list),
+            optional: self.optional.or(shared.optional).unwrap_or(false),
+            reviews_extras: self.reviews_extras,
+            source: self.source,
+            format,
+            rules,
+        })
+    }
 }
 
 pub(super) fn format(node: &Node, what: &str) -> Result<Format, Diagnostic> {
-    node.choice(what, &FORMATS)
-}
-
-fn source(node: &Node, what: &str) -> Result<Source, Diagnostic> {
-    let text = node.word(what)?;
-    let path = |prefix, path: &str| match path.trim() {
-        "" => Err(node
-            .error(format!("`{text}` names no path"))
-            .help(format!("write `{prefix}:.` for the whole sandbox"))),
-        path => Ok(Source::Path { prefix, path: sandbox_path(node, path)? }),
-    };
-    match text.split_once(':') {
-        None if text == "exit_code" => Ok(Source::ExitCode),
-        None if text == "stdout" => Ok(Source::Stdout),
-        None if text == "stderr" => Ok(Source::Stderr),
-        Some(("fs", rest)) => path("fs", rest),
-        Some(("jsonfs", rest)) => path("jsonfs", rest),
-        _ => Err(node
-            .error(format!("unknown target `{text}`"))
-            .help(suggest(&text, &["exit_code", "stdout", "stderr", "fs:PATH", "jsonfs:PATH"]))),
-    }
-}
-
-/// A path inside the sandbox, which may begin with `${SANDBOX_ROOT}`.
-pub(super) fn sandbox_path(node: &Node, text: &str) -> Result<PathBuf, Diagnostic> {
-    let relative = match text.strip_prefix("${SANDBOX_ROOT}") {
-        Some(rest) if rest.is_empty() || rest.starts_with('/') => Some(rest.trim_start_matches('/')),
-        Some(_) => None,
-        None => Some(text).filter(|text| !text.starts_with("${PROJECT_ROOT}")),
-    };
-    relative.and_then(|relative| paths::confine(Path::new(relative))).ok_or_else(|| {
-        node.error(format!("`{text}` leads outside the sandbox"))
-            .help("write a path under the sandbox root, and copy in what the case needs with `setup`")
-    })
+    node.choice(what, &Format::NAMES)
 }

@@ -6,7 +6,6 @@ use crate::{Diagnostic, suggest};
 pub(crate) struct Fields<'a> {
     node: &'a Node,
     what: &'a str,
-    entries: &'a [(Node, Node)],
 }
 
 impl<'a> Fields<'a> {
@@ -25,19 +24,18 @@ impl<'a> Fields<'a> {
         known: &[&str],
         is_free: fn(&str) -> bool,
     ) -> Result<Self, Diagnostic> {
-        let entries = node.map(what)?;
-        for (key, _) in entries {
+        for (key, _) in node.map(what)? {
             let name = key.text("a key")?;
             if !known.contains(&name) && !is_free(name) {
                 return Err(key.error(format!("unknown key `{name}` in {what}")).help(suggest(name, known)));
             }
         }
-        Ok(Self { node, what, entries })
+        Ok(Self { node, what })
     }
 
     /// The value under `key`, even when it is null.
     pub(crate) fn raw(&self, key: &str) -> Option<&'a Node> {
-        self.entries.iter().find(|(name, _)| name.as_text() == Some(key)).map(|(_, value)| value)
+        self.node.get(key)
     }
 
     /// Reads the value under `key`. The reader's second argument names the key in messages.

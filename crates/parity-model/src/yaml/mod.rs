@@ -4,6 +4,7 @@
 
 mod fields;
 mod parse;
+mod write;
 
 use std::rc::Rc;
 
@@ -34,6 +35,18 @@ enum Content {
 impl Node {
     pub(crate) fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message).at(self.position)
+    }
+
+    /// An error so many characters into a scalar. It is exact for one on a single line without escapes.
+    pub(crate) fn error_inside(&self, offset: usize, message: String) -> Diagnostic {
+        let quote = usize::from(matches!(&*self.content, Content::Scalar { quoted: true, .. }));
+        Diagnostic::new(message)
+            .at(Position { column: self.position.column + quote + offset, ..self.position })
+    }
+
+    /// The value under `key`, if this is a map that has it.
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
+        self.as_map()?.iter().find(|(name, _)| name.as_text() == Some(key)).map(|(_, value)| value)
     }
 
     /// Whether nothing, `null` or `~` was written.
@@ -101,6 +114,20 @@ impl Node {
         })
     }
 
+    pub(crate) fn filled_list(&self, what: &str) -> Result<&[Node], Diagnostic> {
+        match self.list(what)? {
+            [] => Err(self
+                .error(format!("{what} is empty, so it would prove nothing"))
+                .help("add an item, or remove it")),
+            items => Ok(items),
+        }
+    }
+
+    /// Like `one_or_many`, for a list that may not be empty.
+    pub(crate) fn one_or_more(&self, what: &str) -> Result<&[Node], Diagnostic> {
+        if self.as_list().is_some() { self.filled_list(what) } else { Ok(self.one_or_many()) }
+    }
+
     /// The items of a list, or else the node alone.
     pub(crate) fn one_or_many(&self) -> &[Node] {
         self.as_list().unwrap_or(std::slice::from_ref(self))
@@ -111,9 +138,9 @@ impl Node {
     }
 
     /// One of a fixed set of words.
-    pub(crate) fn choice<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
+    pub(crate) fn choice<T: Clone>(&self, what: &str, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
         let word = self.text(what)?;
-        choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
+        choices.iter().find(|(name, _)| *name == word).map(|(_, value)| value.clone()).ok_or_else(|| {
             let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
             self.error(format!("{what} cannot be `{word}`")).help(crate::suggest(word, &names))
         })

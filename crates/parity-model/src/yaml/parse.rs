@@ -51,7 +51,7 @@ impl Builder<'_> {
             let (event, span) = next.map_err(|error| {
                 Diagnostic::new(format!("this is not valid YAML: {}", error.info()))
                     .at(position(error.marker()))
-                    .help("check the indentation (spaces, not tabs), and put single quotes around text that holds `: `, `#` or a backslash")
+                    .help("check the indentation (spaces, not tabs), and put single quotes around text that holds `: `, `#`, `[` or a backslash, or begins with `@`")
             })?;
             let position = position(&span.start);
             let refuse = |message: &str, help: &str| Diagnostic::new(message).at(position).help(help);

@@ -28,11 +28,24 @@ pub(super) fn all(report: &Report) -> Result<Vec<Page>, Error> {
     let gaps = book.details(Chapter::new("Known gaps", "gaps"), "gaps_intro", |case| {
         case.status == CaseStatus::Waived
     })?;
+    let is_notable = |case: &CaseReport| {
+        case.status == CaseStatus::Matched && (!case.differences.is_empty() || !case.observations.is_empty())
+    };
+    let review = report
+        .cases
+        .iter()
+        .any(is_notable)
+        .then(|| book.details(Chapter::new("For review", "review"), "review_intro", is_notable))
+        .transpose()?;
+    let rules = (!report.rules.is_empty()).then(|| book.rules()).transpose()?;
     let cases = book.cases()?;
     let inventory = report.inventory.as_ref().map(|inventory| book.inventory(inventory)).transpose()?;
     let mut overview = Chapter::new("Verdict", "index");
     overview.block(&environment.get_template("overview")?.render(book.overview())?);
-    let about_cases = [differences, gaps, cases].into_iter().filter(|_| !report.cases.is_empty());
+    let about_cases = [Some(differences), Some(gaps), review, rules, Some(cases)]
+        .into_iter()
+        .flatten()
+        .filter(|_| !report.cases.is_empty());
     let layers = Some(layers).filter(|_| !report.layers.is_empty());
     Ok([overview]
         .into_iter()
@@ -142,8 +155,21 @@ impl<'a> Book<'a> {
                     )?,
                 );
             }
+            for observation in &case.observations {
+                chapter.block(&self.part("observation", context! { observation => Serde(observation) })?);
+            }
             let input = case.input.as_ref().and_then(|input| serde_yaml::to_string(input).ok());
             chapter.block(&self.part("case_end", context! { case => Serde(case), input })?);
+        }
+        Ok(chapter)
+    }
+
+    fn rules(&self) -> Result<Chapter, Error> {
+        let mut chapter = Chapter::new("Rules", "rules");
+        chapter.block(&self.part("rules_intro", context! {})?);
+        chapter.table(&["Rule", "Effect", "Written at"]);
+        for rule in &self.report.rules {
+            chapter.row(&self.part("rule_row", context! { rule => Serde(rule) })?);
         }
         Ok(chapter)
     }

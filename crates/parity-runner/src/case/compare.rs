@@ -1,147 +1,162 @@
 //! Compares two captures, target by target.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use parity_diff::{self as diff, Differences, Entry, Format, Terms};
+use parity_diff::{self as diff, Entry, Format, Input, Listing, Outcome, Substance, Terms};
 use parity_model::nearest;
-use parity_model::report::{CaseReport, Difference, DifferenceKind, Lines};
-use parity_model::scenario::{Source, Target};
+use parity_model::report::{CaseReport, Difference, RuleUse, Trace};
+use parity_model::scenario::{Files, Source, Target};
 
 use super::side::{Capture, Turn};
 
-/// How many differences a case lists. The rest are counted.
+/// How many differences that block a case lists, and how many for review. The rest are counted.
 const MAX_LISTED: usize = 100;
 
-/// Adds the differences to `report`. An error says why the comparison proves nothing.
-pub(super) fn targets(
-    turn: &Turn<'_>,
-    legacy: &Capture,
-    candidate: &Capture,
-    report: &mut CaseReport,
-) -> Result<(), String> {
-    let mut comparison = Comparison {
-        turn,
-        sides: [legacy, candidate],
-        report,
-        compared_something: false,
-        erased_something: false,
-    };
+/// Adds what was found to `report`. An error says why the comparison proves nothing.
+pub(super) fn targets(turn: &Turn<'_>, sides: [&Capture; 2], report: &mut CaseReport) -> Result<(), String> {
+    let mut comparison =
+        Comparison { turn, sides, report, substance: Substance::Absent, usage: BTreeMap::new() };
     let outcomes: Vec<_> = turn.case.targets.iter().map(|target| comparison.target(target)).collect();
+    let Comparison { substance, usage, .. } = comparison;
+    report.rules = usage.into_values().filter(|usage| usage.matched + usage.hidden > 0).collect();
+    report.differences.sort_by_key(|difference| difference.review);
     outcomes.into_iter().collect::<Result<(), String>>()?;
-    let has_stream =
-        turn.case.targets.iter().any(|target| matches!(target.source, Source::Stdout | Source::Stderr));
-    if !comparison.compared_something && (comparison.erased_something || !has_stream) {
-        return Err(
-            "nothing was left to compare: every target was absent, or its patterns removed all of it"
-                .to_owned(),
-        );
+    match substance {
+        Substance::Compared | Substance::Empty => Ok(()),
+        Substance::Absent => Err("nothing was left to compare: no target has a file or a record".to_owned()),
+        Substance::Erased => {
+            Err("nothing was left to compare: the rules removed all that the targets had".to_owned())
+        }
     }
-    Ok(())
 }
 
 struct Comparison<'a> {
     turn: &'a Turn<'a>,
     sides: [&'a Capture; 2],
     report: &'a mut CaseReport,
-    /// Whether any content was compared. Two empty streams show something only if no rule emptied another.
-    compared_something: bool,
-    erased_something: bool,
+    substance: Substance,
+    usage: BTreeMap<usize, RuleUse>,
 }
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
     fn target(&mut self, target: &Target) -> Result<(), String> {
-        let [legacy, candidate] = self.sides;
+        let rules: Vec<_> = target.rules.iter().map(|written| &written.rule).collect();
         let terms = Terms {
             format: target.format,
+            rules: &rules,
+            reviews_extras: target.reviews_extras,
             replacements: match target.format {
+                _ if target.source.is_measurement() => Terms::new(Format::Json, &[]).replacements,
                 Format::Bytes => self.turn.context.scrubber.replacements(),
                 _ => self.turn.replacements,
             },
-            rewrites: if target.source == Source::Stdout { &self.turn.case.stdout_rewrites } else { &[] },
+            program_names: &self.turn.context.program_names,
         };
-        match &target.source {
+        let outcome = match &target.source {
             // The gate compares endings, since some of them fail a case whatever its targets are.
-            Source::ExitCode => self.record("", Ok(Differences::default())),
-            Source::Stdout
-                if legacy.stdout.is_empty()
-                    && candidate.stdout.is_empty()
-                    && target.format != Format::Json =>
-            {
-                Ok(())
+            Source::ExitCode => {
+                self.substance = Substance::Compared;
+                return Ok(());
             }
-            Source::Stderr
-                if legacy.stderr.is_empty()
-                    && candidate.stderr.is_empty()
-                    && target.format != Format::Json =>
-            {
-                Ok(())
-            }
-            Source::Stdout => self.record("stdout", diff::compare(&legacy.stdout, &candidate.stdout, &terms)),
-            Source::Stderr => self.record("stderr", diff::compare(&legacy.stderr, &candidate.stderr, &terms)),
-            Source::Path { prefix, path } => {
-                let names: BTreeSet<_> =
-                    self.sides.iter().flat_map(|side| side.after.under(path)).map(|(name, _)| name).collect();
-                let is_file = |name: &&Path| {
-                    self.sides.iter().any(|side| matches!(side.after.get(name), Some(Entry::File { .. })))
-                };
-                if target.format == Format::Json && !names.is_empty() && !names.iter().any(is_file) {
-                    return Err(format!(
-                        "`{}` holds no file to read as JSON; links are not followed",
-                        target.source
-                    ));
+            Source::Path { files, .. } => {
+                let listings = self.named_files(target, files)?;
+                if target.merges {
+                    diff::compare_merged(&listings, &terms)
+                } else {
+                    diff::compare_files(&listings, &terms, &|_| None)
                 }
-                if !names.is_empty() {
-                    return self.files(prefix, names, &terms);
-                }
-                // That both sides removed what `setup` made is a result.
-                let was_there = self.sides.iter().any(|side| side.before.has(path));
-                self.compared_something |= was_there;
-                if was_there || target.optional { Ok(()) } else { Err(self.absent(&target.source, path)) }
             }
-            Source::ChangedFiles => {
-                let mut names = BTreeSet::new();
-                for side in self.sides {
-                    names.extend(
-                        side.before
-                            .changes(&side.after)
-                            .map_err(|error| format!("a file could not be read: {error}"))?,
-                    );
-                }
-                self.files("fs", names, &terms)
+            Source::OtherFiles => diff::compare_files(&self.other_files()?, &terms, &|_| None),
+            source => {
+                let [legacy, candidate] =
+                    self.sides.map(|side| side.produced().bytes(source).unwrap_or_default());
+                diff::compare(Input::Bytes(&legacy), Input::Bytes(&candidate), &terms)
             }
-        }
-    }
-
-    fn files(&mut self, prefix: &str, names: BTreeSet<&Path>, terms: &Terms<'_>) -> Result<(), String> {
-        let mut names = names.into_iter().peekable();
-        while let Some(name) = names.next() {
-            let [legacy, candidate] = self.sides.map(|side| side.after.get(name));
-            // A file in a folder that one side lacks says so already.
-            let is_implied =
-                matches!((legacy, candidate), (Some(Entry::Folder), None) | (None, Some(Entry::Folder)))
-                    && names.peek().is_some_and(|next| {
-                        next.starts_with(name) && self.sides.iter().any(|side| side.after.get(next).is_some())
-                    });
-            if !is_implied {
-                let target =
-                    format!("{prefix}:{}", self.turn.replacements.show(name.as_os_str().as_encoded_bytes()));
-                self.record(&target, diff::compare_entries(legacy, candidate, terms))?;
-            }
+        };
+        let outcome = outcome.map_err(|error| match error {
+            diff::Error::InFile { file, cause } => format!("`{}`: {cause}", name_of(target, Some(&file))),
+            error => format!("`{}`: {error}", target.source),
+        })?;
+        self.record(target, &outcome);
+        // A log without records is as empty a proof as a path that does not exist.
+        let has_files = target
+            .source
+            .files()
+            .is_some_and(|files| self.sides.iter().any(|side| !side.produced().named(files).is_empty()));
+        let wants_records =
+            target.format.is_structured() && !target.optional && !rules.iter().any(|rule| rule.reshapes());
+        if wants_records && outcome.substance == Substance::Absent && has_files {
+            return Err(format!(
+                "legacy has no record in `{}`; add `optional: true` if that is expected",
+                target.source
+            ));
         }
         Ok(())
     }
 
-    fn record(&mut self, target: &str, outcome: Result<Differences, diff::Error>) -> Result<(), String> {
-        let found = outcome.map_err(|error| format!("`{target}`: {error}"))?;
-        self.compared_something |= !found.erased || !found.is_empty();
-        self.erased_something |= found.erased;
-        let room = MAX_LISTED.saturating_sub(self.report.differences.len());
-        self.report.differences_omitted += found.omitted + found.listed.len().saturating_sub(room);
-        self.report
-            .differences
-            .extend(found.listed.into_iter().take(room).map(|difference| reported(target, difference)));
-        Ok(())
+    fn named_files(&mut self, target: &Target, files: &Files) -> Result<[Listing<'a>; 2], String> {
+        let listings = self.sides.map(|side| side.produced().named(files));
+        let mut entries = listings.iter().flatten().peekable();
+        if entries.peek().is_none() {
+            // That both sides removed what `setup` made is a result.
+            if self.sides.iter().any(|side| side.before.names().any(|name| files.names(name))) {
+                self.substance = Substance::Compared;
+            } else if !target.optional {
+                return Err(self.absent(&target.source, &files.path));
+            }
+        } else if target.format.is_structured()
+            && !target.optional
+            && !entries.any(|(_, entry)| matches!(entry, Entry::File { .. }))
+        {
+            return Err(format!(
+                "`{}` holds no file to read as {}; links are not followed",
+                target.source,
+                target.format.name()
+            ));
+        }
+        Ok(listings)
+    }
+
+    /// What either side changed, less what the case's other targets and observations name.
+    fn other_files(&self) -> Result<[Listing<'a>; 2], String> {
+        let mut changed = BTreeSet::new();
+        for side in self.sides {
+            changed.extend(
+                side.before
+                    .changes(&side.after)
+                    .map_err(|error| format!("a file could not be read: {error}"))?,
+            );
+        }
+        let named: Vec<_> = self.turn.case.sources().filter_map(Source::files).collect();
+        let (covered, others): (BTreeSet<&Path>, BTreeSet<&Path>) =
+            changed.into_iter().partition(|name| named.iter().any(|files| files.names(name)));
+        // A folder that was made to hold such files, and may have a random name, goes with them.
+        let holders: BTreeSet<_> = covered.iter().flat_map(|name| name.ancestors()).collect();
+        Ok(self.sides.map(|side| {
+            let present = others.iter().filter_map(|name| Some((*name, side.after.get(name)?)));
+            present.filter(|(name, entry)| **entry != Entry::Folder || !holders.contains(name)).collect()
+        }))
+    }
+
+    fn record(&mut self, target: &Target, outcome: &Outcome) {
+        let name = target.source.to_string();
+        let differences = &mut self.report.differences;
+        let listed_before = differences.len();
+        for found in outcome.listed() {
+            if differences.iter().filter(|listed| listed.review == found.for_review).count() < MAX_LISTED {
+                differences.push(Difference::of(&name_of(target, found.file.as_deref()), found));
+            }
+        }
+        self.report.differences_omitted += outcome.total() - (differences.len() - listed_before);
+        self.report.hints.extend(outcome.hint.iter().map(|hint| format!("`{name}`: {hint}")));
+        self.report.traces.extend(outcome.trace.iter().map(|trace| Trace::of(&name, trace)));
+        self.substance = self.substance.max(outcome.substance);
+        for (written, usage) in target.rules.iter().zip(&outcome.usage) {
+            let total =
+                self.usage.entry(written.id).or_insert(RuleUse { id: written.id, matched: 0, hidden: 0 });
+            (total.matched, total.hidden) = (total.matched + usage.matched, total.hidden + usage.hidden);
+        }
     }
 
     fn absent(&self, source: &Source, path: &Path) -> String {
@@ -159,19 +174,11 @@ impl Comparison<'_> {
     }
 }
 
-fn reported(target: &str, difference: diff::Difference) -> Difference {
-    let diff::Difference { path, kind, legacy, candidate, truncated, lines, note } = difference;
-    let kind = match kind {
-        diff::Kind::Missing => DifferenceKind::Missing,
-        diff::Kind::Extra => DifferenceKind::Extra,
-        diff::Kind::Changed => DifferenceKind::Changed,
-    };
-    let lines = lines.map(|diff::Lines { legacy, candidate, before, after }| Lines {
-        legacy,
-        candidate,
-        before,
-        after,
-    });
-    Difference { target: target.to_owned(), path, kind, truncated, lines, note, ..Difference::default() }
-        .with_values(legacy.as_deref(), candidate.as_deref())
+/// The target, or one file of it.
+fn name_of(target: &Target, file: Option<&str>) -> String {
+    match (&target.source, file) {
+        (source, None) => source.to_string(),
+        (Source::Path { prefix, .. }, Some(file)) => format!("{prefix}:{file}"),
+        (_, Some(file)) => format!("fs:{file}"),
+    }
 }

@@ -1,6 +1,7 @@
 //! Runs one case: legacy, then the candidate at the same path, then the comparison.
 
 mod compare;
+mod observe;
 mod pool;
 mod sandbox;
 mod side;
@@ -16,7 +17,7 @@ use parity_model::scenario::Case;
 
 use self::sandbox::Sandbox;
 use self::side::{Capture, Turn, Wardens};
-use crate::{CANCELLED, Context, milliseconds};
+use crate::{CANCELLED, Context, expect, milliseconds};
 
 pub(crate) use pool::Cases;
 
@@ -99,13 +100,19 @@ fn compare_sides(
     }
     let candidate = turn.take("candidate", &sides.candidate, wardens)?;
     report.candidate = Some(summary(&candidate, turn.replacements));
-    let flaw = compare::targets(turn, &legacy, &candidate, report).err();
-    let judgement = parity_gate::case::judge(
-        turn.case,
-        &legacy.finished.ending,
-        &candidate.finished.ending,
-        &mut report.differences,
-    );
+    report.observations = observe::observations(turn, [&legacy, &candidate])?;
+    let mut flaw = compare::targets(turn, [&legacy, &candidate], report).err();
+    let mut violations = Vec::new();
+    for (expect, side, is_legacy) in
+        [(&turn.case.expect.candidate, &candidate, false), (&turn.case.expect.legacy, &legacy, true)]
+    {
+        match expect::differences(expect, side.produced(), is_legacy, turn.replacements) {
+            Ok(found) => violations.extend(found),
+            Err(error) => flaw = flaw.or(Some(format!("`expect` could not be checked: {error}"))),
+        }
+    }
+    let endings = [&legacy.finished.ending, &candidate.finished.ending];
+    let judgement = parity_gate::case::judge(turn.case, endings, violations, &mut report.differences);
     (report.status, report.reason) = (judgement.status, judgement.reason);
     flaw.filter(|_| !judgement.is_final).map_or(Ok(()), |reason| Err(Abort::Error(reason)))
 }
@@ -125,6 +132,7 @@ fn summary(capture: &Capture, replacements: &Replacements) -> SideRun {
     SideRun {
         ended: capture.finished.ending.to_string(),
         duration_ms: milliseconds(capture.finished.duration),
+        peak_memory_bytes: capture.finished.peak_memory,
         stdout: excerpt(&capture.stdout),
         stderr: excerpt(&capture.stderr),
         leftovers: capture.finished.leftovers.iter().map(|line| excerpt(line.as_bytes())).collect(),

@@ -96,6 +96,9 @@ impl<'a> Cases<'a> {
             report.differences_omitted += report.differences.len().saturating_sub(1);
             report.differences.truncate(1);
             report.differences.shrink_to_fit();
+            let observed =
+                report.observations.iter_mut().flat_map(|it| [&mut it.legacy, &mut it.candidate]).flatten();
+            observed.for_each(|observed| (observed.text, observed.truncated) = (String::new(), true));
             drop_excerpts(&mut report);
         }
         self.retained_bytes += report.deep_size_of();

@@ -146,14 +146,13 @@ type ContentDigest = [u8; 32];
 pub(super) struct Snapshot(BTreeMap<PathBuf, (Entry, Option<ContentDigest>)>);
 
 impl Snapshot {
-    pub(super) fn has(&self, name: &Path) -> bool {
-        self.0.contains_key(name)
+    pub(super) fn names(&self) -> impl Iterator<Item = &Path> {
+        self.0.keys().map(PathBuf::as_path)
     }
 
     /// What was created, changed or removed since, outside `tmp/`.
     pub(super) fn changes<'a>(&'a self, now: &'a Tree) -> io::Result<Vec<&'a Path>> {
-        let mut changed: Vec<&Path> =
-            self.0.keys().map(PathBuf::as_path).filter(|name| now.get(name).is_none()).collect();
+        let mut changed: Vec<&Path> = self.names().filter(|name| now.get(name).is_none()).collect();
         for (name, entry) in now.under(Path::new("")).filter(|(name, _)| !is_temporary(name)) {
             let is_same = match (self.0.get(name), entry) {
                 (
@@ -177,13 +176,19 @@ fn is_temporary(name: &Path) -> bool {
 
 fn digest(entry: &Entry) -> io::Result<Option<ContentDigest>> {
     let Entry::File { location, .. } = entry else { return Ok(None) };
-    let mut file = File::open(location)?;
-    let mut hasher = Sha256::new();
+    Ok(Some(sha256(File::open(location)?)?.0))
+}
+
+/// The digest and the length of all that `content` gives.
+pub(super) fn sha256(mut content: impl Read) -> io::Result<(ContentDigest, u64)> {
+    let (mut hasher, mut total) = (Sha256::new(), 0);
     let mut block = [0; 32 << 10];
     loop {
-        match file.read(&mut block)? {
-            0 => return Ok(Some(hasher.finalize().into())),
-            length => hasher.update(&block[..length]),
+        let length = content.read(&mut block)?;
+        if length == 0 {
+            return Ok((hasher.finalize().into(), total));
         }
+        hasher.update(&block[..length]);
+        total += length as u64;
     }
 }

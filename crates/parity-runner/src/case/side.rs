@@ -6,7 +6,7 @@ use std::path::Path;
 
 use parity_diff::{Replacements, Tree};
 use parity_model::Side;
-use parity_model::scenario::{Case, Ending, Source};
+use parity_model::scenario::{Case, Ending, Expect, Source};
 
 use super::Abort;
 use super::sandbox::{Sandbox, Snapshot};
@@ -14,6 +14,7 @@ use crate::Context;
 use crate::environment::{Changes, Roots};
 use crate::excerpt::Log;
 use crate::process::{Finished, Job, Launch, Role, Stopped, Stream, Warden};
+use crate::produced::Produced;
 
 /// The most that a program may print on each stream.
 const MAX_STREAM_BYTES: usize = 32 << 20;
@@ -37,6 +38,12 @@ pub(super) struct Capture {
     pub(super) stderr: Vec<u8>,
     pub(super) before: Snapshot,
     pub(super) after: Tree,
+}
+
+impl Capture {
+    pub(super) fn produced(&self) -> Produced<'_> {
+        Produced { run: Some((&self.finished, [&self.stdout, &self.stderr])), files: &self.after }
+    }
 }
 
 /// What both sides of a case share.
@@ -63,7 +70,7 @@ impl Turn<'_> {
         }
         let mut capture = capture?;
         let kept = self.sandbox.set_aside(name)?;
-        if self.compares_files() {
+        if self.needs_files() {
             capture.after = kept.files()?;
         }
         Ok(capture)
@@ -85,7 +92,13 @@ impl Turn<'_> {
             cwd: self.sandbox.root().into(),
         };
         let mut log = Log::new(&self.context.scrubber);
-        let job = Job { launch, stdin: &[], timeout: self.case.timeout, role: Role::Script };
+        let job = Job {
+            launch,
+            stdin: &[],
+            timeout: self.case.timeout,
+            role: Role::Script,
+            measures_memory: false,
+        };
         let outcome = warden.run(job, self.context.cancel, &mut |_, bytes| {
             log.take(bytes, &mut |_| ());
             ControlFlow::Continue(())
@@ -108,9 +121,9 @@ impl Turn<'_> {
                 self.case.cwd.display()
             ))
         })?;
-        let before = if self.compares_files() {
+        let before = if self.needs_files() {
             self.sandbox
-                .snapshot(self.case.targets.iter().any(|target| target.source == Source::ChangedFiles))?
+                .snapshot(self.case.targets.iter().any(|target| target.source == Source::OtherFiles))?
         } else {
             Snapshot::default()
         };
@@ -123,12 +136,15 @@ impl Turn<'_> {
             .environment
             .find_program(&argv[0], &env, &cwd)
             .ok_or_else(|| not_started("it is not on PATH"))?;
+        let measures_memory = self.case.sources().any(|source| *source == Source::PeakMemory)
+            || self.expects(|expect| expect.peak_memory.is_some());
         let launch = Launch { program: program.into(), argv, env, cwd: cwd.into() };
         let job = Job {
             launch,
             stdin: self.case.stdin.as_bytes(),
             timeout: self.case.timeout,
             role: Role::Program,
+            measures_memory,
         };
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let outcome = warden.run(job, self.context.cancel, &mut |stream, bytes| {
@@ -172,11 +188,13 @@ impl Turn<'_> {
         Abort::Error(format!("{name}'s program `{program}` could not start: {cause}{hint}"))
     }
 
-    fn compares_files(&self) -> bool {
-        self.case
-            .targets
-            .iter()
-            .any(|target| matches!(target.source, Source::Path { .. } | Source::ChangedFiles))
+    fn needs_files(&self) -> bool {
+        self.case.sources().any(|source| matches!(source, Source::Path { .. } | Source::OtherFiles))
+            || self.expects(Expect::names_files)
+    }
+
+    fn expects(&self, wanted: impl Fn(&Expect) -> bool) -> bool {
+        wanted(&self.case.expect.legacy) || wanted(&self.case.expect.candidate)
     }
 
     fn roots(&self) -> Roots<'_> {

@@ -28,6 +28,8 @@ pub(crate) struct Job<'a> {
     pub(crate) stdin: &'a [u8],
     pub(crate) timeout: Duration,
     pub(crate) role: Role,
+    /// Measuring takes a warden that has run nothing else, so it is done only when asked.
+    pub(crate) measures_memory: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +49,8 @@ pub(crate) enum Stream {
 pub(crate) struct Finished {
     pub(crate) ending: Ending,
     pub(crate) duration: Duration,
+    /// The most bytes that any one of its processes held, when that was measured.
+    pub(crate) peak_memory: Option<u64>,
     /// The command lines of what outlived the program and was ended.
     pub(crate) leftovers: Vec<String>,
 }

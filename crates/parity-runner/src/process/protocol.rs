@@ -38,9 +38,11 @@ pub(super) enum Request {
 pub(super) enum Reply {
     NotStarted(String),
     /// The program ended with this wait status, and is `alone` if it left nothing running.
+    /// `peak_memory` is the most bytes that any process which this warden has reaped ever held.
     Ended {
         status: i32,
         alone: bool,
+        peak_memory: Option<u64>,
     },
     /// The last of what the program left running has ended.
     Alone,

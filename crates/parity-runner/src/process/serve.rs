@@ -7,6 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
+use nix::sys::resource::{UsageWho, getrusage};
 use parity_model::files::describe;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{Errno, retry_on_intr};
@@ -84,7 +85,7 @@ impl Server {
     fn report_children(&mut self) -> io::Result<()> {
         let (status, alone) = reap(self.program);
         let reply = match (self.state, status) {
-            (State::Running, Some(status)) => Reply::Ended { status, alone },
+            (State::Running, Some(status)) => Reply::Ended { status, alone, peak_memory: peak_memory() },
             (State::Outlived, _) if alone => Reply::Alone,
             _ => return Ok(()),
         };
@@ -125,6 +126,11 @@ fn start(launch: Launch, files: Vec<OwnedFd>) -> io::Result<Option<Pid>> {
         .stderr(stderr)
         .spawn()?;
     Ok(Pid::from_raw(child.id().cast_signed()))
+}
+
+fn peak_memory() -> Option<u64> {
+    let kibibytes = getrusage(UsageWho::RUSAGE_CHILDREN).ok()?.max_rss();
+    u64::try_from(kibibytes).ok().map(|kibibytes| kibibytes << 10)
 }
 
 /// Reaps every child that has ended. Gives the program's status if it was one, and whether none is left.

@@ -46,6 +46,9 @@ impl Warden {
         sink: &mut Sink<'_>,
     ) -> Result<Finished, Stopped> {
         let role = job.role;
+        if job.measures_memory {
+            self.close();
+        }
         let outcome = self.watch(job, cancel, sink);
         match outcome {
             Err(Stopped::Lost(_)) => self.abandon(),
@@ -84,8 +87,12 @@ impl Warden {
             }
             match protocol::receive(socket)?.0 {
                 Reply::NotStarted(cause) => return Err(Stopped::NotStarted(cause)),
-                Reply::Ended { status, alone: left_nothing } => {
-                    ended = Some((ending(status), started.elapsed()));
+                Reply::Ended { status, alone: left_nothing, peak_memory } => {
+                    ended = Some((
+                        ending(status),
+                        started.elapsed(),
+                        peak_memory.filter(|_| job.measures_memory),
+                    ));
                     alone = left_nothing;
                     deadline =
                         Instant::now() + if job.role == Role::Program { LINGER } else { Duration::ZERO };
@@ -100,8 +107,8 @@ impl Warden {
             leftovers.clear();
         }
         pipes.finish(sink)?;
-        let (ending, duration) = ended.unwrap_or((Ending::TimedOut, job.timeout));
-        Ok(Finished { ending, duration, leftovers })
+        let (ending, duration, peak_memory) = ended.unwrap_or((Ending::TimedOut, job.timeout, None));
+        Ok(Finished { ending, duration, peak_memory, leftovers })
     }
 
     fn socket(&mut self) -> io::Result<&UnixStream> {

@@ -149,7 +149,8 @@ impl<'a> Container<'a> {
         let argv = [&["docker".into()], arguments].concat();
         let launch =
             Launch { program: self.docker.clone().into(), argv, env: Changes::new(), cwd: "/".into() };
-        let job = Job { launch, stdin, timeout: DOCKER_PATIENCE, role: Role::Program };
+        let job =
+            Job { launch, stdin, timeout: DOCKER_PATIENCE, role: Role::Program, measures_memory: false };
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let outcome =
             Warden::new(&self.context.environment).run(job, &Cancel::default(), &mut |stream, bytes| {

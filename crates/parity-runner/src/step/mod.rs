@@ -92,7 +92,7 @@ fn execute(
         Some(container) => container.launch(script, &cwd, env),
         None => on_this_machine(context, script, &cwd, env)?,
     };
-    let job = Job { launch, stdin: &[], timeout: step.timeout, role: Role::Script };
+    let job = Job { launch, stdin: &[], timeout: step.timeout, role: Role::Script, measures_memory: false };
     let outcome = warden.run(job, context.cancel, &mut |_, bytes| {
         log(bytes);
         ControlFlow::Continue(())

@@ -1,17 +1,15 @@
-//! What a side must do, whatever the other does.
+//! How a program ended.
 
 use std::fmt;
 
 use crate::Diagnostic;
-use crate::yaml::{Fields, Node};
+use crate::yaml::Node;
 
-const KEYS: [&str; 3] = ["legacy", "candidate", "exit_code"];
 const SIGNALS: [&str; 20] = [
     "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2", "PIPE",
     "ALRM", "TERM", "XCPU", "XFSZ", "VTALRM", "PROF", "SYS",
 ];
 
-/// How a program ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ending {
     Exited(i32),
@@ -30,38 +28,7 @@ impl fmt::Display for Ending {
     }
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Expectations {
-    pub legacy: Expect,
-    pub candidate: Expect,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Expect {
-    pub ending: Option<Ending>,
-}
-
-impl Expectations {
-    pub(super) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(node, what, &KEYS)?;
-        let both = Expect::read(&fields)?;
-        let side = |name| {
-            let own = fields.read(name, |node, what| Expect::read(&Fields::of(node, what, &KEYS[2..])?))?;
-            Ok::<_, Diagnostic>(Expect {
-                ending: own.and_then(|own| own.ending).or_else(|| both.ending.clone()),
-            })
-        };
-        Ok(Self { legacy: side("legacy")?, candidate: side("candidate")? })
-    }
-}
-
-impl Expect {
-    fn read(fields: &Fields<'_>) -> Result<Self, Diagnostic> {
-        Ok(Self { ending: fields.read("exit_code", ending)? })
-    }
-}
-
-fn ending(node: &Node, what: &str) -> Result<Ending, Diagnostic> {
+pub(super) fn read(node: &Node, what: &str) -> Result<Ending, Diagnostic> {
     let text = node.text(what)?;
     let name = text.trim_start_matches("signal ").trim_start_matches("SIG");
     match text.parse::<u8>() {

@@ -3,53 +3,36 @@
 
 use bumpalo::Bump;
 
-use crate::value::Value;
+use super::{MAX_DEPTH, Unreadable};
+use crate::node::{Member, Node, Value};
 
-const MAX_DEPTH: usize = 256;
 const MAX_EXPONENT_DIGITS: usize = 9;
-
-#[derive(Debug, thiserror::Error)]
-#[error("{cause} at line {line}, column {column}")]
-pub(crate) struct SyntaxError {
-    cause: &'static str,
-    line: usize,
-    column: usize,
-}
-
-pub(crate) fn parse<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Value<'a>, SyntaxError> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let locate = |cause, at: usize| {
-        let line_start = memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |newline| newline + 1);
-        let line = memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1;
-        SyntaxError {
-            cause,
-            line,
-            column: String::from_utf8_lossy(&bytes[line_start..at]).chars().count() + 1,
-        }
-    };
-    let text =
-        str::from_utf8(bytes).map_err(|error| locate("a byte that is not UTF-8", error.valid_up_to()))?;
-    let mut parser = Parser { text, at: 0, arena, items: Vec::new(), members: Vec::new() };
-    parser.document().map_err(|cause| {
-        locate(
-            if parser.at >= bytes.len() { "the text ends too soon" } else { cause },
-            parser.at.min(bytes.len()),
-        )
-    })
-}
 
 type Parsed<T> = Result<T, &'static str>;
 
-struct Parser<'a> {
+/// Reads one document after another, with the same working memory.
+pub(crate) struct Parser<'a> {
     text: &'a str,
     at: usize,
     arena: &'a Bump,
     /// The children of all the arrays and objects that are open.
-    items: Vec<Value<'a>>,
-    members: Vec<(&'a [u8], Value<'a>)>,
+    items: Vec<Node<'a>>,
+    members: Vec<Member<'a>>,
 }
 
 impl<'a> Parser<'a> {
+    pub(crate) fn new(arena: &'a Bump) -> Self {
+        Self { text: "", at: 0, arena, items: Vec::new(), members: Vec::new() }
+    }
+
+    pub(crate) fn parse(&mut self, bytes: &'a [u8]) -> Result<Node<'a>, Unreadable> {
+        (self.text, self.at) = (super::utf8(bytes)?, 0);
+        self.document().map(Node::new).map_err(|cause| {
+            let cause = if self.at >= self.text.len() { "the text ends too soon" } else { cause };
+            Unreadable::at(self.text.as_bytes(), self.at, cause)
+        })
+    }
+
     fn document(&mut self) -> Parsed<Value<'a>> {
         let value = self.value(0)?;
         match self.next_token() {
@@ -76,7 +59,7 @@ impl<'a> Parser<'a> {
         let first = self.items.len();
         self.children(b']', |parser| {
             let item = parser.value(depth + 1)?;
-            parser.items.push(item);
+            parser.items.push(Node::new(item));
             Ok(())
         })?;
         Ok(Value::Array(self.arena.alloc_slice_fill_iter(self.items.drain(first..))))
@@ -94,7 +77,7 @@ impl<'a> Parser<'a> {
             }
             parser.at += 1;
             let value = parser.value(depth + 1)?;
-            parser.members.push((key, value));
+            parser.members.push((key, Node::new(value)));
             Ok(())
         })?;
         self.members[first..].sort_by_key(|(key, _)| *key);
@@ -122,8 +105,7 @@ impl<'a> Parser<'a> {
         let mut unescaped = Vec::new();
         loop {
             let rest = self.rest();
-            let plain =
-                rest.iter().position(|byte| matches!(byte, b'"' | b'\\' | 0..0x20)).unwrap_or(rest.len());
+            let plain = plain_length(rest);
             self.at += plain;
             if self.eat("\"") {
                 if unescaped.is_empty() {
@@ -136,31 +118,8 @@ impl<'a> Parser<'a> {
                 return Err("a control character inside a string");
             }
             unescaped.extend_from_slice(&rest[..plain]);
-            self.escape(&mut unescaped)?;
+            self.at += unescape(self.rest(), &mut unescaped)?;
         }
-    }
-
-    fn escape(&mut self, out: &mut Vec<u8>) -> Parsed<()> {
-        if !self.eat("u") {
-            let index =
-                self.rest().first().and_then(|code| b"\"\\/bfnrt".iter().position(|known| known == code));
-            out.push(b"\"\\/\x08\x0c\n\r\t"[index.ok_or("an unknown escape")?]);
-            self.at += 1;
-            return Ok(());
-        }
-        let mut code = hex4(self.rest()).ok_or("expected four hexadecimal digits")?;
-        self.at += 4;
-        if let (0xD800..0xDC00, Some(low @ 0xDC00..0xE000)) =
-            (code, self.rest().strip_prefix(b"\\u").and_then(hex4))
-        {
-            code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
-            self.at += 6;
-        }
-        match char::from_u32(code) {
-            Some(character) => out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
-            None => out.extend([0xED, 0x80 | (code >> 6 & 0x3F) as u8, 0x80 | (code & 0x3F) as u8]),
-        }
-        Ok(())
     }
 
     fn number(&mut self) -> Parsed<Value<'a>> {
@@ -201,6 +160,44 @@ impl<'a> Parser<'a> {
     fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }
+}
+
+/// How many bytes of a string come before a quote, a backslash or a control character.
+fn plain_length(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 0xFF;
+    // Eight bytes at a time: the top bit of each byte that is below `limit` is set.
+    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7);
+    let (words, rest) = bytes.as_chunks();
+    for (index, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
+        let special = below(word, 0x20)
+            | below(word ^ (ONES * u64::from(b'"')), 1)
+            | below(word ^ (ONES * u64::from(b'\\')), 1);
+        if special != 0 {
+            return index * 8 + special.trailing_zeros() as usize / 8;
+        }
+    }
+    words.len() * 8 + rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | 0..0x20)).count()
+}
+
+/// Decodes the escape that follows a backslash, and returns its length.
+pub(crate) fn unescape(escape: &[u8], out: &mut Vec<u8>) -> Parsed<usize> {
+    let Some(digits) = escape.strip_prefix(b"u") else {
+        let index = escape.first().and_then(|code| b"\"\\/bfnrt".iter().position(|known| known == code));
+        out.push(b"\"\\/\x08\x0c\n\r\t"[index.ok_or("an unknown escape")?]);
+        return Ok(1);
+    };
+    let high = hex4(digits).ok_or("expected four hexadecimal digits")?;
+    let (code, length) = match (high, digits[4..].strip_prefix(b"\\u").and_then(hex4)) {
+        (0xD800..0xDC00, Some(low @ 0xDC00..0xE000)) => {
+            (0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00), 11)
+        }
+        _ => (high, 5),
+    };
+    match char::from_u32(code) {
+        Some(character) => out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
+        None => out.extend([0xED, 0x80 | (code >> 6 & 0x3F) as u8, 0x80 | (code & 0x3F) as u8]),
+    }
+    Ok(length)
 }
 
 fn hex4(bytes: &[u8]) -> Option<u32> {

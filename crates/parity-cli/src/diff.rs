@@ -1,0 +1,150 @@
+//! `parity diff`.
+
+use std::path::{Path, PathBuf};
+
+use parity_diff::{Entry, Error, Format, Listing, Outcome, Substance, Terms, Tree};
+use parity_model::Diagnostic;
+use parity_model::report::{Difference, RuleReport, Trace, Verdict};
+use parity_model::rules::{Rules, load_rules};
+
+use crate::exit::Exit;
+use crate::failure::Failure;
+use crate::findings::Findings;
+use crate::saved::{Saved, format_parser};
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  parity diff old.txt new.txt
+  parity diff old/events.jsonl new/events.jsonl --as jsonl --rules rules.yaml
+  parity diff old/ new/ --json";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct DiffArgs {
+    /// What the legacy program produced: a file, a folder, or `-` for standard input.
+    legacy: PathBuf,
+    /// What the candidate produced.
+    candidate: PathBuf,
+    /// How to read the files [default: text, or what a file's ending says when a rule needs structure].
+    #[arg(long = "as", value_name = "FORMAT", value_parser = format_parser())]
+    format: Option<Format>,
+    /// A YAML list of rules.
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// Whether what only the candidate has fails the comparison, or is only listed.
+    #[arg(long, value_parser = ["block", "review"], default_value = "block")]
+    extra: String,
+    /// Read the records of all the files in a folder as one list, whatever the files are called.
+    #[arg(long, requires = "format")]
+    merge: bool,
+    /// Print JSON.
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn diff(arguments: &DiffArgs) -> Result<Exit, Failure> {
+    let written = arguments.rules.as_deref().map(load_rules).transpose()?.unwrap_or_default();
+    let sides = [Saved::open(&arguments.legacy)?, Saved::open(&arguments.candidate)?];
+    check_usage(arguments, &sides)?;
+    let rules: Vec<_> = written.iter().map(|written| &written.rule).collect();
+    let implied = |name: &Path| {
+        Format::of_file(name)
+            .filter(|_| arguments.format.is_none() && rules.iter().any(|rule| rule.needs_structure()))
+    };
+    let terms = |usual| Terms {
+        reviews_extras: arguments.extra == "review",
+        ..Terms::new(arguments.format.unwrap_or(usual), &rules)
+    };
+    let outcome = match sides.each_ref().map(Saved::input) {
+        [Some(legacy), Some(candidate)] if !arguments.merge => {
+            let usual =
+                implied(&arguments.legacy).or_else(|| implied(&arguments.candidate)).unwrap_or(Format::Text);
+            parity_diff::compare(legacy, candidate, &terms(usual))
+        }
+        _ => compare_folders(&sides, arguments.merge, &terms(Format::ExactText), &implied),
+    };
+    let findings = outcome.map_or_else(
+        |error| Findings::unproven(error.to_string()),
+        |outcome| findings(&outcome, arguments, &written),
+    );
+    Ok(findings.print(arguments.json))
+}
+
+fn check_usage(arguments: &DiffArgs, sides: &[Saved; 2]) -> Result<(), Diagnostic> {
+    let is_folder = sides.each_ref().map(|side| matches!(side, Saved::Folder(_)));
+    if sides.iter().all(|side| matches!(side, Saved::Piped(_)))
+        && arguments.legacy == arguments.candidate
+        && !arguments.legacy.is_file()
+    {
+        Err(Diagnostic::new("one pipe cannot be both sides").help("name two files"))
+    } else if arguments.merge && !arguments.format.is_some_and(Format::is_structured) {
+        Err(Diagnostic::new("`--merge` joins records, and this format has none")
+            .help("give one such as `--as json`"))
+    } else if arguments.merge
+        && sides.iter().any(|side| matches!(side, Saved::Piped(bytes) if !bytes.is_empty()))
+    {
+        Err(Diagnostic::new("`--merge` cannot read a pipe").help("name files or folders"))
+    } else if !arguments.merge && is_folder[0] != is_folder[1] {
+        Err(Diagnostic::new("one of these is a folder and the other is not")
+            .help("name two files or two folders, or add `--merge`"))
+    } else {
+        Ok(())
+    }
+}
+
+/// With `merge`, a side may be one file.
+fn compare_folders(
+    sides: &[Saved; 2],
+    merge: bool,
+    terms: &Terms<'_>,
+    implied: &dyn Fn(&Path) -> Option<Format>,
+) -> Result<Outcome, Error> {
+    let read = |side: &Saved| match side {
+        Saved::Folder(folder) => Ok::<_, Error>((Tree::read(folder)?, None)),
+        Saved::File(path) => Ok((
+            Tree::default(),
+            Some((path.clone(), Entry::File { location: path.clone(), size: 0, executable: false })),
+        )),
+        Saved::Piped(_) => Ok((Tree::default(), None)),
+    };
+    let trees = [read(&sides[0])?, read(&sides[1])?];
+    let listings: [Listing<'_>; 2] = trees.each_ref().map(|(tree, file)| {
+        tree.under(Path::new("")).chain(file.iter().map(|(path, entry)| (path.as_path(), entry))).collect()
+    });
+    if merge {
+        parity_diff::compare_merged(&listings, terms)
+    } else {
+        parity_diff::compare_files(&listings, terms, implied)
+    }
+}
+
+fn findings(outcome: &Outcome, arguments: &DiffArgs, written: &Rules) -> Findings {
+    let name = arguments.legacy.file_name().unwrap_or(arguments.legacy.as_os_str()).to_string_lossy();
+    let differences: Vec<_> =
+        outcome.listed().map(|found| Difference::of(found.file.as_deref().unwrap_or(&name), found)).collect();
+    let usage = written.iter().zip(&outcome.usage);
+    let (verdict, error) = match outcome.substance {
+        _ if outcome.blocking() > 0 => (Verdict::Fail, None),
+        Substance::Absent => {
+            (Verdict::Unproven, Some("neither side has a file or a record, so nothing was compared"))
+        }
+        Substance::Erased => {
+            (Verdict::Unproven, Some("the rules removed all that both sides have, so nothing was compared"))
+        }
+        Substance::Empty | Substance::Compared => (Verdict::Pass, None),
+    };
+    Findings {
+        verdict,
+        error: error.map(str::to_owned),
+        differences_omitted: outcome.total() - differences.len(),
+        differences,
+        hint: outcome.hint.clone(),
+        trace: outcome.trace.as_ref().map(|trace| Trace::of(&name, trace)),
+        rules: usage
+            .map(|(rule, usage)| RuleReport {
+                matched: usage.matched,
+                hidden: usage.hidden,
+                ..RuleReport::of(rule)
+            })
+            .collect(),
+    }
+}

@@ -1,0 +1,66 @@
+//! A saved file, folder or pipe that a command is given.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use parity_diff::{Format, Input};
+use parity_model::Diagnostic;
+use parity_model::files::describe;
+
+const MAX_PIPED_BYTES: u64 = 256 << 20;
+
+pub(crate) enum Saved {
+    Folder(PathBuf),
+    File(PathBuf),
+    /// All that came through a pipe, which cannot be read twice.
+    Piped(Vec<u8>),
+}
+
+impl Saved {
+    /// `-` is standard input.
+    pub(crate) fn open(path: &Path) -> Result<Self, Diagnostic> {
+        let path = if path == "-" { Path::new("/dev/stdin") } else { path };
+        let unreadable = |error| {
+            Diagnostic::new(format!("cannot read this: {}", describe(&error)))
+                .in_file(path)
+                .help("name a file or a folder")
+        };
+        let metadata = fs::metadata(path).map_err(unreadable)?;
+        if metadata.is_dir() {
+            return Ok(Self::Folder(path.to_owned()));
+        }
+        let file = File::open(path).map_err(unreadable)?;
+        // Files under /proc claim to be empty.
+        if metadata.is_file() && metadata.len() > 0 {
+            return Ok(Self::File(path.to_owned()));
+        }
+        let mut bytes = Vec::new();
+        if file.take(MAX_PIPED_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64
+            > MAX_PIPED_BYTES
+        {
+            return Err(Diagnostic::new("this pipe gives more than the limit of 256 MiB")
+                .in_file(path)
+                .help("save it to a file first"));
+        }
+        Ok(Self::Piped(bytes))
+    }
+
+    /// `None` for a folder.
+    pub(crate) fn input(&self) -> Option<Input<'_>> {
+        match self {
+            Self::Folder(_) => None,
+            Self::File(path) => Some(Input::File(path)),
+            Self::Piped(bytes) => Some(Input::Bytes(bytes)),
+        }
+    }
+}
+
+/// Parses `--as`.
+pub(crate) fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let format_named = |name: String| {
+        Format::NAMES.into_iter().find(|(known, _)| *known == name).map_or(Format::Text, |(_, format)| format)
+    };
+    PossibleValuesParser::new(Format::NAMES.map(|(name, _)| name)).map(format_named)
+}

@@ -1,0 +1,189 @@
+//! Compares two artifacts in the way that their format, size and rules call for.
+
+use std::io::Read;
+
+use bumpalo::Bump;
+
+use crate::compare::documents;
+use crate::difference::shared_prefix;
+use crate::input::MAX_LOADED_BYTES;
+use crate::node::{Mode, Node, Value};
+use crate::side::{Fault, Prepared, Side, Texts};
+use crate::{Difference, Error, Format, Input, Outcome, Rule, Substance, Terms, hidden, read, stream, text};
+
+const BLOCK_BYTES: u64 = 1 << 20;
+
+pub(crate) fn compare(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
+    if terms.format == Format::Jsonl && terms.rules.iter().all(|rule| rule.is_streamable()) {
+        return stream::compare(inputs, terms);
+    }
+    let sizes = [inputs[0].size()?, inputs[1].size()?];
+    if !terms.format.is_structured() && sizes.iter().any(|size| *size > MAX_LOADED_BYTES) {
+        return compare_unloaded(inputs, sizes, terms);
+    }
+    compare_loaded(inputs.map(Side::Single), terms)
+}
+
+pub(crate) fn compare_loaded(sides: [Side<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
+    let texts = [Texts::load(&sides[0], terms)?, Texts::load(&sides[1], terms)?];
+    let arena = Bump::new();
+    let mut outcome = Outcome::new(terms);
+    texts.iter().for_each(|side| outcome.add_usage(&side.usage));
+    hidden::tally(&texts[0].traces, &texts[1].traces, &mut outcome.usage);
+    let is_json = |side: &Texts<'_>| {
+        side.files.iter().all(|(_, text)| read::parse(text, Format::Json, 0, &Bump::new()).is_ok())
+    };
+    let format = match terms.format {
+        _ if terms.rules.iter().any(|rule| matches!(rule, Rule::Extract { .. })) => Format::Text,
+        Format::Auto if texts.iter().all(is_json) => Format::Json,
+        Format::Auto => Format::Text,
+        format => format,
+    };
+    // Legacy's delimiter serves for both, so that a change of delimiter is a difference.
+    let delimiter = if format == Format::Csv { read::delimiter_of(texts[0].first()) } else { 0 };
+    let prepared = texts.each_ref().map(|side| side.prepare(format, delimiter, terms, &arena));
+    let Some([legacy, candidate]) = both_readable(prepared, format, &mut outcome)? else {
+        return Ok(outcome);
+    };
+    let found_nothing = check_findings([&legacy, &candidate], terms)?;
+    [&legacy, &candidate].iter().for_each(|side| outcome.add_usage(&side.usage));
+    hidden::tally(&legacy.traces, &candidate.traces, &mut outcome.usage);
+    let roots = [legacy.root, candidate.root];
+    if !found_nothing {
+        outcome.add_substance([0, 1].map(|side| substance(roots[side], &texts[side], format)));
+    }
+    if format == Format::Csv {
+        compare_bare_headers(&texts, delimiter, &mut outcome);
+    }
+    compare_roots(roots, &texts, &Terms { format, ..*terms }, &mut outcome)?;
+    Ok(outcome)
+}
+
+/// `None`, after adding that difference, when only the candidate's side is unreadable.
+pub(crate) fn both_readable<T>(
+    sides: [Result<T, Fault>; 2],
+    format: Format,
+    outcome: &mut Outcome,
+) -> Result<Option<[T; 2]>, Error> {
+    match sides {
+        [Ok(legacy), Ok(candidate)] => Ok(Some([legacy, candidate])),
+        [Err(Fault::Unreadable(cause)), _] => {
+            Err(Error::Unreadable { format: format.name(), cause: cause.to_string() })
+        }
+        [Err(Fault::Error(error)), _] | [_, Err(Fault::Error(error))] => Err(error),
+        [_, Err(Fault::Unreadable(cause))] => {
+            let valid = format!("valid {}", format.name());
+            let note = format!("the candidate's output cannot be read as {}: {cause}", format.name());
+            outcome.add(Difference::new("$", Some(valid.as_bytes()), Some(&cause.excerpt)).with_note(note));
+            Ok(None)
+        }
+    }
+}
+
+/// A rule that should find records and finds none on either side has compared nothing. Returns
+/// whether an optional one did that.
+fn check_findings(sides: [&Prepared<'_>; 2], terms: &Terms<'_>) -> Result<bool, Error> {
+    let idle = terms
+        .rules
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| sides.iter().all(|side| side.usage[*index].matched == 0));
+    for (_, rule) in idle {
+        let (name, optional) = match rule {
+            Rule::Extract { optional, .. } => ("extract", optional),
+            Rule::Select { optional, .. } => ("select", optional),
+            Rule::Sum { optional, .. } => ("sum", optional),
+            _ => continue,
+        };
+        return if *optional { Ok(true) } else { Err(Error::NothingFound(name)) };
+    }
+    Ok(false)
+}
+
+fn substance(root: &Node<'_>, texts: &Texts<'_>, format: Format) -> Substance {
+    let is_blank = texts.files.iter().all(|(_, text)| read::is_blank(text));
+    let has_no_record =
+        matches!(root.value(), Value::Array([])) && (format.is_records() || format == Format::Markdown);
+    match root.has_content() {
+        _ if is_blank && !texts.was_blank => Substance::Erased,
+        _ if has_no_record || texts.files.is_empty() => Substance::Absent,
+        _ if texts.was_empty => Substance::Empty,
+        true => Substance::Compared,
+        false => Substance::Erased,
+    }
+}
+
+/// A CSV file without rows has no record to carry its header, which the other side must have too.
+fn compare_bare_headers(texts: &[Texts<'_>; 2], delimiter: u8, outcome: &mut Outcome) {
+    let headers = texts.each_ref().map(|side| {
+        side.files.iter().filter_map(|(_, text)| read::header(text, delimiter)).collect::<Vec<_>>()
+    });
+    let [legacy, candidate] = [(0, 1), (1, 0)].map(|(own, other)| {
+        let is_unmatched = |header: &&read::Header| {
+            !header.has_rows && headers[other].iter().all(|other| other.columns != header.columns)
+        };
+        headers[own].iter().find(is_unmatched).map(|header| header.columns.join(&delimiter))
+    });
+    if legacy.is_some() || candidate.is_some() {
+        let difference = Difference::new("$", legacy.as_deref(), candidate.as_deref());
+        outcome.add(difference.with_note("a header with no row under it, which the other side lacks"));
+    }
+}
+
+/// Text that no rule has replaced is explained by its lines, even when a rule judges it as a whole.
+fn compare_roots<'a>(
+    roots: [&'a Node<'a>; 2],
+    texts: &[Texts<'_>; 2],
+    terms: &Terms<'_>,
+    outcome: &mut Outcome,
+) -> Result<(), Error> {
+    let bytes = texts.iter().flat_map(|side| &side.files).map(|(_, text)| text.len()).sum();
+    let is_text = !terms.format.is_structured()
+        && roots.iter().all(|root| root.is_kept() && root.replaced.get().is_none());
+    let (Value::String(legacy), Value::String(candidate), true) =
+        (roots[0].value(), roots[1].value(), is_text)
+    else {
+        return documents(roots, bytes, terms, outcome);
+    };
+    let mut as_a_whole = Outcome::new(terms);
+    if roots.iter().any(|root| root.mode.get() != Mode::Exact) {
+        documents(roots, bytes, terms, &mut as_a_whole)?;
+        if as_a_whole.total() == 0 {
+            outcome.add_usage(&as_a_whole.usage);
+            return Ok(());
+        }
+    }
+    if terms.format == Format::Bytes {
+        text::compare_bytes(legacy, candidate, outcome)
+    } else {
+        text::compare(legacy, candidate, outcome)
+    }
+    as_a_whole
+        .listed()
+        .filter_map(|difference| difference.note.as_deref())
+        .for_each(|note| outcome.annotate(note));
+    Ok(())
+}
+
+/// Text too large to load is compared as bytes, with no rule, which can only find more.
+fn compare_unloaded(inputs: [Input<'_>; 2], sizes: [u64; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
+    let mut outcome = Outcome::new(terms);
+    outcome.substance = Substance::Compared;
+    let mut readers = [inputs[0].open()?, inputs[1].open()?];
+    let mut blocks = [Vec::new(), Vec::new()];
+    for offset in (0..sizes[0].max(sizes[1])).step_by(BLOCK_BYTES as usize) {
+        for (reader, block) in readers.iter_mut().zip(&mut blocks) {
+            block.clear();
+            reader.take(BLOCK_BYTES).read_to_end(block)?;
+        }
+        if blocks[0] != blocks[1] {
+            let offset = offset + shared_prefix(&blocks[0], &blocks[1]) as u64;
+            let [legacy, candidate] = sizes.map(|size| format!("{size} bytes").into_bytes());
+            let note =
+                format!("too large for rules or for showing; the bytes first differ at offset {offset}");
+            outcome.add(Difference::new("$", Some(&legacy), Some(&candidate)).with_note(note));
+            break;
+        }
+    }
+    Ok(outcome)
+}

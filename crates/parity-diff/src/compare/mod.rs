@@ -1,0 +1,205 @@
+//! Finds the paths at which two marked trees differ.
+
+mod align;
+mod judge;
+pub(crate) mod list;
+mod matching;
+mod nearest;
+mod plan;
+mod rename;
+
+use std::cmp::Ordering;
+use std::fmt::Write;
+
+use self::judge::Judge;
+use self::list::List;
+use self::plan::Entry;
+use self::rename::Ids;
+use crate::canonical::View;
+use crate::hidden::{self, Trace};
+use crate::node::{Member, Mode, Node, Value};
+use crate::path::push_key;
+use crate::{Difference, Error, Kind, Outcome, Terms};
+
+pub(crate) use align::unequal_runs;
+
+/// Compares two documents to which the rules have been applied. `bytes` is their size together.
+pub(crate) fn documents<'a>(
+    roots: [&'a Node<'a>; 2],
+    bytes: usize,
+    terms: &Terms<'_>,
+    outcome: &mut Outcome,
+) -> Result<(), Error> {
+    let ids = Ids::number(roots);
+    let judge = Judge::new(terms.rules, &ids, bytes);
+    let is_settled = rename::correspond(roots, &ids, &judge, terms.reviews_extras);
+    judge.renew_budget();
+    let mut walk = Walk::new(&judge, outcome);
+    walk.pair(Some(roots[0]).filter(|root| root.is_kept()), Some(roots[1]).filter(|root| root.is_kept()));
+    if roots.iter().all(|root| !root.is_kept()) {
+        walk.count_hidden(roots.map(|root| vec![root]));
+    }
+    let is_undecided = walk.is_undecided;
+    let blocks = outcome.blocking() > 0;
+    if (blocks && !is_settled) || (!blocks && is_undecided) {
+        return Err(Error::Budget);
+    }
+    if terms.format.is_records() && roots.iter().all(|root| matches!(root.value(), Value::Array(_))) {
+        let lists = roots.map(|root| List::of(root, judge.canon, View::Normal));
+        outcome.trace = Some(list::summary(&lists, outcome));
+    }
+    Ok(())
+}
+
+/// Compares two lists of records that were digested as they were read.
+pub(crate) fn streams(lists: &[List<'_>; 2], terms: &Terms<'_>, outcome: &mut Outcome) {
+    let ids = Ids::default();
+    let judge = Judge::new(terms.rules, &ids, 0);
+    Walk::new(&judge, outcome).lists(lists);
+    outcome.trace = Some(list::summary(lists, outcome));
+}
+
+struct Walk<'w> {
+    judge: &'w Judge<'w>,
+    outcome: &'w mut Outcome,
+    path: String,
+    /// Whether some items were left unpaired only because the work budget ran out.
+    is_undecided: bool,
+}
+
+impl<'w> Walk<'w> {
+    fn new(judge: &'w Judge<'w>, outcome: &'w mut Outcome) -> Self {
+        Self { judge, outcome, path: "$".to_owned(), is_undecided: false }
+    }
+
+    fn pair<'a>(&mut self, legacy: Option<&'a Node<'a>>, candidate: Option<&'a Node<'a>>) {
+        let (Some(old), Some(new)) = (legacy, candidate) else {
+            return if legacy.or(candidate).is_some() {
+                self.report(Kind::of(legacy.is_some(), candidate.is_some()), || [legacy, candidate])
+            };
+        };
+        let found_before = self.outcome.total();
+        let is_masked = |node: &Node<'_>| matches!(node.mode.get(), Mode::Masked(..));
+        match (old.value(), new.value()) {
+            _ if is_masked(old) || is_masked(new) => return self.leaves(old, new),
+            (Value::Object(old), Value::Object(new)) => self.objects(old, new),
+            (Value::Array(_), Value::Array(_)) => {
+                // A rule that reorders only one side's list cannot excuse the order of the two.
+                if old.mode.get() != new.mode.get() {
+                    [old, new].iter().for_each(|list| list.mode.set(Mode::Exact));
+                }
+                self.lists(&[old, new].map(|list| List::of(list, self.judge.canon, View::Skeleton)));
+            }
+            _ => return self.leaves(old, new),
+        }
+        if self.outcome.total() == found_before {
+            let [old, new] = [old, new].map(|node| traces(|all| hidden::collect_replacements(node, all)));
+            hidden::tally(&old, &new, &mut self.outcome.usage);
+        }
+    }
+
+    fn leaves<'a>(&mut self, legacy: &'a Node<'a>, candidate: &'a Node<'a>) {
+        self.judge.ids.bind_if_free(legacy, candidate);
+        if self.judge.is_equal(legacy, candidate) {
+            self.count_hidden([vec![legacy], vec![candidate]]);
+        } else {
+            self.report(Kind::Changed, || [Some(legacy), Some(candidate)]);
+        }
+    }
+
+    fn objects<'a>(&mut self, legacy: &'a [Member<'a>], candidate: &'a [Member<'a>]) {
+        let sides = [legacy, candidate];
+        self.count_hidden(sides.map(|members| {
+            members.iter().map(|(_, value)| value).filter(|value| !value.is_kept()).collect()
+        }));
+        let [mut legacy, mut candidate] =
+            sides.map(|members| members.iter().filter(|(_, value)| value.is_kept()).peekable());
+        let parent = self.path.len();
+        let mut previous: Option<&Member<'a>> = None;
+        loop {
+            let order = match (legacy.peek(), candidate.peek()) {
+                (Some((old, _)), Some((new, _))) => old.cmp(new),
+                (Some(_), None) => Ordering::Less,
+                (None, _) => Ordering::Greater,
+            };
+            let (old, new) = (legacy.next_if(|_| order.is_le()), candidate.next_if(|_| order.is_ge()));
+            let Some((key, _)) = old.or(new) else { break };
+            push_key(&mut self.path, key);
+            match (old, previous.filter(|(earlier, _)| earlier == key), new) {
+                // To most readers a repeated key changes the value, so it is no mere extra.
+                (None, Some((_, old)), Some((_, new))) => {
+                    self.report(Kind::Changed, || [Some(old), Some(new)])
+                }
+                _ => self.pair(old.map(|(_, value)| value), new.map(|(_, value)| value)),
+            }
+            previous = old.or(previous);
+            self.path.truncate(parent);
+        }
+    }
+
+    /// An item's path has legacy's index, or the candidate's when legacy lacks it.
+    fn lists(&mut self, lists: &[List<'_>; 2]) {
+        let [legacy, candidate] = lists;
+        let plan = plan::pair_items(lists, self.judge, self.outcome.reviews_extras());
+        self.is_undecided |= plan.is_undecided;
+        plan.count_hidden(lists, &mut self.outcome.usage);
+        let parent = self.path.len();
+        for entry in plan.unequal {
+            let index = match entry {
+                Entry::Changed(old, _) | Entry::Missing(old) => legacy.items[old].index,
+                Entry::Extra(new) => candidate.items[new].index,
+            };
+            let _ = write!(self.path, "[{index}]");
+            match entry {
+                Entry::Changed(old, new) => self.pair(Some(legacy.node(old)), Some(candidate.node(new))),
+                Entry::Missing(old) => self.report(Kind::Missing, || [Some(legacy.node(old)), None]),
+                Entry::Extra(new) => self.report(Kind::Extra, || [None, Some(candidate.node(new))]),
+            }
+            self.path.truncate(parent);
+        }
+    }
+
+    fn count_hidden(&mut self, sides: [Vec<&Node<'_>>; 2]) {
+        let [old, new] = sides.map(|nodes| {
+            traces(|all| nodes.iter().for_each(|node| hidden::collect(node, self.judge.canon, all)))
+        });
+        hidden::tally(&old, &new, &mut self.outcome.usage);
+    }
+
+    /// `nodes` is called only for a difference that is listed, since a record may have to be read again.
+    fn report<'a, 'b>(&mut self, kind: Kind, nodes: impl FnOnce() -> [Option<&'b Node<'a>>; 2])
+    where
+        'a: 'b,
+    {
+        self.outcome.push(kind, || {
+            let nodes = nodes();
+            let [legacy, candidate] = nodes.map(|node| node.map(|node| node.to_json().into_bytes()));
+            let note = nodes
+                .iter()
+                .flatten()
+                .filter(|_| kind == Kind::Changed)
+                .find_map(|node| explain(node.mode.get()));
+            Difference {
+                note: note.map(str::to_owned),
+                ..Difference::new(&self.path, legacy.as_deref(), candidate.as_deref())
+            }
+        });
+    }
+}
+
+fn traces(collect: impl FnOnce(&mut Vec<Trace>)) -> Vec<Trace> {
+    let mut traces = Vec::new();
+    collect(&mut traces);
+    traces
+}
+
+/// Why a rule on a value did not excuse it.
+fn explain(mode: Mode) -> Option<&'static str> {
+    match mode {
+        Mode::Masked(..) => Some("the two do not have the same shape under `mask`"),
+        Mode::Near(_) => Some("outside the tolerance"),
+        Mode::Similar(_) => Some("less similar than `fuzzy` allows"),
+        Mode::Renamed(_) => Some("these identifiers do not correspond one to one"),
+        Mode::Exact | Mode::Unordered(_) | Mode::Interleaved(_) => None,
+    }
+}

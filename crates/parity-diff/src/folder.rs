@@ -1,0 +1,201 @@
+//! Compares sets of files: by name, or with all their records as one list.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use crate::hidden::{self, Trace};
+use crate::rule::{self, Rule};
+use crate::side::Side;
+use crate::{Difference, Entry, Error, Format, Input, Kind, Outcome, Substance, Terms, artifact, hint};
+
+/// A file that only one side has is shown up to this size.
+const MAX_SHOWN_BYTES: u64 = 1 << 20;
+/// Past this many differences, no more files are searched for a hint.
+const MAX_HINTED: usize = 10;
+/// When rules give several files one name, up to this many are tried against each other.
+const MAX_NAMESAKES: usize = 64;
+
+/// One side's entries, by relative path, in order.
+pub type Listing<'a> = Vec<(&'a Path, &'a Entry)>;
+
+/// Compares names, kinds, link targets, the executable bit and content. `format_of` may choose
+/// another format than that of `terms` for a file.
+pub fn compare_files(
+    sides: &[Listing<'_>; 2],
+    terms: &Terms<'_>,
+    format_of: &dyn Fn(&Path) -> Option<Format>,
+) -> Result<Outcome, Error> {
+    let mut outcome = Outcome::new(terms);
+    let named = by_name(sides, terms, &mut outcome)?;
+    let is_alone = named.len() == 1;
+    let mut named = named.into_iter().peekable();
+    while let Some((name, [old, new])) = named.next() {
+        let shown = String::from_utf8_lossy(&name.join(&b'/')).into_owned();
+        let terms = Terms { format: format_of(Path::new(&shown)).unwrap_or(terms.format), ..*terms };
+        let in_file = |cause| Error::InFile { file: shown.clone(), cause: Box::new(cause) };
+        for pair in pair_namesakes(&old, &new, &terms).map_err(in_file)? {
+            // A file in a folder that one side lacks says so already.
+            let is_implied = matches!(pair, [Some(Entry::Folder), None] | [None, Some(Entry::Folder)])
+                && named.peek().is_some_and(|(next, _)| next.starts_with(&name));
+            if !is_implied {
+                let mut part = compare_entries(pair, &terms).map_err(in_file)?;
+                if let [Some(Entry::File { location: old, .. }), Some(Entry::File { location: new, .. })] =
+                    pair
+                    && part.blocking() > 0
+                    && outcome.blocking() < MAX_HINTED
+                {
+                    part.hint = hint::find([Input::File(old), Input::File(new)], &terms);
+                }
+                outcome.trace = part.trace.take().filter(|_| is_alone);
+                outcome.absorb(part, &shown);
+            }
+        }
+    }
+    Ok(outcome)
+}
+
+/// Compares the records of all the files as one list. Their names do not count.
+pub fn compare_merged(sides: &[Listing<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
+    match [files(&sides[0], terms)?, files(&sides[1], terms)?] {
+        [old, new] if old.is_empty() && new.is_empty() => Ok(Outcome::new(terms)),
+        // This keeps one large log in a folder with a random name on the path that streams.
+        [old, new] if old.len() == 1 && new.len() == 1 && terms.format.is_records() => {
+            crate::compare(old[0].1, new[0].1, terms)
+        }
+        sides => artifact::compare_loaded(sides.map(Side::Merged), terms),
+    }
+}
+
+fn files<'a>(listing: &Listing<'a>, terms: &Terms<'_>) -> Result<Vec<(String, Input<'a>)>, Error> {
+    let named = listing.iter().filter(|(_, entry)| **entry != Entry::Folder).map(|(name, entry)| {
+        let name = terms.replacements.show(name.as_os_str().as_bytes());
+        match entry {
+            Entry::File { location, .. } => Ok((name, Input::File(location))),
+            _ => Err(Error::Limit(format!("`{name}` is not a regular file, and links are not followed"))),
+        }
+    });
+    named.collect()
+}
+
+/// A path as its components, which sorts a folder's contents right after it.
+type Name = Vec<Vec<u8>>;
+
+fn by_name<'a>(
+    sides: &[Listing<'a>; 2],
+    terms: &Terms<'_>,
+    outcome: &mut Outcome,
+) -> Result<BTreeMap<Name, [Vec<&'a Entry>; 2]>, Error> {
+    let mut named: BTreeMap<Name, [Vec<&Entry>; 2]> = BTreeMap::new();
+    let mut traces: [Vec<Trace>; 2] = Default::default();
+    for (side, listing) in sides.iter().enumerate() {
+        for (path, entry) in listing {
+            let mut name: Cow<'_, [u8]> = terms.replacements.apply(path.as_os_str().as_bytes());
+            for (rule, index) in terms.rules.iter().zip(0..) {
+                if let Rule::RewriteNames(rewriting) = rule {
+                    let before = traces[side].len();
+                    name = rule::rewrite(name, (index, rewriting), terms, &mut traces[side])?;
+                    outcome.usage[usize::from(index)].matched += traces[side].len() - before;
+                }
+            }
+            named.entry(name.split(|byte| *byte == b'/').map(<[u8]>::to_vec).collect()).or_default()[side]
+                .push(entry);
+        }
+    }
+    traces.iter_mut().for_each(|traces| traces.sort_unstable());
+    hidden::tally(&traces[0], &traces[1], &mut outcome.usage);
+    Ok(named)
+}
+
+/// Of the entries that have one name, as many as can be are paired with equal ones, and the rest in order.
+fn pair_namesakes<'a>(
+    old: &[&'a Entry],
+    new: &[&'a Entry],
+    terms: &Terms<'_>,
+) -> Result<Vec<[Option<&'a Entry>; 2]>, Error> {
+    let mut partners = vec![None; new.len()];
+    if old.len() * new.len() > 1 {
+        if old.len().max(new.len()) > MAX_NAMESAKES {
+            return Err(Error::Limit(format!(
+                "the rules give this name to more than the limit of {MAX_NAMESAKES} files; use `merge: true`"
+            )));
+        }
+        let is_equal = |old: &Entry, new: &Entry| {
+            compare_entries([Some(old), Some(new)], terms).is_ok_and(|outcome| outcome.blocking() == 0)
+        };
+        let equal: Vec<Vec<usize>> =
+            old.iter().map(|old| (0..new.len()).filter(|at| is_equal(old, new[*at])).collect()).collect();
+        (0..old.len()).for_each(|left| _ = claim(left, &equal, &mut partners, &mut vec![false; new.len()]));
+    }
+    let mut unpaired = (0..old.len()).filter(|left| !partners.contains(&Some(*left)));
+    let mut pairs: Vec<_> = partners
+        .iter()
+        .zip(new)
+        .map(|(left, new)| [left.or_else(|| unpaired.next()).map(|left| old[left]), Some(*new)])
+        .collect();
+    pairs.extend(unpaired.map(|left| [Some(old[left]), None]));
+    Ok(pairs)
+}
+
+/// Gives `left` a partner, if need be by moving that partner's owner to another.
+fn claim(left: usize, equal: &[Vec<usize>], partners: &mut [Option<usize>], tried: &mut [bool]) -> bool {
+    equal[left].iter().any(|&right| {
+        let is_won = !std::mem::replace(&mut tried[right], true)
+            && partners[right].is_none_or(|owner| claim(owner, equal, partners, tried));
+        partners[right] = if is_won { Some(left) } else { partners[right] };
+        is_won
+    })
+}
+
+fn compare_entries(entries: [Option<&Entry>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
+    let mut outcome = Outcome::new(terms);
+    let [Some(legacy), Some(candidate)] = entries else {
+        let [legacy, candidate] = entries.map(|entry| entry.map(|entry| alone(entry, terms)).transpose());
+        let difference = Difference::new("$", legacy?.as_deref(), candidate?.as_deref());
+        let note = if difference.kind == Kind::Missing {
+            "only legacy has this path"
+        } else {
+            "only the candidate has this path"
+        };
+        outcome.add(difference.with_note(note));
+        return Ok(outcome);
+    };
+    if let (Entry::File { location: old, .. }, Entry::File { location: new, .. }) = (legacy, candidate) {
+        outcome = artifact::compare([Input::File(old), Input::File(new)], terms)?;
+    }
+    // That both sides made an empty file, a link or a folder is a result, unless records were wanted.
+    if outcome.substance != Substance::Erased && !terms.format.is_structured() {
+        outcome.substance = Substance::Compared;
+    }
+    let [legacy, candidate] = [legacy, candidate].map(|entry| describe(entry, terms));
+    if legacy != candidate {
+        outcome.add(Difference::new("$", Some(&legacy), Some(&candidate)));
+    }
+    Ok(outcome)
+}
+
+/// All about an entry but its content. Bytes, since a link's target may be any.
+fn describe(entry: &Entry, terms: &Terms<'_>) -> Vec<u8> {
+    match entry {
+        Entry::File { executable: true, .. } => b"an executable file".to_vec(),
+        Entry::File { executable: false, .. } => b"a file".to_vec(),
+        Entry::Folder => b"a folder".to_vec(),
+        Entry::Link(target) => {
+            [b"a link to ", &*terms.replacements.apply(target.as_os_str().as_bytes())].concat()
+        }
+        Entry::Special(kind) => kind.as_bytes().to_vec(),
+    }
+}
+
+/// What stands for an entry when the other side has none.
+fn alone(entry: &Entry, terms: &Terms<'_>) -> Result<Vec<u8>, Error> {
+    Ok(match entry {
+        Entry::File { size: 0, .. } => b"an empty file".to_vec(),
+        Entry::File { location, size: ..=MAX_SHOWN_BYTES, .. } => {
+            terms.replacements.apply(&std::fs::read(location)?).into_owned()
+        }
+        Entry::File { size, .. } => format!("a file of {size} bytes").into_bytes(),
+        _ => describe(entry, terms),
+    })
+}

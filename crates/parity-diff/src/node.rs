@@ -1,0 +1,195 @@
+//! Structured data with nothing lost (numbers as written, repeated keys, lone surrogates), and the
+//! marks that rules leave on it.
+
+use std::cell::Cell;
+use std::fmt::Write;
+
+use bumpalo::Bump;
+
+/// A rule's place in the list of rules that a comparison was given.
+pub(crate) type RuleIndex = u16;
+pub(crate) type Member<'a> = (&'a [u8], Node<'a>);
+
+#[derive(Debug, Clone)]
+pub(crate) struct Node<'a> {
+    value: Cell<Value<'a>>,
+    pub(crate) mode: Cell<Mode>,
+    pub(crate) ignored_by: Cell<Option<RuleIndex>>,
+    /// For an identifier under `rename`, its number among both sides' identifiers.
+    pub(crate) id: Cell<Option<u32>>,
+    pub(crate) replaced: Cell<Option<&'a Replaced<'a>>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Value<'a> {
+    Null,
+    Bool(bool),
+    Number(&'a str),
+    /// Any bytes. A lone surrogate keeps its three.
+    String(&'a [u8]),
+    Array(&'a [Node<'a>]),
+    /// Sorted by key. Members with the same key keep their order.
+    Object(&'a [Member<'a>]),
+}
+
+/// How a node is compared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Mode {
+    Exact,
+    /// The number tells apart the shapes that one mask accepts.
+    Masked(RuleIndex, u8),
+    Near(RuleIndex),
+    Similar(RuleIndex),
+    Renamed(RuleIndex),
+    Unordered(RuleIndex),
+    Interleaved(RuleIndex),
+}
+
+/// A rule that replaced a node's value, and a hash of what stood there.
+#[derive(Debug)]
+pub(crate) struct Replaced<'a> {
+    pub(crate) rule: RuleIndex,
+    pub(crate) original: u64,
+    pub(crate) earlier: Option<&'a Replaced<'a>>,
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn new(value: Value<'a>) -> Self {
+        Self {
+            value: Cell::new(value),
+            mode: Cell::new(Mode::Exact),
+            ignored_by: Cell::new(None),
+            id: Cell::new(None),
+            replaced: Cell::new(None),
+        }
+    }
+
+    pub(crate) fn text(text: impl AsRef<[u8]>, arena: &'a Bump) -> Self {
+        Self::new(Value::String(arena.alloc_slice_copy(text.as_ref())))
+    }
+
+    pub(crate) fn number(number: impl ToString, arena: &'a Bump) -> Self {
+        Self::new(Value::Number(arena.alloc_str(&number.to_string())))
+    }
+
+    pub(crate) fn array(items: Vec<Self>, arena: &'a Bump) -> Self {
+        Self::new(Value::Array(arena.alloc_slice_fill_iter(items)))
+    }
+
+    pub(crate) fn object(mut members: Vec<Member<'a>>, arena: &'a Bump) -> Self {
+        members.sort_by_key(|(key, _)| *key);
+        Self::new(Value::Object(arena.alloc_slice_fill_iter(members)))
+    }
+
+    pub(crate) fn value(&self) -> Value<'a> {
+        self.value.get()
+    }
+
+    pub(crate) fn replace(&self, value: Value<'a>, replaced: &'a Replaced<'a>) {
+        self.value.set(value);
+        self.replaced.set(Some(replaced));
+    }
+
+    pub(crate) fn is_kept(&self) -> bool {
+        self.ignored_by.get().is_none()
+    }
+
+    pub(crate) fn items(&self) -> &'a [Node<'a>] {
+        if let Value::Array(items) = self.value() { items } else { &[] }
+    }
+
+    pub(crate) fn members(&self) -> &'a [Member<'a>] {
+        if let Value::Object(members) = self.value() { members } else { &[] }
+    }
+
+    /// The items of an array, or the values of an object.
+    pub(crate) fn children(&self) -> impl Iterator<Item = &'a Node<'a>> + use<'a> {
+        self.items().iter().chain(self.members().iter().map(|(_, child)| child))
+    }
+
+    pub(crate) fn kept_children(&self) -> impl Iterator<Item = &'a Node<'a>> + use<'a> {
+        self.children().filter(|child| child.is_kept())
+    }
+
+    pub(crate) fn get(&self, key: &[u8]) -> Option<&'a Node<'a>> {
+        self.members().iter().rfind(|(name, _)| *name == key).map(|(_, child)| child)
+    }
+
+    /// A string's bytes, or a number as it was written.
+    pub(crate) fn scalar_text(&self) -> Option<&'a [u8]> {
+        match self.value() {
+            Value::String(text) => Some(text),
+            Value::Number(text) => Some(text.as_bytes()),
+            _ => None,
+        }
+    }
+
+    /// Whether the rules left anything of this node to compare.
+    pub(crate) fn has_content(&self) -> bool {
+        self.is_kept() && (self.children().next().is_none() || self.children().any(Node::has_content))
+    }
+
+    /// Compact JSON, without what is ignored inside the node.
+    pub(crate) fn to_json(&self) -> String {
+        let mut json = String::new();
+        self.write(&mut json);
+        json
+    }
+
+    fn write(&self, json: &mut String) {
+        match self.value() {
+            Value::Null => json.push_str("null"),
+            Value::Bool(value) => json.push_str(if value { "true" } else { "false" }),
+            Value::Number(text) => json.push_str(text),
+            Value::String(text) => write_quoted(text, '"', json),
+            Value::Array(_) => {
+                json.push('[');
+                for (index, item) in self.kept_children().enumerate() {
+                    json.push_str(if index > 0 { "," } else { "" });
+                    item.write(json);
+                }
+                json.push(']');
+            }
+            Value::Object(members) => {
+                json.push('{');
+                for (index, (key, value)) in members.iter().filter(|(_, value)| value.is_kept()).enumerate() {
+                    json.push_str(if index > 0 { "," } else { "" });
+                    write_quoted(key, '"', json);
+                    json.push(':');
+                    value.write(json);
+                }
+                json.push('}');
+            }
+        }
+    }
+}
+
+/// Writes a string literal as JSON and JSONPath both read it.
+pub(crate) fn write_quoted(mut text: &[u8], quote: char, out: &mut String) {
+    out.push(quote);
+    while let Some(chunk) = text.utf8_chunks().next() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\n' => out.push_str("\\n"),
+                '\r' => out.push_str("\\r"),
+                '\t' => out.push_str("\\t"),
+                '\0'..' ' => _ = write!(out, "\\u{:04x}", character as u32),
+                _ if character == quote || character == '\\' => out.extend(['\\', character]),
+                _ => out.push(character),
+            }
+        }
+        text = match &text[chunk.valid().len()..] {
+            [0xED, high @ 0xA0..=0xBF, low @ 0x80..=0xBF, rest @ ..] => {
+                let _ =
+                    write!(out, "\\u{:04x}", 0xD000 | u32::from(high & 0x3F) << 6 | u32::from(low & 0x3F));
+                rest
+            }
+            [byte, rest @ ..] => {
+                let _ = write!(out, "\\x{byte:02X}");
+                rest
+            }
+            [] => &[],
+        };
+    }
+    out.push(quote);
+}

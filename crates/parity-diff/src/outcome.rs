@@ -1,0 +1,130 @@
+//! All that one comparison found. Differences are always counted, and explained up to a limit.
+
+use crate::hidden::Usage;
+use crate::{Difference, Kind, Terms};
+
+/// How many blocking differences are explained, and how many for review.
+const MAX_LISTED: usize = 100;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Outcome {
+    /// The blocking ones, and those for review.
+    listed: [Vec<Difference>; 2],
+    counts: [usize; 2],
+    reviews_extras: bool,
+    /// For each rule that the comparison was given.
+    pub usage: Vec<Usage>,
+    pub substance: Substance,
+    /// Present for a list of records.
+    pub trace: Option<TraceSummary>,
+    /// A format or a rule under which the artifacts would be equal.
+    pub hint: Option<String>,
+}
+
+/// Whether equality shows anything. The greatest of several parts' is the whole's.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Substance {
+    /// Neither side has a file or a record.
+    #[default]
+    Absent,
+    /// Both sides are empty text.
+    Empty,
+    /// The rules removed all that both sides have.
+    Erased,
+    Compared,
+}
+
+/// Each pair is legacy's and the candidate's.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TraceSummary {
+    pub records: [usize; 2],
+    /// Of the normalised form.
+    pub sha256: [String; 2],
+    pub first_divergence: Option<String>,
+}
+
+impl Outcome {
+    pub(crate) fn new(terms: &Terms<'_>) -> Self {
+        Self {
+            reviews_extras: terms.reviews_extras,
+            usage: vec![Usage::default(); terms.rules.len()],
+            ..Self::default()
+        }
+    }
+
+    /// How many differences fail the comparison.
+    pub fn blocking(&self) -> usize {
+        self.counts[0]
+    }
+
+    /// With those for review.
+    pub fn total(&self) -> usize {
+        self.counts.iter().sum()
+    }
+
+    /// The blocking ones come first.
+    pub fn listed(&self) -> impl Iterator<Item = &Difference> {
+        self.listed.iter().flatten()
+    }
+
+    pub(crate) fn first_blocking(&self) -> Option<&Difference> {
+        self.listed[0].first()
+    }
+
+    pub(crate) fn reviews_extras(&self) -> bool {
+        self.reviews_extras
+    }
+
+    /// Counts a difference, and explains it while there is room.
+    pub(crate) fn push(&mut self, kind: Kind, explain: impl FnOnce() -> Difference) {
+        let for_review = self.reviews_extras && kind == Kind::Extra;
+        self.counts[usize::from(for_review)] += 1;
+        if !for_review {
+            self.substance = Substance::Compared;
+        }
+        let listed = &mut self.listed[usize::from(for_review)];
+        if listed.len() < MAX_LISTED {
+            listed.push(Difference { for_review, ..explain() });
+        }
+    }
+
+    pub(crate) fn add(&mut self, difference: Difference) {
+        self.push(difference.kind, || difference);
+    }
+
+    /// Gives the listed differences that have no note this one.
+    pub(crate) fn annotate(&mut self, note: &str) {
+        self.listed[0]
+            .iter_mut()
+            .for_each(|difference| _ = difference.note.get_or_insert_with(|| note.to_owned()));
+    }
+
+    /// What only the candidate has proves nothing when it cannot block.
+    pub(crate) fn add_substance(&mut self, [legacy, candidate]: [Substance; 2]) {
+        let compared = if self.reviews_extras { legacy } else { legacy.max(candidate) };
+        self.substance = self.substance.max(compared);
+    }
+
+    pub(crate) fn add_usage(&mut self, usage: &[Usage]) {
+        for (own, more) in self.usage.iter_mut().zip(usage) {
+            (own.matched, own.hidden) = (own.matched + more.matched, own.hidden + more.hidden);
+        }
+    }
+
+    /// Takes in the outcome for one file of a folder.
+    pub(crate) fn absorb(&mut self, part: Self, file: &str) {
+        for (at, listed) in part.listed.into_iter().enumerate() {
+            let room = MAX_LISTED - self.listed[at].len();
+            self.listed[at].extend(
+                listed
+                    .into_iter()
+                    .take(room)
+                    .map(|difference| Difference { file: Some(file.to_owned()), ..difference }),
+            );
+            self.counts[at] += part.counts[at];
+        }
+        self.add_usage(&part.usage);
+        self.substance = self.substance.max(part.substance);
+        self.hint = self.hint.take().or(part.hint.map(|hint| format!("`{file}`: {hint}")));
+    }
+}

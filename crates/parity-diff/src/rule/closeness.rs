@@ -1,0 +1,61 @@
+//! How near two numbers, and how alike two strings, must be.
+
+use bigdecimal::{BigDecimal, One, RoundingMode, ToPrimitive, Zero};
+use rapidfuzz::distance::levenshtein;
+
+use crate::number::Decimal;
+
+/// The longest string whose similarity is worked out. The work grows with its square.
+pub(crate) const MAX_FUZZY_BYTES: usize = 1 << 20;
+
+#[derive(Debug, Clone)]
+pub struct Tolerance {
+    abs: BigDecimal,
+    rel: BigDecimal,
+}
+
+impl Tolerance {
+    /// `rel` is a share of legacy's value. With both, either is enough. `None` if one is negative.
+    pub fn new(abs: Option<Decimal>, rel: Option<Decimal>) -> Option<Self> {
+        let [abs, rel] = [abs, rel].map(|limit| limit.map_or_else(BigDecimal::zero, |limit| limit.0));
+        (abs >= BigDecimal::zero() && rel >= BigDecimal::zero()).then_some(Self { abs, rel })
+    }
+
+    /// The lowest and the highest number that the candidate may give.
+    pub(crate) fn around(&self, legacy: &BigDecimal) -> (BigDecimal, BigDecimal) {
+        let distance = (legacy.abs() * &self.rel).max(self.abs.clone());
+        (legacy - &distance, legacy + distance)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Similarity {
+    /// The share of the longer string that may need editing.
+    slack: BigDecimal,
+}
+
+impl Similarity {
+    /// `None` unless `min` is above 0, at which everything would be equal, and at most 1.
+    pub fn at_least(min: Decimal) -> Option<Self> {
+        (min.0 > BigDecimal::zero() && min.0 <= BigDecimal::one())
+            .then(|| Self { slack: BigDecimal::one() - min.0 })
+    }
+
+    /// Levenshtein similarity: one less the edits over the longer length, in characters.
+    pub(crate) fn holds(&self, legacy: &[u8], candidate: &[u8]) -> bool {
+        let [legacy, candidate] = [legacy, candidate].map(characters);
+        let longer = BigDecimal::from(legacy.len().max(candidate.len()) as u64);
+        let edits = (longer * &self.slack).with_scale_round(0, RoundingMode::Down).to_usize().unwrap_or(0);
+        let limit = levenshtein::Args::default().score_cutoff(edits);
+        levenshtein::distance_with_args(legacy.iter().copied(), candidate.iter().copied(), &limit).is_some()
+    }
+}
+
+/// A byte that is not UTF-8 is a character of its own, and no other.
+pub(super) fn characters(bytes: &[u8]) -> Vec<u32> {
+    let stray = |byte: &u8| char::MAX as u32 + 1 + u32::from(*byte);
+    bytes
+        .utf8_chunks()
+        .flat_map(|chunk| chunk.valid().chars().map(u32::from).chain(chunk.invalid().iter().map(stray)))
+        .collect()
+}

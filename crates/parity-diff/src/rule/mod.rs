@@ -1,0 +1,120 @@
+//! The rules by which a person says what may differ. Each applies to both sides alike.
+
+mod apply;
+mod closeness;
+mod like;
+pub mod ready_made;
+mod reshape;
+mod rewrite;
+
+pub(crate) use apply::apply;
+pub use closeness::{Similarity, Tolerance};
+pub use like::{Like, Literal};
+pub(crate) use reshape::{extract, reshape, total};
+pub(crate) use rewrite::{NO_REPLACEMENTS, replace_all, rewrite};
+pub use rewrite::{Pattern, Replacements, Rewrite};
+
+use crate::path::{Field, JsonPath};
+
+/// The most rules that one comparison takes.
+pub const MAX_RULES: usize = 1000;
+
+#[derive(Debug, Clone)]
+pub enum Rule {
+    /// Rewrites the text before it is read.
+    Rewrite(Rewriting),
+    /// Rewrites the names of files before they are paired.
+    RewriteNames(Rewriting),
+    /// Reads the text as the list of a pattern's matches.
+    Extract { pattern: Pattern, optional: bool },
+    /// Replaces the artifact with the list of what the paths select, or of those nodes' `fields`.
+    Select { paths: Vec<JsonPath>, fields: Vec<(String, Field)>, optional: bool },
+    /// Replaces the artifact with the sum of the numbers that the paths select.
+    Sum { paths: Vec<JsonPath>, optional: bool },
+    /// Changes how the nodes at the paths are compared.
+    At(Vec<JsonPath>, Action),
+}
+
+#[derive(Debug, Clone)]
+pub enum Rewriting {
+    Patterns(Vec<Rewrite>),
+    /// The names of both programs, which only a run knows.
+    ProgramNames,
+}
+
+#[derive(Debug, Clone)]
+pub enum Action {
+    Ignore,
+    Mask(Like),
+    Rename,
+    Unordered {
+        key: Vec<Field>,
+    },
+    Interleaved {
+        by: Vec<Field>,
+    },
+    /// The list is a set.
+    Distinct,
+    Tolerance(Tolerance),
+    Fuzzy(Similarity),
+    Rewrite(Rewriting),
+    /// Takes back what earlier rules ignore or relax at these very nodes.
+    Exact,
+    /// Compares only the number of characters or items.
+    Length,
+    /// Compares only keys and types.
+    Shape,
+    /// Compares only whether it is empty.
+    Presence,
+}
+
+impl Rule {
+    /// Whether it replaces the whole artifact, and so suits only a target that it was written for.
+    pub fn reshapes(&self) -> bool {
+        matches!(self, Self::Extract { .. } | Self::Select { .. } | Self::Sum { .. })
+    }
+
+    /// Whether it means something only for structured data.
+    pub fn needs_structure(&self) -> bool {
+        match self {
+            Self::Rewrite(_) | Self::RewriteNames(_) | Self::Extract { .. } => false,
+            Self::Select { .. } | Self::Sum { .. } => true,
+            Self::At(paths, action) => action.reorders() || !paths.iter().all(JsonPath::is_root),
+        }
+    }
+
+    /// Whether it takes the whole artifact as a list whose order does not count.
+    pub fn reorders_root(&self) -> bool {
+        matches!(self, Self::At(paths, action) if action.reorders() && paths.iter().any(JsonPath::is_root))
+    }
+
+    pub(crate) fn action(&self) -> Option<&Action> {
+        if let Self::At(_, action) = self { Some(action) } else { None }
+    }
+
+    pub(crate) fn key_fields(&self) -> &[Field] {
+        match self.action() {
+            Some(Action::Unordered { key: fields } | Action::Interleaved { by: fields }) => fields,
+            _ => &[],
+        }
+    }
+
+    /// Whether a list of records can be read under it one record at a time.
+    pub(crate) fn is_streamable(&self) -> bool {
+        match self {
+            Self::RewriteNames(_) => true,
+            Self::At(_, Action::Rename | Action::Tolerance(_) | Action::Fuzzy(_)) => false,
+            Self::At(paths, action) => {
+                let orders = matches!(action, Action::Unordered { .. } | Action::Interleaved { .. });
+                paths.iter().all(|path| path.is_local_to_records() || (orders && path.is_root()))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Action {
+    fn reorders(&self) -> bool {
+        matches!(self, Self::Unordered { .. } | Self::Interleaved { .. } | Self::Distinct)
+    }
+}

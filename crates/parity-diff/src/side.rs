@@ -1,0 +1,153 @@
+//! Makes one side ready to compare: rewrites its text, reads it, reshapes it and marks it.
+
+use std::borrow::Cow;
+
+use bumpalo::Bump;
+
+use crate::hidden::{Trace, Usage};
+use crate::input::check_size;
+use crate::node::{Node, Value};
+use crate::path::Document;
+use crate::read::{self, Unreadable};
+use crate::rule::{self, Rule};
+use crate::{Error, Format, Input, Terms};
+
+/// Why one side could not be made ready.
+pub(crate) enum Fault {
+    /// An error on legacy's side, and a difference on the candidate's.
+    Unreadable(Unreadable),
+    Error(Error),
+}
+
+impl From<Unreadable> for Fault {
+    fn from(unreadable: Unreadable) -> Self {
+        Self::Unreadable(unreadable)
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// One side: a single artifact, or the named files whose records make one list.
+pub(crate) enum Side<'a> {
+    Single(Input<'a>),
+    Merged(Vec<(String, Input<'a>)>),
+}
+
+/// One side's text after the replacements and the rules that rewrite it.
+pub(crate) struct Texts<'t> {
+    /// With each file's name when they are merged.
+    pub(crate) files: Vec<(Option<&'t str>, Cow<'t, [u8]>)>,
+    is_merged: bool,
+    pub(crate) was_empty: bool,
+    pub(crate) was_blank: bool,
+    pub(crate) traces: Vec<Trace>,
+    pub(crate) usage: Vec<Usage>,
+}
+
+/// One side as nodes, with every rule applied.
+pub(crate) struct Prepared<'a> {
+    pub(crate) root: &'a Node<'a>,
+    pub(crate) traces: Vec<Trace>,
+    pub(crate) usage: Vec<Usage>,
+}
+
+impl<'t> Texts<'t> {
+    pub(crate) fn load(side: &'t Side<'_>, terms: &Terms<'_>) -> Result<Self, Error> {
+        let (inputs, is_merged) = match side {
+            Side::Single(input) => (vec![(None, *input)], false),
+            Side::Merged(files) => {
+                (files.iter().map(|(name, input)| (Some(name.as_str()), *input)).collect(), true)
+            }
+        };
+        check_size(inputs.iter().map(|(_, input)| input.size()).sum::<Result<_, _>>()?)?;
+        let usage = vec![Usage::default(); terms.rules.len()];
+        let mut texts = Self {
+            files: Vec::new(),
+            is_merged,
+            was_empty: true,
+            was_blank: true,
+            traces: Vec::new(),
+            usage,
+        };
+        for (name, input) in inputs {
+            let text = input.load()?;
+            texts.was_empty &= text.is_empty();
+            texts.was_blank &= read::is_blank(&text);
+            let text = texts.normalise(text, terms)?;
+            texts.files.push((name, text));
+        }
+        Ok(texts)
+    }
+
+    fn normalise(&mut self, mut text: Cow<'t, [u8]>, terms: &Terms<'_>) -> Result<Cow<'t, [u8]>, Error> {
+        if let Cow::Owned(replaced) = terms.replacements.apply(&text) {
+            text = Cow::Owned(replaced);
+        }
+        if !matches!(terms.format, Format::ExactText | Format::Bytes) {
+            text = rule::replace_all(&text, b"\r\n", b"\n").map_or(text, Cow::Owned);
+        }
+        for (rule, index) in terms.rules.iter().zip(0..) {
+            if let Rule::Rewrite(rewriting) = rule {
+                let before = self.traces.len();
+                text = rule::rewrite(text, (index, rewriting), terms, &mut self.traces)?;
+                self.usage[usize::from(index)].matched += self.traces.len() - before;
+            }
+        }
+        Ok(text)
+    }
+
+    pub(crate) fn first(&self) -> &[u8] {
+        self.files.first().map_or(&[], |(_, text)| text)
+    }
+
+    pub(crate) fn prepare<'a>(
+        &'a self,
+        format: Format,
+        delimiter: u8,
+        terms: &Terms<'_>,
+        arena: &'a Bump,
+    ) -> Result<Prepared<'a>, Fault> {
+        let (mut traces, mut usage) = (Vec::new(), vec![Usage::default(); terms.rules.len()]);
+        let extraction = terms.rules.iter().zip(0..).find_map(|(rule, index)| match rule {
+            Rule::Extract { pattern, .. } => Some((index, pattern)),
+            _ => None,
+        });
+        let mut parsed = Vec::new();
+        for (name, text) in &self.files {
+            parsed.push(match extraction {
+                Some(extraction) => {
+                    let extracted = rule::extract(text, extraction, arena, &mut traces)?;
+                    usage[usize::from(extraction.0)].matched += extracted.found;
+                    extracted.root
+                }
+                None => read::parse(text, format, delimiter, arena).map_err(|cause| cause.in_file(*name))?,
+            });
+        }
+        let mut document =
+            Document { root: arena.alloc(join(parsed, self.is_merged, arena)), untyped: format.is_untyped() };
+        for (rule, index) in terms.rules.iter().zip(0..) {
+            if let Some(reshaped) = rule::reshape(document, (index, rule), arena, &mut traces)? {
+                usage[usize::from(index)].matched += reshaped.found;
+                document.root = arena.alloc(reshaped.root);
+            }
+        }
+        rule::apply(document, terms, arena, &mut usage)?;
+        Ok(Prepared { root: document.root, traces, usage })
+    }
+}
+
+/// Merged files make one list: a file that is a list gives its items, and any other gives itself.
+pub(crate) fn join<'a>(mut documents: Vec<Node<'a>>, is_merged: bool, arena: &'a Bump) -> Node<'a> {
+    if let Some(single) = documents.pop_if(|_| !is_merged) {
+        return single;
+    }
+    let records = documents.into_iter().flat_map(|document| match document.value() {
+        Value::Array(items) => items.to_vec(),
+        _ => vec![document],
+    });
+    Node::array(records.collect(), arena)
+}

@@ -1,0 +1,123 @@
+//! What a report says about one difference.
+
+use deepsize::DeepSizeOf;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+pub struct Difference {
+    /// A target as `compare` spells it, with the path of one file where files pair by name. After
+    /// `expect:`, it is what an assertion found, on the side that has a value.
+    pub target: String,
+    /// A JSONPath into the target. `$` is the whole target, and the path of every difference in text.
+    pub path: String,
+    pub kind: DifferenceKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub legacy: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub candidate: Option<String>,
+    /// How both values are written, when either is not UTF-8.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
+    /// Whether the values are excerpts, taken around the first byte that differs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub truncated: bool,
+    /// Present when the values are lines of text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Lines>,
+    /// What the values alone do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// Whether `extra: review` lists it without failing the case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub review: bool,
+}
+
+impl Difference {
+    pub fn of(target: &str, found: &parity_diff::Difference) -> Self {
+        let kind = match found.kind {
+            parity_diff::Kind::Missing => DifferenceKind::Missing,
+            parity_diff::Kind::Extra => DifferenceKind::Extra,
+            parity_diff::Kind::Changed => DifferenceKind::Changed,
+        };
+        let lines = found.lines.clone().map(|parity_diff::Lines { legacy, candidate, before, after }| {
+            Lines { legacy, candidate, before, after }
+        });
+        let (path, note) = (found.path.clone(), found.note.clone());
+        Self {
+            target: target.to_owned(),
+            path,
+            kind,
+            truncated: found.truncated,
+            lines,
+            note,
+            review: found.for_review,
+            ..Self::default()
+        }
+        .with_values(found.legacy.as_deref(), found.candidate.as_deref())
+    }
+
+    /// Stores both values, as hexadecimal when either is not UTF-8.
+    pub fn with_values(self, legacy: Option<&[u8]>, candidate: Option<&[u8]>) -> Self {
+        let is_text = [legacy, candidate].into_iter().flatten().all(|value| str::from_utf8(value).is_ok());
+        let write = |value: &[u8]| {
+            if is_text { String::from_utf8_lossy(value).into_owned() } else { hex::encode(value) }
+        };
+        let encoding = (!is_text).then_some(Encoding::Hex);
+        Self { legacy: legacy.map(write), candidate: candidate.map(write), encoding, ..self }
+    }
+
+    /// Legacy's and the candidate's values as the programs wrote them.
+    pub fn values(&self) -> [Option<Vec<u8>>; 2] {
+        [&self.legacy, &self.candidate].map(|value| {
+            let value = value.as_ref()?;
+            let decoded = self.encoding.and_then(|Encoding::Hex| hex::decode(value).ok());
+            Some(decoded.unwrap_or_else(|| value.clone().into_bytes()))
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(rename_all = "lowercase")]
+pub enum DifferenceKind {
+    /// Only legacy has it.
+    Missing,
+    /// Only the candidate has it.
+    Extra,
+    #[default]
+    #[serde(other)]
+    Changed,
+}
+
+impl DifferenceKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Extra => "extra",
+            Self::Changed => "changed",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(rename_all = "lowercase")]
+pub enum Encoding {
+    /// Two lower-case hexadecimal digits for each byte.
+    Hex,
+}
+
+/// Where differing lines stand in each side's text.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+pub struct Lines {
+    /// The first line, counted from 1.
+    pub legacy: usize,
+    pub candidate: usize,
+    /// The lines just before, which both sides share.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub before: String,
+    /// The lines just after, which both sides share.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub after: String,
+}

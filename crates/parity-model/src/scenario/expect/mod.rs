@@ -1,0 +1,193 @@
+//! What a side must do, whatever the other does.
+
+mod events;
+
+use std::path::Path;
+use std::time::Duration;
+
+use parity_diff::Format;
+use parity_diff::assertion::Assertion;
+use parity_diff::rule::Pattern;
+
+use super::{Ending, Files, Source, ending, target};
+use crate::yaml::{self, Fields, Node};
+use crate::{Diagnostic, files, rules, values};
+
+const DEFAULT_LOG: &str = "**/events.jsonl";
+const KEYS: [&str; 14] = [
+    "legacy",
+    "candidate",
+    "exit_code",
+    "wall_time",
+    "peak_memory",
+    "stdout",
+    "stderr",
+    "files",
+    "exists",
+    "absent",
+    "log",
+    "events",
+    "tools",
+    "result",
+];
+/// Where the keys begin that one side may have, and those that need no running program.
+const OF_A_SIDE: usize = 2;
+const OF_SAVED_OUTPUT: usize = 5;
+
+#[derive(Debug, Clone, Default)]
+pub struct Expectations {
+    pub legacy: Expect,
+    pub candidate: Expect,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Expect {
+    pub ending: Option<Ending>,
+    /// Upper bounds.
+    pub wall_time: Option<Duration>,
+    pub peak_memory: Option<u64>,
+    pub exists: Vec<Files>,
+    pub absent: Vec<Files>,
+    pub checks: Vec<Check>,
+}
+
+/// Assertions on one stream, or on the files that one path names.
+#[derive(Debug, Clone)]
+pub struct Check {
+    pub source: Source,
+    /// How its records are read.
+    pub format: Format,
+    pub assertions: Vec<Assertion>,
+}
+
+impl Expectations {
+    pub(super) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
+        let fields = Fields::of(node, what, &KEYS)?;
+        let mut both = Expect::default();
+        both.add(&fields, None)?;
+        let side = |name| {
+            let mut expect = both.clone();
+            fields.read(name, |node, what| {
+                expect.add(&Fields::of(node, what, &KEYS[OF_A_SIDE..])?, fields.raw("log"))
+            })?;
+            Ok::<_, Diagnostic>(expect)
+        };
+        Ok(Self { legacy: side("legacy")?, candidate: side("candidate")? })
+    }
+}
+
+impl Expect {
+    /// Reads the file of assertions that `parity assert` takes. Its keys may stand under `expect`.
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+        let read = || {
+            let nothing = || {
+                Diagnostic::new("this file asserts nothing")
+                    .on_line(1)
+                    .help("add one such as `events: { order: [start, end] }`")
+            };
+            let root = yaml::parse_one(&files::read_text(path)?)?.ok_or_else(nothing)?;
+            let node = root
+                .get("expect")
+                .filter(|_| root.as_map().is_some_and(|entries| entries.len() == 1))
+                .unwrap_or(&root);
+            let mut expect = Self::default();
+            expect
+                .add(&Fields::of_file(node, "assertions on saved output", &KEYS[OF_SAVED_OUTPUT..])?, None)?;
+            if expect.checks.len() + expect.exists.len() + expect.absent.len() == 0 {
+                Err(nothing())
+            } else {
+                Ok(expect)
+            }
+        };
+        read().map_err(|error| error.in_file(path))
+    }
+
+    pub fn names_files(&self) -> bool {
+        self.exists.len() + self.absent.len() > 0
+            || self.checks.iter().any(|check| check.source.files().is_some())
+    }
+
+    /// A bound or an ending replaces the one that is there, and everything else is added.
+    fn add(&mut self, fields: &Fields<'_>, outer_log: Option<&Node>) -> Result<(), Diagnostic> {
+        self.ending = fields.read("exit_code", ending::read)?.or(self.ending.take());
+        self.wall_time = fields.read("wall_time", values::duration)?.or(self.wall_time);
+        self.peak_memory = fields.read("peak_memory", values::size)?.or(self.peak_memory);
+        self.exists.extend(fields.read("exists", paths)?.unwrap_or_default());
+        self.absent.extend(fields.read("absent", paths)?.unwrap_or_default());
+        for (key, source) in [("stdout", Source::Stdout), ("stderr", Source::Stderr)] {
+            self.checks.extend(fields.read(key, |node, what| text_check(source, node, what))?);
+        }
+        for (path, node) in fields.read("files", Node::map)?.unwrap_or_default() {
+            let source = Source::Path { prefix: "fs", files: Files::read(path, &path.filled("a path")?)? };
+            self.checks.push(text_check(source, node, "a file's assertions")?);
+        }
+        let mut assertions = fields.read("events", events::read_events)?.unwrap_or_default();
+        assertions.extend(fields.read("tools", events::read_tools)?);
+        if let Some(first) = fields.raw("events").or(fields.raw("tools")) {
+            let (source, format) = match fields.raw("log").or(outer_log) {
+                Some(log) => records(log, Format::Jsonl)?,
+                None => {
+                    (Source::Path { prefix: "fs", files: Files::read(first, DEFAULT_LOG)? }, Format::Jsonl)
+                }
+            };
+            self.checks.push(Check { source, format, assertions });
+        }
+        let result = fields.read("result", |node, _| records(node, Format::Json))?;
+        self.checks.extend(result.map(|(source, format)| Check {
+            source,
+            format,
+            assertions: vec![Assertion::Succeeded],
+        }));
+        Ok(())
+    }
+}
+
+fn paths(node: &Node, what: &str) -> Result<Vec<Files>, Diagnostic> {
+    node.one_or_more(what)?
+        .iter()
+        .map(|path| Files::read(path, path.filled(what)?.trim_start_matches("fs:")))
+        .collect()
+}
+
+fn text_check(source: Source, node: &Node, what: &str) -> Result<Check, Diagnostic> {
+    let fields = Fields::of(node, what, &["contains", "lacks", "line"])?;
+    let each = |key| Ok::<_, Diagnostic>(fields.read(key, Node::one_or_more)?.unwrap_or_default());
+    let text = |node: &Node| match node.text("a text to look for")? {
+        "" => Err(node.error("every output contains the empty text").help("write the text to look for")),
+        text => {
+            Ok(text.replace("${SANDBOX_ROOT}", "<SANDBOX_ROOT>").replace("${PROJECT_ROOT}", "<PROJECT_ROOT>"))
+        }
+    };
+    let line = |node: &Node| {
+        Ok(Assertion::Line(rules::pattern(node, "`line`", Pattern::whole)?, node.word("`line`")?))
+    };
+    let contains = each("contains")?.iter().map(|node| text(node).map(Assertion::Contains));
+    let lacks = each("lacks")?.iter().map(|node| text(node).map(Assertion::Lacks));
+    let assertions: Vec<_> =
+        contains.chain(lacks).chain(each("line")?.iter().map(line)).collect::<Result<_, _>>()?;
+    if assertions.is_empty() {
+        return Err(node.error(format!("{what} asserts nothing")).help("add `contains`, `lacks` or `line`"));
+    }
+    Ok(Check { source, format: Format::Text, assertions })
+}
+
+/// A stream or a path, alone or as `{ target, as }`. A file's ending gives its format.
+fn records(node: &Node, usual: Format) -> Result<(Source, Format), Diagnostic> {
+    let (source, format) = if node.get("target").is_some() {
+        let fields = Fields::of(node, "a log or a result", &["target", "as"])?;
+        (fields.required("target", Source::read)?, fields.read("as", target::format)?)
+    } else {
+        (Source::read(node, "a log or a result")?, None)
+    };
+    let implied = match &source {
+        Source::Path { prefix: "jsonfs", .. } => Some(Format::Json),
+        Source::Path { files, .. } => Format::of_file(&files.path),
+        Source::Stdout | Source::Stderr => None,
+        _ => {
+            return Err(node
+                .error(format!("`{source}` holds no records"))
+                .help("name `stdout`, `stderr` or `fs:PATH`"));
+        }
+    };
+    Ok((source, format.or(implied).unwrap_or(usual)))
+}

@@ -1,0 +1,131 @@
+//! The things that a side produces, which a case can compare, check or show.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use globset::GlobMatcher;
+
+use crate::yaml::Node;
+use crate::{Diagnostic, paths, suggest};
+
+const NAMED: [(&str, Source); 6] = [
+    ("exit_code", Source::ExitCode),
+    ("stdout", Source::Stdout),
+    ("stderr", Source::Stderr),
+    ("files", Source::OtherFiles),
+    ("wall_time", Source::WallTime),
+    ("peak_memory", Source::PeakMemory),
+];
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Source {
+    ExitCode,
+    Stdout,
+    Stderr,
+    /// `prefix` is `fs` or `jsonfs`.
+    Path {
+        prefix: &'static str,
+        files: Files,
+    },
+    /// Every file that either side created, changed or removed outside `tmp/`, and that nothing else names.
+    OtherFiles,
+    /// In seconds.
+    WallTime,
+    /// In bytes.
+    PeakMemory,
+}
+
+/// A path or a glob under the sandbox root. It names what it matches, and all that lies under that.
+#[derive(Debug, Clone)]
+pub struct Files {
+    pub path: PathBuf,
+    glob: Option<GlobMatcher>,
+}
+
+impl Files {
+    pub(super) fn read(node: &Node, text: &str) -> Result<Self, Diagnostic> {
+        let path = sandbox_path(node, text)?;
+        let written = path.to_string_lossy();
+        let glob = paths::is_glob(&written).then(|| paths::glob(&written).ok()).flatten();
+        Ok(Self { path, glob })
+    }
+
+    pub fn is_glob(&self) -> bool {
+        self.glob.is_some()
+    }
+
+    /// A glob also names the path that is spelled just like it.
+    pub fn names(&self, entry: &Path) -> bool {
+        entry.starts_with(&self.path)
+            || self.glob.as_ref().is_some_and(|glob| {
+                entry.ancestors().any(|path| path != Path::new("") && glob.is_match(path))
+            })
+    }
+}
+
+impl PartialEq for Files {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path
+    }
+}
+
+impl Source {
+    pub(super) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
+        if let Some([(key, path)]) = node.as_map()
+            && let (Some(prefix @ ("fs" | "jsonfs")), Some(path)) = (key.as_text(), path.as_text())
+        {
+            return Err(key
+                .error("a space after the colon makes this a map")
+                .help(format!("write `\"{prefix}:{path}\"`")));
+        }
+        let text = node.word(what)?;
+        let path = |prefix, path: &str| match path.trim() {
+            "" => Err(node
+                .error(format!("`{text}` names no path"))
+                .help(format!("write `{prefix}:.` for the whole sandbox"))),
+            path => Ok(Self::Path { prefix, files: Files::read(node, path)? }),
+        };
+        match text.split_once(':') {
+            Some(("fs", rest)) => path("fs", rest),
+            Some(("jsonfs", rest)) => path("jsonfs", rest),
+            _ => {
+                NAMED.into_iter().find(|(name, _)| *name == text).map(|(_, source)| source).ok_or_else(|| {
+                    let known: Vec<_> =
+                        NAMED.iter().map(|(name, _)| *name).chain(["fs:PATH", "jsonfs:PATH"]).collect();
+                    node.error(format!("unknown target `{text}`")).help(suggest(&text, &known))
+                })
+            }
+        }
+    }
+
+    pub fn files(&self) -> Option<&Files> {
+        if let Self::Path { files, .. } = self { Some(files) } else { None }
+    }
+
+    pub fn is_measurement(&self) -> bool {
+        matches!(self, Self::WallTime | Self::PeakMemory)
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path { prefix, files } if files.path.as_os_str().is_empty() => write!(f, "{prefix}:."),
+            Self::Path { prefix, files } => write!(f, "{prefix}:{}", files.path.display()),
+            _ => f.write_str(NAMED.iter().find(|(_, source)| source == self).map_or("", |(name, _)| name)),
+        }
+    }
+}
+
+/// A path inside the sandbox, which may begin with `${SANDBOX_ROOT}`.
+pub(super) fn sandbox_path(node: &Node, text: &str) -> Result<PathBuf, Diagnostic> {
+    let relative = match text.strip_prefix("${SANDBOX_ROOT}") {
+        Some(rest) if rest.is_empty() || rest.starts_with('/') => Some(rest.trim_start_matches('/')),
+        Some(_) => None,
+        None => Some(text).filter(|text| !text.starts_with("${PROJECT_ROOT}")),
+    };
+    relative.and_then(|relative| paths::confine(Path::new(relative))).ok_or_else(|| {
+        node.error(format!("`{text}` leads outside the sandbox"))
+            .help("write a path under the sandbox root, and copy in what the case needs with `setup`")
+    })
+}

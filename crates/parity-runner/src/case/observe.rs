@@ -1,0 +1,62 @@
+//! Output that is shown side by side and never compared.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+
+use parity_diff::Entry;
+use parity_model::report::{Observation, Observed};
+
+use super::sandbox::sha256;
+use super::side::{Capture, Turn};
+use crate::excerpt;
+
+const MAX_SHOWN_BYTES: usize = 8 << 10;
+/// How many files of one path or glob are shown for each side.
+const MAX_FILES: usize = 20;
+
+pub(super) fn observations(turn: &Turn<'_>, sides: [&Capture; 2]) -> io::Result<Vec<Observation>> {
+    let mut observations = Vec::new();
+    for source in &turn.case.observe {
+        let mut by_name: BTreeMap<String, [Option<Observed>; 2]> = BTreeMap::new();
+        for (side, produced) in sides.map(Capture::produced).into_iter().enumerate() {
+            if let Some(bytes) = produced.bytes(source) {
+                by_name.entry(source.to_string()).or_default()[side] = Some(observe(turn, || Ok(&*bytes))?);
+            }
+            let listing = source.files().map(|files| produced.named(files)).unwrap_or_default();
+            let files = listing.iter().filter_map(|(name, entry)| {
+                if let Entry::File { location, .. } = entry { Some((name, location)) } else { None }
+            });
+            for (name, location) in files.take(MAX_FILES) {
+                let name = format!("fs:{}", turn.replacements.show(name.as_os_str().as_encoded_bytes()));
+                by_name.entry(name).or_default()[side] = Some(observe(turn, || File::open(location))?);
+            }
+        }
+        if by_name.is_empty() {
+            by_name.entry(source.to_string()).or_default();
+        }
+        observations.extend(by_name.into_iter().map(|(target, [legacy, candidate])| Observation {
+            target,
+            legacy,
+            candidate,
+        }));
+    }
+    Ok(observations)
+}
+
+fn observe<R: Read>(turn: &Turn<'_>, open: impl Fn() -> io::Result<R>) -> io::Result<Observed> {
+    let (digest, bytes) = sha256(open()?)?;
+    // Enough more is read that a secret which begins in the part shown is scrubbed whole.
+    let holdback = turn.context.scrubber.holdback();
+    let mut start = Vec::new();
+    open()?.take((MAX_SHOWN_BYTES + holdback) as u64).read_to_end(&mut start)?;
+    let mut shown = turn.replacements.apply(&start).into_owned();
+    let is_cut = bytes > start.len() as u64;
+    shown.truncate(if is_cut { shown.len().saturating_sub(holdback) } else { shown.len() });
+    Ok(Observed {
+        bytes,
+        sha256: hex::encode(digest),
+        truncated: is_cut || shown.len() > MAX_SHOWN_BYTES,
+        text: excerpt::start(&shown, MAX_SHOWN_BYTES),
+    })
+}
