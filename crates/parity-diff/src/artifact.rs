@@ -49,9 +49,9 @@ pub(crate) fn compare_loaded(sides: [Side<'_>; 2], terms: &Terms<'_>) -> Result<
     [&legacy, &candidate].iter().for_each(|side| outcome.add_usage(&side.usage));
     hidden::tally(&legacy.traces, &candidate.traces, &mut outcome.usage);
     let roots = [legacy.root, candidate.root];
-    if !found_nothing {
-        outcome.add_substance([0, 1].map(|side| substance(roots[side], &texts[side], format)));
-    }
+    outcome.add_substance([0, 1].map(|side| {
+        if found_nothing { Substance::Erased } else { substance(roots[side], &texts[side], format) }
+    }));
     if format == Format::Csv {
         compare_bare_headers(&texts, delimiter, &mut outcome);
     }

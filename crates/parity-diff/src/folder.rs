@@ -164,9 +164,10 @@ fn compare_entries(entries: [Option<&Entry>; 2], terms: &Terms<'_>) -> Result<Ou
     if let (Entry::File { location: old, .. }, Entry::File { location: new, .. }) = (legacy, candidate) {
         outcome = artifact::compare([Input::File(old), Input::File(new)], terms)?;
     }
-    // That both sides made an empty file, a link or a folder is a result, unless records were wanted.
-    if outcome.substance != Substance::Erased && !terms.format.is_structured() {
-        outcome.substance = Substance::Compared;
+    // That both sides made a link or a folder is a result, unless records were wanted. It is as weak
+    // a one as empty text, so it cannot stand in for content that the rules removed.
+    if !terms.format.is_structured() {
+        outcome.substance = outcome.substance.max(Substance::Empty);
     }
     let [legacy, candidate] = [legacy, candidate].map(|entry| describe(entry, terms));
     if legacy != candidate {

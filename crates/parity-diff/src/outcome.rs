@@ -27,7 +27,7 @@ pub enum Substance {
     /// Neither side has a file or a record.
     #[default]
     Absent,
-    /// Both sides are empty text.
+    /// Both sides have something with no content: empty text, a link or a folder.
     Empty,
     /// The rules removed all that both sides have.
     Erased,
@@ -101,7 +101,11 @@ impl Outcome {
 
     /// What only the candidate has proves nothing when it cannot block.
     pub(crate) fn add_substance(&mut self, [legacy, candidate]: [Substance; 2]) {
-        let compared = if self.reviews_extras { legacy } else { legacy.max(candidate) };
+        let compared = match legacy {
+            Substance::Empty if self.reviews_extras => Substance::Absent,
+            _ if self.reviews_extras => legacy,
+            _ => legacy.max(candidate),
+        };
         self.substance = self.substance.max(compared);
     }
 

@@ -163,3 +163,17 @@ fn observations_are_shown_hashed_and_bounded_and_never_compared() {
     assert!(project.read(".parity/book/review.html").contains("&lt;b&gt;"));
     project.script("candidate", "touch other").run().exits(1);
 }
+
+#[test]
+fn a_target_that_could_not_have_differed_proves_nothing() {
+    let write = |text: &str| format!("mkdir d; echo {text} >d/f");
+    for rule in ["ignore: $", "{ extract: x, optional: true }"] {
+        for path in ["d", "d/f"] {
+            let fields = format!("compare: [{{ target: 'fs:{path}', rules: [{rule}] }}]");
+            Project::pair(&write("a"), &write("b")).case(&fields).run().errs("the rules removed all");
+        }
+    }
+    let review = "compare: [{ target: stdout, extra: review }]";
+    Project::pair("", "echo anything").case(review).run().errs("nothing was left to compare");
+    Project::twins("mkdir d; : >d/f; ln -s f d/l").case("compare: ['fs:d']").run().matches();
+}

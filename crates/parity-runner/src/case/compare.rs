@@ -84,8 +84,7 @@ impl<'a> Comparison<'a> {
             .source
             .files()
             .is_some_and(|files| self.sides.iter().any(|side| !side.produced().named(files).is_empty()));
-        let wants_records =
-            target.format.is_structured() && !target.optional && !rules.iter().any(|rule| rule.reshapes());
+        let wants_records = target.format.is_structured() && !target.optional;
         if wants_records && outcome.substance == Substance::Absent && has_files {
             return Err(format!(
                 "legacy has no record in `{}`; add `optional: true` if that is expected",
