@@ -59,15 +59,9 @@ pub(crate) fn assert(arguments: &AssertArgs) -> Result<Exit, Failure> {
             arguments.format,
         ),
     };
-    let difference = |(source, Violation { path, message, found }): (String, Violation)| {
+    let difference = |(source, violation): (String, Violation)| {
         let name = if source.is_empty() { arguments.saved.to_string_lossy().into_owned() } else { source };
-        Difference {
-            target: format!("expect:{name}"),
-            path,
-            note: Some(format!("the run {message}")),
-            ..Difference::default()
-        }
-        .with_values(None, Some(&found))
+        Difference::unmet(&name, "the run", &violation).with_values(None, Some(&violation.found))
     };
     let findings = match violations {
         Ok(violations) => Findings {

@@ -63,6 +63,11 @@ impl Tree {
 }
 
 impl Entry {
+    /// Where its content is, if it is a regular file.
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File { location, .. } = self { Some(location) } else { None }
+    }
+
     fn of(location: PathBuf, metadata: &Metadata) -> io::Result<Self> {
         let kind = metadata.file_type();
         Ok(if kind.is_file() {

@@ -1,10 +1,8 @@
 //! Decides the status of a step and of a layer.
 
-use parity_model::Step;
 use parity_model::report::{CaseReport, CaseStatus, CaseTally, LayerStatus, StepReport, TestCounts};
 use parity_model::scenario::Ending;
-
-use crate::count;
+use parity_model::{Step, count};
 
 /// A status, and why it is not `passed`.
 pub type Judgement = (LayerStatus, Option<String>);

@@ -10,8 +10,3 @@ pub mod test_report;
 mod verdict;
 
 pub use verdict::conclude;
-
-/// `1 case`, `2 cases`.
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

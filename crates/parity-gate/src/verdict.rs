@@ -106,7 +106,7 @@ fn differing_targets(case: &CaseReport) -> String {
     if let Some(note) = case
         .differences
         .first()
-        .filter(|first| first.target.starts_with("expect:"))
+        .filter(|first| first.is_unmet_assertion())
         .and_then(|first| first.note.clone())
     {
         return note;

@@ -15,3 +15,8 @@ mod yaml;
 pub use config::{Side, Step};
 pub use diagnostic::{Diagnostic, Position, nearest, suggest};
 pub use values::Env;
+
+/// `1 case`, `2 cases`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -114,7 +114,7 @@ fn title(difference: &Difference) -> String {
         None => format!(" at {}", difference.path),
     };
     let kind = match difference.kind.as_str() {
-        _ if difference.target.starts_with("expect:") => "not met",
+        _ if difference.is_unmet_assertion() => "not met",
         _ if difference.review => "extra, for review",
         kind => kind,
     };

@@ -38,8 +38,7 @@ pub fn summary(report: &Report, link: Option<&str>, max_bytes: usize) -> String 
 fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String, minijinja::Error> {
     let steps =
         report.layers.iter().flat_map(|layer| &layer.steps).filter(|step| step.status.stops_the_run());
-    let cases =
-        report.cases.iter().filter(|case| case.status == CaseStatus::Diverged || case.status.is_unproven());
+    let cases = report.cases.iter().filter(|case| case.status.blocks());
     let failures =
         steps.map(|step| step_failure(step, detail)).chain(cases.map(|case| case_failure(case, detail)));
     let gaps: Vec<_> = report.cases.iter().filter(|case| case.status == CaseStatus::Waived).collect();

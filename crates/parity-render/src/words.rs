@@ -5,6 +5,8 @@ use parity_model::report::{
     TestCounts,
 };
 
+pub use parity_model::count;
+
 use crate::visible;
 
 /// The verdict and the counts, on one plain line.
@@ -82,11 +84,6 @@ pub fn duration(milliseconds: u64) -> String {
         0..60 => format!("{:.2}s", milliseconds as f64 / 1000.0),
         seconds => format!("{}m{:02}s", seconds / 60, seconds % 60),
     }
-}
-
-/// `1 case`, `2 cases`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// What kind of thing a problem is about.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use parity_diff::assertion::{self, Violation};
-use parity_diff::{Entry, Error, Format, Input, Replacements, Tree};
+use parity_diff::{Error, Format, Input, Replacements, Tree};
 use parity_model::report::Difference;
 use parity_model::scenario::{Check, Expect, Source};
 
@@ -54,15 +54,10 @@ pub(crate) fn differences(
     replacements: &Replacements,
 ) -> Result<Vec<Difference>, Error> {
     let side = if is_legacy { "legacy" } else { "the candidate" };
-    let difference = |(source, Violation { path, message, found }): (String, Violation)| {
-        let found = Some(&found[..]);
-        Difference {
-            target: format!("expect:{source}"),
-            path,
-            note: Some(format!("{side} {message}")),
-            ..Difference::default()
-        }
-        .with_values(found.filter(|_| is_legacy), found.filter(|_| !is_legacy))
+    let difference = |(source, violation): (String, Violation)| {
+        let found = Some(&violation.found[..]);
+        Difference::unmet(&source, side, &violation)
+            .with_values(found.filter(|_| is_legacy), found.filter(|_| !is_legacy))
     };
     Ok(violations(expect, produced, replacements)?.into_iter().map(difference).collect())
 }
@@ -123,9 +118,7 @@ fn of_check(
 ) -> Result<Vec<Violation>, Error> {
     let stream = produced.bytes(&check.source);
     let listing = check.source.files().map(|files| produced.named(files)).unwrap_or_default();
-    let files = listing.iter().filter_map(|(_, entry)| {
-        if let Entry::File { location, .. } = entry { Some(Input::File(location)) } else { None }
-    });
+    let files = listing.iter().filter_map(|(_, entry)| entry.file().map(Input::File));
     let inputs: Vec<_> = stream.as_deref().map(Input::Bytes).into_iter().chain(files).collect();
     if inputs.is_empty() {
         return Ok(vec![Violation::new("left no such file to check", "")]);

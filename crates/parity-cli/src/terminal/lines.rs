@@ -67,7 +67,7 @@ pub(super) fn case(case: &CaseReport) -> String {
                 .iter()
                 .map(|reason| format!("{DIM}{}{DIM:#}", detail(&format!("known gap: {reason}")))),
         );
-    } else if case.status == CaseStatus::Diverged || case.status.is_unproven() {
+    } else if case.status.blocks() {
         text.extend(case.reason.as_deref().map(detail));
         text += &differences(&case.differences, case.differences_omitted, INDENT, MAX_DIFFERENCES);
         text.extend(

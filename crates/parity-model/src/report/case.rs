@@ -97,6 +97,11 @@ impl CaseStatus {
         }
     }
 
+    /// Whether the status alone keeps the gate closed.
+    pub fn blocks(self) -> bool {
+        self == Self::Diverged || self.is_unproven()
+    }
+
     pub fn is_unproven(self) -> bool {
         matches!(self, Self::Error | Self::Flaky | Self::Unsupported)
     }

@@ -1,10 +1,13 @@
 //! What a report says about one difference.
 
 use deepsize::DeepSizeOf;
+use parity_diff::assertion::Violation;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
+
+const ASSERTION_PREFIX: &str = "expect:";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
 pub struct Difference {
@@ -57,6 +60,20 @@ impl Difference {
             ..Self::default()
         }
         .with_values(found.legacy.as_deref(), found.candidate.as_deref())
+    }
+
+    /// An assertion about `source` that `who` missed. The caller adds what was found, on that side.
+    pub fn unmet(source: &str, who: &str, violation: &Violation) -> Self {
+        Self {
+            target: format!("{ASSERTION_PREFIX}{source}"),
+            path: violation.path.clone(),
+            note: Some(format!("{who} {}", violation.message)),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_unmet_assertion(&self) -> bool {
+        self.target.starts_with(ASSERTION_PREFIX)
     }
 
     /// Stores both values, as hexadecimal when either is not UTF-8.

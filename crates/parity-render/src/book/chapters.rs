@@ -20,7 +20,7 @@ const OVERVIEW_ITEMS: usize = 100;
 pub(super) fn all(report: &Report) -> Result<Vec<Page>, Error> {
     let environment = templates::environment(Markup::Html)?;
     let mut book = Book { report, parts: environment.get_template("parts")?, links: HashMap::new() };
-    let is_open = |case: &CaseReport| case.status == CaseStatus::Diverged || case.status.is_unproven();
+    let is_open = |case: &CaseReport| case.status.blocks();
     // A chapter is made after those that it links to.
     let layers = book.layers()?;
     let differences =

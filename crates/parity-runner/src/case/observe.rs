@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 
-use parity_diff::Entry;
 use parity_model::report::{Observation, Observed};
 
 use super::sandbox::sha256;
@@ -24,9 +23,7 @@ pub(super) fn observations(turn: &Turn<'_>, sides: [&Capture; 2]) -> io::Result<
                 by_name.entry(source.to_string()).or_default()[side] = Some(observe(turn, || Ok(&*bytes))?);
             }
             let listing = source.files().map(|files| produced.named(files)).unwrap_or_default();
-            let files = listing.iter().filter_map(|(name, entry)| {
-                if let Entry::File { location, .. } = entry { Some((name, location)) } else { None }
-            });
+            let files = listing.iter().filter_map(|(name, entry)| Some((name, entry.file()?)));
             for (name, location) in files.take(MAX_FILES) {
                 let name = format!("fs:{}", turn.replacements.show(name.as_os_str().as_encoded_bytes()));
                 by_name.entry(name).or_default()[side] = Some(observe(turn, || File::open(location))?);

@@ -175,7 +175,7 @@ fn is_temporary(name: &Path) -> bool {
 }
 
 fn digest(entry: &Entry) -> io::Result<Option<ContentDigest>> {
-    let Entry::File { location, .. } = entry else { return Ok(None) };
+    let Some(location) = entry.file() else { return Ok(None) };
     Ok(Some(sha256(File::open(location)?)?.0))
 }
 
