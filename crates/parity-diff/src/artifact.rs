@@ -9,7 +9,9 @@ use crate::difference::shared_prefix;
 use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Mode, Node, Value};
 use crate::side::{Fault, Prepared, Side, Texts};
-use crate::{Difference, Error, Format, Input, Outcome, Rule, Substance, Terms, hidden, read, stream, text};
+use crate::{
+    Difference, Error, Format, Identity, Input, Outcome, Rule, Substance, Terms, hidden, read, stream, text,
+};
 
 const BLOCK_BYTES: u64 = 1 << 20;
 
@@ -20,6 +22,17 @@ pub(crate) fn compare(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outco
     let sizes = [inputs[0].size()?, inputs[1].size()?];
     if !terms.format.is_structured() && sizes.iter().any(|size| *size > MAX_LOADED_BYTES) {
         return compare_unloaded(inputs, sizes, terms);
+    }
+    // Large texts that are the very same need never be in memory.
+    if !terms.format.is_structured()
+        && terms.rules.is_empty()
+        && sizes[0] == sizes[1]
+        && sizes[0] > BLOCK_BYTES
+        && first_unequal_byte(inputs)?.is_none()
+    {
+        let mut outcome = Outcome::new(terms);
+        outcome.substance = Substance::Compared;
+        return Ok(outcome);
     }
     compare_loaded(inputs.map(Side::Single), terms)
 }
@@ -42,7 +55,8 @@ pub(crate) fn compare_loaded(sides: [Side<'_>; 2], terms: &Terms<'_>) -> Result<
     // Legacy's delimiter serves for both, so that a change of delimiter is a difference.
     let delimiter = if format == Format::Csv { read::delimiter_of(texts[0].first()) } else { 0 };
     let prepared = texts.each_ref().map(|side| side.prepare(format, delimiter, terms, &arena));
-    let Some([legacy, candidate]) = both_readable(prepared, format, &mut outcome)? else {
+    let candidate_text = || Ok(Identity::of(texts[1].files.iter().map(|(_, text)| text)));
+    let Some([legacy, candidate]) = both_readable(prepared, format, &mut outcome, candidate_text)? else {
         return Ok(outcome);
     };
     let found_nothing = check_findings([&legacy, &candidate], terms)?;
@@ -64,6 +78,7 @@ pub(crate) fn both_readable<T>(
     sides: [Result<T, Fault>; 2],
     format: Format,
     outcome: &mut Outcome,
+    candidate_text: impl FnOnce() -> Result<Identity, Error>,
 ) -> Result<Option<[T; 2]>, Error> {
     match sides {
         [Ok(legacy), Ok(candidate)] => Ok(Some([legacy, candidate])),
@@ -74,7 +89,9 @@ pub(crate) fn both_readable<T>(
         [_, Err(Fault::Unreadable(cause))] => {
             let valid = format!("valid {}", format.name());
             let note = format!("the candidate's output cannot be read as {}: {cause}", format.name());
-            outcome.add(Difference::new("$", Some(valid.as_bytes()), Some(&cause.excerpt)).with_note(note));
+            let difference =
+                Difference::new("$", Some(valid.as_bytes()), Some(&cause.excerpt)).with_note(note);
+            outcome.add(Difference { identity: candidate_text()?, ..difference });
             Ok(None)
         }
     }
@@ -126,7 +143,12 @@ fn compare_bare_headers(texts: &[Texts<'_>; 2], delimiter: u8, outcome: &mut Out
     });
     if legacy.is_some() || candidate.is_some() {
         let difference = Difference::new("$", legacy.as_deref(), candidate.as_deref());
-        outcome.add(difference.with_note("a header with no row under it, which the other side lacks"));
+        let identity = Identity::of(headers.iter().flatten().map(|header| Identity::of(&header.columns)))
+            .and(difference.identity);
+        outcome.add(Difference {
+            identity,
+            ..difference.with_note("a header with no row under it, which the other side lacks")
+        });
     }
 }
 
@@ -169,21 +191,30 @@ fn compare_roots<'a>(
 fn compare_unloaded(inputs: [Input<'_>; 2], sizes: [u64; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
     let mut outcome = Outcome::new(terms);
     outcome.substance = Substance::Compared;
+    if let Some(offset) = first_unequal_byte(inputs)? {
+        let [legacy, candidate] = sizes.map(|size| format!("{size} bytes").into_bytes());
+        let note = format!("too large for rules or for showing; the bytes first differ at offset {offset}");
+        let [old, new] = inputs.map(|input| Identity::of_content(input.open()?));
+        let difference = Difference::new("$", Some(&legacy), Some(&candidate)).with_note(note);
+        outcome.add(Difference { identity: Identity::of([old?.0, new?.0]), ..difference });
+    }
+    Ok(outcome)
+}
+
+fn first_unequal_byte(inputs: [Input<'_>; 2]) -> Result<Option<u64>, Error> {
     let mut readers = [inputs[0].open()?, inputs[1].open()?];
-    let mut blocks = [Vec::new(), Vec::new()];
-    for offset in (0..sizes[0].max(sizes[1])).step_by(BLOCK_BYTES as usize) {
+    let (mut blocks, mut offset) = ([Vec::new(), Vec::new()], 0);
+    loop {
         for (reader, block) in readers.iter_mut().zip(&mut blocks) {
             block.clear();
             reader.take(BLOCK_BYTES).read_to_end(block)?;
         }
         if blocks[0] != blocks[1] {
-            let offset = offset + shared_prefix(&blocks[0], &blocks[1]) as u64;
-            let [legacy, candidate] = sizes.map(|size| format!("{size} bytes").into_bytes());
-            let note =
-                format!("too large for rules or for showing; the bytes first differ at offset {offset}");
-            outcome.add(Difference::new("$", Some(&legacy), Some(&candidate)).with_note(note));
-            break;
+            return Ok(Some(offset + shared_prefix(&blocks[0], &blocks[1]) as u64));
         }
+        if blocks[0].is_empty() {
+            return Ok(None);
+        }
+        offset += BLOCK_BYTES;
     }
-    Ok(outcome)
 }

@@ -1,5 +1,7 @@
 //! One difference.
 
+use crate::Identity;
+
 /// How many bytes of each value are kept.
 const MAX_VALUE_BYTES: usize = 4096;
 /// How much of what the values share is kept before the first byte that differs.
@@ -39,6 +41,8 @@ pub struct Difference {
     pub note: Option<String>,
     /// Whether it is only listed, and does not block.
     pub for_review: bool,
+    /// Of its place and its whole values. The file's name is no part of it.
+    pub identity: Identity,
 }
 
 /// Where differing lines stand, counted from 1, and the shared lines around them.
@@ -57,9 +61,11 @@ impl Difference {
         let truncated = [legacy, candidate].into_iter().flatten().any(|value| value.len() > MAX_VALUE_BYTES);
         let start = if truncated { shared.saturating_sub(LEAD_IN_BYTES) } else { 0 };
         let keep = |value: &[u8]| excerpt(value, start, MAX_VALUE_BYTES).to_vec();
+        let path = path.into();
         Self {
             file: None,
-            path: path.into(),
+            identity: Identity::of_pair(path.as_bytes(), [legacy, candidate]),
+            path,
             kind: Kind::of(legacy.is_some(), candidate.is_some()),
             legacy: legacy.map(keep),
             candidate: candidate.map(keep),

@@ -8,7 +8,10 @@ use std::path::Path;
 use crate::hidden::{self, Trace};
 use crate::rule::{self, Rule};
 use crate::side::Side;
-use crate::{Difference, Entry, Error, Format, Input, Kind, Outcome, Substance, Terms, artifact, hint};
+use crate::{
+    Difference, Entry, Error, Format, Identity, Input, Kind, Outcome, Substance, Terms, artifact, hint,
+    identity,
+};
 
 /// A file that only one side has is shown up to this size.
 const MAX_SHOWN_BYTES: u64 = 1 << 20;
@@ -158,7 +161,9 @@ fn compare_entries(entries: [Option<&Entry>; 2], terms: &Terms<'_>) -> Result<Ou
         } else {
             "only the candidate has this path"
         };
-        outcome.add(difference.with_note(note));
+        let [legacy, candidate] = entries.map(|entry| entry.map(|entry| identify(entry, terms)).transpose());
+        let identity = Identity::of_pair(b"$", [legacy?, candidate?]);
+        outcome.add(Difference { identity, ..difference.with_note(note) });
         return Ok(outcome);
     };
     if let (Entry::File { location: old, .. }, Entry::File { location: new, .. }) = (legacy, candidate) {
@@ -171,7 +176,15 @@ fn compare_entries(entries: [Option<&Entry>; 2], terms: &Terms<'_>) -> Result<Ou
     }
     let [legacy, candidate] = [legacy, candidate].map(|entry| describe(entry, terms));
     if legacy != candidate {
-        outcome.add(Difference::new("$", Some(&legacy), Some(&candidate)));
+        let mut difference = Difference::new("$", Some(&legacy), Some(&candidate));
+        // A file that stands where the other side has none was not compared above.
+        if let [Some(file), None] | [None, Some(file)] = entries.map(|entry| entry?.file()) {
+            difference.identity = difference.identity.and(identity::of_artifact(Input::File(file), terms)?);
+        }
+        if !outcome.has_room() {
+            outcome.unlisted = Some(outcome.unlisted.unwrap_or_default().and(difference.identity));
+        }
+        outcome.add(difference);
     }
     Ok(outcome)
 }
@@ -187,6 +200,11 @@ fn describe(entry: &Entry, terms: &Terms<'_>) -> Vec<u8> {
         }
         Entry::Special(kind) => kind.as_bytes().to_vec(),
     }
+}
+
+fn identify(entry: &Entry, terms: &Terms<'_>) -> Result<Identity, Error> {
+    let content = entry.file().map(|file| identity::of_artifact(Input::File(file), terms)).transpose()?;
+    Ok(Identity::of(content).and(describe(entry, terms)))
 }
 
 /// What stands for an entry when the other side has none.

@@ -18,14 +18,14 @@ pub enum Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub(crate) fn size(self) -> io::Result<u64> {
+    pub fn size(self) -> io::Result<u64> {
         match self {
             Self::Bytes(bytes) => Ok(bytes.len() as u64),
             Self::File(path) => Ok(fs::metadata(path)?.len()),
         }
     }
 
-    pub(crate) fn load(self) -> Result<Cow<'a, [u8]>, Error> {
+    pub fn load(self) -> Result<Cow<'a, [u8]>, Error> {
         check_size(self.size()?)?;
         match self {
             Self::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
@@ -33,7 +33,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    pub(crate) fn open(self) -> io::Result<Box<dyn Read + 'a>> {
+    pub fn open(self) -> io::Result<Box<dyn Read + 'a>> {
         match self {
             Self::Bytes(bytes) => Ok(Box::new(bytes)),
             Self::File(path) => Ok(Box::new(File::open(path)?)),

@@ -1,7 +1,7 @@
 //! All that one comparison found. Differences are always counted, and explained up to a limit.
 
 use crate::hidden::Usage;
-use crate::{Difference, Kind, Terms};
+use crate::{Difference, Identity, Kind, Terms};
 
 /// How many blocking differences are explained, and how many for review.
 const MAX_LISTED: usize = 100;
@@ -12,6 +12,8 @@ pub struct Outcome {
     listed: [Vec<Difference>; 2],
     counts: [usize; 2],
     reviews_extras: bool,
+    /// Changes whenever a blocking difference that is not listed does.
+    pub unlisted: Option<Identity>,
     /// For each rule that the comparison was given.
     pub usage: Vec<Usage>,
     pub substance: Substance,
@@ -67,6 +69,18 @@ impl Outcome {
         self.listed.iter().flatten()
     }
 
+    /// Lets the two whole `sides` stand for the blocking differences that are not listed, if any.
+    pub(crate) fn identify_unlisted(&mut self, sides: impl FnOnce() -> [Identity; 2]) {
+        if self.counts[0] > self.listed[0].len() {
+            self.unlisted = Some(Identity::of(sides()));
+        }
+    }
+
+    /// Whether a further blocking difference would be listed.
+    pub(crate) fn has_room(&self) -> bool {
+        self.listed[0].len() < MAX_LISTED
+    }
+
     pub(crate) fn first_blocking(&self) -> Option<&Difference> {
         self.listed[0].first()
     }
@@ -117,6 +131,10 @@ impl Outcome {
 
     /// Takes in the outcome for one file of a folder.
     pub(crate) fn absorb(&mut self, part: Self, file: &str) {
+        let crowded_out = part.listed[0].iter().skip(MAX_LISTED - self.listed[0].len());
+        for identity in crowded_out.map(|difference| difference.identity).chain(part.unlisted) {
+            self.unlisted = Some(self.unlisted.unwrap_or_default().and(file).and(identity));
+        }
         for (at, listed) in part.listed.into_iter().enumerate() {
             let room = MAX_LISTED - self.listed[at].len();
             self.listed[at].extend(

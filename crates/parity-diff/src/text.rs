@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::compare::unequal_runs;
 use crate::difference::{excerpt, shared_prefix};
-use crate::{Difference, Kind, Lines, Outcome};
+use crate::{Difference, Identity, Kind, Lines, Outcome};
 
 const CONTEXT_LINES: usize = 2;
 const MAX_CONTEXT_LINE_BYTES: usize = 200;
@@ -28,9 +28,13 @@ pub(crate) fn compare(legacy: &[u8], candidate: &[u8], outcome: &mut Outcome) {
                 before: shared_context(&legacy, &candidate, old.start, new.start, Direction::Before),
                 after: shared_context(&legacy, &candidate, old.end, new.end, Direction::After),
             };
-            Difference { lines: Some(lines), ..Difference::new("$", legacy.span(&old), candidate.span(&new)) }
+            let difference = Difference::new("$", legacy.span(&old), candidate.span(&new));
+            // Only legacy's line counts, so that mending one hunk leaves the others what they were.
+            let identity = difference.identity.and(lines.legacy.to_string());
+            Difference { lines: Some(lines), identity, ..difference }
         });
     }
+    outcome.identify_unlisted(|| [&legacy, &candidate].map(|text| Identity::of([text.bytes])));
 }
 
 /// Reports the first byte that differs.
@@ -38,11 +42,13 @@ pub(crate) fn compare_bytes(legacy: &[u8], candidate: &[u8], outcome: &mut Outco
     if legacy == candidate {
         return;
     }
+    let identity = Identity::of([legacy, candidate]);
     let offset = shared_prefix(legacy, candidate);
     let [legacy, candidate] =
         [legacy, candidate].map(|bytes| &bytes[offset..bytes.len().min(offset + BINARY_EXCERPT_BYTES)]);
     let note = format!("the bytes first differ at offset {offset}, where these excerpts begin");
-    outcome.add(Difference::new("$", Some(legacy), Some(candidate)).with_note(note));
+    outcome
+        .add(Difference { identity, ..Difference::new("$", Some(legacy), Some(candidate)).with_note(note) });
 }
 
 fn is_binary(bytes: &[u8]) -> bool {

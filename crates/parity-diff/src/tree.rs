@@ -63,12 +63,15 @@ impl Tree {
 }
 
 impl Entry {
+    pub const FIFO: &str = "a FIFO";
+    pub const SOCKET: &str = "a socket";
+
     /// Where its content is, if it is a regular file.
     pub fn file(&self) -> Option<&Path> {
         if let Self::File { location, .. } = self { Some(location) } else { None }
     }
 
-    fn of(location: PathBuf, metadata: &Metadata) -> io::Result<Self> {
+    pub fn of(location: PathBuf, metadata: &Metadata) -> io::Result<Self> {
         let kind = metadata.file_type();
         Ok(if kind.is_file() {
             Self::File {
@@ -81,9 +84,9 @@ impl Entry {
         } else if kind.is_symlink() {
             Self::Link(fs::read_link(location)?)
         } else if kind.is_fifo() {
-            Self::Special("a FIFO")
+            Self::Special(Self::FIFO)
         } else if kind.is_socket() {
-            Self::Special("a socket")
+            Self::Special(Self::SOCKET)
         } else {
             Self::Special("a device")
         })

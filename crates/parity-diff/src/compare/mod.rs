@@ -10,6 +10,7 @@ mod rename;
 
 use std::cmp::Ordering;
 use std::fmt::Write;
+use std::ops::Range;
 
 use self::judge::Judge;
 use self::list::List;
@@ -19,7 +20,7 @@ use crate::canonical::View;
 use crate::hidden::{self, Trace};
 use crate::node::{Member, Mode, Node, Value};
 use crate::path::push_key;
-use crate::{Difference, Error, Kind, Outcome, Terms};
+use crate::{Difference, Error, Identity, Kind, Outcome, Terms, identity};
 
 pub(crate) use align::unequal_runs;
 
@@ -44,6 +45,14 @@ pub(crate) fn documents<'a>(
     if (blocks && !is_settled) || (!blocks && is_undecided) {
         return Err(Error::Budget);
     }
+    outcome.identify_unlisted(|| {
+        roots.map(|root| {
+            // Only the canonical form knows which identifiers correspond.
+            let labelled = (!ids.labels().is_empty()).then(|| judge.canon.digest(root, View::Normal));
+            identity::of_node(root, judge.canon)
+                .and(Identity::of(labelled.into_iter().flatten().map(u64::to_le_bytes)))
+        })
+    });
     if terms.format.is_records() && roots.iter().all(|root| matches!(root.value(), Value::Array(_))) {
         let lists = roots.map(|root| List::of(root, judge.canon, View::Normal));
         outcome.trace = Some(list::summary(&lists, outcome));
@@ -56,20 +65,24 @@ pub(crate) fn streams(lists: &[List<'_>; 2], terms: &Terms<'_>, outcome: &mut Ou
     let ids = Ids::default();
     let judge = Judge::new(terms.rules, &ids, 0);
     Walk::new(&judge, outcome).lists(lists);
-    outcome.trace = Some(list::summary(lists, outcome));
+    let summary = list::summary(lists, outcome);
+    outcome.identify_unlisted(|| summary.sha256.each_ref().map(|digest| Identity::of([digest])));
+    outcome.trace = Some(summary);
 }
 
 struct Walk<'w> {
     judge: &'w Judge<'w>,
     outcome: &'w mut Outcome,
     path: String,
+    /// The indexes in `path` that vary from run to run, each with what stands for it in an identity.
+    stand_ins: Vec<(Range<usize>, Identity)>,
     /// Whether some items were left unpaired only because the work budget ran out.
     is_undecided: bool,
 }
 
 impl<'w> Walk<'w> {
     fn new(judge: &'w Judge<'w>, outcome: &'w mut Outcome) -> Self {
-        Self { judge, outcome, path: "$".to_owned(), is_undecided: false }
+        Self { judge, outcome, path: "$".to_owned(), stand_ins: Vec::new(), is_undecided: false }
     }
 
     fn pair<'a>(&mut self, legacy: Option<&'a Node<'a>>, candidate: Option<&'a Node<'a>>) {
@@ -145,16 +158,22 @@ impl<'w> Walk<'w> {
         plan.count_hidden(lists, &mut self.outcome.usage);
         let parent = self.path.len();
         for entry in plan.unequal {
-            let index = match entry {
-                Entry::Changed(old, _) | Entry::Missing(old) => legacy.items[old].index,
-                Entry::Extra(new) => candidate.items[new].index,
+            let (list, place) = match entry {
+                Entry::Changed(old, _) | Entry::Missing(old) => (legacy, old),
+                Entry::Extra(new) => (candidate, new),
             };
-            let _ = write!(self.path, "[{index}]");
+            let _ = write!(self.path, "[{}]", list.items[place].index);
+            let outer_stand_ins = self.stand_ins.len();
+            if matches!(list.mode, Mode::Unordered(_) | Mode::Interleaved(_)) && self.outcome.has_room() {
+                let key = identity::of_key(list.node(place), list.mode, self.judge.canon);
+                self.stand_ins.push((parent..self.path.len(), key));
+            }
             match entry {
                 Entry::Changed(old, new) => self.pair(Some(legacy.node(old)), Some(candidate.node(new))),
                 Entry::Missing(old) => self.report(Kind::Missing, || [Some(legacy.node(old)), None]),
                 Entry::Extra(new) => self.report(Kind::Extra, || [None, Some(candidate.node(new))]),
             }
+            self.stand_ins.truncate(outer_stand_ins);
             self.path.truncate(parent);
         }
     }
@@ -179,7 +198,13 @@ impl<'w> Walk<'w> {
                 .flatten()
                 .filter(|_| kind == Kind::Changed)
                 .find_map(|node| explain(node.mode.get()));
+            let mut place = self.path.clone();
+            for (index, key) in self.stand_ins.iter().rev() {
+                place.replace_range(index.clone(), &format!("[{}]", key.to_hex()));
+            }
+            let values = nodes.map(|node| node.map(|node| identity::of_node(node, self.judge.canon)));
             Difference {
+                identity: Identity::of_pair(place.as_bytes(), values),
                 note: note.map(str::to_owned),
                 ..Difference::new(&self.path, legacy.as_deref(), candidate.as_deref())
             }
