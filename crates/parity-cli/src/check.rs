@@ -7,7 +7,7 @@ use parity_render::{visible, words};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::run::ProjectArgs;
+use crate::project_args::ProjectArgs;
 use crate::terminal::Fenced;
 
 #[derive(Debug, clap::Args)]

@@ -1,14 +1,19 @@
 //! The `parity` command: arguments, wiring, the terminal and exit codes.
 
+mod accept;
 mod action;
 mod assert;
 mod check;
 mod checkout;
 mod diff;
+mod earlier;
 mod exit;
 mod failure;
 mod findings;
+mod freeze;
+mod merge;
 mod outputs;
+mod project_args;
 mod run;
 mod saved;
 mod signals;
@@ -42,6 +47,15 @@ enum Command {
     /// Run the layers, compare the two sides, and write the report.
     #[command(after_help = run::EXAMPLES)]
     Run(run::RunArgs),
+    /// Write waivers for the last run's differences, or prune those that no longer apply.
+    #[command(after_help = accept::EXAMPLES)]
+    Accept(accept::AcceptArgs),
+    /// Store legacy's results, so that later runs do not need it.
+    #[command(after_help = freeze::EXAMPLES)]
+    Freeze(freeze::FreezeArgs),
+    /// Join the reports of a run's shards into one.
+    #[command(after_help = merge::EXAMPLES)]
+    Merge(merge::MergeArgs),
     /// Compare two saved files or folders.
     #[command(after_help = diff::EXAMPLES)]
     Diff(diff::DiffArgs),
@@ -55,8 +69,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == parity_runner::WARDEN_ARGUMENT) {
-        return parity_runner::serve_as_warden().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    if let Some(served) = parity_runner::serve_if_helper() {
+        // This is how a shell says that a program could not be run, and it never passes for legacy.
+        return served.map_or(ExitCode::from(126), |()| ExitCode::SUCCESS);
     }
     let exit = dispatch(Cli::parse().command).unwrap_or_else(|failure| {
         failure.print();
@@ -68,6 +83,9 @@ fn main() -> ExitCode {
 fn dispatch(command: Command) -> Result<Exit, Failure> {
     match command {
         Command::Run(arguments) => Ok(Exit::of(&run::run(&arguments, &signals::cancel_on_signals())?.report)),
+        Command::Accept(arguments) => accept::accept(&arguments),
+        Command::Freeze(arguments) => freeze::freeze(&arguments, &signals::cancel_on_signals()),
+        Command::Merge(arguments) => merge::merge(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
         Command::Assert(arguments) => assert::assert(&arguments),
         Command::Check(arguments) => check::check(arguments),

@@ -25,7 +25,7 @@ pub(crate) struct Outputs {
 impl Outputs {
     /// Removes the last run's files, so that a run which dies cannot leave an old pass behind.
     pub(crate) fn prepare(folder: PathBuf, with_book: bool) -> Result<Self, Diagnostic> {
-        let outputs = Self { folder, with_book };
+        let outputs = Self { folder: std::path::absolute(&folder).unwrap_or(folder), with_book };
         let is_used_folder = outputs.folder.ends_with(DEFAULT_FOLDER) || holds_a_report(&outputs.folder);
         let foreign_file =
             FILES.iter().map(|name| outputs.folder.join(name)).find(|file| !is_used_folder && file.exists());

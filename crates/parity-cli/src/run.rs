@@ -1,64 +1,68 @@
 //! `parity run`.
 
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
 use parity_model::Diagnostic;
-use parity_model::project::{self, Request};
+use parity_model::project::{self, Project, Purpose, Request, ShardOf};
 use parity_model::report::Report;
 use parity_runner::{Cancel, Options};
 
 use crate::checkout::Checkout;
+use crate::earlier;
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::outputs::{self, Outputs};
+use crate::project_args::{CaseArgs, ProjectArgs, out_folder};
 use crate::terminal::Terminal;
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
   parity run
   parity run --layer parity --case 'tier1/*'
+  parity run --failed --keep
+  parity run --base main-report.json
   parity run --legacy env --candidate busybox cases.yaml";
-
-/// Says what the project is.
-#[derive(Debug, Default, clap::Args)]
-pub(crate) struct ProjectArgs {
-    /// Scenario files or folders to use, instead of all that the config names.
-    pub(crate) scenarios: Vec<PathBuf>,
-    /// The config file [default: parity.yaml].
-    #[arg(long, value_name = "FILE")]
-    pub(crate) config: Option<PathBuf>,
-    /// The program that is being replaced, instead of the config's.
-    #[arg(long, value_name = "CMD")]
-    pub(crate) legacy: Option<String>,
-    /// The program that replaces it, instead of the config's.
-    #[arg(long, value_name = "CMD")]
-    pub(crate) candidate: Option<String>,
-}
+pub(crate) const MAX_SHARDS: usize = 1000;
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct RunArgs {
     #[command(flatten)]
     pub(crate) project: ProjectArgs,
+    #[command(flatten)]
+    pub(crate) cases: CaseArgs,
     /// Where the report goes [default: .parity beside the config].
     #[arg(long, value_name = "FOLDER")]
     pub(crate) out: Option<PathBuf>,
-    /// Run only the cases whose id or name matches. May be repeated.
-    #[arg(long = "case", value_name = "GLOB", allow_hyphen_values = true)]
-    pub(crate) cases: Vec<String>,
-    /// Run only this layer. May be repeated.
-    #[arg(long = "layer", value_name = "NAME")]
-    pub(crate) layers: Vec<String>,
-    /// How many cases run at once [default: the number of processors].
-    #[arg(long, short, value_name = "N")]
-    pub(crate) jobs: Option<NonZeroUsize>,
+    /// Run only what failed in the last run.
+    #[arg(long)]
+    pub(crate) failed: bool,
+    /// Run one of N equal parts of the cases, for `parity merge`.
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub(crate) shard: Option<ShardOf>,
+    /// Label each difference as new, changed, fixed or known against this report.
+    #[arg(long, value_name = "REPORT")]
+    pub(crate) base: Option<PathBuf>,
+    /// Run legacy itself, even where its results are frozen.
+    #[arg(long)]
+    pub(crate) live: bool,
+    /// Leave the sandboxes in place.
+    #[arg(long)]
+    pub(crate) keep: bool,
     /// Go on after a step or a layer that did not pass.
     #[arg(long)]
     pub(crate) keep_going: bool,
     /// Do not build the book.
     #[arg(long)]
     pub(crate) no_book: bool,
+}
+
+fn shard(text: &str) -> Result<ShardOf, String> {
+    let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    let shard = numbers.map(|(index, count)| ShardOf { index, count });
+    shard.filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= MAX_SHARDS).ok_or_else(
+        || format!("write one such as `2/4`: shards are counted from 1, and there are at most {MAX_SHARDS}"),
+    )
 }
 
 pub(crate) struct Finished {
@@ -69,75 +73,70 @@ pub(crate) struct Finished {
 
 pub(crate) fn run(arguments: &RunArgs, cancel: &Cancel) -> Result<Finished, Failure> {
     let (started_at, started) = (SystemTime::now(), Instant::now());
+    let folder = out_folder(arguments.out.as_deref(), arguments.project.config.as_deref());
     let request = Request {
-        cases: arguments.cases.clone(),
-        layers: arguments.layers.clone(),
-        ..arguments.project.request()
+        rerun: arguments.failed.then(|| earlier::what_failed(&earlier::last_run(&folder)?)).transpose()?,
+        shard: arguments.shard,
+        purpose: if arguments.live { Purpose::CompareLive } else { Purpose::Compare },
+        ..arguments.cases.request(&arguments.project)
     };
-    let beside_config = request.config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-    let folder = arguments.out.clone().unwrap_or_else(|| beside_config.join(outputs::DEFAULT_FOLDER));
-    let project = project::load(&request).inspect_err(|_| outputs::withdraw_pass(&folder))?;
-    let outputs = Outputs::prepare(std::path::absolute(&folder).unwrap_or(folder), !arguments.no_book)?;
+    // The base is read first, since it may be the very report that this run replaces.
+    let load = || {
+        Ok::<_, Failure>((
+            arguments.base.as_deref().map(earlier::base).transpose()?,
+            project::load(&request)?,
+        ))
+    };
+    let (base, project) = load().inspect_err(|_| outputs::withdraw_pass(&folder))?;
+    let outputs = Outputs::prepare(folder, !arguments.no_book)?;
     let checkout = Checkout::at(&project.root);
-    let options = Options {
-        jobs: arguments
-            .jobs
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get),
+    let mut options = Options {
         keep_going: arguments.keep_going,
-        invocation: arguments.project.invocation(),
+        keeps_sandboxes: arguments.keep,
+        ..arguments.cases.options(&arguments.project)
     };
+    options.invocation.extend(arguments.live.then(|| "--live".to_owned()));
     let mut terminal = Terminal::new();
-    let report = parity_runner::run(&project, &options, cancel, &mut |event| terminal.show(event)).map_err(
-        |error| Failure {
-            exit: Exit::Unproven,
-            diagnostics: vec![
-                Diagnostic::new(format!("this system cannot supervise processes: {error}"))
-                    .help("run parity on Linux"),
-            ],
-        },
-    )?;
-    let report = Report {
+    let mut report = Report {
         commit: checkout.commit,
         dirty: checkout.dirty,
         parity_version: env!("CARGO_PKG_VERSION").to_owned(),
         started_at: humantime::format_rfc3339_seconds(started_at).to_string(),
-        duration_ms: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
-        ..report
+        ..supervise(&project, &options, cancel, &mut terminal)?
     };
-    let written = outputs.write(&report);
-    terminal.conclude(&report, &if written.is_ok() { outputs.highlights() } else { Vec::new() });
-    // A pass that left no report behind is not one that anybody can rely on.
-    let exit = Some(Exit::of(&report)).filter(|exit| *exit != Exit::Pass).unwrap_or(Exit::Unproven);
-    written.map_err(|diagnostic| Failure { exit, diagnostics: vec![diagnostic] })?;
+    report.duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
+    if let Some(base) = &base {
+        let unreported =
+            project.filtered_out.iter().chain(&project.of_other_shards).map(|case| case.id.as_str());
+        parity_gate::base::label(&mut report, base, Some(unreported.collect()));
+    }
+    deliver(&report, &outputs, terminal)?;
     Ok(Finished { report, out: outputs.folder })
 }
 
-impl ProjectArgs {
-    pub(crate) fn request(&self) -> Request {
-        Request {
-            config: self.config.clone(),
-            legacy: self.legacy.clone(),
-            candidate: self.candidate.clone(),
-            scenarios: self.scenarios.clone(),
-            ..Request::default()
-        }
+pub(crate) fn supervise(
+    project: &Project,
+    options: &Options,
+    cancel: &Cancel,
+    terminal: &mut Terminal,
+) -> Result<Report, Failure> {
+    if options.allows_side_effects {
+        terminal.warn("side effects are allowed: the programs can write anywhere and reach anything");
     }
+    parity_runner::run(project, options, cancel, &mut |event| terminal.show(event)).map_err(|error| Failure {
+        exit: Exit::Unproven,
+        diagnostics: vec![
+            Diagnostic::new(format!("this system cannot supervise processes: {error}"))
+                .help("run parity on Linux"),
+        ],
+    })
+}
 
-    fn invocation(&self) -> Vec<String> {
-        let text = |path: &PathBuf| path.to_string_lossy().into_owned();
-        let config = self.config.as_ref().map(text).filter(|config| config != "parity.yaml");
-        let flags = [
-            ("--config", config),
-            ("--legacy", self.legacy.clone()),
-            ("--candidate", self.candidate.clone()),
-        ];
-        let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
-        ["parity", "run"]
-            .map(str::to_owned)
-            .into_iter()
-            .chain(flags)
-            .chain(self.scenarios.iter().map(text))
-            .collect()
-    }
+/// Writes the report's files, and shows its verdict.
+pub(crate) fn deliver(report: &Report, outputs: &Outputs, terminal: Terminal) -> Result<(), Failure> {
+    let written = outputs.write(report);
+    terminal.conclude(report, &if written.is_ok() { outputs.highlights() } else { Vec::new() });
+    // A pass that left no report behind is not one that anybody can rely on.
+    let exit = Some(Exit::of(report)).filter(|exit| *exit != Exit::Pass).unwrap_or(Exit::Unproven);
+    written.map_err(|diagnostic| Failure { exit, diagnostics: vec![diagnostic] })
 }

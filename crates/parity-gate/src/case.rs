@@ -1,105 +1,142 @@
-//! Decides a case's status from how its sides ended and what differed.
+//! Decides a case's status from how its sides ended, what differed, and what is waived.
 
-use parity_model::report::{CaseStatus, Difference};
-use parity_model::scenario::{Case, Ending, Expect, Source};
+use parity_diff::Identity;
+use parity_model::Which;
+use parity_model::report::{CaseReport, CaseStatus, Difference, WaiverReport, WaiverStatus};
+use parity_model::scenario::{Case, Ending, Run, Source};
 
-/// The signals by which a program dies rather than ends, with their numbers on Linux.
-const CRASHES: [(&str, i32); 8] =
-    [("ILL", 4), ("TRAP", 5), ("ABRT", 6), ("BUS", 7), ("FPE", 8), ("KILL", 9), ("SEGV", 11), ("SYS", 31)];
-/// A shell reports a child's death by signal as this plus the signal's number.
-const SHELL_SIGNAL_BASE: i32 = 128;
-
-pub struct Judgement {
-    pub status: CaseStatus,
-    pub reason: Option<String>,
-    /// Whether the case has failed even if one of its targets could not be compared.
-    pub is_final: bool,
+/// What was found of a case besides the differences that are already in its report.
+pub struct Findings<'a> {
+    /// How each run ended. Empty for a side on which the case does not run.
+    pub endings: [Vec<&'a Ending>; 2],
+    pub violations: Vec<Difference>,
+    /// Why some target or assertion proves nothing.
+    pub flaw: Option<String>,
 }
 
-/// Why legacy's run cannot serve as the truth, if it cannot.
-pub fn broken_baseline(case: &Case, legacy: &Ending) -> Option<String> {
-    if case.expect.legacy.ending.as_ref() == Some(legacy) {
-        return None;
-    }
-    let (what, expectation) = match legacy {
+/// Why this run of a side cannot serve as the truth, if it cannot.
+pub fn broken_baseline(case: &Case, run: &Run, which: Which, ending: &Ending) -> Option<String> {
+    let (what, expectation) = match ending {
+        _ if run.foresees(which, ending) => return None,
         Ending::TimedOut => {
-            return Some(format!("legacy ran past the timeout of {:?}; raise `timeout`", case.timeout));
+            return Some(format!("{which} ran past the timeout of {:?}; raise `timeout`", case.timeout));
         }
         Ending::Exited(126) => ("exited 126, which means that a command could not be run".to_owned(), "126"),
         Ending::Exited(127) => ("exited 127, which means that a command was not found".to_owned(), "127"),
-        Ending::Signalled(name) if is_crash(legacy) => (format!("died of {name}"), name.as_str()),
+        Ending::Signalled(name) if ending.is_crash() => (format!("died of {name}"), name.as_str()),
         _ => return None,
     };
-    Some(format!("legacy {what}; if that is meant, write `expect: {{exit_code: {expectation}}}`"))
+    Some(format!("{which} {what}; if that is meant, write `expect: {{exit_code: {expectation}}}`"))
 }
 
-/// Judges a case whose sides both ran. Any difference in how they ended, and then the `violations`
-/// of its assertions, go to the front of `differences`.
-pub fn judge(
-    case: &Case,
-    [legacy, candidate]: [&Ending; 2],
-    violations: Vec<Difference>,
-    differences: &mut Vec<Difference>,
-) -> Judgement {
-    let violated = violations.first().and_then(|violation| violation.note.clone());
-    differences.splice(..0, violations);
-    let inexcusable = inexcusable(case, legacy, candidate);
-    let compared = case.targets.iter().any(|target| target.source == Source::ExitCode);
-    if inexcusable.is_some() || (compared && legacy != candidate) {
-        let difference = Difference {
-            target: Source::ExitCode.to_string(),
-            path: "$".to_owned(),
-            legacy: Some(legacy.to_string()),
-            candidate: Some(candidate.to_string()),
-            note: inexcusable.clone(),
-            ..Difference::default()
-        };
-        differences.insert(0, difference);
+/// A code such as 139 may be a program's own, so it is no reason to stop, but it may not pass unasked.
+pub fn reported_crash(case: &Case, which: Which, endings: &[&Ending]) -> Option<String> {
+    let (_, ending) = case
+        .runs
+        .iter()
+        .zip(endings)
+        .find(|(run, ending)| ending.is_crash() && !run.foresees(which, ending))?;
+    Some(format!(
+        "{which} exited {ending}, which is how a shell reports a crash; if that is meant, write `expect: {{exit_code: {ending}}}`"
+    ))
+}
+
+pub fn unmet_ending(run: &Run, which: Which, ending: &Ending) -> Option<String> {
+    let expected = run.expect[which].ending.as_ref().filter(|expected| *expected != ending)?;
+    Some(format!("{which} ended with {ending}, but `expect` says {expected}"))
+}
+
+/// What a report calls a target of one run.
+pub fn target_name(case: &Case, source: &Source, run: usize) -> String {
+    if case.runs.len() > 1 && source.is_of_a_run() {
+        format!("{source}#{}", run + 1)
+    } else {
+        source.to_string()
     }
-    let inexcusable = inexcusable.or(violated);
-    let is_final = inexcusable.is_some();
-    let differs = differences.iter().any(|difference| !difference.review);
-    let (status, reason) = match inexcusable {
-        Some(cause) => (
+}
+
+/// A waiver before its case has run. `today` is a date as waivers write it.
+pub fn dated(waiver: &WaiverReport, today: &str) -> WaiverReport {
+    let has_expired = waiver.expires.as_deref().is_some_and(|last_day| last_day < today);
+    WaiverReport { status: if has_expired { WaiverStatus::Expired } else { waiver.status }, ..waiver.clone() }
+}
+
+/// Sets the status and the reason. Differences in how the sides ended, and then the violations, go
+/// before the others.
+pub fn judge(case: &Case, Findings { endings, violations, flaw }: Findings<'_>, report: &mut CaseReport) {
+    let of_endings: Vec<_> =
+        (0..case.runs.len()).filter_map(|run| ending_difference(case, run, &endings)).collect();
+    let inexcusable = of_endings.iter().chain(&violations).find_map(|difference| difference.note.clone());
+    report.differences.splice(..0, of_endings.into_iter().chain(violations));
+    // A crash takes differences with it, and their waivers must not be pruned for that.
+    if flaw.is_none() && inexcusable.is_none() {
+        apply_waivers(report);
+    }
+    let differs = report.blocking().next().is_some();
+    let is_excused = case.known_gap.is_some() || report.blocking().all(|difference| difference.waived);
+    (report.status, report.reason) = match (inexcusable, flaw) {
+        (Some(cause), _) => (
             CaseStatus::Diverged,
             case.known_gap.is_some().then(|| format!("{cause}, which no known gap excuses")),
         ),
-        _ if case.known_gap.is_none() && differs => (CaseStatus::Diverged, None),
-        _ if is_crash(legacy) && case.expect.legacy.ending.is_none() => (
-            CaseStatus::Error,
-            Some(format!(
-                "legacy exited {legacy}, which is how a shell reports a crash; if that is meant, write `expect: {{exit_code: {legacy}}}`"
-            )),
-        ),
-        _ if !differs => (CaseStatus::Matched, None),
-        _ => (CaseStatus::Waived, None),
+        (_, Some(flaw)) => (CaseStatus::Error, Some(flaw)),
+        _ if !is_excused => (CaseStatus::Diverged, None),
+        _ => match reported_crash(case, Which::Legacy, &endings[Which::Legacy]) {
+            Some(reason) => (CaseStatus::Error, Some(reason)),
+            None if case.only.is_some() => (CaseStatus::Covered, None),
+            None if differs => (CaseStatus::Waived, None),
+            None => (CaseStatus::Matched, None),
+        },
     };
-    Judgement { status, reason, is_final }
 }
 
-/// What fails a case whatever it compares, and whatever its known gap says.
-fn inexcusable(case: &Case, legacy: &Ending, candidate: &Ending) -> Option<String> {
-    let unmet = |side: &str, ending: &Ending, expect: &Expect| {
-        let expected = expect.ending.as_ref().filter(|expected| *expected != ending)?;
-        Some(format!("{side} ended with {ending}, but `expect` says {expected}"))
-    };
-    if *candidate == Ending::TimedOut {
-        Some(format!("the candidate ran past the timeout of {:?}", case.timeout))
-    } else if is_crash(candidate)
-        && candidate != legacy
-        && case.expect.candidate.ending.as_ref() != Some(candidate)
-    {
-        Some("the candidate crashed".to_owned())
-    } else {
-        unmet("the candidate", candidate, &case.expect.candidate)
-            .or_else(|| unmet("legacy", legacy, &case.expect.legacy))
+fn apply_waivers(report: &mut CaseReport) {
+    let mut waivers = std::mem::take(&mut report.waivers);
+    for waiver in &mut waivers {
+        let covered =
+            report.blocking_mut().find(|difference| difference.digest.as_ref() == Some(&waiver.digest));
+        waiver.status = match covered {
+            None => WaiverStatus::Stale,
+            Some(_) if waiver.status == WaiverStatus::Expired => WaiverStatus::Expired,
+            Some(difference) => {
+                difference.waived = true;
+                WaiverStatus::Applied
+            }
+        };
     }
+    report.waivers = waivers;
 }
 
-fn is_crash(ending: &Ending) -> bool {
-    CRASHES.iter().any(|(name, number)| match ending {
-        Ending::Signalled(signal) => signal == name,
-        Ending::Exited(code) => *code == SHELL_SIGNAL_BASE + number,
-        Ending::TimedOut => false,
-    })
+/// It has a note, and no digest, when nothing can excuse it.
+fn ending_difference(case: &Case, run: usize, endings: &[Vec<&Ending>; 2]) -> Option<Difference> {
+    let endings = endings.each_ref().map(|side| side.get(run).copied());
+    let note = inexcusable(case, &case.runs[run], endings);
+    let is_compared =
+        case.only.is_none() && case.targets.iter().any(|target| target.source == Source::ExitCode);
+    if note.is_none() && !(is_compared && endings[0] != endings[1]) {
+        return None;
+    }
+    let values = endings.map(|ending| ending.map(Ending::to_string));
+    let identity = Identity::of_pair(b"$", values.clone());
+    let [legacy, candidate] = values;
+    let target = target_name(case, &Source::ExitCode, run);
+    let difference =
+        Difference { target, path: "$".to_owned(), legacy, candidate, note, ..Difference::default() };
+    Some(if difference.note.is_some() { difference } else { difference.identified(identity, &[]) })
+}
+
+/// What fails a case whatever it compares, and whatever its known gap or its waivers say.
+fn inexcusable(case: &Case, run: &Run, endings: [Option<&Ending>; 2]) -> Option<String> {
+    let unmet = |which: Which| unmet_ending(run, which, endings[which]?);
+    match endings {
+        [_, Some(Ending::TimedOut)] => {
+            Some(format!("the candidate ran past the timeout of {:?}", case.timeout))
+        }
+        [legacy, Some(ending)]
+            if ending.is_crash() && Some(ending) != legacy && !run.foresees(Which::Candidate, ending) =>
+        {
+            Some("the candidate crashed".to_owned())
+        }
+        _ => unmet(Which::Candidate).or_else(|| unmet(Which::Legacy)),
+    }
 }

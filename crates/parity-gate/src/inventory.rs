@@ -19,8 +19,8 @@ const WORST_FIRST: [Proof; 4] = [Proof::Failed, Proof::NotRun, Proof::Waived, Pr
 #[derive(Clone, Copy)]
 pub(crate) struct Reach {
     pub(crate) partial: bool,
-    /// Whether some test report went unread, so that an unknown name may be a test in it.
-    pub(crate) reports_unread: bool,
+    /// Whether a test report went unread or a shard is missing, so that an unknown name may be in it.
+    pub(crate) results_unknown: bool,
 }
 
 pub(crate) fn judge(
@@ -58,7 +58,7 @@ fn evidence(feature: &Feature, index: &Index, reach: Reach) -> (Vec<Evidence>, P
     }
     let mut found = index.find(&feature.test_id);
     found.sort_by_key(|(_, proof)| WORST_FIRST.iter().position(|known| known == proof));
-    let unknown = if reach.reports_unread { Proof::NotRun } else { Proof::UnknownTest };
+    let unknown = if reach.results_unknown { Proof::NotRun } else { Proof::UnknownTest };
     let proof = found.first().map_or(unknown, |(_, proof)| *proof);
     (found.into_iter().take(MAX_EVIDENCE).map(|(evidence, _)| evidence.clone()).collect(), proof)
 }
@@ -85,7 +85,7 @@ fn objection(feature: &Feature, proof: Proof, index: &mut Index, reach: Reach) -
             None => format!("no test or case is named `{test}`"),
         },
         Proof::Waived if claims => {
-            format!("it claims `parity-verified`, but `{test}` is a known gap; set its status to `both`")
+            format!("it claims `parity-verified`, but `{test}` is waived; set its status to `both`")
         }
         Proof::Pending if claims => {
             "it claims `parity-verified`, but nothing verifies it; set its status to `both`".to_owned()

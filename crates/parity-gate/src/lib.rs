@@ -1,12 +1,23 @@
-//! Judgement: what steps, cases and inventory rows prove, and the verdict that follows.
+//! Judgement: what steps, cases, waivers and inventory rows prove, and the verdict that follows.
 //!
 //! Nothing here starts a process, reads a file or prints.
 
+pub mod accept;
+pub mod base;
 pub mod case;
+pub mod conditions;
+pub mod denial;
+mod groups;
 mod inventory;
 pub mod layer;
 mod lookup;
+mod merge;
+mod outline;
+mod problems;
 pub mod test_report;
 mod verdict;
+mod warnings;
 
+pub use merge::merge;
+pub use outline::Outline;
 pub use verdict::conclude;

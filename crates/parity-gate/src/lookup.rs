@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use parity_model::nearest;
 use parity_model::report::{CaseReport, CaseStatus, Evidence, LayerReport, Proof, TestResult, TestStatus};
-use parity_model::scenario::Case;
+use parity_model::{Which, nearest};
 
 /// Comparing every unknown name with every known one would be quadratic.
 const MAX_SUGGESTIONS: usize = 20;
@@ -18,7 +17,12 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub(crate) fn new(layers: &[LayerReport], cases: &[CaseReport], unselected: &[Case]) -> Self {
+    /// `unselected` has the names of each case that this run left out, beginning with its id.
+    pub(crate) fn new<'a>(
+        layers: &[LayerReport],
+        cases: &[CaseReport],
+        unselected: impl Iterator<Item = &'a Vec<String>>,
+    ) -> Self {
         let mut index = Self::default();
         for layer in layers {
             for test in layer.steps.iter().flat_map(|step| &step.tests) {
@@ -32,6 +36,8 @@ impl Index {
         }
         for case in cases {
             let proof = match case.status {
+                // What legacy does alone says nothing of the rewrite.
+                CaseStatus::Covered if case.only == Some(Which::Legacy) => Proof::NotRun,
                 CaseStatus::Matched | CaseStatus::Covered => Proof::Verified,
                 CaseStatus::Waived => Proof::Waived,
                 CaseStatus::Diverged => Proof::Failed,
@@ -39,17 +45,11 @@ impl Index {
                     Proof::NotRun
                 }
             };
-            index.add(
-                vec![case.id.clone(), case.name.clone()],
-                &case.layer,
-                case.id.clone(),
-                case.status.as_str(),
-                proof,
-            );
+            index.add(case.names(), &case.layer, case.id.clone(), case.status.as_str(), proof);
         }
-        for case in unselected {
+        for names in unselected {
             let status = CaseStatus::Skipped.as_str();
-            index.add(vec![case.id.clone(), case.name.clone()], "", case.id.clone(), status, Proof::NotRun);
+            index.add(names.clone(), "", names.first().cloned().unwrap_or_default(), status, Proof::NotRun);
         }
         index
     }

@@ -66,7 +66,10 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::R
         .tempfile_in(folder)?;
     let mut buffered = BufWriter::new(draft);
     write(&mut buffered)?;
-    buffered.into_inner()?.persist(path)?;
+    let draft = buffered.into_inner()?;
+    // Some file systems report a full disk only now.
+    draft.as_file().sync_data()?;
+    draft.persist(path)?;
     Ok(())
 }
 

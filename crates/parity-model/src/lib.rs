@@ -1,8 +1,12 @@
-//! What people write for parity (config, scenarios, inventory) and what it writes back (the report).
+//! What people write for parity (config, scenarios, inventory) and what it writes back (reports,
+//! waivers, frozen results).
 
+mod allow;
+pub mod conditions;
 mod config;
 mod diagnostic;
 pub mod files;
+pub mod frozen;
 pub mod inventory;
 pub mod paths;
 pub mod project;
@@ -10,11 +14,15 @@ pub mod report;
 pub mod rules;
 pub mod scenario;
 mod values;
+pub mod waivers;
+mod which;
 mod yaml;
 
-pub use config::{Side, Step};
+pub use allow::Allow;
+pub use config::{Probe, Side, Step};
 pub use diagnostic::{Diagnostic, Position, nearest, suggest};
 pub use values::Env;
+pub use which::Which;
 
 /// `1 case`, `2 cases`.
 pub fn count(number: usize, noun: &str) -> String {

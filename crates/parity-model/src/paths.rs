@@ -93,3 +93,8 @@ pub fn confine(path: &Path) -> Option<PathBuf> {
     }
     Some(inside)
 }
+
+/// The git repository that holds `root`, or else `root`.
+pub fn repository(root: &Path) -> &Path {
+    root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root)
+}

@@ -11,8 +11,12 @@ pub type Env = BTreeMap<String, String>;
 const MAX_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
 const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&&", "&", ";", ">", ">>", "<", "2>&1"];
 
-/// Splits a command as a shell splits words.
 pub(crate) fn split_command(text: &str) -> Result<Vec<String>, Diagnostic> {
+    require_program(split_words(text)?)
+}
+
+/// Splits text as a shell splits words.
+pub(crate) fn split_words(text: &str) -> Result<Vec<String>, Diagnostic> {
     let words = shlex::split(text)
         .ok_or_else(|| Diagnostic::new("this command has a quote that is never closed").help("close it"))?;
     // As a plain argument, an operator would make both sides do something that nobody meant.
@@ -25,7 +29,7 @@ pub(crate) fn split_command(text: &str) -> Result<Vec<String>, Diagnostic> {
         ))
         .help("put the line in a script, or write `sh -c '… \"$@\"' sh`"));
     }
-    require_program(words)
+    Ok(words)
 }
 
 fn require_program(words: Vec<String>) -> Result<Vec<String>, Diagnostic> {
@@ -52,6 +56,14 @@ pub(crate) fn words(node: &Node, what: &str) -> Result<Vec<String>, Diagnostic> 
 /// A string, or a list of lines.
 pub(crate) fn script(node: &Node, what: &str) -> Result<String, Diagnostic> {
     if node.as_list().is_some() { Ok(words(node, what)?.join("\n")) } else { node.word(what) }
+}
+
+/// Whether a script reads this variable, as `$NAME` or `${NAME…`.
+pub(crate) fn mentions(script: &str, name: &str) -> bool {
+    script.split('$').skip(1).any(|after| {
+        let rest = after.strip_prefix('{').unwrap_or(after).strip_prefix(name);
+        rest.is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_alphanumeric() || next == '_'))
+    })
 }
 
 pub(crate) fn env(node: &Node, what: &str) -> Result<Env, Diagnostic> {

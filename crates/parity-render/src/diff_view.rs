@@ -1,10 +1,10 @@
 //! Lays a difference out as rows, with the words that changed marked and nothing invisible.
 
-use parity_model::report::{Difference, DifferenceKind};
+use parity_model::report::{Change, Difference};
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
 
-use crate::visible;
+use crate::{visible, words};
 
 /// Values that are longer than a report's own are not worth aligning.
 const MAX_ALIGNED_BYTES: usize = 16 << 10;
@@ -107,18 +107,20 @@ impl Row {
 }
 
 fn title(difference: &Difference) -> String {
-    let place = match &difference.lines {
-        Some(lines) if difference.kind == DifferenceKind::Extra => format!(", line {}", lines.candidate),
-        Some(lines) => format!(", line {}", lines.legacy),
-        None if difference.path == "$" => String::new(),
-        None => format!(" at {}", difference.path),
-    };
     let kind = match difference.kind.as_str() {
         _ if difference.is_unmet_assertion() => "not met",
         _ if difference.review => "extra, for review",
         kind => kind,
     };
-    visible::line(&format!("{}{place}: {kind}", difference.target))
+    let since_base = difference
+        .change
+        .map(|change| if change == Change::Changed { "changed since the base" } else { change.as_str() });
+    let marks: String = since_base
+        .into_iter()
+        .chain(difference.waived.then_some("waived"))
+        .map(|mark| format!(" [{mark}]"))
+        .collect();
+    visible::line(&format!("{}: {kind}{marks}", words::place(difference)))
 }
 
 fn lines(value: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -18,7 +18,8 @@ type Problems<'a> = HashMap<(Subject, &'a str), &'a Problem>;
 
 pub fn write_junit(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     let problems: Problems<'_> =
-        report.problems.iter().map(|problem| ((problem.about, problem.name.as_str()), problem)).collect();
+        // Of several about one thing, the first counts.
+        report.problems.iter().rev().map(|problem| ((problem.about, problem.name.as_str()), problem)).collect();
     let mut junit = junit_report::Report::new();
     junit.add_testsuites(report.layers.iter().map(|layer| layer_suite(report, layer, &problems)));
     junit.add_testsuites(report.inventory.iter().map(|inventory| inventory_suite(inventory, &problems)));
@@ -50,12 +51,20 @@ fn layer_suite(report: &Report, layer: &LayerReport, problems: &Problems<'_>) ->
             Some(problem) => blocked(problem.verdict, &problem.message, &case_detail(case)),
             None if matches!(case.status, CaseStatus::Matched | CaseStatus::Covered) => TestResult::Success,
             None => {
-                skipped(case.reason.as_deref().or(case.known_gap.as_deref()).unwrap_or(case.status.as_str()))
+                let waiver = case.waivers.first().map(|waiver| &waiver.reason);
+                skipped(
+                    case.reason
+                        .as_ref()
+                        .or(case.known_gap.as_ref())
+                        .or(waiver)
+                        .map_or(case.status.as_str(), String::as_str),
+                )
             }
         };
         let mut entry =
             entry(case.id.split('/').next().unwrap_or_default(), &case.name, case.duration_ms, result);
         entry.set_filepath(&visible::line(&case.source.file));
+        entry.system_out = words::basis(case);
         entry
     }));
     suite
@@ -93,14 +102,21 @@ fn inventory_suite(inventory: &InventoryReport, problems: &Problems<'_>) -> Test
 
 /// The verdict itself, which also carries the problems that belong to no step, case or row.
 fn gate_suite(report: &Report) -> TestSuite {
-    let about_the_run = report.problems.iter().filter(|problem| problem.about == Subject::Run);
-    let detail = about_the_run.map(|problem| problem.message.as_str()).collect::<Vec<_>>().join("\n");
+    let is_of_orphan =
+        |problem: &Problem| report.orphaned_waivers.iter().any(|waiver| waiver.case == problem.name);
+    let about_the_run =
+        report.problems.iter().filter(|problem| problem.about == Subject::Run || is_of_orphan(problem));
+    let detail = about_the_run
+        .map(|problem| format!("{} {}", problem.name, problem.message).trim().to_owned())
+        .collect::<Vec<_>>()
+        .join("\n");
     let result = match report.verdict {
         Verdict::Pass => TestResult::Success,
         verdict => blocked(verdict, &words::headline(report), &detail),
     };
     let mut suite = TestSuite::new("gate");
-    suite.add_testcase(entry("gate", "verdict", 0, result));
+    let system_out = report.is_synthetic().then(|| "synthetic evidence".to_owned());
+    suite.add_testcase(TestCase { system_out, ..entry("gate", "verdict", 0, result) });
     suite
 }
 

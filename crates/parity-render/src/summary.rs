@@ -2,7 +2,7 @@
 
 use minijinja::context;
 use minijinja::value::{Serde, Value};
-use parity_model::report::{CaseReport, CaseStatus, LayerStatus, Report, StepReport, TestStatus};
+use parity_model::report::{CaseReport, CaseStatus, Group, LayerStatus, Report, StepReport, TestStatus};
 
 use crate::diff_view::DiffView;
 use crate::templates::{self, Markup};
@@ -41,7 +41,23 @@ fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String
     let cases = report.cases.iter().filter(|case| case.status.blocks());
     let failures =
         steps.map(|step| step_failure(step, detail)).chain(cases.map(|case| case_failure(case, detail)));
-    let gaps: Vec<_> = report.cases.iter().filter(|case| case.status == CaseStatus::Waived).collect();
+    let gaps: Vec<_> = report
+        .cases
+        .iter()
+        .filter(|case| case.status == CaseStatus::Waived && case.known_gap.is_some())
+        .collect();
+    let diverged = report.cases.iter().filter(|case| case.status == CaseStatus::Diverged).count();
+    // With one diverged case, its own section says it all.
+    let groups = if diverged > 1 { &report.groups[..] } else { &[] };
+    let cause = |group: &Group| {
+        context! { group => Serde(group), symptom => words::symptom(group.symptom), extent => words::extent(group) }
+    };
+    // A layer that was skipped gives its reason once, in the table.
+    let ran = |case: &&CaseReport| {
+        report.layers.iter().any(|layer| layer.name == case.layer && layer.reason != case.reason)
+    };
+    let skips: Vec<_> =
+        report.cases.iter().filter(|case| case.status == CaseStatus::Skipped).filter(ran).collect();
     let first_gaps = gaps
         .iter()
         .take(detail.items)
@@ -72,6 +88,16 @@ fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String
         failures => failures.take(detail.failures).collect::<Vec<_>>(),
         gaps => first_gaps.collect::<Vec<_>>(),
         gap_count => gaps.len(),
+        groups => groups.iter().take(detail.items).map(cause).collect::<Vec<_>>(),
+        group_count => groups.len(),
+        skips => skips.iter().take(detail.items).map(|case| context! { id => &case.id, reason => case.reason.clone() }).collect::<Vec<_>>(),
+        skip_count => skips.len(),
+        waived => words::waivers(report),
+        waivers => Serde(report.waivers().take(detail.items).collect::<Vec<_>>()),
+        waiver_count => report.waivers().count(),
+        changes => report.base.as_ref().map(words::changes),
+        deleted => report.base.iter().flat_map(|base| &base.deleted_cases).take(detail.items).cloned().collect::<Vec<_>>(),
+        confinement => report.sides.iter().flat_map(words::confinement_of).collect::<Vec<_>>(),
         rules => Serde(report.rules.iter().take(detail.items).collect::<Vec<_>>()),
         rule_count => report.rules.len(),
         hidden => report.rules.iter().map(|rule| rule.hidden).fold(0, usize::saturating_add),
@@ -97,9 +123,10 @@ fn step_failure(step: &StepReport, detail: &Detail) -> Value {
 }
 
 fn case_failure(case: &CaseReport, detail: &Detail) -> Value {
-    let shown = case.differences.iter().take(detail.differences);
+    let open = || case.differences.iter().filter(|difference| !difference.waived);
+    let shown = open().take(detail.differences);
     let mut text: String = shown.map(|difference| DiffView::new(difference, detail.rows).to_text()).collect();
-    let more = case.differences.len().saturating_sub(detail.differences) + case.differences_omitted;
+    let more = open().count().saturating_sub(detail.differences) + case.differences_omitted;
     if more > 0 {
         text.push_str(&format!("@@ and {more} more\n"));
     }

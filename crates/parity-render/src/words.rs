@@ -1,8 +1,9 @@
 //! The phrases that every view uses, so that they agree.
 
+use parity_model::Which;
 use parity_model::report::{
-    CaseReport, CaseTally, Coverage, LayerReport, LayerStatus, Problem, Report, RuleReport, Subject,
-    TestCounts,
+    Base, CaseReport, CaseTally, Confinement, Coverage, Difference, DifferenceKind, Group, LayerReport,
+    LayerStatus, Problem, Report, RuleReport, Sides, Subject, Symptom, TestCounts, WaiverClass, WaiverStatus,
 };
 
 pub use parity_model::count;
@@ -33,13 +34,21 @@ pub fn counts(report: &Report) -> String {
     parts.extend(
         report.inventory.as_ref().map(|inventory| format!("features {}", coverage(&inventory.coverage))),
     );
+    for (which, baseline) in
+        [(Which::Legacy, "legacy's frozen results"), (Which::Candidate, "the candidate's own frozen results")]
+    {
+        let frozen = report.cases.iter().filter(|case| case.frozen_from == Some(which)).count();
+        parts.extend((frozen > 0).then(|| format!("{frozen} against {baseline}")));
+    }
+    parts.extend(report.is_synthetic().then(|| "synthetic evidence".to_owned()));
+    parts.extend(report.shard.as_ref().map(|shard| format!("shard {} of {}", shard.index, shard.count)));
     parts.extend((report.partial && !report.cancelled).then(|| "partial run".to_owned()));
     parts.join("; ")
 }
 
 /// `34 cases: 30 matched, 4 waived`.
 pub fn cases(tally: &CaseTally) -> String {
-    let CaseTally { matched, waived, covered, diverged, unproven, skipped } = *tally;
+    let CaseTally { matched, waived, covered, diverged, unproven, skipped, one_sided: _ } = *tally;
     let kinds = [
         (matched, "matched"),
         (diverged, "diverged"),
@@ -98,7 +107,9 @@ pub fn subject(problem: &Problem) -> &'static str {
 
 /// The stderr that would explain how a side ended, where no listed difference shows it.
 pub fn telling_stderr(case: &CaseReport) -> Option<(&'static str, &str)> {
-    let differs = |target: &str| case.differences.iter().any(|difference| difference.target == target);
+    let differs = |target: &str| {
+        case.differences.iter().any(|difference| difference.target.split('#').next() == Some(target))
+    };
     let (side, run) = match &case.candidate {
         _ if differs("stderr") => return None,
         Some(candidate) if differs("exit_code") && candidate.ended != "0" => ("the candidate", candidate),
@@ -115,4 +126,114 @@ pub fn effect(rule: &RuleReport) -> String {
         (_, 0) => "hid nothing".to_owned(),
         (_, hidden) => format!("hid {hidden}"),
     }
+}
+
+/// What a case rests on, where that is less than two real programs run side by side.
+pub fn basis(case: &CaseReport) -> Option<String> {
+    let frozen = case.frozen_from.map(|from| ["frozen", "frozen from the candidate"][from].to_owned());
+    let parts: Vec<_> = [
+        case.only.map(|which| format!("on {which} only")),
+        frozen,
+        case.synthetic.then(|| "synthetic".to_owned()),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// `files, TCP (by landlock); not UDP; allowed: port 5432`.
+pub fn confinement(confinement: &Confinement) -> String {
+    if confinement.lifted {
+        return "nothing, since side effects are allowed".to_owned();
+    }
+    let [guarded, open] = [true, false].map(|wanted| {
+        confinement
+            .kinds()
+            .into_iter()
+            .filter(|(_, is_guarded)| *is_guarded == wanted)
+            .map(|(kind, _)| kind)
+            .collect::<Vec<_>>()
+            .join(", ")
+    });
+    let mut parts = match (&*guarded, &*open) {
+        ("", _) => vec!["nothing".to_owned()],
+        (_, "") => vec![format!("{guarded} (by {})", confinement.by.join(", "))],
+        _ => vec![format!("{guarded} (by {})", confinement.by.join(", ")), format!("not {open}")],
+    };
+    parts.extend(
+        (!confinement.allowed.is_empty()).then(|| format!("allowed: {}", confinement.allowed.join(", "))),
+    );
+    parts.join("; ")
+}
+
+/// One line if it is the same for both sides, and else one for each that ran.
+pub fn confinement_of(sides: &Sides) -> Vec<String> {
+    match &sides.legacy.confinement {
+        Some(both) if sides.legacy.confinement == sides.candidate.confinement => vec![confinement(both)],
+        _ => (sides.each().into_iter())
+            .filter_map(|(which, side)| {
+                Some(format!("{}: {}", which.key(), confinement(side.confinement.as_ref()?)))
+            })
+            .collect(),
+    }
+}
+
+/// `12 waivers (9 intended, 2 to-do, 1 stale)`.
+pub fn waivers(report: &Report) -> Option<String> {
+    let applied = |class: WaiverClass| {
+        (
+            report
+                .waivers()
+                .filter(|waiver| waiver.status == WaiverStatus::Applied && waiver.class == class)
+                .count(),
+            class.as_str(),
+        )
+    };
+    let others = [WaiverStatus::Expired, WaiverStatus::Stale, WaiverStatus::Unchecked]
+        .map(|status| (report.waivers().filter(|waiver| waiver.status == status).count(), status.as_str()));
+    let kinds =
+        [[WaiverClass::Intended, WaiverClass::LegacyBug, WaiverClass::ToDo].map(applied), others].concat();
+    Some(report.waivers().count()).filter(|total| *total > 0).map(|total| breakdown(total, "waiver", &kinds))
+}
+
+pub fn symptom(symptom: Symptom) -> &'static str {
+    match symptom {
+        Symptom::SilentOutput => "silent wrong output",
+        Symptom::SilentSuccess => "silent success",
+        Symptom::Failure => "failure",
+        Symptom::Wording => "wording",
+    }
+}
+
+/// `167 differences in 40 cases`.
+pub fn extent(group: &Group) -> String {
+    format!("{} in {}", count(group.differences, "difference"), count(group.cases, "case"))
+}
+
+/// `2 new, 0 changed, 5 fixed, 30 known; 1 case deleted`.
+pub fn changes(base: &Base) -> String {
+    let deleted = if base.deleted_cases.is_empty() {
+        String::new()
+    } else {
+        format!("; {} deleted", count(base.deleted_cases.len(), "case"))
+    };
+    format!(
+        "{} new, {} changed, {} fixed, {} known{deleted}",
+        base.new,
+        base.changed,
+        base.fixed.len(),
+        base.known
+    )
+}
+
+/// The target, and the line or the path in it.
+pub fn place(difference: &Difference) -> String {
+    let within = match &difference.lines {
+        Some(lines) if difference.kind == DifferenceKind::Extra => format!(", line {}", lines.candidate),
+        Some(lines) => format!(", line {}", lines.legacy),
+        None if difference.path == "$" => String::new(),
+        None => format!(" at {}", difference.path),
+    };
+    format!("{}{within}", difference.target)
 }

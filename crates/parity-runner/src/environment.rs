@@ -79,14 +79,17 @@ impl Environment {
     }
 
     /// The variables that no step or tested program inherits.
-    pub(crate) fn withheld(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn withheld(&self) -> Vec<String> {
         let on_github = self.get("GITHUB_ACTIONS").is_some();
-        self.names().filter(move |name| {
-            CREDENTIALS.contains(name)
-                || COMMAND_FILES.contains(name)
-                || name.starts_with("ACTIONS_")
-                || (on_github && name.starts_with("INPUT_"))
-        })
+        self.names()
+            .filter(move |name| {
+                CREDENTIALS.contains(name)
+                    || COMMAND_FILES.contains(name)
+                    || name.starts_with("ACTIONS_")
+                    || (on_github && name.starts_with("INPUT_"))
+            })
+            .map(str::to_owned)
+            .collect()
     }
 
     /// A step's own variables, and `PROJECT_ROOT`.
@@ -116,9 +119,29 @@ impl Environment {
         env.iter().map(move |(name, value)| (name.clone(), Some(self.expand_value(value, roots))))
     }
 
+    /// The same as seen from inside an image, where `${PATH}` is the image's and this machine's folders are absent.
+    pub(crate) fn in_image(&self, path: Option<&str>) -> Self {
+        let mut variables = self.variables.clone();
+        variables.insert("PATH".into(), path.unwrap_or(DEFAULT_PATH).into());
+        Self { variables, isolation: Changes::new() }
+    }
+
+    /// The value of `PATH` with `changes` applied.
+    pub(crate) fn search_path<'a>(&'a self, changes: &'a Changes) -> &'a OsStr {
+        changes.get("PATH").map_or(self.get("PATH"), Option::as_deref).unwrap_or(OsStr::new(DEFAULT_PATH))
+    }
+
     /// Expands the roots, and any other `${NAME}` to its value when parity started.
     pub(crate) fn expand_value(&self, text: &str, roots: Roots<'_>) -> OsString {
         expand(text, |name| roots.get(name).or_else(|| Some(self.get(name).unwrap_or_default())))
+    }
+
+    /// The first `${NAME}` in `text` that would expand to nothing.
+    pub(crate) fn first_unset<'t>(&self, text: &'t str) -> Option<&'t str> {
+        let mut names = text.split("${").skip(1).filter_map(|after| Some(after.split_once('}')?.0));
+        names.find(|name| {
+            !["SANDBOX_ROOT", "PROJECT_ROOT"].contains(name) && self.get(name).is_none_or(OsStr::is_empty)
+        })
     }
 
     /// Finds a program as a shell would, with `changes` applied, from the folder `cwd`.
@@ -126,20 +149,19 @@ impl Environment {
         if name.as_encoded_bytes().contains(&b'/') {
             return Some(cwd.join(name));
         }
-        let path = changes
-            .get("PATH")
-            .map_or(self.get("PATH"), Option::as_deref)
-            .unwrap_or(OsStr::new(DEFAULT_PATH));
-        let is_program = |file: &PathBuf| {
-            file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
-        };
-        std::env::split_paths(path).map(|folder| cwd.join(folder).join(name)).find(is_program)
+        std::env::split_paths(self.search_path(changes))
+            .map(|folder| cwd.join(folder).join(name))
+            .find(|file| is_program(file))
     }
 
     /// A program that parity itself needs. A step's or a case's own `PATH` cannot hide it.
     pub(crate) fn tool(&self, name: &str) -> Option<PathBuf> {
         self.find_program(OsStr::new(name), &Changes::new(), Path::new("/"))
     }
+}
+
+pub(crate) fn is_program(file: &Path) -> bool {
+    file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
 }
 
 impl<'a> Roots<'a> {

@@ -4,10 +4,9 @@ use std::path::Path;
 
 use parity_diff::assertion::{self, Violation};
 use parity_diff::{Error, Format, Input, Replacements, Tree};
-use parity_model::report::Difference;
 use parity_model::scenario::{Check, Expect, Source};
 
-use crate::produced::Produced;
+use crate::capture::{Produced, Ran};
 
 /// Checks saved output. A folder stands for the sandbox, and anything else for every stream and file.
 ///
@@ -23,7 +22,12 @@ pub fn check_saved(
     let replacements = Replacements::default();
     match saved {
         Saved::Folder(folder) => {
-            violations(&expect, Produced { run: None, files: &Tree::read(folder)? }, &replacements)
+            let found = violations(
+                &expect,
+                Produced { run: None, ledger: None, files: &Tree::read(folder)? },
+                &replacements,
+            )?;
+            Ok(found.into_iter().map(|(source, violation)| (source.to_string(), violation)).collect())
         }
         Saved::Single(input) => {
             let each = expect
@@ -46,33 +50,26 @@ pub enum Saved<'a> {
     Single(Input<'a>),
 }
 
-/// Each violation as a difference that has a value on the side at fault.
-pub(crate) fn differences(
-    expect: &Expect,
-    produced: Produced<'_>,
-    is_legacy: bool,
-    replacements: &Replacements,
-) -> Result<Vec<Difference>, Error> {
-    let side = if is_legacy { "legacy" } else { "the candidate" };
-    let difference = |(source, violation): (String, Violation)| {
-        let found = Some(&violation.found[..]);
-        Difference::unmet(&source, side, &violation)
-            .with_values(found.filter(|_| is_legacy), found.filter(|_| !is_legacy))
-    };
-    Ok(violations(expect, produced, replacements)?.into_iter().map(difference).collect())
+/// For a side that had no other beside it.
+pub(crate) fn missed_cue(missed: &str, replacements: &Replacements) -> (Source, Violation) {
+    (Source::During, Violation::new("must be there for every cue", replacements.show(missed.as_bytes())))
 }
 
-/// With the name of what each is about.
-fn violations(
+/// Each with what it is about.
+pub(crate) fn violations(
     expect: &Expect,
     produced: Produced<'_>,
     replacements: &Replacements,
-) -> Result<Vec<(String, Violation)>, Error> {
+) -> Result<Vec<(Source, Violation)>, Error> {
     let mut found = Vec::new();
-    if let Some((finished, _)) = produced.run {
+    if let Some(Ran { finished, .. }) = produced.run {
+        if let Some(count) = expect.leftovers.filter(|count| *count != finished.leftovers.len()) {
+            let left = replacements.show(finished.leftovers.join("\n").as_bytes());
+            found.push((Source::Leftovers, Violation::new(format!("must leave {count} running"), left)));
+        }
         if let Some(limit) = expect.wall_time.filter(|limit| finished.duration > *limit) {
             found.push((
-                Source::WallTime.to_string(),
+                Source::WallTime,
                 Violation::new(format!("must end within {limit:?}"), format!("{:.3?}", finished.duration)),
             ));
         }
@@ -80,10 +77,7 @@ fn violations(
             expect.peak_memory.filter(|limit| finished.peak_memory.is_none_or(|peak| peak > *limit))
         {
             let peak = finished.peak_memory.map_or("not measured".to_owned(), |peak| format!("{peak} bytes"));
-            found.push((
-                Source::PeakMemory.to_string(),
-                Violation::new(format!("must stay within {limit} bytes"), peak),
-            ));
+            found.push((Source::PeakMemory, Violation::new(format!("must stay within {limit} bytes"), peak)));
         }
     }
     for (paths, must_exist) in [(&expect.exists, true), (&expect.absent, false)] {
@@ -95,7 +89,7 @@ fn violations(
             if first.is_some() != must_exist {
                 let message = if must_exist { "must leave this path" } else { "must not leave this path" };
                 found.push((
-                    format!("fs:{}", files.path.display()),
+                    Source::Path { prefix: "fs", files: files.clone() },
                     Violation::new(message, first.unwrap_or_default()),
                 ));
             }
@@ -105,7 +99,7 @@ fn violations(
         found.extend(
             of_check(check, produced, replacements)?
                 .into_iter()
-                .map(|violation| (check.source.to_string(), violation)),
+                .map(|violation| (check.source.clone(), violation)),
         );
     }
     Ok(found)
@@ -116,10 +110,10 @@ fn of_check(
     produced: Produced<'_>,
     replacements: &Replacements,
 ) -> Result<Vec<Violation>, Error> {
-    let stream = produced.bytes(&check.source);
+    let stream = produced.artifact(&check.source);
     let listing = check.source.files().map(|files| produced.named(files)).unwrap_or_default();
     let files = listing.iter().filter_map(|(_, entry)| entry.file().map(Input::File));
-    let inputs: Vec<_> = stream.as_deref().map(Input::Bytes).into_iter().chain(files).collect();
+    let inputs: Vec<_> = stream.iter().map(|stream| stream.input()).chain(files).collect();
     if inputs.is_empty() {
         return Ok(vec![Violation::new("left no such file to check", "")]);
     }

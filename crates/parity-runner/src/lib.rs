@@ -1,42 +1,53 @@
 //! Runs a project's layers: steps, containers, and each case in twin sandboxes.
 //!
-//! Progress leaves this crate only as [`Event`]s.
+//! Progress leaves this crate only as [`Event`]s. The calling program must begin with [`serve_if_helper`].
 
+mod capture;
 mod case;
+mod context;
+mod docker;
 mod environment;
 mod excerpt;
 mod expect;
 mod layers;
 mod ownership;
 mod process;
-mod produced;
 mod program_names;
+mod sandbox;
 mod secrets;
+mod side;
 mod step;
+mod tool;
+mod turn;
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use parity_model::project::{Layer, Project};
-use parity_model::report::{CaseReport, StepReport};
+use parity_gate::Outline;
+use parity_model::project::Project;
+use parity_model::report::{CaseReport, Report, StepReport};
 
-use crate::environment::Environment;
-use crate::secrets::Scrubber;
+use crate::context::Context;
 
 pub use expect::{Saved, check_saved};
-pub use layers::run;
 pub use ownership::give_back;
-pub use process::{WARDEN_ARGUMENT, serve_as_warden};
+pub use process::serve_if_helper;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Options {
     /// How many cases run at once.
     pub jobs: usize,
     /// Whether later steps and layers run after one has not passed.
     pub keep_going: bool,
-    /// The words of the command that starts this run, without its filters.
+    /// Whether the sandboxes stay when the run ends.
+    pub keeps_sandboxes: bool,
+    pub allows_side_effects: bool,
+    /// The words of the `parity run` that starts this run, without its filters.
     pub invocation: Vec<String>,
+    /// The day by which waivers expire.
+    pub today: String,
 }
 
 /// Progress, with secrets already scrubbed.
@@ -66,30 +77,39 @@ impl Cancel {
     pub fn is_set(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
-}
 
-/// What every part of one run shares.
-struct Context<'a> {
-    project: &'a Project,
-    options: &'a Options,
-    cancel: &'a Cancel,
-    environment: Environment,
-    scrubber: Scrubber,
-    program_names: Vec<parity_diff::rule::Rewrite>,
-}
-
-impl Context<'_> {
-    /// The command that runs `layer` again, or one case of it.
-    fn reproduce(&self, layer: &Layer, case: Option<&str>) -> String {
-        let layer = (self.project.layers.len() > 1).then_some(["--layer", &layer.name]);
-        let filters = layer.into_iter().chain(case.map(|id| ["--case", id])).flatten();
-        let words = self.options.invocation.iter().map(String::as_str).chain(filters);
-        shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
+    /// Lets a clean-up run although the run is cancelled. Only a further signal stops it.
+    fn overruled<T>(&self, clean_up: impl FnOnce() -> T) -> T {
+        let was_set = self.0.swap(false, Ordering::Relaxed);
+        let outcome = clean_up();
+        self.0.fetch_or(was_set, Ordering::Relaxed);
+        outcome
     }
 }
 
+/// Runs the project. The caller adds what only it knows to the report: the commit and the time.
+///
+/// When the project's purpose is to freeze, a case that is `covered` has been frozen, and the verdict means nothing.
+pub fn run(
+    project: &Project,
+    options: &Options,
+    cancel: &Cancel,
+    observe: &mut dyn FnMut(Event<'_>),
+) -> io::Result<Report> {
+    let _orphanage = process::adopt_orphans()?;
+    let context = Context::new(project, options, cancel);
+    let (layers, cases, sides) = layers::run(&context, observe);
+    let report = parity_gate::conclude(
+        Outline::of(project, sides, options.keep_going),
+        layers,
+        cases,
+        cancel.is_set(),
+    );
+    Ok(context.scrubber.scrub_owned(report))
+}
+
 /// The reason given for all that a cancelled run left undone.
-const CANCELLED: &str = "the run was cancelled";
+pub const CANCELLED: &str = "the run was cancelled";
 
 fn milliseconds(duration: Duration) -> u64 {
     duration.as_millis().try_into().unwrap_or(u64::MAX)

@@ -5,16 +5,17 @@ use std::path::Path;
 use parity_diff::rule::{Rewrite, ready_made};
 use parity_model::project::Project;
 
-/// A command's first word, its scripts in the project, and the module after `-m`: each as it is
-/// printed in full, by its file's name, and without that name's ending.
-pub(crate) fn rewrites(project: &Project) -> Vec<Rewrite> {
+/// For the project's sides, and for `more` commands that only one case has.
+///
+/// The names are a command's first word, its scripts in the project, and the module after `-m`: each
+/// as it is printed in full, by its file's name, and without that name's ending.
+pub(crate) fn rewrites(project: &Project, more: &[&[String]]) -> Vec<Rewrite> {
+    let sides = || project.sides.iter().flatten();
+    let own_names = sides().filter_map(|side| side.argv0.as_ref()).map(std::slice::from_ref);
     let mut names = Vec::new();
-    for command in project.sides.iter().flat_map(|sides| [&sides.legacy.command, &sides.candidate.command]) {
+    for command in sides().map(|side| &side.command[..]).chain(own_names).chain(more.iter().copied()) {
         for (index, word) in command.iter().enumerate() {
-            let in_project = word
-                .strip_prefix("./")
-                .or_else(|| word.strip_prefix("${PROJECT_ROOT}/"))
-                .or(word.starts_with("../").then_some(word));
+            let in_project = path_in_project(word);
             if index == 0 || in_project.is_some() || command[index - 1] == "-m" {
                 let parts = [Path::new(word).file_name(), Path::new(word).file_stem()];
                 names.extend(parts.into_iter().flatten().map(|part| part.to_string_lossy().into_owned()));
@@ -23,4 +24,11 @@ pub(crate) fn rewrites(project: &Project) -> Vec<Rewrite> {
         }
     }
     ready_made::program_names(names)
+}
+
+/// What a command's word names relative to the project root, if it is such a word.
+pub(crate) fn path_in_project(word: &str) -> Option<&str> {
+    word.strip_prefix("./")
+        .or_else(|| word.strip_prefix("${PROJECT_ROOT}/"))
+        .or(word.starts_with("../").then_some(word))
 }

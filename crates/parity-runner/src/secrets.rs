@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ffi::OsString;
 
 use parity_diff::Replacements;
+use parity_model::Side;
 use parity_model::project::Project;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -15,8 +16,25 @@ const ESCAPE: u8 = 0x1b;
 /// A shorter line of a secret, such as a lone brace, occurs everywhere and gives nothing away.
 const MIN_LINE_BYTES: usize = 8;
 /// Fields of a report that parity words itself, and that a short secret must not corrupt.
-const OWN_FIELDS: [&str; 9] =
-    ["verdict", "status", "kind", "proof", "about", "encoding", "commit", "definition_sha256", "sha256"];
+const OWN_FIELDS: [&str; 17] = [
+    "verdict",
+    "status",
+    "kind",
+    "proof",
+    "about",
+    "encoding",
+    "commit",
+    "definition_sha256",
+    "sha256",
+    "digest",
+    "class",
+    "only",
+    "frozen_from",
+    "evidence",
+    "symptom",
+    "change",
+    "group",
+];
 
 pub(crate) struct Scrubber {
     replacements: Replacements,
@@ -27,11 +45,16 @@ pub(crate) struct Scrubber {
 impl Scrubber {
     pub(crate) fn new(project: &Project, environment: &Environment) -> Self {
         let mut scrubber = Self { replacements: Replacements::default(), longest: 0 };
-        let builds =
-            project.sides.iter().flat_map(|sides| [&sides.legacy.build, &sides.candidate.build]).flatten();
-        let steps = project.layers.iter().flat_map(|layer| &layer.steps).chain(builds);
+        let sides = project.sides.iter().flatten();
+        let steps =
+            project.layers.iter().flat_map(|layer| &layer.steps).chain(sides.clone().flat_map(Side::steps));
+        // All cases count, so that a secret has the same placeholder whichever of them run.
+        let mut cases: Vec<_> = project.all_cases().collect();
+        cases.sort_by_key(|case| (&case.source.file, case.source.line, &case.id));
+        let of_cases =
+            cases.into_iter().flat_map(|case| &case.runs).flat_map(|run| &run.sides).map(|side| &side.env);
         let written: Vec<_> =
-            steps.map(|step| &step.env).chain(project.cases().map(|case| &case.env)).collect();
+            steps.map(|step| &step.env).chain(sides.map(|side| &side.env)).chain(of_cases).collect();
         let roots = Roots { sandbox: None, project: &project.root };
         for name in project.secrets.iter().map(String::as_str).chain(CREDENTIALS) {
             let mut values: Vec<OsString> = environment.get(name).map(Into::into).into_iter().collect();
@@ -130,7 +153,9 @@ impl Scrubber {
             Value::String(text) => *text = self.text(text.as_bytes()),
             Value::Array(items) => items.iter_mut().for_each(|item| self.scrub_value(item)),
             Value::Object(fields) => {
-                let foreign = fields.iter_mut().filter(|(name, _)| !OWN_FIELDS.contains(&name.as_str()));
+                let foreign = fields
+                    .iter_mut()
+                    .filter(|(name, field)| !(field.is_string() && OWN_FIELDS.contains(&name.as_str())));
                 foreign.for_each(|(_, field)| self.scrub_value(field));
             }
             _ => {}

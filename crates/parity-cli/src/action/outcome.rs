@@ -13,7 +13,8 @@ use super::log;
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::outputs::REPORT;
-use crate::run::{self, Finished, ProjectArgs, RunArgs};
+use crate::project_args::ProjectArgs;
+use crate::run::{self, Finished, RunArgs};
 
 /// The runner shows no more errors than this for one step.
 const MAX_ANNOTATIONS: usize = 10;
@@ -127,8 +128,10 @@ fn objection(report: &Report, context: &Context) -> Option<Diagnostic> {
             .help(checkout),
         ),
         Some(_) if report.partial && !report.cancelled => Some(
-            Diagnostic::new("the report is partial: a filter left out part of the tests")
-                .help("run `parity run` without `--case` or `--layer`"),
+            Diagnostic::new("the report is partial: a filter left out part of the tests, or a shard did")
+                .help(
+                    "run `parity run` without `--case` or `--layer`, and join all shards with `parity merge`",
+                ),
         ),
         Some(_) => None,
     }

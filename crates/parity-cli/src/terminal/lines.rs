@@ -1,27 +1,21 @@
-//! The text of the terminal view. Status lines are aligned: status, duration, name.
+//! What the terminal shows of steps, cases and differences.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 
-use anstyle::{AnsiColor, Style};
+use parity_model::Which;
 use parity_model::report::{
-    CaseReport, CaseStatus, Difference, LayerStatus, Report, RuleReport, StepReport, TestCounts, TestStatus,
-    Trace, Verdict,
+    CaseReport, CaseStatus, Difference, RuleReport, StepReport, TestCounts, TestStatus, Trace, Verdict,
 };
 use parity_render::diff_view::{DiffView, Side};
 use parity_render::{visible, words};
 
+use super::style::{
+    BOLD, DIM, GREEN, INDENT, RED, aside, detail, labelled, listed, status_line, verdict_line,
+};
 use crate::findings::Findings;
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
-const GREEN: Style = AnsiColor::Green.on_default();
-const RED: Style = AnsiColor::Red.on_default();
-const YELLOW: Style = AnsiColor::Yellow.on_default();
-const INDENT: &str = "           ";
 const MAX_DIFFERENCES: usize = 8;
 const DIFF_ROWS: usize = 20;
-/// How many failed tests, lines of stderr, problems or warnings are listed.
-const MAX_ITEMS: usize = 20;
 
 pub(super) fn layer_heading(name: &str, property: Option<&str>) -> String {
     let property =
@@ -59,17 +53,25 @@ pub(super) fn step(step: &StepReport, with_output: bool) -> String {
     text
 }
 
-pub(super) fn case(case: &CaseReport) -> String {
-    let mut text = status_line(case.status.as_str(), case.duration_ms, &case.id);
+/// `status` is the case's, as this command calls it.
+pub(super) fn case(case: &CaseReport, status: &str) -> String {
+    let basis = words::basis(case).map(|basis| format!(" ({basis})")).unwrap_or_default();
+    let mut text = status_line(status, case.duration_ms, &format!("{}{basis}", case.id));
+    let open: Vec<_> = case.differences.iter().filter(|difference| !difference.waived).cloned().collect();
+    let listing = || differences(&open, case.differences_omitted, INDENT, (MAX_DIFFERENCES, DIFF_ROWS));
     if case.status == CaseStatus::Waived {
-        text.extend(
-            case.known_gap
-                .iter()
-                .map(|reason| format!("{DIM}{}{DIM:#}", detail(&format!("known gap: {reason}")))),
-        );
+        text.extend(case.known_gap.iter().map(|reason| aside(&format!("known gap: {reason}"))));
+        let reasons: BTreeSet<_> = case
+            .waivers
+            .iter()
+            .map(|waiver| format!("{}: {}", waiver.class.as_str(), waiver.reason))
+            .collect();
+        text.extend(reasons.iter().map(|reason| aside(reason)));
+    } else if case.status == CaseStatus::Skipped {
+        text.extend(case.reason.as_deref().map(aside));
     } else if case.status.blocks() {
         text.extend(case.reason.as_deref().map(detail));
-        text += &differences(&case.differences, case.differences_omitted, INDENT, MAX_DIFFERENCES);
+        text += &listing();
         text.extend(
             case.traces.iter().filter(|it| it.first_divergence.is_some()).map(|it| detail(&trace(it))),
         );
@@ -78,16 +80,25 @@ pub(super) fn case(case: &CaseReport) -> String {
             text += &detail(&format!("{side}'s stderr:"));
             text += &listed(stderr.lines().map(output));
         }
+        let sandboxes =
+            Which::BOTH.into_iter().filter_map(|which| Some((which, case.side(which)?.sandbox.as_ref()?)));
+        text.extend(sandboxes.map(|(which, sandbox)| detail(&format!("{which}'s sandbox: {sandbox}"))));
         text += &reproduce(&case.reproduce);
     } else {
-        text += &differences(&case.differences, case.differences_omitted, INDENT, MAX_DIFFERENCES);
+        text += &listing();
     }
     text
 }
 
-fn differences(differences: &[Difference], omitted: usize, indent: &str, limit: usize) -> String {
+/// Shows at most `limit` of them, in at most `rows` lines of each side.
+pub(super) fn differences(
+    differences: &[Difference],
+    omitted: usize,
+    indent: &str,
+    (limit, rows): (usize, usize),
+) -> String {
     let mut text = String::new();
-    for view in differences.iter().take(limit).map(|difference| DiffView::new(difference, DIFF_ROWS)) {
+    for view in differences.iter().take(limit).map(|difference| DiffView::new(difference, rows)) {
         text += &format!("{indent}{BOLD}{}{BOLD:#}\n", view.title);
         text.extend(view.note.iter().map(|note| format!("{indent}({note})\n")));
         for row in &view.rows {
@@ -111,43 +122,9 @@ fn differences(differences: &[Difference], omitted: usize, indent: &str, limit: 
     text
 }
 
-pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
-    let mut text = format!("\n{BOLD}{:>10}{BOLD:#}\n", "Summary");
-    for layer in &report.layers {
-        let about = if layer.status == LayerStatus::Skipped {
-            layer.reason.clone().unwrap_or_default()
-        } else {
-            words::contents(layer)
-        };
-        text += &status_line(layer.status.as_str(), layer.duration_ms, &format!("{}: {about}", layer.name));
-    }
-    if let Some(inventory) = &report.inventory {
-        text += &labelled("features", &words::coverage(&inventory.coverage));
-        let subsystems = inventory.subsystems.iter().filter(|subsystem| !subsystem.name.is_empty());
-        text += &listed(subsystems.map(|subsystem| {
-            detail(&format!("{}: {}", subsystem.name, words::coverage(&subsystem.coverage)))
-        }));
-    }
-    text += &listed(report.rules.iter().map(rule));
-    text += &listed(report.warnings.iter().map(|warning| labelled("warning", warning)));
-    text += &listed(report.problems.iter().map(|problem| {
-        let name = if problem.name.is_empty() {
-            String::new()
-        } else {
-            format!("{} {}: ", words::subject(problem), problem.name)
-        };
-        let source = problem.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
-        labelled(
-            problem.verdict.as_str(),
-            &format!("{name}{}{source}", problem.message.lines().next().unwrap_or_default()),
-        )
-    }));
-    text.extend(files.iter().map(|(label, path)| labelled(label, &path.to_string_lossy())));
-    text + "\n" + &verdict_line(report.verdict, &words::counts(report))
-}
-
 pub(crate) fn findings(findings: &Findings) -> String {
-    let mut text = differences(&findings.differences, findings.differences_omitted, "", usize::MAX);
+    let mut text =
+        differences(&findings.differences, findings.differences_omitted, "", (usize::MAX, DIFF_ROWS));
     text.push_str(if text.is_empty() { "" } else { "\n" });
     text.extend(findings.rules.iter().map(rule));
     text.extend(findings.trace.iter().map(|it| detail(&trace(it))));
@@ -162,10 +139,10 @@ pub(crate) fn findings(findings: &Findings) -> String {
         0 => "no differences".to_owned(),
         total => words::count(total, "difference"),
     };
-    text + &verdict_line(findings.verdict, &about)
+    text + &verdict_line(findings.verdict.as_str(), &about)
 }
 
-fn rule(rule: &RuleReport) -> String {
+pub(super) fn rule(rule: &RuleReport) -> String {
     let reason = rule.reason.as_ref().map(|reason| format!(" ({})", reason.trim())).unwrap_or_default();
     labelled(
         if rule.hidden == 0 { "idle rule" } else { "rule" },
@@ -185,41 +162,6 @@ fn trace(trace: &Trace) -> String {
         .collect()
 }
 
-fn verdict_line(verdict: Verdict, about: &str) -> String {
-    let style = style_of(verdict.as_str()).bold();
-    format!("{style}{:>10}{style:#} {about}\n", verdict.as_str().to_uppercase())
-}
-
-fn status_line(status: &str, milliseconds: u64, name: &str) -> String {
-    labelled(status, &format!("[{:>7}] {name}", words::duration(milliseconds)))
-}
-
-fn labelled(label: &str, text: &str) -> String {
-    let style = style_of(label);
-    format!("{style}{label:>10}{style:#} {}\n", visible::line(text))
-}
-
-fn detail(text: &str) -> String {
-    visible::block(text).lines().map(|line| format!("{INDENT}{line}\n")).collect()
-}
-
 fn reproduce(command: &str) -> String {
     format!("{INDENT}{DIM}reproduce:{DIM:#} {}\n", visible::line(command))
-}
-
-fn listed(mut items: impl Iterator<Item = String>) -> String {
-    let shown: String = items.by_ref().take(MAX_ITEMS).collect();
-    match items.count() {
-        0 => shown,
-        more => format!("{shown}{INDENT}and {more} more\n"),
-    }
-}
-
-fn style_of(label: &str) -> Style {
-    match label {
-        "pass" | "passed" | "matched" | "covered" => GREEN,
-        "fail" | "failed" | "diverged" => RED.bold(),
-        "unproven" | "error" | "flaky" | "unsupported" | "warning" | "idle rule" => YELLOW.bold(),
-        _ => DIM,
-    }
 }

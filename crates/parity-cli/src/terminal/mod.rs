@@ -2,6 +2,8 @@
 
 mod fence;
 mod lines;
+mod style;
+mod summary;
 
 use std::io::{IsTerminal, Stdout, Write};
 use std::path::PathBuf;
@@ -24,6 +26,8 @@ pub(crate) struct Terminal {
     stdout: Fenced<AutoStream<Stdout>>,
     /// Whether a person is watching, so that what is over and fine can make way for what is not.
     is_live: bool,
+    /// Whether a case that is `covered` has been frozen.
+    is_freezing: bool,
     progress: Option<ProgressBar>,
 }
 
@@ -34,8 +38,17 @@ impl Terminal {
         Self {
             stdout: Fenced::new(anstream::stdout()),
             is_live: std::io::stdout().is_terminal() && !is_plain,
+            is_freezing: false,
             progress: None,
         }
+    }
+
+    pub(crate) fn for_freezing() -> Self {
+        Self { is_freezing: true, ..Self::new() }
+    }
+
+    pub(crate) fn warn(&mut self, warning: &str) {
+        self.print(&style::labelled("warning", warning));
     }
 
     pub(crate) fn show(&mut self, event: Event<'_>) {
@@ -60,11 +73,16 @@ impl Terminal {
             }
             Event::CaseProgress { .. } => {}
             Event::CaseFinished(case) => {
-                let is_quiet = matches!(case.status, CaseStatus::Matched | CaseStatus::Skipped)
-                    && case.known_gap.is_none()
-                    && case.differences.is_empty();
+                let is_quiet = match case.status {
+                    CaseStatus::Matched | CaseStatus::Covered => {
+                        case.known_gap.is_none() && case.differences.is_empty()
+                    }
+                    // Thousands of these would bury what ran before the signal.
+                    _ => case.reason.as_deref() == Some(parity_runner::CANCELLED),
+                };
+                let is_frozen = self.is_freezing && case.status == CaseStatus::Covered;
                 if !(self.is_live && is_quiet) {
-                    self.print(&lines::case(case));
+                    self.print(&lines::case(case, if is_frozen { "frozen" } else { case.status.as_str() }));
                 }
             }
             Event::LayerFinished => self.end_progress(),
@@ -72,7 +90,11 @@ impl Terminal {
     }
 
     pub(crate) fn conclude(mut self, report: &Report, files: &[(&str, PathBuf)]) {
-        self.print(&lines::conclusion(report, files));
+        self.print(&summary::conclusion(report, files));
+    }
+
+    pub(crate) fn conclude_freezing(mut self, report: &Report, folder: &str, removed: &[String]) {
+        self.print(&summary::freezing(report, folder, removed));
     }
 
     fn progress(&mut self, template: &str) -> &ProgressBar {

@@ -82,7 +82,9 @@ fn links_are_never_followed_and_a_fifo_is_never_opened() {
 
 #[test]
 fn removing_the_sandbox_is_a_difference_like_any_other() {
-    Project::pair("", "rm -rf \"$SANDBOX_ROOT\"").run().differs(&["fs:home $ missing: a folder | -"]);
+    Project::pair("", "rm -rf \"$SANDBOX_ROOT\"")
+        .run_with(&["--allow-side-effects"])
+        .differs(&["fs:home $ missing: a folder | -"]);
 }
 
 #[test]

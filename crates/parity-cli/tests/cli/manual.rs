@@ -40,12 +40,16 @@ fn the_config_scenario_and_inventory_examples_load() {
     let yaml = blocks("yaml").into_iter().filter_map(|yaml| match yaml {
         _ if has_key(&yaml, "layers:") => Some(("parity.yaml", yaml)),
         _ if has_key(&yaml, "cases:") => Some(("scenarios/t.yaml", yaml)),
+        _ if has_key(&yaml, "waivers:") => Some(("parity-waivers.yaml", yaml)),
         _ => None,
     });
     for (file, example) in yaml.chain(blocks("csv").into_iter().map(|csv| ("features.csv", csv))) {
         let project = Project::twins("")
             .config("inventory: features.csv")
-            .file("features.csv", format!("{HEADER}\nF,,,,,,,both"));
+            .file("features.csv", format!("{HEADER}\nF,,,,,,,both"))
+            .file("fixtures/library/book", "")
+            .file("corpus/a.txt", "")
+            .file("parity-frozen/.keep", "");
         let project = project.file(file, example);
         project.finish(&mut project.command(&["check"])).exits(0);
     }

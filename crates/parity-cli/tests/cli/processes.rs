@@ -14,7 +14,7 @@ fn send(signal: Signal, child: &Child) {
 
 #[test]
 fn a_leftover_is_ended_and_reported() {
-    let project = Project::twins(&format!("{SLEEPER}; echo up"));
+    let project = Project::twins(&format!("{SLEEPER}; echo up")).open_to_sides();
     let run = project.run().matches().says("legacy left `sleep 300` running");
     assert_eq!(run.case()["candidate"]["leftovers"][0], "sleep 300");
     assert!(!is_running(project.await_pid("pid")));
@@ -23,7 +23,7 @@ fn a_leftover_is_ended_and_reported() {
 #[test]
 fn a_daemon_in_its_own_session_is_ended_too() {
     let daemon = format!("setsid sh -c 'trap \"\" TERM; {SLEEPER}' </dev/null >/dev/null 2>&1; sleep 0.1");
-    let project = Project::twins(&daemon);
+    let project = Project::twins(&daemon).open_to_sides();
     project.run().matches();
     assert!(!is_running(project.await_pid("pid")));
 }
@@ -35,7 +35,8 @@ fn output_that_a_child_writes_just_after_the_program_ends_is_compared() {
 
 #[test]
 fn a_candidate_that_hangs_diverges_and_keeps_its_output() {
-    let project = Project::pair("echo a", &format!("echo a; {SLEEPER}; wait")).case("timeout: 1");
+    let project =
+        Project::pair("echo a", &format!("echo a; {SLEEPER}; wait")).open_to_sides().case("timeout: 1");
     let run = project.run().differs(&["exit_code $ changed: 0 | timeout"]);
     assert_eq!(run.case()["candidate"]["stdout"], "a\n");
     assert!(!is_running(project.await_pid("pid")));
@@ -65,16 +66,17 @@ fn a_signal_to_the_parent_or_the_group_stays_in_its_case() {
 #[test]
 fn a_program_that_kills_its_parent_is_an_error_and_leaves_nothing() {
     let cases = "cases:\n  - { name: kills, argv: [x] }\n  - name: next\n";
-    let project =
-        Project::twins(&format!("[ -z \"$1\" ] || {{ {SLEEPER}; kill -KILL $PPID; wait; }}")).cases(cases);
+    let project = Project::twins(&format!("[ -z \"$1\" ] || {{ {SLEEPER}; kill -KILL $PPID; wait; }}"))
+        .open_to_sides()
+        .cases(cases);
     project.run_with(&["--jobs", "1"]).exits(3).cases_are(&["error", "matched"]);
     assert!(!is_running(project.await_pid("pid")));
 }
 
 #[test]
 fn endless_output_is_stopped_at_the_stated_size() {
-    Project::pair("", "exec yes").run().errs("candidate printed more than the limit of 32 MiB");
-    Project::twins("exec yes >&2").run().errs("legacy printed more than the limit of 32 MiB");
+    Project::pair("", "exec yes").run().errs("candidate printed more than the limit of 256 MiB");
+    Project::twins("exec yes >&2").run().errs("legacy printed more than the limit of 256 MiB");
 }
 
 #[test]
@@ -89,14 +91,16 @@ fn cases_run_in_parallel() {
     // Each case waits for the other's file, so one at a time they would time out.
     let meet = "cd \"$PROJECT_ROOT\"; touch $1; until [ -e $2 ]; do sleep 0.01; done";
     let cases = "cases:\n  - { name: a, argv: [a, b] }\n  - { name: b, argv: [b, a] }\n";
-    Project::twins(meet).cases(cases).run_with(&["--jobs", "2"]).exits(0);
+    Project::twins(meet).open_to_sides().cases(cases).run_with(&["--jobs", "2"]).exits(0);
 }
 
 #[test]
 fn cancelling_ends_everything_and_still_writes_the_report() {
     let cases = "cases:\n  - { name: differs, argv: ['echo $0'] }\n  - { name: hangs, argv: [hang] }\n  - name: later\n";
     for signal in [Signal::INT, Signal::TERM] {
-        let project = Project::twins(&format!("hang() {{ {SLEEPER}; wait; }}; eval \"$1\"")).cases(cases);
+        let project = Project::twins(&format!("hang() {{ {SLEEPER}; wait; }}; eval \"$1\""))
+            .open_to_sides()
+            .cases(cases);
         let child = project.command(&["run", "--jobs", "1"]).spawn().unwrap();
         let sleeper = project.await_pid("pid");
         send(signal, &child);
@@ -126,7 +130,7 @@ fn cancelling_a_step_lets_it_clean_up_and_skips_the_rest() {
 
 #[test]
 fn killing_parity_leaves_neither_a_process_nor_an_old_pass() {
-    let project = Project::twins("");
+    let project = Project::twins("").open_to_sides();
     project.run().matches();
     let project = project.script("legacy", &format!("{SLEEPER}; wait"));
     let scratch = tempfile::tempdir().unwrap();
@@ -148,7 +152,7 @@ fn a_closed_terminal_changes_nothing() {
 
 #[test]
 fn a_hangup_does_not_cancel_a_run_under_nohup() {
-    let project = Project::twins("echo $$ >\"$PROJECT_ROOT/pid\"; sleep 0.3");
+    let project = Project::twins("echo $$ >\"$PROJECT_ROOT/pid\"; sleep 0.3").open_to_sides();
     let mut command = std::process::Command::new("nohup");
     command.args([env!("CARGO_BIN_EXE_parity"), "run", "--no-book"]).current_dir(project.root());
     let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();

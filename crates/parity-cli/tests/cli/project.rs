@@ -41,6 +41,11 @@ impl Project {
         self.file("parity.yaml", format!("version: 1\n{SIDES}layers:\n{PARITY_LAYER}{more}\n"))
     }
 
+    /// Lets the sides write in the project, where a test can see it.
+    pub(crate) fn open_to_sides(self) -> Self {
+        self.config("allow: { paths: . }")
+    }
+
     /// The one case `t/only`, with these fields.
     pub(crate) fn case(self, fields: &str) -> Self {
         let fields: String = fields.lines().map(|line| format!("    {line}\n")).collect();

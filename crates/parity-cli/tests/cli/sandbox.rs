@@ -13,7 +13,10 @@ fn probe(script: &str, fields: &str) -> Project {
 
 #[test]
 fn both_sides_get_a_fresh_sandbox_at_the_same_path() {
-    Project::twins("ls -A . ..; pwd | cksum; touch mine ../beside").run().matches();
+    Project::twins("ls -A . ..; pwd | cksum; touch mine ../beside")
+        .run_with(&["--allow-side-effects"])
+        .matches();
+    Project::twins("ls -A . ..; pwd | cksum; touch mine tmp/mine").run().matches();
 }
 
 #[test]
@@ -26,7 +29,7 @@ fn home_and_the_temporary_folders_are_in_the_sandbox() {
 
 #[test]
 fn the_sandbox_lies_outside_the_project_and_is_removed() {
-    let project = Project::twins("pwd >\"$PROJECT_ROOT/where\"").file("inside/.keep", "");
+    let project = Project::twins("pwd >\"$PROJECT_ROOT/where\"").open_to_sides().file("inside/.keep", "");
     project.finish(project.command(&["run", "--no-book"]).env("TMPDIR", project.path("inside"))).matches();
     let sandbox = std::path::PathBuf::from(project.read("where").trim());
     assert!(!sandbox.starts_with(project.root()));

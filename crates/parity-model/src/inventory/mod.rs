@@ -4,6 +4,7 @@ mod table;
 
 use std::collections::{BTreeMap, HashMap};
 
+use crate::report::RowReport;
 use crate::{Diagnostic, suggest};
 
 const COLUMNS: [&str; 8] =
@@ -50,6 +51,11 @@ pub enum Claim {
 }
 
 impl Claim {
+    /// The reverse of `as_str`. An unknown word claims the most, and so is excused the least.
+    fn named(text: &str) -> Self {
+        STATUSES.iter().find(|(name, _)| *name == text).map_or(Self::ParityVerified, |(_, claim)| *claim)
+    }
+
     pub fn as_str(self) -> &'static str {
         STATUSES.iter().find(|(_, claim)| *claim == self).map_or("", |(name, _)| name)
     }
@@ -79,6 +85,35 @@ fn same_phase(left: &str, right: &str) -> bool {
 }
 
 impl Feature {
+    /// The row as it was written, from what a report says of it.
+    pub fn of(row: &RowReport) -> Self {
+        let RowReport {
+            feature_id: id,
+            subsystem,
+            description,
+            source_ref,
+            test_id,
+            owner,
+            phase,
+            status,
+            extra,
+            line,
+            ..
+        } = row.clone();
+        Self {
+            id,
+            subsystem,
+            description,
+            source_ref,
+            test_id,
+            owner,
+            phase,
+            claim: Claim::named(&status),
+            extra,
+            line,
+        }
+    }
+
     pub fn approved_by(&self) -> Option<&str> {
         let approval = self.extra.iter().find(|(header, _)| table::identifier(header) == "approved_by");
         approval.map(|(_, name)| name.as_str()).filter(|name| !name.is_empty())

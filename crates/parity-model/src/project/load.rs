@@ -1,223 +1,157 @@
-//! Reads the config, the scenario files and the inventory, and gathers all that is wrong with them.
+//! Reads the config and all that it names, and gathers all that is wrong with them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::{Layer, Project, Request, Sides, select};
-use crate::config::{self, Config, InventoryConfig, LayerConfig, Side};
+use super::{Project, Purpose, Request, select};
+use crate::config::{self, Config, InventoryConfig};
+use crate::frozen::{self, Frozen};
 use crate::inventory::{self, Inventory};
-use crate::rules::{Catalog, Scope};
-use crate::scenario::{self, Found, Settings, Tier};
-use crate::{Diagnostic, files, paths, values};
+use crate::rules::Catalog;
+use crate::scenario::{self, Inputs, Reader};
+use crate::waivers::{self, Waivers};
+use crate::{Diagnostic, files, paths};
 
 const DEFAULT_CONFIG: &str = "parity.yaml";
-const DEFAULT_SCENARIOS: &str = "scenarios";
-const DEFAULT_LAYER: &str = "parity";
 
 pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
-    let catalog = Catalog::default();
-    let (mut loader, config) = Loader::open(request, &catalog).map_err(|error| vec![error])?;
+    let place = Place::of(request.config.as_deref()).map_err(|error| vec![error])?;
+    if place.config.is_none() && request.commands.iter().all(Option::is_none) {
+        return Err(vec![Diagnostic::new(format!("there is no `{DEFAULT_CONFIG}` in this folder")).help(
+            "name one with `--config FILE`, or give `--legacy CMD --candidate CMD` and scenario files",
+        )]);
+    }
+    let (catalog, inputs) = (Catalog::default(), Inputs::new(&place.root));
+    let (mut loader, config) = Loader::open(place, &catalog, &inputs).map_err(|error| vec![error])?;
     let mut layers: Vec<_> =
         config.layers.iter().map(|layer| loader.layer(layer, &config.defaults)).collect();
     let named_files = loader.named_scenarios(request, &config.defaults, &mut layers);
     loader.check_ids(&layers);
     let inventory = config.inventory.as_ref().and_then(|inventory| loader.inventory(inventory));
-    let sides = loader.sides(request, &config, layers.iter().any(|layer| !layer.tiers.is_empty()));
+    let waivers = loader.waivers();
+    let frozen = loader.frozen(request.purpose);
+    let sides = loader.sides(request, &config, &layers, &frozen);
     if !loader.errors.is_empty() {
         return Err(loader.errors);
     }
+    inputs.identity().iter().for_each(|fixtures| loader.record("fixtures", &fixtures.to_hex()));
+    let Loader { place, definition, warnings, .. } = loader;
     let mut project = Project {
-        config_file: loader.config.as_deref().map(|config| paths::relative(&loader.root, config)),
-        root: loader.root,
+        config_file: place.config.as_deref().map(|config| paths::relative(&place.root, config)),
+        knows_all_cases: place.config.is_some() || request.scenarios.is_empty(),
+        root: place.root,
+        purpose: request.purpose,
         sides,
+        surroundings: config.defaults.surroundings(),
         layers,
         inventory,
+        waivers,
+        frozen,
         secrets: config.secrets,
-        unselected: Vec::new(),
-        partial: false,
-        definition_sha256: hex::encode(loader.definition.finalize()),
-        warnings: loader.warnings,
+        definition_sha256: hex::encode(definition.finalize()),
+        warnings,
+        ..Project::default()
     };
     let named_files = named_files.filter(|_| project.config_file.is_some());
     select::apply(&mut project, request, named_files.as_ref()).map_err(|error| vec![error])?;
     Ok(project)
 }
 
-struct Loader<'a> {
-    /// With the config's rule sets.
-    scope: Scope<'a>,
-    working_folder: PathBuf,
-    root: PathBuf,
-    config: Option<PathBuf>,
-    /// Each scenario file that has been read, by its path without links, with its name in reports.
-    seen: HashMap<PathBuf, String>,
-    definition: Sha256,
-    errors: Vec<Diagnostic>,
-    warnings: Vec<String>,
+/// Reads only the config, if there is one, and the waivers.
+pub fn load_waivers(config: Option<&Path>) -> Result<Waivers, Vec<Diagnostic>> {
+    let place = Place::of(config).map_err(|error| vec![error])?;
+    let (catalog, inputs) = (Catalog::default(), Inputs::new(&place.root));
+    let (mut loader, _) = Loader::open(place, &catalog, &inputs).map_err(|error| vec![error])?;
+    let waivers = loader.waivers();
+    if loader.errors.is_empty() { Ok(waivers) } else { Err(loader.errors) }
 }
 
-impl<'a> Loader<'a> {
-    fn open(request: &Request, catalog: &'a Catalog) -> Result<(Self, Config), Diagnostic> {
+pub(super) struct Place {
+    pub(super) working_folder: PathBuf,
+    pub(super) root: PathBuf,
+    pub(super) config: Option<PathBuf>,
+}
+
+impl Place {
+    fn of(config: Option<&Path>) -> Result<Self, Diagnostic> {
         let working_folder = Path::new(".").canonicalize().map_err(|error| {
             Diagnostic::new(format!("cannot read the working folder: {error}"))
                 .help("change to a folder that exists")
         })?;
+        let default = Path::new(DEFAULT_CONFIG);
+        let config = config
+            .or(default.symlink_metadata().is_ok().then_some(default))
+            .map(|path| working_folder.join(path));
+        let root = config.as_ref().and_then(|config| config.parent()?.canonicalize().ok());
+        let config = config.map(|config| {
+            root.as_ref().zip(config.file_name()).map_or(config.clone(), |(root, name)| root.join(name))
+        });
+        Ok(Self { root: root.unwrap_or_else(|| working_folder.clone()), working_folder, config })
+    }
+
+    /// A path as messages name it.
+    fn shown<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.working_folder).unwrap_or(path)
+    }
+}
+
+pub(super) struct Loader<'a> {
+    pub(super) place: Place,
+    /// With the config's rule sets.
+    pub(super) reader: Reader<'a>,
+    waivers_file: PathBuf,
+    frozen_folder: PathBuf,
+    /// Each scenario file that has been read, by its path without links, with its name in reports.
+    pub(super) seen: HashMap<PathBuf, String>,
+    definition: Sha256,
+    pub(super) errors: Vec<Diagnostic>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl<'a> Loader<'a> {
+    fn open(place: Place, catalog: &'a Catalog, inputs: &'a Inputs) -> Result<(Self, Config), Diagnostic> {
+        let name = place
+            .config
+            .as_deref()
+            .and_then(Path::file_name)
+            .map_or(DEFAULT_CONFIG.into(), |name| name.to_string_lossy());
+        let mut reader = Reader { scope: catalog.scope(&name), inputs };
+        let (text, config) = match place.config.as_deref().map(|path| place.shown(path)) {
+            Some(path) => {
+                let text = files::read_text(path)?;
+                let config = config::parse(&text, &mut reader).map_err(|error| error.in_file(path))?;
+                (Some(text), config)
+            }
+            None => (None, Config::default()),
+        };
+        let under_root = |written: &Option<String>, usual| {
+            place.root.join(written.as_deref().unwrap_or(usual)).components().collect()
+        };
         let mut loader = Self {
-            scope: catalog.scope(
-                &request
-                    .config
-                    .as_deref()
-                    .and_then(Path::file_name)
-                    .map_or(DEFAULT_CONFIG.into(), |name| name.to_string_lossy()),
-            ),
-            root: working_folder.clone(),
-            working_folder,
-            config: None,
+            waivers_file: under_root(&config.waivers, waivers::DEFAULT_FILE),
+            frozen_folder: under_root(&config.frozen, frozen::DEFAULT_FOLDER),
+            place,
+            reader,
             seen: HashMap::new(),
             definition: Sha256::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
         };
-        let default = Path::new(DEFAULT_CONFIG);
-        let Some(path) = request.config.as_deref().or(default.symlink_metadata().is_ok().then_some(default))
-        else {
-            if request.legacy.is_none() && request.candidate.is_none() {
-                return Err(Diagnostic::new(format!("there is no `{DEFAULT_CONFIG}` in this folder"))
-                    .help("name one with `--config FILE`, or give `--legacy CMD --candidate CMD` and scenario files"));
-            }
-            return Ok((loader, Config::default()));
-        };
-        let text = files::read_text(path)?;
-        let absolute = loader.working_folder.join(path);
-        loader.root = absolute.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or(loader.root);
-        loader.config = absolute.file_name().map(|name| loader.root.join(name));
-        loader.record("config", &text);
-        let config = config::parse(&text, &mut loader.scope).map_err(|error| error.in_file(path))?;
+        text.iter().for_each(|text| loader.record("config", text));
         Ok((loader, config))
     }
 
-    fn layer(&mut self, config: &LayerConfig, defaults: &Settings) -> Layer {
-        let mut tiers = Vec::new();
-        for (pattern, position) in &config.scenarios {
-            match scenario::discover(&self.root, pattern)
-                .and_then(|found| self.tiers(pattern, found, defaults))
-            {
-                Ok(found) => tiers.extend(found),
-                Err(error) => self.refuse_config(error.at(*position)),
-            }
-        }
-        Layer {
-            name: config.name.clone(),
-            property: config.property.clone(),
-            steps: config.steps.clone(),
-            tiers,
-            unselected: false,
-        }
-    }
-
-    /// Reads the scenarios that the command line names, and returns the names of their files.
-    /// Those that no layer has join the last layer with scenarios.
-    fn named_scenarios(
-        &mut self,
-        request: &Request,
-        defaults: &Settings,
-        layers: &mut Vec<Layer>,
-    ) -> Option<HashSet<String>> {
-        let fallback = [PathBuf::from(DEFAULT_SCENARIOS)];
-        let named = if request.scenarios.is_empty() && self.config.is_none() {
-            &fallback
-        } else {
-            &request.scenarios[..]
-        };
-        let mut files = HashSet::new();
-        let mut added = Vec::new();
-        for path in named {
-            let pattern = path.to_string_lossy();
-            let tiers = scenario::discover(&self.working_folder, &pattern).and_then(|found| {
-                let (known, new): (Vec<_>, Vec<_>) =
-                    found.into_iter().partition(|file| self.name_if_seen(&file.path).is_some());
-                files.extend(known.iter().filter_map(|file| self.name_if_seen(&file.path)));
-                match self.tiers(&pattern, new, defaults) {
-                    Err(_) if !known.is_empty() => Ok(Vec::new()),
-                    tiers => tiers,
-                }
-            });
-            match tiers {
-                Ok(tiers) => added.extend(tiers),
-                Err(error) => self.errors.push(error),
-            }
-        }
-        files.extend(added.iter().map(|tier| tier.file.clone()));
-        added.sort_by(|left, right| paths::natural_order(Path::new(&left.file), Path::new(&right.file)));
-        match layers.iter_mut().rfind(|layer| !layer.tiers.is_empty() || layer.name == DEFAULT_LAYER) {
-            Some(layer) => layer.tiers.extend(added),
-            None if added.is_empty() => {}
-            None => layers.push(Layer { name: DEFAULT_LAYER.to_owned(), tiers: added, ..Layer::default() }),
-        }
-        (!named.is_empty()).then_some(files)
-    }
-
-    fn name_if_seen(&self, path: &Path) -> Option<String> {
-        self.seen.get(&path.canonicalize().ok()?).cloned()
-    }
-
-    /// An error is about `pattern` as a whole. Errors in the files are recorded.
-    fn tiers(
-        &mut self,
-        pattern: &str,
-        found: Vec<Found>,
-        defaults: &Settings,
-    ) -> Result<Vec<Tier>, Diagnostic> {
-        let errors_before = self.errors.len();
-        let mut tiers = Vec::new();
-        for Found { path, named } in found {
-            if !named && Some(&path) == self.config.as_ref() {
-                continue;
-            }
-            let file = paths::relative(&self.root, &path);
-            let Some(text) = self.read(&path) else { continue };
-            match scenario::parse(&text, &file, defaults, &self.scope) {
-                Ok(Some(tier)) => {
-                    self.record(&file, &text);
-                    self.seen.extend(path.canonicalize().map(|real| (real, file)));
-                    tiers.push(tier);
-                }
-                Ok(None) if named => {
-                    let error = Diagnostic::new("this file has no `cases` key")
-                        .on_line(1)
-                        .help("name a scenario file");
-                    self.refuse(&path, [error]);
-                }
-                Ok(None) => self.warnings.push(format!("{file} is not a scenario file, and was passed over")),
-                Err(errors) => self.refuse(&path, errors),
-            }
-        }
-        if tiers.is_empty() && self.errors.len() == errors_before {
-            return Err(Diagnostic::new(format!("no file at `{pattern}` has `cases`"))
-                .help("add a scenario file there"));
-        }
-        Ok(tiers)
-    }
-
-    fn check_ids(&mut self, layers: &[Layer]) {
-        let mut sources = HashMap::new();
-        for case in layers.iter().flat_map(Layer::cases) {
-            if let Some(first) = sources.insert(&case.id, &case.source) {
-                let fix = if *first == case.source {
-                    "name this file only once in the config"
-                } else {
-                    "rename one of them"
-                };
-                let error = Diagnostic::new(format!("the id `{}` is already used at {first}", case.id));
-                self.refuse(&self.root.join(&case.source.file), [error.on_line(case.source.line).help(fix)]);
-            }
-        }
+    /// Whether a YAML file is one of parity's own, and so holds no scenarios.
+    pub(super) fn is_reserved(&self, path: &Path) -> bool {
+        Some(path) == self.place.config.as_deref()
+            || path == self.waivers_file
+            || path.starts_with(&self.frozen_folder)
     }
 
     fn inventory(&mut self, config: &InventoryConfig) -> Option<Inventory> {
-        let path = self.root.join(&config.path);
+        let path = self.place.root.join(&config.path);
         if !path.exists() {
             let error = Diagnostic::new(format!("there is no inventory at `{}`", config.path));
             self.refuse_config(error.at(config.position).help("paths are relative to the config's folder"));
@@ -227,7 +161,7 @@ impl<'a> Loader<'a> {
         self.record("inventory", &text);
         let features = inventory::parse(&text).map_err(|errors| self.refuse(&path, errors)).ok()?;
         let inventory = Inventory {
-            file: paths::relative(&self.root, &path),
+            file: paths::relative(&self.place.root, &path),
             due_phases: config.due_phases.clone(),
             features,
         };
@@ -238,77 +172,45 @@ impl<'a> Loader<'a> {
         Some(inventory)
     }
 
-    fn sides(&mut self, request: &Request, config: &Config, needed: bool) -> Option<Sides> {
-        if !needed {
-            if self.errors.is_empty() && (request.legacy.is_some() || request.candidate.is_some()) {
-                let error = Diagnostic::new("there are no scenarios to run the two commands on");
-                self.errors.push(error.help("name scenario files, or add a layer with `scenarios`"));
-            }
-            return None;
-        }
-        let legacy = self.side("legacy", request.legacy.as_deref(), config);
-        let candidate = self.side("candidate", request.candidate.as_deref(), config);
-        let (legacy, candidate) = legacy.zip(candidate)?;
-        if legacy.command == candidate.command {
-            self.warnings
-                .push("both sides are the same command, so a match says nothing about a rewrite".to_owned());
-        }
-        for word in
-            legacy.command.iter().chain(&candidate.command).filter(|word| !word.starts_with(['.', '/']))
-        {
-            if word.contains(['.', '/']) && self.root.join(word).is_file() {
-                self.warnings.push(format!(
-                    "a command looks for `{word}` in its sandbox; for the project's file, write `./{word}`"
-                ));
-            }
-        }
-        Some(Sides { legacy, candidate })
+    fn waivers(&mut self) -> Waivers {
+        let path = self.waivers_file.clone();
+        let loaded = Waivers::load(path.clone(), paths::relative(&self.place.root, &path));
+        let waivers = loaded.map_err(|errors| self.refuse(&path, errors)).unwrap_or_default();
+        waivers.text.iter().for_each(|text| self.record("waivers", text));
+        waivers
     }
 
-    fn side(&mut self, name: &str, flag: Option<&str>, config: &Config) -> Option<Side> {
-        let Some(flag) = flag else {
-            let side = if name == "legacy" { config.legacy.clone() } else { config.candidate.clone() };
-            if side.is_none() {
-                let error = Diagnostic::new(format!("scenarios need a `{name}` command")).help(format!(
-                    "add `{name}: {{ command: ./program }}` to the config, or give `--{name} CMD`"
-                ));
-                match config.layers.iter().find_map(|layer| layer.scenarios.first()) {
-                    Some((_, position)) => self.refuse_config(error.at(*position)),
-                    None => self.errors.push(error),
-                }
+    fn frozen(&mut self, purpose: Purpose) -> Frozen {
+        let folder = self.frozen_folder.clone();
+        let in_use = purpose == Purpose::Compare && folder.is_dir();
+        match in_use.then(|| scenario::identify(&folder)) {
+            Some(Ok(identity)) => self.record("frozen", &identity.to_hex()),
+            Some(Err(error)) => {
+                let error =
+                    Diagnostic::new(format!("cannot read the frozen results: {}", files::describe(&error)));
+                self.refuse(&folder, [error.help("mend that, or run legacy itself with `--live`")]);
             }
-            return side;
-        };
-        self.record(name, flag);
-        let refuse =
-            |error: Diagnostic| Diagnostic { message: format!("--{name}: {}", error.message), ..error };
-        let mut command =
-            values::split_command(flag).map_err(|error| self.errors.push(refuse(error))).ok()?;
-        // On a command line, `./` means the working folder, as it does in the shell.
-        if self.working_folder != self.root {
-            for word in command.iter_mut().filter(|word| word.starts_with("./") || word.starts_with("../")) {
-                *word = self.working_folder.join(&word).to_string_lossy().into_owned();
-            }
+            None => {}
         }
-        Some(Side { command, build: None })
+        Frozen { name: paths::relative(&self.place.root, &folder), folder, in_use }
     }
 
-    fn read(&mut self, path: &Path) -> Option<String> {
+    pub(super) fn read(&mut self, path: &Path) -> Option<String> {
         files::read_text(path).map_err(|error| self.refuse(path, [error])).ok()
     }
 
-    fn record(&mut self, name: &str, text: &str) {
+    pub(super) fn record(&mut self, name: &str, text: &str) {
         self.definition.update(format!("{name}\0{}\0", text.len()));
         self.definition.update(text);
     }
 
-    fn refuse(&mut self, path: &Path, errors: impl IntoIterator<Item = Diagnostic>) {
-        let shown = path.strip_prefix(&self.working_folder).unwrap_or(path);
+    pub(super) fn refuse(&mut self, path: &Path, errors: impl IntoIterator<Item = Diagnostic>) {
+        let shown = self.place.shown(path);
         self.errors
             .extend(errors.into_iter().map(|error| Diagnostic { file: Some(shown.to_owned()), ..error }));
     }
 
-    fn refuse_config(&mut self, error: Diagnostic) {
-        self.refuse(&self.config.clone().unwrap_or_default(), [error]);
+    pub(super) fn refuse_config(&mut self, error: Diagnostic) {
+        self.refuse(&self.place.config.clone().unwrap_or_default(), [error]);
     }
 }

@@ -1,54 +1,90 @@
 //! A project, loaded and checked in full before anything runs.
 
 mod load;
+mod scenarios;
 mod select;
+mod sides;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
+use crate::conditions::Conditions;
 use crate::config::{Side, Step};
+use crate::frozen::Frozen;
 use crate::inventory::Inventory;
 use crate::scenario::{Case, Tier};
+use crate::waivers::Waivers;
+use crate::{Allow, Env, Which};
 
-pub use load::load;
+pub use load::{load, load_waivers};
+pub use select::CaseFilter;
 
 /// What the command line asks for.
 #[derive(Debug, Clone, Default)]
 pub struct Request {
     /// `None` means `parity.yaml` in the working folder, if there is one.
     pub config: Option<PathBuf>,
-    pub legacy: Option<String>,
-    pub candidate: Option<String>,
+    /// These replace the config's sides.
+    pub commands: [Option<String>; 2],
     /// Files and folders that replace the config's scenarios.
     pub scenarios: Vec<PathBuf>,
     /// Globs over the ids and names of cases.
     pub cases: Vec<String>,
     pub layers: Vec<String>,
+    pub rerun: Option<Rerun>,
+    pub shard: Option<ShardOf>,
+    pub purpose: Purpose,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// Frozen results stand in for legacy, where there are any.
+    #[default]
+    Compare,
+    CompareLive,
+    Freeze(Which),
+}
+
+/// What an earlier run left to be mended.
+#[derive(Debug, Clone, Default)]
+pub struct Rerun {
+    pub cases: HashSet<String>,
+    pub layers: HashSet<String>,
+}
+
+/// Shard `index` of `count`, counted from 1.
+#[derive(Debug, Clone, Copy)]
+pub struct ShardOf {
+    pub index: usize,
+    pub count: usize,
+}
+
+#[derive(Debug, Default)]
 pub struct Project {
     /// The config's folder, or else the working folder. Absolute, with no links.
     pub root: PathBuf,
     /// The config's name in `root`.
     pub config_file: Option<String>,
+    pub purpose: Purpose,
     /// Present when a layer has scenarios.
-    pub sides: Option<Sides>,
+    pub sides: Option<[Side; 2]>,
+    /// The variables and permissions that the config gives every case, for the sides' probes.
+    pub surroundings: ([Env; 2], Allow),
     pub layers: Vec<Layer>,
     pub inventory: Option<Inventory>,
+    pub waivers: Waivers,
+    pub frozen: Frozen,
     /// The names of the variables whose values are never stored or shown.
     pub secrets: Vec<String>,
-    /// The cases that a filter left out.
-    pub unselected: Vec<Case>,
+    pub filtered_out: Vec<Case>,
     /// Whether a filter was given.
-    pub partial: bool,
+    pub filtered: bool,
+    pub shard: Option<ShardOf>,
+    pub of_other_shards: Vec<Case>,
+    /// Whether every case that the waivers may name has been read.
+    pub knows_all_cases: bool,
     pub definition_sha256: String,
     pub warnings: Vec<String>,
-}
-
-#[derive(Debug)]
-pub struct Sides {
-    pub legacy: Side,
-    pub candidate: Side,
 }
 
 #[derive(Debug, Default)]
@@ -57,6 +93,9 @@ pub struct Layer {
     pub property: Option<String>,
     pub steps: Vec<Step>,
     pub tiers: Vec<Tier>,
+    pub conditions: Conditions,
+    /// Its line in the config, if it is there.
+    pub line: Option<usize>,
     /// Whether a filter left the whole layer out.
     pub unselected: bool,
 }
@@ -68,7 +107,26 @@ impl Layer {
 }
 
 impl Project {
+    /// Those that this run is to run.
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
         self.layers.iter().flat_map(Layer::cases)
+    }
+
+    pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
+        self.cases().chain(&self.of_other_shards).chain(&self.filtered_out)
+    }
+
+    /// Whether this side's program must be started for the case.
+    pub fn starts(&self, case: &Case, which: Which) -> bool {
+        match self.purpose {
+            Purpose::Freeze(Which::Candidate) => {
+                which == Which::Candidate && Which::BOTH.iter().all(|side| case.runs_on(*side))
+            }
+            Purpose::Freeze(Which::Legacy) => which == Which::Legacy && case.runs_on(which),
+            _ => {
+                case.runs_on(which)
+                    && !(which == Which::Legacy && self.frozen.in_use && self.frozen.has(&case.id))
+            }
+        }
     }
 }

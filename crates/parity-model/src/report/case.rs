@@ -6,7 +6,8 @@ use deepsize::DeepSizeOf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Difference, Observation, RuleUse, SourceLine, Trace, is_default};
+use super::{Difference, Observation, RuleUse, SourceLine, Trace, WaiverReport, WaiverStatus, is_default};
+use crate::Which;
 
 /// One scenario file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +27,9 @@ pub struct CaseReport {
     /// `<file stem>/<name>`.
     pub id: String,
     pub name: String,
+    /// The name as it was written, when `each` made this case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub family: Option<String>,
     pub status: CaseStatus,
     #[serde(default)]
     pub layer: String,
@@ -36,6 +40,18 @@ pub struct CaseReport {
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub known_gap: Option<String>,
+    /// The one side on which it runs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<Which>,
+    /// The side whose frozen result stood in for legacy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frozen_from: Option<Which>,
+    /// Whether legacy is still there, and has changed since that result was frozen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub legacy_changed: bool,
+    /// Whether a side was a stub, or both were the same program given the same things.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub synthetic: bool,
     #[serde(default)]
     pub duration_ms: u64,
     #[serde(default)]
@@ -56,6 +72,14 @@ pub struct CaseReport {
     /// How many more differences were found than are listed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub differences_omitted: usize,
+    /// Stands for all the blocking ones among those, so that a waiver can be tied to them together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unlisted: Option<Box<Difference>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waivers: Vec<WaiverReport>,
+    /// Things worth a look that do not change its status.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// Formats or rules under which a target would be equal.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
@@ -66,6 +90,62 @@ pub struct CaseReport {
     /// The rules that applied to something in this case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<RuleUse>,
+}
+
+impl CaseReport {
+    /// The differences that would fail it if nothing excused them.
+    pub fn blocking(&self) -> impl Iterator<Item = &Difference> {
+        self.differences.iter().chain(self.unlisted.as_deref()).filter(|difference| !difference.review)
+    }
+
+    pub fn blocking_mut(&mut self) -> impl Iterator<Item = &mut Difference> {
+        self.differences
+            .iter_mut()
+            .chain(self.unlisted.as_deref_mut())
+            .filter(|difference| !difference.review)
+    }
+
+    /// The same case, had it not run.
+    #[must_use]
+    pub fn skipped(&self, reason: &str) -> Self {
+        let unchecked = |waiver: &WaiverReport| match waiver.status {
+            WaiverStatus::Expired => waiver.clone(),
+            _ => WaiverReport { status: WaiverStatus::Unchecked, ..waiver.clone() },
+        };
+        let Self { id, name, family, layer, description, known_gap, only, source, reproduce, .. } =
+            self.clone();
+        Self {
+            status: CaseStatus::Skipped,
+            reason: Some(reason.to_owned()),
+            waivers: self.waivers.iter().map(unchecked).collect(),
+            id,
+            name,
+            family,
+            layer,
+            description,
+            known_gap,
+            only,
+            source,
+            reproduce,
+            ..Self::default()
+        }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        crate::scenario::names(&self.id, &self.name, self.family.as_deref())
+    }
+
+    pub fn side(&self, which: Which) -> Option<&SideRun> {
+        [&self.legacy, &self.candidate][which].as_ref()
+    }
+
+    /// Whether its differences are all that there are.
+    pub fn was_compared(&self) -> bool {
+        matches!(
+            self.status,
+            CaseStatus::Matched | CaseStatus::Waived | CaseStatus::Covered | CaseStatus::Diverged
+        )
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
@@ -120,6 +200,19 @@ pub struct CaseInput {
     pub cwd: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stdin: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub pipeline: String,
+    /// The paths that `files` and `fixtures` laid in the sandbox.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub during: Vec<String>,
+    /// The candidate's `argv`, where it is not legacy's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidate_argv: Option<Vec<String>>,
+    /// The `argv` of each run after the first, which the other fields describe.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub later_runs: Vec<Vec<String>>,
 }
 
 /// How one side of a case ran.
@@ -127,6 +220,9 @@ pub struct CaseInput {
 pub struct SideRun {
     /// How it ended, as the `exit_code` target shows it: `0`, `signal TERM`, `timeout`.
     pub ended: String,
+    /// How the runs before the last one ended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ended_earlier: Vec<String>,
     pub duration_ms: u64,
     /// The most that any one of its processes held. Measured only when the case asks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -139,6 +235,30 @@ pub struct SideRun {
     /// The processes that outlived the program and were ended.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leftovers: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effects: Option<Ledger>,
+    /// Where `--keep` left its sandbox.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<String>,
+}
+
+/// What one side did besides printing. Each list has at most its first 20 items.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(default)]
+pub struct Ledger {
+    /// Of the whole ledger, as the `effects` target has it.
+    pub sha256: String,
+    /// Such as `created out.txt`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    /// Such as `tcp 127.0.0.1:5432`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<String>,
+    /// The requests that confinement refused.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub refused: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub processes: Vec<String>,
 }
 
 /// Cases counted by status.
@@ -152,12 +272,16 @@ pub struct CaseTally {
     /// `error`, `flaky` and `unsupported`.
     pub unproven: usize,
     pub skipped: usize,
+    /// The diverged and unproven cases that run on one side only.
+    #[serde(skip_serializing_if = "is_default")]
+    pub one_sided: usize,
 }
 
 impl CaseTally {
     pub fn of<'a>(cases: impl IntoIterator<Item = &'a CaseReport>) -> Self {
         let mut tally = Self::default();
         for case in cases {
+            tally.one_sided += usize::from(case.only.is_some() && case.status.blocks());
             match case.status {
                 CaseStatus::Matched => tally.matched += 1,
                 CaseStatus::Waived => tally.waived += 1,
@@ -171,12 +295,12 @@ impl CaseTally {
     }
 
     pub fn total(&self) -> usize {
-        self.two_sided() + self.covered + self.skipped
+        self.matched + self.waived + self.diverged + self.unproven + self.covered + self.skipped
     }
 
     /// The cases that were to be compared and were not skipped.
     pub fn two_sided(&self) -> usize {
-        self.matched + self.waived + self.diverged + self.unproven
+        (self.matched + self.waived + self.diverged + self.unproven).saturating_sub(self.one_sided)
     }
 
     pub fn parity_rate(&self) -> Option<f64> {

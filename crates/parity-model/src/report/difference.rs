@@ -1,18 +1,21 @@
 //! What a report says about one difference.
 
 use deepsize::DeepSizeOf;
+use parity_diff::Identity;
 use parity_diff::assertion::Violation;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Change, is_default};
+use crate::waivers::DIGEST_DIGITS;
 
 const ASSERTION_PREFIX: &str = "expect:";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
 pub struct Difference {
     /// A target as `compare` spells it, with the path of one file where files pair by name. After
-    /// `expect:`, it is what an assertion found, on the side that has a value.
+    /// `expect:`, it is what an assertion found, on the side that has a value. In a case with several
+    /// runs, `#2` after a stream or an exit code means the second.
     pub target: String,
     /// A JSONPath into the target. `$` is the whole target, and the path of every difference in text.
     pub path: String,
@@ -36,6 +39,19 @@ pub struct Difference {
     /// Whether `extra: review` lists it without failing the case.
     #[serde(default, skip_serializing_if = "is_default")]
     pub review: bool,
+    /// Of its place and its whole values, however much of them is shown. Left out when no waiver can
+    /// excuse it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
+    /// Whether a waiver lets it through.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub waived: bool,
+    /// The `id` of one of the report's `groups`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// How it stands to the base.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<Change>,
 }
 
 impl Difference {
@@ -70,6 +86,26 @@ impl Difference {
             note: Some(format!("{who} {}", violation.message)),
             ..Self::default()
         }
+    }
+
+    /// Stands for all the blocking differences of a case that are not listed.
+    pub fn unlisted() -> Self {
+        Self {
+            target: "(the differences that are not listed)".to_owned(),
+            path: "$".to_owned(),
+            ..Self::default()
+        }
+    }
+
+    /// `earlier` are the case's differences so far. One that repeats gets a digest of its own, so that
+    /// a waiver covers one occurrence.
+    #[must_use]
+    pub fn identified(self, identity: Identity, earlier: &[Self]) -> Self {
+        let identities =
+            std::iter::successors(Some(identity.and(&self.target)), |last| Some(last.and("again")));
+        let mut digests = identities.map(|identity| Some(format!("{:.DIGEST_DIGITS$}", identity.to_hex())));
+        let digest = digests.find(|digest| earlier.iter().all(|other| other.digest != *digest)).flatten();
+        Self { digest, ..self }
     }
 
     pub fn is_unmet_assertion(&self) -> bool {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseTally, SourceLine};
+use super::{CaseTally, SourceLine, is_default};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LayerReport {
@@ -55,7 +55,7 @@ impl LayerStatus {
     }
 }
 
-/// A step of a layer, or a side's `build`.
+/// A step of a layer, its `needs`, or something that a side does once, such as its `build`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StepReport {
     pub name: String,
@@ -77,8 +77,23 @@ pub struct StepReport {
     pub reproduce: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<SourceLine>,
+    /// Whether it names test reports.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reads_reports: bool,
+    /// Whether it belongs to a side.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub of_a_side: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<TestResult>,
+}
+
+impl StepReport {
+    /// The same step, had it not run.
+    #[must_use]
+    pub fn skipped(&self, reason: &str) -> Self {
+        let (status, reason) = (LayerStatus::Skipped, Some(reason.to_owned()));
+        Self { status, reason, duration_ms: 0, output: String::new(), tests: Vec::new(), ..self.clone() }
+    }
 }
 
 /// One test from a runner's report.

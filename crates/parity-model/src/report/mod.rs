@@ -8,17 +8,23 @@ mod comparison;
 mod difference;
 mod inventory;
 mod layer;
+mod ratchet;
 mod read;
+mod shard;
+mod side;
 
 use deepsize::DeepSizeOf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use case::{CaseInput, CaseReport, CaseStatus, CaseTally, SideRun, Tier};
+pub use case::{CaseInput, CaseReport, CaseStatus, CaseTally, Ledger, SideRun, Tier};
 pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceSide};
 pub use difference::{Difference, DifferenceKind, Encoding, Lines};
 pub use inventory::{Coverage, Evidence, InventoryReport, Proof, RowReport, SubsystemCoverage};
 pub use layer::{LayerReport, LayerStatus, StepReport, TestCounts, TestResult, TestStatus};
+pub use ratchet::{Base, CaseDifference, Change, Group, Symptom, WaiverClass, WaiverReport, WaiverStatus};
+pub use shard::{Shard, Whole};
+pub use side::{Confinement, EvidenceKind, SideReport, Sides};
 
 /// The version of `report.json` that this build writes.
 pub const FORMAT: u32 = 1;
@@ -33,9 +39,10 @@ pub struct Report {
     pub commit: Option<String>,
     /// Whether the work tree differed from that commit when the run began.
     pub dirty: bool,
-    /// A digest of the config, the scenario files, the inventory and both commands.
+    /// A digest of the config, the scenario files, their fixtures, the inventory, the waivers, the frozen
+    /// results and both commands.
     pub definition_sha256: String,
-    /// Whether part of the definition was left out, by a filter or by cancelling.
+    /// Whether part of the definition was left out, by a filter, by sharding or by cancelling.
     pub partial: bool,
     #[serde(default)]
     pub cancelled: bool,
@@ -66,11 +73,32 @@ pub struct Report {
     pub rules: Vec<RuleReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inventory: Option<InventoryReport>,
+    /// The blocking differences by cause, the most dangerous first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
+    /// The waivers that name no case. Each case has its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub orphaned_waivers: Vec<WaiverReport>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<Base>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
 }
 
 impl Report {
     pub fn tally(&self) -> CaseTally {
         CaseTally::of(&self.cases)
+    }
+
+    pub fn waivers(&self) -> impl Iterator<Item = &WaiverReport> {
+        self.cases.iter().flat_map(|case| &case.waivers).chain(&self.orphaned_waivers)
+    }
+
+    /// Whether a side, or any one case, rests on a stub or on one program run twice.
+    pub fn is_synthetic(&self) -> bool {
+        let mut sides = self.sides.iter().flat_map(Sides::each);
+        sides.any(|(_, side)| side.evidence == EvidenceKind::Synthetic)
+            || self.cases.iter().any(|case| case.synthetic)
     }
 }
 
@@ -92,19 +120,6 @@ impl Verdict {
             Self::Unproven => "unproven",
         }
     }
-}
-
-/// The two programs that were compared.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Sides {
-    pub legacy: SideReport,
-    pub candidate: SideReport,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct SideReport {
-    /// The command as it was written, one word an item.
-    pub command: Vec<String>,
 }
 
 /// One reason why the gate is closed.
@@ -145,6 +160,6 @@ impl std::fmt::Display for SourceLine {
     }
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

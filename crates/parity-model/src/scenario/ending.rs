@@ -5,9 +5,32 @@ use std::fmt;
 use crate::Diagnostic;
 use crate::yaml::Node;
 
-const SIGNALS: [&str; 20] = [
-    "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2", "PIPE",
-    "ALRM", "TERM", "XCPU", "XFSZ", "VTALRM", "PROF", "SYS",
+/// A shell reports a child's death by signal as this plus the signal's number.
+const SHELL_SIGNAL_BASE: i32 = 128;
+/// The signals by which a program dies rather than ends.
+const CRASHES: [&str; 8] = ["ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "SEGV", "SYS"];
+const SIGNALS: [(&str, i32); 21] = [
+    ("HUP", 1),
+    ("INT", 2),
+    ("QUIT", 3),
+    ("ILL", 4),
+    ("TRAP", 5),
+    ("ABRT", 6),
+    ("BUS", 7),
+    ("FPE", 8),
+    ("KILL", 9),
+    ("USR1", 10),
+    ("SEGV", 11),
+    ("USR2", 12),
+    ("PIPE", 13),
+    ("ALRM", 14),
+    ("TERM", 15),
+    ("XCPU", 24),
+    ("XFSZ", 25),
+    ("VTALRM", 26),
+    ("PROF", 27),
+    ("WINCH", 28),
+    ("SYS", 31),
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,6 +39,34 @@ pub enum Ending {
     /// The signal's name without `SIG`, or its number.
     Signalled(String),
     TimedOut,
+}
+
+/// On Linux. The name is without `SIG`.
+pub fn signal_number(name: &str) -> Option<i32> {
+    SIGNALS.into_iter().find(|(known, _)| *known == name).map(|(_, number)| number)
+}
+
+impl Ending {
+    /// Whether it died of this signal, or ended as a shell or a container reports that.
+    pub fn is_death_by(&self, signal: &str) -> bool {
+        match self {
+            Self::Signalled(name) => name == signal,
+            Self::Exited(code) => signal_number(signal) == Some(code - SHELL_SIGNAL_BASE),
+            Self::TimedOut => false,
+        }
+    }
+
+    pub fn is_crash(&self) -> bool {
+        CRASHES.iter().any(|signal| self.is_death_by(signal))
+    }
+
+    /// The reverse of how it is displayed, for all but a timeout.
+    pub fn parse(text: &str) -> Option<Self> {
+        match text.strip_prefix("signal ") {
+            Some(name) => Some(Self::Signalled(name.to_owned())),
+            None => text.parse().ok().map(Self::Exited),
+        }
+    }
 }
 
 impl fmt::Display for Ending {
@@ -33,7 +84,7 @@ pub(super) fn read(node: &Node, what: &str) -> Result<Ending, Diagnostic> {
     let name = text.trim_start_matches("signal ").trim_start_matches("SIG");
     match text.parse::<u8>() {
         Ok(code) => Ok(Ending::Exited(code.into())),
-        Err(_) if SIGNALS.contains(&name) => Ok(Ending::Signalled(name.to_owned())),
+        Err(_) if signal_number(name).is_some() => Ok(Ending::Signalled(name.to_owned())),
         Err(_) => Err(node
             .error(format!("`{text}` is neither an exit code nor a signal"))
             .help("write a number from 0 to 255, or a name such as `SEGV`")),

@@ -1,29 +1,41 @@
 //! Scenario files. One file is one tier of cases.
 
+mod case;
+mod content;
+mod cue;
 mod discover;
+mod each;
 mod ending;
 mod expect;
+mod inputs;
+mod run;
 mod settings;
 mod source;
 mod target;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
-use crate::report::SourceLine;
+use crate::conditions::Conditions;
 use crate::rules::Scope;
-use crate::values::Env;
 use crate::yaml::{self, Fields, Node};
 use crate::{Diagnostic, nearest};
 
+pub use case::{Case, names};
+pub use content::{Content, Item, Placed};
+pub use cue::{Action, Cue, Terminal};
 pub(crate) use discover::{Found, discover};
-pub use ending::Ending;
+pub use ending::{Ending, signal_number};
 pub use expect::{Check, Expect, Expectations};
+pub use inputs::Fixture;
+pub(crate) use inputs::{Inputs, identify};
+pub use run::{Invocation, Run};
 pub(crate) use settings::Settings;
 pub use source::{Files, Source};
 pub use target::Target;
 
-const FILE_KEYS: [&str; 5] = ["cases", "defaults", "rule_sets", "property", "description"];
+const FILE_KEYS: [&str; 7] = ["cases", "defaults", "rule_sets", "property", "description", "needs", "skip"];
+/// How many of those tell a scenario file from one of another kind.
+const TELLING_FILE_KEYS: usize = 5;
 /// What people write when they mean `cases`.
 const CASES_SPELLINGS: [&str; 4] = ["test_cases", "tests", "checks", "scenarios"];
 /// Keys by which a case is recognised when it stands in the wrong place.
@@ -40,32 +52,10 @@ pub struct Tier {
     pub cases: Vec<Case>,
 }
 
-/// A case with its defaults applied.
-#[derive(Debug, Clone)]
-pub struct Case {
-    pub id: String,
-    pub name: String,
-    pub description: Option<String>,
-    pub source: SourceLine,
-    pub argv: Vec<String>,
-    pub timeout: Duration,
-    pub env: Env,
-    pub setup: Option<String>,
-    /// Relative to the sandbox root, and inside it.
-    pub cwd: PathBuf,
-    pub stdin: String,
-    pub targets: Vec<Target>,
-    /// What is shown side by side, and never compared.
-    pub observe: Vec<Source>,
-    pub known_gap: Option<String>,
-    pub expect: Expectations,
-}
-
-impl Case {
-    /// All that it compares or observes.
-    pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.targets.iter().map(|target| &target.source).chain(&self.observe)
-    }
+/// What reading a case takes besides its text.
+pub(crate) struct Reader<'a> {
+    pub(crate) scope: Scope<'a>,
+    pub(crate) inputs: &'a Inputs,
 }
 
 /// Reads one file, with an error for each case that is wrong. `None` is a file of another kind.
@@ -73,19 +63,19 @@ pub(crate) fn parse(
     text: &str,
     file: &str,
     defaults: &Settings,
-    scope: &Scope<'_>,
+    reader: &Reader<'_>,
 ) -> Result<Option<Tier>, Vec<Diagnostic>> {
     let documents = yaml::parse_documents(text).map_err(|error| vec![error])?;
     if !documents.is_empty() && !documents.iter().any(resembles_scenarios) {
         return Ok(None);
     }
-    let mut scope = scope.within(file);
+    let mut reader = Reader { scope: reader.scope.within(file), inputs: reader.inputs };
     let (mut tier, defaults, nodes) =
-        head(&documents, file, defaults, &mut scope).map_err(|error| vec![error])?;
+        head(&documents, file, defaults, &mut reader).map_err(|error| vec![error])?;
     let mut errors = Vec::new();
     for node in nodes {
-        match defaults.read_case(node, &tier, &scope) {
-            Ok(case) => tier.cases.push(case),
+        match defaults.read_case(node, &tier, &reader) {
+            Ok(cases) => tier.cases.extend(cases),
             Err(error) => errors.push(error),
         }
     }
@@ -97,7 +87,7 @@ fn head<'a>(
     documents: &'a [Node],
     file: &str,
     defaults: &Settings,
-    scope: &mut Scope<'_>,
+    reader: &mut Reader<'_>,
 ) -> Result<(Tier, Settings, &'a [Node]), Diagnostic> {
     let add_a_case = "write `cases:` and under it at least one case, such as `- name: prints-help`";
     let root = match documents {
@@ -118,9 +108,9 @@ fn head<'a>(
         Some([]) => Err(node.error("`cases` is empty").help(add_a_case)),
         _ => node.list(what),
     })?;
-    scope.define_sets(&fields)?;
+    reader.scope.define_sets(&fields)?;
     let own_defaults = fields
-        .optional("defaults", |node, what| Settings::read_defaults(node, what, scope))?
+        .optional("defaults", |node, what| Settings::read_defaults(node, what, reader))?
         .unwrap_or_default();
     let tier = Tier {
         name: Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -128,7 +118,7 @@ fn head<'a>(
         property: fields.optional("property", Node::filled)?,
         cases: Vec::new(),
     };
-    Ok((tier, own_defaults.over(defaults), cases))
+    Ok((tier, own_defaults.under(&Conditions::read(&fields)?).over(defaults), cases))
 }
 
 /// Passing over a broken scenario file would drop its cases, so anything like one counts as one.
@@ -150,7 +140,7 @@ fn resembles_scenarios(root: &Node) -> bool {
     };
     let holds_cases = |node: &Node| node.one_or_many().iter().any(is_case);
     let entries = root.as_map().unwrap_or_default();
-    let is_ours = |key: &Node| key.as_text().is_some_and(|key| FILE_KEYS.contains(&key));
+    let is_ours = |key: &Node| key.as_text().is_some_and(|key| FILE_KEYS[..TELLING_FILE_KEYS].contains(&key));
     root.as_text().is_some_and(|text| text.trim_start().starts_with("cas"))
         || holds_cases(root)
         || root.as_list().is_some_and(<[Node]>::is_empty)

@@ -5,101 +5,181 @@ use std::time::Duration;
 
 use parity_diff::Format;
 
+use super::each::{self, Variant};
+use super::run::{self, RunSettings};
 use super::source::sandbox_path;
 use super::target::{self, Shared, WrittenTarget};
-use super::{Case, Expectations, Source, Tier};
-use crate::Diagnostic;
+use super::{Case, Expect, Placed, Reader, Run, Source, Tier};
+use crate::conditions::Conditions;
 use crate::report::SourceLine;
-use crate::rules::{Rules, Scope};
+use crate::rules::Rules;
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
+use crate::{Allow, Diagnostic, Which};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-const KEYS: [&str; 16] = [
-    "name",
-    "description",
-    "argv",
+const KEYS: [&str; 21] = [
     "timeout",
-    "env",
     "setup",
+    "teardown",
     "cwd",
-    "stdin",
+    "files",
+    "fixtures",
+    "runs",
+    "each",
     "stdout_normalize_patterns",
     "compare",
     "known_gap",
     "optional",
     "as",
-    "expect",
     "rules",
     "observe",
+    "only",
+    "unsupported",
+    "needs",
+    "skip",
+    "lock",
+    "allow",
 ];
 
+/// In a field with two `Option`s, the inner `None` lifts what `defaults` declared.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Settings {
-    argv: Option<Vec<String>>,
+    run: RunSettings,
+    runs: Option<Vec<RunSettings>>,
+    each: Option<Option<Vec<Variant>>>,
     timeout: Option<Duration>,
-    env: Env,
+    fixtures: Option<Vec<Placed>>,
+    files: Vec<Placed>,
     setup: Option<String>,
+    teardown: Option<String>,
     cwd: Option<PathBuf>,
-    stdin: Option<String>,
     stdout_patterns: Option<Rules>,
     rules: Rules,
     observe: Option<Vec<Source>>,
     compare: Option<Vec<WrittenTarget>>,
-    /// The inner `None` lifts a known gap that `defaults` declared.
     known_gap: Option<Option<String>>,
     optional: Option<bool>,
     stdout_format: Option<Format>,
-    expect: Option<Expectations>,
+    only: Option<Option<Which>>,
+    unsupported: Option<[Option<String>; 2]>,
+    conditions: Conditions,
+    locks: Option<Vec<String>>,
+    allow: Allow,
 }
 
 impl Settings {
-    pub(crate) fn read_defaults(node: &Node, what: &str, scope: &Scope<'_>) -> Result<Self, Diagnostic> {
-        Self::read(&Fields::of(node, what, &KEYS[2..])?, scope)
+    pub(crate) fn read_defaults(node: &Node, what: &str, reader: &Reader<'_>) -> Result<Self, Diagnostic> {
+        Self::read(&Fields::of(node, what, &[&run::KEYS[..], &KEYS].concat())?, reader)
     }
 
-    /// Reads a case, with `self` as its defaults.
-    pub(super) fn read_case(&self, node: &Node, tier: &Tier, scope: &Scope<'_>) -> Result<Case, Diagnostic> {
-        let fields = Fields::of(node, "a case", &KEYS)?;
+    #[must_use]
+    pub(crate) fn allowing(self, more: &Allow) -> Self {
+        Self { allow: self.allow.and(more), ..self }
+    }
+
+    #[must_use]
+    pub(super) fn under(self, conditions: &Conditions) -> Self {
+        Self { conditions: conditions.and(&self.conditions), ..self }
+    }
+
+    /// What a side's probes take from the config's `defaults`.
+    pub(crate) fn surroundings(&self) -> ([Env; 2], Allow) {
+        (Which::BOTH.map(|which| self.run.env(which).clone()), self.allow.clone())
+    }
+
+    /// Reads a case, with `self` as its defaults. `each` makes it several.
+    pub(super) fn read_case(
+        &self,
+        node: &Node,
+        tier: &Tier,
+        reader: &Reader<'_>,
+    ) -> Result<Vec<Case>, Diagnostic> {
+        let fields = Fields::of(node, "a case", &[&["name", "description"][..], &run::KEYS, &KEYS].concat())?;
         let name = fields.required("name", name)?;
-        let settings = Self::read(&fields, scope)?.over(self);
-        let observe = settings.observe.unwrap_or_default();
-        let compares_by_default = settings.compare.is_none();
-        let shared = Shared {
-            rules: &settings.rules,
-            stdout_patterns: settings.stdout_patterns.as_deref().unwrap_or_default(),
-            stdout_format: settings.stdout_format,
-            optional: settings.optional,
-        };
-        let mut targets =
-            target::resolve(settings.compare, &shared).map_err(|error| error.at(node.position))?;
-        targets.retain(|target| !compares_by_default || !observe.contains(&target.source));
-        Ok(Case {
+        let named = Case {
             id: format!("{}/{name}", tier.name),
             name,
             description: fields.optional("description", Node::word)?,
             source: SourceLine { file: tier.file.clone(), line: node.position.line },
-            targets,
-            observe,
-            argv: settings.argv.unwrap_or_default(),
-            timeout: settings.timeout.unwrap_or(DEFAULT_TIMEOUT),
-            env: settings.env,
-            setup: settings.setup.filter(|script| !script.trim().is_empty()),
-            cwd: settings.cwd.unwrap_or_default(),
-            stdin: settings.stdin.unwrap_or_default(),
-            known_gap: settings.known_gap.flatten(),
-            expect: settings.expect.unwrap_or_default(),
-        })
+            ..Case::default()
+        };
+        Self::read(&fields, reader)?.over(self).into_cases(named).map_err(|error| error.at(node.position))
     }
 
-    fn read(fields: &Fields<'_>, scope: &Scope<'_>) -> Result<Self, Diagnostic> {
+    fn into_cases(mut self, named: Case) -> Result<Vec<Case>, Diagnostic> {
+        let runs = self.take_runs();
+        let observe = self.observe.unwrap_or_default();
+        let compares_by_default = self.compare.is_none();
+        let shared = Shared {
+            rules: &self.rules,
+            stdout_patterns: self.stdout_patterns.as_deref().unwrap_or_default(),
+            stdout_format: self.stdout_format,
+            optional: self.optional,
+        };
+        let variants = self.each.flatten();
+        let resolve = |variant: Option<&Variant>| {
+            let corpus = variant.and_then(|variant| variant.file.as_ref()).map(|(_, file)| file);
+            runs.iter().map(|run| run.resolve(corpus)).collect::<Result<Vec<Run>, _>>()
+        };
+        let first_runs = resolve(variants.as_ref().and_then(|variants| variants.first()))?;
+        let has_cues = first_runs.iter().any(|run| !run.cues.is_empty());
+        let mut targets = target::resolve(self.compare, has_cues, &shared)?;
+        targets.retain(|target| !compares_by_default || !observe.contains(&target.source));
+        let case = Case {
+            runs: first_runs,
+            targets,
+            observe,
+            timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            files: [self.fixtures.unwrap_or_default(), self.files].concat(),
+            setup: self.setup.filter(|script| !script.trim().is_empty()),
+            teardown: self.teardown.filter(|script| !script.trim().is_empty()),
+            cwd: self.cwd.unwrap_or_default(),
+            known_gap: self.known_gap.flatten(),
+            only: self.only.flatten(),
+            unsupported: self.unsupported.unwrap_or_default(),
+            conditions: self.conditions,
+            locks: self.locks.unwrap_or_default(),
+            allow: self.allow,
+            ..named
+        };
+        check_one_sided(&case)?;
+        let Some(variants) = &variants else { return Ok(vec![case]) };
+        let expand = |variant| {
+            let mut case = Case { runs: resolve(Some(variant))?, ..case.clone() };
+            variant.apply(&mut case, runs.iter().any(RunSettings::reads_corpus));
+            Ok(case)
+        };
+        variants.iter().map(expand).collect()
+    }
+
+    /// Each item of `runs` lies over the case's own fields, whose `expect` is about the last.
+    fn take_runs(&mut self) -> Vec<RunSettings> {
+        let mut own = std::mem::take(&mut self.run);
+        let Some(runs) = self.runs.take() else { return vec![own] };
+        let expect = own.expect.take().unwrap_or_default();
+        let mut runs: Vec<_> = runs.into_iter().map(|run| run.over(&own)).collect();
+        if let Some(last) = runs.last_mut() {
+            let of_run = last.expect.take().unwrap_or_default();
+            last.expect = Some(Which::BOTH.map(|which| expect[which].clone().and(of_run[which].clone())));
+        }
+        runs
+    }
+
+    fn read(fields: &Fields<'_>, reader: &Reader<'_>) -> Result<Self, Diagnostic> {
+        let Reader { scope, inputs } = reader;
         Ok(Self {
-            argv: fields.optional("argv", values::words)?,
+            run: RunSettings::read(fields, inputs)?,
+            runs: fields.read("runs", |node, what| RunSettings::read_list(node, what, inputs))?,
+            each: fields.liftable("each", |node, what| each::read(node, what, inputs))?,
             timeout: fields.optional("timeout", values::duration)?,
-            env: fields.optional("env", values::env)?.unwrap_or_default(),
+            fixtures: fields.optional("fixtures", |node, what| Placed::read_fixtures(node, what, inputs))?,
+            files: fields
+                .optional("files", |node, what| Placed::read_files(node, what, inputs))?
+                .unwrap_or_default(),
             setup: fields.optional("setup", values::script)?,
+            teardown: fields.optional("teardown", values::script)?,
             cwd: fields.optional("cwd", |node, what| sandbox_path(node, &node.word(what)?))?,
-            stdin: fields.optional("stdin", Node::text)?.map(str::to_owned),
             stdout_patterns: fields
                 .optional("stdout_normalize_patterns", |node, what| scope.patterns(node, what))?,
             rules: fields.optional("rules", |node, what| scope.shared_rules(node, what))?.unwrap_or_default(),
@@ -110,19 +190,29 @@ impl Settings {
             known_gap: fields.read("known_gap", known_gap)?,
             optional: fields.optional("optional", Node::flag)?,
             stdout_format: fields.optional("as", target::format)?,
-            expect: fields.read("expect", Expectations::read)?,
+            only: fields.liftable("only", Which::read)?,
+            unsupported: fields.liftable("unsupported", unsupported)?.map(Option::unwrap_or_default),
+            conditions: Conditions::read(fields)?,
+            locks: fields.optional("lock", |node, what| {
+                node.one_or_many().iter().map(|name| name.filled(what)).collect()
+            })?,
+            allow: fields.optional("allow", Allow::read)?.unwrap_or_default(),
         })
     }
 
-    /// `env` merges with the level below, `rules` follow its rules, and any other field replaces it.
+    /// `env` and `files` merge with the level below. `rules`, `needs`, `skip` and `allow` add to it,
+    /// and any other field replaces it.
     pub(super) fn over(self, below: &Self) -> Self {
         Self {
-            argv: self.argv.or_else(|| below.argv.clone()),
+            run: self.run.over(&below.run),
+            runs: self.runs.or_else(|| below.runs.clone()),
+            each: self.each.or_else(|| below.each.clone()),
             timeout: self.timeout.or(below.timeout),
-            env: below.env.clone().into_iter().chain(self.env).collect(),
+            fixtures: self.fixtures.or_else(|| below.fixtures.clone()),
+            files: [&below.files[..], &self.files].concat(),
             setup: self.setup.or_else(|| below.setup.clone()),
+            teardown: self.teardown.or_else(|| below.teardown.clone()),
             cwd: self.cwd.or_else(|| below.cwd.clone()),
-            stdin: self.stdin.or_else(|| below.stdin.clone()),
             stdout_patterns: self.stdout_patterns.or_else(|| below.stdout_patterns.clone()),
             rules: [&below.rules[..], &self.rules].concat(),
             observe: self.observe.or_else(|| below.observe.clone()),
@@ -130,8 +220,26 @@ impl Settings {
             known_gap: self.known_gap.or_else(|| below.known_gap.clone()),
             optional: self.optional.or(below.optional),
             stdout_format: self.stdout_format.or(below.stdout_format),
-            expect: self.expect.or_else(|| below.expect.clone()),
+            only: self.only.or(below.only),
+            unsupported: self.unsupported.or_else(|| below.unsupported.clone()),
+            conditions: below.conditions.and(&self.conditions),
+            locks: self.locks.or_else(|| below.locks.clone()),
+            allow: below.allow.and(&self.allow),
         }
+    }
+}
+
+fn check_one_sided(case: &Case) -> Result<(), Diagnostic> {
+    match case.only {
+        Some(which) if case.expectations(which).all(Expect::is_empty) => Err(Diagnostic::new(format!(
+            "this case runs only on {which} and asserts nothing, so it could never fail"
+        ))
+        .help("add an `expect`, such as `expect: { exit_code: 0, stdout: { contains: done } }`")),
+        Some(_) if case.known_gap.is_some() => {
+            Err(Diagnostic::new("a case that runs on one side has no gap between sides")
+                .help("write `known_gap: null` on it, or remove `only`"))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -154,6 +262,17 @@ fn known_gap(node: &Node, what: &str) -> Result<Option<String>, Diagnostic> {
         }
         Err(_) => Ok(Some(node.filled(what)?.trim().to_owned())),
     }
+}
+
+fn unsupported(node: &Node, what: &str) -> Result<[Option<String>; 2], Diagnostic> {
+    if node.as_map().is_none_or(<[_]>::is_empty) {
+        return Err(node
+            .error("`unsupported` needs a side and a reason")
+            .help("write `unsupported: { candidate: REASON }`"));
+    }
+    let fields = Fields::of(node, what, &Which::BOTH.map(Which::key))?;
+    let [legacy, candidate] = Which::BOTH.map(|which| fields.read(which.key(), Node::filled));
+    Ok([legacy?, candidate?])
 }
 
 fn observed(node: &Node, what: &str) -> Result<Source, Diagnostic> {

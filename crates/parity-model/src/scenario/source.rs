@@ -8,13 +8,16 @@ use globset::GlobMatcher;
 use crate::yaml::Node;
 use crate::{Diagnostic, paths, suggest};
 
-const NAMED: [(&str, Source); 6] = [
+const NAMED: [(&str, Source); 9] = [
     ("exit_code", Source::ExitCode),
     ("stdout", Source::Stdout),
     ("stderr", Source::Stderr),
     ("files", Source::OtherFiles),
     ("wall_time", Source::WallTime),
     ("peak_memory", Source::PeakMemory),
+    ("leftovers", Source::Leftovers),
+    ("during", Source::During),
+    ("effects", Source::Effects),
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -33,6 +36,12 @@ pub enum Source {
     WallTime,
     /// In bytes.
     PeakMemory,
+    /// The command lines of the processes that outlived the program.
+    Leftovers,
+    /// Which cues came, and what their commands printed.
+    During,
+    /// The ledger of files changed, requests made and processes left.
+    Effects,
 }
 
 /// A path or a glob under the sandbox root. It names what it matches, and all that lies under that.
@@ -102,6 +111,11 @@ impl Source {
         if let Self::Path { files, .. } = self { Some(files) } else { None }
     }
 
+    /// Whether each run of a case has its own.
+    pub fn is_of_a_run(&self) -> bool {
+        !matches!(self, Self::Path { .. } | Self::OtherFiles | Self::Effects)
+    }
+
     pub fn is_measurement(&self) -> bool {
         matches!(self, Self::WallTime | Self::PeakMemory)
     }
@@ -126,6 +140,6 @@ pub(super) fn sandbox_path(node: &Node, text: &str) -> Result<PathBuf, Diagnosti
     };
     relative.and_then(|relative| paths::confine(Path::new(relative))).ok_or_else(|| {
         node.error(format!("`{text}` leads outside the sandbox"))
-            .help("write a path under the sandbox root, and copy in what the case needs with `setup`")
+            .help("write a path under the sandbox root, and bring in what the case needs with `fixtures`")
     })
 }

@@ -43,8 +43,10 @@ pub(super) struct Shared<'a> {
     pub(super) optional: Option<bool>,
 }
 
+/// A case with cues always compares how they went, since a cue that one side missed changes what it was given.
 pub(super) fn resolve(
     written: Option<Vec<WrittenTarget>>,
+    has_cues: bool,
     shared: &Shared<'_>,
 ) -> Result<Vec<Target>, Diagnostic> {
     let everything = || {
@@ -52,7 +54,16 @@ pub(super) fn resolve(
             .map(WrittenTarget::plain)
             .into()
     };
-    written.unwrap_or_else(everything).into_iter().map(|target| target.resolve(shared)).collect()
+    let mut written: Vec<_> = written.unwrap_or_else(everything);
+    match written.iter().any(|target| target.source == Source::During) {
+        true if !has_cues => {
+            return Err(Diagnostic::new("`compare` names `during`, but the case has no cues")
+                .help("add `during`, or remove that target"));
+        }
+        false if has_cues && !written.is_empty() => written.push(WrittenTarget::plain(Source::During)),
+        _ => {}
+    }
+    written.into_iter().map(|target| target.resolve(shared)).collect()
 }
 
 pub(super) fn read_list(node: &Node, scope: &Scope<'_>) -> Result<Vec<WrittenTarget>, Diagnostic> {
@@ -159,9 +170,12 @@ impl WrittenTarget {
     fn resolve(self, shared: &Shared<'_>) -> Result<Target, Diagnostic> {
         let format = self.format.unwrap_or(match &self.source {
             Source::Stdout => shared.stdout_format.unwrap_or(Format::Text),
-            Source::Path { prefix: "jsonfs", .. } | Source::WallTime | Source::PeakMemory => Format::Json,
+            Source::Path { prefix: "jsonfs", .. }
+            | Source::WallTime
+            | Source::PeakMemory
+            | Source::Effects => Format::Json,
             Source::Path { .. } | Source::OtherFiles => Format::ExactText,
-            Source::ExitCode | Source::Stderr => Format::Text,
+            Source::ExitCode | Source::Stderr | Source::Leftovers | Source::During => Format::Text,
         });
         let patterns = shared.stdout_patterns.iter().filter(|_| self.source == Source::Stdout);
         let of_the_case =

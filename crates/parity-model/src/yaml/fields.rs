@@ -56,6 +56,15 @@ impl<'a> Fields<'a> {
         if self.raw(key).is_some_and(Node::is_null) { Ok(None) } else { self.read(key, read) }
     }
 
+    /// Like `read`, for a key whose null value lifts what a level below has set.
+    pub(crate) fn liftable<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&'a Node, &str) -> Result<T, Diagnostic>,
+    ) -> Result<Option<Option<T>>, Diagnostic> {
+        self.raw(key).map(|_| self.optional(key, read)).transpose()
+    }
+
     pub(crate) fn required<T>(
         &self,
         key: &str,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use minijinja::value::{Serde, Value};
 use minijinja::{Error, Template, context};
 use parity_model::report::{
-    CaseReport, CaseStatus, InventoryReport, Report, Subject, TestCounts, TestStatus,
+    CaseReport, CaseStatus, InventoryReport, Report, Sides, Subject, TestCounts, TestStatus,
 };
 
 use super::pages::{Chapter, Page};
@@ -42,10 +42,19 @@ pub(super) fn all(report: &Report) -> Result<Vec<Page>, Error> {
     let inventory = report.inventory.as_ref().map(|inventory| book.inventory(inventory)).transpose()?;
     let mut overview = Chapter::new("Verdict", "index");
     overview.block(&environment.get_template("overview")?.render(book.overview())?);
-    let about_cases = [Some(differences), Some(gaps), review, rules, Some(cases)]
-        .into_iter()
-        .flatten()
-        .filter(|_| !report.cases.is_empty());
+    let about_cases = [
+        book.since_base()?,
+        book.causes()?,
+        Some(differences),
+        Some(gaps),
+        book.waivers()?,
+        review,
+        rules,
+        Some(cases),
+    ]
+    .into_iter()
+    .flatten()
+    .filter(|_| !report.cases.is_empty());
     let layers = Some(layers).filter(|_| !report.layers.is_empty());
     Ok([overview]
         .into_iter()
@@ -56,8 +65,8 @@ pub(super) fn all(report: &Report) -> Result<Vec<Page>, Error> {
         .collect())
 }
 
-struct Book<'a> {
-    report: &'a Report,
+pub(super) struct Book<'a> {
+    pub(super) report: &'a Report,
     parts: Template<'a, 'a>,
     /// The fullest account of each layer, case and row.
     links: HashMap<(Subject, &'a str), String>,
@@ -92,7 +101,12 @@ impl<'a> Book<'a> {
             warnings => Serde(report.warnings.iter().take(OVERVIEW_ITEMS).collect::<Vec<_>>()),
             warning_count => report.warnings.len(),
             layers => layers.collect::<Vec<_>>(),
-            sides => Serde(&report.sides),
+            sides => report.sides.iter().flat_map(Sides::each).map(|(which, side)| context! {
+                name => ["Legacy", "Candidate"][which],
+                side => Serde(side),
+                confinement => side.confinement.as_ref().map(words::confinement),
+            }).collect::<Vec<_>>(),
+            changes => report.base.as_ref().filter(|_| !report.cases.is_empty()).map(words::changes),
             commit => report.commit.clone(),
             dirty => report.dirty,
             started_at => &report.started_at,
@@ -144,8 +158,10 @@ impl<'a> Book<'a> {
         chapter.block(&self.part(intro, context! { count => cases.len() })?);
         for (case, number) in cases {
             let anchor = format!("case-{number}");
-            let page =
-                chapter.block(&self.part("case", context! { anchor => &anchor, case => Serde(case) })?);
+            let page = chapter.block(&self.part(
+                "case",
+                context! { anchor => &anchor, case => Serde(case), basis => words::basis(case) },
+            )?);
             self.links.insert((Subject::Case, &case.id), format!("{page}#{anchor}"));
             for difference in &case.differences {
                 chapter.block(
@@ -192,6 +208,7 @@ impl<'a> Book<'a> {
                 anchor => &anchor,
                 link => self.link(Subject::Case, &case.id),
                 name => &case.name,
+                basis => words::basis(case),
                 status => case.status.as_str(),
                 reason => case.reason.clone().filter(|_| case.status == CaseStatus::Skipped),
                 duration_ms => case.duration_ms,
@@ -232,11 +249,11 @@ impl<'a> Book<'a> {
         Ok(chapter)
     }
 
-    fn link(&self, about: Subject, name: &'a str) -> Option<String> {
+    pub(super) fn link(&self, about: Subject, name: &'a str) -> Option<String> {
         self.links.get(&(about, name)).cloned()
     }
 
-    fn part(&self, name: &str, values: Value) -> Result<String, Error> {
+    pub(super) fn part(&self, name: &str, values: Value) -> Result<String, Error> {
         self.parts.render(context! { part => name, ..values })
     }
 }

@@ -2,6 +2,7 @@
 
 mod chapters;
 mod pages;
+mod ratchet;
 
 use std::fs;
 use std::path::Path;

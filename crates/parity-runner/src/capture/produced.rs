@@ -1,31 +1,51 @@
 //! What one side produced, in a run or saved on disk, by the names that cases use for it.
 
-use std::borrow::Cow;
 use std::path::Path;
 
-use parity_diff::{Listing, Tree};
+use parity_diff::{Input, Listing, Tree};
 use parity_model::scenario::{Files, Source};
 
-use crate::process::Finished;
+use super::{Ledger, Ran};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Produced<'a> {
     /// `None` for saved files, which have no streams and no measurements.
-    pub(crate) run: Option<(&'a Finished, [&'a [u8]; 2])>,
+    pub(crate) run: Option<&'a Ran>,
+    pub(crate) ledger: Option<&'a Ledger>,
     pub(crate) files: &'a Tree,
 }
 
-impl<'a> Produced<'a> {
-    /// A stream, or a measurement as a number.
-    pub(crate) fn bytes(self, source: &Source) -> Option<Cow<'a, [u8]>> {
-        let (finished, [stdout, stderr]) = self.run?;
-        match source {
-            Source::Stdout => Some(stdout.into()),
-            Source::Stderr => Some(stderr.into()),
-            Source::WallTime => Some(format!("{:.6}", finished.duration.as_secs_f64()).into_bytes().into()),
-            Source::PeakMemory => finished.peak_memory.map(|bytes| bytes.to_string().into_bytes().into()),
-            Source::ExitCode | Source::Path { .. } | Source::OtherFiles => None,
+/// Anything that is not a file in the sandbox.
+pub(crate) enum Artifact<'a> {
+    Lent(Input<'a>),
+    Made(String),
+}
+
+impl Artifact<'_> {
+    pub(crate) fn input(&self) -> Input<'_> {
+        match self {
+            Self::Lent(input) => *input,
+            Self::Made(text) => Input::Bytes(text.as_bytes()),
         }
+    }
+}
+
+impl<'a> Produced<'a> {
+    /// A measurement comes as a number.
+    pub(crate) fn artifact(self, source: &Source) -> Option<Artifact<'a>> {
+        let ran = self.run?;
+        Some(match source {
+            Source::Stdout => Artifact::Lent(ran.stdout.input()),
+            Source::Stderr => Artifact::Lent(ran.stderr.input()),
+            Source::During => Artifact::Lent(Input::Bytes(&ran.transcript)),
+            Source::Effects => Artifact::Lent(Input::Bytes(self.ledger?.json.as_bytes())),
+            Source::Leftovers => {
+                Artifact::Made(ran.finished.leftovers.iter().flat_map(|line| [line, "\n"]).collect())
+            }
+            Source::WallTime => Artifact::Made(format!("{:.6}", ran.finished.duration.as_secs_f64())),
+            Source::PeakMemory => Artifact::Made(ran.finished.peak_memory?.to_string()),
+            Source::ExitCode | Source::Path { .. } | Source::OtherFiles => return None,
+        })
     }
 
     pub(crate) fn named(self, files: &Files) -> Listing<'a> {

@@ -3,22 +3,45 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use parity_diff::{self as diff, Entry, Format, Input, Listing, Outcome, Substance, Terms};
+use parity_diff::rule::Rewrite;
+use parity_diff::{self as diff, Entry, Format, Identity, Input, Listing, Outcome, Substance, Terms};
 use parity_model::nearest;
 use parity_model::report::{CaseReport, Difference, RuleUse, Trace};
 use parity_model::scenario::{Files, Source, Target};
 
-use super::side::{Capture, Turn};
+use crate::capture::Capture;
+use crate::turn::Turn;
 
 /// How many differences that block a case lists, and how many for review. The rest are counted.
 const MAX_LISTED: usize = 100;
 
 /// Adds what was found to `report`. An error says why the comparison proves nothing.
-pub(super) fn targets(turn: &Turn<'_>, sides: [&Capture; 2], report: &mut CaseReport) -> Result<(), String> {
-    let mut comparison =
-        Comparison { turn, sides, report, substance: Substance::Absent, usage: BTreeMap::new() };
-    let outcomes: Vec<_> = turn.case.targets.iter().map(|target| comparison.target(target)).collect();
-    let Comparison { substance, usage, .. } = comparison;
+pub(super) fn targets(
+    turn: &Turn<'_>,
+    sides: [&Capture; 2],
+    program_names: &[Rewrite],
+    report: &mut CaseReport,
+) -> Result<(), String> {
+    let mut comparison = Comparison {
+        turn,
+        sides,
+        program_names,
+        report,
+        substance: Substance::Absent,
+        usage: BTreeMap::new(),
+        unlisted: None,
+    };
+    let last = turn.case.runs.len() - 1;
+    let each = (0..=last).flat_map(|run| {
+        turn.case
+            .targets
+            .iter()
+            .filter(move |it| run == last || it.source.is_of_a_run())
+            .map(move |it| (it, run))
+    });
+    let outcomes: Vec<_> = each.map(|(target, run)| comparison.target(target, run)).collect();
+    let Comparison { substance, usage, unlisted, .. } = comparison;
+    report.unlisted = unlisted.map(|identity| Box::new(Difference::unlisted().identified(identity, &[])));
     report.rules = usage.into_values().filter(|usage| usage.matched + usage.hidden > 0).collect();
     report.differences.sort_by_key(|difference| difference.review);
     outcomes.into_iter().collect::<Result<(), String>>()?;
@@ -34,13 +57,16 @@ pub(super) fn targets(turn: &Turn<'_>, sides: [&Capture; 2], report: &mut CaseRe
 struct Comparison<'a> {
     turn: &'a Turn<'a>,
     sides: [&'a Capture; 2],
+    program_names: &'a [Rewrite],
     report: &'a mut CaseReport,
     substance: Substance,
     usage: BTreeMap<usize, RuleUse>,
+    /// Of the blocking differences for which the report has no room.
+    unlisted: Option<Identity>,
 }
 
 impl<'a> Comparison<'a> {
-    fn target(&mut self, target: &Target) -> Result<(), String> {
+    fn target(&mut self, target: &Target, run: usize) -> Result<(), String> {
         let rules: Vec<_> = target.rules.iter().map(|written| &written.rule).collect();
         let terms = Terms {
             format: target.format,
@@ -48,10 +74,10 @@ impl<'a> Comparison<'a> {
             reviews_extras: target.reviews_extras,
             replacements: match target.format {
                 _ if target.source.is_measurement() => Terms::new(Format::Json, &[]).replacements,
-                Format::Bytes => self.turn.context.scrubber.replacements(),
-                _ => self.turn.replacements,
+                Format::Bytes => self.turn.stage.context.scrubber.replacements(),
+                _ => &self.turn.replacements,
             },
-            program_names: &self.turn.context.program_names,
+            program_names: self.program_names,
         };
         let outcome = match &target.source {
             // The gate compares endings, since some of them fail a case whatever its targets are.
@@ -67,23 +93,35 @@ impl<'a> Comparison<'a> {
                     diff::compare_files(&listings, &terms, &|_| None)
                 }
             }
-            Source::OtherFiles => diff::compare_files(&self.other_files()?, &terms, &|_| None),
+            Source::OtherFiles => diff::compare_files(&self.other_files(), &terms, &|_| None),
+            Source::Effects if self.sides.iter().all(|side| side.ledger.is_empty) => {
+                self.substance = self.substance.max(Substance::Empty);
+                return Ok(());
+            }
             source => {
+                let artifacts = self.sides.map(|side| side.produced(run).artifact(source));
                 let [legacy, candidate] =
-                    self.sides.map(|side| side.produced().bytes(source).unwrap_or_default());
-                diff::compare(Input::Bytes(&legacy), Input::Bytes(&candidate), &terms)
+                    artifacts.each_ref().map(|it| it.as_ref().map_or(Input::Bytes(&[]), |it| it.input()));
+                // One format serves all the runs of a case, though some of them print nothing.
+                if matches!((legacy, candidate), (Input::Bytes([]), Input::Bytes([])))
+                    && run + 1 < self.turn.case.runs.len()
+                {
+                    return Ok(());
+                }
+                diff::compare(legacy, candidate, &terms)
             }
         };
+        let name = parity_gate::case::target_name(self.turn.case, &target.source, run);
         let outcome = outcome.map_err(|error| match error {
-            diff::Error::InFile { file, cause } => format!("`{}`: {cause}", name_of(target, Some(&file))),
-            error => format!("`{}`: {error}", target.source),
+            diff::Error::InFile { file, cause } => format!("`{}`: {cause}", name_of_file(target, &file)),
+            error => format!("`{name}`: {error}"),
         })?;
-        self.record(target, &outcome);
+        self.record(target, &name, &outcome);
         // A log without records is as empty a proof as a path that does not exist.
         let has_files = target
             .source
             .files()
-            .is_some_and(|files| self.sides.iter().any(|side| !side.produced().named(files).is_empty()));
+            .is_some_and(|files| self.sides.iter().any(|side| !side.produced(run).named(files).is_empty()));
         let wants_records = target.format.is_structured() && !target.optional;
         if wants_records && outcome.substance == Substance::Absent && has_files {
             return Err(format!(
@@ -95,7 +133,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn named_files(&mut self, target: &Target, files: &Files) -> Result<[Listing<'a>; 2], String> {
-        let listings = self.sides.map(|side| side.produced().named(files));
+        let listings = self.sides.map(|side| side.produced(0).named(files));
         let mut entries = listings.iter().flatten().peekable();
         if entries.peek().is_none() {
             // That both sides removed what `setup` made is a result.
@@ -118,38 +156,37 @@ impl<'a> Comparison<'a> {
     }
 
     /// What either side changed, less what the case's other targets and observations name.
-    fn other_files(&self) -> Result<[Listing<'a>; 2], String> {
-        let mut changed = BTreeSet::new();
-        for side in self.sides {
-            changed.extend(
-                side.before
-                    .changes(&side.after)
-                    .map_err(|error| format!("a file could not be read: {error}"))?,
-            );
-        }
+    fn other_files(&self) -> [Listing<'a>; 2] {
+        let changed: BTreeSet<&Path> =
+            self.sides.iter().flat_map(|side| side.changes.keys()).map(|name| name.as_path()).collect();
         let named: Vec<_> = self.turn.case.sources().filter_map(Source::files).collect();
         let (covered, others): (BTreeSet<&Path>, BTreeSet<&Path>) =
             changed.into_iter().partition(|name| named.iter().any(|files| files.names(name)));
         // A folder that was made to hold such files, and may have a random name, goes with them.
         let holders: BTreeSet<_> = covered.iter().flat_map(|name| name.ancestors()).collect();
-        Ok(self.sides.map(|side| {
-            let present = others.iter().filter_map(|name| Some((*name, side.after.get(name)?)));
+        self.sides.map(|side| {
+            let present = others.iter().filter_map(|name| Some((*name, side.after.files.get(name)?)));
             present.filter(|(name, entry)| **entry != Entry::Folder || !holders.contains(name)).collect()
-        }))
+        })
     }
 
-    fn record(&mut self, target: &Target, outcome: &Outcome) {
-        let name = target.source.to_string();
+    fn record(&mut self, target: &Target, name: &str, outcome: &Outcome) {
         let differences = &mut self.report.differences;
         let listed_before = differences.len();
         for found in outcome.listed() {
+            let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
             if differences.iter().filter(|listed| listed.review == found.for_review).count() < MAX_LISTED {
-                differences.push(Difference::of(&name_of(target, found.file.as_deref()), found));
+                differences.push(Difference::of(&name, found).identified(found.identity, differences));
+            } else if !found.for_review {
+                self.unlisted = Some(self.unlisted.unwrap_or_default().and(name).and(found.identity));
             }
+        }
+        if let Some(identity) = outcome.unlisted {
+            self.unlisted = Some(self.unlisted.unwrap_or_default().and(name).and(identity));
         }
         self.report.differences_omitted += outcome.total() - (differences.len() - listed_before);
         self.report.hints.extend(outcome.hint.iter().map(|hint| format!("`{name}`: {hint}")));
-        self.report.traces.extend(outcome.trace.iter().map(|trace| Trace::of(&name, trace)));
+        self.report.traces.extend(outcome.trace.iter().map(|trace| Trace::of(name, trace)));
         self.substance = self.substance.max(outcome.substance);
         for (written, usage) in target.rules.iter().zip(&outcome.usage) {
             let total =
@@ -159,7 +196,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn absent(&self, source: &Source, path: &Path) -> String {
-        let everything = self.sides.iter().flat_map(|side| side.after.under(Path::new("")));
+        let everything = self.sides.iter().flat_map(|side| side.after.files.under(Path::new("")));
         let known: Vec<_> = everything.filter_map(|(name, _)| name.to_str()).collect();
         let elsewhere = known.iter().copied().find(|name| Path::new(name).ends_with(path));
         let advice = match elsewhere.or_else(|| nearest(&path.to_string_lossy(), known.iter().copied())) {
@@ -173,11 +210,9 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// The target, or one file of it.
-fn name_of(target: &Target, file: Option<&str>) -> String {
-    match (&target.source, file) {
-        (source, None) => source.to_string(),
-        (Source::Path { prefix, .. }, Some(file)) => format!("{prefix}:{file}"),
-        (_, Some(file)) => format!("fs:{file}"),
+fn name_of_file(target: &Target, file: &str) -> String {
+    match &target.source {
+        Source::Path { prefix, .. } => format!("{prefix}:{file}"),
+        _ => format!("fs:{file}"),
     }
 }

@@ -1,162 +1,221 @@
 //! Runs one case: legacy, then the candidate at the same path, then the comparison.
 
 mod compare;
+mod freeze;
 mod observe;
 mod pool;
-mod sandbox;
-mod side;
+mod queue;
+mod summary;
+mod thaw;
 
-use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use parity_diff::Replacements;
-use parity_model::files::describe;
-use parity_model::project::{Layer, Sides};
-use parity_model::report::{CaseInput, CaseReport, CaseStatus, SideRun};
-use parity_model::scenario::Case;
+use parity_gate::case::Findings;
+use parity_gate::conditions::{self, Hindrance};
+use parity_model::Which;
+use parity_model::project::{Layer, Purpose};
+use parity_model::report::{CaseReport, CaseStatus, Difference};
+use parity_model::scenario::{Case, Source};
 
-use self::sandbox::Sandbox;
-use self::side::{Capture, Turn, Wardens};
-use crate::{CANCELLED, Context, expect, milliseconds};
+use crate::capture::Capture;
+use crate::side::Stage;
+use crate::turn::{Abort, Bench, Turn};
+use crate::{CANCELLED, Context, expect, milliseconds, program_names};
 
 pub(crate) use pool::Cases;
 
-/// How much of each stream a report keeps for reading.
-const EXCERPT_BYTES: usize = 2048;
-
-/// Why a case has no result.
-enum Abort {
-    Error(String),
-    Cancelled,
-}
-
-impl From<std::io::Error> for Abort {
-    fn from(error: std::io::Error) -> Self {
-        Self::Error(format!("the sandbox could not be used: {}", describe(&error)))
-    }
-}
+/// Cases with an artifact larger than this are compared one at a time, however many run at once.
+const BULKY_BYTES: u64 = 16 << 20;
+static BULKY_COMPARISON: Mutex<()> = Mutex::new(());
 
 pub(crate) fn all_skipped(context: &Context<'_>, layer: &Layer, reason: &str) -> Vec<CaseReport> {
     layer.cases().map(|case| unrun(context, layer, case, CaseStatus::Skipped, reason)).collect()
 }
 
 fn unrun(context: &Context<'_>, layer: &Layer, case: &Case, status: CaseStatus, reason: &str) -> CaseReport {
+    let waivers = context
+        .project
+        .waivers
+        .of_case(&case.id)
+        .filter(|_| !matches!(context.project.purpose, Purpose::Freeze(_)));
     CaseReport {
         id: case.id.clone(),
         name: case.name.clone(),
+        family: case.family.clone(),
         status,
         layer: layer.name.clone(),
         description: case.description.clone(),
         reason: Some(reason.to_owned()),
         known_gap: case.known_gap.clone(),
+        only: case.only,
         source: case.source.clone(),
         reproduce: context.reproduce(layer, Some(&case.id)),
+        waivers: waivers.map(|waiver| parity_gate::case::dated(waiver, &context.options.today)).collect(),
         ..CaseReport::default()
     }
 }
 
-/// `folder` is where this case alone may keep its sandboxes.
-fn run(
-    context: &Context<'_>,
-    layer: &Layer,
-    sides: &Sides,
-    case: &Case,
-    folder: &Path,
-    wardens: &mut Wardens,
-) -> CaseReport {
-    let started = Instant::now();
-    let mut report = unrun(context, layer, case, CaseStatus::Skipped, CANCELLED);
-    let sandbox = Sandbox::at(folder);
-    let replacements = replacements(context, sandbox.root());
-    let turn = Turn { context, case, sandbox: &sandbox, replacements: &replacements };
-    if let Err(Abort::Error(reason)) = compare_sides(&turn, sides, wardens, &mut report) {
-        report.status = CaseStatus::Error;
-        report.reason = Some(replacements.show(reason.as_bytes()));
+/// The status of a case that is not to run, and the reason.
+fn hindrance(context: &Context<'_>, case: &Case) -> Option<(CaseStatus, String)> {
+    let unsupported =
+        Which::BOTH.into_iter().find_map(|which| Some((which, case.unsupported[which].as_ref()?)));
+    match (conditions::hindrance(&case.conditions, context), unsupported) {
+        _ if context.cancel.is_set() => Some((CaseStatus::Skipped, CANCELLED.to_owned())),
+        (Some(Hindrance::Skipped(reason)), _) => Some((CaseStatus::Skipped, reason)),
+        (_, Some((which, reason))) => {
+            let status = if matches!(context.project.purpose, Purpose::Freeze(_)) {
+                CaseStatus::Skipped
+            } else {
+                CaseStatus::Unsupported
+            };
+            Some((status, format!("unsupported on {which}: {}", reason.trim())))
+        }
+        (Some(Hindrance::Lacking(reason)), _) => Some((CaseStatus::Error, reason)),
+        (None, None) => None,
     }
-    if matches!(report.status, CaseStatus::Matched | CaseStatus::Skipped) {
-        drop_excerpts(&mut report);
+}
+
+fn run(stage: &Stage<'_>, layer: &Layer, case: &Case, bench: &mut Bench<'_>) -> CaseReport {
+    let started = Instant::now();
+    let mut report = unrun(stage.context, layer, case, CaseStatus::Skipped, CANCELLED);
+    let turn = Turn::new(stage, case, bench);
+    let outcome = match stage.context.project.purpose {
+        Purpose::Freeze(which) => freeze::freeze(&turn, which, bench, &mut report),
+        Purpose::Compare | Purpose::CompareLive => prove(&turn, bench, &mut report),
+    };
+    if let Err(Abort::Error(reason)) = outcome {
+        (report.status, report.reason) = (CaseStatus::Error, Some(reason));
+    }
+    report.reason = report.reason.map(|reason| turn.replacements.show(reason.as_bytes()));
+    if matches!(report.status, CaseStatus::Matched | CaseStatus::Covered | CaseStatus::Skipped) {
+        summary::drop_excerpts(&mut report);
     } else {
-        report.input = Some(input(case, &replacements));
+        report.input = Some(summary::input(&turn));
     }
     report.duration_ms = milliseconds(started.elapsed());
     report
 }
 
-fn compare_sides(
+fn prove(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseReport) -> Result<(), Abort> {
+    let (stage, case) = (turn.stage, turn.case);
+    if case.targets.is_empty() && case.only.is_none() {
+        return Err("`compare` is empty; list what to compare, or leave it out to compare everything"
+            .to_owned()
+            .into());
+    }
+    let frozen = thaw::stored(turn)?;
+    let is_stub = |which: Which| case.runs_on(which) && stage.sides[which].side.is_synthetic;
+    report.frozen_from = frozen.as_ref().map(|frozen| frozen.from);
+    report.legacy_changed = frozen.as_ref().is_some_and(|frozen| thaw::is_outdated(stage, frozen));
+    report.synthetic = is_stub(Which::Candidate)
+        || frozen
+            .as_ref()
+            .map_or_else(|| is_stub(Which::Legacy) || stage.is_one_program(case), |frozen| frozen.synthetic);
+    let legacy = match &frozen {
+        Some(frozen) => Some(thaw::thaw(turn, frozen, bench)?),
+        None if case.runs_on(Which::Legacy) => {
+            Some(turn.take(Which::Legacy, bench, true).map_err(|abort| thaw::with_advice(turn, abort))?)
+        }
+        None => None,
+    };
+    report.legacy = legacy.as_ref().map(|capture| summary::side(turn, capture));
+    if let Some(defect) = legacy.as_ref().and_then(|capture| capture.defect.clone()) {
+        return Err(thaw::with_advice(turn, defect.into()));
+    }
+    let candidate =
+        case.runs_on(Which::Candidate).then(|| turn.take(Which::Candidate, bench, false)).transpose()?;
+    report.candidate = candidate.as_ref().map(|capture| summary::side(turn, capture));
+    let sides = [legacy.as_ref(), candidate.as_ref()];
+    let findings = examine(turn, sides, frozen.as_ref().map(|frozen| &frozen.command[..]), report)?;
+    parity_gate::case::judge(case, findings, report);
+    if let Some(candidate) = candidate.as_ref().filter(|_| report.status == CaseStatus::Diverged) {
+        let sign = case
+            .runs
+            .iter()
+            .zip(&candidate.runs)
+            .find_map(|(run, ran)| turn.sign_of_denial(Which::Candidate, run, ran).ok()?);
+        report.hints.extend(sign.map(|sign| {
+            turn.replacements
+                .show(format!("the candidate {sign}, so confinement may have stopped it").as_bytes())
+        }));
+    }
+    Ok(())
+}
+
+/// Compares the sides if there are two, and checks each against its assertions.
+fn examine<'c>(
     turn: &Turn<'_>,
-    sides: &Sides,
-    wardens: &mut Wardens,
+    sides: [Option<&'c Capture>; 2],
+    frozen_command: Option<&[String]>,
     report: &mut CaseReport,
-) -> Result<(), Abort> {
-    if turn.case.targets.is_empty() {
-        return Err(Abort::Error(
-            "`compare` is empty; list what to compare, or leave it out to compare everything".to_owned(),
-        ));
+) -> Result<Findings<'c>, Abort> {
+    let (context, case) = (turn.stage.context, turn.case);
+    let is_bulky = sides.iter().flatten().any(|capture| capture.bulk() > BULKY_BYTES);
+    let _alone = is_bulky.then(|| BULKY_COMPARISON.lock().unwrap_or_else(PoisonError::into_inner));
+    report.observations = observe::observations(turn, sides)?;
+    let mut findings = Findings {
+        endings: sides.map(|side| side.map(Capture::endings).unwrap_or_default()),
+        violations: Vec::new(),
+        flaw: None,
+    };
+    if let [Some(legacy), Some(candidate)] = sides {
+        let own_commands =
+            case.runs.iter().flat_map(|run| &run.sides).filter_map(|side| side.command.as_deref());
+        let more: Vec<_> = own_commands.chain(frozen_command).collect();
+        let has_rules = case.targets.iter().any(|target| !target.rules.is_empty());
+        let own_names =
+            (has_rules && !more.is_empty()).then(|| program_names::rewrites(context.project, &more));
+        findings.flaw = compare::targets(
+            turn,
+            [legacy, candidate],
+            own_names.as_ref().unwrap_or(&context.program_names),
+            report,
+        )
+        .err();
+        report.warnings.extend(unseen_requests(turn));
     }
-    let legacy = turn.take("legacy", &sides.legacy, wardens)?;
-    report.legacy = Some(summary(&legacy, turn.replacements));
-    if let Some(reason) = parity_gate::case::broken_baseline(turn.case, &legacy.finished.ending) {
-        return Err(Abort::Error(reason));
-    }
-    let candidate = turn.take("candidate", &sides.candidate, wardens)?;
-    report.candidate = Some(summary(&candidate, turn.replacements));
-    report.observations = observe::observations(turn, [&legacy, &candidate])?;
-    let mut flaw = compare::targets(turn, [&legacy, &candidate], report).err();
-    let mut violations = Vec::new();
-    for (expect, side, is_legacy) in
-        [(&turn.case.expect.candidate, &candidate, false), (&turn.case.expect.legacy, &legacy, true)]
-    {
-        match expect::differences(expect, side.produced(), is_legacy, turn.replacements) {
-            Ok(found) => violations.extend(found),
-            Err(error) => flaw = flaw.or(Some(format!("`expect` could not be checked: {error}"))),
+    for which in [Which::Candidate, Which::Legacy] {
+        match sides[which].map(|capture| violations(turn, which, capture)).transpose() {
+            Ok(found) => findings.violations.extend(found.into_iter().flatten()),
+            Err(flaw) => _ = findings.flaw.get_or_insert(flaw),
         }
     }
-    let endings = [&legacy.finished.ending, &candidate.finished.ending];
-    let judgement = parity_gate::case::judge(turn.case, endings, violations, &mut report.differences);
-    (report.status, report.reason) = (judgement.status, judgement.reason);
-    flaw.filter(|_| !judgement.is_final).map_or(Ok(()), |reason| Err(Abort::Error(reason)))
+    Ok(findings)
 }
 
-fn replacements(context: &Context<'_>, sandbox: &Path) -> Replacements {
-    let mut replacements = context.scrubber.replacements().clone();
-    replacements.add(sandbox.as_os_str().as_encoded_bytes(), "<SANDBOX_ROOT>");
-    let project = &context.project.root;
-    if project.parent().is_some() {
-        replacements.add(project.as_os_str().as_encoded_bytes(), "<PROJECT_ROOT>");
+fn violations(turn: &Turn<'_>, which: Which, capture: &Capture) -> Result<Vec<Difference>, String> {
+    let mut violations = Vec::new();
+    for (index, (run, ran)) in turn.case.runs.iter().zip(&capture.runs).enumerate() {
+        let mut found = expect::violations(&run.expect[which], capture.produced(index), &turn.replacements)
+            .map_err(|error| format!("`expect` could not be checked: {error}"))?;
+        // With no other side, nothing else would show that a cue was missed.
+        found.extend(
+            ran.missed_cue
+                .iter()
+                .filter(|_| turn.case.only.is_some())
+                .map(|missed| expect::missed_cue(missed, &turn.replacements)),
+        );
+        violations.extend(found.into_iter().map(|(source, violation)| {
+            let name = parity_gate::case::target_name(turn.case, &source, index);
+            let [legacy, candidate] = Which::BOTH.map(|side| (side == which).then_some(&violation.found[..]));
+            Difference::unmet(&name, &which.to_string(), &violation).with_values(legacy, candidate)
+        }));
     }
-    replacements
+    Ok(violations)
 }
 
-fn summary(capture: &Capture, replacements: &Replacements) -> SideRun {
-    let excerpt = |bytes: &[u8]| excerpt(bytes, replacements);
-    SideRun {
-        ended: capture.finished.ending.to_string(),
-        duration_ms: milliseconds(capture.finished.duration),
-        peak_memory_bytes: capture.finished.peak_memory,
-        stdout: excerpt(&capture.stdout),
-        stderr: excerpt(&capture.stderr),
-        leftovers: capture.finished.leftovers.iter().map(|line| excerpt(line.as_bytes())).collect(),
-    }
-}
-
-fn input(case: &Case, replacements: &Replacements) -> CaseInput {
-    let excerpt = |text: &String| excerpt(text.as_bytes(), replacements);
-    CaseInput {
-        argv: case.argv.iter().map(excerpt).collect(),
-        env: case.env.iter().map(|(name, value)| (name.clone(), excerpt(value))).collect(),
-        setup: case.setup.as_ref().map(excerpt).unwrap_or_default(),
-        cwd: case.cwd.to_string_lossy().into_owned(),
-        stdin: excerpt(&case.stdin),
-    }
-}
-
-fn excerpt(bytes: &[u8], replacements: &Replacements) -> String {
-    crate::excerpt::start(&replacements.apply(bytes), EXCERPT_BYTES)
-}
-
-fn drop_excerpts(report: &mut CaseReport) {
-    report.input = None;
-    for run in [&mut report.legacy, &mut report.candidate].into_iter().flatten() {
-        (run.stdout, run.stderr) = Default::default();
-    }
+/// Only the supervisor sees requests, and without it an empty list would read as none made.
+fn unseen_requests(turn: &Turn<'_>) -> Option<String> {
+    let is_unseen = |which: &Which| {
+        let guards = turn.stage.confinement(*which, &turn.case.allow);
+        !guards.by.iter().any(|by| by == "seccomp") && (!guards.tcp || !turn.case.allow.ports.is_empty())
+    };
+    let which = Which::BOTH
+        .into_iter()
+        .filter(|_| turn.case.sources().any(|source| *source == Source::Effects))
+        .find(is_unseen)?;
+    Some(format!(
+        "the requests of {which} cannot be seen here, so `effects` compares only files and processes"
+    ))
 }

@@ -1,32 +1,38 @@
 //! Output that is shown side by side and never compared.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, Read};
 
+use parity_diff::{Identity, Input};
 use parity_model::report::{Observation, Observed};
 
-use super::sandbox::sha256;
-use super::side::{Capture, Turn};
+use crate::capture::Capture;
 use crate::excerpt;
+use crate::turn::Turn;
 
 const MAX_SHOWN_BYTES: usize = 8 << 10;
 /// How many files of one path or glob are shown for each side.
 const MAX_FILES: usize = 20;
 
-pub(super) fn observations(turn: &Turn<'_>, sides: [&Capture; 2]) -> io::Result<Vec<Observation>> {
+pub(super) fn observations(turn: &Turn<'_>, sides: [Option<&Capture>; 2]) -> io::Result<Vec<Observation>> {
     let mut observations = Vec::new();
     for source in &turn.case.observe {
         let mut by_name: BTreeMap<String, [Option<Observed>; 2]> = BTreeMap::new();
-        for (side, produced) in sides.map(Capture::produced).into_iter().enumerate() {
-            if let Some(bytes) = produced.bytes(source) {
-                by_name.entry(source.to_string()).or_default()[side] = Some(observe(turn, || Ok(&*bytes))?);
+        for (side, capture) in
+            sides.into_iter().enumerate().filter_map(|(side, capture)| Some((side, capture?)))
+        {
+            for run in 0..capture.runs.len() {
+                if let Some(artifact) = capture.produced(run).artifact(source) {
+                    let name = parity_gate::case::target_name(turn.case, source, run);
+                    by_name.entry(name).or_default()[side] = Some(observe(turn, artifact.input())?);
+                }
             }
+            let produced = capture.produced(0);
             let listing = source.files().map(|files| produced.named(files)).unwrap_or_default();
             let files = listing.iter().filter_map(|(name, entry)| Some((name, entry.file()?)));
             for (name, location) in files.take(MAX_FILES) {
                 let name = format!("fs:{}", turn.replacements.show(name.as_os_str().as_encoded_bytes()));
-                by_name.entry(name).or_default()[side] = Some(observe(turn, || File::open(location))?);
+                by_name.entry(name).or_default()[side] = Some(observe(turn, Input::File(location))?);
             }
         }
         if by_name.is_empty() {
@@ -41,18 +47,18 @@ pub(super) fn observations(turn: &Turn<'_>, sides: [&Capture; 2]) -> io::Result<
     Ok(observations)
 }
 
-fn observe<R: Read>(turn: &Turn<'_>, open: impl Fn() -> io::Result<R>) -> io::Result<Observed> {
-    let (digest, bytes) = sha256(open()?)?;
+fn observe(turn: &Turn<'_>, input: Input<'_>) -> io::Result<Observed> {
+    let (digest, bytes) = Identity::of_content(input.open()?)?;
     // Enough more is read that a secret which begins in the part shown is scrubbed whole.
-    let holdback = turn.context.scrubber.holdback();
+    let holdback = turn.stage.context.scrubber.holdback();
     let mut start = Vec::new();
-    open()?.take((MAX_SHOWN_BYTES + holdback) as u64).read_to_end(&mut start)?;
+    input.open()?.take((MAX_SHOWN_BYTES + holdback) as u64).read_to_end(&mut start)?;
     let mut shown = turn.replacements.apply(&start).into_owned();
     let is_cut = bytes > start.len() as u64;
     shown.truncate(if is_cut { shown.len().saturating_sub(holdback) } else { shown.len() });
     Ok(Observed {
         bytes,
-        sha256: hex::encode(digest),
+        sha256: digest.to_hex(),
         truncated: is_cut || shown.len() > MAX_SHOWN_BYTES,
         text: excerpt::start(&shown, MAX_SHOWN_BYTES),
     })

@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
 use deepsize::DeepSizeOf;
-use parity_model::project::{Layer, Sides};
-use parity_model::report::{CaseReport, CaseStatus};
+use parity_model::project::Layer;
+use parity_model::report::{CaseReport, CaseStatus, Difference};
 use parity_model::scenario::Case;
 
-use super::side::Wardens;
-use super::{drop_excerpts, sandbox, unrun};
-use crate::{CANCELLED, Context, Event};
+use super::queue::Queue;
+use super::summary::drop_excerpts;
+use super::{hindrance, unrun};
+use crate::side::Stage;
+use crate::turn::Bench;
+use crate::{Context, Event};
 
 /// Once a run's cases hold this much, each further one keeps only its first difference.
 const DETAIL_BUDGET_BYTES: usize = 64 << 20;
@@ -34,33 +36,27 @@ impl<'a> Cases<'a> {
     pub(crate) fn run(
         &mut self,
         layer: &Layer,
-        sides: &Sides,
+        stage: Option<&Stage<'_>>,
         observe: &mut dyn FnMut(Event<'_>),
     ) -> Vec<CaseReport> {
         let context = self.context;
         let cases: Vec<&Case> = layer.cases().collect();
-        let scratch = sandbox::scratch_folder(&context.project.root);
-        let next = AtomicUsize::new(0);
+        let queue = Queue::new(&cases);
         let work = |results: mpsc::Sender<(usize, CaseReport)>| {
-            let mut wardens = Wardens::new(context);
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(case) = cases.get(index) else { return };
+            let Some(stage) = stage else { return };
+            let mut bench = Bench::new(stage);
+            while let Some(claim) = queue.claim() {
+                let case = claim.case;
                 let error = |reason: &str| unrun(context, layer, case, CaseStatus::Error, reason);
-                let report = match &scratch {
-                    _ if context.cancel.is_set() => {
-                        unrun(context, layer, case, CaseStatus::Skipped, CANCELLED)
-                    }
-                    Err(cause) => error(&format!("no sandbox could be made: {cause}")),
-                    Ok(scratch) => {
-                        let folder = scratch.path().join(index.to_string());
-                        catch_unwind(AssertUnwindSafe(|| {
-                            super::run(context, layer, sides, case, &folder, &mut wardens)
-                        }))
-                        .unwrap_or_else(|_| error("parity itself failed on this case; please report it"))
+                let report = match (hindrance(context, case), &mut bench) {
+                    (Some((status, reason)), _) => unrun(context, layer, case, status, &reason),
+                    (None, Err(cause)) => error(cause),
+                    (None, Ok(bench)) => {
+                        catch_unwind(AssertUnwindSafe(|| super::run(stage, layer, case, bench)))
+                            .unwrap_or_else(|_| error("parity itself failed on this case; please report it"))
                     }
                 };
-                let _ = results.send((index, report));
+                let _ = results.send((claim.index, report));
             }
         };
         let mut reports = Vec::with_capacity(cases.len());
@@ -93,8 +89,20 @@ impl<'a> Cases<'a> {
 
     fn retain(&mut self, mut report: CaseReport) -> CaseReport {
         if self.retained_bytes > DETAIL_BUDGET_BYTES {
-            report.differences_omitted += report.differences.len().saturating_sub(1);
-            report.differences.truncate(1);
+            // The first that nothing excuses is the one to keep.
+            report.differences.sort_by_key(|difference| difference.review || difference.waived);
+            let dropped = report.differences.split_off(report.differences.len().min(1));
+            report.differences_omitted += dropped.len();
+            let lost =
+                || dropped.iter().chain(report.unlisted.as_deref()).filter(|difference| !difference.review);
+            if lost().next().is_some() {
+                let note = "the run has too many differences to list these; run this case alone".to_owned();
+                report.unlisted = Some(Box::new(Difference {
+                    waived: lost().all(|difference| difference.waived),
+                    note: Some(note),
+                    ..Difference::unlisted()
+                }));
+            }
             report.differences.shrink_to_fit();
             let observed =
                 report.observations.iter_mut().flat_map(|it| [&mut it.legacy, &mut it.candidate]).flatten();

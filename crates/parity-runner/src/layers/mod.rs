@@ -1,145 +1,156 @@
 //! Runs the layers in order, each a checkpoint for the next.
 
-use std::io;
+mod suite;
+
+use std::path::Path;
 use std::time::Instant;
 
+use parity_gate::conditions::{self, Hindrance};
 use parity_model::Step;
-use parity_model::project::{Layer, Project};
-use parity_model::report::{CaseReport, CaseTally, LayerReport, LayerStatus, Report, StepReport, TestCounts};
+use parity_model::project::{Layer, Purpose};
+use parity_model::report::{CaseReport, LayerReport, LayerStatus, Sides, StepReport};
 
+use self::suite::Suite;
 use crate::case::{self, Cases};
-use crate::environment::Environment;
-use crate::process::{self, Warden};
-use crate::secrets::Scrubber;
-use crate::{CANCELLED, Cancel, Context, Event, Options, milliseconds, program_names, step};
+use crate::process::Warden;
+use crate::{CANCELLED, Context, Event, milliseconds, step};
 
-/// Runs the project. The caller adds what only it knows to the report: the commit and the time.
-///
-/// The calling program must hand control to [`crate::serve_as_warden`] when it is started with
-/// [`crate::WARDEN_ARGUMENT`].
-pub fn run(
-    project: &Project,
-    options: &Options,
-    cancel: &Cancel,
+pub(crate) fn run(
+    context: &Context<'_>,
     observe: &mut dyn FnMut(Event<'_>),
-) -> io::Result<Report> {
-    let _orphanage = process::adopt_orphans()?;
-    let environment = Environment::of_this_process();
-    let scrubber = Scrubber::new(project, &environment);
-    let context = Context {
-        project,
-        options,
-        cancel,
-        environment,
-        scrubber,
-        program_names: program_names::rewrites(project),
-    };
+) -> (Vec<LayerReport>, Vec<CaseReport>, Option<Sides>) {
     let mut run = Run {
-        context: &context,
-        observe,
-        cases: Cases::new(&context),
-        blocked: None,
-        builds: None,
-        wardens: Vec::new(),
+        steps: Steps { context, observe, blocked: None, wardens: Vec::new() },
+        suite: Suite::new(context),
+        cases: Cases::new(context),
+        case_reports: Vec::new(),
     };
-    let mut cases = Vec::new();
-    let layers = project.layers.iter().map(|layer| run.layer(layer, &mut cases)).collect();
-    let report = parity_gate::conclude(project, layers, cases, cancel.is_set());
-    Ok(context.scrubber.scrub_owned(report))
+    let layers = &context.project.layers;
+    let last_with_cases = layers.iter().rposition(|layer| !layer.unselected && !layer.tiers.is_empty());
+    let layers = layers
+        .iter()
+        .enumerate()
+        .map(|(index, layer)| run.layer(layer, Some(index) >= last_with_cases))
+        .collect();
+    let sides = run.suite.report(&run.case_reports);
+    (layers, run.case_reports, sides)
 }
 
 struct Run<'a> {
-    context: &'a Context<'a>,
-    observe: &'a mut dyn FnMut(Event<'_>),
+    steps: Steps<'a>,
+    suite: Suite<'a>,
     cases: Cases<'a>,
-    /// Why nothing more may run.
-    blocked: Option<String>,
-    /// The sides' builds, once they have run.
-    builds: Option<Vec<StepReport>>,
-    /// These hold what the current layer's steps left in the background, such as a server.
-    wardens: Vec<Warden>,
+    case_reports: Vec<CaseReport>,
 }
 
 impl Run<'_> {
-    fn layer(&mut self, layer: &Layer, all_cases: &mut Vec<CaseReport>) -> LayerReport {
-        let started = Instant::now();
-        let skipped =
-            if layer.unselected { Some("a filter left it out".to_owned()) } else { self.obstacle() };
-        let (steps, cases) = match &skipped {
-            Some(reason) => (
-                layer.steps.iter().map(|step| step::skipped(self.context, layer, step, reason)).collect(),
-                case::all_skipped(self.context, layer, reason),
-            ),
-            None => self.contents(layer),
+    fn layer(&mut self, layer: &Layer, is_last_with_cases: bool) -> LayerReport {
+        let (context, started) = (self.steps.context, Instant::now());
+        let hindrance = match self.steps.obstacle() {
+            _ if layer.unselected => Some(Hindrance::Skipped("a filter left it out".to_owned())),
+            Some(reason) => Some(Hindrance::Skipped(reason)),
+            None => conditions::hindrance(&layer.conditions, context),
         };
-        let (status, reason) = match parity_gate::layer::judge_layer(&steps, &cases) {
-            _ if skipped.is_some() => (LayerStatus::Skipped, skipped),
-            (LayerStatus::Passed, _) if self.context.cancel.is_set() => {
-                (LayerStatus::Error, Some(CANCELLED.to_owned()))
+        let unrun = |reason: &str| {
+            let steps: Vec<_> =
+                layer.steps.iter().map(|step| step::skipped(context, layer, step, reason)).collect();
+            (steps, case::all_skipped(context, layer, reason))
+        };
+        let ((mut steps, cases), skipped) = match hindrance {
+            Some(Hindrance::Skipped(reason)) => (unrun(&reason), Some(reason)),
+            Some(Hindrance::Lacking(reason)) => {
+                let (mut steps, cases) = unrun("its layer lacks something that it needs");
+                let needs = step::blank(context, layer, "needs".to_owned(), layer.line);
+                steps.insert(0, StepReport { status: LayerStatus::Error, reason: Some(reason), ..needs });
+                ((steps, cases), None)
             }
-            judgement => judgement,
+            None => (self.contents(layer), None),
         };
-        if status.stops_the_run() && !self.context.options.keep_going {
-            self.blocked = Some(format!("the layer `{}` did not pass", layer.name));
+        // One case that cannot be frozen is no reason to leave the rest unfrozen.
+        let is_checkpoint =
+            !context.options.keep_going && !matches!(context.project.purpose, Purpose::Freeze(_));
+        let stops = |steps: &[StepReport]| {
+            is_checkpoint && parity_gate::layer::judge_layer(steps, &cases).0.stops_the_run()
+        };
+        if is_last_with_cases || stops(&steps) || self.steps.obstacle().is_some() {
+            steps.extend(self.suite.close(&mut self.steps, layer));
         }
-        let report = LayerReport {
+        if stops(&steps) {
+            self.steps.blocked = Some(parity_gate::layer::blocked_by(&layer.name));
+        }
+        self.steps.wardens.drain(..).for_each(Warden::dismiss);
+        (self.steps.observe)(Event::LayerFinished);
+        let heading = LayerReport {
             name: layer.name.clone(),
-            status,
             property: layer.property.clone(),
-            reason,
             duration_ms: milliseconds(started.elapsed()),
-            tests: TestCounts::of(steps.iter().flat_map(|step| &step.tests)),
-            cases: (!layer.tiers.is_empty()).then(|| CaseTally::of(&cases)),
-            steps,
+            ..LayerReport::default()
         };
-        all_cases.extend(cases);
+        let was_begun = skipped.is_none();
+        let mut report = parity_gate::layer::complete(heading, steps, &cases, skipped);
+        if was_begun && !report.status.stops_the_run() && context.cancel.is_set() {
+            (report.status, report.reason) = (LayerStatus::Error, Some(CANCELLED.to_owned()));
+        }
+        self.case_reports.extend(cases);
         report
     }
 
     fn contents(&mut self, layer: &Layer) -> (Vec<StepReport>, Vec<CaseReport>) {
-        let scrub = |text: &String| self.context.scrubber.text(text.as_bytes());
-        (self.observe)(Event::LayerStarted(
+        let context = self.steps.context;
+        let scrub = |text: &String| context.scrubber.text(text.as_bytes());
+        (self.steps.observe)(Event::LayerStarted(
             &scrub(&layer.name),
             layer.property.as_ref().map(scrub).as_deref(),
         ));
-        let mut steps: Vec<_> = layer.steps.iter().map(|step| self.step(layer, step)).collect();
-        let cases = match &self.context.project.sides {
-            Some(sides) if !layer.tiers.is_empty() => {
-                let builds = self.build(layer, [&sides.legacy.build, &sides.candidate.build]);
-                // A program left by an earlier build must never stand in for the one that failed.
-                let unbuilt = builds.iter().find(|build| build.status != LayerStatus::Passed);
-                let obstacle =
-                    self.obstacle().or(unbuilt.map(|build| format!("`{}` did not pass", build.name)));
-                steps.extend(builds);
-                match obstacle {
-                    Some(reason) => case::all_skipped(self.context, layer, &reason),
-                    None => self.cases.run(layer, sides, self.observe),
-                }
-            }
-            _ => Vec::new(),
+        let mut steps: Vec<_> =
+            layer.steps.iter().map(|step| self.steps.run(layer, step, &context.project.root)).collect();
+        if layer.tiers.is_empty() {
+            return (steps, Vec::new());
+        }
+        let preparations = self.suite.open(&mut self.steps, layer);
+        // A program left by an earlier build must never stand in for the one that failed.
+        let unprepared = preparations.iter().find(|step| step.status != LayerStatus::Passed);
+        let obstacle =
+            self.steps.obstacle().or(unprepared.map(|step| format!("`{}` did not pass", step.name)));
+        steps.extend(preparations);
+        let cases = match obstacle {
+            Some(reason) => case::all_skipped(context, layer, &reason),
+            None => self.cases.run(layer, self.suite.stage(&self.steps.wardens), self.steps.observe),
         };
-        self.wardens.drain(..).for_each(Warden::dismiss);
-        (self.observe)(Event::LayerFinished);
         (steps, cases)
     }
+}
 
-    /// Builds the sides the first time. Later layers get only the builds that did not pass.
-    fn build(&mut self, layer: &Layer, builds: [&Option<Step>; 2]) -> Vec<StepReport> {
-        if let Some(earlier) = &self.builds {
-            return earlier.iter().filter(|build| build.status != LayerStatus::Passed).cloned().collect();
-        }
-        let reports = builds.into_iter().flatten().map(|build| self.step(layer, build)).collect();
-        self.builds.insert(reports).clone()
+/// Runs steps, shows them, and stops after one that did not pass.
+struct Steps<'a> {
+    context: &'a Context<'a>,
+    observe: &'a mut dyn FnMut(Event<'_>),
+    /// Why nothing more may run.
+    blocked: Option<String>,
+    /// These hold what the current layer's steps left in the background, such as a server.
+    wardens: Vec<Warden>,
+}
+
+impl Steps<'_> {
+    fn run(&mut self, layer: &Layer, step: &Step, root: &Path) -> StepReport {
+        let context = self.context;
+        self.perform(step::skipped(context, layer, step, ""), |wardens, print| {
+            step::run(context, (layer, step), root, wardens, print)
+        })
     }
 
-    fn step(&mut self, layer: &Layer, step: &Step) -> StepReport {
+    /// Does `work` as a step, unless nothing more may run. `unrun` is the report for that.
+    fn perform(
+        &mut self,
+        unrun: StepReport,
+        work: impl FnOnce(&mut Vec<Warden>, &mut dyn FnMut(&str)) -> StepReport,
+    ) -> StepReport {
         let scrubber = &self.context.scrubber;
         let report = match self.obstacle() {
-            Some(reason) => step::skipped(self.context, layer, step, &reason),
+            Some(reason) => unrun.skipped(&reason),
             None => {
-                (self.observe)(Event::StepStarted(&scrubber.text(step.name.as_bytes())));
-                let mut print = |line: &str| (self.observe)(Event::StepOutput(line));
-                step::run(self.context, layer, step, &mut self.wardens, &mut print)
+                (self.observe)(Event::StepStarted(&scrubber.text(unrun.name.as_bytes())));
+                work(&mut self.wardens, &mut |line| (self.observe)(Event::StepOutput(line)))
             }
         };
         if report.status.stops_the_run() && !self.context.options.keep_going {

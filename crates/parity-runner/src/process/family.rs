@@ -10,13 +10,18 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 /// How long SIGKILL is repeated before a process counts as beyond reach, as one run by sudo is.
 const KILL_PATIENCE: Duration = Duration::from_secs(2);
 const RECHECK: Duration = Duration::from_millis(2);
-const MAX_DESCRIBED: usize = 10;
 
 /// The children of parity that are not strays: its wardens, and any that it was started with.
 static KNOWN_CHILDREN: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
 pub(super) fn known_children() -> MutexGuard<'static, Vec<Pid>> {
     KNOWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A process that is being started holds a copy of every open file for a moment, and a file that is
+/// open for writing cannot be run. After this, the files that were closed before it can.
+pub(crate) fn await_spawns() {
+    drop(known_children());
 }
 
 pub(super) fn become_subreaper() -> io::Result<()> {
@@ -74,24 +79,30 @@ pub(super) fn describe_descendants() -> Vec<String> {
     let lines = descendants(&[])
         .into_iter()
         .filter_map(|pid| fs::read(format!("/proc/{pid}/cmdline")).ok().filter(|line| !line.is_empty()));
-    let mut described: Vec<_> = lines
-        .take(MAX_DESCRIBED)
-        .map(|line| String::from_utf8_lossy(&line).replace('\0', " ").trim().to_owned())
-        .collect();
+    let mut described: Vec<_> =
+        lines.map(|line| String::from_utf8_lossy(&line).replace('\0', " ").trim().to_owned()).collect();
     described.sort();
     described
 }
 
-/// Parents come before their children, so that none can replace a child that was just ended.
+pub(super) fn descendants_of(ancestors: &[i32]) -> Vec<i32> {
+    let ancestors = ancestors.iter().copied().filter_map(Pid::from_raw).collect();
+    below(ancestors, &[]).into_iter().map(Pid::as_raw_pid).collect()
+}
+
 fn descendants(spared: &[Pid]) -> Vec<Pid> {
+    below(vec![process::getpid()], spared)
+}
+
+/// Parents come before their children, so that none can replace a child that was just ended.
+fn below(mut found: Vec<Pid>, spared: &[Pid]) -> Vec<Pid> {
     let mut children = children_by_parent();
-    let mut found = vec![process::getpid()];
-    let mut next = 0;
+    let (ancestors, mut next) = (found.len(), 0);
     while let Some(parent) = found.get(next) {
         found.extend(children.remove(parent).into_iter().flatten().filter(|child| !spared.contains(child)));
         next += 1;
     }
-    found.split_off(1)
+    found.split_off(ancestors)
 }
 
 fn children_by_parent() -> HashMap<Pid, Vec<Pid>> {

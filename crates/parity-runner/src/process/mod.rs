@@ -9,19 +9,36 @@ mod family;
 mod protocol;
 mod pump;
 mod serve;
+mod terminal;
 mod warden;
 
+use std::fs::File;
+use std::io;
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
-use parity_model::scenario::Ending;
+use parity_confine::Connection;
+use parity_model::scenario::{Ending, Terminal};
 
-pub(crate) use family::adopt_orphans;
+pub(crate) use family::{adopt_orphans, await_spawns};
 pub(crate) use protocol::Launch;
-pub use serve::serve_as_warden;
 pub(crate) use warden::Warden;
 
-/// The only argument of a process that is to be a warden.
-pub const WARDEN_ARGUMENT: &str = "__warden";
+/// This names the running binary even after a build step has replaced its file.
+const THIS_PROGRAM: &str = "/proc/self/exe";
+/// The first arguments of the copies of this binary that a run starts.
+const WARDEN_ARGUMENT: &str = "__warden";
+const TERMINAL_ARGUMENT: &str = "__terminal";
+
+/// Does a helper's job if this process was started as one. The binary must call this first.
+pub fn serve_if_helper() -> Option<io::Result<()>> {
+    let mut arguments = std::env::args_os().skip(1);
+    match arguments.next()?.to_str()? {
+        WARDEN_ARGUMENT => Some(serve::serve_as_warden()),
+        TERMINAL_ARGUMENT => Some(terminal::become_program(arguments)),
+        _ => None,
+    }
+}
 
 pub(crate) struct Job<'a> {
     pub(crate) launch: Launch,
@@ -30,6 +47,25 @@ pub(crate) struct Job<'a> {
     pub(crate) role: Role,
     /// Measuring takes a warden that has run nothing else, so it is done only when asked.
     pub(crate) measures_memory: bool,
+    /// Takes the place of all three streams.
+    pub(crate) terminal: Option<Terminal>,
+    pub(crate) audience: Option<Sender<Happening>>,
+}
+
+impl Job<'_> {
+    pub(crate) fn new(launch: Launch, role: Role, timeout: Duration) -> Self {
+        Self { launch, stdin: &[], timeout, role, measures_memory: false, terminal: None, audience: None }
+    }
+}
+
+/// What a program does, told as it happens. The channel closes when the program ends.
+pub(crate) enum Happening {
+    /// What is written to the `keyboard` is typed on its terminal.
+    Started {
+        pid: i32,
+        keyboard: Option<File>,
+    },
+    Printed(Vec<u8>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +89,8 @@ pub(crate) struct Finished {
     pub(crate) peak_memory: Option<u64>,
     /// The command lines of what outlived the program and was ended.
     pub(crate) leftovers: Vec<String>,
+    /// What it tried to reach, if it was confined.
+    pub(crate) connections: Vec<Connection>,
 }
 
 /// Why a program gave no result. The messages complete "the program …".

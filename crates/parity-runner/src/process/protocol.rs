@@ -7,6 +7,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
+use parity_confine::{Abilities, Connection, Policy};
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
@@ -17,19 +18,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::environment::Changes;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub(crate) program: OsString,
     /// Beginning with the name under which the program sees itself.
     pub(crate) argv: Vec<OsString>,
     pub(crate) env: Changes,
     pub(crate) cwd: OsString,
+    pub(crate) confinement: Option<(Abilities, Policy)>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Request {
     /// Comes with the program's stdin, stdout and stderr.
-    Start(Launch),
+    Start { launch: Box<Launch>, on_terminal: bool, wants_pid: bool },
     /// Ends every descendant, which have `grace` to obey SIGTERM.
     Sweep { grace: Duration },
 }
@@ -37,16 +39,18 @@ pub(super) enum Request {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Reply {
     NotStarted(String),
+    Started(i32),
     /// The program ended with this wait status, and is `alone` if it left nothing running.
     /// `peak_memory` is the most bytes that any process which this warden has reaped ever held.
     Ended {
         status: i32,
         alone: bool,
         peak_memory: Option<u64>,
+        connections: Vec<Connection>,
     },
     /// The last of what the program left running has ended.
-    Alone,
-    Swept(Vec<String>),
+    Alone(Vec<Connection>),
+    Swept(Vec<String>, Vec<Connection>),
 }
 
 pub(super) fn send(

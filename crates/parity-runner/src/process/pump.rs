@@ -1,17 +1,18 @@
-//! Moves a program's input and output through pipes without ever blocking on one.
+//! Moves a program's input and output through pipes or a terminal without ever blocking on one.
 
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::thread;
 use std::time::Duration;
 
+use parity_model::scenario::Terminal;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{ioctl_fionbio, ioctl_fionread, retry_on_intr};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
 
 use super::warden::Sink;
-use super::{Role, Stopped, Stream};
+use super::{Role, Stopped, Stream, terminal};
 
 const CHUNK_BYTES: usize = 32 << 10;
 
@@ -19,7 +20,9 @@ pub(super) struct Pipes<'a> {
     /// The pipe to the program, and what is still to be written to it.
     input: Option<(PipeWriter, &'a [u8])>,
     /// The streams that are still open.
-    outputs: Vec<(Stream, PipeReader)>,
+    outputs: Vec<(Stream, File)>,
+    /// Closing this would hang up on the program.
+    pub(super) terminal: Option<File>,
 }
 
 impl<'a> Pipes<'a> {
@@ -27,8 +30,17 @@ impl<'a> Pipes<'a> {
     pub(super) fn hand_over(
         stdin: &'a [u8],
         role: Role,
+        terminal: Option<Terminal>,
         send: impl FnOnce(&[BorrowedFd<'_>]) -> io::Result<()>,
     ) -> io::Result<Self> {
+        if let Some((ours, theirs)) = terminal.map(terminal::open).transpose()? {
+            send(&[theirs.as_fd(); 3])?;
+            return Ok(Self {
+                input: None,
+                outputs: vec![(Stream::Stdout, ours.try_clone()?.into())],
+                terminal: Some(ours.into()),
+            });
+        }
         // Some programs read an empty pipe instead of doing their usual work, but never /dev/null.
         let (theirs, input): (OwnedFd, _) = if stdin.is_empty() {
             (File::open("/dev/null")?.into(), None)
@@ -37,17 +49,16 @@ impl<'a> Pipes<'a> {
             ioctl_fionbio(&writer, true)?;
             (reader.into(), Some((writer, stdin)))
         };
-        let (reader, stdout) = io::pipe()?;
-        let mut outputs = vec![(Stream::Stdout, reader)];
-        let stderr = if role == Role::Program {
-            let (reader, stderr) = io::pipe()?;
-            outputs.push((Stream::Stderr, reader));
-            stderr
-        } else {
-            stdout.try_clone()?
+        let mut outputs = Vec::new();
+        let mut open = |stream| {
+            let (reader, writer) = io::pipe()?;
+            outputs.push((stream, OwnedFd::from(reader).into()));
+            io::Result::Ok(writer)
         };
+        let stdout = open(Stream::Stdout)?;
+        let stderr = if role == Role::Program { open(Stream::Stderr)? } else { stdout.try_clone()? };
         send(&[theirs.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
-        Ok(Self { input, outputs })
+        Ok(Self { input, outputs, terminal: None })
     }
 
     /// Waits up to `patience` and moves what is ready. Says whether `socket` has something to read.
@@ -65,7 +76,7 @@ impl<'a> Pipes<'a> {
         let ready: Vec<bool> = sources.iter().map(|source| !source.revents().is_empty()).collect();
         self.feed();
         for index in (0..self.outputs.len()).rev().filter(|index| ready[index + 1]) {
-            if self.read(index, sink)? == 0 {
+            if self.read(index, sink)? == Some(0) {
                 self.outputs.remove(index);
             }
         }
@@ -74,10 +85,16 @@ impl<'a> Pipes<'a> {
 
     /// Takes what the pipes hold now. A background process may keep them open for much longer.
     pub(super) fn finish(mut self, sink: &mut Sink<'_>) -> Result<(), Stopped> {
+        if let Some(terminal) = self.terminal.take() {
+            // A terminal does not say how much it holds, and a program may have opened it again.
+            self.outputs = vec![(Stream::Stdout, terminal)];
+            while self.read(0, sink)?.is_some_and(|length| length > 0) {}
+            return Ok(());
+        }
         for index in 0..self.outputs.len() {
             let mut held = ioctl_fionread(&self.outputs[index].1).map_err(io::Error::from)?;
             while held > 0 {
-                held = held.saturating_sub(self.read(index, sink)? as u64);
+                held = held.saturating_sub(self.read(index, sink)?.unwrap_or(0) as u64);
             }
         }
         for (_, mut pipe) in self.outputs {
@@ -103,13 +120,21 @@ impl<'a> Pipes<'a> {
         });
     }
 
-    fn read(&mut self, index: usize, sink: &mut Sink<'_>) -> Result<usize, Stopped> {
+    /// `None` when there is nothing to read yet, and 0 at the end.
+    fn read(&mut self, index: usize, sink: &mut Sink<'_>) -> Result<Option<usize>, Stopped> {
         let (stream, pipe) = &mut self.outputs[index];
         let mut chunk = [0; CHUNK_BYTES];
-        let length = pipe.read(&mut chunk)?;
+        let length = match pipe.read(&mut chunk) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => {
+                return Ok(None);
+            }
+            // This is how a terminal ends.
+            Err(error) if Errno::from_io_error(&error) == Some(Errno::IO) => 0,
+            length => length?,
+        };
         if sink(*stream, &chunk[..length]).is_break() {
             return Err(Stopped::Refused);
         }
-        Ok(length)
+        Ok(Some(length))
     }
 }

@@ -8,6 +8,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use nix::sys::resource::{UsageWho, getrusage};
+use parity_confine::{Connection, Jailer};
 use parity_model::files::describe;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{Errno, retry_on_intr};
@@ -16,11 +17,11 @@ use signal_hook::consts::signal::{
     SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2,
 };
 
-use super::family;
 use super::protocol::{self, Launch, Reply, Request};
+use super::{TERMINAL_ARGUMENT, THIS_PROGRAM, family};
 
 /// Serves the socket on standard input until parity closes it.
-pub fn serve_as_warden() -> io::Result<()> {
+pub(super) fn serve_as_warden() -> io::Result<()> {
     process::setsid()?;
     family::become_subreaper()?;
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
@@ -29,7 +30,7 @@ pub fn serve_as_warden() -> io::Result<()> {
     for signal in [SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGTSTP] {
         signal_hook::low_level::pipe::register(signal, signalled.try_clone()?)?;
     }
-    let mut server = Server { socket, signals, program: None, state: State::Idle };
+    let mut server = Server { socket, signals, program: None, state: State::Idle, jailer: None };
     let outcome = server.serve();
     server.sweep(Duration::ZERO);
     outcome.or_else(|error| if error.kind() == io::ErrorKind::UnexpectedEof { Ok(()) } else { Err(error) })
@@ -41,6 +42,8 @@ struct Server {
     /// The latest program.
     program: Option<Pid>,
     state: State,
+    /// Made for the first program that is confined.
+    jailer: Option<Jailer>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,23 +73,50 @@ impl Server {
 
     fn obey(&mut self) -> io::Result<()> {
         let reply = match protocol::receive(&self.socket)? {
-            (Request::Start(launch), files) => match start(launch, files) {
-                Ok(program) => {
-                    (self.program, self.state) = (program, State::Running);
-                    return Ok(());
+            (Request::Start { launch, on_terminal, wants_pid }, files) => {
+                match self.start(*launch, on_terminal, files) {
+                    Ok(pid) => {
+                        (self.program, self.state) = (Pid::from_raw(pid), State::Running);
+                        if !wants_pid {
+                            return Ok(());
+                        }
+                        Reply::Started(pid)
+                    }
+                    Err(error) => Reply::NotStarted(describe(&error)),
                 }
-                Err(error) => Reply::NotStarted(describe(&error)),
-            },
-            (Request::Sweep { grace }, _) => Reply::Swept(self.sweep(grace)),
+            }
+            (Request::Sweep { grace }, _) => Reply::Swept(self.sweep(grace), self.connections()),
         };
         protocol::send(&self.socket, &reply, &[])
+    }
+
+    fn start(&mut self, mut launch: Launch, on_terminal: bool, files: Vec<OwnedFd>) -> io::Result<i32> {
+        let child = match launch.confinement.take() {
+            Some((abilities, mut policy)) => {
+                policy.hosts.push(process::getpid().as_raw_pid());
+                let unconfined = |error| io::Error::other(format!("it could not be confined: {error}"));
+                let jailer = match self.jailer.take() {
+                    Some(jailer) => jailer,
+                    None => Jailer::new(abilities, family::descendants_of).map_err(unconfined)?,
+                };
+                self.jailer.insert(jailer).spawn(command(launch, on_terminal, files)?, policy)?
+            }
+            None => command(launch, on_terminal, files)?.spawn()?,
+        };
+        Ok(child.id().cast_signed())
+    }
+
+    fn connections(&self) -> Vec<Connection> {
+        self.jailer.as_ref().map(Jailer::connections).unwrap_or_default()
     }
 
     fn report_children(&mut self) -> io::Result<()> {
         let (status, alone) = reap(self.program);
         let reply = match (self.state, status) {
-            (State::Running, Some(status)) => Reply::Ended { status, alone, peak_memory: peak_memory() },
-            (State::Outlived, _) if alone => Reply::Alone,
+            (State::Running, Some(status)) => {
+                Reply::Ended { status, alone, peak_memory: peak_memory(), connections: self.connections() }
+            }
+            (State::Outlived, _) if alone => Reply::Alone(self.connections()),
             _ => return Ok(()),
         };
         self.state = if alone { State::Idle } else { State::Outlived };
@@ -104,12 +134,15 @@ impl Server {
     }
 }
 
-fn start(launch: Launch, files: Vec<OwnedFd>) -> io::Result<Option<Pid>> {
+fn command(launch: Launch, on_terminal: bool, files: Vec<OwnedFd>) -> io::Result<Command> {
     let [stdin, stdout, stderr]: [OwnedFd; 3] =
         files.try_into().map_err(|_| io::Error::other("too many files are open"))?;
-    let mut command = Command::new(launch.program);
-    if let Some((name, arguments)) = launch.argv.split_first() {
-        command.arg0(name).args(arguments);
+    let mut command =
+        Command::new(if on_terminal { THIS_PROGRAM.as_ref() } else { launch.program.as_os_str() });
+    if on_terminal {
+        command.arg(TERMINAL_ARGUMENT).arg(launch.program).args(launch.argv);
+    } else if let Some((name, arguments)) = launch.argv.split_first() {
+        command.arg0(name).args(arguments).process_group(0);
     }
     command.env("PWD", &launch.cwd);
     for (name, value) in launch.env {
@@ -118,14 +151,8 @@ fn start(launch: Launch, files: Vec<OwnedFd>) -> io::Result<Option<Pid>> {
             None => command.env_remove(name),
         };
     }
-    let child = command
-        .current_dir(launch.cwd)
-        .process_group(0)
-        .stdin(stdin)
-        .stdout(stdout)
-        .stderr(stderr)
-        .spawn()?;
-    Ok(Pid::from_raw(child.id().cast_signed()))
+    command.current_dir(launch.cwd).stdin(stdin).stdout(stdout).stderr(stderr);
+    Ok(command)
 }
 
 fn peak_memory() -> Option<u64> {

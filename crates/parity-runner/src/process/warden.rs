@@ -1,5 +1,6 @@
 //! Parity's handle on a warden.
 
+use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
 use std::os::fd::OwnedFd;
@@ -8,14 +9,14 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use parity_confine::Connection;
 use parity_model::scenario::Ending;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::protocol::{self, Reply, Request};
 use super::pump::Pipes;
-use super::{Finished, Job, Role, Stopped, Stream, WARDEN_ARGUMENT, family};
+use super::{Finished, Happening, Job, Role, Stopped, Stream, THIS_PROGRAM, WARDEN_ARGUMENT, family};
 use crate::Cancel;
-use crate::environment::Environment;
 
 /// How long what a program started may go on, such as a `tee` that is still writing its output.
 const LINGER: Duration = Duration::from_millis(400);
@@ -35,8 +36,9 @@ pub(crate) struct Warden {
 }
 
 impl Warden {
-    pub(crate) fn new(environment: &Environment) -> Self {
-        Self { withheld: environment.withheld().map(str::to_owned).collect(), process: None }
+    /// Its programs do not inherit the `withheld` variables.
+    pub(crate) fn new(withheld: Vec<String>) -> Self {
+        Self { withheld, process: None }
     }
 
     pub(crate) fn run(
@@ -69,46 +71,69 @@ impl Warden {
         self.end_all(Role::Script);
     }
 
+    /// What this warden's programs left running descends from this process.
+    pub(crate) fn pid(&self) -> Option<i32> {
+        self.process.as_ref().map(|(child, _)| child.id().cast_signed())
+    }
+
     fn watch(&mut self, job: Job<'_>, cancel: &Cancel, sink: &mut Sink<'_>) -> Result<Finished, Stopped> {
         let socket = self.socket().map_err(|error| Stopped::NotStarted(error.to_string()))?;
         let started = Instant::now();
-        let mut pipes = Pipes::hand_over(job.stdin, job.role, |files| {
-            protocol::send(socket, &Request::Start(job.launch), files)
+        let start = Request::Start {
+            launch: Box::new(job.launch),
+            on_terminal: job.terminal.is_some(),
+            wants_pid: job.audience.is_some(),
+        };
+        let mut pipes = Pipes::hand_over(job.stdin, job.role, job.terminal, |files| {
+            protocol::send(socket, &start, files)
         })?;
+        let mut audience = job.audience;
         let mut deadline = started + job.timeout;
-        let mut ended = None;
-        let mut alone = false;
+        let (mut ended, mut alone, mut connections) = (None, false, Vec::new());
         while !alone && Instant::now() < deadline {
             if cancel.is_set() {
                 return Err(Stopped::Cancelled);
             }
-            if !pipes.pump(socket, TICK.min(deadline.saturating_duration_since(Instant::now())), sink)? {
+            let patience = TICK.min(deadline.saturating_duration_since(Instant::now()));
+            let has_reply = pipes.pump(socket, patience, &mut |stream, bytes| {
+                audience.iter().for_each(|audience| _ = audience.send(Happening::Printed(bytes.to_vec())));
+                sink(stream, bytes)
+            })?;
+            if !has_reply {
                 continue;
             }
             match protocol::receive(socket)?.0 {
                 Reply::NotStarted(cause) => return Err(Stopped::NotStarted(cause)),
-                Reply::Ended { status, alone: left_nothing, peak_memory } => {
+                Reply::Started(pid) => {
+                    let keyboard = pipes.terminal.as_ref().map(File::try_clone).transpose()?;
+                    if let Some(audience) = &audience {
+                        let _ = audience.send(Happening::Started { pid, keyboard });
+                    }
+                }
+                Reply::Ended { status, alone: left_nothing, peak_memory, connections: so_far } => {
                     ended = Some((
                         ending(status),
                         started.elapsed(),
                         peak_memory.filter(|_| job.measures_memory),
                     ));
-                    alone = left_nothing;
+                    (alone, connections, audience) = (left_nothing, so_far, None);
                     deadline =
                         Instant::now() + if job.role == Role::Program { LINGER } else { Duration::ZERO };
                 }
-                Reply::Alone => alone = ended.is_some(),
-                Reply::Swept(_) => {}
+                Reply::Alone(so_far) if ended.is_some() => (alone, connections) = (true, so_far),
+                Reply::Alone(_) | Reply::Swept(..) => {}
             }
         }
+        drop(audience);
         let may_stay = alone || (job.role == Role::Script && ended.is_some());
-        let mut leftovers = if may_stay { Vec::new() } else { self.sweep(job.role)? };
+        let (mut leftovers, connections) =
+            if may_stay { (Vec::new(), connections) } else { self.sweep(job.role)? };
         if ended.is_none() {
             leftovers.clear();
         }
         pipes.finish(sink)?;
         let (ending, duration, peak_memory) = ended.unwrap_or((Ending::TimedOut, job.timeout, None));
-        Ok(Finished { ending, duration, peak_memory, leftovers })
+        Ok(Finished { ending, duration, peak_memory, leftovers, connections })
     }
 
     fn socket(&mut self) -> io::Result<&UnixStream> {
@@ -122,8 +147,7 @@ impl Warden {
     fn start(&self) -> io::Result<(Child, UnixStream)> {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(REPLY_PATIENCE))?;
-        // This names the running binary even after a build step has replaced its file.
-        let mut command = Command::new("/proc/self/exe");
+        let mut command = Command::new(THIS_PROGRAM);
         command.arg0("parity").arg(WARDEN_ARGUMENT).current_dir("/");
         for name in &self.withheld {
             command.env_remove(name);
@@ -141,15 +165,15 @@ impl Warden {
         }
     }
 
-    fn sweep(&self, role: Role) -> io::Result<Vec<String>> {
-        let Some((child, socket)) = &self.process else { return Ok(Vec::new()) };
+    fn sweep(&self, role: Role) -> io::Result<(Vec<String>, Vec<Connection>)> {
+        let Some((child, socket)) = &self.process else { return Ok(Default::default()) };
         // The program may have stopped its parent.
         kill_process(Pid::from_child(child), Signal::CONT)?;
         let grace = if role == Role::Script { SCRIPT_GRACE } else { Duration::ZERO };
         protocol::send(socket, &Request::Sweep { grace }, &[])?;
         loop {
-            if let (Reply::Swept(leftovers), _) = protocol::receive(socket)? {
-                return Ok(leftovers);
+            if let (Reply::Swept(leftovers, connections), _) = protocol::receive(socket)? {
+                return Ok((leftovers, connections));
             }
         }
     }

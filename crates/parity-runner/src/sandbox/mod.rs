@@ -1,111 +1,164 @@
-//! The folder in which each side of a case runs, and what is known of the files in it.
+//! The folder in which each side of a case runs.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
+mod scratch;
+mod snapshot;
+mod writer;
+
+use std::fs::{self, Metadata};
+use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use parity_diff::{Entry, Tree};
-use sha2::{Digest, Sha256};
-use tempfile::TempDir;
+use parity_diff::Tree;
 
-/// A folder for a layer's sandboxes, outside the project.
-pub(super) fn scratch_folder(project: &Path) -> io::Result<TempDir> {
-    let places = [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into()];
-    let mut places: Vec<_> = places.iter().filter_map(|place| place.canonicalize().ok()).collect();
-    places.sort_by_key(|place| place.starts_with(project));
-    let mut outcome = Err(io::Error::other("there is no temporary folder; set TMPDIR"));
-    for place in places {
-        outcome = outcome.or_else(|_| tempfile::Builder::new().prefix("parity-").tempdir_in(place));
-    }
-    outcome
-}
+pub(crate) use scratch::Scratch;
+pub(crate) use snapshot::{Change, Snapshot};
+pub(crate) use writer::Writer;
 
-/// One path that both sides use in turn. Each side's files are moved aside when it ends.
-pub(super) struct Sandbox {
+const ROOT: &str = "sandbox";
+const USUAL_FOLDERS: [&str; 2] = ["home", "tmp"];
+
+/// One path that the sides of many cases use in turn. Each side's files are moved aside when it ends.
+///
+/// Making and removing folders costs more than starting a small program, so a sandbox that nothing
+/// has touched serves again.
+pub(crate) struct Sandbox<'a> {
+    scratch: &'a Scratch,
     folder: PathBuf,
     /// Lies one level inside `folder`, so that even a write to `..` cannot reach the other side.
     root: PathBuf,
+    /// Of each folder when it was new.
+    stamps: Option<[Stamp; 4]>,
 }
 
-impl Sandbox {
-    pub(super) fn at(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), root: folder.join("sandbox") }
+/// A folder's inode, mode, and times of change and of writing. The last was set back, so even a
+/// write within the tick in which the folder was made shows.
+type Stamp = (u64, u32, [i64; 4]);
+
+impl<'a> Sandbox<'a> {
+    pub(crate) fn new(scratch: &'a Scratch) -> Self {
+        let folder = scratch.fresh_path("");
+        Self { scratch, root: folder.join(ROOT), folder, stamps: None }
     }
 
-    pub(super) fn root(&self) -> &Path {
+    pub(crate) fn root(&self) -> &Path {
         &self.root
     }
 
-    pub(super) fn create(&self) -> io::Result<()> {
-        [&self.folder, &self.root, &self.root.join("home"), &self.root.join("tmp")]
-            .into_iter()
-            .try_for_each(fs::create_dir)
+    /// Holds the root, and the scripts that are no part of what is compared.
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
     }
 
-    /// Keeps a script outside the root, where it is not among the compared files.
-    pub(super) fn store_script(&self, script: &[u8]) -> io::Result<PathBuf> {
-        let path = self.folder.join("setup");
-        fs::write(&path, script).map(|()| path)
+    pub(crate) fn writer(&self) -> Writer<'_> {
+        Writer(&self.root)
     }
 
-    /// Creates a folder under the root. `None` when a link leads it outside.
-    pub(super) fn make_folder(&self, relative: &Path) -> io::Result<Option<PathBuf>> {
-        let mut path = self.root.clone();
-        for name in relative {
-            path.push(name);
-            match path.symlink_metadata() {
-                Err(_) => fs::create_dir(&path)?,
-                Ok(found) if found.is_symlink() && !path.canonicalize()?.starts_with(&self.root) => {
-                    return Ok(None);
-                }
-                Ok(_) => {}
-            }
+    /// Makes it as new.
+    pub(crate) fn reset(&mut self) -> io::Result<()> {
+        if !self.is_untouched() {
+            scratch::remove(&self.folder);
+            self.folders().iter().try_for_each(fs::create_dir)?;
+            self.folders().iter().try_for_each(|folder| writer::fix_time(folder))?;
+            self.stamps = self.current_stamps();
         }
-        Ok(Some(path))
+        Ok(())
+    }
+
+    /// Keeps a script beside the root, and returns its path.
+    pub(crate) fn store_script(&self, name: &str, script: &[u8]) -> io::Result<PathBuf> {
+        Writer(&self.folder).file(Path::new(name), script, true).map(|()| self.folder.join(name))
     }
 
     /// The state of the files now. Permissions are left as `setup` made them.
-    pub(super) fn snapshot(&self, with_content: bool) -> io::Result<Snapshot> {
-        let locked = unlock(&self.root)?;
-        let tree = read_root(&self.root)?;
-        let mut entries = BTreeMap::new();
-        for (name, entry) in tree.under(Path::new("")) {
-            let content = if with_content && !is_temporary(name) { digest(entry)? } else { None };
-            entries.insert(name.to_owned(), (entry.clone(), content));
+    pub(crate) fn snapshot(&self) -> io::Result<Snapshot> {
+        if self.is_untouched() {
+            return Ok(Snapshot::of_folders(&USUAL_FOLDERS));
         }
-        for (path, permissions) in locked.into_iter().rev() {
-            fs::set_permissions(path, permissions)?;
-        }
-        Ok(Snapshot(entries))
+        let locked = scratch::unlock(&self.root)?;
+        let snapshot = Snapshot::of(&read_root(&self.root)?)?;
+        scratch::relock(locked).map(|()| snapshot)
     }
 
-    /// Frees the path for the next side.
-    pub(super) fn set_aside(&self, side: &str) -> io::Result<Kept> {
-        let kept = self.folder.with_extension(side);
-        fs::rename(&self.folder, &kept).map(|()| Kept(kept))
+    /// Makes all that is in it writable.
+    pub(crate) fn unlock(&self) -> io::Result<()> {
+        scratch::unlock(&self.root).map(drop)
     }
-}
 
-/// Where one side's files lie until its case ends.
-pub(super) struct Kept(PathBuf);
-
-impl Kept {
-    pub(super) fn files(&self) -> io::Result<Tree> {
-        unlock(&self.0)?;
-        read_root(&self.0.join("sandbox"))
-    }
-}
-
-impl Drop for Sandbox {
-    fn drop(&mut self) {
-        for folder in ["", "legacy", "candidate"].map(|side| self.folder.with_extension(side)) {
-            if fs::remove_dir_all(&folder).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
-            {
-                let _ = unlock(&folder).and_then(|_| fs::remove_dir_all(&folder));
+    /// Takes the files out of the next side's way. With `as_copy` they also stay where they are.
+    pub(crate) fn set_aside(&self, as_copy: bool) -> io::Result<Kept> {
+        if self.is_untouched() && !self.scratch.is_kept() {
+            let files = Tree::read(&self.root)?;
+            if files.under(Path::new("")).count() == USUAL_FOLDERS.len() {
+                return Ok(Kept { folder: None, files, stays: false });
             }
         }
+        let folder = self.scratch.fresh_path("side-");
+        let mut kept =
+            Kept { folder: Some(folder.clone()), files: Tree::default(), stays: self.scratch.is_kept() };
+        if as_copy {
+            fs::create_dir(&folder)?;
+            let locked = scratch::unlock(&self.root)?;
+            if self.root.symlink_metadata().is_ok() {
+                Writer(&folder).copy(&self.root, Path::new(ROOT))?;
+            }
+            scratch::relock(locked)?;
+        } else {
+            fs::rename(&self.folder, &folder)?;
+            scratch::unlock(&folder)?;
+        }
+        kept.files = read_root(&folder.join(ROOT))?;
+        Ok(kept)
+    }
+
+    fn folders(&self) -> [PathBuf; 4] {
+        let [home, tmp] = USUAL_FOLDERS.map(|name| self.root.join(name));
+        [self.folder.clone(), self.root.clone(), home, tmp]
+    }
+
+    fn is_untouched(&self) -> bool {
+        self.stamps.is_some() && self.stamps == self.current_stamps()
+    }
+
+    fn current_stamps(&self) -> Option<[Stamp; 4]> {
+        let stamp =
+            |it: Metadata| (it.ino(), it.mode(), [it.ctime(), it.ctime_nsec(), it.mtime(), it.mtime_nsec()]);
+        let [folder, root, home, tmp] =
+            self.folders().map(|folder| folder.symlink_metadata().ok().map(stamp));
+        Some([folder?, root?, home?, tmp?])
+    }
+
+    /// Says that it has been written to, which setting the times back could hide.
+    pub(crate) fn spoil(&mut self) {
+        self.stamps = None;
+    }
+}
+
+impl Drop for Sandbox<'_> {
+    fn drop(&mut self) {
+        scratch::remove(&self.folder);
+    }
+}
+
+/// One side's files, which last as long as this does.
+#[derive(Default)]
+pub(crate) struct Kept {
+    /// `None` when the side left nothing.
+    folder: Option<PathBuf>,
+    pub(crate) files: Tree,
+    stays: bool,
+}
+
+impl Kept {
+    /// Where the sandbox's root can be found after the run.
+    pub(crate) fn lasting_root(&self) -> Option<PathBuf> {
+        self.folder.as_ref().filter(|_| self.stays).map(|folder| folder.join(ROOT))
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        self.folder.iter().filter(|_| !self.stays).for_each(|folder| scratch::remove(folder));
     }
 }
 
@@ -115,80 +168,5 @@ fn read_root(root: &Path) -> io::Result<Tree> {
         Tree::read(root)
     } else {
         Ok(Tree::default())
-    }
-}
-
-/// Makes everything readable and removable, and returns the permissions that it changed.
-fn unlock(root: &Path) -> io::Result<Vec<(PathBuf, Permissions)>> {
-    let mut changed = Vec::new();
-    let mut pending = if rustix::process::geteuid().is_root() { Vec::new() } else { vec![root.to_owned()] };
-    while let Some(path) = pending.pop() {
-        let Ok(metadata) = path.symlink_metadata() else { continue };
-        let needed = if metadata.is_dir() { 0o700 } else { 0o400 };
-        let mode = metadata.permissions().mode();
-        if !metadata.is_symlink() && mode & needed != needed {
-            fs::set_permissions(&path, Permissions::from_mode(mode | needed))?;
-            changed.push((path.clone(), metadata.permissions()));
-        }
-        if metadata.is_dir() {
-            for child in fs::read_dir(&path)? {
-                pending.push(child?.path());
-            }
-        }
-    }
-    Ok(changed)
-}
-
-type ContentDigest = [u8; 32];
-
-/// The files as `setup` left them.
-#[derive(Default)]
-pub(super) struct Snapshot(BTreeMap<PathBuf, (Entry, Option<ContentDigest>)>);
-
-impl Snapshot {
-    pub(super) fn names(&self) -> impl Iterator<Item = &Path> {
-        self.0.keys().map(PathBuf::as_path)
-    }
-
-    /// What was created, changed or removed since, outside `tmp/`.
-    pub(super) fn changes<'a>(&'a self, now: &'a Tree) -> io::Result<Vec<&'a Path>> {
-        let mut changed: Vec<&Path> = self.names().filter(|name| now.get(name).is_none()).collect();
-        for (name, entry) in now.under(Path::new("")).filter(|(name, _)| !is_temporary(name)) {
-            let is_same = match (self.0.get(name), entry) {
-                (
-                    Some((Entry::File { size, executable, .. }, content)),
-                    Entry::File { size: new_size, executable: new, .. },
-                ) => size == new_size && executable == new && *content == digest(entry)?,
-                (before, _) => before.is_some_and(|(before, _)| before == entry),
-            };
-            if !is_same {
-                changed.push(name);
-            }
-        }
-        changed.retain(|name| !is_temporary(name));
-        Ok(changed)
-    }
-}
-
-fn is_temporary(name: &Path) -> bool {
-    name.starts_with("tmp")
-}
-
-fn digest(entry: &Entry) -> io::Result<Option<ContentDigest>> {
-    let Some(location) = entry.file() else { return Ok(None) };
-    Ok(Some(sha256(File::open(location)?)?.0))
-}
-
-/// The digest and the length of all that `content` gives.
-pub(super) fn sha256(mut content: impl Read) -> io::Result<(ContentDigest, u64)> {
-    let (mut hasher, mut total) = (Sha256::new(), 0);
-    let mut block = [0; 32 << 10];
-    loop {
-        let length = content.read(&mut block)?;
-        if length == 0 {
-            return Ok((hasher.finalize().into(), total));
-        }
-        hasher.update(&block[..length]);
-        total += length as u64;
     }
 }

@@ -1,7 +1,8 @@
-//! Runs one step, here or in its container, and reads the test reports that it names.
+//! Runs one step, here or in its container, and checks the reports and the files that it names.
 
 mod container;
 mod reports;
+mod tracked;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -18,24 +19,34 @@ use crate::excerpt::Log;
 use crate::process::{Job, Launch, Role, Stopped, Warden};
 use crate::{CANCELLED, Context, milliseconds};
 
-pub(crate) fn skipped(context: &Context<'_>, layer: &Layer, step: &Step, reason: &str) -> StepReport {
+/// The report of something that has not run, and that is written on this line of the config.
+pub(crate) fn blank(context: &Context<'_>, layer: &Layer, name: String, line: Option<usize>) -> StepReport {
     StepReport {
-        name: step.name.clone(),
+        name,
         status: LayerStatus::Skipped,
-        run: step.run.clone(),
-        image: step.image.clone(),
-        reason: Some(reason.to_owned()),
         reproduce: context.reproduce(layer, None),
-        source: context.project.config_file.clone().map(|file| SourceLine { file, line: step.line }),
+        source: context.project.config_file.clone().zip(line).map(|(file, line)| SourceLine { file, line }),
         ..StepReport::default()
     }
 }
 
-/// The step's warden joins `wardens`, so that what it leaves running serves the rest of the layer.
+pub(crate) fn skipped(context: &Context<'_>, layer: &Layer, step: &Step, reason: &str) -> StepReport {
+    StepReport {
+        run: step.run.clone(),
+        image: step.image.clone(),
+        reason: Some(reason.to_owned()),
+        reads_reports: !step.reports.is_empty(),
+        of_a_side: step.is_of_a_side,
+        ..blank(context, layer, step.name.clone(), Some(step.line))
+    }
+}
+
+/// `root` is the project's, or that of a checkout of it. The step's warden joins `wardens`, so that
+/// what it leaves running serves what comes after it.
 pub(crate) fn run(
     context: &Context<'_>,
-    layer: &Layer,
-    step: &Step,
+    (layer, step): (&Layer, &Step),
+    root: &Path,
     wardens: &mut Vec<Warden>,
     print: &mut dyn FnMut(&str),
 ) -> StepReport {
@@ -48,17 +59,28 @@ pub(crate) fn run(
     };
     let mut log = Log::new(&context.scrubber);
     let ending = step.run.as_ref().map(|script| {
-        let mut warden = Warden::new(&context.environment);
-        let ending = execute(context, step, script, &mut warden, &mut |bytes| log.take(bytes, print));
+        let mut warden = context.warden();
+        let ending = execute(context, (step, script), root, &mut warden, &mut |bytes| log.take(bytes, print));
         wardens.push(warden);
         ending
     });
+    let outcome = ending.transpose().and_then(|ending| {
+        let forbidden =
+            if step.no_files.is_empty() { Vec::new() } else { tracked::forbidden(context, &step.no_files)? };
+        forbidden.iter().for_each(|file| log.take(format!("{file}\n").as_bytes(), print));
+        Ok((ending, forbidden))
+    });
     let output = log.finish(print);
-    match ending.transpose() {
-        Ok(ending) => {
+    match outcome {
+        Ok((ending, forbidden)) => {
             let (tests, flaw) = reports::read(context, &step.reports, &older);
-            (report.status, report.reason) =
-                parity_gate::layer::judge_step(step, ending.as_ref(), TestCounts::of(&tests), flaw);
+            (report.status, report.reason) = parity_gate::layer::judge_step(
+                step,
+                ending.as_ref(),
+                TestCounts::of(&tests),
+                &forbidden,
+                flaw,
+            );
             report.tests = tests;
         }
         Err(_) if context.cancel.is_set() => {}
@@ -73,12 +95,11 @@ pub(crate) fn run(
 
 fn execute(
     context: &Context<'_>,
-    step: &Step,
-    script: &str,
+    (step, script): (&Step, &str),
+    root: &Path,
     warden: &mut Warden,
     log: &mut dyn FnMut(&[u8]),
 ) -> Result<Ending, String> {
-    let root = &context.project.root;
     let cwd: PathBuf = root
         .join(Roots { sandbox: None, project: root }.expand(step.cwd.as_deref().unwrap_or(".")))
         .components()
@@ -87,16 +108,17 @@ fn execute(
         return Err(format!("its `cwd`, `{}`, is not a folder", step.cwd.as_deref().unwrap_or(".")));
     }
     let env = context.environment.for_step(&step.env, root);
-    let container = step.image.as_deref().map(|image| Container::prepare(context, image)).transpose()?;
+    let container =
+        step.image.as_deref().map(|image| Container::prepare(context.docker()?, image, root)).transpose()?;
     let launch = match &container {
         Some(container) => container.launch(script, &cwd, env),
         None => on_this_machine(context, script, &cwd, env)?,
     };
-    let job = Job { launch, stdin: &[], timeout: step.timeout, role: Role::Script, measures_memory: false };
-    let outcome = warden.run(job, context.cancel, &mut |_, bytes| {
-        log(bytes);
-        ControlFlow::Continue(())
-    });
+    let outcome =
+        warden.run(Job::new(launch, Role::Script, step.timeout), context.cancel, &mut |_, bytes| {
+            log(bytes);
+            ControlFlow::Continue(())
+        });
     let ending = outcome.map(|finished| finished.ending).map_err(|stopped: Stopped| format!("it {stopped}"));
     match container {
         Some(container) => container.finish(ending),
@@ -112,5 +134,5 @@ fn on_this_machine(context: &Context<'_>, script: &str, cwd: &Path, env: Changes
         .ok_or("steps need bash on PATH; install it, or give the step an `image:`")?;
     let argv =
         ["bash", "--noprofile", "--norc", "-e", "-o", "pipefail", "-c", "--", script].map(Into::into).into();
-    Ok(Launch { program: bash.into(), argv, env, cwd: cwd.into() })
+    Ok(Launch { program: bash.into(), argv, env, cwd: cwd.into(), confinement: None })
 }

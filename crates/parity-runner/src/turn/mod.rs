@@ -1,203 +1,181 @@
-//! One side's turn in the sandbox: its setup, its program, and what they left.
+//! One side's turn in the sandbox: its files, its setup, its runs, its teardown, and what they left.
 
-use std::ffi::OsString;
-use std::ops::ControlFlow;
-use std::path::Path;
+mod container;
+mod cues;
+mod launch;
+mod lay;
+mod program;
+mod script;
 
-use parity_diff::{Replacements, Tree};
-use parity_model::Side;
-use parity_model::scenario::{Case, Ending, Expect, Source};
+use std::io;
+use std::path::{Path, PathBuf};
 
-use super::Abort;
-use super::sandbox::{Sandbox, Snapshot};
-use crate::Context;
-use crate::environment::{Changes, Roots};
-use crate::excerpt::Log;
-use crate::process::{Finished, Job, Launch, Role, Stopped, Stream, Warden};
-use crate::produced::Produced;
+use parity_diff::Replacements;
+use parity_model::Which;
+use parity_model::files::describe;
+use parity_model::scenario::Case;
 
-/// The most that a program may print on each stream.
-const MAX_STREAM_BYTES: usize = 32 << 20;
+use crate::Cancel;
+use crate::capture::{Capture, Ledger, Ran};
+use crate::environment::Roots;
+use crate::process::Warden;
+use crate::sandbox::{Sandbox, Scratch};
+use crate::side::Stage;
 
-/// Two, so that a server which `setup` starts is not taken for the program's leftover.
-pub(super) struct Wardens {
-    setup: Warden,
-    program: Warden,
+pub(crate) const SANDBOX_PLACEHOLDER: &str = "<SANDBOX_ROOT>";
+pub(crate) const PROJECT_PLACEHOLDER: &str = "<PROJECT_ROOT>";
+
+/// Why a case has no result.
+pub(crate) enum Abort {
+    Error(String),
+    Cancelled,
 }
 
-impl Wardens {
-    pub(super) fn new(context: &Context<'_>) -> Self {
-        Self { setup: Warden::new(&context.environment), program: Warden::new(&context.environment) }
+impl From<io::Error> for Abort {
+    fn from(error: io::Error) -> Self {
+        Self::Error(format!("the sandbox could not be used: {}", describe(&error)))
     }
 }
 
-/// All that one side produced.
-pub(super) struct Capture {
-    pub(super) finished: Finished,
-    pub(super) stdout: Vec<u8>,
-    pub(super) stderr: Vec<u8>,
-    pub(super) before: Snapshot,
-    pub(super) after: Tree,
+impl From<String> for Abort {
+    fn from(reason: String) -> Self {
+        Self::Error(reason)
+    }
 }
 
-impl Capture {
-    pub(super) fn produced(&self) -> Produced<'_> {
-        Produced { run: Some((&self.finished, [&self.stdout, &self.stderr])), files: &self.after }
+/// Where one worker runs its cases, one after another.
+pub(crate) struct Bench<'a> {
+    scratch: &'a Scratch,
+    pub(crate) sandbox: Sandbox<'a>,
+    /// Apart from the program's, so that a server which `setup` starts is not taken for its leftover.
+    scripts: Warden,
+    program: Warden,
+    /// Whether a script has run since `scripts` was last cleared.
+    has_run_scripts: bool,
+}
+
+impl<'a> Bench<'a> {
+    pub(crate) fn new(stage: &'a Stage<'_>) -> Result<Self, String> {
+        let (scratch, context) = (stage.scratch()?, stage.context);
+        Ok(Self {
+            scratch,
+            sandbox: Sandbox::new(scratch),
+            scripts: context.warden(),
+            program: context.warden(),
+            has_run_scripts: false,
+        })
+    }
+
+    pub(crate) fn scratch(&self) -> &'a Scratch {
+        self.scratch
     }
 }
 
 /// What both sides of a case share.
-pub(super) struct Turn<'a> {
-    pub(super) context: &'a Context<'a>,
-    pub(super) case: &'a Case,
-    pub(super) sandbox: &'a Sandbox,
-    pub(super) replacements: &'a Replacements,
+pub(crate) struct Turn<'a> {
+    pub(crate) stage: &'a Stage<'a>,
+    pub(crate) case: &'a Case,
+    pub(crate) root: PathBuf,
+    pub(crate) replacements: Replacements,
 }
 
-impl Turn<'_> {
-    pub(super) fn take(&self, name: &str, side: &Side, wardens: &mut Wardens) -> Result<Capture, Abort> {
-        self.sandbox.create()?;
-        let env = self.context.environment.for_sandbox(
-            &self.case.env,
-            self.sandbox.root(),
-            &self.context.project.root,
-        );
-        let capture = self
-            .set_up(name, &env, &mut wardens.setup)
-            .and_then(|()| self.run(name, side, env, &mut wardens.program));
-        if self.case.setup.is_some() {
-            wardens.setup.clear();
-        }
-        let mut capture = capture?;
-        let kept = self.sandbox.set_aside(name)?;
-        if self.needs_files() {
-            capture.after = kept.files()?;
-        }
-        Ok(capture)
+impl<'a> Turn<'a> {
+    pub(crate) fn new(stage: &'a Stage<'a>, case: &'a Case, bench: &Bench<'_>) -> Self {
+        let mut replacements = stage.context.scrubber.replacements().clone();
+        let mut add = |path: &Path, placeholder: &str| {
+            replacements.add(path.as_os_str().as_encoded_bytes(), placeholder)
+        };
+        add(bench.sandbox.root(), SANDBOX_PLACEHOLDER);
+        add(bench.sandbox.folder(), &format!("{SANDBOX_PLACEHOLDER}/.."));
+        let project = &stage.context.project.root;
+        let checkouts = stage.sides.iter().map(|side| &side.root).filter(|root| *root != project);
+        checkouts
+            .chain([project])
+            .filter(|root| root.parent().is_some())
+            .for_each(|root| add(root, PROJECT_PLACEHOLDER));
+        Self { stage, case, root: bench.sandbox.root().to_owned(), replacements }
     }
 
-    fn set_up(&self, name: &str, env: &Changes, warden: &mut Warden) -> Result<(), Abort> {
-        let Some(script) = &self.case.setup else { return Ok(()) };
-        let bash = self
-            .context
-            .environment
-            .tool("bash")
-            .ok_or_else(|| Abort::Error("`setup` needs bash on PATH".to_owned()))?;
-        // In a file, the script is not the input of the commands in it, and may be of any length.
-        let file = self.sandbox.store_script(self.roots().expand(script).as_encoded_bytes())?;
-        let launch = Launch {
-            program: bash.into(),
-            argv: vec!["bash".into(), file.clone().into()],
-            env: env.clone(),
-            cwd: self.sandbox.root().into(),
-        };
-        let mut log = Log::new(&self.context.scrubber);
-        let job = Job {
-            launch,
-            stdin: &[],
-            timeout: self.case.timeout,
-            role: Role::Script,
-            measures_memory: false,
-        };
-        let outcome = warden.run(job, self.context.cancel, &mut |_, bytes| {
-            log.take(bytes, &mut |_| ());
-            ControlFlow::Continue(())
-        });
-        let fault = match outcome.map(|finished| finished.ending) {
-            Ok(Ending::Exited(0)) => return Ok(()),
-            Ok(Ending::TimedOut) => format!("ran past the timeout of {:?}", self.case.timeout),
-            Ok(ending) => format!("ended with {ending}"),
-            Err(Stopped::Cancelled) => return Err(Abort::Cancelled),
-            Err(stopped) => stopped.to_string(),
-        };
-        let output = log.finish(&mut |_| ()).replace(&*file.to_string_lossy(), "setup");
-        Err(Abort::Error(format!("`setup` for {name} {fault}\n{output}").trim_end().to_owned()))
-    }
-
-    fn run(&self, name: &str, side: &Side, env: Changes, warden: &mut Warden) -> Result<Capture, Abort> {
-        let cwd = self.sandbox.make_folder(&self.case.cwd)?.ok_or_else(|| {
-            Abort::Error(format!(
-                "`cwd` is `{}`, where a link leads outside the sandbox",
-                self.case.cwd.display()
-            ))
-        })?;
-        let before = if self.needs_files() {
-            self.sandbox
-                .snapshot(self.case.targets.iter().any(|target| target.source == Source::OtherFiles))?
-        } else {
-            Snapshot::default()
-        };
-        let command = side.command.iter().map(|word| self.command_word(word));
-        let argv: Vec<OsString> =
-            command.chain(self.case.argv.iter().map(|word| self.roots().expand(word))).collect();
-        let not_started = |cause: &str| self.not_started(name, &side.command[0], cause);
-        let program = self
-            .context
-            .environment
-            .find_program(&argv[0], &env, &cwd)
-            .ok_or_else(|| not_started("it is not on PATH"))?;
-        let measures_memory = self.case.sources().any(|source| *source == Source::PeakMemory)
-            || self.expects(|expect| expect.peak_memory.is_some());
-        let launch = Launch { program: program.into(), argv, env, cwd: cwd.into() };
-        let job = Job {
-            launch,
-            stdin: self.case.stdin.as_bytes(),
-            timeout: self.case.timeout,
-            role: Role::Program,
-            measures_memory,
-        };
-        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        let outcome = warden.run(job, self.context.cancel, &mut |stream, bytes| {
-            let kept = if stream == Stream::Stdout { &mut stdout } else { &mut stderr };
-            if kept.len() + bytes.len() > MAX_STREAM_BYTES {
-                return ControlFlow::Break(());
+    /// With `is_truth`, the runs stop at the first that cannot serve as the truth.
+    pub(crate) fn take(&self, which: Which, bench: &mut Bench<'_>, is_truth: bool) -> Result<Capture, Abort> {
+        self.around(which, bench, |bench| {
+            let mut runs = Vec::new();
+            for run in &self.case.runs {
+                if let Some(script) = &run.setup {
+                    self.hook(("setup", script), which, bench, self.stage.context.cancel)?;
+                }
+                let ran = self.run_program(which, run, bench)?;
+                let defect = if is_truth { self.defect(which, run, &ran)? } else { None };
+                runs.push(ran);
+                if defect.is_some() {
+                    return Ok((runs, defect));
+                }
             }
-            kept.extend_from_slice(bytes);
-            ControlFlow::Continue(())
+            Ok((runs, None))
+        })
+    }
+
+    /// Does all that comes before and after the runs, which `act` makes or imitates.
+    pub(crate) fn around(
+        &self,
+        which: Which,
+        bench: &mut Bench<'_>,
+        act: impl FnOnce(&mut Bench<'_>) -> Result<(Vec<Ran>, Option<String>), Abort>,
+    ) -> Result<Capture, Abort> {
+        bench.sandbox.reset()?;
+        self.lay_files(&mut bench.sandbox)?;
+        let acted = self.set_up(which, bench).and_then(|()| {
+            let before = bench.sandbox.snapshot()?;
+            Ok((before, act(bench)?))
         });
-        let finished = outcome.map_err(|stopped| match stopped {
-            Stopped::Cancelled => Abort::Cancelled,
-            Stopped::NotStarted(cause) => not_started(&cause),
-            Stopped::Refused => Abort::Error(format!(
-                "{name} printed more than the limit of {} MiB on one stream, and was stopped; have it write a file instead",
-                MAX_STREAM_BYTES >> 20
-            )),
-            Stopped::Lost(_) => Abort::Error(format!("{name} {stopped}")),
-        })?;
-        Ok(Capture { finished, stdout, stderr, before, after: Tree::default() })
-    }
-
-    /// The program starts in the sandbox, so a relative word must be anchored to the project.
-    fn command_word(&self, word: &str) -> OsString {
-        let expanded = self.roots().expand(word);
-        if word.starts_with("./") || word.starts_with("../") {
-            let relative = Path::new(&expanded);
-            self.context.project.root.join(relative.strip_prefix(".").unwrap_or(relative)).into()
-        } else {
-            expanded
-        }
-    }
-
-    fn not_started(&self, name: &str, program: &str, cause: &str) -> Abort {
-        let in_project = self.context.project.root.join(program).is_file();
-        let hint = match (in_project, program.starts_with(['.', '/'])) {
-            (true, false) => format!("; write `./{program}` for the file in the project"),
-            (true, true) => "; check its executable bit and its `#!` line".to_owned(),
-            (false, _) => "; install or build it first".to_owned(),
+        let after = match &self.case.teardown {
+            // What is compared is what the program left, and not what `teardown` makes of it.
+            Some(script) => {
+                let after = bench.sandbox.set_aside(true);
+                let torn_down = self.hook(("teardown", script), which, bench, &Cancel::default());
+                bench.end_scripts();
+                torn_down.and(after.map_err(Abort::from))
+            }
+            None => {
+                bench.end_scripts();
+                bench.sandbox.set_aside(false).map_err(Abort::from)
+            }
         };
-        Abort::Error(format!("{name}'s program `{program}` could not start: {cause}{hint}"))
+        // Two programs that could not write would fail alike.
+        if bench.scratch.is_full() {
+            return Err(Abort::Error(
+                "the disk that holds the sandboxes is full; make room, or set TMPDIR".to_owned(),
+            ));
+        }
+        let ((before, (runs, defect)), after) = (acted?, after?);
+        let changes = before.changes(&after.files)?;
+        let ledger = Ledger::of(&runs, &changes, &after.files, &self.replacements)?;
+        Ok(Capture { runs, before, after, changes, ledger, defect })
     }
 
-    fn needs_files(&self) -> bool {
-        self.case.sources().any(|source| matches!(source, Source::Path { .. } | Source::OtherFiles))
-            || self.expects(Expect::names_files)
+    fn set_up(&self, which: Which, bench: &mut Bench<'_>) -> Result<(), Abort> {
+        if let Some(script) = &self.case.setup {
+            self.hook(("setup", script), which, bench, self.stage.context.cancel)?;
+        }
+        self.cwd(&bench.sandbox).map(drop)
     }
 
-    fn expects(&self, wanted: impl Fn(&Expect) -> bool) -> bool {
-        wanted(&self.case.expect.legacy) || wanted(&self.case.expect.candidate)
+    /// Creates it if it is absent.
+    fn cwd(&self, sandbox: &Sandbox<'_>) -> Result<PathBuf, Abort> {
+        sandbox.writer().folder(&self.case.cwd).map_err(|error| {
+            format!("`cwd` is `{}`, where {}", self.case.cwd.display(), describe(&error)).into()
+        })
     }
 
-    fn roots(&self) -> Roots<'_> {
-        Roots { sandbox: Some(self.sandbox.root()), project: &self.context.project.root }
+    pub(crate) fn roots(&self) -> Roots<'_> {
+        Roots { sandbox: Some(&self.root), project: &self.stage.context.project.root }
+    }
+}
+
+impl Bench<'_> {
+    fn end_scripts(&mut self) {
+        if std::mem::take(&mut self.has_run_scripts) {
+            self.scripts.clear();
+        }
     }
 }

@@ -14,12 +14,14 @@ use crate::yaml::{self, Fields, Node};
 use crate::{Diagnostic, files, rules, values};
 
 const DEFAULT_LOG: &str = "**/events.jsonl";
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 16] = [
     "legacy",
     "candidate",
     "exit_code",
     "wall_time",
     "peak_memory",
+    "denied",
+    "leftovers",
     "stdout",
     "stderr",
     "files",
@@ -32,13 +34,10 @@ const KEYS: [&str; 14] = [
 ];
 /// Where the keys begin that one side may have, and those that need no running program.
 const OF_A_SIDE: usize = 2;
-const OF_SAVED_OUTPUT: usize = 5;
+const OF_SAVED_OUTPUT: usize = 7;
 
-#[derive(Debug, Clone, Default)]
-pub struct Expectations {
-    pub legacy: Expect,
-    pub candidate: Expect,
-}
+/// Legacy's and the candidate's.
+pub type Expectations = [Expect; 2];
 
 #[derive(Debug, Clone, Default)]
 pub struct Expect {
@@ -46,6 +45,10 @@ pub struct Expect {
     /// Upper bounds.
     pub wall_time: Option<Duration>,
     pub peak_memory: Option<u64>,
+    /// Whether being refused a file or a connection is what the case is about. It asserts nothing.
+    pub denied: bool,
+    /// How many processes outlive the program.
+    pub leftovers: Option<usize>,
     pub exists: Vec<Files>,
     pub absent: Vec<Files>,
     pub checks: Vec<Check>,
@@ -60,20 +63,18 @@ pub struct Check {
     pub assertions: Vec<Assertion>,
 }
 
-impl Expectations {
-    pub(super) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(node, what, &KEYS)?;
-        let mut both = Expect::default();
-        both.add(&fields, None)?;
-        let side = |name| {
-            let mut expect = both.clone();
-            fields.read(name, |node, what| {
-                expect.add(&Fields::of(node, what, &KEYS[OF_A_SIDE..])?, fields.raw("log"))
-            })?;
-            Ok::<_, Diagnostic>(expect)
-        };
-        Ok(Self { legacy: side("legacy")?, candidate: side("candidate")? })
-    }
+pub(super) fn read(node: &Node, what: &str) -> Result<Expectations, Diagnostic> {
+    let fields = Fields::of(node, what, &KEYS)?;
+    let mut both = Expect::default();
+    both.add(&fields, None)?;
+    let side = |name| {
+        let mut expect = both.clone();
+        fields.read(name, |node, what| {
+            expect.add(&Fields::of(node, what, &KEYS[OF_A_SIDE..])?, fields.raw("log"))
+        })?;
+        Ok::<_, Diagnostic>(expect)
+    };
+    Ok([side("legacy")?, side("candidate")?])
 }
 
 impl Expect {
@@ -93,18 +94,40 @@ impl Expect {
             let mut expect = Self::default();
             expect
                 .add(&Fields::of_file(node, "assertions on saved output", &KEYS[OF_SAVED_OUTPUT..])?, None)?;
-            if expect.checks.len() + expect.exists.len() + expect.absent.len() == 0 {
-                Err(nothing())
-            } else {
-                Ok(expect)
-            }
+            if expect.is_empty() { Err(nothing()) } else { Ok(expect) }
         };
         read().map_err(|error| error.in_file(path))
     }
 
+    pub fn is_empty(&self) -> bool {
+        let has_bound = self.wall_time.is_some() || self.peak_memory.is_some() || self.leftovers.is_some();
+        self.ending.is_none() && !has_bound && self.checks.is_empty() && !self.names_files()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Files> {
+        self.exists
+            .iter()
+            .chain(&self.absent)
+            .chain(self.checks.iter().filter_map(|check| check.source.files()))
+    }
+
     pub fn names_files(&self) -> bool {
-        self.exists.len() + self.absent.len() > 0
-            || self.checks.iter().any(|check| check.source.files().is_some())
+        self.files().next().is_some()
+    }
+
+    /// The bounds and the ending of `more` replace these.
+    #[must_use]
+    pub(super) fn and(self, more: Self) -> Self {
+        Self {
+            ending: more.ending.or(self.ending),
+            wall_time: more.wall_time.or(self.wall_time),
+            peak_memory: more.peak_memory.or(self.peak_memory),
+            denied: more.denied || self.denied,
+            leftovers: more.leftovers.or(self.leftovers),
+            exists: [self.exists, more.exists].concat(),
+            absent: [self.absent, more.absent].concat(),
+            checks: [self.checks, more.checks].concat(),
+        }
     }
 
     /// A bound or an ending replaces the one that is there, and everything else is added.
@@ -112,6 +135,8 @@ impl Expect {
         self.ending = fields.read("exit_code", ending::read)?.or(self.ending.take());
         self.wall_time = fields.read("wall_time", values::duration)?.or(self.wall_time);
         self.peak_memory = fields.read("peak_memory", values::size)?.or(self.peak_memory);
+        self.denied = fields.read("denied", Node::flag)?.unwrap_or(self.denied);
+        self.leftovers = fields.read("leftovers", whole_number)?.or(self.leftovers);
         self.exists.extend(fields.read("exists", paths)?.unwrap_or_default());
         self.absent.extend(fields.read("absent", paths)?.unwrap_or_default());
         for (key, source) in [("stdout", Source::Stdout), ("stderr", Source::Stderr)] {
@@ -140,6 +165,12 @@ impl Expect {
         }));
         Ok(())
     }
+}
+
+fn whole_number(node: &Node, what: &str) -> Result<usize, Diagnostic> {
+    node.text(what)?
+        .parse()
+        .map_err(|_| node.error(format!("{what} must be a whole number")).help("write one such as `0`"))
 }
 
 fn paths(node: &Node, what: &str) -> Result<Vec<Files>, Diagnostic> {

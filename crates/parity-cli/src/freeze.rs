@@ -1,0 +1,56 @@
+//! `parity freeze`.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use parity_model::Which;
+use parity_model::project::{self, Purpose, Request};
+use parity_runner::Cancel;
+
+use crate::exit::Exit;
+use crate::failure::Failure;
+use crate::project_args::{CaseArgs, ProjectArgs};
+use crate::run;
+use crate::terminal::Terminal;
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  parity freeze
+  parity freeze --case tier1/writes-settings
+  parity freeze --from candidate";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct FreezeArgs {
+    #[command(flatten)]
+    project: ProjectArgs,
+    #[command(flatten)]
+    cases: CaseArgs,
+    /// The side that runs. The candidate gives a baseline only to new and edited cases.
+    #[arg(long, value_name = "SIDE", default_value = "legacy", value_parser = side())]
+    from: Which,
+}
+
+fn side() -> impl TypedValueParser<Value = Which> {
+    PossibleValuesParser::new(Which::BOTH.map(Which::key))
+        .map(|name| if name == Which::Legacy.key() { Which::Legacy } else { Which::Candidate })
+}
+
+pub(crate) fn freeze(arguments: &FreezeArgs, cancel: &Cancel) -> Result<Exit, Failure> {
+    let project = project::load(&Request {
+        purpose: Purpose::Freeze(arguments.from),
+        ..arguments.cases.request(&arguments.project)
+    })?;
+    let mut terminal = Terminal::for_freezing();
+    let report =
+        run::supervise(&project, &arguments.cases.options(&arguments.project), cancel, &mut terminal)?;
+    let is_whole = !project.filtered && project.knows_all_cases && !report.cancelled;
+    let removed = is_whole
+        .then(|| project.frozen.keep_only(project.all_cases().map(|case| case.id.as_str())))
+        .transpose();
+    let removed =
+        removed.map_err(|diagnostic| Failure { exit: Exit::Unproven, diagnostics: vec![diagnostic] })?;
+    terminal.conclude_freezing(&report, &project.frozen.name, &removed.unwrap_or_default());
+    Ok(match report.layers.iter().any(|layer| layer.status.stops_the_run()) {
+        _ if report.cancelled => Exit::Cancelled,
+        true => Exit::Unproven,
+        false => Exit::Pass,
+    })
+}

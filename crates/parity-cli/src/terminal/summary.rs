@@ -1,0 +1,105 @@
+//! What the terminal shows when a run has ended.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use parity_model::report::{Base, CaseStatus, Change, Group, LayerStatus, Report};
+use parity_render::words;
+
+use super::lines::{differences, rule};
+use super::style::{INDENT, detail, heading, labelled, listed, status_line, verdict_line};
+
+pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
+    let mut text = causes(report) + &heading("Summary");
+    for layer in &report.layers {
+        let about = if layer.status == LayerStatus::Skipped {
+            layer.reason.clone().unwrap_or_default()
+        } else {
+            words::contents(layer)
+        };
+        text += &status_line(layer.status.as_str(), layer.duration_ms, &format!("{}: {about}", layer.name));
+    }
+    text.extend(report.sides.iter().flat_map(words::confinement_of).map(|line| labelled("confined", &line)));
+    if let Some(inventory) = &report.inventory {
+        text += &labelled("features", &words::coverage(&inventory.coverage));
+        let subsystems = inventory.subsystems.iter().filter(|subsystem| !subsystem.name.is_empty());
+        text += &listed(subsystems.map(|subsystem| {
+            detail(&format!("{}: {}", subsystem.name, words::coverage(&subsystem.coverage)))
+        }));
+    }
+    text += &listed(report.rules.iter().map(rule));
+    text.extend(words::waivers(report).map(|line| labelled("waivers", &line)));
+    text.extend(report.base.iter().map(|base| against_base(report, base)));
+    text += &listed(report.warnings.iter().map(|warning| labelled("warning", warning)));
+    text += &problems(report);
+    let sandboxes = report
+        .cases
+        .iter()
+        .flat_map(|case| [&case.legacy, &case.candidate])
+        .filter_map(|run| run.as_ref()?.sandbox.as_deref());
+    let kept: BTreeSet<_> = sandboxes.filter_map(|sandbox| Path::new(sandbox).ancestors().nth(2)).collect();
+    text.extend(kept.into_iter().map(|folder| labelled("kept", &folder.to_string_lossy())));
+    text.extend(files.iter().map(|(label, path)| labelled(label, &path.to_string_lossy())));
+    text + "\n" + &verdict_line(report.verdict.as_str(), &words::counts(report))
+}
+
+pub(super) fn freezing(report: &Report, folder: &str, removed: &[String]) -> String {
+    let tally = report.tally();
+    let has_failed = report.cancelled || report.layers.iter().any(|layer| layer.status.stops_the_run());
+    let others = [(tally.unproven, "could not be frozen"), (tally.skipped, "left as they were")];
+    let others: String = others
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, what)| format!("; {number} {what}"))
+        .collect();
+    let about = format!("{} frozen under {folder}{others}", words::count(tally.covered, "case"));
+    listed(removed.iter().map(|file| labelled("removed", file)))
+        + "\n"
+        + &verdict_line(if has_failed { "unproven" } else { "frozen" }, &about)
+}
+
+/// With one diverged case, its own lines have said it all.
+fn causes(report: &Report) -> String {
+    if report.cases.iter().filter(|case| case.status == CaseStatus::Diverged).count() < 2 {
+        return String::new();
+    }
+    let cause = |group: &Group| {
+        labelled(&group.id, &format!("{}: {}", words::symptom(group.symptom), group.title))
+            + &detail(&format!("{}; the smallest is in {}", words::extent(group), group.example.case))
+            + &differences(std::slice::from_ref(&group.example.difference), 0, INDENT, (1, 4))
+    };
+    heading("Causes")
+        + &listed(report.groups.iter().map(cause))
+        + &labelled("accept", "parity accept --group ID --reason TEXT")
+}
+
+fn against_base(report: &Report, base: &Base) -> String {
+    let place = |case: &str, difference: &parity_model::report::Difference| {
+        format!("{case}: {}", words::place(difference))
+    };
+    let mut text = labelled("base", &words::changes(base));
+    for change in [Change::New, Change::Changed] {
+        let each =
+            report.cases.iter().flat_map(|case| case.blocking().map(move |difference| (case, difference)));
+        let these = each.filter(|(_, difference)| difference.change == Some(change));
+        text +=
+            &listed(these.map(|(case, difference)| labelled(change.as_str(), &place(&case.id, difference))));
+    }
+    text += &listed(base.fixed.iter().map(|fixed| labelled("fixed", &place(&fixed.case, &fixed.difference))));
+    text + &listed(base.deleted_cases.iter().map(|id| labelled("deleted", id)))
+}
+
+fn problems(report: &Report) -> String {
+    listed(report.problems.iter().map(|problem| {
+        let name = if problem.name.is_empty() {
+            String::new()
+        } else {
+            format!("{} {}: ", words::subject(problem), problem.name)
+        };
+        let source = problem.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
+        labelled(
+            problem.verdict.as_str(),
+            &format!("{name}{}{source}", problem.message.lines().next().unwrap_or_default()),
+        )
+    }))
+}

@@ -1,0 +1,89 @@
+//! Applies a policy to the calling thread, and so to what it starts, with Landlock.
+
+use std::ffi::OsStr;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+
+use landlock::{
+    ABI, AccessFs, AccessNet, BitFlags, LandlockStatus, NetPort, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
+};
+use rustix::fs::{FileType, Mode, OFlags};
+
+use crate::{Abilities, DEVICES, Policy};
+
+/// The version of the interface that this thread can use. It restricts the thread.
+pub(crate) fn probe() -> u8 {
+    let status = Ruleset::default()
+        .handle_access(AccessFs::MakeBlock)
+        .and_then(|ruleset| ruleset.create()?.restrict_self());
+    match status.map(|status| status.landlock) {
+        // The first version refuses every move between folders, which ordinary programs make.
+        Ok(LandlockStatus::Available { effective_abi, .. }) if effective_abi > ABI::V1 => effective_abi as u8,
+        _ => 0,
+    }
+}
+
+pub(crate) struct Rules {
+    abilities: Abilities,
+    /// Opened once, since every program gets them.
+    devices: Vec<Writable>,
+}
+
+struct Writable {
+    handle: OwnedFd,
+    is_folder: bool,
+}
+
+impl Writable {
+    fn open(path: &OsStr) -> io::Result<Self> {
+        let handle = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+        let is_folder = FileType::from_raw_mode(rustix::fs::fstat(&handle)?.st_mode).is_dir();
+        Ok(Self { handle, is_folder })
+    }
+}
+
+impl Rules {
+    pub(crate) fn new(abilities: Abilities) -> Self {
+        Self {
+            abilities,
+            devices: DEVICES.iter().filter_map(|path| Writable::open(path.as_ref()).ok()).collect(),
+        }
+    }
+
+    pub(crate) fn enforce(&self, policy: &Policy) -> io::Result<()> {
+        if self.abilities.landlock == 0 {
+            return Ok(());
+        }
+        let allowed =
+            policy.writable.iter().map(|path| Writable::open(path)).collect::<io::Result<Vec<_>>>()?;
+        match self.restrict(policy, &allowed).map_err(io::Error::other)? {
+            RulesetStatus::NotEnforced => {
+                Err(io::Error::other("the kernel did not enforce Landlock's rules"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn restrict(&self, policy: &Policy, allowed: &[Writable]) -> Result<RulesetStatus, RulesetError> {
+        // The supervisor tells hosts apart, and lets a program reach its own servers. Landlock cannot.
+        let guards_network = !self.abilities.supervisor && !policy.any_network;
+        let connecting = AccessNet::ConnectTcp | AccessNet::ConnectSendUdp;
+        // Later versions count a terminal's ioctls as writing.
+        let mut writing: BitFlags<AccessFs> = AccessFs::from_write(ABI::V3);
+        let mut ruleset = Ruleset::default();
+        if guards_network {
+            writing |= AccessFs::ResolveUnix;
+            ruleset = ruleset.handle_access(connecting)?.scope(Scope::AbstractUnixSocket)?;
+        }
+        let mut ruleset = ruleset.handle_access(writing)?.create()?;
+        for Writable { handle, is_folder } in self.devices.iter().chain(allowed) {
+            let access = if *is_folder { writing } else { writing & AccessFs::from_file(ABI::V9) };
+            ruleset = ruleset.add_rule(PathBeneath::new(handle.as_fd(), access))?;
+        }
+        for port in policy.ports.iter().filter(|_| guards_network) {
+            ruleset = ruleset.add_rule(NetPort::new(*port, connecting))?;
+        }
+        Ok(ruleset.restrict_self()?.ruleset)
+    }
+}

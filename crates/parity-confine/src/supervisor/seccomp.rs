@@ -1,0 +1,87 @@
+//! The three seccomp calls for which no maintained crate has a safe form without a C library.
+//!
+//! This is the workspace's only unsafe code.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+
+use libc::{seccomp_data, seccomp_notif, seccomp_notif_resp, sock_filter, sock_fprog};
+use rustix::io::Errno;
+
+/// A system call that waits for a decision.
+pub(super) struct Request {
+    id: u64,
+    pub(super) thread: u32,
+    pub(super) number: i64,
+    pub(super) arguments: [u64; 6],
+}
+
+/// Before Linux 5.5 a supervisor could only refuse or imitate a call.
+pub(super) fn can_continue_calls() -> bool {
+    let release = std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
+    let version: Vec<u32> = release.split(['.', '-']).take(2).filter_map(|part| part.parse().ok()).collect();
+    version[..] >= [5, 5][..]
+}
+
+pub(super) fn install(filter: &[sock_filter]) -> io::Result<OwnedFd> {
+    rustix::thread::set_no_new_privs(true)?;
+    let program = sock_fprog {
+        len: filter.len().try_into().map_err(io::Error::other)?,
+        filter: filter.as_ptr().cast_mut(),
+    };
+    let attempt = |flags: libc::c_ulong| {
+        // SAFETY: `program` and the instructions that it points to outlive the call, which only reads them.
+        let listener = unsafe {
+            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
+        };
+        if listener < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        // SAFETY: with `NEW_LISTENER` the call returns a new descriptor, which nothing else owns.
+        Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) })
+    };
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // Where the kernel knows this flag, a signal does not interrupt a call that is being decided.
+    attempt(flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| attempt(flags))
+}
+
+pub(super) fn receive(listener: &OwnedFd) -> io::Result<Request> {
+    loop {
+        let data = seccomp_data { nr: 0, arch: 0, instruction_pointer: 0, args: [0; 6] };
+        let mut notice = seccomp_notif { id: 0, pid: 0, flags: 0, data };
+        // SAFETY: the request's number holds the size of `seccomp_notif`, and the kernel writes one.
+        if unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut notice) } == 0
+        {
+            return Ok(Request {
+                id: notice.id,
+                thread: notice.pid,
+                number: notice.data.nr.into(),
+                arguments: notice.data.args,
+            });
+        }
+        let error = io::Error::last_os_error();
+        // The second means that the caller was killed while it waited.
+        if !matches!(error.raw_os_error(), Some(libc::EINTR | libc::ENOENT)) || is_abandoned(listener) {
+            return Err(error);
+        }
+    }
+}
+
+/// Whether nothing that the filter governs is left.
+fn is_abandoned(listener: &OwnedFd) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let mut state = [PollFd::new(listener, PollFlags::IN)];
+    poll(&mut state, Some(&Timespec::default())).is_ok() && state[0].revents().contains(PollFlags::HUP)
+}
+
+/// A caller that has died since needs no answer, so a failure is of no concern.
+pub(super) fn answer(listener: &OwnedFd, request: &Request, decision: Result<(), Errno>) {
+    let (error, flags) = match decision {
+        Ok(()) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+        Err(errno) => (-errno.raw_os_error(), 0),
+    };
+    let mut response = seccomp_notif_resp { id: request.id, val: 0, error, flags };
+    // SAFETY: the request's number holds the size of `seccomp_notif_resp`, and the kernel reads one.
+    unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) };
+}

@@ -1,0 +1,68 @@
+//! Labels a report's differences by how they stand to those of an earlier report.
+
+use std::collections::{HashMap, HashSet};
+
+use parity_model::report::{Base, CaseDifference, CaseReport, Change, Difference, Report};
+
+/// `unreported` are the ids of the cases that are defined but are not in `report`; `None` when those are unknown.
+pub fn label(report: &mut Report, base: &Report, unreported: Option<HashSet<&str>>) {
+    let mut earlier: HashMap<&str, &CaseReport> =
+        base.cases.iter().map(|case| (case.id.as_str(), case)).collect();
+    let mut summary = Base { commit: base.commit.clone(), ..Base::default() };
+    for case in &mut report.cases {
+        let before = earlier.remove(case.id.as_str()).filter(|before| before.was_compared());
+        if case.was_compared() {
+            label_case(case, before.into_iter().flat_map(CaseReport::blocking).collect(), &mut summary);
+        }
+    }
+    let is_deleted = |id: &&str| {
+        earlier.contains_key(id) && unreported.as_ref().is_some_and(|defined| !defined.contains(id))
+    };
+    summary.deleted_cases =
+        base.cases.iter().map(|case| case.id.as_str()).filter(is_deleted).map(str::to_owned).collect();
+    report.base = Some(summary);
+}
+
+fn label_case(case: &mut CaseReport, mut before: Vec<&Difference>, summary: &mut Base) {
+    case.blocking_mut().for_each(|difference| difference.change = None);
+    // All that are known are paired first, so that none is taken for a changed one's earlier form.
+    for (change, pairs, count) in [
+        (Change::Known, is_same as fn(&Difference, &Difference) -> bool, &mut summary.known),
+        (Change::Changed, is_at_same_place, &mut summary.changed),
+    ] {
+        for difference in case.blocking_mut().filter(|difference| difference.change.is_none()) {
+            if let Some(at) = before.iter().position(|old| pairs(old, difference)) {
+                before.remove(at);
+                difference.change = Some(change);
+                *count += 1;
+            }
+        }
+    }
+    for difference in case.blocking_mut().filter(|difference| difference.change.is_none()) {
+        difference.change = Some(Change::New);
+        summary.new += 1;
+    }
+    // One that is no longer listed may only have been crowded out, and a crash hides what came after it.
+    if case.unlisted.is_none() && case.blocking().all(|difference| difference.digest.is_some()) {
+        summary.fixed.extend(before.into_iter().map(|old| CaseDifference {
+            case: case.id.clone(),
+            difference: Difference { change: Some(Change::Fixed), group: None, ..old.clone() },
+        }));
+    }
+}
+
+/// A report from before there were digests, and a difference that no waiver can excuse, go by their values.
+fn is_same(old: &Difference, new: &Difference) -> bool {
+    match (&old.digest, &new.digest) {
+        (Some(old), Some(new)) => old == new,
+        _ => {
+            is_at_same_place(old, new)
+                && (&old.legacy, &old.candidate, &old.note) == (&new.legacy, &new.candidate, &new.note)
+        }
+    }
+}
+
+fn is_at_same_place(old: &Difference, new: &Difference) -> bool {
+    let line = |difference: &Difference| difference.lines.as_ref().map(|lines| lines.legacy);
+    (&old.target, &old.path, line(old)) == (&new.target, &new.path, line(new))
+}

@@ -1,0 +1,62 @@
+//! Decides whether a case or a layer runs here and now.
+
+use parity_model::conditions::{Conditions, LOCAL_EVENT, Need, Needed, When, event_named};
+
+/// Where a run finds itself.
+pub trait Surroundings {
+    /// `None` when it is unset or empty.
+    fn variable(&self, name: &str) -> Option<String>;
+    fn has_program(&self, name: &str) -> bool;
+}
+
+/// Why something does not run.
+pub enum Hindrance {
+    Skipped(String),
+    /// A need is missing, so what it would have shown is unproven.
+    Lacking(String),
+}
+
+pub fn hindrance(conditions: &Conditions, here: &dyn Surroundings) -> Option<Hindrance> {
+    for skip in &conditions.skips {
+        let reason = match (cause(&skip.when, here), &skip.reason) {
+            (None, _) => continue,
+            (Some(cause), Some(reason)) if cause.is_empty() => reason.trim().to_owned(),
+            (Some(cause), Some(reason)) => format!("{} ({cause})", reason.trim()),
+            (Some(cause), None) => cause,
+        };
+        return Some(Hindrance::Skipped(reason));
+    }
+    let is_missing = |need: &&Need| match &need.what {
+        Needed::Program(name) => !here.has_program(name),
+        Needed::Variable(name) => here.variable(name).is_none(),
+    };
+    // An optional need that is missing must not hide a required one.
+    let missing = conditions.needs.iter().filter(is_missing).min_by_key(|need| need.optional)?;
+    let reason = format!("it needs {}, which is not here", missing.what);
+    Some(if missing.optional {
+        Hindrance::Skipped(reason)
+    } else {
+        Hindrance::Lacking(format!("{reason}; provide it, or mark the need `optional: true`"))
+    })
+}
+
+/// What makes the condition hold, in words.
+fn cause(when: &When, here: &dyn Surroundings) -> Option<String> {
+    match when {
+        When::Always => Some(String::new()),
+        When::Variable { name, value, holds } => {
+            let is_on = |found: &String| !["0", "false"].contains(&found.to_ascii_lowercase().as_str());
+            let is_met = here
+                .variable(name)
+                .is_some_and(|found| value.as_ref().map_or(is_on(&found), |value| *value == found));
+            let state = value.as_ref().map_or("on".to_owned(), |value| format!("`{value}`"));
+            (is_met == *holds).then(|| format!("`{name}` is {}{state}", if is_met { "" } else { "not " }))
+        }
+        When::Event { among, holds } => {
+            let named = here.variable("PARITY_EVENT").or_else(|| here.variable("GITHUB_EVENT_NAME"));
+            let event = event_named(named.as_deref().unwrap_or(LOCAL_EVENT));
+            let wanted = if *holds { String::new() } else { format!(", and not `{}`", among.join("` or `")) };
+            (among.contains(&event) == *holds).then(|| format!("the event is `{event}`{wanted}"))
+        }
+    }
+}

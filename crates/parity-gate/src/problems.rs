@@ -1,0 +1,145 @@
+//! Every reason, but the inventory's, why a run does not pass.
+
+use parity_model::Which;
+use parity_model::report::{
+    CaseReport, CaseStatus, LayerReport, LayerStatus, Problem, Subject, Verdict, WaiverReport, WaiverStatus,
+};
+
+use crate::Outline;
+use crate::layer::has_stale_gap;
+
+pub(crate) fn all(
+    outline: &Outline,
+    layers: &[LayerReport],
+    cases: &[CaseReport],
+    cancelled: bool,
+) -> Vec<Problem> {
+    let of_the_run = cancelled
+        .then_some("the run was cancelled")
+        .into_iter()
+        .chain(outline.gaps.iter().map(String::as_str));
+    let mut problems: Vec<_> = of_the_run.map(run_problem).collect();
+    problems.extend(layers.iter().flat_map(step_problems));
+    for case in cases {
+        problems.extend(case_problem(case));
+        problems.extend(
+            case.waivers
+                .iter()
+                .filter_map(|waiver| waiver_problem(waiver, "its difference is gone or has changed")),
+        );
+    }
+    problems.extend(
+        outline.orphaned_waivers.iter().filter_map(|waiver| waiver_problem(waiver, "there is no such case")),
+    );
+    if !cancelled && outline.gaps.is_empty() {
+        problems.extend(empty_proof(outline, layers, cases).map(run_problem));
+    }
+    problems
+}
+
+fn step_problems(layer: &LayerReport) -> impl Iterator<Item = Problem> {
+    layer.steps.iter().filter(|step| step.status.stops_the_run()).map(|step| Problem {
+        verdict: if step.status == LayerStatus::Failed { Verdict::Fail } else { Verdict::Unproven },
+        about: Subject::Layer,
+        name: layer.name.clone(),
+        message: format!("`{}`: {}", step.name, step.reason.as_deref().unwrap_or_default()),
+        source: step.source.clone(),
+    })
+}
+
+fn case_problem(case: &CaseReport) -> Option<Problem> {
+    let (verdict, message) = match case.status {
+        _ if has_stale_gap(case) => {
+            (Verdict::Fail, "the two sides now match; remove its `known_gap`".to_owned())
+        }
+        CaseStatus::Diverged => {
+            (Verdict::Fail, case.reason.clone().unwrap_or_else(|| differing_targets(case)))
+        }
+        status if status.is_unproven() => (Verdict::Unproven, case.reason.clone().unwrap_or_default()),
+        _ => return None,
+    };
+    Some(Problem {
+        verdict,
+        about: Subject::Case,
+        name: case.id.clone(),
+        message,
+        source: Some(case.source.clone()),
+    })
+}
+
+fn differing_targets(case: &CaseReport) -> String {
+    const NAMED: usize = 4;
+    let is_alone =
+        |first: &&_| case.only.is_some() || parity_model::report::Difference::is_unmet_assertion(first);
+    if let Some(note) =
+        case.blocking().find(|it| !it.waived).filter(is_alone).and_then(|first| first.note.clone())
+    {
+        return note;
+    }
+    let mut targets: Vec<_> =
+        case.blocking().filter(|it| !it.waived).map(|it| format!("`{}`", it.target)).collect();
+    targets.dedup();
+    let more = if targets.len() > NAMED { " and more" } else { "" };
+    targets.truncate(NAMED);
+    format!("the two sides differ in {}{more}", targets.join(", "))
+}
+
+fn waiver_problem(waiver: &WaiverReport, why_stale: &str) -> Option<Problem> {
+    let about = format!("its waiver for `{}`", waiver.target);
+    let message = match waiver.status {
+        WaiverStatus::Expired => format!(
+            "{about} expired on {}; mend the difference, or renew it with `parity accept --reason TEXT --expires DATE`",
+            waiver.expires.as_deref().unwrap_or_default()
+        ),
+        WaiverStatus::Stale => {
+            format!("{about} no longer applies, as {why_stale}; remove it with `parity accept --prune`")
+        }
+        WaiverStatus::Applied | WaiverStatus::Unchecked => return None,
+    };
+    Some(Problem {
+        verdict: Verdict::Fail,
+        about: Subject::Case,
+        name: waiver.case.clone(),
+        message,
+        source: Some(waiver.source.clone()),
+    })
+}
+
+fn run_problem(message: &str) -> Problem {
+    Problem {
+        verdict: Verdict::Unproven,
+        about: Subject::Run,
+        name: String::new(),
+        message: message.to_owned(),
+        source: None,
+    }
+}
+
+/// Why the run shows nothing, even if nothing in it went wrong.
+fn empty_proof(outline: &Outline, layers: &[LayerReport], cases: &[CaseReport]) -> Option<&'static str> {
+    let proving =
+        || cases.iter().filter(|case| matches!(case.status, CaseStatus::Matched | CaseStatus::Covered));
+    let legacy_runs = || cases.iter().filter_map(|case| case.legacy.as_ref());
+    let legacy_succeeded =
+        legacy_runs().flat_map(|run| run.ended_earlier.iter().chain([&run.ended])).any(|ended| ended == "0");
+    let is_whole = !outline.is_partial();
+    if layers.iter().any(|layer| layer.status.stops_the_run()) {
+        None
+    } else if !cases.is_empty() && proving().next().is_none() {
+        Some("no case matched, so nothing is proven")
+    } else if !layers.iter().any(|layer| layer.status == LayerStatus::Passed) {
+        Some("no layer ran")
+    } else if is_whole && !cases.is_empty() && proving().all(|case| case.only == Some(Which::Legacy)) {
+        Some("only cases that run on legacy alone passed, so nothing is proven of the candidate")
+    } else if is_whole
+        && !outline.whole.expects_failure
+        && legacy_runs().next().is_some()
+        && !legacy_succeeded
+    {
+        Some(
+            "legacy never exited 0, so both sides may be broken alike; add a case that succeeds, or `expect` the failure",
+        )
+    } else {
+        None
+    }
+}

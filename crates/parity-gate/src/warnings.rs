@@ -1,0 +1,100 @@
+//! What is worth a look and does not change the verdict.
+
+use parity_model::report::{CaseReport, EvidenceKind, Sides};
+use parity_model::{Which, count};
+
+use crate::Outline;
+
+pub(crate) fn all(outline: &Outline, cases: &[CaseReport]) -> Vec<String> {
+    let mut warnings = outline.whole.warnings.clone();
+    if let Some(sides) = &outline.sides {
+        warnings.extend(of_evidence(sides));
+        warnings.extend(of_confinement(sides));
+    }
+    let outdated = cases.iter().filter(|case| case.legacy_changed).count();
+    warnings.extend((outdated > 0).then(|| {
+        format!("legacy has changed since the results of {} were frozen; run `parity freeze` again, or run legacy itself with `--live`", count(outdated, "case"))
+    }));
+    for of_case in [leftovers, refusals, review] {
+        warnings.extend(cases.iter().filter_map(|case| Some(format!("{}: {}", case.id, of_case(case)?))));
+    }
+    warnings.extend(
+        cases.iter().flat_map(|case| case.warnings.iter().map(|warning| format!("{}: {warning}", case.id))),
+    );
+    warnings
+}
+
+fn of_evidence(sides: &Sides) -> Option<String> {
+    match sides.each().map(|(_, side)| side.evidence == EvidenceKind::Synthetic) {
+        [true, true] if sides.legacy.command == sides.candidate.command => {
+            Some("both sides are the same command, so a match says nothing about a rewrite".to_owned())
+        }
+        [true, true] => Some("the evidence of both sides is synthetic".to_owned()),
+        [true, _] => Some("legacy's evidence is synthetic".to_owned()),
+        [_, true] => Some("the candidate's evidence is synthetic".to_owned()),
+        _ => None,
+    }
+}
+
+fn of_confinement(sides: &Sides) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for confinement in sides.each().into_iter().filter_map(|(_, side)| side.confinement.as_ref()) {
+        // What `allow` opened was asked for, and the report's own line on confinement shows it.
+        let is_asked_for = |kind: &str| {
+            !kind.starts_with("file") && confinement.allowed.iter().any(|it| !it.starts_with("path "))
+        };
+        let open: Vec<_> = confinement
+            .kinds()
+            .into_iter()
+            .filter(|(kind, guarded)| !guarded && !is_asked_for(kind))
+            .map(|(kind, _)| kind)
+            .collect();
+        if confinement.lifted {
+            warnings.push("side effects are allowed: whatever the programs do outside their sandboxes really happens, once for each side".to_owned());
+        } else if !open.is_empty() {
+            warnings.push(format!(
+                "this platform cannot confine {}, so such side effects really happen",
+                open.join(", ")
+            ));
+        }
+    }
+    warnings.dedup();
+    warnings
+}
+
+fn each_side(
+    case: &CaseReport,
+    list: impl Fn(&parity_model::report::SideRun) -> &[String],
+    say: impl Fn(Which, String) -> String,
+) -> Option<String> {
+    let listed = Which::BOTH
+        .into_iter()
+        .filter_map(|which| Some((which, list(case.side(which)?))))
+        .filter(|(_, items)| !items.is_empty());
+    let phrases: Vec<_> =
+        listed.map(|(which, items)| say(which, format!("`{}`", items.join("`, `")))).collect();
+    (!phrases.is_empty()).then(|| phrases.join(", and "))
+}
+
+fn leftovers(case: &CaseReport) -> Option<String> {
+    let left = each_side(
+        case,
+        |run| &run.leftovers,
+        |which, processes| format!("{which} left {processes} running"),
+    )?;
+    Some(format!("{left}; these leftover processes were ended"))
+}
+
+fn refusals(case: &CaseReport) -> Option<String> {
+    let refused = each_side(
+        case,
+        |run| run.effects.as_ref().map_or(&[], |ledger| &ledger.refused),
+        |which, requests| format!("{which} was refused {requests}"),
+    )?;
+    Some(format!("{refused}; what a side would have done there is not compared"))
+}
+
+fn review(case: &CaseReport) -> Option<String> {
+    let first = case.differences.iter().find(|difference| difference.review)?;
+    Some(format!("the candidate has more than legacy in `{}`, which is listed for review", first.target))
+}

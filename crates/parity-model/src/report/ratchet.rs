@@ -1,0 +1,151 @@
+//! What a report says about waivers, causes, and the change since a base.
+
+use deepsize::DeepSizeOf;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Difference, SourceLine};
+
+/// A waiver, and what became of it in this run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+pub struct WaiverReport {
+    pub case: String,
+    pub target: String,
+    pub path: String,
+    /// That of the one difference which it covers.
+    pub digest: String,
+    pub reason: String,
+    pub class: WaiverClass,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+    /// The last day on which it holds, in UTC.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires: Option<String>,
+    pub status: WaiverStatus,
+    pub source: SourceLine,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(rename_all = "kebab-case")]
+pub enum WaiverClass {
+    Intended,
+    LegacyBug,
+    #[serde(other)]
+    ToDo,
+}
+
+impl WaiverClass {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Intended => "intended",
+            Self::LegacyBug => "legacy-bug",
+            Self::ToDo => "to-do",
+        }
+    }
+
+    /// In any letter case, and with any separator or none.
+    pub fn named(text: &str) -> Option<Self> {
+        let bare = |text: &str| text.replace([' ', '-', '_'], "").to_lowercase();
+        [Self::Intended, Self::LegacyBug, Self::ToDo]
+            .into_iter()
+            .find(|class| bare(class.as_str()) == bare(text))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(rename_all = "lowercase")]
+pub enum WaiverStatus {
+    Applied,
+    Expired,
+    /// Its difference is gone, or its case is.
+    Stale,
+    /// Its case was not compared.
+    #[serde(other)]
+    Unchecked,
+}
+
+impl WaiverStatus {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Applied => "applied",
+            Self::Expired => "expired",
+            Self::Stale => "stale",
+            Self::Unchecked => "unchecked",
+        }
+    }
+
+    pub fn fails(self) -> bool {
+        matches!(self, Self::Expired | Self::Stale)
+    }
+}
+
+/// The blocking differences that seem to have one cause.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Group {
+    /// What `parity accept --group` takes. It stays the same from run to run.
+    pub id: String,
+    pub title: String,
+    pub symptom: Symptom,
+    pub differences: usize,
+    pub cases: usize,
+    /// The smallest of them.
+    pub example: CaseDifference,
+}
+
+/// How a user of the candidate would meet a difference. The most dangerous comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Symptom {
+    /// The candidate's output is wrong, and its exit code gives no sign of that.
+    SilentOutput,
+    /// The candidate succeeds where legacy fails.
+    SilentSuccess,
+    /// The candidate fails, or ends in another way.
+    Failure,
+    /// Only stderr differs.
+    #[serde(other)]
+    Wording,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CaseDifference {
+    pub case: String,
+    pub difference: Difference,
+}
+
+/// How the differences compare with those of the report given to `--base`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Base {
+    pub commit: Option<String>,
+    pub new: usize,
+    pub changed: usize,
+    pub known: usize,
+    /// The base's differences that are gone from cases which this run compared.
+    pub fixed: Vec<CaseDifference>,
+    /// The base's cases that are no longer defined.
+    pub deleted_cases: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(rename_all = "lowercase")]
+pub enum Change {
+    /// The base has this very difference.
+    Known,
+    /// The base has another at the same place.
+    Changed,
+    Fixed,
+    #[serde(other)]
+    New,
+}
+
+impl Change {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Known => "known",
+            Self::Changed => "changed",
+            Self::Fixed => "fixed",
+            Self::New => "new",
+        }
+    }
+}

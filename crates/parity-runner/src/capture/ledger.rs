@@ -1,0 +1,92 @@
+//! What a side did besides printing: files changed, requests made and processes left.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::PathBuf;
+
+use parity_diff::{Entry, Identity, Replacements, Tree};
+use parity_model::report;
+use serde_json::{Map, Value, json};
+
+use super::Ran;
+use crate::sandbox::Change;
+
+/// A larger file is digested as it is, without the roots replaced.
+const MAX_REPLACED_BYTES: u64 = 16 << 20;
+const MAX_LISTED: usize = 20;
+
+pub(crate) struct Ledger {
+    /// As the `effects` target has it.
+    pub(crate) json: String,
+    pub(crate) is_empty: bool,
+    pub(crate) summary: report::Ledger,
+}
+
+impl Ledger {
+    pub(crate) fn of(
+        runs: &[Ran],
+        changes: &BTreeMap<PathBuf, Change>,
+        after: &Tree,
+        replacements: &Replacements,
+    ) -> io::Result<Self> {
+        let mut files = Map::new();
+        let mut listed = Vec::new();
+        for (name, change) in changes {
+            let state = after.get(name).map(|entry| describe(entry, replacements)).transpose()?;
+            let name = text(name.as_os_str().as_encoded_bytes(), replacements);
+            listed.extend((listed.len() < MAX_LISTED).then(|| format!("{} {name}", change.as_str())));
+            files.insert(name, json!({ "change": change.as_str(), "now": state }));
+        }
+        let connections = || runs.iter().flat_map(|ran| &ran.finished.connections);
+        let show = |line: &String| text(line.as_bytes(), replacements);
+        let requests: BTreeSet<_> = connections().map(|connection| show(&connection.to_string())).collect();
+        let refused: BTreeSet<_> =
+            connections().filter(|it| it.refused).map(|connection| show(&connection.to_string())).collect();
+        let processes: Vec<_> = runs.iter().flat_map(|ran| &ran.finished.leftovers).map(show).collect();
+        let is_empty = files.is_empty() && requests.is_empty() && processes.is_empty();
+        let json = json!({ "files": Value::Object(files), "processes": processes, "requests": requests })
+            .to_string();
+        let first = |lines: &mut dyn Iterator<Item = String>| {
+            lines.take(MAX_LISTED).map(|line| format!("{line:.200}")).collect()
+        };
+        let summary = report::Ledger {
+            sha256: Identity::of_content(json.as_bytes())?.0.to_hex(),
+            files: listed,
+            requests: first(&mut requests.into_iter()),
+            refused: first(&mut refused.into_iter()),
+            processes: first(&mut processes.into_iter()),
+        };
+        Ok(Self { json, is_empty, summary })
+    }
+}
+
+/// Two names that are not UTF-8 stay two names.
+fn text(bytes: &[u8], replacements: &Replacements) -> String {
+    let bytes = replacements.apply(bytes);
+    bytes
+        .utf8_chunks()
+        .flat_map(|chunk| [chunk.valid().to_owned(), chunk.invalid().escape_ascii().to_string()])
+        .collect()
+}
+
+fn describe(entry: &Entry, replacements: &Replacements) -> io::Result<String> {
+    Ok(match entry {
+        Entry::File { location, size, executable } => {
+            let (digest, _) = match size {
+                ..=MAX_REPLACED_BYTES => Identity::of_content(&*replacements.apply(&fs::read(location)?))?,
+                _ => Identity::of_content(File::open(location)?)?,
+            };
+            format!(
+                "{} file with SHA-256 {}",
+                if *executable { "an executable" } else { "a" },
+                digest.to_hex()
+            )
+        }
+        Entry::Folder => "a folder".to_owned(),
+        Entry::Link(target) => {
+            format!("a link to {}", text(target.as_os_str().as_encoded_bytes(), replacements))
+        }
+        Entry::Special(kind) => (*kind).to_owned(),
+    })
+}

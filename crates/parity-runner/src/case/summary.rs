@@ -1,0 +1,95 @@
+//! The parts of a case's report that are only for reading.
+
+use parity_diff::Replacements;
+use parity_model::Which;
+use parity_model::report::{CaseInput, CaseReport, SideRun};
+use parity_model::scenario::Content;
+
+use crate::capture::{Capture, Ran, Spool};
+use crate::milliseconds;
+use crate::turn::Turn;
+
+/// How much of each stream a report keeps for reading.
+const EXCERPT_BYTES: usize = 2048;
+const MAX_LISTED: usize = 10;
+
+pub(super) fn side(turn: &Turn<'_>, capture: &Capture) -> SideRun {
+    let finished = || capture.runs.iter().map(|ran| &ran.finished);
+    // Enough more is taken that a secret which begins in the part shown is scrubbed whole.
+    let room = EXCERPT_BYTES * 4 + turn.stage.context.scrubber.holdback();
+    let stream = |pick: fn(&Ran) -> &Spool| {
+        let heads: Vec<_> = capture.runs.iter().map(|ran| pick(ran).head()).collect();
+        let is_long = heads.iter().map(|head| head.len()).sum::<usize>() > room;
+        let start: Vec<u8> = heads.into_iter().flatten().copied().take(room).collect();
+        let shown = turn.replacements.apply(&start);
+        let whole = if is_long {
+            shown.len().saturating_sub(turn.stage.context.scrubber.holdback())
+        } else {
+            shown.len()
+        };
+        crate::excerpt::start(&shown[..whole], EXCERPT_BYTES)
+    };
+    let mut endings: Vec<_> = finished().map(|finished| finished.ending.to_string()).collect();
+    SideRun {
+        ended: endings.pop().unwrap_or_default(),
+        ended_earlier: endings,
+        duration_ms: milliseconds(finished().map(|finished| finished.duration).sum()),
+        peak_memory_bytes: finished().filter_map(|finished| finished.peak_memory).max(),
+        stdout: stream(|ran| &ran.stdout),
+        stderr: stream(|ran| &ran.stderr),
+        leftovers: finished()
+            .flat_map(|it| &it.leftovers)
+            .take(MAX_LISTED)
+            .map(|line| excerpt(line.as_bytes(), &turn.replacements))
+            .collect(),
+        effects: Some(capture.ledger.summary.clone()),
+        sandbox: capture.after.lasting_root().map(|root| root.display().to_string()),
+    }
+}
+
+pub(super) fn input(turn: &Turn<'_>) -> CaseInput {
+    let case = turn.case;
+    let excerpt = |text: &String| excerpt(text.as_bytes(), &turn.replacements);
+    let words = |words: &[String]| words.iter().map(excerpt).collect::<Vec<_>>();
+    let which = case.only.unwrap_or(Which::Legacy);
+    let (first, later) = (&case.runs[0], &case.runs[1..]);
+    let whole_argv = |which: Which| {
+        let side = &first.sides[which];
+        words(&[side.command.as_deref().unwrap_or_default(), &side.argv].concat())
+    };
+    CaseInput {
+        argv: whole_argv(which),
+        candidate_argv: Some(whole_argv(Which::Candidate))
+            .filter(|argv| case.only.is_none() && *argv != whole_argv(which)),
+        env: first.sides[which].env.iter().map(|(name, value)| (name.clone(), excerpt(value))).collect(),
+        setup: case.setup.as_ref().map(excerpt).unwrap_or_default(),
+        cwd: case.cwd.to_string_lossy().into_owned(),
+        stdin: match &first.stdin {
+            Content::Text(text) => excerpt(text),
+            Content::Bytes(bytes) => excerpt(&turn.replacements.apply(bytes).escape_ascii().to_string()),
+            Content::File(file) => {
+                format!("the file {}", turn.replacements.show(file.path.as_os_str().as_encoded_bytes()))
+            }
+        },
+        pipeline: first.pipeline.as_ref().map(excerpt).unwrap_or_default(),
+        files: case
+            .files
+            .iter()
+            .take(MAX_LISTED)
+            .map(|placed| format!("./{}", placed.path.display()))
+            .collect(),
+        during: first.cues.iter().take(MAX_LISTED).map(|cue| excerpt(&cue.to_string())).collect(),
+        later_runs: later.iter().take(MAX_LISTED).map(|run| words(&run.sides[which].argv)).collect(),
+    }
+}
+
+fn excerpt(bytes: &[u8], replacements: &Replacements) -> String {
+    crate::excerpt::start(&replacements.apply(bytes), EXCERPT_BYTES)
+}
+
+pub(super) fn drop_excerpts(report: &mut CaseReport) {
+    report.input = None;
+    for run in [&mut report.legacy, &mut report.candidate].into_iter().flatten() {
+        (run.stdout, run.stderr) = Default::default();
+    }
+}

@@ -1,0 +1,89 @@
+//! What every part of one run shares.
+
+use std::ffi::OsStr;
+use std::sync::OnceLock;
+
+use parity_gate::conditions::Surroundings;
+use parity_model::project::{Layer, Project};
+
+use crate::docker::Docker;
+use crate::environment::{Changes, Environment, is_program};
+use crate::process::Warden;
+use crate::secrets::Scrubber;
+use crate::tool::Tool;
+use crate::{Cancel, Options, program_names};
+
+pub(crate) struct Context<'a> {
+    pub(crate) project: &'a Project,
+    pub(crate) options: &'a Options,
+    pub(crate) cancel: &'a Cancel,
+    pub(crate) environment: Environment,
+    pub(crate) scrubber: Scrubber,
+    pub(crate) program_names: Vec<parity_diff::rule::Rewrite>,
+    docker: OnceLock<Result<Docker, String>>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(project: &'a Project, options: &'a Options, cancel: &'a Cancel) -> Self {
+        let environment = Environment::of_this_process();
+        Self {
+            project,
+            options,
+            cancel,
+            scrubber: Scrubber::new(project, &environment),
+            environment,
+            program_names: program_names::rewrites(project, &[]),
+            docker: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn warden(&self) -> Warden {
+        Warden::new(self.environment.withheld())
+    }
+
+    pub(crate) fn docker(&self) -> Result<&Docker, String> {
+        self.docker.get_or_init(|| Docker::connect(&self.environment)).as_ref().map_err(String::clone)
+    }
+
+    pub(crate) fn git(&self) -> Result<Tool, String> {
+        Tool::find(&self.environment, "git").ok_or_else(|| "this needs `git` on PATH; install it".to_owned())
+    }
+
+    /// The command that runs `layer` again, or one case of it.
+    pub(crate) fn reproduce(&self, layer: &Layer, case: Option<&str>) -> String {
+        let layer = (self.project.layers.len() > 1).then_some(["--layer", &layer.name]);
+        let filters = layer.into_iter().chain(case.map(|id| ["--case", id])).flatten();
+        quoted(self.options.invocation.iter().map(String::as_str).chain(filters))
+    }
+
+    /// The command that freezes one case.
+    pub(crate) fn freeze_command(&self, more: &[&str], case: &str) -> String {
+        let project =
+            self.options.invocation.iter().skip(2).map(String::as_str).filter(|word| *word != "--live");
+        quoted(
+            ["parity", "freeze"]
+                .into_iter()
+                .chain(project)
+                .chain(more.iter().copied())
+                .chain(["--case", case]),
+        )
+    }
+}
+
+fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
+}
+
+impl Surroundings for Context<'_> {
+    fn variable(&self, name: &str) -> Option<String> {
+        self.environment
+            .get(name)
+            .filter(|value| !value.is_empty())
+            .map(|value| value.to_string_lossy().into_owned())
+    }
+
+    fn has_program(&self, name: &str) -> bool {
+        let found = self.environment.find_program(OsStr::new(name), &Changes::new(), &self.project.root);
+        found.is_some_and(|file| is_program(&file))
+    }
+}

@@ -1,0 +1,191 @@
+//! What the sides do once: before the first case, and after the last.
+
+use std::time::Instant;
+
+use parity_gate::conditions::hindrance;
+use parity_model::Which;
+use parity_model::project::Layer;
+use parity_model::report::{CaseReport, LayerStatus, Sides, StepReport};
+
+use super::Steps;
+use crate::process::Warden;
+use crate::side::{self, Checkout, Stage};
+use crate::{CANCELLED, Context, milliseconds, step};
+
+pub(super) struct Suite<'a> {
+    context: &'a Context<'a>,
+    /// `None` for a project without scenarios.
+    stage: Option<Stage<'a>>,
+    /// What preparing the sides came to, once that has been tried.
+    preparations: Option<Vec<StepReport>>,
+    /// The sides whose `after` is due.
+    open: Vec<Which>,
+    /// These hold what each `before` left in the background.
+    wardens: Vec<Warden>,
+}
+
+impl<'a> Suite<'a> {
+    pub(super) fn new(context: &'a Context<'a>) -> Self {
+        let stage = context.project.sides.as_ref().map(|sides| Stage::new(context, sides));
+        Self { context, stage, preparations: None, open: Vec::new(), wardens: Vec::new() }
+    }
+
+    /// Prepares the sides the first time. Later layers get only what did not pass.
+    pub(super) fn open(&mut self, steps: &mut Steps<'_>, layer: &Layer) -> Vec<StepReport> {
+        if let Some(earlier) = &self.preparations {
+            return earlier.iter().filter(|step| step.status != LayerStatus::Passed).cloned().collect();
+        }
+        let needed: Vec<_> = Which::BOTH.into_iter().filter(|which| self.is_needed(*which)).collect();
+        let mut reports = Vec::new();
+        for phase in [Self::build, Self::begin, Self::probe] {
+            if reports.iter().all(|step: &StepReport| step.status == LayerStatus::Passed) {
+                needed.iter().for_each(|which| reports.extend(phase(self, steps, layer, *which)));
+            }
+        }
+        self.preparations.insert(reports).clone()
+    }
+
+    /// Runs each `after` that is due, whatever has become of the run.
+    pub(super) fn close(&mut self, steps: &mut Steps<'_>, layer: &Layer) -> Vec<StepReport> {
+        let (project, mut reports) = (self.context.project, Vec::new());
+        for after in
+            self.open.drain(..).rev().filter_map(|which| project.sides.as_ref()?[which].after.as_ref())
+        {
+            let blocked = steps.blocked.take();
+            reports.push(self.context.cancel.overruled(|| steps.run(layer, after, &project.root)));
+            steps.blocked = blocked.or(steps.blocked.take());
+        }
+        self.wardens.drain(..).for_each(Warden::dismiss);
+        reports
+    }
+
+    /// `of_the_layer` are the wardens of its steps, whose servers the sides may reach too.
+    pub(super) fn stage(&mut self, of_the_layer: &[Warden]) -> Option<&Stage<'a>> {
+        let stage = self.stage.as_mut()?;
+        stage.hosts = of_the_layer.iter().chain(&self.wardens).filter_map(Warden::pid).collect();
+        Some(stage)
+    }
+
+    pub(super) fn report(&self, cases: &[CaseReport]) -> Option<Sides> {
+        self.stage.as_ref().map(|stage| side::report(stage, cases))
+    }
+
+    /// A side whose every case is frozen or skipped is not even built.
+    fn is_needed(&self, which: Which) -> bool {
+        let (context, project) = (self.context, self.context.project);
+        let layers = project
+            .layers
+            .iter()
+            .filter(|layer| !layer.unselected && hindrance(&layer.conditions, context).is_none());
+        // An earlier step may yet make a program that a case needs, so only its skips count.
+        let may_run = |case: &&parity_model::scenario::Case| {
+            hindrance(
+                &parity_model::conditions::Conditions { needs: Vec::new(), ..case.conditions.clone() },
+                context,
+            )
+            .is_none()
+        };
+        layers.flat_map(Layer::cases).filter(may_run).any(|case| project.starts(case, which))
+    }
+
+    fn build(&mut self, steps: &mut Steps<'_>, layer: &Layer, which: Which) -> Vec<StepReport> {
+        let (context, mut reports) = (self.context, Vec::new());
+        let Some(prepared) = self.stage.as_mut().map(|stage| &mut stage.sides[which]) else { return reports };
+        let side = prepared.side;
+        let mut checkout = None;
+        if let Some(name) = &side.git_ref {
+            reports.push(chore(steps, layer, ("checkout", which), side.line, |print| {
+                let made = checkout.insert(Checkout::of(context, side, name)?);
+                print(&made.summary());
+                prepared.move_to(made);
+                Ok(())
+            }));
+        }
+        let is_built = checkout.as_ref().is_some_and(Checkout::is_built);
+        if let Some(build) =
+            side.build.as_ref().filter(|_| !is_built && checkout.is_some() == side.git_ref.is_some())
+        {
+            reports.push(steps.run(layer, build, &prepared.root));
+        }
+        if let Some(checkout) =
+            checkout.filter(|_| reports.iter().all(|step| step.status == LayerStatus::Passed))
+        {
+            checkout.mark_built();
+        }
+        if let Some(image) = &side.image {
+            reports.push(chore(steps, layer, ("image", which), side.line, |_| {
+                prepared.fetch_image(context, image)
+            }));
+        }
+        reports
+    }
+
+    fn begin(&mut self, steps: &mut Steps<'_>, layer: &Layer, which: Which) -> Vec<StepReport> {
+        let Some(prepared) = self.stage.as_mut().map(|stage| &mut stage.sides[which]) else {
+            return Vec::new();
+        };
+        // Even a `before` that fails may have begun something.
+        self.open.extend(steps.obstacle().is_none().then_some(which));
+        let earlier_wardens = steps.wardens.len();
+        let report =
+            prepared.side.before.as_ref().map(|before| steps.run(layer, before, &self.context.project.root));
+        self.wardens.extend(steps.wardens.drain(earlier_wardens..));
+        if steps.obstacle().is_none() {
+            prepared.identify(self.context);
+        }
+        report.into_iter().collect()
+    }
+
+    fn probe(&mut self, steps: &mut Steps<'_>, layer: &Layer, which: Which) -> Vec<StepReport> {
+        self.stage(&steps.wardens);
+        let Some(stage) = &mut self.stage else { return Vec::new() };
+        let side = stage.sides[which].side;
+        let mut reports = Vec::new();
+        if let Some(probe) = &side.probe {
+            reports.push(chore(steps, layer, ("probe", which), Some(probe.line), |print| {
+                side::probe(stage, which, probe, print).map(drop)
+            }));
+        }
+        if let Some(version) = &side.version {
+            reports.push(chore(steps, layer, ("version", which), Some(version.line), |print| {
+                let output = side::probe(stage, which, version, print)?;
+                stage.sides[which].learn_version(&output, version.pinned.as_deref())
+            }));
+        }
+        reports
+    }
+}
+
+/// Does something for a side as if it were a step. If it fails, nothing is shown about the rewrite.
+fn chore(
+    steps: &mut Steps<'_>,
+    layer: &Layer,
+    (name, which): (&str, Which),
+    line: Option<usize>,
+    work: impl FnOnce(&mut dyn FnMut(&str)) -> Result<(), String>,
+) -> StepReport {
+    let (context, started) = (steps.context, Instant::now());
+    let unrun = StepReport {
+        of_a_side: true,
+        ..step::blank(context, layer, format!("{name} {}", which.key()), line)
+    };
+    steps.perform(unrun.clone(), |_, print| {
+        let mut output = Vec::new();
+        let outcome = work(&mut |line| {
+            let line = context.scrubber.text(line.as_bytes());
+            print(&line);
+            output.push(line);
+        });
+        let report = StepReport { duration_ms: milliseconds(started.elapsed()), ..unrun };
+        match outcome {
+            Ok(()) => StepReport { status: LayerStatus::Passed, ..report },
+            Err(_) if context.cancel.is_set() => report.skipped(CANCELLED),
+            Err(reason) => StepReport {
+                status: LayerStatus::Error,
+                reason: Some(reason),
+                output: output.join("\n"),
+                ..report
+            },
+        }
+    })
+}

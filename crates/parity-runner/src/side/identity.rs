@@ -1,0 +1,228 @@
+//! Says what each side really is, and what was really enforced on it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use parity_confine::Protocol;
+use parity_diff::Identity;
+use parity_model::report::{CaseReport, Confinement, EvidenceKind, SideReport, Sides};
+use parity_model::scenario::{Case, Run};
+use parity_model::{Allow, Which, paths};
+
+use super::{Prepared, Stage};
+use crate::Context;
+use crate::program_names::path_in_project;
+
+/// `cases` has one report for each of the project's cases.
+pub(crate) fn report(stage: &Stage<'_>, cases: &[CaseReport]) -> Sides {
+    let project = stage.context.project;
+    let is_live_twin =
+        |(case, report): (&Case, &CaseReport)| report.frozen_from.is_none() && stage.is_one_program(case);
+    let are_twins = stage.sides.iter().all(|side| side.is_ready)
+        && stage.are_twins()
+        && project.cases().zip(cases).any(is_live_twin);
+    let [legacy, candidate] = stage.sides.each_ref().map(|prepared| {
+        let started = project.cases().zip(cases).filter(|(_, report)| report.side(prepared.which).is_some());
+        let started =
+            started.filter(|(_, report)| prepared.which == Which::Candidate || report.frozen_from.is_none());
+        let allowances: BTreeMap<Vec<String>, &Allow> =
+            started.map(|(case, _)| (case.allow.phrases().collect(), &case.allow)).collect();
+        SideReport {
+            evidence: if are_twins || prepared.side.is_synthetic {
+                EvidenceKind::Synthetic
+            } else {
+                EvidenceKind::Production
+            },
+            confinement: allowances
+                .values()
+                .map(|allow| stage.confinement(prepared.which, allow))
+                .reduce(|left, right| left.and(&right)),
+            ..prepared.report.clone()
+        }
+    });
+    Sides { legacy, candidate }
+}
+
+impl Stage<'_> {
+    /// What is enforced on a side in a case with these permissions.
+    pub(crate) fn confinement(&self, which: Which, allow: &Allow) -> Confinement {
+        if self.context.options.allows_side_effects {
+            return Confinement { lifted: true, ..Confinement::default() };
+        }
+        let allowed = allow.phrases().collect::<BTreeSet<_>>().into_iter().collect();
+        if self.sides[which].side.image.is_some() {
+            // A container reaches a port only by sharing this machine's whole network.
+            let is_cut_off = !allow.network && allow.ports.is_empty();
+            let (tcp, udp, unix_sockets) = (is_cut_off, is_cut_off, is_cut_off);
+            return Confinement {
+                by: vec!["container".to_owned()],
+                files: true,
+                metadata: true,
+                tcp,
+                udp,
+                unix_sockets,
+                lifted: false,
+                allowed,
+            };
+        }
+        let abilities = self.abilities();
+        let by = [("landlock", abilities.landlock > 0), ("seccomp", abilities.supervisor)];
+        let [tcp, udp, unix_sockets] = [Protocol::Tcp, Protocol::Udp, Protocol::Unix]
+            .map(|protocol| abilities.guards(protocol) && !allow.network);
+        Confinement {
+            by: by.into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name.to_owned()).collect(),
+            files: abilities.guards_files(),
+            metadata: abilities.guards_metadata(),
+            tcp,
+            udp,
+            unix_sockets,
+            lifted: false,
+            allowed,
+        }
+    }
+
+    /// Whether a case gives the same things to the same program twice.
+    pub(crate) fn is_one_program(&self, case: &Case) -> bool {
+        let is_same = |run: &Run| {
+            let [legacy, candidate] = &run.sides;
+            match (&legacy.command, &candidate.command) {
+                _ if legacy.env != candidate.env => false,
+                (None, None) => legacy.argv == candidate.argv && self.are_twins(),
+                _ => self.start_alike(Which::BOTH.map(|which| {
+                    let command =
+                        run.sides[which].command.as_ref().unwrap_or(&self.sides[which].side.command);
+                    [&command[..], &run.sides[which].argv].concat()
+                })),
+            }
+        };
+        case.only.is_none() && case.runs.iter().all(is_same)
+    }
+
+    fn are_twins(&self) -> bool {
+        *self.are_twins.get_or_init(|| {
+            self.start_alike(self.sides.each_ref().map(|prepared| prepared.side.command.clone()))
+        })
+    }
+
+    fn start_alike(&self, commands: [Vec<String>; 2]) -> bool {
+        let [legacy, candidate] = self.sides.each_ref().map(|prepared| {
+            let (side, command) = (prepared.side, &commands[prepared.which]);
+            let in_project = |word: &String| prepared.command_word(word, None);
+            let mut words: Vec<OsString> = command.iter().map(in_project).collect();
+            if let Some((first, found)) = words.first_mut().zip(prepared.find(self.context, command)) {
+                *first = found.into();
+            }
+            // A checkout of this very commit is the project over again.
+            for word in words.iter_mut().filter(|_| prepared.is_at_head) {
+                *word = Path::new(word)
+                    .strip_prefix(&prepared.root)
+                    .map_or(word.clone(), |path| Path::new(".").join(path).into());
+            }
+            let build = side
+                .build
+                .as_ref()
+                .filter(|_| self.sides.iter().any(|it| it.side.git_ref.is_some()))
+                .map(|build| &build.run);
+            (
+                words,
+                &side.argv0,
+                &side.env,
+                &side.image,
+                build.filter(|_| command.iter().any(|word| path_in_project(word).is_some())),
+            )
+        });
+        legacy == candidate
+    }
+}
+
+impl Prepared<'_> {
+    /// Records the program's file and the scripts that its command names, as they are once it is built.
+    pub(crate) fn identify(&mut self, context: &Context<'_>) {
+        self.is_ready = true;
+        if let Some(program) =
+            self.find(context, &self.side.command).and_then(|program| program.canonicalize().ok())
+        {
+            self.report.sha256 = digest(&program);
+            self.report.program = Some(paths::relative(&self.root, &program));
+        }
+        let scripts = self
+            .side
+            .command
+            .iter()
+            .skip(usize::from(self.image.is_none()))
+            .filter_map(|word| path_in_project(word));
+        self.report.files = scripts
+            .filter_map(|script| Some((script.to_owned(), digest(&self.root.join(script))?)))
+            .collect();
+    }
+
+    /// `None` for a program in an image.
+    fn find(&self, context: &Context<'_>, command: &[String]) -> Option<PathBuf> {
+        let env = context.project.surroundings.0[self.which].clone();
+        let changes = context
+            .environment
+            .for_step(&self.side.env.clone().into_iter().chain(env).collect(), &context.project.root);
+        let name = self.command_word(command.first().filter(|_| self.side.image.is_none())?, None);
+        context.environment.find_program(&name, &changes, Path::new("/"))
+    }
+
+    /// `output` is what the side's `version` script printed.
+    pub(crate) fn learn_version(&mut self, output: &str, pinned: Option<&str>) -> Result<(), String> {
+        let lines = || output.lines().map(str::trim).filter(|line| !line.is_empty());
+        let first = lines().find(|line| line.contains(|it: char| it.is_ascii_digit())).or(lines().next());
+        let first = first.ok_or("it printed no version")?;
+        self.report.version = Some(format!("{first:.200}"));
+        match pinned {
+            // Later lines name other things, such as a licence's version.
+            Some(pinned) if !names_version(first, pinned) => {
+                Err(format!("{} is `{first:.200}`, but its version is pinned to `{pinned}`", self.which))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn version(&self) -> Option<String> {
+        self.report.version.clone()
+    }
+
+    /// Of its settings and of the project's files in its command. `None` when it, or one of those, is gone.
+    pub(crate) fn origin(&self) -> Option<&str> {
+        self.origin.get_or_init(|| self.work_out_origin()).as_deref()
+    }
+
+    fn work_out_origin(&self) -> Option<String> {
+        let side = self.side;
+        let settings = [&side.argv0, &side.image, &side.git_ref].map(Identity::of);
+        let mut origin = Identity::of(&side.command)
+            .and(Identity::of(settings))
+            .and(Identity::of(side.env.iter().flat_map(|(name, value)| [name, value])));
+        // What a build makes need not be the same twice.
+        let is_source = side.git_ref.is_none() && side.build.is_none();
+        for file in side
+            .command
+            .iter()
+            .filter_map(|word| path_in_project(word))
+            .filter(|_| is_source)
+            .map(|path| self.root.join(path))
+        {
+            origin = origin.and(if file.is_dir() { String::new() } else { digest(&file)? });
+        }
+        (!side.command.is_empty()).then(|| format!("{:.32}", origin.to_hex()))
+    }
+}
+
+fn digest(file: &Path) -> Option<String> {
+    let content = File::open(file.is_file().then_some(file)?).ok()?;
+    Some(Identity::of_content(content).ok()?.0.to_hex())
+}
+
+/// `9.1` is in `sort 9.1` and in `v9.1.2`, but not in `9.10` or `1.9.1`.
+fn names_version(line: &str, pinned: &str) -> bool {
+    line.match_indices(pinned).any(|(at, _)| {
+        let (before, after) = (&line[..at], &line[at + pinned.len()..]);
+        !before.trim_end_matches('.').ends_with(|it: char| it.is_ascii_digit())
+            && !after.starts_with(|it: char| it.is_ascii_alphanumeric())
+    })
+}

@@ -1,0 +1,138 @@
+//! The two sides as they are run: where each lives, what it is, and how it is confined.
+
+mod checkout;
+mod hide;
+mod identity;
+mod probe;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use parity_confine::Abilities;
+use parity_model::report::SideReport;
+use parity_model::{Side, Which};
+
+use self::hide::Hidden;
+use crate::Context;
+use crate::environment::{Environment, Roots};
+use crate::sandbox::Scratch;
+
+pub(crate) use checkout::Checkout;
+pub(crate) use identity::report;
+pub(crate) use probe::probe;
+
+/// All that the cases of a run have in common.
+pub(crate) struct Stage<'a> {
+    pub(crate) context: &'a Context<'a>,
+    pub(crate) sides: [Prepared<'a>; 2],
+    /// The processes under which steps have left servers for the sides.
+    pub(crate) hosts: Vec<i32>,
+    abilities: OnceLock<Abilities>,
+    are_twins: OnceLock<bool>,
+    scratch: OnceLock<Result<Scratch, String>>,
+}
+
+impl<'a> Stage<'a> {
+    pub(crate) fn new(context: &'a Context<'a>, sides: &'a [Side; 2]) -> Self {
+        let sides = Which::BOTH.map(|which| Prepared {
+            which,
+            side: &sides[which],
+            root: context.project.root.clone(),
+            is_at_head: true,
+            image: None,
+            hidden: Hidden::new(&sides[which].hide),
+            report: SideReport {
+                command: sides[which].command.clone(),
+                image: sides[which].image.clone(),
+                ..SideReport::default()
+            },
+            is_ready: false,
+            origin: OnceLock::new(),
+        });
+        Self {
+            context,
+            sides,
+            hosts: Vec::new(),
+            abilities: OnceLock::new(),
+            are_twins: OnceLock::new(),
+            scratch: OnceLock::new(),
+        }
+    }
+
+    /// None at all when side effects are allowed.
+    pub(crate) fn abilities(&self) -> Abilities {
+        *self.abilities.get_or_init(|| {
+            if self.context.options.allows_side_effects { Abilities::default() } else { Abilities::probe() }
+        })
+    }
+
+    pub(crate) fn scratch(&self) -> Result<&Scratch, String> {
+        let make = || {
+            let docker = self
+                .sides
+                .iter()
+                .any(|side| side.image.is_some())
+                .then(|| self.context.docker())
+                .transpose()?;
+            Scratch::new(self.context, |place| docker.is_none_or(|docker| docker.on_host(place).is_some()))
+        };
+        self.scratch.get_or_init(make).as_ref().map_err(|cause| format!("no sandbox could be made: {cause}"))
+    }
+}
+
+pub(crate) struct Prepared<'a> {
+    pub(crate) which: Which,
+    pub(crate) side: &'a Side,
+    /// What its command's relative words resolve against: the project root, or that of its checkout.
+    pub(crate) root: PathBuf,
+    /// Whether `root` holds the same tracked files as the project.
+    is_at_head: bool,
+    pub(crate) image: Option<Image>,
+    pub(crate) hidden: Hidden,
+    report: SideReport,
+    /// Whether it was made ready to run.
+    is_ready: bool,
+    origin: OnceLock<Option<String>>,
+}
+
+pub(crate) struct Image {
+    /// The name could come to mean another image during the run.
+    pub(crate) id: String,
+    pub(crate) environment: Environment,
+}
+
+impl Prepared<'_> {
+    pub(crate) fn move_to(&mut self, checkout: &Checkout) {
+        (self.root, self.is_at_head) = (checkout.root.clone(), checkout.is_at_head);
+        self.report.commit = Some(checkout.commit.clone());
+    }
+
+    /// Pulls it now if need be, since `docker run` would print that among the program's output.
+    pub(crate) fn fetch_image(&mut self, context: &Context<'_>, name: &str) -> Result<(), String> {
+        let docker = context.docker()?;
+        let image = docker.inspect("image", name).or_else(|_| {
+            let pulled = docker.client.call(&["pull", "--quiet", name]).until(context.cancel).output();
+            pulled
+                .and_then(|_| docker.inspect("image", name))
+                .map_err(|cause| format!("Docker cannot get the image `{name}`: {cause}"))
+        })?;
+        let id = image["Id"].as_str().unwrap_or(name).to_owned();
+        let variables = image["Config"]["Env"].as_array().into_iter().flatten();
+        let path = variables.filter_map(|variable| variable.as_str()?.strip_prefix("PATH=")).next_back();
+        self.report.sha256 = Some(id.trim_start_matches("sha256:").to_owned());
+        self.image = Some(Image { id, environment: context.environment.in_image(path) });
+        Ok(())
+    }
+
+    /// The program starts in a sandbox, so a relative word must be anchored to the side's root.
+    pub(crate) fn command_word(&self, word: &str, sandbox: Option<&Path>) -> OsString {
+        let expanded = Roots { sandbox, project: &self.root }.expand(word);
+        if word.starts_with("./") || word.starts_with("../") {
+            let relative = Path::new(&expanded);
+            self.root.join(relative.strip_prefix(".").unwrap_or(relative)).into()
+        } else {
+            expanded
+        }
+    }
+}

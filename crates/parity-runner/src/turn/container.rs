@@ -1,0 +1,107 @@
+//! Starts one run of a side in a container of its own, which is then what confines it.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+
+use parity_model::scenario::{Ending, Run};
+use parity_model::{Which, paths};
+use rustix::process::{getegid, geteuid};
+
+use super::launch::Command;
+use super::{Abort, Bench, Turn};
+use crate::capture::Spool;
+use crate::docker::{self, Docker};
+use crate::process::Launch;
+
+/// How Docker, and the init process that it adds, begin their own complaints.
+const OWN_ERRORS: [(i32, &str); 5] = [
+    (docker::FAILED, "docker: "),
+    (126, "docker: "),
+    (127, "docker: "),
+    (126, "[FATAL tini"),
+    (127, "[FATAL tini"),
+];
+
+pub(super) struct Container<'a> {
+    docker: &'a Docker,
+    name: String,
+}
+
+impl<'a> Container<'a> {
+    pub(super) fn new(docker: &'a Docker) -> Self {
+        Self { docker, name: docker::container_name("side") }
+    }
+
+    pub(super) fn signal(&self, name: &str) -> bool {
+        self.docker.call(&["kill", "--signal", name, &self.name]).is_ok()
+    }
+
+    /// Ending the client does not end the container.
+    pub(super) fn remove(&self) {
+        self.docker.remove(&self.name);
+    }
+
+    /// What Docker said, if the program never started.
+    pub(super) fn complaint(ending: &Ending, streams: [&Spool; 2]) -> Option<String> {
+        let text = String::from_utf8_lossy(&streams.map(Spool::head).join(&b'\n')).into_owned();
+        let mut beginnings = OWN_ERRORS.iter().filter(|(code, _)| *ending == Ending::Exited(*code));
+        beginnings
+            .find_map(|(_, beginning)| text.lines().find(|line| line.starts_with(beginning)))
+            .map(str::to_owned)
+    }
+}
+
+impl Turn<'_> {
+    pub(super) fn in_container(
+        &self,
+        container: &Container<'_>,
+        (which, image): (Which, &str),
+        run: &Run,
+        mut command: Command,
+        bench: &Bench<'_>,
+    ) -> Result<Launch, Abort> {
+        let (context, allow) = (self.stage.context, &self.case.allow);
+        let is_free = context.options.allows_side_effects;
+        let network = if is_free || allow.network || !allow.ports.is_empty() {
+            container.docker.shared_network()
+        } else {
+            "none".to_owned()
+        };
+        // As this user, it leaves no file that parity cannot read or remove.
+        let user = format!("{}:{}", geteuid().as_raw(), getegid().as_raw());
+        let mut words: Vec<OsString> =
+            ["--network", &network, "--user", &user, "--log-driver", "none"].map(Into::into).into();
+        let flags = [
+            ("--read-only", !is_free),
+            ("--interactive", !run.stdin.is_empty() || run.terminal.is_some()),
+            ("--tty", run.terminal.is_some()),
+        ];
+        words.extend(flags.into_iter().filter(|(_, is_wanted)| *is_wanted).map(|(flag, _)| flag.into()));
+        let writable = self.writable()?;
+        let sources = [&context.project.root, &self.stage.sides[which].root]
+            .map(|root| (paths::repository(root), is_free));
+        let mounts = sources
+            .into_iter()
+            .chain([(bench.sandbox.folder(), is_free)])
+            .chain(writable.iter().map(|path| (path.as_path(), true)));
+        for (path, is_writable) in mounts.collect::<BTreeMap<_, _>>() {
+            words.extend(container.docker.mount(path, is_writable)?);
+        }
+        if let Some(pipeline) = &run.pipeline {
+            self.export_program(Path::new("/bin/sh"), &command.words, &mut command.env, bench)?;
+            command.words = vec![
+                "sh".into(),
+                "-c".into(),
+                docker::SHELL.into(),
+                "sh".into(),
+                self.roots().expand(pipeline),
+            ];
+        }
+        let mut program = command.words.into_iter();
+        words.extend(
+            ["--entrypoint".into()].into_iter().chain(program.next()).chain([image.into()]).chain(program),
+        );
+        Ok(container.docker.launch(&container.name, command.env, &command.cwd, words))
+    }
+}

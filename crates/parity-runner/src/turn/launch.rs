@@ -1,0 +1,189 @@
+//! Works out how one run of one side is started: its words, its variables and its confinement.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use parity_confine::{Abilities, Policy};
+use parity_model::files::describe;
+use parity_model::scenario::Run;
+use parity_model::{Env, Which};
+
+use super::container::Container;
+use super::{Abort, Bench, Turn};
+use crate::environment::{Changes, is_program};
+use crate::process::{self, Launch};
+
+const USUAL_TERMINAL: &str = "xterm-256color";
+
+/// One run of one side, with everything expanded.
+pub(super) struct Command {
+    /// Beginning with the program.
+    pub(super) words: Vec<OsString>,
+    pub(super) env: Changes,
+    pub(super) cwd: PathBuf,
+}
+
+impl<'a> Turn<'a> {
+    pub(super) fn launch(
+        &self,
+        which: Which,
+        run: &Run,
+        bench: &Bench<'_>,
+    ) -> Result<(Launch, Option<Container<'a>>), Abort> {
+        let (context, prepared) = (self.stage.context, &self.stage.sides[which]);
+        let written = self.written_command(which, run);
+        if written.is_empty() {
+            return Err(format!("there is no `{}` command to run", which.key()).into());
+        }
+        let command = written.iter().map(|word| prepared.command_word(word, Some(&self.root)));
+        let mut written_env = self.written_env(which, run);
+        if run.terminal.is_some() {
+            written_env.entry("TERM".to_owned()).or_insert_with(|| USUAL_TERMINAL.to_owned());
+        }
+        let environment = prepared.image.as_ref().map_or(&context.environment, |image| &image.environment);
+        let command = Command {
+            words: command
+                .chain(run.sides[which].argv.iter().map(|word| self.roots().expand(word)))
+                .collect(),
+            env: environment.for_sandbox(&written_env, &self.root, &context.project.root),
+            cwd: self.cwd(&bench.sandbox)?,
+        };
+        match &prepared.image {
+            Some(image) => {
+                let container = Container::new(context.docker()?);
+                Ok((self.in_container(&container, (which, &image.id), run, command, bench)?, Some(container)))
+            }
+            None => Ok((self.on_this_machine(which, run, command, bench)?, None)),
+        }
+    }
+
+    fn on_this_machine(
+        &self,
+        which: Which,
+        run: &Run,
+        mut command: Command,
+        bench: &Bench<'_>,
+    ) -> Result<Launch, Abort> {
+        let (environment, prepared) = (&self.stage.context.environment, &self.stage.sides[which]);
+        if let Some(path) =
+            prepared.hidden.search_path(environment.search_path(&command.env), bench.scratch)?
+        {
+            command.env.insert("PATH".to_owned(), Some(path));
+        }
+        let not_started = |cause: &str| self.not_started(which, run, cause);
+        let mut program = environment
+            .find_program(&command.words[0], &command.env, &command.cwd)
+            .ok_or_else(|| not_started("it is not on PATH"))?;
+        // Between parity and the program stands another, which would report this as the program's own failure.
+        if (run.pipeline.is_some() || run.terminal.is_some()) && !is_program(&program) {
+            return Err(not_started(if program.exists() {
+                "Permission denied"
+            } else {
+                "No such file or directory"
+            }));
+        }
+        if let Some(name) = prepared.side.argv0.as_ref().filter(|_| run.sides[which].command.is_none()) {
+            command.words[0] = self.roots().expand(name);
+        }
+        if let Some(pipeline) = &run.pipeline {
+            let bash = self.bash("pipeline")?;
+            let words =
+                [&["-a".into(), command.words[0].clone(), program.into()], &command.words[1..]].concat();
+            self.export_program(&bash, &words, &mut command.env, bench)?;
+            command.words =
+                ["bash", "--noprofile", "--norc", "-o", "pipefail", "-c", "--"].map(Into::into).into();
+            command.words.push(self.roots().expand(pipeline));
+            program = bash;
+        }
+        let confinement = self.policy(bench)?;
+        Ok(Launch {
+            program: program.into(),
+            argv: command.words,
+            env: command.env,
+            cwd: command.cwd.into(),
+            confinement,
+        })
+    }
+
+    /// Sets `PROGRAM` to a script that becomes these words, so that it works quoted, and after `xargs` or `timeout`.
+    pub(super) fn export_program(
+        &self,
+        shell: &Path,
+        words: &[OsString],
+        env: &mut Changes,
+        bench: &Bench<'_>,
+    ) -> Result<(), Abort> {
+        let words = shlex::bytes::try_join(words.iter().map(|word| word.as_bytes()))
+            .map_err(|error| error.to_string())?;
+        let script = [b"#!", shell.as_os_str().as_bytes(), b"\nexec ", &words, b" \"$@\"\n"].concat();
+        env.insert("PROGRAM".to_owned(), Some(bench.sandbox.store_script("program", &script)?.into()));
+        process::await_spawns();
+        Ok(())
+    }
+
+    fn policy(&self, bench: &Bench<'_>) -> Result<Option<(Abilities, Policy)>, Abort> {
+        let abilities = self.stage.abilities();
+        if abilities == Abilities::default() {
+            return Ok(None);
+        }
+        let policy = Policy {
+            writable: self.writable()?.into_iter().map(Into::into).collect(),
+            any_network: self.case.allow.network,
+            ports: self.case.allow.ports.clone(),
+            hosts: self.stage.hosts.iter().copied().chain(bench.scripts.pid()).collect(),
+        };
+        Ok(Some((abilities, policy)))
+    }
+
+    /// The sandbox, and the paths that the case allows.
+    pub(super) fn writable(&self) -> Result<Vec<PathBuf>, Abort> {
+        let context = self.stage.context;
+        let allowed = self.case.allow.paths.iter().map(|written| {
+            let home = written.strip_prefix("~/").map(|rest| format!("${{HOME}}/{rest}"));
+            let written = home.as_ref().unwrap_or(written);
+            // Otherwise `${DATA}/` would come to mean the whole machine.
+            if let Some(name) = context.environment.first_unset(written) {
+                return Err(format!("`allow` names `{written}`, but `{name}` is not set"));
+            }
+            let path = context.project.root.join(context.environment.expand_value(written, self.roots()));
+            path.canonicalize().map_err(|error| {
+                format!(
+                    "`allow` names `{written}`: {}; create it in `setup` or `before`, or name its folder",
+                    describe(&error)
+                )
+            })
+        });
+        Ok([Ok(self.root.clone())].into_iter().chain(allowed).collect::<Result<_, _>>()?)
+    }
+
+    pub(super) fn written_env(&self, which: Which, run: &Run) -> Env {
+        self.stage.sides[which]
+            .side
+            .env
+            .iter()
+            .chain(&run.sides[which].env)
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect()
+    }
+
+    pub(crate) fn written_command<'r>(&self, which: Which, run: &'r Run) -> &'r [String]
+    where
+        'a: 'r,
+    {
+        run.sides[which].command.as_ref().unwrap_or(&self.stage.sides[which].side.command)
+    }
+
+    pub(super) fn not_started(&self, which: Which, run: &Run, cause: &str) -> Abort {
+        let (prepared, program) = (&self.stage.sides[which], &self.written_command(which, run)[0]);
+        let hint = match (prepared.root.join(program).is_file(), program.starts_with(['.', '/'])) {
+            (true, false) => format!("; write `./{program}` for the file in the project"),
+            (true, true) => "; check its executable bit and its `#!` line".to_owned(),
+            (false, false) if !prepared.side.hide.is_empty() => {
+                "; install it, or see that `hide` does not name it".to_owned()
+            }
+            (false, _) => "; install or build it first".to_owned(),
+        };
+        Abort::Error(format!("{}'s program `{program}` could not start: {cause}{hint}", which.key()))
+    }
+}

@@ -1,0 +1,50 @@
+//! Lays a case's `fixtures` and `files` in the sandbox.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use parity_model::files::describe;
+use parity_model::scenario::{Content, Item, Placed};
+
+use super::{Abort, Turn};
+use crate::process;
+use crate::sandbox::{Sandbox, Writer};
+
+impl Turn<'_> {
+    pub(super) fn lay_files(&self, sandbox: &mut Sandbox<'_>) -> Result<(), Abort> {
+        if self.case.files.is_empty() {
+            return Ok(());
+        }
+        sandbox.spoil();
+        for placed in &self.case.files {
+            let refused = |error| {
+                format!(
+                    "`{}` cannot be put in the sandbox: {}",
+                    Path::new(".").join(&placed.path).display(),
+                    describe(&error)
+                )
+            };
+            self.lay(placed, sandbox.writer()).map_err(refused)?;
+        }
+        process::await_spawns();
+        Ok(sandbox.writer().fix_times()?)
+    }
+
+    fn lay(&self, Placed { path, item }: &Placed, writer: Writer<'_>) -> io::Result<()> {
+        match item {
+            Item::File { content: Content::Text(text), executable } => {
+                writer.file(path, self.roots().expand(text).as_encoded_bytes(), *executable)
+            }
+            Item::File { content: Content::Bytes(bytes), executable } => {
+                writer.file(path, &bytes[..], *executable)
+            }
+            Item::File { content: Content::File(file), executable } => {
+                writer.file(path, File::open(&file.path)?, *executable)
+            }
+            Item::Link(target) => writer.link(path, self.roots().expand(target).as_ref()),
+            Item::Folder => writer.folder(path).map(drop),
+            Item::Copy(fixture) => writer.copy(&fixture.path, path),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Runs the tested program once, and says whether that run can serve as the truth.
+
+use std::borrow::Cow;
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::mpsc;
+
+use parity_gate::denial::{self, Confined};
+use parity_model::scenario::{Content, Ending, Run, Source};
+use parity_model::{Which, files};
+
+use super::container::Container;
+use super::cues::{Performance, Performer};
+use super::{Abort, Bench, Turn};
+use crate::capture::{MAX_STREAM_BYTES, Ran, Spool};
+use crate::process::{Job, Role, Stopped, Stream};
+
+impl Turn<'_> {
+    pub(super) fn run_program(&self, which: Which, run: &Run, bench: &mut Bench<'_>) -> Result<Ran, Abort> {
+        let (launch, container) = self.launch(which, run, bench)?;
+        let stdin: Cow<'_, [u8]> = match &run.stdin {
+            Content::Text(text) => text.as_bytes().into(),
+            Content::Bytes(bytes) => bytes.into(),
+            Content::File(file) => {
+                files::read_limited(&file.path, MAX_STREAM_BYTES).map_err(|error| error.to_string())?.into()
+            }
+        };
+        let (audience, happenings) = (!run.cues.is_empty()).then(mpsc::channel).unzip();
+        let job = Job {
+            stdin: &stdin,
+            // For a container it would be that of Docker's client.
+            measures_memory: container.is_none()
+                && Which::BOTH.iter().any(|side| self.case.measures(&Source::PeakMemory, *side)),
+            terminal: run.terminal,
+            audience,
+            ..Job::new(launch, Role::Program, self.case.timeout)
+        };
+        let (mut stdout, mut stderr, mut unstored) = (Spool::default(), Spool::default(), None);
+        bench.has_run_scripts |= happenings.is_some();
+        let Bench { scratch, sandbox, scripts, program, .. } = bench;
+        let (outcome, performance) = std::thread::scope(|scope| {
+            let performer =
+                Performer { turn: self, which, run, container: container.as_ref(), sandbox, scripts };
+            let cues = happenings
+                .map(|happenings| {
+                    std::thread::Builder::new().spawn_scoped(scope, move || performer.perform(happenings))
+                })
+                .transpose()?;
+            let outcome = program.run(job, self.stage.context.cancel, &mut |stream, bytes| {
+                unstored = if stream == Stream::Stdout { &mut stdout } else { &mut stderr }
+                    .push(bytes, scratch)
+                    .err();
+                if unstored.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            let performance =
+                cues.map(|cues| cues.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            io::Result::Ok((outcome, performance))
+        })?;
+        let has_exited = matches!(&outcome, Ok(finished) if matches!(finished.ending, Ending::Exited(_)));
+        container.iter().filter(|_| !has_exited).for_each(Container::remove);
+        let name = which.key();
+        let finished = outcome.map_err(|stopped| match (stopped, unstored) {
+            (Stopped::Cancelled, _) => Abort::Cancelled,
+            (Stopped::NotStarted(cause), _) => self.not_started(which, run, &cause),
+            (_, Some(error)) if error.kind() == io::ErrorKind::FileTooLarge => Abort::Error(format!(
+                "{name} printed more than the limit of {} MiB on one stream, and was stopped; have it write a file instead",
+                MAX_STREAM_BYTES >> 20
+            )),
+            (_, Some(error)) => Abort::Error(format!("{name}'s output could not be stored: {}", files::describe(&error))),
+            (stopped, None) => Abort::Error(format!("{name} {stopped}")),
+        })?;
+        if let Some(complaint) =
+            container.and_then(|_| Container::complaint(&finished.ending, [&stdout, &stderr]))
+        {
+            return Err(format!("{name}'s container could not start: {complaint}").into());
+        }
+        let Performance { transcript, missed } = performance.transpose()?.unwrap_or_default();
+        Ok(Ran { finished, stdout, stderr, transcript, missed_cue: missed })
+    }
+
+    /// Why this run cannot serve as the truth, if it cannot.
+    pub(super) fn defect(&self, which: Which, run: &Run, ran: &Ran) -> io::Result<Option<String>> {
+        let missed = ran.missed_cue.as_ref().map(|missed| format!("for {which}, {missed}"));
+        Ok(match (parity_gate::case::broken_baseline(self.case, run, which, &ran.finished.ending), missed) {
+            (Some(broken), Some(missed)) => Some(format!("{missed}\n{broken}")),
+            (Some(broken), None) => Some(broken),
+            (None, missed) => {
+                self.sign_of_denial(which, run, ran)?.map(|sign| denial::reason(which, &sign)).or(missed)
+            }
+        })
+    }
+
+    pub(crate) fn sign_of_denial(&self, which: Which, run: &Run, ran: &Ran) -> io::Result<Option<String>> {
+        let guards = self.stage.confinement(which, &self.case.allow);
+        let refused: Vec<_> =
+            ran.finished.connections.iter().filter(|it| it.refused).map(ToString::to_string).collect();
+        let tails = [ran.stderr.tail()?, ran.stdout.tail()?];
+        let confined = Confined {
+            guards_files: guards.files || guards.metadata,
+            guards_network: guards.tcp,
+            ending: &ran.finished.ending,
+            output: &[ran.stderr.head(), ran.stdout.head(), &tails[0], &tails[1]],
+            refused: &refused,
+        };
+        Ok(confined.sign(&run.expect[which]))
+    }
+}
