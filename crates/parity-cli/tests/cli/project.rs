@@ -81,12 +81,29 @@ impl Project {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
+    /// What git prints for these arguments, whatever the user's own settings are.
+    pub(crate) fn git(&self, arguments: &[&str]) -> String {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(arguments);
+        let output = git.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(self.root()).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Makes the project a repository, with all its files in one commit.
+    pub(crate) fn commit(&self) {
+        for arguments in [&["init", "-q"][..], &["add", "."], &["commit", "-q", "-m", "All"]] {
+            self.git(arguments);
+        }
+    }
+
     /// `parity` with these arguments, untouched by the CI that runs these tests.
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_parity"));
         command.args(arguments).current_dir(self.root()).stdin(Stdio::null());
         command
             .env_remove("GITHUB_ACTIONS")
+            .env_remove("GITHUB_EVENT_NAME")
             .env_remove("CLICOLOR_FORCE")
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

@@ -34,7 +34,20 @@ pub(super) fn join(shards: &[&Report], cases: &mut [CaseReport], keep_going: boo
             duration_ms: parts.iter().map(|part| part.duration_ms).max().unwrap_or_default(),
             ..LayerReport::default()
         };
-        let report = layer::complete(heading, steps, &own, skipped);
+        let mut report = layer::complete(heading, steps, &own, skipped);
+        // Likewise each runs `after` in its own last such layer.
+        if keep_going || !report.status.stops_the_run() {
+            let later = || {
+                shards
+                    .iter()
+                    .flat_map(|shard| shard.layers.iter().skip(index + 1))
+                    .flat_map(|layer| &layer.steps)
+            };
+            let comes_again = |step: &StepReport| {
+                step.is_after() && later().any(|other| other.is_after() && other.name == step.name)
+            };
+            report.steps.retain(|step| step.status != LayerStatus::Passed || !comes_again(step));
+        }
         if report.status.stops_the_run() && !keep_going {
             blocked.get_or_insert_with(|| layer::blocked_by(&report.name));
         }

@@ -88,6 +88,11 @@ pub struct StepReport {
 }
 
 impl StepReport {
+    /// Whether it is a side's `after`.
+    pub fn is_after(&self) -> bool {
+        self.of_a_side && self.name.starts_with("after ")
+    }
+
     /// The same step, had it not run.
     #[must_use]
     pub fn skipped(&self, reason: &str) -> Self {

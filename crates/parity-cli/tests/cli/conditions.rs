@@ -1,0 +1,133 @@
+//! Cases on one side or on neither, needs, and skips.
+
+use crate::inventory::HEADER;
+use crate::project::{PARITY_LAYER, Project, SIDES, column};
+
+fn beside_a_match(fields: &str) -> Project {
+    Project::pair("echo $1", "echo $1 $MORE")
+        .cases(&format!("cases:\n  - name: other\n  - {{ name: it, {fields} }}\n"))
+}
+
+#[test]
+fn a_one_sided_case_is_covered_by_its_assertions_and_starts_no_other_side() {
+    let fields =
+        "only: candidate, argv: [new], legacy: { command: ./absent }, expect: { stdout: { contains: new } }";
+    let run = beside_a_match(fields)
+        .run()
+        .exits(0)
+        .cases_are(&["matched", "covered"])
+        .says("on the candidate only");
+    assert_eq!(run.report["parity_rate"], 1.0);
+    let run =
+        beside_a_match(&fields.replace("[new]", "[old]")).run().exits(1).cases_are(&["matched", "diverged"]);
+    assert_eq!(run.report["parity_rate"], 1.0);
+    let crashes = "only: candidate, candidate: { command: [sh, -c, 'kill -SEGV $$'] }, expect: { stdout: { lacks: x } }";
+    beside_a_match(crashes).run().exits(1).says("the candidate crashed");
+}
+
+#[test]
+fn a_one_sided_case_that_asserts_nothing_of_its_side_is_refused() {
+    for expect in ["{}", "{ denied: true }", "{ legacy: { exit_code: 0 } }"] {
+        beside_a_match(&format!("only: candidate, expect: {expect}")).run().exits(2).says("asserts nothing");
+    }
+}
+
+#[test]
+fn legacy_alone_verifies_no_row_and_proves_no_run() {
+    let rows = format!("{HEADER}\nF-1,,,,it,,,both\n");
+    for (side, proof) in [("legacy", "not-run"), ("candidate", "verified")] {
+        let project = beside_a_match(&format!("only: {side}, expect: {{ exit_code: 0 }}"))
+            .config("inventory: f.csv")
+            .file("f.csv", &rows);
+        assert_eq!(column(&project.run().exits(0).report["inventory"]["rows"], "proof"), [proof]);
+    }
+    Project::twins("")
+        .case("only: legacy\nexpect: { exit_code: 0 }")
+        .run()
+        .exits(3)
+        .says("nothing is proven of the candidate");
+}
+
+#[test]
+fn an_unsupported_case_keeps_the_run_unproven() {
+    let run = beside_a_match("unsupported: { candidate: No plugins yet }").run();
+    run.exits(3).cases_are(&["matched", "unsupported"]).says("unsupported on the candidate: No plugins yet");
+    beside_a_match("unsupported: later").run().exits(2).says("a side and a reason");
+}
+
+#[test]
+fn a_missing_need_is_unproven_unless_it_is_optional() {
+    beside_a_match("needs: { programs: [sh, ./legacy], env: PATH }")
+        .run()
+        .exits(0)
+        .cases_are(&["matched"; 2]);
+    beside_a_match("needs: { programs: no-such-tool }")
+        .run()
+        .exits(3)
+        .says("needs the program `no-such-tool`");
+    let run = beside_a_match("needs: { env: NO_SUCH, optional: true }").run();
+    run.exits(0).cases_are(&["matched", "skipped"]).says("needs the variable `NO_SUCH`");
+    let both = "needs: [{ env: NO_SUCH, optional: true }, { programs: ./absent }]";
+    beside_a_match(both).run().exits(3).says("needs the program `./absent`");
+}
+
+#[test]
+fn a_skip_follows_variables_and_events() {
+    for (skip, variable, status) in [
+        ("{ if_env: FAST }", ("FAST", "1"), "skipped"),
+        ("{ if_env: FAST }", ("FAST", "0"), "matched"),
+        ("{ unless_env: MODE=full }", ("MODE", "full"), "matched"),
+        ("{ unless_env: MODE=full }", ("MODE", "quick"), "skipped"),
+        ("{ unless_event: nightly }", ("GITHUB_EVENT_NAME", "schedule"), "matched"),
+        ("{ unless_event: nightly }", ("GITHUB_EVENT_NAME", "pull_request"), "skipped"),
+        ("{ unless_event: schedule }", ("PARITY_EVENT", "nightly"), "matched"),
+        ("{ if_event: [push, local] }", ("OTHER", ""), "skipped"),
+    ] {
+        let project = beside_a_match(&format!("skip: {skip}"));
+        project
+            .finish(project.command(&["run", "--no-book"]).envs([variable]))
+            .exits(0)
+            .cases_are(&["matched", status]);
+    }
+    beside_a_match("skip: { unless_event: nigthly }").run().exits(2).says("did you mean `nightly`");
+    beside_a_match("skip: true").run().exits(2).says("needs a reason");
+}
+
+#[test]
+fn every_view_gives_the_reason_for_a_skip() {
+    let project = beside_a_match("skip: { unless_event: schedule, reason: Takes an hour }");
+    let run = project
+        .finish(&mut project.command(&["run"]))
+        .exits(0)
+        .says("Takes an hour (the event is `local`, and not `schedule`)");
+    assert!(run.report["cases"][1]["reason"].as_str().unwrap().starts_with("Takes an hour"));
+    for view in ["junit.xml", "summary.md", "book/cases.html"] {
+        assert!(project.read(&format!(".parity/{view}")).contains("Takes an hour"), "{view}");
+    }
+}
+
+#[test]
+fn a_file_has_conditions_too_and_a_run_of_skips_never_passes() {
+    let project = Project::twins("").cases("skip: Not today\ncases: [{ name: a }, { name: b, skip: false }]");
+    project.run().exits(3).cases_are(&["skipped"; 2]).layers_are(&["skipped"]);
+}
+
+#[test]
+fn a_layer_is_skipped_or_unproven_as_a_whole() {
+    let with = |condition: &str| {
+        let layer = format!("  - {{ name: slow, steps: [{{ run: touch ran }}], {condition} }}\n");
+        Project::twins("").file("parity.yaml", format!("{SIDES}layers:\n{layer}{PARITY_LAYER}"))
+    };
+    let project = with("skip: { unless_event: nightly }");
+    project.run().exits(0).layers_are(&["skipped", "passed"]).says("the event is `local`");
+    assert!(!project.path("ran").exists());
+    with("needs: { programs: no-such-tool }")
+        .run()
+        .exits(3)
+        .layers_are(&["error", "skipped"])
+        .says("no-such-tool");
+    with("needs: { programs: no-such-tool, optional: true }")
+        .run()
+        .exits(0)
+        .layers_are(&["skipped", "passed"]);
+}
