@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use parity_gate::accept::{self, Plan};
 use parity_model::project::{self, CaseFilter};
-use parity_model::report::{CaseReport, Difference, Report, WaiverClass};
+use parity_model::report::{CaseReport, Difference, Report, WaiverClass, WaiverReport};
 use parity_model::waivers::{self, NewWaiver, Waivers};
 use parity_model::{Diagnostic, count, files, suggest};
 use parity_render::visible;
@@ -31,9 +31,9 @@ pub(crate) struct AcceptArgs {
     /// Why these differences may stand.
     #[arg(long, value_name = "TEXT", required_unless_present = "prune", allow_hyphen_values = true, value_parser = filled)]
     reason: Option<String>,
-    /// intended, legacy-bug or to-do.
-    #[arg(long, default_value = "to-do", value_parser = class, requires = "reason")]
-    class: WaiverClass,
+    /// intended, legacy-bug or to-do [default: that of the waiver which it renews, or else to-do].
+    #[arg(long, value_parser = class, requires = "reason")]
+    class: Option<WaiverClass>,
     /// Who answers for them.
     #[arg(long, value_name = "NAME", value_parser = filled, requires = "reason")]
     owner: Option<String>,
@@ -79,7 +79,11 @@ pub(crate) fn accept(arguments: &AcceptArgs) -> Result<Exit, Failure> {
     pruned.retain(|waiver| !replaced.contains(waiver));
     let added: Vec<_> = accepted
         .iter()
-        .map(|(case, difference)| new_waiver(arguments, expires.as_deref(), case, difference))
+        .map(|(case, difference)| {
+            let renewed =
+                waivers.of_case(&case.id).find(|waiver| difference.digest.as_ref() == Some(&waiver.digest));
+            new_waiver(arguments, expires.as_deref(), renewed, case, difference)
+        })
         .collect();
     if added.len() + pruned.len() > 0 {
         let text = waivers.edited(&[&replaced[..], &pruned].concat(), &added)?;
@@ -114,6 +118,12 @@ pub(crate) fn accept(arguments: &AcceptArgs) -> Result<Exit, Failure> {
             format!(", in place of {}", count(replaced.len(), "waiver"))
         };
         say(format!("accepted {} in {}{instead}", count(added.len(), "difference"), count(cases, "case")));
+    }
+    if arguments.reason.is_some() && added.is_empty() && refused.is_empty() && !waivers.all().is_empty() {
+        say(format!("to change a waiver that is in force, edit {}", waivers.name));
+    }
+    if let (Some(_), unproven @ 1..) = (&arguments.reason, report.tally().unproven) {
+        say(format!("{} could not be compared, and no waiver excuses that", count(unproven, "case")));
     }
     if arguments.prune {
         say(format!("pruned {}", count(pruned.len(), "waiver")));
@@ -156,6 +166,7 @@ fn plan<'a>(
 fn new_waiver<'a>(
     arguments: &'a AcceptArgs,
     expires: Option<&'a str>,
+    renewed: Option<&'a WaiverReport>,
     case: &'a CaseReport,
     difference: &'a Difference,
 ) -> NewWaiver<'a> {
@@ -175,8 +186,8 @@ fn new_waiver<'a>(
         candidate,
         digest: difference.digest.as_deref().unwrap_or_default(),
         reason: arguments.reason.as_deref().unwrap_or_default(),
-        class: arguments.class,
-        owner: arguments.owner.as_deref(),
+        class: arguments.class.or(renewed.map(|old| old.class)).unwrap_or(WaiverClass::ToDo),
+        owner: arguments.owner.as_deref().or_else(|| renewed?.owner.as_deref()),
         expires,
     }
 }

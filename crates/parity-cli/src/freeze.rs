@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use parity_model::Which;
 use parity_model::project::{self, Purpose, Request};
+use parity_model::report::Subject;
 use parity_runner::Cancel;
 
 use crate::exit::Exit;
@@ -47,8 +48,14 @@ pub(crate) fn freeze(arguments: &FreezeArgs, cancel: &Cancel) -> Result<Exit, Fa
         .transpose();
     let removed =
         removed.map_err(|diagnostic| Failure { exit: Exit::Unproven, diagnostics: vec![diagnostic] })?;
-    terminal.conclude_freezing(&report, &project.frozen.name, &removed.unwrap_or_default());
-    Ok(match report.layers.iter().any(|layer| layer.status.stops_the_run()) {
+    // With nothing frozen, the run's own problems only say that nothing was compared.
+    let doubt =
+        report.problems.iter().find(|problem| problem.about == Subject::Run && report.tally().covered > 0);
+    doubt.iter().for_each(|doubt| terminal.warn(&doubt.message));
+    let has_failed =
+        report.cancelled || doubt.is_some() || report.layers.iter().any(|layer| layer.status.stops_the_run());
+    terminal.conclude_freezing(&report, has_failed, &project.frozen.store.name, &removed.unwrap_or_default());
+    Ok(match has_failed {
         _ if report.cancelled => Exit::Cancelled,
         true => Exit::Unproven,
         false => Exit::Pass,

@@ -4,8 +4,10 @@ use std::io::Read;
 
 use bumpalo::Bump;
 
+use crate::canonical::Canon;
 use crate::compare::documents;
 use crate::difference::shared_prefix;
+use crate::identity::Identifier;
 use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Mode, Node, Value};
 use crate::side::{Fault, Prepared, Side, Texts};
@@ -55,8 +57,11 @@ pub(crate) fn compare_loaded(sides: [Side<'_>; 2], terms: &Terms<'_>) -> Result<
     // Legacy's delimiter serves for both, so that a change of delimiter is a difference.
     let delimiter = if format == Format::Csv { read::delimiter_of(texts[0].first()) } else { 0 };
     let prepared = texts.each_ref().map(|side| side.prepare(format, delimiter, terms, &arena));
-    let candidate_text = || Ok(Identity::of(texts[1].files.iter().map(|(_, text)| text)));
-    let Some([legacy, candidate]) = both_readable(prepared, format, &mut outcome, candidate_text)? else {
+    let identify = |legacy: &Prepared<'_>| {
+        let legacy = Identifier::new(Canon { rules: terms.rules, labels: &[] }).of(legacy.root);
+        Ok(Identity::of(texts[1].files.iter().map(|(_, text)| text)).and(legacy))
+    };
+    let Some([legacy, candidate]) = both_readable(prepared, format, &mut outcome, identify)? else {
         return Ok(outcome);
     };
     let found_nothing = check_findings([&legacy, &candidate], terms)?;
@@ -78,7 +83,7 @@ pub(crate) fn both_readable<T>(
     sides: [Result<T, Fault>; 2],
     format: Format,
     outcome: &mut Outcome,
-    candidate_text: impl FnOnce() -> Result<Identity, Error>,
+    identify: impl FnOnce(&T) -> Result<Identity, Error>,
 ) -> Result<Option<[T; 2]>, Error> {
     match sides {
         [Ok(legacy), Ok(candidate)] => Ok(Some([legacy, candidate])),
@@ -86,12 +91,12 @@ pub(crate) fn both_readable<T>(
             Err(Error::Unreadable { format: format.name(), cause: cause.to_string() })
         }
         [Err(Fault::Error(error)), _] | [_, Err(Fault::Error(error))] => Err(error),
-        [_, Err(Fault::Unreadable(cause))] => {
+        [Ok(legacy), Err(Fault::Unreadable(cause))] => {
             let valid = format!("valid {}", format.name());
             let note = format!("the candidate's output cannot be read as {}: {cause}", format.name());
             let difference =
                 Difference::new("$", Some(valid.as_bytes()), Some(&cause.excerpt)).with_note(note);
-            outcome.add(Difference { identity: candidate_text()?, ..difference });
+            outcome.add(Difference { identity: identify(&legacy)?, ..difference });
             Ok(None)
         }
     }

@@ -10,7 +10,6 @@ use crate::rule::{self, Rule};
 use crate::side::Side;
 use crate::{
     Difference, Entry, Error, Format, Identity, Input, Kind, Outcome, Substance, Terms, artifact, hint,
-    identity,
 };
 
 /// A file that only one side has is shown up to this size.
@@ -179,7 +178,7 @@ fn compare_entries(entries: [Option<&Entry>; 2], terms: &Terms<'_>) -> Result<Ou
         let mut difference = Difference::new("$", Some(&legacy), Some(&candidate));
         // A file that stands where the other side has none was not compared above.
         if let [Some(file), None] | [None, Some(file)] = entries.map(|entry| entry?.file()) {
-            difference.identity = difference.identity.and(identity::of_artifact(Input::File(file), terms)?);
+            difference.identity = difference.identity.and(Identity::of_artifact(Input::File(file), terms)?);
         }
         if !outcome.has_room() {
             outcome.unlisted = Some(outcome.unlisted.unwrap_or_default().and(difference.identity));
@@ -203,7 +202,7 @@ fn describe(entry: &Entry, terms: &Terms<'_>) -> Vec<u8> {
 }
 
 fn identify(entry: &Entry, terms: &Terms<'_>) -> Result<Identity, Error> {
-    let content = entry.file().map(|file| identity::of_artifact(Input::File(file), terms)).transpose()?;
+    let content = entry.file().map(|file| Identity::of_artifact(Input::File(file), terms)).transpose()?;
     Ok(Identity::of(content).and(describe(entry, terms)))
 }
 

@@ -3,9 +3,11 @@
 //! Waivers store them, so how they are worked out may never change. What a rule relaxes is left
 //! out, which keeps them the same from one run to the next.
 
+use std::cell::LazyCell;
 use std::io::{self, Read};
 
 use bumpalo::Bump;
+use foldhash::HashMap;
 use sha2::{Digest, Sha256};
 
 use crate::canonical::Canon;
@@ -64,56 +66,104 @@ impl AsRef<[u8]> for Identity {
     }
 }
 
-pub(crate) fn of_node(node: &Node<'_>, canon: Canon<'_>) -> Identity {
-    let mode = node.mode.get();
-    match (mode, node.value()) {
-        (Mode::Masked(_, shape), _) => Identity::of([b"masked", &[shape][..]]),
-        (Mode::Renamed(_), _) => Identity::of([b"renamed"]),
-        (_, Value::Null) => Identity::of([b"null"]),
-        (_, Value::Bool(value)) => Identity::of([b"bool", &[u8::from(value)][..]]),
-        (_, Value::String(text)) => Identity::of([b"string", text]),
-        (_, Value::Number(text)) => {
-            let mut canonical = Vec::new();
-            number::write_canonical(text, &mut canonical);
-            Identity::of([b"number", &canonical[..]])
-        }
-        (_, Value::Object(members)) => {
-            let kept = members.iter().filter(|(_, value)| value.is_kept());
-            Identity::of(kept.map(|(key, value)| of_node(value, canon).and(key))).and("object")
-        }
-        (_, Value::Array(_)) => {
-            let mut items: Vec<_> = node.kept_children().map(|item| (item, of_node(item, canon))).collect();
-            match mode {
-                Mode::Unordered(_) => items.sort_by_key(|(_, identity)| *identity),
-                Mode::Interleaved(_) => items.sort_by_cached_key(|(item, _)| of_key(item, mode, canon)),
-                _ => {}
+/// Works out the identities of nodes.
+#[derive(Clone, Copy)]
+pub(crate) struct Identifier<'c> {
+    pub(crate) canon: Canon<'c>,
+    /// For the label of each of legacy's renamed identifiers, all that legacy says around it.
+    pub(crate) roles: Option<&'c HashMap<u64, Identity>>,
+    /// Whether a value under `tolerance` or `fuzzy` counts.
+    pub(crate) is_exact: bool,
+}
+
+impl<'c> Identifier<'c> {
+    pub(crate) fn new(canon: Canon<'c>) -> Self {
+        Self { canon, roles: None, is_exact: true }
+    }
+
+    pub(crate) fn of(self, node: &Node<'_>) -> Identity {
+        let mode = node.mode.get();
+        match (mode, node.value()) {
+            (Mode::Masked(_, shape), _) => Identity::of([b"masked", &[shape][..]]),
+            (Mode::Renamed(_), _) => {
+                Identity::of(self.roles.zip(self.label(node)).and_then(|(roles, label)| roles.get(&label)))
+                    .and("renamed")
             }
-            Identity::of(items.into_iter().map(|(_, identity)| identity)).and("list")
+            (Mode::Near(_) | Mode::Similar(_), _) if !self.is_exact => Identity::of([b"loose"]),
+            (_, Value::Null) => Identity::of([b"null"]),
+            (_, Value::Bool(value)) => Identity::of([b"bool", &[u8::from(value)][..]]),
+            (_, Value::String(text)) => Identity::of([b"string", text]),
+            (_, Value::Number(text)) => {
+                let mut canonical = Vec::new();
+                number::write_canonical(text, &mut canonical);
+                Identity::of([b"number", &canonical[..]])
+            }
+            (_, Value::Object(members)) => {
+                let kept = members.iter().filter(|(_, value)| value.is_kept());
+                Identity::of(kept.map(|(key, value)| self.of(value).and(key))).and("object")
+            }
+            (_, Value::Array(_)) => {
+                let mut items: Vec<_> = node.kept_children().map(|item| (item, self.of(item))).collect();
+                let lane = |item| {
+                    Identity::of(
+                        self.canon
+                            .key_fields(mode)
+                            .iter()
+                            .map(|field| Identity::of(field.of(item).map(|key| self.of(key)))),
+                    )
+                };
+                match mode {
+                    Mode::Unordered(_) => items.sort_by_key(|(_, identity)| *identity),
+                    Mode::Interleaved(_) => items.sort_by_cached_key(|(item, _)| lane(item)),
+                    _ => {}
+                }
+                Identity::of(items.into_iter().map(|(_, identity)| identity)).and("list")
+            }
         }
     }
-}
 
-/// What stands for an item's index in a list whose order varies: its key, or else the item itself.
-pub(crate) fn of_key<'a>(item: &'a Node<'a>, list: Mode, canon: Canon<'_>) -> Identity {
-    match canon.key_fields(list) {
-        [] => of_node(item, canon),
-        fields => Identity::of(
-            fields.iter().map(|field| Identity::of(field.of(item).map(|key| of_node(key, canon)))),
-        ),
+    /// An identifier's own spelling is random, so it is known by the things that carry it in legacy.
+    pub(crate) fn roles_in(self, legacy: &Node<'_>) -> HashMap<u64, Identity> {
+        let mut uses: HashMap<u64, Vec<Identity>> = HashMap::default();
+        let (blank, mut holders) = (Self { roles: None, is_exact: false, ..self }, vec![legacy]);
+        while let Some(holder) = holders.pop() {
+            let around = LazyCell::new(|| blank.of(holder));
+            let items = holder.items().iter().map(|item| (&[][..], item));
+            for (key, child) in holder
+                .members()
+                .iter()
+                .map(|(key, value)| (&key[..], value))
+                .chain(items)
+                .filter(|(_, child)| child.is_kept())
+            {
+                match self.label(child) {
+                    Some(label) => uses.entry(label).or_default().push(around.and(key)),
+                    None => holders.push(child),
+                }
+            }
+        }
+        uses.values_mut().for_each(|uses| uses.sort_unstable());
+        uses.into_iter().map(|(label, uses)| (label, Identity::of(uses))).collect()
+    }
+
+    fn label(self, node: &Node<'_>) -> Option<u64> {
+        Some(self.canon.labels.get(node.id.get()? as usize)?.get())
     }
 }
 
-/// One whole artifact, as far as its size and its content let the rules apply.
-pub(crate) fn of_artifact(input: Input<'_>, terms: &Terms<'_>) -> Result<Identity, Error> {
-    if input.size()? > MAX_LOADED_BYTES {
-        return Ok(Identity::of_content(input.open()?)?.0);
+impl Identity {
+    /// Of one whole artifact, as far as its size and its content let the rules apply.
+    pub fn of_artifact(input: Input<'_>, terms: &Terms<'_>) -> Result<Self, Error> {
+        if input.size()? > MAX_LOADED_BYTES {
+            return Ok(Self::of_content(input.open()?)?.0);
+        }
+        let (side, arena) = (Side::Single(input), Bump::new());
+        let texts = Texts::load(&side, terms)?;
+        let format = if terms.format == Format::Auto { Format::Json } else { terms.format };
+        let delimiter = if format == Format::Csv { read::delimiter_of(texts.first()) } else { 0 };
+        Ok(match texts.prepare(format, delimiter, terms, &arena) {
+            Ok(prepared) => Identifier::new(Canon { rules: terms.rules, labels: &[] }).of(prepared.root),
+            Err(_) => Self::of([texts.first()]),
+        })
     }
-    let (side, arena) = (Side::Single(input), Bump::new());
-    let texts = Texts::load(&side, terms)?;
-    let format = if terms.format == Format::Auto { Format::Json } else { terms.format };
-    let delimiter = if format == Format::Csv { read::delimiter_of(texts.first()) } else { 0 };
-    Ok(match texts.prepare(format, delimiter, terms, &arena) {
-        Ok(prepared) => of_node(prepared.root, Canon { rules: terms.rules, labels: &[] }),
-        Err(_) => Identity::of([texts.first()]),
-    })
 }

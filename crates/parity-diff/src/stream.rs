@@ -15,7 +15,7 @@ use crate::node::{Mode, Node, Value};
 use crate::path::Document;
 use crate::read::{self, json};
 use crate::side::Fault;
-use crate::{Error, Input, Outcome, Substance, Terms, artifact, identity, rule};
+use crate::{Error, Identity, Input, Outcome, Substance, Terms, artifact, rule};
 
 /// Small enough that a block's nodes stay in the processor's cache.
 const BLOCK_BYTES: u64 = 64 << 10;
@@ -41,9 +41,10 @@ pub(crate) fn compare(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outco
         })?
     };
     let mut outcome = Outcome::new(terms);
-    let candidate_text = || identity::of_artifact(inputs[1], terms);
-    let Some(sides) =
-        artifact::both_readable([legacy, candidate], terms.format, &mut outcome, candidate_text)?
+    let identify = |_: &Digested| {
+        Ok(Identity::of_artifact(inputs[0], terms)?.and(Identity::of_artifact(inputs[1], terms)?))
+    };
+    let Some(sides) = artifact::both_readable([legacy, candidate], terms.format, &mut outcome, identify)?
     else {
         return Ok(outcome);
     };

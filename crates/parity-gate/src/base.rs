@@ -25,6 +25,7 @@ pub fn label(report: &mut Report, base: &Report, unreported: Option<HashSet<&str
 
 fn label_case(case: &mut CaseReport, mut before: Vec<&Difference>, summary: &mut Base) {
     case.blocking_mut().for_each(|difference| difference.change = None);
+    let was_crowded = before.iter().any(|old| old.target == Difference::unlisted().target);
     // All that are known are paired first, so that none is taken for a changed one's earlier form.
     for (change, pairs, count) in [
         (Change::Known, is_same as fn(&Difference, &Difference) -> bool, &mut summary.known),
@@ -39,8 +40,14 @@ fn label_case(case: &mut CaseReport, mut before: Vec<&Difference>, summary: &mut
         }
     }
     for difference in case.blocking_mut().filter(|difference| difference.change.is_none()) {
-        difference.change = Some(Change::New);
-        summary.new += 1;
+        // It may have been among those that the base did not list.
+        let (change, count) = if was_crowded {
+            (Change::Changed, &mut summary.changed)
+        } else {
+            (Change::New, &mut summary.new)
+        };
+        difference.change = Some(change);
+        *count += 1;
     }
     // One that is no longer listed may only have been crowded out, and a crash hides what came after it.
     if case.unlisted.is_none() && case.blocking().all(|difference| difference.digest.is_some()) {
@@ -62,7 +69,20 @@ fn is_same(old: &Difference, new: &Difference) -> bool {
     }
 }
 
+/// In text, their lines of legacy overlap. In a list whose order varies, legacy's value is the same.
 fn is_at_same_place(old: &Difference, new: &Difference) -> bool {
-    let line = |difference: &Difference| difference.lines.as_ref().map(|lines| lines.legacy);
-    (&old.target, &old.path, line(old)) == (&new.target, &new.path, line(new))
+    let lines = |it: &Difference| {
+        it.lines.as_ref().map(|lines| {
+            lines.legacy..lines.legacy + it.legacy.as_ref().map_or(0, |text| text.lines().count()).max(1)
+        })
+    };
+    let shape = |it: &Difference| it.path.replace(|it: char| it.is_ascii_digit(), "");
+    old.target == new.target
+        && match lines(old).zip(lines(new)) {
+            Some((old, new)) => old.start < new.end && new.start < old.end,
+            None => {
+                old.path == new.path
+                    || (old.legacy.is_some() && old.legacy == new.legacy && shape(old) == shape(new))
+            }
+        }
 }

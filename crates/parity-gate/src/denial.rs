@@ -8,7 +8,9 @@ use parity_model::Which;
 use parity_model::scenario::{Ending, Expect};
 
 /// A refused connection reads as one of these too.
-const OF_FILES: [&str; 9] = [
+const OF_FILES: [&str; 11] = [
+    "attempt to write a readonly database",
+    "unable to open database file",
     "permission denied",
     "permissiondenied",
     "permissionerror",
@@ -38,6 +40,9 @@ const OF_THE_NETWORK: [&str; 16] = [
     "couldn't connect",
 ];
 
+const OF_A_FULL_DISK: [&str; 4] =
+    ["no space left on device", "disk quota exceeded", "database or disk is full", "enospc"];
+
 /// One run of a confined side.
 pub struct Confined<'a> {
     pub guards_files: bool,
@@ -56,25 +61,15 @@ impl Confined<'_> {
             return None;
         }
         let of_files = OF_FILES.iter().filter(|_| self.guards_files || self.guards_network);
-        let phrases: Vec<_> = of_files.chain(OF_THE_NETWORK.iter().filter(|_| self.guards_network)).collect();
-        let mut is_expected = false;
-        for output in self.output {
-            let text = String::from_utf8_lossy(output);
-            let lower = text.to_ascii_lowercase();
-            if !phrases.iter().any(|phrase| lower.contains(**phrase)) {
-                continue;
-            }
-            for (line, lower) in text.lines().zip(lower.lines()) {
-                let found: Vec<_> = phrases.iter().filter(|phrase| has_word(lower, phrase)).collect();
-                if found.iter().any(|phrase| asks_for(expect, phrase)) {
-                    is_expected = true;
-                } else if !found.is_empty() {
-                    return Some(format!("printed `{:.200}`", line.trim().replace('`', "'")));
-                }
-            }
-        }
-        let refused = self.refused.first().filter(|_| !is_expected && *self.ending != Ending::Exited(0))?;
-        Some(format!("was refused `{refused}`, and ended with {}", self.ending))
+        let phrases: Vec<_> =
+            of_files.chain(OF_THE_NETWORK.iter().filter(|_| self.guards_network)).copied().collect();
+        let (unexpected, has_expected) = search(self.output, &phrases, expect);
+        // Programs log to sockets and send statistics as a matter of course, and do as well without.
+        let has_failed = *self.ending != Ending::Exited(0);
+        let matters =
+            |request: &&String| has_failed || request.starts_with("tcp ") || request.ends_with(":53");
+        let refused = self.refused.iter().find(matters).filter(|_| !has_expected);
+        unexpected.or_else(|| refused.map(|refused| format!("was refused `{refused}`")))
     }
 }
 
@@ -85,19 +80,54 @@ pub fn reason(which: Which, sign: &str) -> String {
     )
 }
 
-/// `eperm` also stands inside `deepermost`.
+/// A program may have cleaned up since, so that the disk no longer looks full.
+pub fn full_disk(which: Which, output: &[&[u8]], expect: &Expect) -> Option<String> {
+    let sign = search(output, &OF_A_FULL_DISK, expect).0.filter(|_| !expect.denied)?;
+    Some(format!(
+        "{which} {sign}, so the disk may be full; make room, or write `expect: {{denied: true}}` if the case is about that"
+    ))
+}
+
+/// The first line with one of the phrases that no assertion asks for, and whether any is asked for.
+fn search(output: &[&[u8]], phrases: &[&str], expect: &Expect) -> (Option<String>, bool) {
+    let mut has_expected = false;
+    for text in output.iter().map(|bytes| String::from_utf8_lossy(bytes)) {
+        let lower = text.to_ascii_lowercase();
+        if !phrases.iter().any(|phrase| lower.contains(phrase)) {
+            continue;
+        }
+        for (line, lower) in text.lines().zip(lower.lines()) {
+            let found: Vec<_> = phrases.iter().filter(|phrase| has_word(lower, phrase)).collect();
+            if found.iter().any(|phrase| asks_for(expect, phrase, line)) {
+                has_expected = true;
+            } else if !found.is_empty() {
+                return (Some(format!("printed `{:.200}`", line.trim().replace('`', "'"))), has_expected);
+            }
+        }
+    }
+    (None, has_expected)
+}
+
+/// `eperm` also stands inside `deepermost`. The `m` that ends a colour code is no letter.
 fn has_word(text: &str, phrase: &str) -> bool {
     let is_short = phrase.len() <= "enotfound".len();
     text.match_indices(phrase).any(|(at, _)| {
+        let before = &text[..at];
+        let follows_colour = before
+            .strip_suffix('m')
+            .is_some_and(|code| code.ends_with(|it: char| it.is_ascii_digit() || it == '['));
         !is_short
-            || !(text[..at].ends_with(char::is_alphabetic)
+            || !((before.ends_with(char::is_alphabetic) && !follows_colour)
                 || text[at + phrase.len()..].starts_with(char::is_alphabetic))
     })
 }
 
-fn asks_for(expect: &Expect, phrase: &str) -> bool {
+/// One expected refusal does not excuse another.
+fn asks_for(expect: &Expect, phrase: &str, line: &str) -> bool {
+    let names_phrase = |text: &str| text.to_ascii_lowercase().contains(phrase);
     expect.checks.iter().flat_map(|check| &check.assertions).any(|assertion| match assertion {
-        Assertion::Contains(text) | Assertion::Line(_, text) => text.to_ascii_lowercase().contains(phrase),
+        Assertion::Contains(text) => text.lines().any(|part| names_phrase(part) && line.contains(part)),
+        Assertion::Line(pattern, text) => names_phrase(text) && pattern.is_in(line.as_bytes()),
         _ => false,
     })
 }

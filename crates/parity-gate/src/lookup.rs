@@ -45,7 +45,18 @@ impl Index {
                     Proof::NotRun
                 }
             };
-            index.add(case.names(), &case.layer, case.id.clone(), case.status.as_str(), proof);
+            let basis = if case.frozen_from == Some(Which::Candidate) {
+                ", against the candidate's own frozen result"
+            } else {
+                ""
+            };
+            index.add(
+                case.names(),
+                &case.layer,
+                case.id.clone(),
+                &format!("{}{basis}", case.status.as_str()),
+                proof,
+            );
         }
         for names in unselected {
             let status = CaseStatus::Skipped.as_str();

@@ -22,14 +22,20 @@ pub(crate) fn all(
     problems.extend(layers.iter().flat_map(step_problems));
     for case in cases {
         problems.extend(case_problem(case));
-        problems.extend(
-            case.waivers
-                .iter()
-                .filter_map(|waiver| waiver_problem(waiver, "its difference is gone or has changed")),
-        );
+        for waiver in &case.waivers {
+            let has_changed = case
+                .blocking()
+                .any(|it| !it.waived && (&it.target, &it.path) == (&waiver.target, &waiver.path));
+            let why_stale = if has_changed {
+                "its difference has changed; mend that or accept it again, or else"
+            } else {
+                "its difference is gone;"
+            };
+            problems.extend(waiver_problem(waiver, why_stale));
+        }
     }
     problems.extend(
-        outline.orphaned_waivers.iter().filter_map(|waiver| waiver_problem(waiver, "there is no such case")),
+        outline.orphaned_waivers.iter().filter_map(|waiver| waiver_problem(waiver, "there is no such case;")),
     );
     if !cancelled && outline.gaps.is_empty() {
         problems.extend(empty_proof(outline, layers, cases).map(run_problem));
@@ -92,7 +98,7 @@ fn waiver_problem(waiver: &WaiverReport, why_stale: &str) -> Option<Problem> {
             waiver.expires.as_deref().unwrap_or_default()
         ),
         WaiverStatus::Stale => {
-            format!("{about} no longer applies, as {why_stale}; remove it with `parity accept --prune`")
+            format!("{about} no longer applies, as {why_stale} remove it with `parity accept --prune`")
         }
         WaiverStatus::Applied | WaiverStatus::Unchecked => return None,
     };

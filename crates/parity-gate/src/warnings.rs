@@ -39,9 +39,11 @@ fn of_evidence(sides: &Sides) -> Option<String> {
 fn of_confinement(sides: &Sides) -> Vec<String> {
     let mut warnings = Vec::new();
     for confinement in sides.each().into_iter().filter_map(|(_, side)| side.confinement.as_ref()) {
-        // What `allow` opened was asked for, and the report's own line on confinement shows it.
+        // What `allow` or `image` opened was asked for, and the report's own line on confinement shows it.
         let is_asked_for = |kind: &str| {
-            !kind.starts_with("file") && confinement.allowed.iter().any(|it| !it.starts_with("path "))
+            confinement.by == ["container"]
+                || (!kind.starts_with("file")
+                    && confinement.allowed.iter().any(|it| !it.starts_with("path ")))
         };
         let open: Vec<_> = confinement
             .kinds()
@@ -77,6 +79,9 @@ fn each_side(
 }
 
 fn leftovers(case: &CaseReport) -> Option<String> {
+    if case.differences.iter().any(|difference| difference.target.starts_with("leftovers")) {
+        return None;
+    }
     let left = each_side(
         case,
         |run| &run.leftovers,

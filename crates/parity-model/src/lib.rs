@@ -13,6 +13,7 @@ pub mod project;
 pub mod report;
 pub mod rules;
 pub mod scenario;
+pub mod store;
 mod values;
 pub mod waivers;
 mod which;

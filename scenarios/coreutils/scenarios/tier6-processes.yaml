@@ -1,7 +1,7 @@
 property: Prompts, terminals, timeouts and signals work the same
 
-# These variables, if your shell exports them, would override the terminal that a case asks for.
-x-plain: &plain env -u COLUMNS -u LINES -u QUOTING_STYLE -u TABSIZE $PROGRAM
+# These variables, if your shell exports them, would change how `ls` draws on a terminal.
+x-plain: &plain env -u QUOTING_STYLE -u TABSIZE $PROGRAM
 
 defaults:
   files:

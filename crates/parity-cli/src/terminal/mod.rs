@@ -93,8 +93,14 @@ impl Terminal {
         self.print(&summary::conclusion(report, files));
     }
 
-    pub(crate) fn conclude_freezing(mut self, report: &Report, folder: &str, removed: &[String]) {
-        self.print(&summary::freezing(report, folder, removed));
+    pub(crate) fn conclude_freezing(
+        mut self,
+        report: &Report,
+        has_failed: bool,
+        folder: &str,
+        removed: &[String],
+    ) {
+        self.print(&summary::freezing(report, has_failed, folder, removed));
     }
 
     fn progress(&mut self, template: &str) -> &ProgressBar {

@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use parity_model::report::{Base, CaseStatus, Change, Group, LayerStatus, Report};
+use parity_model::report::{Base, CaseStatus, Change, LayerStatus, Report};
 use parity_render::words;
 
 use super::lines::{differences, rule};
 use super::style::{INDENT, detail, heading, labelled, listed, status_line, verdict_line};
+
+const MAX_CAUSES: usize = 60;
+const MAX_EXAMPLES: usize = 20;
 
 pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
     let mut text = causes(report) + &heading("Summary");
@@ -43,10 +46,9 @@ pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
     text + "\n" + &verdict_line(report.verdict.as_str(), &words::counts(report))
 }
 
-pub(super) fn freezing(report: &Report, folder: &str, removed: &[String]) -> String {
+pub(super) fn freezing(report: &Report, has_failed: bool, folder: &str, removed: &[String]) -> String {
     let tally = report.tally();
-    let has_failed = report.cancelled || report.layers.iter().any(|layer| layer.status.stops_the_run());
-    let others = [(tally.unproven, "could not be frozen"), (tally.skipped, "left as they were")];
+    let others = [(tally.unproven, "could not be frozen"), (tally.skipped, "not run")];
     let others: String = others
         .iter()
         .filter(|(number, _)| *number > 0)
@@ -63,14 +65,19 @@ fn causes(report: &Report) -> String {
     if report.cases.iter().filter(|case| case.status == CaseStatus::Diverged).count() < 2 {
         return String::new();
     }
-    let cause = |group: &Group| {
-        labelled(&group.id, &format!("{}: {}", words::symptom(group.symptom), group.title))
-            + &detail(&format!("{}; the smallest is in {}", words::extent(group), group.example.case))
-            + &differences(std::slice::from_ref(&group.example.difference), 0, INDENT, (1, 4))
-    };
-    heading("Causes")
-        + &listed(report.groups.iter().map(cause))
-        + &labelled("accept", "parity accept --group ID --reason TEXT")
+    let mut text = heading("Causes");
+    for (index, group) in report.groups.iter().take(MAX_CAUSES).enumerate() {
+        text += &labelled(&group.id, &format!("{}: {}", words::symptom(group.symptom), group.title));
+        text += &detail(&format!("{}; the smallest is in {}", words::extent(group), group.example.case));
+        if index < MAX_EXAMPLES {
+            text += &differences(std::slice::from_ref(&group.example.difference), 0, INDENT, (1, 4));
+        }
+    }
+    if report.groups.len() > MAX_CAUSES {
+        text +=
+            &detail(&format!("and {} more, in the book and the report", report.groups.len() - MAX_CAUSES));
+    }
+    text + &labelled("accept", "parity accept --group ID --reason TEXT")
 }
 
 fn against_base(report: &Report, base: &Base) -> String {

@@ -17,9 +17,10 @@ const SHOW_OUTPUTS: &str = r#"
           echo 'outputs: ${{ steps.parity.outputs.verdict }} ${{ steps.parity.outputs.report-url }}'
 "#;
 
-/// The YAML blocks of the manual's page that are whole workflows.
+/// The YAML blocks of the manual that are whole workflows, beginning with those of the action's page.
 fn manual_workflows() -> Vec<String> {
-    let page = fs::read_to_string(repository_root().join("book/src/action.md")).unwrap();
+    let read = |name| fs::read_to_string(repository_root().join("book/src").join(name)).unwrap();
+    let page = ["action.md", "ratchet.md"].map(read).concat();
     let blocks = page.split("```yaml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     blocks.filter(|block| block.contains("\njobs:")).map(str::to_owned).collect()
 }

@@ -131,3 +131,14 @@ fn a_layer_is_skipped_or_unproven_as_a_whole() {
         .exits(0)
         .layers_are(&["skipped", "passed"]);
 }
+
+#[test]
+fn a_candidate_alone_that_never_got_going_is_not_covered() {
+    for script in ["no-such-tool", "echo >$PROJECT_ROOT/out"] {
+        Project::twins(script)
+            .case("only: candidate\nexpect: { stdout: { lacks: error } }")
+            .run()
+            .exits(3)
+            .cases_are(&["error"]);
+    }
+}

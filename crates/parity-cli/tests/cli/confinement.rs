@@ -19,7 +19,9 @@ fn attempt(command: &str) -> Project {
 }
 
 fn worked(run: Run) -> bool {
-    match run.exits(1).case()["legacy"]["stdout"].as_str() {
+    // A refused connection makes it an error, and anything else a difference.
+    assert_ne!(run.code, Some(0));
+    match run.case()["legacy"]["stdout"].as_str() {
         Some("yes\n") => true,
         Some("no\n") => false,
         other => panic!("{other:?}"),
@@ -244,4 +246,22 @@ fn it_needs_no_root() {
         project.finish(command.args(["run", "--no-book"]).args(flags).current_dir(project.root()))
     };
     assert!(!worked(run(&[])) && worked(run(LIFT)));
+}
+
+#[test]
+fn the_signs_of_being_stopped_are_found_in_other_shapes() {
+    for said in
+        ["\\033[31mEACCES", "attempt to write a readonly database", "write error: No space left on device"]
+    {
+        Project::twins(&format!("printf '{said}' >&2")).run().errs("legacy printed");
+    }
+    let two = Project::twins("echo 'a: Permission denied'; echo 'b: Permission denied'");
+    two.case("expect: { stdout: { contains: 'a: Permission denied' } }")
+        .run()
+        .errs("printed `b: Permission denied`");
+    Project::twins("head -c1 /dev/zero >$1; true").case("argv: [/dev/full]").run().matches();
+    let (_listener, port) = listener();
+    Project::twins(&format!("bash -c 'echo >/dev/tcp/127.0.0.1/{port}' 2>/dev/null; true"))
+        .run()
+        .errs("was refused `tcp");
 }

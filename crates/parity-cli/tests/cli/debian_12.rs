@@ -65,3 +65,15 @@ fn ruff_formats_a_folder_that_black_leaves_alone() {
         "argv: [.]\nfiles: { build/a.py: \"x=1\\n\", b.py: \"y=2\\n\" }\ncompare: [exit_code, 'fs:**/*.py']";
     assert_eq!(differences("black", "ruff format", fields), ["fs:build/a.py $ changed: x=1\n | x = 1\n"]);
 }
+
+#[test]
+#[ignore = "needs Debian 12's busybox"]
+fn the_coreutils_example_passes_by_its_waivers_and_can_be_accepted_anew() {
+    let project = crate::example::copy_of("coreutils");
+    let tally = project.run().exits(0).report["layers"][0]["cases"].take();
+    assert!(tally["matched"].as_u64().unwrap() >= 100 && tally["waived"].as_u64().unwrap() >= 20, "{tally}");
+    std::fs::remove_file(project.path("parity-waivers.yaml")).unwrap();
+    assert_eq!(project.run().exits(1).report["layers"][0]["cases"]["diverged"], tally["waived"]);
+    project.finish(&mut project.command(&["accept", "--reason", "Again"])).exits(0);
+    project.run().exits(0);
+}

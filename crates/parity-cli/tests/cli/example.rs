@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::project::{Project, column, describe, repository};
 
-fn copy_of(example: &str) -> Project {
+pub(crate) fn copy_of(example: &str) -> Project {
     let project = Project::empty();
     let source = repository().join("scenarios").join(example).join(".");
     assert!(Command::new("cp").arg("-R").arg(source).arg(project.root()).status().unwrap().success());

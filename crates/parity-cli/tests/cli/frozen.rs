@@ -131,7 +131,7 @@ fn the_candidate_gives_a_marked_baseline_only_to_new_and_edited_cases() {
     );
     let of_legacy = project.read(RESULT);
     let project = project
-        .cases("cases: [{ name: only }, { name: edited, argv: [a] }, { name: New one }]")
+        .cases("cases: [{ name: only }, { name: edited, argv: [a] }, { name: New one, argv: [b] }]")
         .script("candidate", "echo $1; echo broken");
     project.run().exits(1).cases_are(&["diverged", "error", "error"]).says("it has no frozen result");
     freeze(&project, &["--from", "candidate"])
@@ -193,4 +193,54 @@ fn a_result_of_version_1_still_holds() {
     let project =
         Project::pair("exit 127", "echo $1 $PWD; cat >../bin; rm ../old").file("fix/f", "f").case(fields);
     project.file(RESULT, include_str!("stored/frozen-1.yaml")).run().matches();
+}
+
+#[test]
+fn inputs_that_words_lead_to_make_a_result_stale_too() {
+    for fields in [
+        "argv: ['${PROJECT_ROOT}/data']",
+        "env: { IN: '${PROJECT_ROOT}/data/x' }",
+        "argv: ['${PROJECT_ROOT}/data/x']\nlegacy: { argv: ['--in=${PROJECT_ROOT}/data/x'] }",
+    ] {
+        let project = without_legacy(Project::twins("").file("data/x", "1").case(fields));
+        project.run().matches();
+        project.file("data/x", "2").run().errs("is stale");
+    }
+    let project =
+        without_legacy(Project::twins("").case("env: { M: '${MODE}', PATH: '${PROJECT_ROOT}/bin:${PATH}' }"))
+            .file("bin/new", "");
+    project.run().matches();
+    project.finish(project.command(&["run", "--no-book"]).env("MODE", "other")).errs("is stale");
+}
+
+#[test]
+fn the_candidate_never_replaces_a_renamed_or_damaged_result_of_legacys() {
+    let project =
+        without_legacy(Project::pair("echo right", "echo wrong")).cases("cases: [{ name: renamed }]");
+    freeze(&project, &["--from", "candidate"]).exits(0).says("was carried over");
+    project.run().differs(&["stdout $ changed: right\n | wrong\n"]);
+    let project = project.file("parity-frozen/t/renamed.yaml", "version: 2\n");
+    freeze(&project, &["--from", "candidate"]).exits(3).says("delete it if it is to be replaced");
+}
+
+#[test]
+fn a_legacy_that_has_broken_replaces_nothing_and_is_not_taken_at_its_word() {
+    let project = Project::twins("echo a");
+    freeze(&project, &[]).exits(0);
+    let project = project.script("legacy", "echo 'No module named yaml' >&2; exit 1");
+    freeze(&project, &[]).exits(3).says("where its frozen result has 0");
+    project.run().matches();
+    freeze(&project.cases("cases: [{ name: new, argv: [a] }]"), &[]).exits(3).says("legacy never exited 0");
+}
+
+#[test]
+fn another_legacy_on_the_command_line_is_run_and_another_config_has_its_own_results() {
+    let project = Project::twins("echo a");
+    freeze(&project, &[]).exits(0);
+    project.run_with(&["--legacy", "./legacy"]).matches().says("frozen results");
+    project.run_with(&["--legacy", "echo b"]).exits(1);
+    let config = project.read("parity.yaml").replace("scenarios/", "more.yaml");
+    let project = project.file("other.yaml", config).file("more.yaml", "cases: [{ name: more }]");
+    freeze(&project, &["--config", "other.yaml"]).exits(0).says("other-frozen");
+    assert!(project.path(RESULT).exists());
 }

@@ -170,3 +170,20 @@ fn a_pipeline_runs_the_program_wherever_it_is_named_and_sees_it_fail() {
     let project = Project::twins("").case("pipeline: $PROGRAM || true");
     project.run_with(&["--candidate", "./absent"]).errs("could not start");
 }
+
+#[test]
+fn a_pipeline_that_never_gets_to_the_program_or_lacks_a_tool_is_an_error() {
+    for (pipeline, reason) in [
+        ("cd absent && $PROGRAM", "without ever starting legacy"),
+        ("true | xargs -r $PROGRAM", "without ever starting legacy"),
+        ("$PROGRAM | no-such-tool; true", "needs a program that is not here"),
+    ] {
+        Project::twins("").case(&format!("pipeline: {pipeline}")).run().errs(reason);
+    }
+}
+
+#[test]
+fn a_corpus_file_is_found_from_setup_and_through_a_variable() {
+    let fields = "each: { file: corpus/* }\ncwd: sub\nsetup: echo more >>\"$FILE\"\nenv: { IN: '${FILE}' }";
+    assert_eq!(seen(&Project::pair("cat $IN", "").file("corpus/a", "text\n").case(fields)), ["text\nmore\n"]);
+}

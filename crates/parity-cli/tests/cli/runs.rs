@@ -37,10 +37,12 @@ fn a_run_that_prints_nothing_need_not_be_in_the_format_of_the_others() {
 
 #[test]
 fn a_terminal_shows_what_a_pipe_hides() {
-    let project = Project::pair("if [ -t 1 ]; then stty size </dev/tty; echo $TERM >&2; fi", "");
+    let project = Project::pair("if [ -t 1 ]; then stty size </dev/tty; echo $TERM $COLUMNS >&2; fi", "");
     project.run().matches();
     let project = project.case("terminal: { columns: 100, rows: 30 }");
-    project.run().differs(&["stdout $ missing: 30 100\nxterm-256color\n | -"]);
+    project
+        .finish(project.command(&["run", "--no-book"]).env("COLUMNS", "7"))
+        .differs(&["stdout $ missing: 30 100\nxterm-256color\n | -"]);
 }
 
 #[test]

@@ -126,3 +126,38 @@ fn a_rule_about_the_whole_run_is_applied_to_the_whole() {
         .exits(3)
         .says("legacy never exited 0");
 }
+
+#[test]
+fn the_commands_of_the_manuals_workflow_make_a_passing_report() {
+    let page = std::fs::read_to_string(crate::project::repository().join("book/src/ratchet.md")).unwrap();
+    let commands: Vec<_> = page.lines().filter_map(|line| line.trim().strip_prefix("- run: ")).collect();
+    let uploaded = |part| {
+        format!(
+            "{}; mv \"$RUNNER_TEMP/shard\" \"$RUNNER_TEMP/shards/shard-{part}\"",
+            commands[0].replace("${{ matrix.shard }}", part)
+        )
+    };
+    let script = format!(
+        "mkdir \"$RUNNER_TEMP/shards\"; {}; {}",
+        ["1", "2", "3", "4"].map(uploaded).join("; "),
+        commands[1]
+    );
+    let (project, temp) = (suite(), Project::empty());
+    let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_parity")).parent().unwrap().display();
+    let mut shell = std::process::Command::new("bash");
+    shell
+        .args(["-c", &script])
+        .env("RUNNER_TEMP", temp.root())
+        .env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap()));
+    assert_eq!(project.finish(shell.current_dir(project.root())).exits(0).report["verdict"], "pass");
+}
+
+#[test]
+fn shards_that_ran_different_scripts_are_unproven() {
+    let project = Project::twins("").cases("cases: [{ name: a }, { name: b }]");
+    let one = shard(&project, "1/2", "");
+    let project = project.script("candidate", ": edited");
+    merge(&project, &[one, shard(&project, "2/2", "")])
+        .exits(3)
+        .says("did not all run the same file as the candidate");
+}

@@ -204,3 +204,24 @@ fn a_failed_build_is_not_cached_and_an_absent_commit_is_an_error() {
     project.git(&["tag", "-d", "v1"]);
     run_in_history(&project, &cache).exits(3).says("no commit `v1`").says("fetch-depth: 0");
 }
+
+#[test]
+fn another_commit_never_reaches_todays_code_through_the_project_root() {
+    let sides = "legacy: { command: [sh, -c, '. $LIB/lib.sh; . $PROJECT_ROOT/lib.sh'], ref: v1 }\ncandidate: { command: [sh, -c, '. $LIB/lib.sh; . $PROJECT_ROOT/lib.sh'] }";
+    let (project, cache) = (with_history().file("sub/lib.sh", "echo old"), Project::empty());
+    project.commit();
+    project.git(&["tag", "-f", "v1"]);
+    let config = format!(
+        "{sides}\ndefaults: {{ env: {{ LIB: '${{PROJECT_ROOT}}' }} }}\nlayers: [{{ name: p, scenarios: t.yaml }}]"
+    );
+    let project = project.file("sub/parity.yaml", config).file("sub/lib.sh", "echo new");
+    let run = run_in_history(&project, &cache).differs(&["stdout $ changed: old\nold\n | new\nnew\n"]);
+    assert!(!run.stdout.contains("synthetic"));
+}
+
+#[test]
+fn a_link_to_legacy_is_the_same_program() {
+    let project = Project::twins("");
+    std::os::unix::fs::symlink("legacy", project.path("placeholder")).unwrap();
+    project.run_with(&["--candidate", "./placeholder"]).matches().says("synthetic evidence");
+}

@@ -265,3 +265,70 @@ fn waivers_of_version_1_still_apply() {
         .exits(0)
         .cases_are(&["waived", "matched"]);
 }
+
+fn printing(records: &str) -> String {
+    format!(
+        "printf '%s\\n' {}",
+        records.split(' ').map(|record| format!("'{record}'")).collect::<Vec<_>>().join(" ")
+    )
+}
+
+/// Each row: the rules, legacy, the candidate as it was accepted, and the same fault in another place.
+#[test]
+fn a_waiver_does_not_move_to_another_record_or_another_identifier() {
+    let steps = r#"{"by":1,"s":"lint","ok":1} {"by":1,"s":"pay","ok":1}"#;
+    let faults = [
+        r#"{"by":1,"s":"lint","ok":0} {"by":1,"s":"pay","ok":1}"#,
+        r#"{"by":1,"s":"lint","ok":1} {"by":1,"s":"pay","ok":0}"#,
+    ];
+    let things = r#"{"id":"a","is":"temp"} {"id":"b","is":"db"}"#;
+    for (rule, legacy, before, after) in [
+        ("{ interleaved: $, by: by }", steps, faults[0], faults[1]),
+        ("{ unordered: $, key: by }", steps, faults[0], faults[1]),
+        (
+            "{ interleaved: $, by: by }",
+            steps,
+            &format!(r#"{steps} {{"by":1,"rm":[]}}"#),
+            &format!(r#"{{"by":1,"rm":[]}} {steps}"#),
+        ),
+        (
+            "{ rename: [$..id, $..del] }",
+            things,
+            &format!(r#"{things} {{"del":"a"}}"#),
+            &format!(r#"{things} {{"del":"b"}}"#),
+        ),
+        ("{ ignore: $..none }", r#"{"a":1}"#, r#"{"a":1,"a":2,"a":3}"#, r#"{"a":1,"a":3,"a":2}"#),
+    ] {
+        let project =
+            accepted(pair(&printing(legacy), &printing(before), &format!("as: jsonl, rules: [{rule}]")));
+        assert_eq!(
+            with_candidate(project, &printing(after)).run().case()["status"],
+            "diverged",
+            "{rule}: {after}"
+        );
+    }
+}
+
+#[test]
+fn mending_one_item_leaves_the_waivers_of_the_others() {
+    let project = with_candidate(
+        accepted(pair(&printing("a b c"), &printing("X a b c Y"), "as: lines")),
+        &printing("a b c Y"),
+    );
+    let run = project.run().exits(1).cases_are(&["waived", "matched"]);
+    assert_eq!(column(&run.case()["waivers"], "status"), ["stale", "applied"]);
+}
+
+#[test]
+fn a_renewal_keeps_its_class_and_owner_and_the_file_stays_a_link() {
+    let project = pair("echo a", "echo b", "").file("real.yaml", "version: 1\n\"waivers\": null\n");
+    std::os::unix::fs::symlink("real.yaml", project.path(FILE)).unwrap();
+    project.run().exits(1);
+    accept(
+        &project,
+        &["--reason", "r", "--class", "intended", "--owner", "cli-team", "--expires", "2020-01-01"],
+    )
+    .exits(0);
+    accept(&project, &["--reason", "r"]).exits(0);
+    assert!(project.read("real.yaml").ends_with("class: intended\n    owner: cli-team\n"));
+}

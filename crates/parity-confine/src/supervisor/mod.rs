@@ -21,9 +21,6 @@ use self::network::Network;
 use self::seccomp::Request;
 use crate::{Connection, DEVICES, Descendants, Policy};
 
-/// How many different connections are remembered for one program.
-const MAX_CONNECTIONS: usize = 1000;
-
 /// Whether this thread can be supervised. It is filtered afterwards.
 pub(crate) fn probe() -> bool {
     // From level 2 on, Yama keeps even a parent from reading a call's arguments.
@@ -70,12 +67,7 @@ impl Supervisor {
         match calls::named(request.number) {
             Some(Call::Metadata(target)) => metadata::decide(request, target, policy),
             Some(Call::Network(destination)) => {
-                let record = &mut |connection| {
-                    if connections.len() < MAX_CONNECTIONS {
-                        connections.insert(connection);
-                    }
-                };
-                Network { request, policy, descendants, record }.decide(destination)
+                Network { request, policy, descendants, connections }.decide(destination)
             }
             None => Ok(()),
         }

@@ -1,5 +1,6 @@
 //! Decides where a program may connect or send.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 
@@ -10,6 +11,8 @@ use super::seccomp::Request;
 use super::{metadata, sockets};
 use crate::{Connection, Descendants, Policy, Protocol};
 
+/// How many different connections are remembered for one program.
+const MAX_CONNECTIONS: usize = 1000;
 const MAX_ADDRESS_BYTES: usize = size_of::<libc::sockaddr_storage>();
 /// The most messages that the kernel takes in one call.
 const MAX_MESSAGES: u64 = 1024;
@@ -20,7 +23,7 @@ pub(super) struct Network<'a> {
     pub(super) request: &'a Request,
     pub(super) policy: &'a Policy,
     pub(super) descendants: Descendants,
-    pub(super) record: &'a mut dyn FnMut(Connection),
+    pub(super) connections: &'a mut BTreeSet<Connection>,
 }
 
 impl Network<'_> {
@@ -79,11 +82,14 @@ impl Network<'_> {
         let is_allowed = is_local && self.policy.ports.contains(&address.port());
         if is_local && !is_allowed {
             let listeners = sockets::bound_to(protocol, address);
+            let attempt = Connection { protocol, address: address.to_string(), refused: false };
             // A program may poll for a server of its own that is not yet up.
             if listeners.is_empty() && protocol == Protocol::Tcp && !self.policy.any_network {
+                self.record(attempt);
                 return Err(Errno::CONNREFUSED);
             }
             if !listeners.is_empty() && self.is_hosted(&listeners) {
+                self.connections.remove(&attempt);
                 return Ok(());
             }
         }
@@ -110,8 +116,17 @@ impl Network<'_> {
 
     fn foreign(&mut self, protocol: Protocol, address: String, is_allowed: bool) -> Result<(), Errno> {
         let refused = !is_allowed && !self.policy.any_network;
-        (self.record)(Connection { protocol, address, refused });
+        self.record(Connection { protocol, address, refused });
         if refused { Err(Errno::ACCESS) } else { Ok(()) }
+    }
+
+    fn record(&mut self, connection: Connection) {
+        // A refusal decides a case, so there is always room for the first.
+        if self.connections.len() < MAX_CONNECTIONS
+            || (connection.refused && !self.connections.iter().any(|known| known.refused))
+        {
+            self.connections.insert(connection);
+        }
     }
 
     fn is_hosted(&self, listeners: &[u64]) -> bool {

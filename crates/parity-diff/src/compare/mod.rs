@@ -5,22 +5,28 @@ mod judge;
 pub(crate) mod list;
 mod matching;
 mod nearest;
+mod place;
 mod plan;
 mod rename;
 
+use std::cell::LazyCell;
 use std::cmp::Ordering;
 use std::fmt::Write;
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use self::judge::Judge;
 use self::list::List;
+use self::place::Places;
 use self::plan::Entry;
 use self::rename::Ids;
 use crate::canonical::View;
 use crate::hidden::{self, Trace};
+use crate::identity::Identifier;
 use crate::node::{Member, Mode, Node, Value};
 use crate::path::push_key;
-use crate::{Difference, Error, Identity, Kind, Outcome, Terms, identity};
+use crate::{Difference, Error, Identity, Kind, Outcome, Terms};
 
 pub(crate) use align::unequal_runs;
 
@@ -35,7 +41,8 @@ pub(crate) fn documents<'a>(
     let judge = Judge::new(terms.rules, &ids, bytes);
     let is_settled = rename::correspond(roots, &ids, &judge, terms.reviews_extras);
     judge.renew_budget();
-    let mut walk = Walk::new(&judge, outcome);
+    let roles: Roles<'_> = LazyCell::new(Box::new(|| Identifier::new(judge.canon).roles_in(roots[0])));
+    let mut walk = Walk::new(&judge, (!ids.labels().is_empty()).then_some(&roles), outcome);
     walk.pair(Some(roots[0]).filter(|root| root.is_kept()), Some(roots[1]).filter(|root| root.is_kept()));
     if roots.iter().all(|root| !root.is_kept()) {
         walk.count_hidden(roots.map(|root| vec![root]));
@@ -47,10 +54,8 @@ pub(crate) fn documents<'a>(
     }
     outcome.identify_unlisted(|| {
         roots.map(|root| {
-            // Only the canonical form knows which identifiers correspond.
-            let labelled = (!ids.labels().is_empty()).then(|| judge.canon.digest(root, View::Normal));
-            identity::of_node(root, judge.canon)
-                .and(Identity::of(labelled.into_iter().flatten().map(u64::to_le_bytes)))
+            Identifier { roles: (!ids.labels().is_empty()).then(|| &*roles), ..Identifier::new(judge.canon) }
+                .of(root)
         })
     });
     if terms.format.is_records() && roots.iter().all(|root| matches!(root.value(), Value::Array(_))) {
@@ -64,25 +69,29 @@ pub(crate) fn documents<'a>(
 pub(crate) fn streams(lists: &[List<'_>; 2], terms: &Terms<'_>, outcome: &mut Outcome) {
     let ids = Ids::default();
     let judge = Judge::new(terms.rules, &ids, 0);
-    Walk::new(&judge, outcome).lists(lists);
+    Walk::new(&judge, None, outcome).lists(lists);
     let summary = list::summary(lists, outcome);
     outcome.identify_unlisted(|| summary.sha256.each_ref().map(|digest| Identity::of([digest])));
     outcome.trace = Some(summary);
 }
 
-struct Walk<'w> {
+/// Worked out only once there is a difference to identify.
+type Roles<'r> = LazyCell<HashMap<u64, Identity>, Box<dyn FnOnce() -> HashMap<u64, Identity> + 'r>>;
+
+struct Walk<'w, 'r> {
+    roles: Option<&'w Roles<'r>>,
     judge: &'w Judge<'w>,
     outcome: &'w mut Outcome,
     path: String,
-    /// The indexes in `path` that vary from run to run, each with what stands for it in an identity.
+    /// The indexes in `path`, each with what stands for it in an identity.
     stand_ins: Vec<(Range<usize>, Identity)>,
     /// Whether some items were left unpaired only because the work budget ran out.
     is_undecided: bool,
 }
 
-impl<'w> Walk<'w> {
-    fn new(judge: &'w Judge<'w>, outcome: &'w mut Outcome) -> Self {
-        Self { judge, outcome, path: "$".to_owned(), stand_ins: Vec::new(), is_undecided: false }
+impl<'w, 'r> Walk<'w, 'r> {
+    fn new(judge: &'w Judge<'w>, roles: Option<&'w Roles<'r>>, outcome: &'w mut Outcome) -> Self {
+        Self { roles, judge, outcome, path: "$".to_owned(), stand_ins: Vec::new(), is_undecided: false }
     }
 
     fn pair<'a>(&mut self, legacy: Option<&'a Node<'a>>, candidate: Option<&'a Node<'a>>) {
@@ -128,7 +137,7 @@ impl<'w> Walk<'w> {
         let [mut legacy, mut candidate] =
             sides.map(|members| members.iter().filter(|(_, value)| value.is_kept()).peekable());
         let parent = self.path.len();
-        let mut previous: Option<&Member<'a>> = None;
+        let (mut previous, mut repeats): (Option<&Member<'a>>, usize) = (None, 0);
         loop {
             let order = match (legacy.peek(), candidate.peek()) {
                 (Some((old, _)), Some((new, _))) => old.cmp(new),
@@ -141,7 +150,11 @@ impl<'w> Walk<'w> {
             match (old, previous.filter(|(earlier, _)| earlier == key), new) {
                 // To most readers a repeated key changes the value, so it is no mere extra.
                 (None, Some((_, old)), Some((_, new))) => {
-                    self.report(Kind::Changed, || [Some(old), Some(new)])
+                    repeats += 1;
+                    self.stand_ins
+                        .push((self.path.len()..self.path.len(), Identity::of([repeats.to_string()])));
+                    self.report(Kind::Changed, || [Some(old), Some(new)]);
+                    self.stand_ins.pop();
                 }
                 _ => self.pair(old.map(|(_, value)| value), new.map(|(_, value)| value)),
             }
@@ -157,6 +170,7 @@ impl<'w> Walk<'w> {
         self.is_undecided |= plan.is_undecided;
         plan.count_hidden(lists, &mut self.outcome.usage);
         let parent = self.path.len();
+        let mut places = Places::default();
         for entry in plan.unequal {
             let (list, place) = match entry {
                 Entry::Changed(old, _) | Entry::Missing(old) => (legacy, old),
@@ -164,9 +178,9 @@ impl<'w> Walk<'w> {
             };
             let _ = write!(self.path, "[{}]", list.items[place].index);
             let outer_stand_ins = self.stand_ins.len();
-            if matches!(list.mode, Mode::Unordered(_) | Mode::Interleaved(_)) && self.outcome.has_room() {
-                let key = identity::of_key(list.node(place), list.mode, self.judge.canon);
-                self.stand_ins.push((parent..self.path.len(), key));
+            if self.outcome.has_room() {
+                let stand_in = places.of(&entry, lists, || self.identifier());
+                self.stand_ins.push((parent..self.path.len(), stand_in));
             }
             match entry {
                 Entry::Changed(old, new) => self.pair(Some(legacy.node(old)), Some(candidate.node(new))),
@@ -176,6 +190,10 @@ impl<'w> Walk<'w> {
             self.stand_ins.truncate(outer_stand_ins);
             self.path.truncate(parent);
         }
+    }
+
+    fn identifier(&self) -> Identifier<'w> {
+        Identifier { roles: self.roles.map(|roles| &**roles), ..Identifier::new(self.judge.canon) }
     }
 
     fn count_hidden(&mut self, sides: [Vec<&Node<'_>>; 2]) {
@@ -190,6 +208,7 @@ impl<'w> Walk<'w> {
     where
         'a: 'b,
     {
+        let identifier = self.identifier();
         self.outcome.push(kind, || {
             let nodes = nodes();
             let [legacy, candidate] = nodes.map(|node| node.map(|node| node.to_json().into_bytes()));
@@ -202,7 +221,7 @@ impl<'w> Walk<'w> {
             for (index, key) in self.stand_ins.iter().rev() {
                 place.replace_range(index.clone(), &format!("[{}]", key.to_hex()));
             }
-            let values = nodes.map(|node| node.map(|node| identity::of_node(node, self.judge.canon)));
+            let values = nodes.map(|node| node.map(|node| identifier.of(node)));
             Difference {
                 identity: Identity::of_pair(place.as_bytes(), values),
                 note: note.map(str::to_owned),

@@ -81,7 +81,7 @@ impl Pattern {
     }
 
     /// A search that exceeds its limit has not found it.
-    pub(crate) fn is_in(&self, text: &[u8]) -> bool {
+    pub fn is_in(&self, text: &[u8]) -> bool {
         self.0.is_match(text).unwrap_or(false)
     }
 

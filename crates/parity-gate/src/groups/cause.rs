@@ -15,8 +15,16 @@ pub(super) fn of(case: &CaseReport, difference: &Difference) -> (Symptom, String
     {
         let (symptom, failed) =
             if new == "0" { (Symptom::SilentSuccess, legacy) } else { (Symptom::Failure, candidate) };
-        let said = failed
-            .stderr
+        // A difference has the text as the rules left it.
+        let on_stderr = case
+            .differences
+            .iter()
+            .filter(|it| it.target.starts_with("stderr") && it.lines.is_some() && it.encoding.is_none());
+        let ruled = on_stderr
+            .filter_map(|it| if new == "0" { it.legacy.as_ref() } else { it.candidate.as_ref() })
+            .next();
+        let said = ruled
+            .unwrap_or(&failed.stderr)
             .lines()
             .find(|line| !line.trim().is_empty())
             .map(|line| format!(": {}", shaper.opening(line)));
@@ -37,19 +45,49 @@ pub(super) fn of(case: &CaseReport, difference: &Difference) -> (Symptom, String
         Some((prefix, file)) if !is_whole_file => format!("{prefix}:{}", shape::kind_of_file(file)),
         _ => shape::without_numbers(target),
     };
-    (symptom, format!("`{place}`: {}", what(difference, &shaper)))
+    (symptom, format!("`{place}`: {}", what(case, difference, &shaper)))
+}
+
+/// The id that the case has before `each` expands it.
+fn written_as(case: &CaseReport) -> String {
+    let tier = case.id.strip_suffix(&case.name).unwrap_or_default();
+    format!("`{tier}{}`", case.family.as_ref().unwrap_or(&case.name).replace('`', "ˋ"))
+}
+
+/// The field of a JSON record that says what sort of thing it is.
+fn sort_of(record: &str) -> Option<String> {
+    ["code", "rule", "event_type", "type", "kind", "tool", "path", "name"].into_iter().find_map(|field| {
+        let (value, _) = record.split_once(&format!("\"{field}\":\""))?.1.split_once('"')?;
+        Some(format!("`{field}: {:.40}`", shape::without_numbers(value).replace('`', "ˋ")))
+    })
 }
 
 fn endings(run: &SideRun) -> impl Iterator<Item = &String> {
     run.ended_earlier.iter().chain([&run.ended])
 }
 
-fn what(difference: &Difference, shaper: &Shaper<'_>) -> String {
+fn what(case: &CaseReport, difference: &Difference, shaper: &Shaper<'_>) -> String {
     let kind = difference.kind.as_str();
     match (&difference.legacy, &difference.candidate) {
+        (Some(record), None) | (None, Some(record))
+            if difference.path != "$" && sort_of(record).is_some() =>
+        {
+            format!(
+                "`{}` is {kind}, with {}",
+                shape::any_index(&difference.path),
+                sort_of(record).unwrap_or_default()
+            )
+        }
         _ if difference.path != "$" => format!("`{}` is {kind}", shape::any_index(&difference.path)),
-        _ if difference.encoding.is_some() => "bytes that are not text differ".to_owned(),
-        (None, None) => "more differs than is listed".to_owned(),
+        // Nothing is known of why these differ, so they go with no other case's.
+        (None, None) => format!("more differs than is listed, in {}", written_as(case)),
+        _ if difference.encoding.is_some()
+            || (difference.kind == DifferenceKind::Changed
+                && difference.lines.is_none()
+                && difference.note.is_some()) =>
+        {
+            format!("it differs as a whole, in {}", written_as(case))
+        }
         (Some(old), Some(new)) if difference.lines.is_some() => shaper.change(old, new),
         (Some(lines), None) | (None, Some(lines)) if difference.lines.is_some() => {
             match lines.lines().find(|line| !line.trim().is_empty()) {

@@ -1,5 +1,6 @@
 //! The shape of a line of output: its words, with those that vary from case to case left open.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use parity_model::report::CaseReport;
@@ -23,7 +24,7 @@ impl<'a> Shaper<'a> {
         code(self.words(line).iter())
     }
 
-    /// What one run of lines has in place of another, judged by the first line of each.
+    /// What one run of lines has in place of another, by the words that only one of them has.
     pub(super) fn change(&self, old: &str, new: &str) -> String {
         let sorted = |text: &str| {
             let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
@@ -35,11 +36,22 @@ impl<'a> Shaper<'a> {
         } else if sorted(old) == sorted(new) {
             return "lines are in another order".to_owned();
         }
-        let [old, new] =
-            [old, new].map(|text| text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default());
-        let [old_words, new_words] = [old, new].map(|line| self.words(line));
-        let [lost, gained] = [(&old_words, &new_words), (&new_words, &old_words)]
+        let [old_words, new_words] = [old, new].map(|text| {
+            let mut seen = HashSet::new();
+            text.lines()
+                .flat_map(|line| self.words(line))
+                .filter(|word| seen.insert(word.clone()))
+                .collect::<Vec<_>>()
+        });
+        let [mut lost, mut gained] = [(&old_words, &new_words), (&new_words, &old_words)]
             .map(|(own, other)| own.iter().filter(|word| !other.contains(word)).collect::<Vec<_>>());
+        // Where messages have codes, those say more than their wording does.
+        if lost.iter().chain(&gained).any(|word| is_code(word)) {
+            for words in [&mut lost, &mut gained] {
+                words.retain(|word| is_code(word));
+                words.sort();
+            }
+        }
         match (&lost[..], &gained[..]) {
             ([], []) if without_numbers(old) == without_numbers(new) => "numbers differ".to_owned(),
             ([], []) => format!("names, numbers or order differ in lines like {}", code(old_words.iter())),
@@ -52,7 +64,10 @@ impl<'a> Shaper<'a> {
     fn words(&self, line: &str) -> Vec<String> {
         let shape = |word: &str| {
             let core = word.trim_end_matches([':', ',', ';', '.']);
-            let is_argument = !core.is_empty() && self.arguments.iter().any(|argument| argument == core);
+            // A plain word may be there by chance, unless it heads a message as a program's name does.
+            let stands_out = word.ends_with(':') || !core.chars().all(char::is_alphabetic);
+            let is_argument =
+                stands_out && self.arguments.iter().any(|argument| !core.is_empty() && argument == core);
             match core {
                 _ if is_argument => format!("ARG{}", &word[core.len()..]),
                 _ if is_path(core) => format!("PATH{}", &word[core.len()..]),
@@ -65,6 +80,14 @@ impl<'a> Shaper<'a> {
 
 fn code<'a>(words: impl Iterator<Item = &'a String>) -> String {
     format!("`{}`", words.take(MAX_WORDS).map(|word| word.replace('`', "ˋ")).collect::<Vec<_>>().join(" "))
+}
+
+/// Such as `E501`.
+fn is_code(word: &str) -> bool {
+    let digits = word.trim_end_matches(':').trim_start_matches(|it: char| it.is_ascii_uppercase());
+    word.starts_with(|it: char| it.is_ascii_uppercase())
+        && digits.len() >= 2
+        && digits.bytes().all(|digit| digit.is_ascii_digit())
 }
 
 /// With or without a line and a column after it.

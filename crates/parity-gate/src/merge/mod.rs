@@ -4,6 +4,7 @@ mod layers;
 
 use std::collections::{BTreeMap, HashMap};
 
+use parity_model::Which;
 use parity_model::inventory::{Feature, Inventory};
 use parity_model::report::{CaseReport, EvidenceKind, Report, RuleReport, Shard, SideReport, Sides};
 
@@ -12,7 +13,7 @@ use crate::{Outline, conclude};
 /// Each report comes with the name of its file, and with its `shard`. There is at least one.
 pub fn merge(reports: Vec<(String, Shard, Report)>) -> Report {
     let (shards, mut gaps) = one_of_each(reports);
-    let Some((Shard { count, whole, .. }, first)) =
+    let Some((Shard { count, mut whole, .. }, first)) =
         shards.first().map(|(shard, report)| (shard.clone(), report))
     else {
         return Report::default();
@@ -25,6 +26,29 @@ pub fn merge(reports: Vec<(String, Shard, Report)>) -> Report {
             cases.len(),
             whole.cases
         ));
+    }
+    for which in Which::BOTH {
+        let ran = || {
+            reports()
+                .filter_map(|report| Some(report.sides.as_ref()?.each()[which].1))
+                .filter(|side| side.confinement.is_some())
+        };
+        let differ = |part: fn(&SideReport) -> String| {
+            ran().zip(ran().skip(1)).any(|(left, right)| part(left) != part(right))
+        };
+        // Two builds of one commit need not give the same bytes, but a script or an image is not built.
+        let is_built = reports()
+            .flat_map(|report| &report.layers)
+            .flat_map(|layer| &layer.steps)
+            .any(|step| step.run.is_some());
+        if differ(|side| format!("{:?}", (&side.sha256, &side.files, &side.version, &side.commit))) {
+            let message = format!("the shards did not all run the same file as {which}");
+            if is_built && !differ(|side| format!("{:?}", (&side.version, &side.commit))) {
+                whole.warnings.push(message)
+            } else {
+                gaps.push(message)
+            }
+        }
     }
     let layers = layers::join(&reports().collect::<Vec<_>>(), &mut cases, whole.keep_going);
     let tiers: HashMap<_, _> =

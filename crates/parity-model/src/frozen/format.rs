@@ -106,7 +106,7 @@ impl Blob {
         }
     }
 
-    fn encoded(bytes: &[u8]) -> Self {
+    pub(crate) fn encoded(bytes: &[u8]) -> Self {
         Self::Encoded { base64: STANDARD.encode(bytes) }
     }
 

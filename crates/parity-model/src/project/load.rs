@@ -7,12 +7,13 @@ use sha2::{Digest, Sha256};
 
 use super::{Project, Purpose, Request, select};
 use crate::config::{self, Config, InventoryConfig};
-use crate::frozen::{self, Frozen};
+use crate::frozen::Frozen;
 use crate::inventory::{self, Inventory};
 use crate::rules::Catalog;
 use crate::scenario::{self, Inputs, Reader};
-use crate::waivers::{self, Waivers};
-use crate::{Diagnostic, files, paths};
+use crate::store::Store;
+use crate::waivers::Waivers;
+use crate::{Diagnostic, Which, files, paths};
 
 const DEFAULT_CONFIG: &str = "parity.yaml";
 
@@ -31,11 +32,15 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
     loader.check_ids(&layers);
     let inventory = config.inventory.as_ref().and_then(|inventory| loader.inventory(inventory));
     let waivers = loader.waivers();
-    let frozen = loader.frozen(request.purpose);
+    let mut frozen = loader.frozen(request.purpose);
     let sides = loader.sides(request, &config, &layers, &frozen);
     if !loader.errors.is_empty() {
         return Err(loader.errors);
     }
+    frozen.named_legacy = request.commands[Which::Legacy]
+        .as_ref()
+        .and(sides.as_ref())
+        .map(|sides| sides[Which::Legacy].command.clone());
     inputs.identity().iter().for_each(|fixtures| loader.record("fixtures", &fixtures.to_hex()));
     let Loader { place, definition, warnings, .. } = loader;
     let mut project = Project {
@@ -126,12 +131,18 @@ impl<'a> Loader<'a> {
             }
             None => (None, Config::default()),
         };
-        let under_root = |written: &Option<String>, usual| {
-            place.root.join(written.as_deref().unwrap_or(usual)).components().collect()
+        // Two configs in one folder must not prune each other's files.
+        let stem = Path::new(&*name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let under_root = |written: &Option<String>, kind: &str| {
+            place
+                .root
+                .join(written.clone().unwrap_or_else(|| format!("{stem}-{kind}")))
+                .components()
+                .collect()
         };
         let mut loader = Self {
-            waivers_file: under_root(&config.waivers, waivers::DEFAULT_FILE),
-            frozen_folder: under_root(&config.frozen, frozen::DEFAULT_FOLDER),
+            waivers_file: under_root(&config.waivers, "waivers.yaml"),
+            frozen_folder: under_root(&config.frozen, "frozen"),
             place,
             reader,
             seen: HashMap::new(),
@@ -192,7 +203,11 @@ impl<'a> Loader<'a> {
             }
             None => {}
         }
-        Frozen { name: paths::relative(&self.place.root, &folder), folder, in_use }
+        Frozen {
+            store: Store { name: paths::relative(&self.place.root, &folder), folder },
+            in_use,
+            named_legacy: None,
+        }
     }
 
     pub(super) fn read(&mut self, path: &Path) -> Option<String> {

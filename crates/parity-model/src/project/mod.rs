@@ -125,7 +125,8 @@ impl Project {
             Purpose::Freeze(Which::Legacy) => which == Which::Legacy && case.runs_on(which),
             _ => {
                 case.runs_on(which)
-                    && !(which == Which::Legacy && self.frozen.in_use && self.frozen.has(&case.id))
+                    && !(which == Which::Legacy
+                        && self.frozen.stands_in(&case.id, case.uses_command_of(which)))
             }
         }
     }

@@ -138,13 +138,22 @@ impl Variant {
             .runs
             .iter()
             .flat_map(|run| &run.sides)
-            .flat_map(|side| &side.argv)
+            .flat_map(|side| side.argv.iter().chain(side.env.values()))
             .any(|word| word.contains(FILE_PLACEHOLDER));
+        // `setup` runs in the sandbox root, wherever the file is.
+        let from_anywhere = if case.cwd.as_os_str().is_empty() {
+            word.clone()
+        } else {
+            format!("${{SANDBOX_ROOT}}/{}/{name}", case.cwd.display())
+        };
         for side in case.runs.iter_mut().flat_map(|run| &mut run.sides) {
-            side.argv.iter_mut().for_each(|argument| *argument = argument.replace(FILE_PLACEHOLDER, &word));
+            side.argv
+                .iter_mut()
+                .chain(side.env.values_mut())
+                .for_each(|argument| *argument = argument.replace(FILE_PLACEHOLDER, &word));
             // A thousand cases that never open their file would prove what one does.
             side.argv.extend((!reads_corpus && !in_script && !in_argv).then(|| word.clone()));
-            side.env.extend(in_script.then(|| (FILE_VARIABLE.to_owned(), word.clone())));
+            side.env.extend(in_script.then(|| (FILE_VARIABLE.to_owned(), from_anywhere.clone())));
         }
     }
 }

@@ -73,7 +73,7 @@ impl Inputs {
 }
 
 /// Covers what git keeps of a file or a tree, so a fresh clone gives the same.
-pub(crate) fn identify(path: &Path) -> io::Result<Identity> {
+pub fn identify(path: &Path) -> io::Result<Identity> {
     let of_entry = |name: &Path, entry: &Entry| match entry {
         Entry::File { location, executable, .. } => {
             Ok(Identity::of_content(File::open(location)?)?.0.and([u8::from(*executable)]))

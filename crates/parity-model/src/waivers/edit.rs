@@ -37,15 +37,19 @@ impl Waivers {
     pub fn edited(&self, removed: &[&WaiverReport], added: &[NewWaiver<'_>]) -> Result<String, Diagnostic> {
         let old = self.text.as_deref().unwrap_or(HEADING);
         let mut lines: Vec<&str> = old.lines().collect();
-        let indent = match self.all.first().and_then(|first| lines.get(first.source.line - 1)) {
-            Some(line) => &line[..line.len() - line.trim_start().len()],
-            None => USUAL_INDENT,
-        };
+        let first_line = self.all.first().map(|first| lines[extent(&lines, first.source.line - 1).start]);
+        let indent = first_line.map_or(USUAL_INDENT, |line| &line[..line.len() - line.trim_start().len()]);
         let removed: HashSet<_> = removed.iter().map(|waiver| (&waiver.case, &waiver.digest)).collect();
         let is_removed = |waiver: &&WaiverReport| removed.contains(&(&waiver.case, &waiver.digest));
         let extents: Vec<_> = self.all.iter().map(|waiver| extent(&lines, waiver.source.line - 1)).collect();
-        let list_key = lines.iter().position(|line| line.starts_with("waivers:"));
-        let bare_key = list_key.map(|at| lines[at].replacen(" []", "", 1)).unwrap_or_default();
+        let list_key = lines.iter().position(|line| has_key(line, "waivers"));
+        let bare_key = list_key
+            .map(|at| {
+                [" []", " null", " ~"]
+                    .iter()
+                    .fold(lines[at].to_owned(), |line, empty| line.replacen(&format!(":{empty}"), ":", 1))
+            })
+            .unwrap_or_default();
         list_key.into_iter().for_each(|at| lines[at] = &bare_key);
         let end = extents.last().map(|last| last.end).or(list_key.map(|at| at + 1)).unwrap_or(lines.len());
         let dropped: HashSet<usize> = self
@@ -60,7 +64,7 @@ impl Waivers {
             range.filter(|at| !dropped.contains(at)).flat_map(|at| [lines[at], "\n"]).collect::<String>()
         };
         let mut text = kept(0..end);
-        if !lines.iter().any(|line| line.starts_with("version:")) {
+        if !lines.iter().any(|line| has_key(line, "version")) {
             text += &format!("version: {VERSION}\n");
         }
         if list_key.is_none() {
@@ -90,8 +94,18 @@ impl Waivers {
         let had_crlf = std::fs::read(&self.path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
         let text = if had_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
         self.path.parent().map(std::fs::create_dir_all).transpose()?;
-        files::write_atomically(&self.path, |file| file.write_all(text.as_bytes()))
+        // A link stays a link.
+        let (path, mode) = (
+            self.path.canonicalize().unwrap_or(self.path.clone()),
+            self.path.metadata().map(|old| old.permissions()),
+        );
+        files::write_atomically(&path, |file| file.write_all(text.as_bytes()))?;
+        mode.map_or(Ok(()), |mode| std::fs::set_permissions(&path, mode))
     }
+}
+
+fn has_key(line: &str, key: &str) -> bool {
+    line.split_once(':').is_some_and(|(written, _)| written.trim_end().trim_matches(['"', '\'']) == key)
 }
 
 /// The lines of the list item whose first key is on line `first`, without the comments after it.

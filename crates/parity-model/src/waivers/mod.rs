@@ -12,7 +12,6 @@ use crate::{Diagnostic, files};
 
 pub use edit::NewWaiver;
 
-pub const DEFAULT_FILE: &str = "parity-waivers.yaml";
 /// How many hexadecimal digits a difference's digest has.
 pub const DIGEST_DIGITS: usize = 32;
 const VERSION: &str = "1";

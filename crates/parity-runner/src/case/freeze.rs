@@ -1,16 +1,15 @@
 //! Runs one side of a case and stores all that it produced, unless that proves nothing.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
-use std::fs::File;
 use std::path::Path;
 
-use parity_diff::{Entry, Identity, Input};
-use parity_model::Which;
-use parity_model::frozen::{self, Blob, FileKind, Frozen, FrozenFile, FrozenResult, FrozenRun};
+use parity_diff::{Entry, Input};
+use parity_model::frozen::{self, Blob, FileKind, FrozenFile, FrozenResult, FrozenRun};
 use parity_model::report::{CaseReport, CaseStatus};
 use parity_model::scenario::Source;
+use parity_model::{Which, store};
 
+use super::fingerprint::fingerprint;
 use super::{compare, summary};
 use crate::capture::{Capture, Ran};
 use crate::turn::{Abort, Bench, Turn};
@@ -23,8 +22,8 @@ pub(super) fn freeze(
     report: &mut CaseReport,
 ) -> Result<(), Abort> {
     let (project, case) = (turn.stage.context.project, turn.case);
-    if let Some(reason) = needless(turn, which) {
-        report.reason = Some(reason.to_owned());
+    if let Some(reason) = needless(turn, which)? {
+        report.reason = Some(reason);
         return Ok(());
     }
     let capture = turn.take(which, bench, true)?;
@@ -57,25 +56,60 @@ pub(super) fn freeze(
             .collect::<Result<_, _>>()?,
         removed: removed.map(|name| store.path(name)).collect(),
     };
+    regression(turn, &result).map_or(Ok(()), Err)?;
     project.frozen.write(&result).map_err(|cause| format!("its result cannot be frozen: {cause}"))?;
     (report.status, report.reason) = (CaseStatus::Covered, None);
     Ok(())
 }
 
-fn needless(turn: &Turn<'_>, which: Which) -> Option<&'static str> {
+/// Why the case need not be run. Freezing the candidate over a baseline that holds would hide whatever it has broken since.
+fn needless(turn: &Turn<'_>, which: Which) -> Result<Option<String>, String> {
     let (project, case) = (turn.stage.context.project, turn.case);
-    let current =
-        || project.frozen.read(&case.id).ok().filter(|stored| stored.fingerprint == fingerprint(turn));
-    match which {
-        _ if !project.starts(case, which) => Some("it runs on one side only"),
-        Which::Legacy => None,
-        // Freezing the candidate over a baseline that holds would hide whatever it has broken since.
-        Which::Candidate => match current()?.from {
-            Which::Legacy => Some("legacy's own result still holds"),
-            Which::Candidate => (!project.filtered)
-                .then_some("its result still holds; name the case with `--case` to replace it"),
-        },
+    let frozen = &project.frozen;
+    if !project.starts(case, which) {
+        return Ok(Some("it runs on one side only".to_owned()));
+    } else if which == Which::Legacy {
+        return Ok(None);
     }
+    let unusable = |fault| {
+        format!(
+            "the frozen result `{}` {fault}; restore it, or delete it if it is to be replaced",
+            frozen.store.name_of(&case.id)
+        )
+    };
+    let (stored, fingerprint) = (
+        frozen.store.has(&case.id).then(|| frozen.read(&case.id)).transpose().map_err(unusable)?,
+        fingerprint(turn),
+    );
+    if let Some(stored) = stored.filter(|stored| stored.fingerprint == fingerprint) {
+        return Ok(match stored.from {
+            Which::Legacy => Some("legacy's own result still holds".to_owned()),
+            Which::Candidate => (!project.filtered)
+                .then(|| "its result still holds; name the case with `--case` to replace it".to_owned()),
+        });
+    }
+    let Some((_, old_id)) = turn.stage.orphaned_results().iter().find(|(known, _)| *known == fingerprint)
+    else {
+        return Ok(None);
+    };
+    frozen.write(&FrozenResult { case: case.id.clone(), ..frozen.read(old_id)? })?;
+    Ok(Some(format!("legacy's result for `{old_id}` holds for it, and was carried over")))
+}
+
+/// A legacy that has lost its runtime fails every case, and must not replace what it did when it worked.
+fn regression(turn: &Turn<'_>, result: &FrozenResult) -> Option<String> {
+    let project = turn.stage.context.project;
+    let stored = project
+        .frozen
+        .read(&result.case)
+        .ok()
+        .filter(|stored| stored.fingerprint == result.fingerprint && !project.filtered)?;
+    let (_, now) =
+        stored.runs.iter().zip(&result.runs).find(|(then, now)| then.ended == "0" && now.ended != "0")?;
+    Some(format!(
+        "it ended with {}, where its frozen result has 0; name the case with `--case` to replace that",
+        now.ended
+    ))
 }
 
 /// What would make the case an error or a failure against any candidate at all.
@@ -105,22 +139,6 @@ fn flaw(turn: &Turn<'_>, which: Which, capture: &Capture) -> Option<String> {
         .or(unmet_ending)
         .or_else(violated)
         .or_else(uncomparable)
-}
-
-/// That of the case, and of the project's files that both sides are given by `${PROJECT_ROOT}/…`.
-pub(super) fn fingerprint(turn: &Turn<'_>) -> String {
-    let shared_words = turn.case.runs.iter().flat_map(|run| {
-        let [legacy, candidate] = &run.sides;
-        legacy.argv.iter().filter(|word| candidate.argv.contains(word))
-    });
-    let inputs: BTreeSet<_> =
-        shared_words.filter_map(|word| Some(word.split_once("${PROJECT_ROOT}/")?.1)).collect();
-    let files = inputs
-        .into_iter()
-        .map(|input| turn.stage.context.project.root.join(input))
-        .filter(|file| file.is_file());
-    let contents = files.filter_map(|file| Some(Identity::of_content(File::open(file).ok()?).ok()?.0));
-    format!("{:.32}", contents.fold(turn.case.fingerprint(), Identity::and).to_hex())
 }
 
 /// Turns what was captured into what is stored.
@@ -183,10 +201,9 @@ impl Store<'_> {
     }
 
     fn blob(&mut self, input: Input<'_>) -> Result<Blob, Abort> {
-        self.room = self
-            .room
-            .checked_sub(input.size()?)
-            .ok_or_else(|| format!("its result cannot be frozen: {}", Frozen::too_large()))?;
+        self.room = self.room.checked_sub(input.size()?).ok_or_else(|| {
+            format!("its result cannot be frozen: {}", store::too_large(frozen::MAX_RESULT_BYTES))
+        })?;
         let bytes: Cow<'_, [u8]> = input.load().map_err(|error| error.to_string())?;
         Ok(Blob::of(&self.turn.replacements.apply(&bytes)))
     }

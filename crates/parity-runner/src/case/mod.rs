@@ -1,6 +1,7 @@
 //! Runs one case: legacy, then the candidate at the same path, then the comparison.
 
 mod compare;
+mod fingerprint;
 mod freeze;
 mod observe;
 mod pool;
@@ -16,7 +17,7 @@ use parity_gate::conditions::{self, Hindrance};
 use parity_model::Which;
 use parity_model::project::{Layer, Purpose};
 use parity_model::report::{CaseReport, CaseStatus, Difference};
-use parity_model::scenario::{Case, Source};
+use parity_model::scenario::{Case, Ending, Source};
 
 use crate::capture::Capture;
 use crate::side::Stage;
@@ -126,6 +127,17 @@ fn prove(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseReport) -> Res
     let candidate =
         case.runs_on(Which::Candidate).then(|| turn.take(Which::Candidate, bench, false)).transpose()?;
     report.candidate = candidate.as_ref().map(|capture| summary::side(turn, capture));
+    // With no legacy beside it, nothing else would show that it never got going.
+    for (run, ran) in
+        candidate.iter().filter(|_| legacy.is_none()).flat_map(|capture| case.runs.iter().zip(&capture.runs))
+    {
+        let never_ran = parity_gate::case::broken_baseline(case, run, Which::Candidate, &ran.finished.ending);
+        let never_ran = never_ran.filter(|_| matches!(ran.finished.ending, Ending::Exited(_)));
+        never_ran.or(turn.hindrance(Which::Candidate, run, ran)?).map_or(Ok(()), Err)?;
+    }
+    if case.cwd.starts_with("tmp") && case.sources().any(|source| *source == Source::OtherFiles) {
+        report.warnings.push("its `cwd` is under `tmp/`, where `files` compares nothing".to_owned());
+    }
     let sides = [legacy.as_ref(), candidate.as_ref()];
     let findings = examine(turn, sides, frozen.as_ref().map(|frozen| &frozen.command[..]), report)?;
     parity_gate::case::judge(case, findings, report);

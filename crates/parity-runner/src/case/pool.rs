@@ -17,8 +17,10 @@ use crate::side::Stage;
 use crate::turn::Bench;
 use crate::{Context, Event};
 
-/// Once a run's cases hold this much, each further one keeps only its first difference.
+/// Once a run's cases hold this much, each further one keeps the values of only its first difference.
 const DETAIL_BUDGET_BYTES: usize = 64 << 20;
+/// And from here on, nothing of the others.
+const DIGEST_BUDGET_BYTES: usize = 192 << 20;
 /// Comparing deeply nested data recurses.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -88,7 +90,7 @@ impl<'a> Cases<'a> {
     }
 
     fn retain(&mut self, mut report: CaseReport) -> CaseReport {
-        if self.retained_bytes > DETAIL_BUDGET_BYTES {
+        if self.retained_bytes > DIGEST_BUDGET_BYTES {
             // The first that nothing excuses is the one to keep.
             report.differences.sort_by_key(|difference| difference.review || difference.waived);
             let dropped = report.differences.split_off(report.differences.len().min(1));
@@ -104,6 +106,18 @@ impl<'a> Cases<'a> {
                 }));
             }
             report.differences.shrink_to_fit();
+        }
+        if self.retained_bytes > DETAIL_BUDGET_BYTES {
+            for difference in report.differences.iter_mut().skip(1) {
+                let blank = |value: &Option<String>| value.as_ref().map(|_| String::new());
+                (difference.legacy, difference.candidate) =
+                    (blank(&difference.legacy), blank(&difference.candidate));
+                difference
+                    .lines
+                    .iter_mut()
+                    .for_each(|lines| (lines.before, lines.after) = Default::default());
+                difference.truncated = true;
+            }
             let observed =
                 report.observations.iter_mut().flat_map(|it| [&mut it.legacy, &mut it.candidate]).flatten();
             observed.for_each(|observed| (observed.text, observed.truncated) = (String::new(), true));

@@ -15,7 +15,7 @@ use parity_model::scenario::Ending;
 use parity_model::{Which, paths};
 use rustix::fs::FileType;
 
-use super::freeze::fingerprint;
+use super::fingerprint::fingerprint;
 use crate::capture::{Capture, Ran, Spool};
 use crate::process::Finished;
 use crate::sandbox::{Scratch, Writer};
@@ -37,7 +37,8 @@ pub(super) fn stored(turn: &Turn<'_>) -> Result<Option<FrozenResult>, Abort> {
         }
     });
     current.map(Some).map_err(|fault| {
-        format!("the frozen result `{}` {fault}; {}", project.frozen.name_of(&case.id), mend(turn)).into()
+        format!("the frozen result `{}` {fault}; {}", project.frozen.store.name_of(&case.id), mend(turn))
+            .into()
     })
 }
 

@@ -55,7 +55,8 @@ impl Stage<'_> {
         if self.sides[which].side.image.is_some() {
             // A container reaches a port only by sharing this machine's whole network.
             let is_cut_off = !allow.network && allow.ports.is_empty();
-            let (tcp, udp, unix_sockets) = (is_cut_off, is_cut_off, is_cut_off);
+            // A socket in the mounted repository can be reached, read-only though that is.
+            let (tcp, udp, unix_sockets) = (is_cut_off, is_cut_off, false);
             return Confinement {
                 by: vec!["container".to_owned()],
                 files: true,
@@ -88,7 +89,13 @@ impl Stage<'_> {
         let is_same = |run: &Run| {
             let [legacy, candidate] = &run.sides;
             match (&legacy.command, &candidate.command) {
-                _ if legacy.env != candidate.env => false,
+                _ if legacy.env != candidate.env
+                    || self.leads_into_checkout(
+                        legacy.argv.iter().chain(legacy.env.values()).chain(&run.pipeline),
+                    ) =>
+                {
+                    false
+                }
                 (None, None) => legacy.argv == candidate.argv && self.are_twins(),
                 _ => self.start_alike(Which::BOTH.map(|which| {
                     let command =
@@ -98,6 +105,11 @@ impl Stage<'_> {
             }
         };
         case.only.is_none() && case.runs.iter().all(is_same)
+    }
+
+    /// Whether the words name the project's files, and the sides have those from different commits.
+    fn leads_into_checkout<'w>(&self, mut words: impl Iterator<Item = &'w String>) -> bool {
+        self.sides.iter().any(|side| !side.is_at_head) && words.any(|word| word.contains("PROJECT_ROOT"))
     }
 
     fn are_twins(&self) -> bool {
@@ -113,6 +125,9 @@ impl Stage<'_> {
             let mut words: Vec<OsString> = command.iter().map(in_project).collect();
             if let Some((first, found)) = words.first_mut().zip(prepared.find(self.context, command)) {
                 *first = found.into();
+            }
+            for word in words.iter_mut().filter(|word| Path::new(word).is_absolute()) {
+                *word = Path::new(word).canonicalize().map_or(word.clone(), Into::into);
             }
             // A checkout of this very commit is the project over again.
             for word in words.iter_mut().filter(|_| prepared.is_at_head) {
@@ -133,7 +148,7 @@ impl Stage<'_> {
                 build.filter(|_| command.iter().any(|word| path_in_project(word).is_some())),
             )
         });
-        legacy == candidate
+        legacy == candidate && !self.leads_into_checkout(legacy.2.values())
     }
 }
 
@@ -161,9 +176,8 @@ impl Prepared<'_> {
     /// `None` for a program in an image.
     fn find(&self, context: &Context<'_>, command: &[String]) -> Option<PathBuf> {
         let env = context.project.surroundings.0[self.which].clone();
-        let changes = context
-            .environment
-            .for_step(&self.side.env.clone().into_iter().chain(env).collect(), &context.project.root);
+        let changes =
+            context.environment.for_step(&self.side.env.clone().into_iter().chain(env).collect(), &self.root);
         let name = self.command_word(command.first().filter(|_| self.side.image.is_none())?, None);
         context.environment.find_program(&name, &changes, Path::new("/"))
     }

@@ -30,6 +30,7 @@ pub(crate) struct Stage<'a> {
     pub(crate) hosts: Vec<i32>,
     abilities: OnceLock<Abilities>,
     are_twins: OnceLock<bool>,
+    orphaned_results: OnceLock<Vec<(String, String)>>,
     scratch: OnceLock<Result<Scratch, String>>,
 }
 
@@ -56,6 +57,7 @@ impl<'a> Stage<'a> {
             hosts: Vec::new(),
             abilities: OnceLock::new(),
             are_twins: OnceLock::new(),
+            orphaned_results: OnceLock::new(),
             scratch: OnceLock::new(),
         }
     }
@@ -65,6 +67,13 @@ impl<'a> Stage<'a> {
         *self.abilities.get_or_init(|| {
             if self.context.options.allows_side_effects { Abilities::default() } else { Abilities::probe() }
         })
+    }
+
+    /// The fingerprint and the id of each of legacy's frozen results whose case has gone, or has been renamed.
+    pub(crate) fn orphaned_results(&self) -> &[(String, String)] {
+        let project = self.context.project;
+        self.orphaned_results
+            .get_or_init(|| project.frozen.orphans(project.all_cases().map(|case| case.id.as_str())))
     }
 
     pub(crate) fn scratch(&self) -> Result<&Scratch, String> {

@@ -78,7 +78,12 @@ impl Turn<'_> {
             ("--tty", run.terminal.is_some()),
         ];
         words.extend(flags.into_iter().filter(|(_, is_wanted)| *is_wanted).map(|(flag, _)| flag.into()));
-        let writable = self.writable()?;
+        // Otherwise the client would keep Ctrl-P for itself.
+        words.extend(run.terminal.map(|_| "--detach-keys=ctrl-^,ctrl-^,ctrl-^".into()));
+        if run.pipeline.is_some() {
+            self.export_program(Path::new("/bin/sh"), &command.words, &mut command.env, bench)?;
+        }
+        let writable = self.writable(run, bench)?;
         let sources = [&context.project.root, &self.stage.sides[which].root]
             .map(|root| (paths::repository(root), is_free));
         let mounts = sources
@@ -89,13 +94,14 @@ impl Turn<'_> {
             words.extend(container.docker.mount(path, is_writable)?);
         }
         if let Some(pipeline) = &run.pipeline {
-            self.export_program(Path::new("/bin/sh"), &command.words, &mut command.env, bench)?;
+            // As on this machine, a signal reaches all of a pipeline.
+            command.env.insert("TINI_KILL_PROCESS_GROUP".to_owned(), Some("1".into()));
             command.words = vec![
                 "sh".into(),
                 "-c".into(),
                 docker::SHELL.into(),
                 "sh".into(),
-                self.roots().expand(pipeline),
+                self.roots(which).expand(pipeline),
             ];
         }
         let mut program = command.words.into_iter();

@@ -79,7 +79,7 @@ impl Performer<'_, '_> {
             program.listen(Duration::MAX)?;
         }
         if let Some(text) = &cue.output {
-            program.wait_for(self.turn.roots().expand(text).as_encoded_bytes())?;
+            program.wait_for(self.turn.roots(self.which).expand(text).as_encoded_bytes())?;
         }
         let settling = if matches!(cue.action, Action::Keys(_)) { BEFORE_TYPING } else { Duration::ZERO };
         program.wait(cue.delay.unwrap_or(settling))
@@ -89,7 +89,7 @@ impl Performer<'_, '_> {
     fn act(&mut self, cue: &Cue, program: &mut Program) -> Result<Option<(Ending, Vec<u8>)>, Abort> {
         let was_done = match &cue.action {
             Action::Keys(keys) => {
-                program.type_keys(self.turn.roots().expand(keys).as_encoded_bytes()).is_some()
+                program.type_keys(self.turn.roots(self.which).expand(keys).as_encoded_bytes()).is_some()
             }
             Action::Signal(name) => match self.container {
                 Some(container) => container.signal(name),
@@ -111,6 +111,7 @@ impl Performer<'_, '_> {
         let cancel = self.turn.stage.context.cancel;
         let outcome = self.turn.run_script(
             ("during", script),
+            self.which,
             env,
             (self.sandbox, self.scripts),
             cancel,

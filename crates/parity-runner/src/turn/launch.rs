@@ -11,9 +11,11 @@ use parity_model::{Env, Which};
 
 use super::container::Container;
 use super::{Abort, Bench, Turn};
-use crate::environment::{Changes, is_program};
+use crate::environment::{Changes, Roots, is_program};
 use crate::process::{self, Launch};
 
+/// A file beside the sandbox root, to which `$PROGRAM` adds a line when it starts.
+const STARTED: &str = "started";
 const USUAL_TERMINAL: &str = "xterm-256color";
 
 /// One run of one side, with everything expanded.
@@ -42,13 +44,19 @@ impl<'a> Turn<'a> {
             written_env.entry("TERM".to_owned()).or_insert_with(|| USUAL_TERMINAL.to_owned());
         }
         let environment = prepared.image.as_ref().map_or(&context.environment, |image| &image.environment);
-        let command = Command {
+        let mut command = Command {
             words: command
-                .chain(run.sides[which].argv.iter().map(|word| self.roots().expand(word)))
+                .chain(run.sides[which].argv.iter().map(|word| self.roots(which).expand(word)))
                 .collect(),
-            env: environment.for_sandbox(&written_env, &self.root, &context.project.root),
+            env: environment.for_sandbox(&written_env, &self.root, &prepared.root),
             cwd: self.cwd(&bench.sandbox)?,
         };
+        // These would speak of the user's own terminal.
+        for name in
+            ["COLUMNS", "LINES"].into_iter().filter(|_| run.terminal.is_some() && prepared.image.is_none())
+        {
+            command.env.entry(name.to_owned()).or_default();
+        }
         match &prepared.image {
             Some(image) => {
                 let container = Container::new(context.docker()?);
@@ -84,7 +92,7 @@ impl<'a> Turn<'a> {
             }));
         }
         if let Some(name) = prepared.side.argv0.as_ref().filter(|_| run.sides[which].command.is_none()) {
-            command.words[0] = self.roots().expand(name);
+            command.words[0] = self.roots(which).expand(name);
         }
         if let Some(pipeline) = &run.pipeline {
             let bash = self.bash("pipeline")?;
@@ -93,10 +101,10 @@ impl<'a> Turn<'a> {
             self.export_program(&bash, &words, &mut command.env, bench)?;
             command.words =
                 ["bash", "--noprofile", "--norc", "-o", "pipefail", "-c", "--"].map(Into::into).into();
-            command.words.push(self.roots().expand(pipeline));
+            command.words.push(self.roots(which).expand(pipeline));
             program = bash;
         }
-        let confinement = self.policy(bench)?;
+        let confinement = self.policy(run, bench)?;
         Ok(Launch {
             program: program.into(),
             argv: command.words,
@@ -116,19 +124,23 @@ impl<'a> Turn<'a> {
     ) -> Result<(), Abort> {
         let words = shlex::bytes::try_join(words.iter().map(|word| word.as_bytes()))
             .map_err(|error| error.to_string())?;
-        let script = [b"#!", shell.as_os_str().as_bytes(), b"\nexec ", &words, b" \"$@\"\n"].concat();
+        let mark = bench.sandbox.store_script(STARTED, b"")?;
+        let mark = shlex::bytes::try_quote(mark.as_os_str().as_bytes()).map_err(|error| error.to_string())?;
+        let script =
+            [b"#!", shell.as_os_str().as_bytes(), b"\necho >>", &mark, b"\nexec ", &words, b" \"$@\"\n"]
+                .concat();
         env.insert("PROGRAM".to_owned(), Some(bench.sandbox.store_script("program", &script)?.into()));
         process::await_spawns();
         Ok(())
     }
 
-    fn policy(&self, bench: &Bench<'_>) -> Result<Option<(Abilities, Policy)>, Abort> {
+    fn policy(&self, run: &Run, bench: &Bench<'_>) -> Result<Option<(Abilities, Policy)>, Abort> {
         let abilities = self.stage.abilities();
         if abilities == Abilities::default() {
             return Ok(None);
         }
         let policy = Policy {
-            writable: self.writable()?.into_iter().map(Into::into).collect(),
+            writable: self.writable(run, bench)?.into_iter().map(Into::into).collect(),
             any_network: self.case.allow.network,
             ports: self.case.allow.ports.clone(),
             hosts: self.stage.hosts.iter().copied().chain(bench.scripts.pid()).collect(),
@@ -136,8 +148,13 @@ impl<'a> Turn<'a> {
         Ok(Some((abilities, policy)))
     }
 
-    /// The sandbox, and the paths that the case allows.
-    pub(super) fn writable(&self) -> Result<Vec<PathBuf>, Abort> {
+    /// Whether the latest pipeline has started the program.
+    pub(super) fn has_started(&self, bench: &Bench<'_>) -> bool {
+        bench.sandbox.folder().join(STARTED).metadata().is_ok_and(|mark| mark.len() > 0)
+    }
+
+    /// The sandbox, the paths that the case allows, and a pipeline's mark.
+    pub(super) fn writable(&self, run: &Run, bench: &Bench<'_>) -> Result<Vec<PathBuf>, Abort> {
         let context = self.stage.context;
         let allowed = self.case.allow.paths.iter().map(|written| {
             let home = written.strip_prefix("~/").map(|rest| format!("${{HOME}}/{rest}"));
@@ -146,7 +163,11 @@ impl<'a> Turn<'a> {
             if let Some(name) = context.environment.first_unset(written) {
                 return Err(format!("`allow` names `{written}`, but `{name}` is not set"));
             }
-            let path = context.project.root.join(context.environment.expand_value(written, self.roots()));
+            let path =
+                context.project.root.join(context.environment.expand_value(
+                    written,
+                    Roots { sandbox: Some(&self.root), project: &context.project.root },
+                ));
             path.canonicalize().map_err(|error| {
                 format!(
                     "`allow` names `{written}`: {}; create it in `setup` or `before`, or name its folder",
@@ -154,7 +175,8 @@ impl<'a> Turn<'a> {
                 )
             })
         });
-        Ok([Ok(self.root.clone())].into_iter().chain(allowed).collect::<Result<_, _>>()?)
+        let mark = run.pipeline.as_ref().map(|_| bench.sandbox.folder().join(STARTED));
+        Ok([self.root.clone()].into_iter().chain(mark).map(Ok).chain(allowed).collect::<Result<_, _>>()?)
     }
 
     pub(super) fn written_env(&self, which: Which, run: &Run) -> Env {

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use parity_model::Which;
 use parity_model::files::describe;
 use parity_model::scenario::{Content, Item, Placed};
 
@@ -12,7 +13,7 @@ use crate::process;
 use crate::sandbox::{Sandbox, Writer};
 
 impl Turn<'_> {
-    pub(super) fn lay_files(&self, sandbox: &mut Sandbox<'_>) -> Result<(), Abort> {
+    pub(super) fn lay_files(&self, which: Which, sandbox: &mut Sandbox<'_>) -> Result<(), Abort> {
         if self.case.files.is_empty() {
             return Ok(());
         }
@@ -25,16 +26,16 @@ impl Turn<'_> {
                     describe(&error)
                 )
             };
-            self.lay(placed, sandbox.writer()).map_err(refused)?;
+            self.lay(which, placed, sandbox.writer()).map_err(refused)?;
         }
         process::await_spawns();
         Ok(sandbox.writer().fix_times()?)
     }
 
-    fn lay(&self, Placed { path, item }: &Placed, writer: Writer<'_>) -> io::Result<()> {
+    fn lay(&self, which: Which, Placed { path, item }: &Placed, writer: Writer<'_>) -> io::Result<()> {
         match item {
             Item::File { content: Content::Text(text), executable } => {
-                writer.file(path, self.roots().expand(text).as_encoded_bytes(), *executable)
+                writer.file(path, self.roots(which).expand(text).as_encoded_bytes(), *executable)
             }
             Item::File { content: Content::Bytes(bytes), executable } => {
                 writer.file(path, &bytes[..], *executable)
@@ -42,7 +43,7 @@ impl Turn<'_> {
             Item::File { content: Content::File(file), executable } => {
                 writer.file(path, File::open(&file.path)?, *executable)
             }
-            Item::Link(target) => writer.link(path, self.roots().expand(target).as_ref()),
+            Item::Link(target) => writer.link(path, self.roots(which).expand(target).as_ref()),
             Item::Folder => writer.folder(path).map(drop),
             Item::Copy(fixture) => writer.copy(&fixture.path, path),
         }

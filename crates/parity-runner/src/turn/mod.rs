@@ -2,6 +2,7 @@
 
 mod container;
 mod cues;
+mod defect;
 mod launch;
 mod lay;
 mod program;
@@ -123,7 +124,7 @@ impl<'a> Turn<'a> {
         act: impl FnOnce(&mut Bench<'_>) -> Result<(Vec<Ran>, Option<String>), Abort>,
     ) -> Result<Capture, Abort> {
         bench.sandbox.reset()?;
-        self.lay_files(&mut bench.sandbox)?;
+        self.lay_files(which, &mut bench.sandbox)?;
         let acted = self.set_up(which, bench).and_then(|()| {
             let before = bench.sandbox.snapshot()?;
             Ok((before, act(bench)?))
@@ -144,7 +145,7 @@ impl<'a> Turn<'a> {
         // Two programs that could not write would fail alike.
         if bench.scratch.is_full() {
             return Err(Abort::Error(
-                "the disk that holds the sandboxes is full; make room, or set TMPDIR".to_owned(),
+                "the disk that holds the sandboxes is full; make room, or point TMPDIR at a folder outside the project".to_owned(),
             ));
         }
         let ((before, (runs, defect)), after) = (acted?, after?);
@@ -167,8 +168,9 @@ impl<'a> Turn<'a> {
         })
     }
 
-    pub(crate) fn roots(&self) -> Roots<'_> {
-        Roots { sandbox: Some(&self.root), project: &self.stage.context.project.root }
+    /// A side that is another commit has that commit's project, or it could run today's code.
+    pub(crate) fn roots(&self, which: Which) -> Roots<'_> {
+        Roots { sandbox: Some(&self.root), project: &self.stage.sides[which].root }
     }
 }
 

@@ -1,11 +1,10 @@
-//! Runs the tested program once, and says whether that run can serve as the truth.
+//! Runs the tested program once.
 
 use std::borrow::Cow;
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::mpsc;
 
-use parity_gate::denial::{self, Confined};
 use parity_model::scenario::{Content, Ending, Run, Source};
 use parity_model::{Which, files};
 
@@ -74,34 +73,16 @@ impl Turn<'_> {
         {
             return Err(format!("{name}'s container could not start: {complaint}").into());
         }
+        // A side's probe has no id, and need not start the program.
+        let has_timed_out = finished.ending == Ending::TimedOut;
+        if run.pipeline.is_some() && !self.case.id.is_empty() && !has_timed_out && !self.has_started(bench) {
+            let said = crate::excerpt::start(&self.replacements.apply(stderr.head()), 400);
+            return Err(format!("the pipeline ended without ever starting {which}\n{said}")
+                .trim_end()
+                .to_owned()
+                .into());
+        }
         let Performance { transcript, missed } = performance.transpose()?.unwrap_or_default();
         Ok(Ran { finished, stdout, stderr, transcript, missed_cue: missed })
-    }
-
-    /// Why this run cannot serve as the truth, if it cannot.
-    pub(super) fn defect(&self, which: Which, run: &Run, ran: &Ran) -> io::Result<Option<String>> {
-        let missed = ran.missed_cue.as_ref().map(|missed| format!("for {which}, {missed}"));
-        Ok(match (parity_gate::case::broken_baseline(self.case, run, which, &ran.finished.ending), missed) {
-            (Some(broken), Some(missed)) => Some(format!("{missed}\n{broken}")),
-            (Some(broken), None) => Some(broken),
-            (None, missed) => {
-                self.sign_of_denial(which, run, ran)?.map(|sign| denial::reason(which, &sign)).or(missed)
-            }
-        })
-    }
-
-    pub(crate) fn sign_of_denial(&self, which: Which, run: &Run, ran: &Ran) -> io::Result<Option<String>> {
-        let guards = self.stage.confinement(which, &self.case.allow);
-        let refused: Vec<_> =
-            ran.finished.connections.iter().filter(|it| it.refused).map(ToString::to_string).collect();
-        let tails = [ran.stderr.tail()?, ran.stdout.tail()?];
-        let confined = Confined {
-            guards_files: guards.files || guards.metadata,
-            guards_network: guards.tcp,
-            ending: &ran.finished.ending,
-            output: &[ran.stderr.head(), ran.stdout.head(), &tails[0], &tails[1]],
-            refused: &refused,
-        };
-        Ok(confined.sign(&run.expect[which]))
     }
 }

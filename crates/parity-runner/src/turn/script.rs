@@ -28,7 +28,7 @@ impl Turn<'_> {
         let mut log = Log::new(&self.stage.context.scrubber);
         let env = self.script_env(which);
         let outcome =
-            self.run_script(script, env, (&bench.sandbox, &mut bench.scripts), cancel, &mut |bytes| {
+            self.run_script(script, which, env, (&bench.sandbox, &mut bench.scripts), cancel, &mut |bytes| {
                 log.take(bytes, &mut |_| ());
                 ControlFlow::Continue(())
             });
@@ -50,13 +50,14 @@ impl Turn<'_> {
         context.environment.for_sandbox(
             &self.written_env(which, &self.case.runs[0]),
             &self.root,
-            &context.project.root,
+            &self.stage.sides[which].root,
         )
     }
 
     pub(super) fn run_script(
         &self,
         (name, text): Script<'_>,
+        which: Which,
         env: Changes,
         (sandbox, warden): (&Sandbox<'_>, &mut Warden),
         cancel: &Cancel,
@@ -64,7 +65,7 @@ impl Turn<'_> {
     ) -> Result<Result<Ending, Stopped>, Abort> {
         let bash = self.bash(name)?;
         // In a file, the script is not the input of the commands in it, and may be of any length.
-        let file = sandbox.store_script(name, self.roots().expand(text).as_encoded_bytes())?;
+        let file = sandbox.store_script(name, self.roots(which).expand(text).as_encoded_bytes())?;
         let launch = Launch {
             program: bash.into(),
             argv: vec!["bash".into(), file.into()],

@@ -1,5 +1,6 @@
 //! The real image, started as GitHub's runner starts it.
 
+mod image_side;
 mod image_step;
 
 use std::fs::File;

@@ -1,0 +1,46 @@
+//! Tells when a frozen result no longer answers its case. This is a stored format.
+
+use std::collections::BTreeSet;
+
+use parity_diff::Identity;
+use parity_model::Which;
+use parity_model::scenario::{self, Case};
+
+use crate::turn::Turn;
+
+/// These differ from one machine to the next, and say where things are, not what to do.
+const OF_THE_MACHINE: [&str; 4] = ["PATH", "HOME", "SANDBOX_ROOT", "PROJECT_ROOT"];
+
+/// That of the case as it is written, and of what its words lead to: the project's files and parity's variables.
+pub(super) fn fingerprint(turn: &Turn<'_>) -> String {
+    let (context, case) = (turn.stage.context, turn.case);
+    let project = context.project;
+    // What only legacy is given may be legacy's own code, which is going to be deleted.
+    let [legacy, candidate] = Which::BOTH.map(|which| paths_given(case, which));
+    let inputs = legacy
+        .intersection(&candidate)
+        .map(|path| project.root.join(path))
+        .filter(|path| !project.frozen.store.folder.starts_with(path));
+    let values = case.runs.iter().flat_map(|run| run.sides[Which::Legacy].env.values());
+    let names =
+        values.flat_map(|value| value.split("${").skip(1)).filter_map(|after| Some(after.split_once('}')?.0));
+    let names: BTreeSet<_> = names
+        .filter(|name| !OF_THE_MACHINE.contains(name) && !project.secrets.iter().any(|secret| secret == name))
+        .collect();
+    let variables = names
+        .into_iter()
+        .map(|name| Identity::of(context.environment.get(name).map(|value| value.as_encoded_bytes())));
+    let all = inputs.filter_map(|path| scenario::identify(&path).ok()).chain(variables);
+    format!("{:.32}", all.fold(case.fingerprint(), Identity::and).to_hex())
+}
+
+/// A search path leads to programs, and not to input.
+fn paths_given(case: &Case, which: Which) -> BTreeSet<&str> {
+    let sides = case.runs.iter().map(|run| &run.sides[which]);
+    let words = sides.flat_map(|side| {
+        side.argv
+            .iter()
+            .chain(side.env.iter().filter(|(name, _)| !name.ends_with("PATH")).map(|(_, value)| value))
+    });
+    words.filter_map(|word| Some(word.split_once("${PROJECT_ROOT}/")?.1)).collect()
+}

@@ -1,0 +1,60 @@
+//! Says whether a run can serve as the truth.
+
+use std::io;
+
+use parity_gate::denial::{self, Confined};
+use parity_model::Which;
+use parity_model::scenario::Run;
+
+use super::Turn;
+use crate::capture::Ran;
+
+impl Turn<'_> {
+    /// Why this run cannot serve as the truth, if it cannot.
+    pub(super) fn defect(&self, which: Which, run: &Run, ran: &Ran) -> io::Result<Option<String>> {
+        let missed = ran.missed_cue.as_ref().map(|missed| format!("for {which}, {missed}"));
+        Ok(match (parity_gate::case::broken_baseline(self.case, run, which, &ran.finished.ending), missed) {
+            (Some(broken), Some(missed)) => Some(format!("{missed}\n{broken}")),
+            (Some(broken), None) => Some(broken),
+            (None, missed) => self.hindrance(which, run, ran)?.or(missed),
+        })
+    }
+
+    /// Why it seems that something other than the case decided what the program did.
+    pub(crate) fn hindrance(&self, which: Which, run: &Run, ran: &Ran) -> io::Result<Option<String>> {
+        let mut written = run.sides[which].argv.iter().chain(&run.pipeline).chain(&self.case.setup);
+        let fills_on_purpose = written.any(|text| text.contains("/dev/full"));
+        let full_disk = self
+            .with_output(ran, |output| denial::full_disk(which, output, &run.expect[which]))?
+            .filter(|_| !fills_on_purpose);
+        // A later command would hide its exit code.
+        let stderr = String::from_utf8_lossy(if run.pipeline.is_some() { ran.stderr.head() } else { &[] });
+        let absent =
+            stderr.lines().find(|line| line.starts_with("bash: ") && line.ends_with(": command not found"));
+        let absent = absent.map(|line| format!("the pipeline needs a program that is not here: {line}"));
+        Ok(self
+            .sign_of_denial(which, run, ran)?
+            .map(|sign| denial::reason(which, &sign))
+            .or(full_disk)
+            .or(absent))
+    }
+
+    pub(crate) fn sign_of_denial(&self, which: Which, run: &Run, ran: &Ran) -> io::Result<Option<String>> {
+        let guards = self.stage.confinement(which, &self.case.allow);
+        let refused: Vec<_> =
+            ran.finished.connections.iter().filter(|it| it.refused).map(ToString::to_string).collect();
+        self.with_output(ran, |output| {
+            let (guards_files, guards_network) = (guards.files || guards.metadata, guards.tcp);
+            Confined { guards_files, guards_network, ending: &ran.finished.ending, output, refused: &refused }
+                .sign(&run.expect[which])
+        })
+    }
+
+    /// Lends the start and the end of each stream, as assertions see them.
+    fn with_output<T>(&self, ran: &Ran, read: impl FnOnce(&[&[u8]]) -> T) -> io::Result<T> {
+        let tails = [ran.stderr.tail()?, ran.stdout.tail()?];
+        let parts = [ran.stderr.head(), ran.stdout.head(), &tails[0], &tails[1]]
+            .map(|part| self.replacements.apply(part));
+        Ok(read(&parts.each_ref().map(|part| &**part)))
+    }
+}
