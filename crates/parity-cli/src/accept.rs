@@ -14,7 +14,7 @@ use parity_render::visible;
 use crate::earlier;
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::project_args::out_folder;
+use crate::project_args::{filled, out_folder};
 use crate::terminal::Fenced;
 
 pub(crate) const EXAMPLES: &str = "\
@@ -55,10 +55,6 @@ pub(crate) struct AcceptArgs {
     /// Where the last run's report is [default: .parity beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
-}
-
-fn filled(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().replace("\r\n", "\n")).filter(|text| !text.is_empty()).ok_or("it is empty")
 }
 
 fn class(text: &str) -> Result<WaiverClass, &'static str> {

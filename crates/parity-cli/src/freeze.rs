@@ -1,6 +1,5 @@
 //! `parity freeze`.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use parity_model::Which;
 use parity_model::project::{self, Purpose, Request};
 use parity_model::report::Subject;
@@ -8,7 +7,7 @@ use parity_runner::Cancel;
 
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::project_args::{CaseArgs, ProjectArgs};
+use crate::project_args::{CaseArgs, ProjectArgs, side};
 use crate::run;
 use crate::terminal::Terminal;
 
@@ -29,17 +28,12 @@ pub(crate) struct FreezeArgs {
     from: Which,
 }
 
-fn side() -> impl TypedValueParser<Value = Which> {
-    PossibleValuesParser::new(Which::BOTH.map(Which::key))
-        .map(|name| if name == Which::Legacy.key() { Which::Legacy } else { Which::Candidate })
-}
-
 pub(crate) fn freeze(arguments: &FreezeArgs, cancel: &Cancel) -> Result<Exit, Failure> {
     let project = project::load(&Request {
         purpose: Purpose::Freeze(arguments.from),
         ..arguments.cases.request(&arguments.project)
     })?;
-    let mut terminal = Terminal::for_freezing();
+    let mut terminal = Terminal::for_storing("frozen");
     let report =
         run::supervise(&project, &arguments.cases.options(&arguments.project), cancel, &mut terminal)?;
     let is_whole = !project.filtered && project.knows_all_cases && !report.cancelled;
@@ -54,7 +48,7 @@ pub(crate) fn freeze(arguments: &FreezeArgs, cancel: &Cancel) -> Result<Exit, Fa
     doubt.iter().for_each(|doubt| terminal.warn(&doubt.message));
     let has_failed =
         report.cancelled || doubt.is_some() || report.layers.iter().any(|layer| layer.status.stops_the_run());
-    terminal.conclude_freezing(&report, has_failed, &project.frozen.store.name, &removed.unwrap_or_default());
+    terminal.conclude_storing(&report, has_failed, &project.frozen.store.name, &removed.unwrap_or_default());
     Ok(match has_failed {
         _ if report.cancelled => Exit::Cancelled,
         true => Exit::Unproven,

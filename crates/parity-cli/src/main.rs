@@ -14,6 +14,7 @@ mod freeze;
 mod merge;
 mod outputs;
 mod project_args;
+mod record;
 mod run;
 mod saved;
 mod signals;
@@ -53,6 +54,9 @@ enum Command {
     /// Store legacy's results, so that later runs do not need it.
     #[command(after_help = freeze::EXAMPLES)]
     Freeze(freeze::FreezeArgs),
+    /// Record what legacy asks of each service, and run the cases again on the new cassettes.
+    #[command(after_help = record::EXAMPLES)]
+    Record(record::RecordArgs),
     /// Join the reports of a run's shards into one.
     #[command(after_help = merge::EXAMPLES)]
     Merge(merge::MergeArgs),
@@ -85,6 +89,7 @@ fn dispatch(command: Command) -> Result<Exit, Failure> {
         Command::Run(arguments) => Ok(Exit::of(&run::run(&arguments, &signals::cancel_on_signals())?.report)),
         Command::Accept(arguments) => accept::accept(&arguments),
         Command::Freeze(arguments) => freeze::freeze(&arguments, &signals::cancel_on_signals()),
+        Command::Record(arguments) => record::record(arguments, &signals::cancel_on_signals()),
         Command::Merge(arguments) => merge::merge(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
         Command::Assert(arguments) => assert::assert(&arguments),

@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use parity_model::project::Request;
-use parity_model::waivers;
+use parity_model::{Which, waivers};
 use parity_runner::Options;
 
 use crate::outputs::DEFAULT_FOLDER;
@@ -34,7 +35,7 @@ pub(crate) struct CaseArgs {
     cases: Vec<String>,
     /// Run only this layer. May be repeated.
     #[arg(long = "layer", value_name = "NAME")]
-    layers: Vec<String>,
+    pub(crate) layers: Vec<String>,
     /// How many cases run at once [default: the number of processors].
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -98,4 +99,15 @@ pub(crate) fn out_folder(out: Option<&Path>, config: Option<&Path>) -> PathBuf {
         || config.and_then(Path::parent).unwrap_or(Path::new("")).join(DEFAULT_FOLDER),
         Path::to_owned,
     )
+}
+
+/// Parses `--from`.
+pub(crate) fn side() -> impl TypedValueParser<Value = Which> {
+    PossibleValuesParser::new(Which::BOTH.map(Which::key))
+        .map(|name| if name == Which::Legacy.key() { Which::Legacy } else { Which::Candidate })
+}
+
+/// Parses text that is stored for people to read.
+pub(crate) fn filled(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().replace("\r\n", "\n")).filter(|text| !text.is_empty()).ok_or("it is empty")
 }

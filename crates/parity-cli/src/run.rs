@@ -1,11 +1,12 @@
 //! `parity run`.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
 use parity_model::Diagnostic;
 use parity_model::project::{self, Project, Purpose, Request, ShardOf};
-use parity_model::report::Report;
+use parity_model::report::{Recording, Report};
 use parity_runner::{Cancel, Options};
 
 use crate::checkout::Checkout;
@@ -72,6 +73,15 @@ pub(crate) struct Finished {
 }
 
 pub(crate) fn run(arguments: &RunArgs, cancel: &Cancel) -> Result<Finished, Failure> {
+    run_after_recording(arguments, HashMap::new(), cancel)
+}
+
+/// `recordings` say, by the case's id, what has just been done to the cassettes.
+pub(crate) fn run_after_recording(
+    arguments: &RunArgs,
+    recordings: HashMap<String, Recording>,
+    cancel: &Cancel,
+) -> Result<Finished, Failure> {
     let (started_at, started) = (SystemTime::now(), Instant::now());
     let folder = out_folder(arguments.out.as_deref(), arguments.project.config.as_deref());
     let request = Request {
@@ -93,6 +103,7 @@ pub(crate) fn run(arguments: &RunArgs, cancel: &Cancel) -> Result<Finished, Fail
     let mut options = Options {
         keep_going: arguments.keep_going,
         keeps_sandboxes: arguments.keep,
+        recordings,
         ..arguments.cases.options(&arguments.project)
     };
     options.invocation.extend(arguments.live.then(|| "--live".to_owned()));

@@ -12,6 +12,7 @@ mod hidden;
 mod hint;
 mod identity;
 mod input;
+pub mod json;
 mod node;
 mod number;
 mod outcome;
@@ -153,4 +154,15 @@ pub fn compare(legacy: Input<'_>, candidate: Input<'_>, terms: &Terms<'_>) -> Re
         outcome.hint = hint::find([legacy, candidate], terms);
     }
     Ok(outcome)
+}
+
+/// Compares two JSON records field by field, however little they have in common. Paths in rules and in
+/// differences begin with `$[0]`, as if each record were a list of one.
+pub fn compare_records(legacy: Input<'_>, candidate: Input<'_>, terms: &Terms<'_>) -> Result<Outcome, Error> {
+    // Items that share a key always pair, and every item lacks this one.
+    let paired = JsonPath::parse("$").ok().zip(Field::parse("parity_has_no_such_field").ok());
+    let paired = paired.map(|(root, key)| Rule::At(vec![root], rule::Action::Unordered { key: vec![key] }));
+    let rules: Vec<_> =
+        terms.rules.iter().copied().filter(|rule| !rule.reorders_root()).chain(&paired).collect();
+    artifact::compare([legacy, candidate], &Terms { rules: &rules, ..*terms })
 }

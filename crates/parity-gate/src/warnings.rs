@@ -1,6 +1,6 @@
 //! What is worth a look and does not change the verdict.
 
-use parity_model::report::{CaseReport, EvidenceKind, Sides};
+use parity_model::report::{CaseReport, CaseStatus, EvidenceKind, RecordingChange, Sides};
 use parity_model::{Which, count};
 
 use crate::Outline;
@@ -15,7 +15,7 @@ pub(crate) fn all(outline: &Outline, cases: &[CaseReport]) -> Vec<String> {
     warnings.extend((outdated > 0).then(|| {
         format!("legacy has changed since the results of {} were frozen; run `parity freeze` again, or run legacy itself with `--live`", count(outdated, "case"))
     }));
-    for of_case in [leftovers, refusals, review] {
+    for of_case in [drift, leftovers, refusals, review] {
         warnings.extend(cases.iter().filter_map(|case| Some(format!("{}: {}", case.id, of_case(case)?))));
     }
     warnings.extend(
@@ -97,6 +97,26 @@ fn refusals(case: &CaseReport) -> Option<String> {
         |which, requests| format!("{which} was refused {requests}"),
     )?;
     Some(format!("{refused}; what a side would have done there is not compared"))
+}
+
+/// Tells a service that has drifted from a rewrite that is broken.
+fn drift(case: &CaseReport) -> Option<String> {
+    match (
+        case.recording.as_ref().filter(|recording| recording.from == Which::Legacy)?.change,
+        case.status == CaseStatus::Diverged,
+    ) {
+        (RecordingChange::Changed, false) => {
+            Some("its recording has changed, and the sides do not diverge on the new one")
+        }
+        (RecordingChange::Changed, true) => {
+            Some("its recording has changed, and the sides diverge on the new one")
+        }
+        (RecordingChange::Same, true) => {
+            Some("its recording has not changed, so the service is not why the sides diverge")
+        }
+        _ => None,
+    }
+    .map(str::to_owned)
 }
 
 fn review(case: &CaseReport) -> Option<String> {

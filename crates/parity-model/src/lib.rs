@@ -1,7 +1,8 @@
 //! What people write for parity (config, scenarios, inventory) and what it writes back (reports,
-//! waivers, frozen results).
+//! waivers, frozen results, cassettes).
 
 mod allow;
+pub mod cassette;
 pub mod conditions;
 mod config;
 mod diagnostic;
@@ -20,7 +21,7 @@ mod which;
 mod yaml;
 
 pub use allow::Allow;
-pub use config::{Probe, Side, Step};
+pub use config::{Probe, Service, Side, Step};
 pub use diagnostic::{Diagnostic, Position, nearest, suggest};
 pub use values::Env;
 pub use which::Which;

@@ -125,3 +125,37 @@ pub(crate) fn size(node: &Node, what: &str) -> Result<u64, Diagnostic> {
             .help("write one such as `200MB` or `1GiB`")
     })
 }
+
+pub(crate) fn status(node: &Node, what: &str) -> Result<u16, Diagnostic> {
+    let status = node.text(what)?.parse().ok().filter(|status| (200..600).contains(status));
+    status.ok_or_else(|| {
+        node.error(format!("{what} must be a number from 200 to 599")).help("write one such as `429`")
+    })
+}
+
+/// In lower case.
+pub(crate) fn header_name(node: &Node) -> Result<String, Diagnostic> {
+    let name = node.filled("a header's name")?.to_ascii_lowercase();
+    if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte)) {
+        return Err(node
+            .error(format!("`{name}` is not the name of a header"))
+            .help("write one such as `retry-after`"));
+    }
+    Ok(name)
+}
+
+/// A header that is repeated has a list.
+pub(crate) fn headers(node: &Node, what: &str) -> Result<BTreeMap<String, Vec<String>>, Diagnostic> {
+    let value = |node: &Node| match node.word("a header's value")? {
+        text if text.contains(|it: char| it.is_ascii_control() && it != '\t') => {
+            Err(node.error("a header's value must be one line").help("remove the line break"))
+        }
+        text => Ok(text),
+    };
+    node.map(what)?
+        .iter()
+        .map(|(name, values)| {
+            Ok((header_name(name)?, values.one_or_many().iter().map(value).collect::<Result<_, _>>()?))
+        })
+        .collect()
+}

@@ -3,7 +3,8 @@
 use parity_model::Which;
 use parity_model::report::{
     Base, CaseReport, CaseTally, Confinement, Coverage, Difference, DifferenceKind, Group, LayerReport,
-    LayerStatus, Problem, Report, RuleReport, Sides, Subject, Symptom, TestCounts, WaiverClass, WaiverStatus,
+    LayerStatus, Problem, Recording, RecordingChange, Report, RuleReport, Sides, Subject, Symptom,
+    TestCounts, WaiverClass, WaiverStatus,
 };
 
 pub use parity_model::count;
@@ -40,6 +41,8 @@ pub fn counts(report: &Report) -> String {
         let frozen = report.cases.iter().filter(|case| case.frozen_from == Some(which)).count();
         parts.extend((frozen > 0).then(|| format!("{frozen} against {baseline}")));
     }
+    let with_alternatives = report.cases.iter().filter(|case| case.alternatives > 0).count();
+    parts.extend((with_alternatives > 0).then(|| format!("{with_alternatives} with alternative requests")));
     parts.extend(report.is_synthetic().then(|| "synthetic evidence".to_owned()));
     parts.extend(report.shard.as_ref().map(|shard| format!("shard {} of {}", shard.index, shard.count)));
     parts.extend((report.partial && !report.cancelled).then(|| "partial run".to_owned()));
@@ -134,6 +137,7 @@ pub fn basis(case: &CaseReport) -> Option<String> {
     let parts: Vec<_> = [
         case.only.map(|which| format!("on {which} only")),
         frozen,
+        (case.alternatives > 0).then(|| format!("with {}", count(case.alternatives, "alternative request"))),
         case.synthetic.then(|| "synthetic".to_owned()),
     ]
     .into_iter()
@@ -236,4 +240,16 @@ pub fn place(difference: &Difference) -> String {
         None => format!(" at {}", difference.path),
     };
     format!("{}{within}", difference.target)
+}
+
+/// What recording did to a cassette. Its differences follow.
+pub fn recording(recording: &Recording) -> String {
+    let what = match (recording.from, recording.change) {
+        (_, RecordingChange::New) => "is new",
+        (Which::Candidate, _) if recording.differences.is_empty() => "needs no alternative",
+        (Which::Candidate, _) => "has alternatives (- legacy's request, + the candidate's)",
+        (_, RecordingChange::Same) => "says what it did",
+        (_, RecordingChange::Changed) => "has changed (- old, + new)",
+    };
+    format!("`{}` {what}", recording.file)
 }

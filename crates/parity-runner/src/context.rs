@@ -56,16 +56,12 @@ impl<'a> Context<'a> {
         quoted(self.options.invocation.iter().map(String::as_str).chain(filters))
     }
 
-    /// The command that freezes one case.
-    pub(crate) fn freeze_command(&self, more: &[&str], case: &str) -> String {
+    /// The command that does `verb` to one case.
+    pub(crate) fn command(&self, verb: &str, more: &[&str], case: &str) -> String {
         let project =
             self.options.invocation.iter().skip(2).map(String::as_str).filter(|word| *word != "--live");
         quoted(
-            ["parity", "freeze"]
-                .into_iter()
-                .chain(project)
-                .chain(more.iter().copied())
-                .chain(["--case", case]),
+            ["parity", verb].into_iter().chain(project).chain(more.iter().copied()).chain(["--case", case]),
         )
     }
 }

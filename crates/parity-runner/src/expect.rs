@@ -24,7 +24,7 @@ pub fn check_saved(
         Saved::Folder(folder) => {
             let found = violations(
                 &expect,
-                Produced { run: None, ledger: None, files: &Tree::read(folder)? },
+                Produced { run: None, whole: None, files: &Tree::read(folder)? },
                 &replacements,
             )?;
             Ok(found.into_iter().map(|(source, violation)| (source.to_string(), violation)).collect())

@@ -20,6 +20,7 @@ mod step;
 mod tool;
 mod turn;
 
+use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -27,7 +28,7 @@ use std::time::Duration;
 
 use parity_gate::Outline;
 use parity_model::project::Project;
-use parity_model::report::{CaseReport, Report, StepReport};
+use parity_model::report::{CaseReport, Recording, Report, StepReport};
 
 use crate::context::Context;
 
@@ -48,6 +49,10 @@ pub struct Options {
     pub invocation: Vec<String>,
     /// The day by which waivers expire.
     pub today: String,
+    /// Why the candidate may ask differently, when alternatives are recorded.
+    pub reason: Option<String>,
+    /// What was recorded just before this run, by the case's id.
+    pub recordings: HashMap<String, Recording>,
 }
 
 /// Progress, with secrets already scrubbed.
@@ -89,7 +94,7 @@ impl Cancel {
 
 /// Runs the project. The caller adds what only it knows to the report: the commit and the time.
 ///
-/// When the project's purpose is to freeze, a case that is `covered` has been frozen, and the verdict means nothing.
+/// When the project's purpose is to freeze or to record, a case that is `covered` has been stored, and the verdict means nothing.
 pub fn run(
     project: &Project,
     options: &Options,

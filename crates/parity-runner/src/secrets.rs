@@ -16,7 +16,7 @@ const ESCAPE: u8 = 0x1b;
 /// A shorter line of a secret, such as a lone brace, occurs everywhere and gives nothing away.
 const MIN_LINE_BYTES: usize = 8;
 /// Fields of a report that parity words itself, and that a short secret must not corrupt.
-const OWN_FIELDS: [&str; 17] = [
+const OWN_FIELDS: [&str; 18] = [
     "verdict",
     "status",
     "kind",
@@ -30,6 +30,7 @@ const OWN_FIELDS: [&str; 17] = [
     "class",
     "only",
     "frozen_from",
+    "from",
     "evidence",
     "symptom",
     "change",

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use parity_model::Which;
 use parity_model::report::{
-    CaseReport, CaseStatus, Difference, RuleReport, StepReport, TestCounts, TestStatus, Trace, Verdict,
+    CaseReport, CaseStatus, Difference, Recording, RuleReport, StepReport, TestCounts, TestStatus, Trace,
+    Verdict,
 };
 use parity_render::diff_view::{DiffView, Side};
 use parity_render::{visible, words};
@@ -88,6 +89,13 @@ pub(super) fn case(case: &CaseReport, status: &str) -> String {
         text += &listing();
     }
     text
+}
+
+pub(super) fn recording(recording: &Recording, hints: &[String]) -> String {
+    let hints: String = hints.iter().map(|hint| detail(hint)).collect();
+    detail(&words::recording(recording))
+        + &differences(&recording.differences, 0, INDENT, (MAX_DIFFERENCES, DIFF_ROWS))
+        + &hints
 }
 
 /// Shows at most `limit` of them, in at most `rows` lines of each side.

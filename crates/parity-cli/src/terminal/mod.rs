@@ -26,8 +26,8 @@ pub(crate) struct Terminal {
     stdout: Fenced<AutoStream<Stdout>>,
     /// Whether a person is watching, so that what is over and fine can make way for what is not.
     is_live: bool,
-    /// Whether a case that is `covered` has been frozen.
-    is_freezing: bool,
+    /// What has been done to a case that is `covered`, when the run only stores results.
+    stored_as: Option<&'static str>,
     progress: Option<ProgressBar>,
 }
 
@@ -38,13 +38,13 @@ impl Terminal {
         Self {
             stdout: Fenced::new(anstream::stdout()),
             is_live: std::io::stdout().is_terminal() && !is_plain,
-            is_freezing: false,
+            stored_as: None,
             progress: None,
         }
     }
 
-    pub(crate) fn for_freezing() -> Self {
-        Self { is_freezing: true, ..Self::new() }
+    pub(crate) fn for_storing(done: &'static str) -> Self {
+        Self { stored_as: Some(done), ..Self::new() }
     }
 
     pub(crate) fn warn(&mut self, warning: &str) {
@@ -80,9 +80,15 @@ impl Terminal {
                     // Thousands of these would bury what ran before the signal.
                     _ => case.reason.as_deref() == Some(parity_runner::CANCELLED),
                 };
-                let is_frozen = self.is_freezing && case.status == CaseStatus::Covered;
-                if !(self.is_live && is_quiet) {
-                    self.print(&lines::case(case, if is_frozen { "frozen" } else { case.status.as_str() }));
+                let stored_as = self.stored_as.filter(|_| case.status == CaseStatus::Covered);
+                let recording = case.recording.as_ref().filter(|_| stored_as.is_some());
+                if !(self.is_live && is_quiet) || recording.is_some() {
+                    self.print(&lines::case(case, stored_as.unwrap_or(case.status.as_str())));
+                    self.print(
+                        &recording
+                            .map(|recording| lines::recording(recording, &case.hints))
+                            .unwrap_or_default(),
+                    );
                 }
             }
             Event::LayerFinished => self.end_progress(),
@@ -93,14 +99,20 @@ impl Terminal {
         self.print(&summary::conclusion(report, files));
     }
 
-    pub(crate) fn conclude_freezing(
+    pub(crate) fn conclude_storing(
         mut self,
         report: &Report,
         has_failed: bool,
         folder: &str,
         removed: &[String],
     ) {
-        self.print(&summary::freezing(report, has_failed, folder, removed));
+        self.print(&summary::storing(
+            report,
+            self.stored_as.unwrap_or_default(),
+            has_failed,
+            folder,
+            removed,
+        ));
     }
 
     fn progress(&mut self, template: &str) -> &ProgressBar {

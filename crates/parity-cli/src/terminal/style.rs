@@ -48,7 +48,7 @@ pub(super) fn listed(mut items: impl Iterator<Item = String>) -> String {
 
 fn style_of(label: &str) -> Style {
     match label {
-        "pass" | "passed" | "matched" | "covered" | "frozen" | "fixed" => GREEN,
+        "pass" | "passed" | "matched" | "covered" | "frozen" | "recorded" | "fixed" => GREEN,
         "fail" | "failed" | "diverged" | "new" | "changed" => RED.bold(),
         "unproven" | "error" | "flaky" | "unsupported" | "warning" | "idle rule" | "deleted" => YELLOW.bold(),
         _ => DIM,

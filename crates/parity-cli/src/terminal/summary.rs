@@ -46,18 +46,25 @@ pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
     text + "\n" + &verdict_line(report.verdict.as_str(), &words::counts(report))
 }
 
-pub(super) fn freezing(report: &Report, has_failed: bool, folder: &str, removed: &[String]) -> String {
+pub(super) fn storing(
+    report: &Report,
+    done: &str,
+    has_failed: bool,
+    folder: &str,
+    removed: &[String],
+) -> String {
     let tally = report.tally();
-    let others = [(tally.unproven, "could not be frozen"), (tally.skipped, "not run")];
+    let failed = format!("could not be {done}");
+    let others = [(tally.unproven, &*failed), (tally.skipped, "passed over")];
     let others: String = others
         .iter()
         .filter(|(number, _)| *number > 0)
         .map(|(number, what)| format!("; {number} {what}"))
         .collect();
-    let about = format!("{} frozen under {folder}{others}", words::count(tally.covered, "case"));
+    let about = format!("{} {done} under {folder}{others}", words::count(tally.covered, "case"));
     listed(removed.iter().map(|file| labelled("removed", file)))
         + "\n"
-        + &verdict_line(if has_failed { "unproven" } else { "frozen" }, &about)
+        + &verdict_line(if has_failed { "unproven" } else { done }, &about)
 }
 
 /// With one diverged case, its own lines have said it all.

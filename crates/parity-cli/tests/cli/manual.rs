@@ -45,7 +45,7 @@ fn the_config_scenario_and_inventory_examples_load() {
     });
     for (file, example) in yaml.chain(blocks("csv").into_iter().map(|csv| ("features.csv", csv))) {
         let project = Project::twins("")
-            .config("inventory: features.csv")
+            .config("inventory: features.csv\nservices: { llm: { env: API } }")
             .file("features.csv", format!("{HEADER}\nF,,,,,,,both"))
             .file("fixtures/library/book", "")
             .file("corpus/a.txt", "")

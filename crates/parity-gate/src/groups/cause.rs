@@ -9,6 +9,17 @@ pub(super) fn of(case: &CaseReport, difference: &Difference) -> (Symptom, String
     if let (None, Some(note)) = (&difference.digest, &difference.note) {
         return (Symptom::Failure, shape::without_numbers(note));
     }
+    // A request that had no reply is why all else differs.
+    if let Some(miss) = case.blocking().find(|it| {
+        it.target.starts_with("requests:") && it.note.as_ref().is_some_and(|note| note.contains("recorded"))
+    }) {
+        let own =
+            if difference.target == miss.target && difference.note.is_some() { difference } else { miss };
+        return (
+            Symptom::SilentOutput,
+            format!("`{}`: `{}` is {}", own.target, shape::any_index(&own.path), own.kind.as_str()),
+        );
+    }
     // When the sides end differently, all else that differs follows from why.
     if let Some((legacy, candidate)) = case.legacy.as_ref().zip(case.candidate.as_ref())
         && let Some((old, new)) = endings(legacy).zip(endings(candidate)).find(|(old, new)| old != new)

@@ -1,8 +1,10 @@
 //! Reads `parity.yaml`.
 
+mod service;
 mod side;
 pub(crate) mod step;
 
+pub use service::Service;
 pub use side::{Probe, Side};
 pub use step::Step;
 
@@ -13,13 +15,15 @@ use crate::yaml::{self, Fields, Node};
 use crate::{Allow, Diagnostic, Position, Which};
 
 const VERSION: &str = "1";
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 13] = [
     "version",
     "legacy",
     "candidate",
     "layers",
     "inventory",
     "defaults",
+    "services",
+    "cassettes",
     "rule_sets",
     "secrets",
     "allow",
@@ -37,6 +41,7 @@ pub(crate) struct Config {
     pub(crate) secrets: Vec<String>,
     pub(crate) waivers: Option<String>,
     pub(crate) frozen: Option<String>,
+    pub(crate) cassettes: Option<String>,
 }
 
 #[derive(Debug, Default)]
@@ -56,7 +61,7 @@ pub(crate) struct InventoryConfig {
     pub(crate) due_phases: Option<Vec<String>>,
 }
 
-/// The config's rule sets are added to the reader's scope.
+/// The config's rule sets and its services are given to the reader.
 pub(crate) fn parse(text: &str, reader: &mut Reader<'_>) -> Result<Config, Diagnostic> {
     let root = yaml::parse_one(text)?.ok_or_else(|| {
         Diagnostic::new("the config is empty").on_line(1).help("add `version: 1` and a list of `layers`")
@@ -69,6 +74,11 @@ pub(crate) fn parse(text: &str, reader: &mut Reader<'_>) -> Result<Config, Diagn
     }
     let fields = Fields::of_file(&root, "the config", &KEYS)?;
     reader.scope.define_sets(&fields)?;
+    reader.serve(
+        fields
+            .optional("services", |node, what| Service::read_all(node, what, &reader.scope))?
+            .unwrap_or_default(),
+    )?;
     let [legacy, candidate] =
         Which::BOTH.map(|which| fields.read(which.key(), |node, what| Side::read(node, what, which)));
     Ok(Config {
@@ -84,6 +94,7 @@ pub(crate) fn parse(text: &str, reader: &mut Reader<'_>) -> Result<Config, Diagn
             .unwrap_or_default(),
         waivers: fields.read("waivers", Node::filled)?,
         frozen: fields.read("frozen", Node::filled)?,
+        cassettes: fields.read("cassettes", Node::filled)?,
     })
 }
 

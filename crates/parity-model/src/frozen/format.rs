@@ -1,12 +1,14 @@
 //! The types of a frozen result. This is a stored format: a later version may only add fields that
 //! are left out when empty, since the seal covers all that is written.
 
+use std::collections::BTreeMap;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
 use crate::Which;
-use crate::report::is_default;
+use crate::report::{Usage, is_default};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -33,6 +35,20 @@ pub struct FrozenResult {
     pub files: Vec<FrozenFile>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub removed: Vec<Blob>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub services: FrozenTraffic,
+}
+
+/// What the side asked of the services, as the targets about them have it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FrozenTraffic {
+    pub requests: BTreeMap<String, Blob>,
+    pub routes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tool_calls: Blob,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::store::Store;
 use crate::{Diagnostic, Which, files, yaml};
 
-pub use format::{Blob, FileKind, FrozenFile, FrozenResult, FrozenRun};
+pub use format::{Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTraffic};
 
 pub const MAX_RESULT_BYTES: u64 = 64 << 20;
 const HEADING: &str = "# Written by `parity freeze`. The seal at the end shows any other change.";

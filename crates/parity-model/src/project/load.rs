@@ -33,6 +33,8 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
     let inventory = config.inventory.as_ref().and_then(|inventory| loader.inventory(inventory));
     let waivers = loader.waivers();
     let mut frozen = loader.frozen(request.purpose);
+    let cassettes =
+        loader.store("cassettes", loader.cassettes_folder.clone(), !loader.reader.services.is_empty());
     let sides = loader.sides(request, &config, &layers, &frozen);
     if !loader.errors.is_empty() {
         return Err(loader.errors);
@@ -42,7 +44,7 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
         .and(sides.as_ref())
         .map(|sides| sides[Which::Legacy].command.clone());
     inputs.identity().iter().for_each(|fixtures| loader.record("fixtures", &fixtures.to_hex()));
-    let Loader { place, definition, warnings, .. } = loader;
+    let Loader { place, definition, warnings, reader, .. } = loader;
     let mut project = Project {
         config_file: place.config.as_deref().map(|config| paths::relative(&place.root, config)),
         knows_all_cases: place.config.is_some() || request.scenarios.is_empty(),
@@ -54,6 +56,8 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
         inventory,
         waivers,
         frozen,
+        services: reader.services,
+        cassettes,
         secrets: config.secrets,
         definition_sha256: hex::encode(definition.finalize()),
         warnings,
@@ -108,6 +112,7 @@ pub(super) struct Loader<'a> {
     pub(super) reader: Reader<'a>,
     waivers_file: PathBuf,
     frozen_folder: PathBuf,
+    cassettes_folder: PathBuf,
     /// Each scenario file that has been read, by its path without links, with its name in reports.
     pub(super) seen: HashMap<PathBuf, String>,
     definition: Sha256,
@@ -122,7 +127,7 @@ impl<'a> Loader<'a> {
             .as_deref()
             .and_then(Path::file_name)
             .map_or(DEFAULT_CONFIG.into(), |name| name.to_string_lossy());
-        let mut reader = Reader { scope: catalog.scope(&name), inputs };
+        let mut reader = Reader::new(catalog.scope(&name), inputs);
         let (text, config) = match place.config.as_deref().map(|path| place.shown(path)) {
             Some(path) => {
                 let text = files::read_text(path)?;
@@ -143,6 +148,7 @@ impl<'a> Loader<'a> {
         let mut loader = Self {
             waivers_file: under_root(&config.waivers, "waivers.yaml"),
             frozen_folder: under_root(&config.frozen, "frozen"),
+            cassettes_folder: under_root(&config.cassettes, "cassettes"),
             place,
             reader,
             seen: HashMap::new(),
@@ -158,7 +164,7 @@ impl<'a> Loader<'a> {
     pub(super) fn is_reserved(&self, path: &Path) -> bool {
         Some(path) == self.place.config.as_deref()
             || path == self.waivers_file
-            || path.starts_with(&self.frozen_folder)
+            || [&self.frozen_folder, &self.cassettes_folder].iter().any(|folder| path.starts_with(folder))
     }
 
     fn inventory(&mut self, config: &InventoryConfig) -> Option<Inventory> {
@@ -194,20 +200,20 @@ impl<'a> Loader<'a> {
     fn frozen(&mut self, purpose: Purpose) -> Frozen {
         let folder = self.frozen_folder.clone();
         let in_use = purpose == Purpose::Compare && folder.is_dir();
-        match in_use.then(|| scenario::identify(&folder)) {
-            Some(Ok(identity)) => self.record("frozen", &identity.to_hex()),
+        Frozen { store: self.store("frozen", folder, in_use), in_use, named_legacy: None }
+    }
+
+    /// What is in it is part of the definition if the run uses it.
+    fn store(&mut self, kind: &str, folder: PathBuf, is_used: bool) -> Store {
+        match (is_used && folder.is_dir()).then(|| scenario::identify(&folder)) {
+            Some(Ok(identity)) => self.record(kind, &identity.to_hex()),
             Some(Err(error)) => {
-                let error =
-                    Diagnostic::new(format!("cannot read the frozen results: {}", files::describe(&error)));
-                self.refuse(&folder, [error.help("mend that, or run legacy itself with `--live`")]);
+                let error = Diagnostic::new(format!("cannot read this folder: {}", files::describe(&error)));
+                self.refuse(&folder, [error.help("keep only parity's own files in it")]);
             }
             None => {}
         }
-        Frozen {
-            store: Store { name: paths::relative(&self.place.root, &folder), folder },
-            in_use,
-            named_legacy: None,
-        }
+        Store { name: paths::relative(&self.place.root, &folder), folder }
     }
 
     pub(super) fn read(&mut self, path: &Path) -> Option<String> {

@@ -9,10 +9,11 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use crate::conditions::Conditions;
-use crate::config::{Side, Step};
+use crate::config::{Service, Side, Step};
 use crate::frozen::Frozen;
 use crate::inventory::Inventory;
 use crate::scenario::{Case, Tier};
+use crate::store::Store;
 use crate::waivers::Waivers;
 use crate::{Allow, Env, Which};
 
@@ -43,6 +44,17 @@ pub enum Purpose {
     Compare,
     CompareLive,
     Freeze(Which),
+    Record(Which),
+}
+
+impl Purpose {
+    /// The one side that runs, when the run stores results and judges nothing.
+    pub fn stored_side(self) -> Option<Which> {
+        match self {
+            Self::Compare | Self::CompareLive => None,
+            Self::Freeze(which) | Self::Record(which) => Some(which),
+        }
+    }
 }
 
 /// What an earlier run left to be mended.
@@ -74,6 +86,8 @@ pub struct Project {
     pub inventory: Option<Inventory>,
     pub waivers: Waivers,
     pub frozen: Frozen,
+    pub services: Vec<Service>,
+    pub cassettes: Store,
     /// The names of the variables whose values are never stored or shown.
     pub secrets: Vec<String>,
     pub filtered_out: Vec<Case>,
@@ -121,6 +135,11 @@ impl Project {
         match self.purpose {
             Purpose::Freeze(Which::Candidate) => {
                 which == Which::Candidate && Which::BOTH.iter().all(|side| case.runs_on(*side))
+            }
+            Purpose::Record(side) => {
+                let is_recorded =
+                    |service: &Service| service.origin.is_some() && !case.scripts.contains_key(&service.name);
+                which == side && case.runs_on(which) && self.services.iter().any(is_recorded)
             }
             Purpose::Freeze(Which::Legacy) => which == Which::Legacy && case.runs_on(which),
             _ => {

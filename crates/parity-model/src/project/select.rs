@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use globset::Glob;
 
-use super::{Layer, Project, Purpose, Request};
+use super::{Layer, Project, Request};
 use crate::scenario::Case;
 use crate::{Diagnostic, nearest, suggest};
 
@@ -32,7 +32,7 @@ pub(super) fn apply(
                 || request.rerun.as_ref().is_some_and(|rerun| !rerun.cases.contains(&case.id))
                 || !(filters.is_empty() || filters.iter().any(|filter| filter.selects(&case.names())))
         }));
-        let needs_steps = !matches!(request.purpose, Purpose::Freeze(_))
+        let needs_steps = request.purpose.stored_side().is_none()
             && request.rerun.as_ref().is_none_or(|rerun| rerun.layers.contains(&layer.name));
         layer.unselected |= !is_named || (layer.tiers.is_empty() && !needs_steps);
     }

@@ -1,7 +1,7 @@
 //! Settles the two sides from the config and the command line.
 
 use super::load::Loader;
-use super::{Layer, Purpose, Request};
+use super::{Layer, Request};
 use crate::config::{Config, Side};
 use crate::frozen::Frozen;
 use crate::scenario::{Case, Source};
@@ -18,7 +18,7 @@ impl Loader<'_> {
         let cases = || layers.iter().flat_map(Layer::cases);
         if cases().next().is_none() {
             let wants_cases =
-                request.commands.iter().any(Option::is_some) || matches!(request.purpose, Purpose::Freeze(_));
+                request.commands.iter().any(Option::is_some) || request.purpose.stored_side().is_some();
             if self.errors.is_empty() && wants_cases {
                 let error = Diagnostic::new("there are no scenarios to run the two commands on");
                 self.errors.push(error.help("name scenario files, or add a layer with `scenarios`"));
@@ -26,8 +26,8 @@ impl Loader<'_> {
             return None;
         }
         let sides = Which::BOTH.map(|which| {
-            let is_replaced = match request.purpose {
-                Purpose::Freeze(frozen_side) => frozen_side != which,
+            let is_replaced = match request.purpose.stored_side() {
+                Some(stored) => stored != which,
                 _ => frozen.in_use && which == Which::Legacy,
             };
             let is_needed = !is_replaced && cases().any(|case| case.uses_command_of(which));

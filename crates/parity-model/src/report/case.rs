@@ -6,7 +6,10 @@ use deepsize::DeepSizeOf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Difference, Observation, RuleUse, SourceLine, Trace, WaiverReport, WaiverStatus, is_default};
+use super::{
+    Difference, Observation, Recording, RuleUse, SourceLine, Trace, Usage, WaiverReport, WaiverStatus,
+    is_default,
+};
 use crate::Which;
 
 /// One scenario file.
@@ -49,6 +52,11 @@ pub struct CaseReport {
     /// Whether legacy is still there, and has changed since that result was frozen.
     #[serde(default, skip_serializing_if = "is_default")]
     pub legacy_changed: bool,
+    /// How many of the candidate's requests were answered by one of the cassette's alternatives.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub alternatives: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recording: Option<Recording>,
     /// Whether a side was a stub, or both were the same program given the same things.
     #[serde(default, skip_serializing_if = "is_default")]
     pub synthetic: bool,
@@ -237,6 +245,8 @@ pub struct SideRun {
     pub leftovers: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effects: Option<Ledger>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
     /// Where `--keep` left its sandbox.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sandbox: Option<String>,
@@ -251,7 +261,7 @@ pub struct Ledger {
     /// Such as `created out.txt`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
-    /// Such as `tcp 127.0.0.1:5432`.
+    /// Such as `tcp 127.0.0.1:5432`, or `llm POST /v1/messages` for a service.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub requests: Vec<String>,
     /// The requests that confinement refused.

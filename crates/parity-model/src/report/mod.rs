@@ -12,6 +12,7 @@ mod ratchet;
 mod read;
 mod shard;
 mod side;
+mod traffic;
 
 use deepsize::DeepSizeOf;
 use schemars::JsonSchema;
@@ -25,6 +26,7 @@ pub use layer::{LayerReport, LayerStatus, StepReport, TestCounts, TestResult, Te
 pub use ratchet::{Base, CaseDifference, Change, Group, Symptom, WaiverClass, WaiverReport, WaiverStatus};
 pub use shard::{Shard, Whole};
 pub use side::{Confinement, EvidenceKind, SideReport, Sides};
+pub use traffic::{Recording, RecordingChange, Usage};
 
 /// The version of `report.json` that this build writes.
 pub const FORMAT: u32 = 1;
@@ -40,7 +42,7 @@ pub struct Report {
     /// Whether the work tree differed from that commit when the run began.
     pub dirty: bool,
     /// A digest of the config, the scenario files, their fixtures, the inventory, the waivers, the frozen
-    /// results and both commands.
+    /// results, the cassettes and both commands.
     pub definition_sha256: String,
     /// Whether part of the definition was left out, by a filter, by sharding or by cancelling.
     pub partial: bool,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use parity_diff::Identity;
 
 use super::cue::Action;
-use super::{Expect, Placed, Run, Source, Target};
+use super::{Expect, Placed, Run, Scripts, Source, Target};
 use crate::conditions::Conditions;
 use crate::report::SourceLine;
 use crate::{Allow, Which};
@@ -39,6 +39,8 @@ pub struct Case {
     /// No two cases that share one of these run at the same time.
     pub locks: Vec<String>,
     pub allow: Allow,
+    /// The services that are answered by hand, and not from the cassette.
+    pub scripts: Scripts,
 }
 
 impl Case {
@@ -112,6 +114,7 @@ impl Case {
         print.add("setup", &self.setup);
         print.add("cwd", Some(self.cwd.as_os_str().as_encoded_bytes()).filter(|cwd| !cwd.is_empty()));
         print.add("allow", self.allow.phrases());
+        print.add("replies", self.scripts.iter().map(|(service, script)| script.identity().and(service)));
         let measured = [Source::WallTime, Source::PeakMemory]
             .into_iter()
             .filter(|source| self.measures(source, Which::Legacy));

@@ -8,6 +8,7 @@ mod each;
 mod ending;
 mod expect;
 mod inputs;
+mod reply;
 mod run;
 mod settings;
 mod source;
@@ -18,7 +19,7 @@ use std::path::Path;
 use crate::conditions::Conditions;
 use crate::rules::Scope;
 use crate::yaml::{self, Fields, Node};
-use crate::{Diagnostic, nearest};
+use crate::{Diagnostic, Service, nearest};
 
 pub use case::{Case, names};
 pub use content::{Content, Item, Placed};
@@ -28,6 +29,7 @@ pub use ending::{Ending, signal_number};
 pub use expect::{Check, Expect, Expectations};
 pub(crate) use inputs::Inputs;
 pub use inputs::{Fixture, identify};
+pub use reply::{Fault, Payload, Reply, Script, Scripts, ToolCall};
 pub use run::{Invocation, Run};
 pub(crate) use settings::Settings;
 pub use source::{Files, Source};
@@ -53,9 +55,25 @@ pub struct Tier {
 }
 
 /// What reading a case takes besides its text.
+#[derive(Clone)]
 pub(crate) struct Reader<'a> {
     pub(crate) scope: Scope<'a>,
-    pub(crate) inputs: &'a Inputs,
+    inputs: &'a Inputs,
+    pub(crate) services: Vec<Service>,
+    /// What every case compares because there are services.
+    of_services: Vec<target::WrittenTarget>,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(scope: Scope<'a>, inputs: &'a Inputs) -> Self {
+        Self { scope, inputs, services: Vec::new(), of_services: Vec::new() }
+    }
+
+    pub(crate) fn serve(&mut self, services: Vec<Service>) -> Result<(), Diagnostic> {
+        self.of_services = target::of_services(&services, &self.scope)?;
+        self.services = services;
+        Ok(())
+    }
 }
 
 /// Reads one file, with an error for each case that is wrong. `None` is a file of another kind.
@@ -69,7 +87,7 @@ pub(crate) fn parse(
     if !documents.is_empty() && !documents.iter().any(resembles_scenarios) {
         return Ok(None);
     }
-    let mut reader = Reader { scope: reader.scope.within(file), inputs: reader.inputs };
+    let mut reader = Reader { scope: reader.scope.within(file), ..reader.clone() };
     let (mut tier, defaults, nodes) =
         head(&documents, file, defaults, &mut reader).map_err(|error| vec![error])?;
     let mut errors = Vec::new();

@@ -6,6 +6,7 @@ use std::time::Duration;
 use parity_diff::Format;
 
 use super::each::{self, Variant};
+use super::reply::{self, Scripts};
 use super::run::{self, RunSettings};
 use super::source::sandbox_path;
 use super::target::{self, Shared, WrittenTarget};
@@ -15,10 +16,10 @@ use crate::report::SourceLine;
 use crate::rules::Rules;
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
-use crate::{Allow, Diagnostic, Which};
+use crate::{Allow, Diagnostic, Service, Which, suggest};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 22] = [
     "timeout",
     "setup",
     "teardown",
@@ -40,6 +41,7 @@ const KEYS: [&str; 21] = [
     "skip",
     "lock",
     "allow",
+    "replies",
 ];
 
 /// In a field with two `Option`s, the inner `None` lifts what `defaults` declared.
@@ -66,6 +68,7 @@ pub(crate) struct Settings {
     conditions: Conditions,
     locks: Option<Vec<String>>,
     allow: Allow,
+    scripts: Option<Scripts>,
 }
 
 impl Settings {
@@ -104,10 +107,13 @@ impl Settings {
             source: SourceLine { file: tier.file.clone(), line: node.position.line },
             ..Case::default()
         };
-        Self::read(&fields, reader)?.over(self).into_cases(named).map_err(|error| error.at(node.position))
+        Self::read(&fields, reader)?
+            .over(self)
+            .into_cases(named, reader)
+            .map_err(|error| error.at(node.position))
     }
 
-    fn into_cases(mut self, named: Case) -> Result<Vec<Case>, Diagnostic> {
+    fn into_cases(mut self, named: Case, reader: &Reader<'_>) -> Result<Vec<Case>, Diagnostic> {
         let runs = self.take_runs();
         let observe = self.observe.unwrap_or_default();
         let compares_by_default = self.compare.is_none();
@@ -124,8 +130,18 @@ impl Settings {
         };
         let first_runs = resolve(variants.as_ref().and_then(|variants| variants.first()))?;
         let has_cues = first_runs.iter().any(|run| !run.cues.is_empty());
-        let mut targets = target::resolve(self.compare, has_cues, &shared)?;
-        targets.retain(|target| !compares_by_default || !observe.contains(&target.source));
+        let checked = first_runs
+            .iter()
+            .flat_map(|run| &run.expect)
+            .flat_map(|expect| &expect.checks)
+            .map(|check| &check.source);
+        let named_sources =
+            self.compare.iter().flatten().map(WrittenTarget::source).chain(&observe).chain(checked);
+        named_sources.into_iter().try_for_each(|source| check_service(source, &reader.services))?;
+        let mut targets = target::resolve(self.compare, has_cues, &reader.of_services, &shared)?;
+        targets.retain(|target| {
+            !(compares_by_default || target.source.is_of_services()) || !observe.contains(&target.source)
+        });
         let case = Case {
             runs: first_runs,
             targets,
@@ -141,6 +157,7 @@ impl Settings {
             conditions: self.conditions,
             locks: self.locks.unwrap_or_default(),
             allow: self.allow,
+            scripts: self.scripts.unwrap_or_default(),
             ..named
         };
         check_one_sided(&case)?;
@@ -167,7 +184,7 @@ impl Settings {
     }
 
     fn read(fields: &Fields<'_>, reader: &Reader<'_>) -> Result<Self, Diagnostic> {
-        let Reader { scope, inputs } = reader;
+        let Reader { scope, inputs, services, .. } = reader;
         Ok(Self {
             run: RunSettings::read(fields, inputs)?,
             runs: fields.read("runs", |node, what| RunSettings::read_list(node, what, inputs))?,
@@ -197,6 +214,9 @@ impl Settings {
                 node.one_or_many().iter().map(|name| name.filled(what)).collect()
             })?,
             allow: fields.optional("allow", Allow::read)?.unwrap_or_default(),
+            scripts: fields
+                .liftable("replies", |node, what| reply::read(node, what, services, inputs))?
+                .map(Option::unwrap_or_default),
         })
     }
 
@@ -225,7 +245,21 @@ impl Settings {
             conditions: below.conditions.and(&self.conditions),
             locks: self.locks.or_else(|| below.locks.clone()),
             allow: below.allow.and(&self.allow),
+            scripts: self.scripts.or_else(|| below.scripts.clone()),
         }
+    }
+}
+
+fn check_service(source: &Source, services: &[Service]) -> Result<(), Diagnostic> {
+    let names: Vec<_> = services.iter().map(|service| service.name.as_str()).collect();
+    match source {
+        _ if source.is_of_services() && services.is_empty() => {
+            Err(Diagnostic::new(format!("`{source}` needs a service")).help("add `services` to the config"))
+        }
+        Source::Requests(name) if !name.is_empty() && !names.contains(&name.as_str()) => {
+            Err(Diagnostic::new(format!("there is no service named `{name}`")).help(suggest(name, &names)))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -8,7 +8,7 @@ use globset::GlobMatcher;
 use crate::yaml::Node;
 use crate::{Diagnostic, paths, suggest};
 
-const NAMED: [(&str, Source); 9] = [
+const NAMED: [(&str, Source); 12] = [
     ("exit_code", Source::ExitCode),
     ("stdout", Source::Stdout),
     ("stderr", Source::Stderr),
@@ -18,6 +18,9 @@ const NAMED: [(&str, Source); 9] = [
     ("leftovers", Source::Leftovers),
     ("during", Source::During),
     ("effects", Source::Effects),
+    ("requests", Source::Requests(String::new())),
+    ("usage", Source::Usage),
+    ("tool_calls", Source::ToolCalls),
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -42,6 +45,12 @@ pub enum Source {
     During,
     /// The ledger of files changed, requests made and processes left.
     Effects,
+    /// What was sent to the service of this name, or, with no name, to any.
+    Requests(String),
+    /// The tokens that models counted.
+    Usage,
+    /// The calls that models asked for.
+    ToolCalls,
 }
 
 /// A path or a glob under the sandbox root. It names what it matches, and all that lies under that.
@@ -97,6 +106,7 @@ impl Source {
         match text.split_once(':') {
             Some(("fs", rest)) => path("fs", rest),
             Some(("jsonfs", rest)) => path("jsonfs", rest),
+            Some(("requests", service)) => Ok(Self::Requests(service.trim().to_owned())),
             _ => {
                 NAMED.into_iter().find(|(name, _)| *name == text).map(|(_, source)| source).ok_or_else(|| {
                     let known: Vec<_> =
@@ -113,7 +123,11 @@ impl Source {
 
     /// Whether each run of a case has its own.
     pub fn is_of_a_run(&self) -> bool {
-        !matches!(self, Self::Path { .. } | Self::OtherFiles | Self::Effects)
+        !matches!(self, Self::Path { .. } | Self::OtherFiles | Self::Effects) && !self.is_of_services()
+    }
+
+    pub fn is_of_services(&self) -> bool {
+        matches!(self, Self::Requests(_) | Self::Usage | Self::ToolCalls)
     }
 
     pub fn is_measurement(&self) -> bool {
@@ -126,6 +140,7 @@ impl fmt::Display for Source {
         match self {
             Self::Path { prefix, files } if files.path.as_os_str().is_empty() => write!(f, "{prefix}:."),
             Self::Path { prefix, files } => write!(f, "{prefix}:{}", files.path.display()),
+            Self::Requests(service) if !service.is_empty() => write!(f, "requests:{service}"),
             _ => f.write_str(NAMED.iter().find(|(_, source)| source == self).map_or("", |(name, _)| name)),
         }
     }

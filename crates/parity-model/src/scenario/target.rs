@@ -5,10 +5,15 @@ use parity_diff::{Format, Rule};
 use super::Source;
 use crate::rules::{self, AGENT_HARNESS, Rules, Scope};
 use crate::yaml::{self, Fields, Node};
-use crate::{Diagnostic, suggest};
+use crate::{Diagnostic, Service, suggest};
 
 /// What a measurement is held to when its target has no rule.
 const MEASUREMENT_RULES: &str = "[{ tolerance: $, rel: 50%, reason: Measurements vary from run to run }]";
+
+const REQUEST_RULES: &str = "[{ unordered: $, reason: Requests may be sent at the same time }]";
+const TOOL_CALL_RULES: &str = "[{ unordered: $, reason: Models may answer at the same time }]";
+const USAGE_RULES: &str =
+    "[{ tolerance: $.*, rel: 5%, reason: An alternative request may use a few more or fewer tokens }]";
 
 #[derive(Debug, Clone)]
 pub struct Target {
@@ -47,6 +52,7 @@ pub(super) struct Shared<'a> {
 pub(super) fn resolve(
     written: Option<Vec<WrittenTarget>>,
     has_cues: bool,
+    of_services: &[WrittenTarget],
     shared: &Shared<'_>,
 ) -> Result<Vec<Target>, Diagnostic> {
     let everything = || {
@@ -63,7 +69,37 @@ pub(super) fn resolve(
         false if has_cues && !written.is_empty() => written.push(WrittenTarget::plain(Source::During)),
         _ => {}
     }
+    let (own, mut written): (Vec<_>, Vec<_>) =
+        written.into_iter().partition(|target| target.source.is_of_services());
+    if own.len() + written.len() > 0 {
+        written.extend(of_services.iter().map(|implied| implied.adjusted_by(&own)));
+    }
     written.into_iter().map(|target| target.resolve(shared)).collect()
+}
+
+/// A call that one side never made must show, whatever `compare` lists.
+pub(super) fn of_services(services: &[Service], scope: &Scope<'_>) -> Result<Vec<WrittenTarget>, Diagnostic> {
+    let with = |source, rules| WrittenTarget { rules, ..WrittenTarget::plain(source) };
+    let mut targets = Vec::new();
+    for service in services {
+        let any_order = if service.is_ordered { Rules::new() } else { shipped(REQUEST_RULES, scope)? };
+        targets
+            .push(with(Source::Requests(service.name.clone()), [any_order, service.rules.clone()].concat()));
+    }
+    if !services.is_empty() {
+        targets.extend([
+            with(Source::ToolCalls, shipped(TOOL_CALL_RULES, scope)?),
+            with(Source::Usage, shipped(USAGE_RULES, scope)?),
+        ]);
+    }
+    Ok(targets)
+}
+
+fn shipped(rules: &str, scope: &Scope<'_>) -> Result<Rules, Diagnostic> {
+    Ok(yaml::parse_one(rules)?
+        .map(|rules| scope.shipped().rules(&rules, "rules"))
+        .transpose()?
+        .unwrap_or_default())
 }
 
 pub(super) fn read_list(node: &Node, scope: &Scope<'_>) -> Result<Vec<WrittenTarget>, Diagnostic> {
@@ -117,6 +153,23 @@ impl WrittenTarget {
         }
     }
 
+    /// With what the case's `own` targets say about the same thing.
+    fn adjusted_by(&self, own: &[Self]) -> Self {
+        let is_about = |target: &&Self| {
+            target.source == self.source
+                || matches!((&target.source, &self.source), (Source::Requests(any), Source::Requests(_)) if any.is_empty())
+        };
+        own.iter().filter(is_about).fold(self.clone(), |implied, own| {
+            let keeps_rules = implied.source != Source::Usage || own.rules.is_empty();
+            let rules = [if keeps_rules { &implied.rules[..] } else { &[] }, &own.rules].concat();
+            Self { rules, reviews_extras: own.reviews_extras, ..implied }
+        })
+    }
+
+    pub(super) fn source(&self) -> &Source {
+        &self.source
+    }
+
     /// Over a `base`, the rules are appended and any other key replaces.
     fn read(node: &Node, scope: &Scope<'_>, base: Option<Self>) -> Result<Self, Diagnostic> {
         let is_source = node.as_map().is_none() || node.get("fs").or(node.get("jsonfs")).is_some();
@@ -156,13 +209,7 @@ impl WrittenTarget {
             target.reviews_extras = reviews.unwrap_or(target.reviews_extras);
         }
         if target.source.is_measurement() && target.rules.is_empty() {
-            let shipped = yaml::parse_one(MEASUREMENT_RULES)?;
-            target.rules = shipped
-                .iter()
-                .map(|rules| scope.shipped().rules(rules, "rules"))
-                .next()
-                .transpose()?
-                .unwrap_or_default();
+            target.rules = shipped(MEASUREMENT_RULES, scope)?;
         }
         Ok(target)
     }
@@ -173,13 +220,16 @@ impl WrittenTarget {
             Source::Path { prefix: "jsonfs", .. }
             | Source::WallTime
             | Source::PeakMemory
-            | Source::Effects => Format::Json,
+            | Source::Effects
+            | Source::Usage => Format::Json,
+            Source::Requests(_) | Source::ToolCalls => Format::Jsonl,
             Source::Path { .. } | Source::OtherFiles => Format::ExactText,
             Source::ExitCode | Source::Stderr | Source::Leftovers | Source::During => Format::Text,
         });
         let patterns = shared.stdout_patterns.iter().filter(|_| self.source == Source::Stdout);
-        let of_the_case =
-            shared.rules.iter().filter(|_| !self.source.is_measurement() && self.source != Source::ExitCode);
+        let of_the_case = shared.rules.iter().filter(|_| {
+            !self.source.is_measurement() && !matches!(self.source, Source::ExitCode | Source::Usage)
+        });
         let rules: Rules = patterns.chain(of_the_case).chain(&self.rules).cloned().collect();
         rules::check(&rules)?;
         let has_records = format.is_structured()

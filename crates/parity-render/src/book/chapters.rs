@@ -29,7 +29,10 @@ pub(super) fn all(report: &Report) -> Result<Vec<Page>, Error> {
         case.status == CaseStatus::Waived
     })?;
     let is_notable = |case: &CaseReport| {
-        case.status == CaseStatus::Matched && (!case.differences.is_empty() || !case.observations.is_empty())
+        case.status == CaseStatus::Matched
+            && (!case.differences.is_empty()
+                || !case.observations.is_empty()
+                || case.recording.as_ref().is_some_and(|it| !it.differences.is_empty()))
     };
     let review = report
         .cases
@@ -170,6 +173,14 @@ impl<'a> Book<'a> {
                         context! { view => Serde(DiffView::new(difference, DIFF_ROWS)) },
                     )?,
                 );
+            }
+            if let Some(recording) = &case.recording {
+                chapter.block(&self.part("recording", context! { sentence => words::recording(recording) })?);
+                for view in
+                    recording.differences.iter().map(|difference| DiffView::new(difference, DIFF_ROWS))
+                {
+                    chapter.block(&self.part("difference", context! { view => Serde(view) })?);
+                }
             }
             for observation in &case.observations {
                 chapter.block(&self.part("observation", context! { observation => Serde(observation) })?);

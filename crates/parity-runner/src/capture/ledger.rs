@@ -25,7 +25,7 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub(crate) fn of(
-        runs: &[Ran],
+        (runs, routes): (&[Ran], &[String]),
         changes: &BTreeMap<PathBuf, Change>,
         after: &Tree,
         replacements: &Replacements,
@@ -40,7 +40,10 @@ impl Ledger {
         }
         let connections = || runs.iter().flat_map(|ran| &ran.finished.connections);
         let show = |line: &String| text(line.as_bytes(), replacements);
-        let requests: BTreeSet<_> = connections().map(|connection| show(&connection.to_string())).collect();
+        let requests: BTreeSet<_> = connections()
+            .map(|connection| show(&connection.to_string()))
+            .chain(routes.iter().cloned())
+            .collect();
         let refused: BTreeSet<_> =
             connections().filter(|it| it.refused).map(|connection| show(&connection.to_string())).collect();
         let processes: Vec<_> = runs.iter().flat_map(|ran| &ran.finished.leftovers).map(show).collect();

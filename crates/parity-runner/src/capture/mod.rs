@@ -3,6 +3,7 @@
 mod ledger;
 mod produced;
 mod spool;
+mod traffic;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use crate::sandbox::{Change, Kept, Snapshot};
 pub(crate) use ledger::Ledger;
 pub(crate) use produced::Produced;
 pub(crate) use spool::{MAX_STREAM_BYTES, Spool};
+pub(crate) use traffic::Traffic;
 
 pub(crate) struct Capture {
     /// At least one. There are fewer than the case has if one made the rest pointless.
@@ -23,7 +25,8 @@ pub(crate) struct Capture {
     pub(crate) after: Kept,
     pub(crate) changes: BTreeMap<PathBuf, Change>,
     pub(crate) ledger: Ledger,
-    /// Why it cannot serve as the truth, if it was asked to.
+    pub(crate) traffic: Traffic,
+    /// Why it cannot be compared, or cannot serve as the truth if it was asked to.
     pub(crate) defect: Option<String>,
 }
 
@@ -49,7 +52,7 @@ impl Capture {
 
     /// With the streams of this run, and the files as the last one left them.
     pub(crate) fn produced(&self, run: usize) -> Produced<'_> {
-        Produced { run: self.runs.get(run), ledger: Some(&self.ledger), files: &self.after.files }
+        Produced { run: self.runs.get(run), whole: Some(self), files: &self.after.files }
     }
 
     /// How much a comparison of it may have to load.

@@ -5,13 +5,13 @@ use std::path::Path;
 use parity_diff::{Input, Listing, Tree};
 use parity_model::scenario::{Files, Source};
 
-use super::{Ledger, Ran};
+use super::{Capture, Ran};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Produced<'a> {
     /// `None` for saved files, which have no streams and no measurements.
     pub(crate) run: Option<&'a Ran>,
-    pub(crate) ledger: Option<&'a Ledger>,
+    pub(crate) whole: Option<&'a Capture>,
     pub(crate) files: &'a Tree,
 }
 
@@ -33,12 +33,25 @@ impl Artifact<'_> {
 impl<'a> Produced<'a> {
     /// A measurement comes as a number.
     pub(crate) fn artifact(self, source: &Source) -> Option<Artifact<'a>> {
-        let ran = self.run?;
+        let (ran, whole) = self.run.zip(self.whole)?;
         Some(match source {
             Source::Stdout => Artifact::Lent(ran.stdout.input()),
             Source::Stderr => Artifact::Lent(ran.stderr.input()),
             Source::During => Artifact::Lent(Input::Bytes(&ran.transcript)),
-            Source::Effects => Artifact::Lent(Input::Bytes(self.ledger?.json.as_bytes())),
+            Source::Effects => Artifact::Lent(Input::Bytes(whole.ledger.json.as_bytes())),
+            Source::Requests(name) => Artifact::Made(
+                whole
+                    .traffic
+                    .requests
+                    .iter()
+                    .filter(|(service, _)| name.is_empty() || name == *service)
+                    .map(|(_, lines)| lines.as_str())
+                    .collect(),
+            ),
+            Source::ToolCalls => Artifact::Lent(Input::Bytes(whole.traffic.tool_calls.as_bytes())),
+            Source::Usage => {
+                Artifact::Made(serde_json::to_string(&whole.traffic.usage.unwrap_or_default()).ok()?)
+            }
             Source::Leftovers => {
                 Artifact::Made(ran.finished.leftovers.iter().flat_map(|line| [line, "\n"]).collect())
             }

@@ -22,6 +22,8 @@ pub(super) fn targets(
     program_names: &[Rewrite],
     report: &mut CaseReport,
 ) -> Result<(), String> {
+    // The candidate's misses may have filled the list already.
+    let unlisted = report.unlisted.take().map(|unlisted| Identity::of(unlisted.digest));
     let mut comparison = Comparison {
         turn,
         sides,
@@ -29,7 +31,7 @@ pub(super) fn targets(
         report,
         substance: Substance::Absent,
         usage: BTreeMap::new(),
-        unlisted: None,
+        unlisted,
     };
     let last = turn.case.runs.len() - 1;
     let each = (0..=last).flat_map(|run| {
@@ -98,13 +100,14 @@ impl<'a> Comparison<'a> {
                 self.substance = self.substance.max(Substance::Empty);
                 return Ok(());
             }
+            Source::Usage if self.sides.iter().all(|side| side.traffic.usage.is_none()) => return Ok(()),
             source => {
                 let artifacts = self.sides.map(|side| side.produced(run).artifact(source));
                 let [legacy, candidate] =
                     artifacts.each_ref().map(|it| it.as_ref().map_or(Input::Bytes(&[]), |it| it.input()));
-                // One format serves all the runs of a case, though some of them print nothing.
+                // One format serves all the runs of a case, though some of them print nothing. Nor do all cases call a service.
                 if matches!((legacy, candidate), (Input::Bytes([]), Input::Bytes([])))
-                    && run + 1 < self.turn.case.runs.len()
+                    && (run + 1 < self.turn.case.runs.len() || source.is_of_services())
                 {
                     return Ok(());
                 }

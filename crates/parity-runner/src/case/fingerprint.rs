@@ -11,7 +11,7 @@ use crate::turn::Turn;
 /// These differ from one machine to the next, and say where things are, not what to do.
 const OF_THE_MACHINE: [&str; 4] = ["PATH", "HOME", "SANDBOX_ROOT", "PROJECT_ROOT"];
 
-/// That of the case as it is written, and of what its words lead to: the project's files and parity's variables.
+/// That of the case as it is written, and of what its words lead to: the project's files, parity's variables and the cassette.
 pub(super) fn fingerprint(turn: &Turn<'_>) -> String {
     let (context, case) = (turn.stage.context, turn.case);
     let project = context.project;
@@ -31,6 +31,20 @@ pub(super) fn fingerprint(turn: &Turn<'_>) -> String {
         .into_iter()
         .map(|name| Identity::of(context.environment.get(name).map(|value| value.as_encoded_bytes())));
     let all = inputs.filter_map(|path| scenario::identify(&path).ok()).chain(variables);
+    // Alternatives are the candidate's, and change nothing for legacy.
+    let replies = turn.services.cassette.iter().map(|cassette| {
+        let responses = cassette.exchanges.iter().map(|exchange| {
+            let headers =
+                exchange.response.headers.iter().map(|(name, values)| Identity::of(values).and(name));
+            Identity::of(headers).and(&exchange.response.body)
+        });
+        Identity::of(responses).and(parity_replay::for_comparing_recordings(cassette))
+    });
+    let headers = project
+        .services
+        .iter()
+        .flat_map(|service| service.headers.iter().map(|name| Identity::of([&service.name, name])));
+    let all = all.chain(replies).chain(headers);
     format!("{:.32}", all.fold(case.fingerprint(), Identity::and).to_hex())
 }
 

@@ -55,6 +55,7 @@ pub(super) fn freeze(
             .map(|(name, entry)| store.file(name, entry))
             .collect::<Result<_, _>>()?,
         removed: removed.map(|name| store.path(name)).collect(),
+        services: capture.traffic.frozen(),
     };
     regression(turn, &result).map_or(Ok(()), Err)?;
     project.frozen.write(&result).map_err(|cause| format!("its result cannot be frozen: {cause}"))?;
@@ -113,7 +114,7 @@ fn regression(turn: &Turn<'_>, result: &FrozenResult) -> Option<String> {
 }
 
 /// What would make the case an error or a failure against any candidate at all.
-fn flaw(turn: &Turn<'_>, which: Which, capture: &Capture) -> Option<String> {
+pub(super) fn flaw(turn: &Turn<'_>, which: Which, capture: &Capture) -> Option<String> {
     let case = turn.case;
     let unmet_ending = case
         .runs
@@ -121,7 +122,7 @@ fn flaw(turn: &Turn<'_>, which: Which, capture: &Capture) -> Option<String> {
         .zip(capture.endings())
         .find_map(|(run, ending)| parity_gate::case::unmet_ending(run, which, ending));
     let violated = || {
-        super::violations(turn, which, capture)
+        super::prove::violations(turn, which, capture)
             .map_or_else(Some, |violations| violations.into_iter().next()?.note)
     };
     let uncomparable = || match case.only {

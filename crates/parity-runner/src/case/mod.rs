@@ -1,45 +1,38 @@
-//! Runs one case: legacy, then the candidate at the same path, then the comparison.
+//! Runs one case: to compare its sides, to freeze one, or to record one.
 
 mod compare;
 mod fingerprint;
 mod freeze;
+mod misses;
 mod observe;
 mod pool;
+mod prove;
 mod queue;
+mod record;
 mod summary;
 mod thaw;
 
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use parity_gate::case::Findings;
 use parity_gate::conditions::{self, Hindrance};
 use parity_model::Which;
 use parity_model::project::{Layer, Purpose};
-use parity_model::report::{CaseReport, CaseStatus, Difference};
-use parity_model::scenario::{Case, Ending, Source};
+use parity_model::report::{CaseReport, CaseStatus};
+use parity_model::scenario::Case;
 
-use crate::capture::Capture;
 use crate::side::Stage;
 use crate::turn::{Abort, Bench, Turn};
-use crate::{CANCELLED, Context, expect, milliseconds, program_names};
+use crate::{CANCELLED, Context, milliseconds};
 
 pub(crate) use pool::Cases;
-
-/// Cases with an artifact larger than this are compared one at a time, however many run at once.
-const BULKY_BYTES: u64 = 16 << 20;
-static BULKY_COMPARISON: Mutex<()> = Mutex::new(());
 
 pub(crate) fn all_skipped(context: &Context<'_>, layer: &Layer, reason: &str) -> Vec<CaseReport> {
     layer.cases().map(|case| unrun(context, layer, case, CaseStatus::Skipped, reason)).collect()
 }
 
 fn unrun(context: &Context<'_>, layer: &Layer, case: &Case, status: CaseStatus, reason: &str) -> CaseReport {
-    let waivers = context
-        .project
-        .waivers
-        .of_case(&case.id)
-        .filter(|_| !matches!(context.project.purpose, Purpose::Freeze(_)));
+    let waivers =
+        context.project.waivers.of_case(&case.id).filter(|_| context.project.purpose.stored_side().is_none());
     CaseReport {
         id: case.id.clone(),
         name: case.name.clone(),
@@ -50,6 +43,7 @@ fn unrun(context: &Context<'_>, layer: &Layer, case: &Case, status: CaseStatus, 
         reason: Some(reason.to_owned()),
         known_gap: case.known_gap.clone(),
         only: case.only,
+        recording: context.options.recordings.get(&case.id).cloned(),
         source: case.source.clone(),
         reproduce: context.reproduce(layer, Some(&case.id)),
         waivers: waivers.map(|waiver| parity_gate::case::dated(waiver, &context.options.today)).collect(),
@@ -65,7 +59,7 @@ fn hindrance(context: &Context<'_>, case: &Case) -> Option<(CaseStatus, String)>
         _ if context.cancel.is_set() => Some((CaseStatus::Skipped, CANCELLED.to_owned())),
         (Some(Hindrance::Skipped(reason)), _) => Some((CaseStatus::Skipped, reason)),
         (_, Some((which, reason))) => {
-            let status = if matches!(context.project.purpose, Purpose::Freeze(_)) {
+            let status = if context.project.purpose.stored_side().is_some() {
                 CaseStatus::Skipped
             } else {
                 CaseStatus::Unsupported
@@ -80,10 +74,14 @@ fn hindrance(context: &Context<'_>, case: &Case) -> Option<(CaseStatus, String)>
 fn run(stage: &Stage<'_>, layer: &Layer, case: &Case, bench: &mut Bench<'_>) -> CaseReport {
     let started = Instant::now();
     let mut report = unrun(stage.context, layer, case, CaseStatus::Skipped, CANCELLED);
-    let turn = Turn::new(stage, case, bench);
+    let turn = match Turn::new(stage, case, bench) {
+        Ok(turn) => turn,
+        Err(reason) => return CaseReport { status: CaseStatus::Error, reason: Some(reason), ..report },
+    };
     let outcome = match stage.context.project.purpose {
         Purpose::Freeze(which) => freeze::freeze(&turn, which, bench, &mut report),
-        Purpose::Compare | Purpose::CompareLive => prove(&turn, bench, &mut report),
+        Purpose::Record(which) => record::record(&turn, which, bench, &mut report),
+        Purpose::Compare | Purpose::CompareLive => prove::prove(&turn, bench, &mut report),
     };
     if let Err(Abort::Error(reason)) = outcome {
         (report.status, report.reason) = (CaseStatus::Error, Some(reason));
@@ -96,138 +94,4 @@ fn run(stage: &Stage<'_>, layer: &Layer, case: &Case, bench: &mut Bench<'_>) -> 
     }
     report.duration_ms = milliseconds(started.elapsed());
     report
-}
-
-fn prove(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseReport) -> Result<(), Abort> {
-    let (stage, case) = (turn.stage, turn.case);
-    if case.targets.is_empty() && case.only.is_none() {
-        return Err("`compare` is empty; list what to compare, or leave it out to compare everything"
-            .to_owned()
-            .into());
-    }
-    let frozen = thaw::stored(turn)?;
-    let is_stub = |which: Which| case.runs_on(which) && stage.sides[which].side.is_synthetic;
-    report.frozen_from = frozen.as_ref().map(|frozen| frozen.from);
-    report.legacy_changed = frozen.as_ref().is_some_and(|frozen| thaw::is_outdated(stage, frozen));
-    report.synthetic = is_stub(Which::Candidate)
-        || frozen
-            .as_ref()
-            .map_or_else(|| is_stub(Which::Legacy) || stage.is_one_program(case), |frozen| frozen.synthetic);
-    let legacy = match &frozen {
-        Some(frozen) => Some(thaw::thaw(turn, frozen, bench)?),
-        None if case.runs_on(Which::Legacy) => {
-            Some(turn.take(Which::Legacy, bench, true).map_err(|abort| thaw::with_advice(turn, abort))?)
-        }
-        None => None,
-    };
-    report.legacy = legacy.as_ref().map(|capture| summary::side(turn, capture));
-    if let Some(defect) = legacy.as_ref().and_then(|capture| capture.defect.clone()) {
-        return Err(thaw::with_advice(turn, defect.into()));
-    }
-    let candidate =
-        case.runs_on(Which::Candidate).then(|| turn.take(Which::Candidate, bench, false)).transpose()?;
-    report.candidate = candidate.as_ref().map(|capture| summary::side(turn, capture));
-    // With no legacy beside it, nothing else would show that it never got going.
-    for (run, ran) in
-        candidate.iter().filter(|_| legacy.is_none()).flat_map(|capture| case.runs.iter().zip(&capture.runs))
-    {
-        let never_ran = parity_gate::case::broken_baseline(case, run, Which::Candidate, &ran.finished.ending);
-        let never_ran = never_ran.filter(|_| matches!(ran.finished.ending, Ending::Exited(_)));
-        never_ran.or(turn.hindrance(Which::Candidate, run, ran)?).map_or(Ok(()), Err)?;
-    }
-    if case.cwd.starts_with("tmp") && case.sources().any(|source| *source == Source::OtherFiles) {
-        report.warnings.push("its `cwd` is under `tmp/`, where `files` compares nothing".to_owned());
-    }
-    let sides = [legacy.as_ref(), candidate.as_ref()];
-    let findings = examine(turn, sides, frozen.as_ref().map(|frozen| &frozen.command[..]), report)?;
-    parity_gate::case::judge(case, findings, report);
-    if let Some(candidate) = candidate.as_ref().filter(|_| report.status == CaseStatus::Diverged) {
-        let sign = case
-            .runs
-            .iter()
-            .zip(&candidate.runs)
-            .find_map(|(run, ran)| turn.sign_of_denial(Which::Candidate, run, ran).ok()?);
-        report.hints.extend(sign.map(|sign| {
-            turn.replacements
-                .show(format!("the candidate {sign}, so confinement may have stopped it").as_bytes())
-        }));
-    }
-    Ok(())
-}
-
-/// Compares the sides if there are two, and checks each against its assertions.
-fn examine<'c>(
-    turn: &Turn<'_>,
-    sides: [Option<&'c Capture>; 2],
-    frozen_command: Option<&[String]>,
-    report: &mut CaseReport,
-) -> Result<Findings<'c>, Abort> {
-    let (context, case) = (turn.stage.context, turn.case);
-    let is_bulky = sides.iter().flatten().any(|capture| capture.bulk() > BULKY_BYTES);
-    let _alone = is_bulky.then(|| BULKY_COMPARISON.lock().unwrap_or_else(PoisonError::into_inner));
-    report.observations = observe::observations(turn, sides)?;
-    let mut findings = Findings {
-        endings: sides.map(|side| side.map(Capture::endings).unwrap_or_default()),
-        violations: Vec::new(),
-        flaw: None,
-    };
-    if let [Some(legacy), Some(candidate)] = sides {
-        let own_commands =
-            case.runs.iter().flat_map(|run| &run.sides).filter_map(|side| side.command.as_deref());
-        let more: Vec<_> = own_commands.chain(frozen_command).collect();
-        let has_rules = case.targets.iter().any(|target| !target.rules.is_empty());
-        let own_names =
-            (has_rules && !more.is_empty()).then(|| program_names::rewrites(context.project, &more));
-        findings.flaw = compare::targets(
-            turn,
-            [legacy, candidate],
-            own_names.as_ref().unwrap_or(&context.program_names),
-            report,
-        )
-        .err();
-        report.warnings.extend(unseen_requests(turn));
-    }
-    for which in [Which::Candidate, Which::Legacy] {
-        match sides[which].map(|capture| violations(turn, which, capture)).transpose() {
-            Ok(found) => findings.violations.extend(found.into_iter().flatten()),
-            Err(flaw) => _ = findings.flaw.get_or_insert(flaw),
-        }
-    }
-    Ok(findings)
-}
-
-fn violations(turn: &Turn<'_>, which: Which, capture: &Capture) -> Result<Vec<Difference>, String> {
-    let mut violations = Vec::new();
-    for (index, (run, ran)) in turn.case.runs.iter().zip(&capture.runs).enumerate() {
-        let mut found = expect::violations(&run.expect[which], capture.produced(index), &turn.replacements)
-            .map_err(|error| format!("`expect` could not be checked: {error}"))?;
-        // With no other side, nothing else would show that a cue was missed.
-        found.extend(
-            ran.missed_cue
-                .iter()
-                .filter(|_| turn.case.only.is_some())
-                .map(|missed| expect::missed_cue(missed, &turn.replacements)),
-        );
-        violations.extend(found.into_iter().map(|(source, violation)| {
-            let name = parity_gate::case::target_name(turn.case, &source, index);
-            let [legacy, candidate] = Which::BOTH.map(|side| (side == which).then_some(&violation.found[..]));
-            Difference::unmet(&name, &which.to_string(), &violation).with_values(legacy, candidate)
-        }));
-    }
-    Ok(violations)
-}
-
-/// Only the supervisor sees requests, and without it an empty list would read as none made.
-fn unseen_requests(turn: &Turn<'_>) -> Option<String> {
-    let is_unseen = |which: &Which| {
-        let guards = turn.stage.confinement(*which, &turn.case.allow);
-        !guards.by.iter().any(|by| by == "seccomp") && (!guards.tcp || !turn.case.allow.ports.is_empty())
-    };
-    let which = Which::BOTH
-        .into_iter()
-        .filter(|_| turn.case.sources().any(|source| *source == Source::Effects))
-        .find(is_unseen)?;
-    Some(format!(
-        "the requests of {which} cannot be seen here, so `effects` compares only files and processes"
-    ))
 }

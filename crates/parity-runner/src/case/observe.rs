@@ -21,7 +21,7 @@ pub(super) fn observations(turn: &Turn<'_>, sides: [Option<&Capture>; 2]) -> io:
         for (side, capture) in
             sides.into_iter().enumerate().filter_map(|(side, capture)| Some((side, capture?)))
         {
-            for run in 0..capture.runs.len() {
+            for run in 0..if source.is_of_a_run() { capture.runs.len() } else { 1 } {
                 if let Some(artifact) = capture.produced(run).artifact(source) {
                     let name = parity_gate::case::target_name(turn.case, source, run);
                     by_name.entry(name).or_default()[side] = Some(observe(turn, artifact.input())?);

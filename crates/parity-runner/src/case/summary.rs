@@ -42,6 +42,7 @@ pub(super) fn side(turn: &Turn<'_>, capture: &Capture) -> SideRun {
             .take(MAX_LISTED)
             .map(|line| excerpt(line.as_bytes(), &turn.replacements))
             .collect(),
+        usage: capture.traffic.usage,
         effects: Some(capture.ledger.summary.clone()),
         sandbox: capture.after.lasting_root().map(|root| root.display().to_string()),
     }

@@ -16,7 +16,7 @@ use parity_model::{Which, paths};
 use rustix::fs::FileType;
 
 use super::fingerprint::fingerprint;
-use crate::capture::{Capture, Ran, Spool};
+use crate::capture::{Capture, Ran, Spool, Traffic};
 use crate::process::Finished;
 use crate::sandbox::{Scratch, Writer};
 use crate::side::Stage;
@@ -33,7 +33,7 @@ pub(super) fn stored(turn: &Turn<'_>) -> Result<Option<FrozenResult>, Abort> {
         if is_current {
             Ok(frozen)
         } else {
-            Err("is stale, since the case, its fixtures or its targets have changed".to_owned())
+            Err("is stale, since the case, its fixtures, its cassette or its targets have changed".to_owned())
         }
     });
     current.map(Some).map_err(|fault| {
@@ -53,7 +53,7 @@ pub(super) fn with_advice(turn: &Turn<'_>, abort: Abort) -> Abort {
 }
 
 fn mend(turn: &Turn<'_>) -> String {
-    let command = |more: &[&str]| turn.stage.context.freeze_command(more, &turn.case.id);
+    let command = |more: &[&str]| turn.stage.context.command("freeze", more, &turn.case.id);
     format!("run `{}`, or, if legacy is gone, `{}`", command(&[]), command(&["--from", "candidate"]))
 }
 
@@ -70,11 +70,16 @@ pub(super) fn thaw(turn: &Turn<'_>, frozen: &FrozenResult, bench: &mut Bench<'_>
     roots.add(SANDBOX_PLACEHOLDER.as_bytes(), turn.root.to_string_lossy());
     roots.add(PROJECT_PLACEHOLDER.as_bytes(), turn.stage.context.project.root.to_string_lossy());
     let thaw = Thaw { roots, scratch: bench.scratch() };
-    turn.around(Which::Legacy, bench, |bench| {
-        bench.sandbox.spoil();
-        thaw.files(turn, frozen, bench)?;
-        Ok((frozen.runs.iter().map(|run| thaw.run(run)).collect::<io::Result<_>>()?, None))
-    })
+    turn.around(
+        Which::Legacy,
+        bench,
+        || Traffic::thawed(&frozen.services),
+        |bench| {
+            bench.sandbox.spoil();
+            thaw.files(turn, frozen, bench)?;
+            Ok((frozen.runs.iter().map(|run| thaw.run(run)).collect::<io::Result<_>>()?, None))
+        },
+    )
 }
 
 struct Thaw<'a> {

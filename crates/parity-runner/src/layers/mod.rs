@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use parity_gate::conditions::{self, Hindrance};
 use parity_model::Step;
-use parity_model::project::{Layer, Purpose};
+use parity_model::project::Layer;
 use parity_model::report::{CaseReport, LayerReport, LayerStatus, Sides, StepReport};
 
 use self::suite::Suite;
@@ -66,9 +66,8 @@ impl Run<'_> {
             }
             None => (self.contents(layer), None),
         };
-        // One case that cannot be frozen is no reason to leave the rest unfrozen.
-        let is_checkpoint =
-            !context.options.keep_going && !matches!(context.project.purpose, Purpose::Freeze(_));
+        // One case that cannot be stored is no reason to leave the rest as they were.
+        let is_checkpoint = !context.options.keep_going && context.project.purpose.stored_side().is_none();
         let stops = |steps: &[StepReport]| {
             is_checkpoint && parity_gate::layer::judge_layer(steps, &cases).0.stops_the_run()
         };

@@ -6,6 +6,7 @@
 //! parent stops at the warden, and a warden that loses parity ends its children too.
 
 mod family;
+mod listen;
 mod protocol;
 mod pump;
 mod serve;
@@ -21,6 +22,7 @@ use parity_confine::Connection;
 use parity_model::scenario::{Ending, Terminal};
 
 pub(crate) use family::{adopt_orphans, await_spawns};
+pub(crate) use listen::{Hatch, make_portable};
 pub(crate) use protocol::Launch;
 pub(crate) use warden::Warden;
 
@@ -29,6 +31,7 @@ const THIS_PROGRAM: &str = "/proc/self/exe";
 /// The first arguments of the copies of this binary that a run starts.
 const WARDEN_ARGUMENT: &str = "__warden";
 const TERMINAL_ARGUMENT: &str = "__terminal";
+const LISTEN_ARGUMENT: &str = "__listen";
 
 /// Does a helper's job if this process was started as one. The binary must call this first.
 pub fn serve_if_helper() -> Option<io::Result<()>> {
@@ -36,6 +39,7 @@ pub fn serve_if_helper() -> Option<io::Result<()>> {
     match arguments.next()?.to_str()? {
         WARDEN_ARGUMENT => Some(serve::serve_as_warden()),
         TERMINAL_ARGUMENT => Some(terminal::become_program(arguments)),
+        LISTEN_ARGUMENT => Some(listen::listen_and_become_program(arguments)),
         _ => None,
     }
 }

@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 use parity_confine::Abilities;
 use parity_model::report::SideReport;
 use parity_model::{Side, Which};
+use parity_replay::Hub;
 
 use self::hide::Hidden;
 use crate::Context;
@@ -29,6 +30,8 @@ pub(crate) struct Stage<'a> {
     /// The processes under which steps have left servers for the sides.
     pub(crate) hosts: Vec<i32>,
     abilities: OnceLock<Abilities>,
+    hub: OnceLock<Result<Hub, String>>,
+    portable_helper: OnceLock<Result<(PathBuf, Vec<OsString>), String>>,
     are_twins: OnceLock<bool>,
     orphaned_results: OnceLock<Vec<(String, String)>>,
     scratch: OnceLock<Result<Scratch, String>>,
@@ -56,6 +59,8 @@ impl<'a> Stage<'a> {
             sides,
             hosts: Vec::new(),
             abilities: OnceLock::new(),
+            hub: OnceLock::new(),
+            portable_helper: OnceLock::new(),
             are_twins: OnceLock::new(),
             orphaned_results: OnceLock::new(),
             scratch: OnceLock::new(),
@@ -74,6 +79,29 @@ impl<'a> Stage<'a> {
         let project = self.context.project;
         self.orphaned_results
             .get_or_init(|| project.frozen.orphans(project.all_cases().map(|case| case.id.as_str())))
+    }
+
+    pub(crate) fn hub(&self) -> Result<&Hub, String> {
+        let start = || {
+            Hub::new(self.context.options.jobs)
+                .map_err(|error| format!("the services cannot be served: {error}"))
+        };
+        self.hub.get_or_init(start).as_ref().map_err(String::clone)
+    }
+
+    /// A folder to mount in a container, and the words that listen for parity in there.
+    pub(crate) fn portable_helper(&self) -> Result<(&Path, &[OsString]), String> {
+        let make = || {
+            let folder = self.scratch()?.fresh_path("helper-");
+            let words = crate::process::make_portable(&folder)
+                .map_err(|error| format!("parity cannot copy itself for a container: {error}"))?;
+            Ok((folder, words))
+        };
+        self.portable_helper
+            .get_or_init(make)
+            .as_ref()
+            .map(|(folder, words)| (&**folder, &**words))
+            .map_err(String::clone)
     }
 
     pub(crate) fn scratch(&self) -> Result<&Scratch, String> {

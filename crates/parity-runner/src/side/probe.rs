@@ -26,7 +26,7 @@ pub(crate) fn probe(
     };
     let case = Case { runs: vec![run], timeout: TIMEOUT, allow, ..Case::default() };
     let mut bench = Bench::new(stage)?;
-    let turn = Turn::new(stage, &case, &bench);
+    let turn = Turn::new(stage, &case, &bench)?;
     let capture = turn.take(which, &mut bench, false).map_err(|abort| match abort {
         Abort::Error(reason) => turn.replacements.show(reason.as_bytes()),
         Abort::Cancelled => String::new(),

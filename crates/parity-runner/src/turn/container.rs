@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::io;
 use std::path::Path;
 
 use parity_model::scenario::{Ending, Run};
@@ -12,7 +13,8 @@ use super::launch::Command;
 use super::{Abort, Bench, Turn};
 use crate::capture::Spool;
 use crate::docker::{self, Docker};
-use crate::process::Launch;
+use crate::process::{Hatch, Launch};
+use crate::sandbox::Sandbox;
 
 /// How Docker, and the init process that it adds, begin their own complaints.
 const OWN_ERRORS: [(i32, &str); 5] = [
@@ -26,11 +28,17 @@ const OWN_ERRORS: [(i32, &str); 5] = [
 pub(super) struct Container<'a> {
     docker: &'a Docker,
     name: String,
+    /// Where it hands over the listeners for the services, and their ports.
+    pub(super) hatch: Option<(Hatch, Vec<u16>)>,
 }
 
 impl<'a> Container<'a> {
-    pub(super) fn new(docker: &'a Docker) -> Self {
-        Self { docker, name: docker::container_name("side") }
+    /// `ports` are those on which parity is to listen in the container's own network.
+    pub(super) fn new(docker: &'a Docker, ports: Option<&[u16]>, sandbox: &Sandbox<'_>) -> io::Result<Self> {
+        let hatch = ports
+            .map(|ports| io::Result::Ok((Hatch::open(sandbox.folder().join("hatch"))?, ports.to_vec())))
+            .transpose()?;
+        Ok(Self { docker, name: docker::container_name("side"), hatch })
     }
 
     pub(super) fn signal(&self, name: &str) -> bool {
@@ -53,6 +61,12 @@ impl<'a> Container<'a> {
 }
 
 impl Turn<'_> {
+    /// Whether the side is in a container that cannot reach this machine's loopback.
+    pub(super) fn has_own_network(&self, which: Which) -> bool {
+        let (allow, is_free) = (&self.case.allow, self.stage.context.options.allows_side_effects);
+        self.stage.sides[which].image.is_some() && !is_free && !allow.network && allow.ports.is_empty()
+    }
+
     pub(super) fn in_container(
         &self,
         container: &Container<'_>,
@@ -61,13 +75,10 @@ impl Turn<'_> {
         mut command: Command,
         bench: &Bench<'_>,
     ) -> Result<Launch, Abort> {
-        let (context, allow) = (self.stage.context, &self.case.allow);
+        let context = self.stage.context;
         let is_free = context.options.allows_side_effects;
-        let network = if is_free || allow.network || !allow.ports.is_empty() {
-            container.docker.shared_network()
-        } else {
-            "none".to_owned()
-        };
+        let network =
+            if self.has_own_network(which) { "none".to_owned() } else { container.docker.shared_network() };
         // As this user, it leaves no file that parity cannot read or remove.
         let user = format!("{}:{}", geteuid().as_raw(), getegid().as_raw());
         let mut words: Vec<OsString> =
@@ -103,6 +114,12 @@ impl Turn<'_> {
                 "sh".into(),
                 self.roots(which).expand(pipeline),
             ];
+        }
+        if let Some((hatch, ports)) = &container.hatch {
+            let (folder, helper) = self.stage.portable_helper()?;
+            words.extend(container.docker.mount(folder, false)?);
+            let ports = ports.iter().map(u16::to_string).collect::<Vec<_>>().join(",");
+            command.words = [helper, &[hatch.path.clone().into(), ports.into()], &command.words].concat();
         }
         let mut program = command.words.into_iter();
         words.extend(

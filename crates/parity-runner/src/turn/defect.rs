@@ -4,7 +4,7 @@ use std::io;
 
 use parity_gate::denial::{self, Confined};
 use parity_model::Which;
-use parity_model::scenario::Run;
+use parity_model::scenario::{Run, Script};
 
 use super::Turn;
 use crate::capture::Ran;
@@ -44,7 +44,10 @@ impl Turn<'_> {
         let refused: Vec<_> =
             ran.finished.connections.iter().filter(|it| it.refused).map(ToString::to_string).collect();
         self.with_output(ran, |output| {
-            let (guards_files, guards_network) = (guards.files || guards.metadata, guards.tcp);
+            let (guards_files, guards_network) = (
+                guards.files || guards.metadata,
+                guards.tcp && !self.case.scripts.values().any(Script::breaks_connections),
+            );
             Confined { guards_files, guards_network, ending: &ran.finished.ending, output, refused: &refused }
                 .sign(&run.expect[which])
         })

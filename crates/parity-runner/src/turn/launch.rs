@@ -32,6 +32,7 @@ impl<'a> Turn<'a> {
         which: Which,
         run: &Run,
         bench: &Bench<'_>,
+        ports: &[u16],
     ) -> Result<(Launch, Option<Container<'a>>), Abort> {
         let (context, prepared) = (self.stage.context, &self.stage.sides[which]);
         let written = self.written_command(which, run);
@@ -51,6 +52,7 @@ impl<'a> Turn<'a> {
             env: environment.for_sandbox(&written_env, &self.root, &prepared.root),
             cwd: self.cwd(&bench.sandbox)?,
         };
+        self.name_endpoints(&mut command.env);
         // These would speak of the user's own terminal.
         for name in
             ["COLUMNS", "LINES"].into_iter().filter(|_| run.terminal.is_some() && prepared.image.is_none())
@@ -59,7 +61,8 @@ impl<'a> Turn<'a> {
         }
         match &prepared.image {
             Some(image) => {
-                let container = Container::new(context.docker()?);
+                let listeners = Some(ports).filter(|ports| !ports.is_empty() && self.has_own_network(which));
+                let container = Container::new(context.docker()?, listeners, &bench.sandbox)?;
                 Ok((self.in_container(&container, (which, &image.id), run, command, bench)?, Some(container)))
             }
             None => Ok((self.on_this_machine(which, run, command, bench)?, None)),
@@ -142,7 +145,7 @@ impl<'a> Turn<'a> {
         let policy = Policy {
             writable: self.writable(run, bench)?.into_iter().map(Into::into).collect(),
             any_network: self.case.allow.network,
-            ports: self.case.allow.ports.clone(),
+            ports: self.case.allow.ports.iter().copied().chain(self.services.ports()).collect(),
             hosts: self.stage.hosts.iter().copied().chain(bench.scripts.pid()).collect(),
         };
         Ok(Some((abilities, policy)))

@@ -7,7 +7,9 @@ mod launch;
 mod lay;
 mod program;
 mod script;
+mod services;
 
+use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -16,8 +18,9 @@ use parity_model::Which;
 use parity_model::files::describe;
 use parity_model::scenario::Case;
 
+use self::services::Services;
 use crate::Cancel;
-use crate::capture::{Capture, Ledger, Ran};
+use crate::capture::{Capture, Ledger, Ran, Traffic};
 use crate::environment::Roots;
 use crate::process::Warden;
 use crate::sandbox::{Sandbox, Scratch};
@@ -78,10 +81,11 @@ pub(crate) struct Turn<'a> {
     pub(crate) case: &'a Case,
     pub(crate) root: PathBuf,
     pub(crate) replacements: Replacements,
+    pub(crate) services: Services<'a>,
 }
 
 impl<'a> Turn<'a> {
-    pub(crate) fn new(stage: &'a Stage<'a>, case: &'a Case, bench: &Bench<'_>) -> Self {
+    pub(crate) fn new(stage: &'a Stage<'a>, case: &'a Case, bench: &Bench<'_>) -> Result<Self, String> {
         let mut replacements = stage.context.scrubber.replacements().clone();
         let mut add = |path: &Path, placeholder: &str| {
             replacements.add(path.as_os_str().as_encoded_bytes(), placeholder)
@@ -94,26 +98,36 @@ impl<'a> Turn<'a> {
             .chain([project])
             .filter(|root| root.parent().is_some())
             .for_each(|root| add(root, PROJECT_PLACEHOLDER));
-        Self { stage, case, root: bench.sandbox.root().to_owned(), replacements }
+        let services = Services::open(stage, case, &mut replacements)?;
+        Ok(Self { stage, case, root: bench.sandbox.root().to_owned(), replacements, services })
     }
 
     /// With `is_truth`, the runs stop at the first that cannot serve as the truth.
     pub(crate) fn take(&self, which: Which, bench: &mut Bench<'_>, is_truth: bool) -> Result<Capture, Abort> {
-        self.around(which, bench, |bench| {
-            let mut runs = Vec::new();
-            for run in &self.case.runs {
-                if let Some(script) = &run.setup {
-                    self.hook(("setup", script), which, bench, self.stage.context.cancel)?;
+        let servings = RefCell::new(self.serve(which)?);
+        let mut capture = self.around(
+            which,
+            bench,
+            || self.stop_serving(servings.take()),
+            |bench| {
+                let mut runs = Vec::new();
+                for run in &self.case.runs {
+                    if let Some(script) = &run.setup {
+                        self.hook(("setup", script), which, bench, self.stage.context.cancel)?;
+                    }
+                    let ran = self.run_program(which, run, bench, &servings.borrow())?;
+                    let defect = if is_truth { self.defect(which, run, &ran)? } else { None };
+                    runs.push(ran);
+                    if defect.is_some() {
+                        return Ok((runs, defect));
+                    }
                 }
-                let ran = self.run_program(which, run, bench)?;
-                let defect = if is_truth { self.defect(which, run, &ran)? } else { None };
-                runs.push(ran);
-                if defect.is_some() {
-                    return Ok((runs, defect));
-                }
-            }
-            Ok((runs, None))
-        })
+                Ok((runs, None))
+            },
+        )?;
+        // A request that went unanswered explains whatever came of it.
+        capture.defect = self.traffic_defect(which, &capture.traffic, is_truth).or(capture.defect);
+        Ok(capture)
     }
 
     /// Does all that comes before and after the runs, which `act` makes or imitates.
@@ -121,6 +135,7 @@ impl<'a> Turn<'a> {
         &self,
         which: Which,
         bench: &mut Bench<'_>,
+        traffic: impl FnOnce() -> Traffic,
         act: impl FnOnce(&mut Bench<'_>) -> Result<(Vec<Ran>, Option<String>), Abort>,
     ) -> Result<Capture, Abort> {
         bench.sandbox.reset()?;
@@ -142,6 +157,7 @@ impl<'a> Turn<'a> {
                 bench.sandbox.set_aside(false).map_err(Abort::from)
             }
         };
+        let traffic = traffic();
         // Two programs that could not write would fail alike.
         if bench.scratch.is_full() {
             return Err(Abort::Error(
@@ -150,8 +166,8 @@ impl<'a> Turn<'a> {
         }
         let ((before, (runs, defect)), after) = (acted?, after?);
         let changes = before.changes(&after.files)?;
-        let ledger = Ledger::of(&runs, &changes, &after.files, &self.replacements)?;
-        Ok(Capture { runs, before, after, changes, ledger, defect })
+        let ledger = Ledger::of((&runs, &traffic.routes), &changes, &after.files, &self.replacements)?;
+        Ok(Capture { runs, before, after, changes, ledger, traffic, defect })
     }
 
     fn set_up(&self, which: Which, bench: &mut Bench<'_>) -> Result<(), Abort> {

@@ -10,13 +10,21 @@ use parity_model::{Which, files};
 
 use super::container::Container;
 use super::cues::{Performance, Performer};
+use super::services::Servings;
 use super::{Abort, Bench, Turn};
 use crate::capture::{MAX_STREAM_BYTES, Ran, Spool};
 use crate::process::{Job, Role, Stopped, Stream};
 
 impl Turn<'_> {
-    pub(super) fn run_program(&self, which: Which, run: &Run, bench: &mut Bench<'_>) -> Result<Ran, Abort> {
-        let (launch, container) = self.launch(which, run, bench)?;
+    pub(super) fn run_program(
+        &self,
+        which: Which,
+        run: &Run,
+        bench: &mut Bench<'_>,
+        servings: &Servings<'_>,
+    ) -> Result<Ran, Abort> {
+        let ports: Vec<_> = servings.iter().map(|(_, port, _)| *port).collect();
+        let (launch, container) = self.launch(which, run, bench, &ports)?;
         let stdin: Cow<'_, [u8]> = match &run.stdin {
             Content::Text(text) => text.as_bytes().into(),
             Content::Bytes(bytes) => bytes.into(),
@@ -45,12 +53,25 @@ impl Turn<'_> {
                     std::thread::Builder::new().spawn_scoped(scope, move || performer.perform(happenings))
                 })
                 .transpose()?;
+            let hatch =
+                container.as_ref().and_then(|container| container.hatch.as_ref()).map(|(hatch, _)| hatch);
+            let serve = |port, listener| {
+                servings
+                    .iter()
+                    .find(|(_, own, _)| *own == port)
+                    .map_or(Ok(()), |(.., serving)| serving.accept_on(listener))
+            };
+            // If this fails, the program's connections are refused, which no case passes with.
+            hatch
+                .map(|hatch| std::thread::Builder::new().spawn_scoped(scope, move || hatch.receive(serve)))
+                .transpose()?;
             let outcome = program.run(job, self.stage.context.cancel, &mut |stream, bytes| {
                 unstored = if stream == Stream::Stdout { &mut stdout } else { &mut stderr }
                     .push(bytes, scratch)
                     .err();
                 if unstored.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
+            hatch.iter().for_each(|hatch| hatch.give_up());
             let performance =
                 cues.map(|cues| cues.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             io::Result::Ok((outcome, performance))
@@ -58,7 +79,7 @@ impl Turn<'_> {
         let has_exited = matches!(&outcome, Ok(finished) if matches!(finished.ending, Ending::Exited(_)));
         container.iter().filter(|_| !has_exited).for_each(Container::remove);
         let name = which.key();
-        let finished = outcome.map_err(|stopped| match (stopped, unstored) {
+        let mut finished = outcome.map_err(|stopped| match (stopped, unstored) {
             (Stopped::Cancelled, _) => Abort::Cancelled,
             (Stopped::NotStarted(cause), _) => self.not_started(which, run, &cause),
             (_, Some(error)) if error.kind() == io::ErrorKind::FileTooLarge => Abort::Error(format!(
@@ -73,6 +94,10 @@ impl Turn<'_> {
         {
             return Err(format!("{name}'s container could not start: {complaint}").into());
         }
+        // The ledger has what was asked of a service, and not the port that it happened to get.
+        finished.connections.retain(|connection| {
+            !self.services.ports().any(|port| connection.address == format!("127.0.0.1:{port}"))
+        });
         // A side's probe has no id, and need not start the program.
         let has_timed_out = finished.ending == Ending::TimedOut;
         if run.pipeline.is_some() && !self.case.id.is_empty() && !has_timed_out && !self.has_started(bench) {

@@ -47,11 +47,13 @@ impl Turn<'_> {
     /// Scripts run on this machine, with the variables of the side's first run, and nothing hidden.
     pub(super) fn script_env(&self, which: Which) -> Changes {
         let context = self.stage.context;
-        context.environment.for_sandbox(
+        let mut env = context.environment.for_sandbox(
             &self.written_env(which, &self.case.runs[0]),
             &self.root,
             &self.stage.sides[which].root,
-        )
+        );
+        self.name_endpoints(&mut env);
+        env
     }
 
     pub(super) fn run_script(

@@ -10,9 +10,10 @@ use crate::yaml::{Fields, Node};
 
 const EVERY_EVENT: &str = "$[*]";
 /// Where tool calls usually are: the calls, and each one's name and arguments.
-const TOOL_SOURCES: [[&str; 3]; 2] = [
+const TOOL_SOURCES: [[&str; 3]; 3] = [
     ["$[?@.event_type=='tool.execution.started']", "actor.tool_name", "payload.args"],
     ["$..tool_calls[*]", "name", "arguments"],
+    ["$[?@.name && @.arguments]", "name", "arguments"],
 ];
 
 pub(super) fn read_events(node: &Node, what: &str) -> Result<Vec<Assertion>, Diagnostic> {

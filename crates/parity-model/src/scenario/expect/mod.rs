@@ -214,6 +214,7 @@ fn records(node: &Node, usual: Format) -> Result<(Source, Format), Diagnostic> {
         Source::Path { prefix: "jsonfs", .. } => Some(Format::Json),
         Source::Path { files, .. } => Format::of_file(&files.path),
         Source::Stdout | Source::Stderr => None,
+        Source::Requests(_) | Source::ToolCalls => Some(Format::Jsonl),
         _ => {
             return Err(node
                 .error(format!("`{source}` holds no records"))

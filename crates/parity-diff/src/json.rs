@@ -1,0 +1,44 @@
+//! JSON text in one spelling, with its numbers exactly as they were written.
+
+use bumpalo::Bump;
+
+use crate::read::json::Parser;
+
+/// On one line, with its keys sorted. `None` when it is not JSON in UTF-8.
+pub fn compact(text: &[u8]) -> Option<String> {
+    let arena = Bump::new();
+    Parser::new(&arena).parse(str::from_utf8(text).ok()?.as_bytes()).ok().map(|root| root.to_json())
+}
+
+/// What `compact` gave, with a line for each value.
+pub fn pretty(compact: &str) -> String {
+    let (mut text, mut depth, mut characters) = (String::new(), 0, compact.chars().peekable());
+    let new_line = |text: &mut String, depth: usize| text.extend(["\n", &"  ".repeat(depth)]);
+    while let Some(next) = characters.next() {
+        if matches!(next, '}' | ']') && !text.ends_with(['{', '[']) {
+            depth -= 1;
+            new_line(&mut text, depth);
+        }
+        text.push(next);
+        match next {
+            '"' => {
+                while let Some(inside) = characters.next() {
+                    text.push(inside);
+                    match inside {
+                        '\\' => text.extend(characters.next()),
+                        '"' => break,
+                        _ => {}
+                    }
+                }
+            }
+            '{' | '[' if !matches!(characters.peek(), Some('}' | ']')) => {
+                depth += 1;
+                new_line(&mut text, depth);
+            }
+            ',' => new_line(&mut text, depth),
+            ':' => text.push(' '),
+            _ => {}
+        }
+    }
+    text + "\n"
+}

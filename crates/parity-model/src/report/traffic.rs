@@ -1,0 +1,40 @@
+//! What a report says about services: a side's use of models, and a case's recording.
+
+use deepsize::DeepSizeOf;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Difference;
+use crate::Which;
+
+/// The sums over all the replies that a side had from OpenAI's and Anthropic's APIs.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(default)]
+pub struct Usage {
+    /// With the cached ones.
+    pub input_tokens: u64,
+    pub cached_tokens: u64,
+    pub output_tokens: u64,
+}
+
+/// What `parity record` did to the case's cassette just before this run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+pub struct Recording {
+    /// Relative to the project root.
+    pub file: String,
+    pub from: Which,
+    pub change: RecordingChange,
+    /// The first 20, with the old recording's values as `legacy` and the new one's as `candidate`.
+    #[serde(default)]
+    pub differences: Vec<Difference>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(rename_all = "lowercase")]
+pub enum RecordingChange {
+    New,
+    /// Legacy asks what it did, and is told what it was.
+    Same,
+    #[serde(other)]
+    Changed,
+}

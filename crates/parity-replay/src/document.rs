@@ -1,0 +1,49 @@
+//! A request as one line of JSON, on which rules and comparisons work.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use parity_model::cassette::{Body, Parameters, Request};
+use serde_json::Value;
+
+/// Without any header.
+pub fn document(request: &Request) -> String {
+    of(request, &Parameters::new())
+}
+
+/// Each kind of body has a field of its own, so that no two kinds can be equal.
+pub(crate) fn of(request: &Request, headers: &Parameters) -> String {
+    let body = match &request.body {
+        Body::None => None,
+        Body::Json(json) => Some(("body", json.clone())),
+        Body::Form(fields) => Some(("form", parameters(fields))),
+        Body::Other(bytes) => Some(content(bytes)),
+    };
+    let named =
+        [("query", &request.query), ("headers", headers)].into_iter().filter(|(_, named)| !named.is_empty());
+    let fields = [("method", string(&request.method)), ("path", string(&request.path))]
+        .into_iter()
+        .chain(named.map(|(key, named)| (key, parameters(named))));
+    object(fields.chain(body))
+}
+
+pub(crate) fn content(bytes: &[u8]) -> (&'static str, String) {
+    str::from_utf8(bytes)
+        .map_or_else(|_| ("base64", string(&STANDARD.encode(bytes))), |text| ("text", string(text)))
+}
+
+/// The values are JSON already, since a number in one must not be rounded.
+pub(crate) fn object<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    let members: Vec<_> = fields.into_iter().map(|(key, value)| format!("{}:{value}", string(key))).collect();
+    format!("{{{}}}", members.join(","))
+}
+
+pub(crate) fn string(text: &str) -> String {
+    Value::from(text).to_string()
+}
+
+fn parameters(parameters: &Parameters) -> String {
+    object(parameters.iter().map(|(name, values)| match &values[..] {
+        [only] => (name.as_str(), string(only)),
+        _ => (name.as_str(), Value::from(values.clone()).to_string()),
+    }))
+}

@@ -1,0 +1,178 @@
+//! Runs one side of a case against the real upstreams, and stores the exchanges unless the run failed.
+
+use parity_diff::rule::{Action, Rule};
+use parity_diff::{Format, Input, JsonPath, Terms};
+use parity_model::cassette::{Alternative, Cassette, Exchange};
+use parity_model::report::{CaseReport, CaseStatus, Difference, Recording, RecordingChange};
+use parity_model::scenario::Ending;
+use parity_model::{Which, count};
+
+use super::{freeze, summary};
+use crate::capture::Capture;
+use crate::turn::{Abort, Bench, Turn};
+
+/// Ids that a model draws anew in each reply, and that later requests repeat.
+const DRAWN_IDS: [&str; 4] = ["$..id", "$..call_id", "$..tool_call_id", "$..tool_use_id"];
+const MAX_LISTED: usize = 20;
+
+/// Leaves the case `covered` when it is recorded now, and `skipped` when it has nothing to record.
+pub(super) fn record(
+    turn: &Turn<'_>,
+    which: Which,
+    bench: &mut Bench<'_>,
+    report: &mut CaseReport,
+) -> Result<(), Abort> {
+    let (project, case, old) = (turn.stage.context.project, turn.case, turn.services.cassette.as_ref());
+    if !project.starts(case, which) {
+        report.reason = Some(
+            if case.runs_on(which) { "its replies are scripted" } else { "it does not run on that side" }
+                .to_owned(),
+        );
+        return Ok(());
+    }
+    let capture = turn.take(which, bench, true)?;
+    *[&mut report.legacy, &mut report.candidate][which] = Some(summary::side(turn, &capture));
+    if let Some(defect) = capture
+        .defect
+        .clone()
+        .or_else(|| freeze::flaw(turn, which, &capture))
+        .or_else(|| rejection(turn, which, &capture))
+    {
+        return Err(defect.into());
+    }
+    // A case that legacy never runs has only the candidate's exchanges.
+    let is_alternative = which == Which::Candidate && case.only.is_none();
+    let new = if is_alternative {
+        with_alternatives(turn, &capture, old)
+    } else {
+        with_exchanges(turn, &capture, old, report)
+    };
+    if !project.cassettes.has(&case.id) && new.exchanges.is_empty() && new.alternatives.is_empty() {
+        report.reason = Some("it made no request".to_owned());
+        return Ok(());
+    }
+    new.write(&project.cassettes, &case.id)
+        .map_err(|cause| format!("its cassette cannot be stored: {cause}"))?;
+    let differences =
+        old.map(|old| if is_alternative { alternatives(&capture, old) } else { drift(old, &new) });
+    let change = match &differences {
+        None => RecordingChange::New,
+        Some(differences) if differences.is_empty() || is_alternative => RecordingChange::Same,
+        Some(_) => RecordingChange::Changed,
+    };
+    let differences = differences.unwrap_or_default().into_iter().take(MAX_LISTED).collect();
+    report.recording =
+        Some(Recording { file: project.cassettes.name_of(&case.id), from: which, change, differences });
+    (report.status, report.reason) = (CaseStatus::Covered, None);
+    Ok(())
+}
+
+/// A key that has expired would otherwise replace a good recording with a refusal.
+fn rejection(turn: &Turn<'_>, which: Which, capture: &Capture) -> Option<String> {
+    let (Exchange { service, request, response }, _) = capture.traffic.forwarded.last()?;
+    let is_expected = turn.case.expectations(which).any(|expect| expect.ending.is_some());
+    let has_failed = capture.endings().into_iter().any(|ending| *ending != Ending::Exited(0));
+    let is_rejection =
+        matches!(response.status, 401 | 403 | 429 | 500..) || (has_failed && response.status >= 400);
+    (is_rejection && !is_expected).then(|| {
+        format!("`{service}` answered the last request, `{} {}`, with {}; if that is meant, give the case an `expect` with its `exit_code`", request.method, request.path, response.status)
+    })
+}
+
+fn with_exchanges(
+    turn: &Turn<'_>,
+    capture: &Capture,
+    old: Option<&Cassette>,
+    report: &mut CaseReport,
+) -> Cassette {
+    let exchanges: Vec<_> = capture.traffic.forwarded.iter().map(|(exchange, _)| exchange.clone()).collect();
+    // An alternative holds only as long as legacy still asks what it stands for.
+    let carried = |old: &Cassette, alternative: &Alternative| {
+        let is_same =
+            |was: &Exchange, now: &Exchange| (&was.service, &was.request) == (&now.service, &now.request);
+        let instead_of = match alternative.instead_of {
+            Some(index) => {
+                let earlier_alike = old.exchanges[..index]
+                    .iter()
+                    .filter(|other| is_same(&old.exchanges[index], other))
+                    .count();
+                Some(
+                    (0..exchanges.len())
+                        .filter(|at| is_same(&old.exchanges[index], &exchanges[*at]))
+                        .nth(earlier_alike)?,
+                )
+            }
+            None => None,
+        };
+        Some(Alternative { instead_of, ..alternative.clone() })
+    };
+    let alternatives: Vec<_> = old
+        .iter()
+        .flat_map(|old| old.alternatives.iter().filter_map(|alternative| carried(old, alternative)))
+        .collect();
+    let dropped = old.map_or(0, |old| old.alternatives.len()) - alternatives.len();
+    report.hints.extend((dropped > 0).then(|| {
+        format!("{} stood for requests that legacy no longer makes, and went", count(dropped, "alternative"))
+    }));
+    let used = turn
+        .stage
+        .context
+        .project
+        .services
+        .iter()
+        .filter(|service| exchanges.iter().any(|exchange| exchange.service == service.name));
+    let notes: Vec<_> = used.filter_map(|service| service.note.as_deref()).collect();
+    Cassette { note: (!notes.is_empty()).then(|| notes.join("\n")), exchanges, alternatives }
+}
+
+fn with_alternatives(turn: &Turn<'_>, capture: &Capture, old: Option<&Cassette>) -> Cassette {
+    let reason = turn.stage.context.options.reason.clone().unwrap_or_default();
+    let alternatives = capture.traffic.forwarded.iter().cloned().map(
+        |(Exchange { service, request, response }, instead_of)| Alternative {
+            service,
+            reason: reason.clone(),
+            instead_of,
+            request,
+            response: Some(response),
+        },
+    );
+    Cassette { alternatives: alternatives.collect(), ..old.cloned().unwrap_or_default() }
+}
+
+/// What a reviewer must see of each alternative: how it differs from what legacy asked.
+fn alternatives(capture: &Capture, old: &Cassette) -> Vec<Difference> {
+    let each =
+        capture.traffic.forwarded.iter().flat_map(|(Exchange { service, request, .. }, instead_of)| {
+            let recorded = instead_of
+                .map(|index| parity_replay::document(&old.exchanges[index].request))
+                .unwrap_or_default();
+            differences(&format!("requests:{service}"), [&recorded, &parity_replay::document(request)], &[])
+        });
+    each.collect()
+}
+
+/// The old recording is on legacy's side, and the new one on the candidate's.
+fn drift(old: &Cassette, new: &Cassette) -> Vec<Difference> {
+    let at = |paths: &[&str], action| {
+        Rule::At(paths.iter().filter_map(|path| JsonPath::parse(path).ok()).collect(), action)
+    };
+    let rules = [&at(&DRAWN_IDS, Action::Ignore), &at(&["$"], Action::Unordered { key: Vec::new() })];
+    let [old, new] = [old, new].map(parity_replay::for_comparing_recordings);
+    differences("recording", [&old, &new], &rules)
+}
+
+fn differences(name: &str, [old, new]: [&str; 2], rules: &[&Rule]) -> Vec<Difference> {
+    match parity_diff::compare(
+        Input::Bytes(old.as_bytes()),
+        Input::Bytes(new.as_bytes()),
+        &Terms::new(Format::Jsonl, rules),
+    ) {
+        Ok(outcome) => outcome.listed().map(|found| Difference::of(name, found)).collect(),
+        Err(error) => vec![Difference {
+            target: name.to_owned(),
+            path: "$".to_owned(),
+            note: Some(error.to_string()),
+            ..Difference::default()
+        }],
+    }
+}

@@ -1,0 +1,215 @@
+//! The endpoints that stand in for a case's services.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parity_diff::Replacements;
+use parity_model::cassette::Cassette;
+use parity_model::project::Purpose;
+use parity_model::scenario::{Case, Script, Source};
+use parity_model::{Service, Which};
+use parity_replay::{Answers, Endpoint, Placeholders, Plan, Recording, Serving};
+
+use super::{Abort, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, Turn};
+use crate::capture::Traffic;
+use crate::environment::{Changes, Roots};
+use crate::side::Stage;
+
+/// How long an upstream has to finish a reply once the program has ended.
+const UPSTREAM_PATIENCE: Duration = Duration::from_secs(120);
+const PROXY_VARIABLES: [&str; 4] = ["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"];
+
+#[derive(Default)]
+pub(crate) struct Services<'a> {
+    each: Vec<StandIn<'a>>,
+    /// `None` when the case has no cassette, or needs none.
+    pub(crate) cassette: Option<Cassette>,
+}
+
+struct StandIn<'a> {
+    service: &'a Service,
+    endpoint: Endpoint,
+    script: Option<&'a Script>,
+    recording: Arc<Recording>,
+}
+
+/// One side's use of each service that can be reached, with its port.
+pub(super) type Servings<'a> = Vec<(&'a Service, u16, Serving)>;
+
+impl<'a> Services<'a> {
+    /// Each endpoint's address is added to the `replacements`.
+    pub(super) fn open(
+        stage: &'a Stage<'a>,
+        case: &'a Case,
+        replacements: &mut Replacements,
+    ) -> Result<Self, String> {
+        let (context, project) = (stage.context, stage.context.project);
+        let is_recorded = project.services.iter().any(|service| !case.scripts.contains_key(&service.name));
+        let cassette = match (is_recorded && !case.id.is_empty())
+            .then(|| Cassette::read(&project.cassettes, &case.id))
+        {
+            // Recording again is how a damaged one is mended.
+            Some(Err(_)) if project.purpose == Purpose::Record(Which::Legacy) => None,
+            Some(Err(fault)) => {
+                let file = project.cassettes.name_of(&case.id);
+                return Err(format!(
+                    "the cassette `{file}` {fault}; restore it, or run `{}`",
+                    context.command("record", &[], &case.id)
+                ));
+            }
+            read => read.and_then(Result::ok).flatten(),
+        };
+        let mut each = Vec::new();
+        for service in &project.services {
+            let endpoint = Endpoint::bind()
+                .map_err(|error| format!("no endpoint could be made for `{}`: {error}", service.name))?;
+            replacements.add(endpoint.address().to_string().as_bytes(), placeholder(service));
+            let targets =
+                case.targets.iter().filter(|target| target.source == Source::Requests(service.name.clone()));
+            let rules = targets
+                .take(1)
+                .flat_map(|target| &target.rules)
+                .map(|written| written.rule.clone())
+                .collect();
+            let recording = Arc::new(Recording::new(
+                cassette.as_ref().unwrap_or(&Cassette::default()),
+                &service.name,
+                rules,
+            ));
+            each.push(StandIn { service, endpoint, script: case.scripts.get(&service.name), recording });
+        }
+        Ok(Self { each, cassette })
+    }
+
+    pub(crate) fn ports(&self) -> impl Iterator<Item = u16> {
+        self.each.iter().map(|stand_in| stand_in.endpoint.address().port())
+    }
+}
+
+fn placeholder(service: &Service) -> String {
+    format!("<SERVICE:{}>", service.name)
+}
+
+impl<'a> Turn<'a> {
+    /// Names each endpoint in its service's variables, whatever the case's own `env` says.
+    pub(super) fn name_endpoints(&self, env: &mut Changes) {
+        for StandIn { service, endpoint, .. } in &self.services.each {
+            let url = format!("http://{}{}", endpoint.address(), service.base_path);
+            env.extend(service.variables.iter().map(|name| (name.clone(), Some(url.clone().into()))));
+        }
+        let environment = &self.stage.context.environment;
+        let value = |env: &Changes, name: &str| {
+            env.get(name).cloned().unwrap_or_else(|| environment.get(name).map(Into::into))
+        };
+        if !self.services.each.is_empty() && PROXY_VARIABLES.iter().any(|name| value(env, name).is_some()) {
+            let mut direct = value(env, "no_proxy").or_else(|| value(env, "NO_PROXY")).unwrap_or_default();
+            direct.push(if direct.is_empty() { "127.0.0.1" } else { ",127.0.0.1" });
+            env.extend(["no_proxy", "NO_PROXY"].map(|name| (name.to_owned(), Some(direct.clone()))));
+        }
+    }
+
+    /// Starts to answer one side, from the beginning of each recording and each script.
+    pub(super) fn serve(&self, which: Which) -> Result<Servings<'a>, Abort> {
+        let mut servings = Vec::new();
+        for stand_in in
+            self.services.each.iter().filter(|stand_in| !matches!(stand_in.script, Some(Script::Unreachable)))
+        {
+            let StandIn { service, endpoint, .. } = stand_in;
+            let answers = self.answers(which, stand_in)?;
+            let plan = Plan {
+                service: service.name.clone(),
+                answers,
+                headers: service.headers.clone(),
+                placeholders: self.placeholders(which),
+            };
+            let serving = self.stage.hub()?.serve(plan);
+            if !self.has_own_network(which) {
+                serving.accept_on(endpoint.listen()?)?;
+            }
+            servings.push((*service, endpoint.address().port(), serving));
+        }
+        Ok(servings)
+    }
+
+    fn answers(
+        &self,
+        which: Which,
+        StandIn { service, endpoint, script, recording }: &StandIn<'_>,
+    ) -> Result<Answers, String> {
+        let context = self.stage.context;
+        match (script, &service.origin) {
+            (Some(Script::Queue(replies)), _) => Ok(Answers::Scripted(replies.clone())),
+            (_, Some(origin))
+                if context.project.purpose == Purpose::Record(which) && !self.case.id.is_empty() =>
+            {
+                let unusable =
+                    |cause: String| format!("the upstream of `{}` cannot be used: {cause}", service.name);
+                if let Some(name) = context.environment.first_unset(origin) {
+                    return Err(unusable(format!("`{name}` is not set")));
+                }
+                let origin = context
+                    .environment
+                    .expand_value(origin, Roots { sandbox: None, project: &context.project.root });
+                let upstream = self
+                    .stage
+                    .hub()?
+                    .upstream(&origin.to_string_lossy(), format!("http://{}", endpoint.address()))
+                    .map_err(unusable)?;
+                Ok(Answers::Forwarded {
+                    upstream,
+                    recording: (which == Which::Candidate).then(|| recording.clone()),
+                })
+            }
+            _ => Ok(Answers::Recorded {
+                recording: recording.clone(),
+                with_alternatives: which == Which::Candidate,
+            }),
+        }
+    }
+
+    fn placeholders(&self, which: Which) -> Placeholders {
+        let mut restore = Replacements::default();
+        restore.add(SANDBOX_PLACEHOLDER.as_bytes(), self.root.to_string_lossy());
+        restore.add(PROJECT_PLACEHOLDER.as_bytes(), self.stage.sides[which].root.to_string_lossy());
+        for StandIn { service, endpoint, .. } in &self.services.each {
+            restore.add(placeholder(service).as_bytes(), endpoint.address().to_string());
+        }
+        Placeholders { hide: self.replacements.clone(), restore }
+    }
+
+    pub(super) fn stop_serving(&self, servings: Servings<'_>) -> Traffic {
+        let deadline = Instant::now() + UPSTREAM_PATIENCE;
+        let is_abandoned = || self.stage.context.cancel.is_set() || Instant::now() > deadline;
+        Traffic::of(
+            servings
+                .into_iter()
+                .map(|(service, _, serving)| (service.name.clone(), serving.finish(&is_abandoned))),
+        )
+    }
+
+    /// Why the side's requests leave nothing to go by, if they do. For the truth, any miss does.
+    pub(super) fn traffic_defect(&self, which: Which, traffic: &Traffic, is_truth: bool) -> Option<String> {
+        let (context, project) = (self.stage.context, self.stage.context.project);
+        if let Some((service, failure)) = traffic.failures.first() {
+            return Some(format!("`{service}` failed {which}: {failure}"));
+        }
+        let (file, mend) =
+            (project.cassettes.name_of(&self.case.id), || context.command("record", &[], &self.case.id));
+        traffic.misses.iter().find_map(|(service, miss)| {
+            let (what, is_scripted) = (&miss.what, self.case.scripts.contains_key(service));
+            let has_upstream = project.services.iter().any(|known| known.name == *service && known.origin.is_some());
+            match &miss.nearest {
+                _ if miss.document.is_empty() => Some(format!("{which} sent `{service}` {what}")),
+                _ if is_scripted => is_truth.then(|| format!("the replies for `{service}` ran dry when {which} sent {what}; list one for each request")),
+                _ if self.services.cassette.is_none() && !has_upstream => Some(format!("{which} sent {what} to `{service}`; give the case `replies`, or the service an `upstream` to record")),
+                _ if self.services.cassette.is_none() => Some(format!("{which} sent {what} to `{service}`, but there is no cassette `{file}`; run `{}`", mend())),
+                _ if !is_truth => None,
+                nearest => {
+                    let first = nearest.as_ref().and_then(|(number, outcome)| Some((number, outcome.listed().next()?)));
+                    let detail = first.map(|(number, first)| format!("\nit differs from exchange {number} at {}", first.path)).unwrap_or_default();
+                    Some(format!("the cassette `{file}` is stale, since it has no reply to {which}'s {what}; run `{}`{detail}", mend()))
+                }
+            }
+        })
+    }
+}
