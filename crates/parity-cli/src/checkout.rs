@@ -18,7 +18,11 @@ impl Checkout {
     }
 }
 
-fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
+pub(crate) fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
+    git_bytes(folder, arguments).map(|output| String::from_utf8_lossy(&output).trim().to_owned())
+}
+
+pub(crate) fn git_bytes(folder: &Path, arguments: &[&str]) -> Option<Vec<u8>> {
     // In a container the workspace belongs to another user. Its commands are about to run anyway.
     let output = Command::new("git")
         .args(["-c", "safe.directory=*", "--no-optional-locks"])
@@ -27,5 +31,5 @@ fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
         .stdin(Stdio::null())
         .output()
         .ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    output.status.success().then_some(output.stdout)
 }

@@ -11,6 +11,8 @@ mod exit;
 mod failure;
 mod findings;
 mod freeze;
+mod history;
+mod inventory;
 mod merge;
 mod outputs;
 mod project_args;
@@ -68,6 +70,9 @@ enum Command {
     Assert(assert::AssertArgs),
     /// Validate the config, the scenarios and the inventory, without running anything.
     Check(check::CheckArgs),
+    /// Draft the inventory from legacy, or check it against saved reports.
+    #[command(subcommand, after_help = inventory::EXAMPLES)]
+    Inventory(inventory::InventoryCommand),
     /// The GitHub Action's entry point. Reads INPUT_* and GITHUB_*.
     Action,
 }
@@ -94,6 +99,7 @@ fn dispatch(command: Command) -> Result<Exit, Failure> {
         Command::Diff(arguments) => diff::diff(&arguments),
         Command::Assert(arguments) => assert::assert(&arguments),
         Command::Check(arguments) => check::check(arguments),
+        Command::Inventory(command) => inventory::dispatch(&command),
         Command::Action => Ok(action::action()),
     }
 }

@@ -44,6 +44,9 @@ pub(crate) struct RunArgs {
     /// Label each difference as new, changed, fixed or known against this report.
     #[arg(long, value_name = "REPORT")]
     pub(crate) base: Option<PathBuf>,
+    /// Compare the inventory and its watched paths with this git ref [default: a pull request's base].
+    #[arg(long, value_name = "REF")]
+    pub(crate) since: Option<String>,
     /// Run legacy itself, even where its results are frozen.
     #[arg(long)]
     pub(crate) live: bool,
@@ -94,7 +97,7 @@ pub(crate) fn run_after_recording(
     let load = || {
         Ok::<_, Failure>((
             arguments.base.as_deref().map(earlier::base).transpose()?,
-            project::load(&request)?,
+            crate::history::attach(project::load(&request)?, arguments.since.as_deref())?,
         ))
     };
     let (base, project) = load().inspect_err(|_| outputs::withdraw_pass(&folder))?;

@@ -21,6 +21,7 @@ pub fn label(report: &mut Report, base: &Report, unreported: Option<HashSet<&str
     summary.deleted_cases =
         base.cases.iter().map(|case| case.id.as_str()).filter(is_deleted).map(str::to_owned).collect();
     report.base = Some(summary);
+    crate::inventory::changes::label(report, base);
 }
 
 fn label_case(case: &mut CaseReport, mut before: Vec<&Difference>, summary: &mut Base) {

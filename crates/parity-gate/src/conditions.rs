@@ -40,6 +40,26 @@ pub fn hindrance(conditions: &Conditions, here: &dyn Surroundings) -> Option<Hin
     })
 }
 
+/// Whether this event skips something that the nightly run does not.
+pub(crate) fn is_left_to_the_night<'a>(
+    all: impl IntoIterator<Item = &'a Conditions> + Copy,
+    here: &dyn Surroundings,
+) -> bool {
+    let skips_on = |event: &str| {
+        all.into_iter().flat_map(|conditions| &conditions.skips).any(|skip| match &skip.when {
+            When::Always => true,
+            When::Event { among, holds } => among.contains(&event) == *holds,
+            When::Variable { .. } => false,
+        })
+    };
+    !skips_on(event_named("nightly")) && skips_on(&event(here))
+}
+
+fn event(here: &dyn Surroundings) -> String {
+    let named = here.variable("PARITY_EVENT").or_else(|| here.variable("GITHUB_EVENT_NAME"));
+    event_named(named.as_deref().unwrap_or(LOCAL_EVENT)).to_owned()
+}
+
 /// What makes the condition hold, in words.
 fn cause(when: &When, here: &dyn Surroundings) -> Option<String> {
     match when {
@@ -53,8 +73,8 @@ fn cause(when: &When, here: &dyn Surroundings) -> Option<String> {
             (is_met == *holds).then(|| format!("`{name}` is {}{state}", if is_met { "" } else { "not " }))
         }
         When::Event { among, holds } => {
-            let named = here.variable("PARITY_EVENT").or_else(|| here.variable("GITHUB_EVENT_NAME"));
-            let event = event_named(named.as_deref().unwrap_or(LOCAL_EVENT));
+            let event = event(here);
+            let event = event.as_str();
             let wanted = if *holds { String::new() } else { format!(", and not `{}`", among.join("` or `")) };
             (among.contains(&event) == *holds).then(|| format!("the event is `{event}`{wanted}"))
         }

@@ -7,6 +7,7 @@ pub mod base;
 pub mod case;
 pub mod conditions;
 pub mod denial;
+pub mod draft;
 mod groups;
 mod inventory;
 pub mod layer;

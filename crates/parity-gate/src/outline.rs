@@ -8,6 +8,8 @@ use parity_model::project::Project;
 use parity_model::report::{RuleReport, Shard, Sides, Tier, WaiverReport, WaiverStatus, Whole};
 use parity_model::scenario::{Action, Case, Ending, Run};
 
+use crate::conditions::{Surroundings, is_left_to_the_night};
+
 /// It comes from the project, or from the reports of its shards.
 #[derive(Default)]
 pub struct Outline {
@@ -17,6 +19,8 @@ pub struct Outline {
     pub(crate) shard: Option<(usize, usize)>,
     /// The names of each case that another shard runs.
     pub(crate) of_other_shards: Vec<Vec<String>>,
+    /// The ids of this run's cases that this event skips and the nightly run does not.
+    pub(crate) nightly_cases: Vec<String>,
     /// Why the results are not all there, when shards are merged.
     pub(crate) gaps: Vec<String>,
     pub(crate) sides: Option<Sides>,
@@ -24,11 +28,12 @@ pub struct Outline {
     pub(crate) tiers: Vec<Tier>,
     pub(crate) rules: BTreeMap<usize, RuleReport>,
     pub(crate) inventory: Option<Inventory>,
+    pub(crate) corrections: Option<Inventory>,
     pub(crate) orphaned_waivers: Vec<WaiverReport>,
 }
 
 impl Outline {
-    pub fn of(project: &Project, sides: Option<Sides>, keep_going: bool) -> Self {
+    pub fn of(project: &Project, sides: Option<Sides>, keep_going: bool, here: &dyn Surroundings) -> Self {
         let selected = || project.cases().chain(&project.of_other_shards);
         let mut rules = BTreeMap::new();
         for written in project.cases().flat_map(|case| &case.targets).flat_map(|target| &target.rules) {
@@ -43,6 +48,13 @@ impl Outline {
                 ..Tier::default()
             })
         });
+        let nightly_layers =
+            project.layers.iter().filter(|layer| is_left_to_the_night([&layer.conditions], here));
+        let nightly_cases = project.layers.iter().flat_map(|layer| {
+            layer
+                .cases()
+                .filter(move |case| is_left_to_the_night([&layer.conditions, &case.conditions], here))
+        });
         Self {
             definition_sha256: project.definition_sha256.clone(),
             whole: Whole {
@@ -52,17 +64,28 @@ impl Outline {
                 expects_failure: selected().flat_map(|case| &case.runs).any(expects_failure),
                 due_phases: project.inventory.as_ref().and_then(|inventory| inventory.due_phases.clone()),
                 filtered_out: project.filtered_out.iter().map(Case::names).collect(),
+                nightly_layers: nightly_layers.map(|layer| layer.name.clone()).collect(),
+                inventory_changes: crate::inventory::changes::of(project),
                 warnings: project.warnings.clone(),
             },
             shard: project.shard.map(|shard| (shard.index, shard.count)),
             of_other_shards: project.of_other_shards.iter().map(Case::names).collect(),
+            nightly_cases: nightly_cases.map(|case| case.id.clone()).collect(),
             gaps: Vec::new(),
             sides,
             tiers: tiers.collect(),
             rules,
             inventory: project.inventory.clone(),
+            corrections: project.corrections.clone(),
             orphaned_waivers: orphaned_waivers(project),
         }
+    }
+
+    /// Counts these cases as not run, without making the run partial.
+    #[must_use]
+    pub fn lacking<'a>(mut self, cases: impl Iterator<Item = &'a Case>) -> Self {
+        self.whole.filtered_out.extend(cases.map(Case::names));
+        self
     }
 
     pub(crate) fn is_partial(&self) -> bool {
@@ -70,7 +93,12 @@ impl Outline {
     }
 
     pub(crate) fn shard(&self) -> Option<Shard> {
-        self.shard.map(|(index, count)| Shard { index, count, whole: self.whole.clone() })
+        self.shard.map(|(index, count)| Shard {
+            index,
+            count,
+            whole: self.whole.clone(),
+            nightly_cases: self.nightly_cases.clone(),
+        })
     }
 }
 

@@ -2,12 +2,9 @@
 
 use std::collections::HashMap;
 
-use parity_model::report::{
-    self, CaseReport, CaseTally, LayerReport, LayerStatus, Report, StepReport, Verdict,
-};
+use parity_model::report::{self, CaseReport, CaseTally, LayerReport, Report, Verdict};
 
-use crate::inventory::{self, Reach};
-use crate::lookup::Index;
+use crate::inventory::{self, Judged};
 use crate::{Outline, groups, problems, warnings};
 
 /// `layers` has one report for each of the project's layers, and `cases` one for each of its cases.
@@ -19,21 +16,10 @@ pub fn conclude(
 ) -> Report {
     let partial = outline.is_partial() || cancelled;
     let mut problems = problems::all(&outline, &layers, &cases, cancelled);
-    let inventory = outline.inventory.as_ref().map(|inventory| {
-        let is_unread = |step: &StepReport| {
-            step.reads_reports && (step.tests.is_empty() || step.status == LayerStatus::Error)
-        };
-        let results_unknown =
-            !outline.gaps.is_empty() || layers.iter().flat_map(|layer| &layer.steps).any(is_unread);
-        let unselected = outline.whole.filtered_out.iter().chain(&outline.of_other_shards);
-        let (report, objections) = inventory::judge(
-            inventory,
-            &mut Index::new(&layers, &cases, unselected),
-            Reach { partial, results_unknown },
-        );
-        problems.extend(objections);
-        report
-    });
+    let Judged { inventory, corrections, problems: objections, mut warnings } =
+        inventory::judge(&outline, &layers, &cases, partial);
+    problems.extend(objections);
+    warnings.extend(warnings::of_retries(&layers).chain(warnings::all(&outline, &cases)));
     // What is left of a broken set of shards is no run at all, so it cannot be proven bad either.
     let verdict = if !cancelled
         && outline.gaps.is_empty()
@@ -53,7 +39,7 @@ pub fn conclude(
         partial,
         cancelled,
         problems,
-        warnings: warnings::all(&outline, &cases),
+        warnings,
         parity_rate: CaseTally::of(&cases).parity_rate(),
         groups: groups::assign(&mut cases),
         shard: outline.shard(),
@@ -65,6 +51,7 @@ pub fn conclude(
         layers,
         cases,
         inventory,
+        corrections,
         ..Report::default()
     }
 }

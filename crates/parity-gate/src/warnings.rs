@@ -1,6 +1,6 @@
 //! What is worth a look and does not change the verdict.
 
-use parity_model::report::{CaseReport, CaseStatus, EvidenceKind, RecordingChange, Sides};
+use parity_model::report::{CaseReport, CaseStatus, EvidenceKind, LayerReport, RecordingChange, Sides};
 use parity_model::{Which, count};
 
 use crate::Outline;
@@ -22,6 +22,13 @@ pub(crate) fn all(outline: &Outline, cases: &[CaseReport]) -> Vec<String> {
         cases.iter().flat_map(|case| case.warnings.iter().map(|warning| format!("{}: {warning}", case.id))),
     );
     warnings
+}
+
+pub(crate) fn of_retries(layers: &[LayerReport]) -> impl Iterator<Item = String> {
+    let tests = layers.iter().flat_map(|layer| &layer.steps).flat_map(|step| &step.tests);
+    tests
+        .filter(|test| test.flaky)
+        .map(|test| format!("the test `{}` is flaky: it passed only on a retry", test.id()))
 }
 
 fn of_evidence(sides: &Sides) -> Option<String> {

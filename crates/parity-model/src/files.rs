@@ -47,14 +47,19 @@ pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
 
 /// Decodes UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252.
 pub fn decode(bytes: &[u8]) -> String {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+    let (encoding, mark) = encoding_of(bytes);
+    let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
+}
+
+/// The encoding, and the length of its byte order mark.
+pub(crate) fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
+    Encoding::for_bom(bytes).unwrap_or(match bytes {
         [1..=127, 0, _, 0, ..] => (UTF_16LE, 0),
         [0, 1..=127, 0, _, ..] => (UTF_16BE, 0),
         _ if str::from_utf8(bytes).is_ok() => (encoding_rs::UTF_8, 0),
         _ => (WINDOWS_1252, 0),
-    });
-    let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
+    })
 }
 
 /// Replaces `path` with what `write` produces, or leaves it as it was.

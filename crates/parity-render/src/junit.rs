@@ -22,7 +22,15 @@ pub fn write_junit(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         report.problems.iter().rev().map(|problem| ((problem.about, problem.name.as_str()), problem)).collect();
     let mut junit = junit_report::Report::new();
     junit.add_testsuites(report.layers.iter().map(|layer| layer_suite(report, layer, &problems)));
-    junit.add_testsuites(report.inventory.iter().map(|inventory| inventory_suite(inventory, &problems)));
+    let tables = [
+        ("inventory", Subject::Feature, &report.inventory),
+        ("corrections", Subject::Correction, &report.corrections),
+    ];
+    junit.add_testsuites(
+        tables
+            .into_iter()
+            .filter_map(|(name, about, table)| Some(table_suite(name, about, table.as_ref()?, &problems))),
+    );
     junit.add_testsuite(gate_suite(report));
     junit.write_xml(sink).map_err(io::Error::other)
 }
@@ -87,15 +95,20 @@ fn case_detail(case: &CaseReport) -> String {
     format!("{differences}reproduce: {}", case.reproduce)
 }
 
-fn inventory_suite(inventory: &InventoryReport, problems: &Problems<'_>) -> TestSuite {
-    let mut suite = TestSuite::new("inventory");
+fn table_suite(
+    name: &str,
+    about: Subject,
+    inventory: &InventoryReport,
+    problems: &Problems<'_>,
+) -> TestSuite {
+    let mut suite = TestSuite::new(name);
     suite.add_testcases(inventory.rows.iter().map(|row| {
-        let result = match problems.get(&(Subject::Feature, row.feature_id.as_str())) {
+        let result = match problems.get(&(about, row.feature_id.as_str())) {
             Some(problem) => blocked(problem.verdict, &problem.message, row.proof.as_str()),
             None if row.proof == Proof::Verified => TestResult::Success,
             None => skipped(row.proof.as_str()),
         };
-        entry("inventory", &row.feature_id, 0, result)
+        entry(name, &row.feature_id, 0, result)
     }));
     suite
 }

@@ -103,14 +103,21 @@ fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String
         hidden => report.rules.iter().map(|rule| rule.hidden).fold(0, usize::saturating_add),
         idle_count => report.rules.iter().filter(|rule| rule.hidden == 0).count(),
         coverage => Serde(report.inventory.as_ref().map(|inventory| inventory.coverage)),
-        subsystems => Serde(report.inventory.iter().flat_map(|it| &it.subsystems).take(detail.items).collect::<Vec<_>>()),
+        breakdowns => report.inventory.iter().flat_map(words::breakdowns).map(|(title, groups)| context! {
+            title,
+            groups => Serde(&groups[..groups.len().min(detail.items)]),
+        }).collect::<Vec<_>>(),
+        corrected => Serde(report.corrections.as_ref().map(|table| table.coverage)),
+        corrections => Serde(report.corrections.iter().flat_map(|table| &table.rows).take(detail.items).collect::<Vec<_>>()),
     })
 }
 
 fn step_failure(step: &StepReport, detail: &Detail) -> Value {
     let failed = step.tests.iter().filter(|test| test.status == TestStatus::Failed).take(detail.items);
     let mut lines: Vec<_> = failed
-        .map(|test| format!("failed: {}: {}", test.id(), test.message.lines().next().unwrap_or_default()))
+        .map(|test| {
+            format!("failed: {}: {}", test.id_and_place(), test.message.lines().next().unwrap_or_default())
+        })
         .collect();
     if lines.is_empty() {
         let output: Vec<_> = step.output.lines().collect();

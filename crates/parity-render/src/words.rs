@@ -2,9 +2,9 @@
 
 use parity_model::Which;
 use parity_model::report::{
-    Base, CaseReport, CaseTally, Confinement, Coverage, Difference, DifferenceKind, Group, LayerReport,
-    LayerStatus, Problem, Recording, RecordingChange, Report, RuleReport, Sides, Subject, Symptom,
-    TestCounts, WaiverClass, WaiverStatus,
+    Base, CaseReport, CaseTally, Confinement, Coverage, Difference, DifferenceKind, Group, InventoryReport,
+    LayerReport, LayerStatus, Problem, Recording, RecordingChange, Report, RuleReport, Sides, Subject,
+    SubsystemCoverage, Symptom, TestCounts, WaiverClass, WaiverStatus,
 };
 
 pub use parity_model::count;
@@ -86,6 +86,12 @@ pub fn coverage(coverage: &Coverage) -> String {
     format!("{} of {} verified ({})", coverage.verified, coverage.total, percent(coverage.rate))
 }
 
+/// The breakdowns of coverage that are worth showing: by subsystem, and by each column that varies.
+pub fn breakdowns(inventory: &InventoryReport) -> impl Iterator<Item = (&'static str, &[SubsystemCoverage])> {
+    let [subsystems, others @ ..] = inventory.breakdowns();
+    [subsystems].into_iter().chain(others.into_iter().filter(|(_, groups)| groups.len() > 1))
+}
+
 /// Rounded down, so that only the whole is ever `100%`.
 pub fn percent(rate: f64) -> String {
     format!("{}%", (rate * 1000.0 + 1e-9).floor() / 10.0)
@@ -104,6 +110,7 @@ pub fn subject(problem: &Problem) -> &'static str {
         Subject::Layer => "layer",
         Subject::Case => "case",
         Subject::Feature => "feature",
+        Subject::Correction => "correction",
         Subject::Run => "run",
     }
 }

@@ -13,6 +13,7 @@ mod layers;
 mod ownership;
 mod process;
 mod program_names;
+mod reread;
 mod sandbox;
 mod secrets;
 mod side;
@@ -33,8 +34,10 @@ use parity_model::report::{CaseReport, Recording, Report, StepReport};
 use crate::context::Context;
 
 pub use expect::{Saved, check_saved};
+pub use layers::draft_from_help;
 pub use ownership::give_back;
 pub use process::serve_if_helper;
+pub use reread::judge_saved_reports;
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -105,7 +108,7 @@ pub fn run(
     let context = Context::new(project, options, cancel);
     let (layers, cases, sides) = layers::run(&context, observe);
     let report = parity_gate::conclude(
-        Outline::of(project, sides, options.keep_going),
+        Outline::of(project, sides, options.keep_going, &context),
         layers,
         cases,
         cancel.is_set(),

@@ -44,9 +44,13 @@ pub(super) fn step(step: &StepReport, with_output: bool) -> String {
         if with_output && !step.output.is_empty() {
             text += &output(&step.output);
         }
-        let failed = step.tests.iter().filter(|test| test.status == TestStatus::Failed);
+        let failed = step
+            .tests
+            .iter()
+            .flat_map(|test| test.with_subtests())
+            .filter(|test| test.status == TestStatus::Failed);
         text += &listed(failed.map(|test| {
-            detail(&format!("✗ {}: {}", test.id(), test.message.lines().next().unwrap_or_default()))
+            detail(&format!("✗ {}: {}", test.id_and_place(), test.message.lines().next().unwrap_or_default()))
         }));
         text += &detail(step.reason.as_deref().unwrap_or_default());
         text += &reproduce(&step.reproduce);

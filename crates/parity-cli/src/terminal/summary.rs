@@ -23,13 +23,7 @@ pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
         text += &status_line(layer.status.as_str(), layer.duration_ms, &format!("{}: {about}", layer.name));
     }
     text.extend(report.sides.iter().flat_map(words::confinement_of).map(|line| labelled("confined", &line)));
-    if let Some(inventory) = &report.inventory {
-        text += &labelled("features", &words::coverage(&inventory.coverage));
-        let subsystems = inventory.subsystems.iter().filter(|subsystem| !subsystem.name.is_empty());
-        text += &listed(subsystems.map(|subsystem| {
-            detail(&format!("{}: {}", subsystem.name, words::coverage(&subsystem.coverage)))
-        }));
-    }
+    text += &tables(report);
     text += &listed(report.rules.iter().map(rule));
     text.extend(words::waivers(report).map(|line| labelled("waivers", &line)));
     text.extend(report.base.iter().map(|base| against_base(report, base)));
@@ -65,6 +59,29 @@ pub(super) fn storing(
     listed(removed.iter().map(|file| labelled("removed", file)))
         + "\n"
         + &verdict_line(if has_failed { "unproven" } else { done }, &about)
+}
+
+fn tables(report: &Report) -> String {
+    let mut text = String::new();
+    if let Some(inventory) = &report.inventory {
+        text += &labelled("features", &words::coverage(&inventory.coverage));
+        for (index, (title, groups)) in words::breakdowns(inventory).enumerate() {
+            let column = if index == 0 { String::new() } else { title.to_lowercase() + " " };
+            let named = groups.iter().filter(|group| !group.name.is_empty());
+            text += &listed(named.map(|group| {
+                detail(&format!("{column}{}: {}", group.name, words::coverage(&group.coverage)))
+            }));
+        }
+    }
+    if let Some(corrections) = &report.corrections {
+        text += &labelled("corrected", &words::coverage(&corrections.coverage));
+        text += &listed(corrections.rows.iter().map(|row| {
+            let place =
+                if row.layers.is_empty() { String::new() } else { format!(" in {}", row.layers.join(", ")) };
+            detail(&format!("{}: {}{place}", row.feature_id, row.proof.as_str()))
+        }));
+    }
+    text
 }
 
 /// With one diverged case, its own lines have said it all.

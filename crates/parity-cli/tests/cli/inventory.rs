@@ -31,7 +31,7 @@ fn row(test: &str, status: &str) -> Project {
 }
 
 #[track_caller]
-fn proofs_are(run: Run, proofs: &[&str]) -> Run {
+pub(crate) fn proofs_are(run: Run, proofs: &[&str]) -> Run {
     assert_eq!(column(&run.report["inventory"]["rows"], "proof"), proofs);
     run
 }
@@ -134,4 +134,24 @@ fn coverage_counts_only_verified_rows_overall_and_by_subsystem() {
     let run = row("", "both").file("features.csv", rows).run().exits(0).says("store: 1 of 2 verified (50%)");
     assert_eq!(run.report["inventory"]["coverage"], json!({ "verified": 3, "total": 4, "rate": 0.75 }));
     assert_eq!(column(&run.report["inventory"]["subsystems"], "name"), ["cli", "store"]);
+}
+
+#[test]
+fn coverage_is_also_broken_down_by_phase_owner_and_status() {
+    let rows = format!("{HEADER}\nA,,,,same,web,1,both\nB,,,,gap,web,2,both\nC,,,,same,ops,2,sdk-only\n");
+    let project = row("", "both").file("features.csv", rows);
+    let run = project.finish(&mut project.command(&["run"])).exits(0);
+    run.says("phase 2: 1 of 2").says("owner ops: 1 of 1").says("status both: 1 of 2");
+    for page in ["summary.md", "book/inventory.html"] {
+        assert!(project.read(&format!(".parity/{page}")).contains("Owner"), "{page}");
+    }
+}
+
+#[test]
+fn a_source_ref_that_points_at_no_file_is_a_warning() {
+    let rows =
+        format!("{HEADER}\nA,,,\"legacy:1,7; ./candidate#L2\",same,,,both\nB,,,gone.py::f,same,,,both\n");
+    let run = row("", "both").file("features.csv", rows).run().exits(0);
+    let warning = "features.csv:3: the `source_ref` of `B` names `gone.py`, but there is no such file";
+    assert_eq!(run.report["warnings"], json!([warning]));
 }

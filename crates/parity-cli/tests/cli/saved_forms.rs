@@ -78,3 +78,34 @@ cases:
 ";
     Project::pair("echo $1 $A $(cat)", "echo base 007 own").cases(cases).run().matches();
 }
+
+#[test]
+fn unquoted_words_in_argv_and_env_stay_as_typed() {
+    let fields = "argv: [1.10, 007, no, true]\nenv: { A: 1.10, B: 007, C: no, D: true }";
+    Project::pair("echo $* $A $B $C $D", "echo 1.10 007 no true 1.10 007 no true")
+        .case(fields)
+        .run()
+        .matches();
+}
+
+#[test]
+fn every_row_that_could_be_misread_is_named_at_once() {
+    let rows = "feature_id,status,subsystem,description,source_ref,test_id,owner,phase
+F-1,both,cli,reads, then writes,a.py,only,,
+F-2,both,cli,\"opens a quote,a.py,only,,
+F-3,both,cli,is 5 wide\",a.py,only,,
+F-4,done,cli,,,only,,
+F-5,both,cli,\"two
+lines\",,only,,
+F-5,both,cli,,,only,,
+F-6,both,cli,\"never closed,,only,,
+";
+    let mut run =
+        Project::twins("").config("inventory: features.csv").file("features.csv", rows).run().exits(2);
+    for (line, cause) in
+        [(2, "9 cells"), (3, "quote"), (5, "unknown status"), (8, "already used"), (9, "quote")]
+    {
+        run = run.says(&format!("features.csv:{line}:")).says(cause);
+    }
+    assert_eq!(run.stderr.matches("features.csv:").count(), 5);
+}

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use crate::project::{Project, repository};
+use crate::inventory_names::{self, reading};
+use crate::project::{Project, column, repository};
 
 #[test]
 #[ignore = "needs ../shared"]
@@ -21,6 +22,34 @@ fn every_runners_report_gives_its_expected_counts() {
             let counts =
                 ["passed", "failed", "skipped"].map(|key| run.report["layers"][0]["tests"][key].to_string());
             assert_eq!(counts, row[3..], "{}", row[0]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_test_in_every_report_is_found_by_its_own_name() {
+    let folder = repository().join("../shared/test-reports");
+    let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    for file in fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if !file.extension().is_some_and(|ending| ending == "xml" || ending == "tap") {
+            continue;
+        }
+        assert!(table.contains(file.file_name().unwrap().to_str().unwrap()), "{file:?} has no counts");
+        let project = reading(fs::read(&file).unwrap()).file("features.csv", inventory_names::table(["*"]));
+        let report = project.run().report;
+        let tests = report["layers"][0]["steps"][0]["tests"].as_array().into_iter().flatten();
+        let named: Vec<_> = tests.filter(|test| test["name"] != "").collect();
+        if named.is_empty() {
+            continue;
+        }
+        let names = named.iter().map(|test| test["name"].as_str().unwrap());
+        let run = project.file("features.csv", inventory_names::table(names)).run();
+        for (test, proof) in named.iter().zip(column(&run.report["inventory"]["rows"], "proof")) {
+            assert!(
+                proof != "unknown-test" && (proof != "verified" || test["status"] == "passed"),
+                "{test}: {proof}"
+            );
         }
     }
 }

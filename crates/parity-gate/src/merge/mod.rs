@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use parity_model::Which;
 use parity_model::inventory::{Feature, Inventory};
-use parity_model::report::{CaseReport, EvidenceKind, Report, RuleReport, Shard, SideReport, Sides};
+use parity_model::report::{
+    CaseReport, EvidenceKind, InventoryReport, Report, RuleReport, Shard, SideReport, Sides,
+};
 
 use crate::{Outline, conclude};
 
@@ -55,6 +57,11 @@ pub fn merge(reports: Vec<(String, Shard, Report)>) -> Report {
         reports().flat_map(|report| &report.tiers).map(|tier| (&tier.file, tier)).collect();
     let files = cases.chunk_by(|a, b| a.source.file == b.source.file).map(|cases| &cases[0].source.file);
     let uncounted = |rule: &RuleReport| (rule.id, RuleReport { matched: 0, hidden: 0, ..rule.clone() });
+    let table = |report: &InventoryReport| Inventory {
+        file: report.file.clone(),
+        due_phases: whole.due_phases.clone(),
+        features: report.rows.iter().map(Feature::of).collect(),
+    };
     let outline = Outline {
         definition_sha256: first.definition_sha256.clone(),
         sides: reports().filter_map(|report| report.sides.clone()).reduce(|left, right| Sides {
@@ -63,11 +70,9 @@ pub fn merge(reports: Vec<(String, Shard, Report)>) -> Report {
         }),
         tiers: files.filter_map(|file| tiers.get(file).copied().cloned()).collect(),
         rules: reports().flat_map(|report| &report.rules).map(uncounted).collect(),
-        inventory: first.inventory.as_ref().map(|inventory| Inventory {
-            file: inventory.file.clone(),
-            due_phases: whole.due_phases.clone(),
-            features: inventory.rows.iter().map(Feature::of).collect(),
-        }),
+        inventory: first.inventory.as_ref().map(table),
+        corrections: first.corrections.as_ref().map(table),
+        nightly_cases: shards.iter().flat_map(|(shard, _)| shard.nightly_cases.clone()).collect(),
         orphaned_waivers: first.orphaned_waivers.clone(),
         whole,
         gaps,

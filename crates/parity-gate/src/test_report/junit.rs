@@ -34,6 +34,8 @@ struct Document {
     report: TestReport,
     open: Vec<Element>,
     has_root: bool,
+    /// The name and the file of each open suite.
+    suites: Vec<[String; 2]>,
 }
 
 /// An open element. The number is the index of the test that it belongs to.
@@ -55,7 +57,11 @@ impl Document {
                 let element = self.enter(start)?;
                 self.open.push(element);
             }
-            Event::End(_) => drop(self.open.pop()),
+            Event::End(_) => {
+                if let Some(Element::Suite) = self.open.pop() {
+                    self.suites.pop();
+                }
+            }
             Event::Text(text) => self.append(text),
             Event::CData(text) => self.append(text),
             Event::GeneralRef(name) => self.append(&unescape(&format!("&{};", &**name))),
@@ -67,20 +73,16 @@ impl Document {
     fn enter(&mut self, start: &BytesStart<'_>) -> Result<Element, String> {
         let name = start.local_name();
         Ok(match (name.as_ref(), self.open.last().copied()) {
-            ("testsuites" | "testsuite", _) => {
+            (kind @ ("testsuites" | "testsuite"), _) => {
                 self.has_root = true;
+                let named = attributes(start, ["name", "file"])?;
+                self.suites.push(if kind == "testsuite" { named } else { Default::default() });
                 Element::Suite
             }
             (other, None) => return Err(format!("is not JUnit XML: its root is `<{other}>`")),
             ("testcase", _) => {
-                let [classname, name, status, result] =
-                    attributes(start, ["classname", "name", "status", "result"])?;
-                let status = match (status.to_lowercase().as_str(), result.as_str()) {
-                    ("fail" | "failed" | "failure" | "error", _) => TestStatus::Failed,
-                    ("skipped" | "notrun" | "disabled", _) | (_, "skipped") => TestStatus::Skipped,
-                    _ => TestStatus::Passed,
-                };
-                self.report.tests.push(TestResult { classname, name, status, message: String::new() });
+                let test = self.test(start)?;
+                self.report.tests.push(test);
                 Element::Test(self.report.tests.len() - 1)
             }
             (outcome @ ("failure" | "error" | "skipped"), Some(Element::Test(index))) => {
@@ -88,14 +90,59 @@ impl Document {
                 let test = &mut self.report.tests[index];
                 let failed = outcome != "skipped" || test.status == TestStatus::Failed;
                 test.status = if failed { TestStatus::Failed } else { TestStatus::Skipped };
+                test.flaky = false;
                 test.message.extend(["\n", &message, "\n"]);
                 Element::Message(index)
+            }
+            // These are the further tries of a test that never passed.
+            ("rerunFailure" | "rerunError", Some(Element::Test(index))) => {
+                let test = &mut self.report.tests[index];
+                (test.status, test.flaky) = (TestStatus::Failed, false);
+                Element::Other
+            }
+            ("flakyFailure" | "flakyError" | "rerun", Some(Element::Test(index))) => {
+                let test = &mut self.report.tests[index];
+                test.flaky = test.status == TestStatus::Passed;
+                if test.flaky && test.message.is_empty() {
+                    [test.message] = attributes(start, ["message"])?;
+                    Element::Message(index)
+                } else {
+                    Element::Other
+                }
             }
             ("failure" | "error", Some(Element::Suite)) => {
                 self.report.incomplete = Some("holds an error outside any test".to_owned());
                 Element::Other
             }
             _ => Element::Other,
+        })
+    }
+
+    fn test(&self, start: &BytesStart<'_>) -> Result<TestResult, String> {
+        let [classname, name, status, result, mut file, line] =
+            attributes(start, ["classname", "name", "status", "result", "file", "line"])?;
+        let status = match (status.to_lowercase().as_str(), result.as_str()) {
+            ("fail" | "failed" | "failure" | "error", _) => TestStatus::Failed,
+            ("skipped" | "notrun" | "disabled", _) | (_, "skipped") => TestStatus::Skipped,
+            _ => TestStatus::Passed,
+        };
+        if let Some([_, of_suite]) =
+            self.suites.iter().rfind(|[_, of_suite]| file.is_empty() && !of_suite.is_empty())
+        {
+            file.clone_from(of_suite);
+        }
+        let mut suites: Vec<_> =
+            self.suites.iter().map(|[name, _]| name).filter(|name| !name.is_empty()).cloned().collect();
+        // Most runners only repeat the class there.
+        suites.pop_if(|only| *only == classname && only != "test" && self.suites.len() <= 2);
+        Ok(TestResult {
+            classname,
+            name,
+            status,
+            suites,
+            file,
+            line: line.parse().ok(),
+            ..TestResult::default()
         })
     }
 

@@ -1,6 +1,9 @@
 //! Reads the reports that test runners write. Test cases are counted, never a file's own totals.
 
+mod go;
 mod junit;
+mod libtest;
+mod place;
 mod tap;
 
 use parity_model::files;
@@ -13,12 +16,28 @@ pub struct TestReport {
     pub incomplete: Option<String>,
 }
 
-/// Reads JUnit XML or TAP, whichever the bytes hold. The error completes "the report …".
+/// Reads whichever format the bytes hold. The error completes "the report …".
 pub fn parse(bytes: &[u8]) -> Result<TestReport, String> {
     let text = files::decode(bytes);
-    match text.trim_start().chars().next() {
-        None => Err("is empty".to_owned()),
-        Some('<') => junit::parse(&text),
-        Some(_) => tap::parse(&text).ok_or_else(|| "is neither JUnit XML nor TAP".to_owned()),
+    let mut report = match text.trim_start().chars().next() {
+        None => return Err("is empty".to_owned()),
+        Some('<') => junit::parse(&text)?,
+        Some(_) => {
+            // A test may print another format, so the one that begins first is the report's own.
+            let reader = text.lines().find_map(|line| match line {
+                _ if go::begins(line) => Some(go::parse as fn(&str) -> Option<TestReport>),
+                _ if libtest::begins(line) => Some(libtest::parse),
+                _ if tap::begins(line) => Some(tap::parse),
+                _ => None,
+            });
+            reader
+                .and_then(|read| read(&text))
+                .ok_or("is neither JUnit XML nor TAP, nor the output of `cargo test` or `go test -json`")?
+        }
+    };
+    for test in &mut report.tests {
+        test.subtests.iter_mut().for_each(place::locate);
+        place::locate(test);
     }
+    Ok(report)
 }

@@ -4,27 +4,56 @@ use parity_model::report::{TestResult, TestStatus};
 
 use super::TestReport;
 
+/// Anything indented further is what a test printed.
+const MAX_INDENT: usize = 256;
+
+pub(super) fn begins(line: &str) -> bool {
+    line.starts_with("TAP version")
+        || line.trim_start().starts_with("Bail out!")
+        || plan(line).is_some()
+        // `go test` without `-json` prints `ok`, two spaces and a tab for each package.
+        || (test_point(line).is_some() && !line.starts_with("ok  \t"))
+}
+
 /// `None` when the text has no plan and no test point.
 pub(super) fn parse(text: &str) -> Option<TestReport> {
-    let mut tests: Vec<TestResult> = Vec::new();
     let mut planned = None;
-    let mut subtests = Vec::new();
-    for line in text.lines() {
-        if let Some(reason) = line.trim_start().strip_prefix("Bail out!") {
-            return Some(TestReport { tests, incomplete: Some(format!("bails out:{reason}")) });
-        } else if let Some(mut test) = test_point(line) {
-            if test.status == TestStatus::Passed {
-                test.status = status_of(&subtests).unwrap_or(test.status);
-            }
-            subtests.clear();
-            tests.push(test);
-        } else if let Some(subtest) = test_point(line.trim_start()) {
-            add_subtest(&mut subtests, line.len() - line.trim_start().len(), subtest.status);
+    // The test points that have no parent yet, each with its indent.
+    let mut points: Vec<(usize, TestResult)> = Vec::new();
+    let mut bailed_out = None;
+    let mut block = None;
+    let mut lines = text.lines().peekable();
+    while let Some(line) = lines.next() {
+        let indent = line.len() - line.trim_start().len();
+        // A YAML block may quote test points.
+        block = block.filter(|start| indent >= *start || line.trim().is_empty());
+        let is_quoted = block.is_some_and(|start| indent > start);
+        if line.trim() == "..." && !is_quoted {
+            block = None;
+        }
+        if let Some(reason) = line.trim_start().strip_prefix("Bail out!").filter(|_| !is_quoted) {
+            bailed_out = Some(format!("bails out:{reason}"));
+            break;
+        } else if let Some(test) =
+            test_point(line.trim_start()).filter(|_| !is_quoted && indent <= MAX_INDENT)
+        {
+            adopt(&mut points, indent, test);
+            let opening = lines.peek().filter(|next| next.trim() == "---");
+            block = opening.and_then(|next| next.find('-')).filter(|start| *start > indent);
         } else if let Some(number) = plan(line) {
             planned = Some(number.saturating_add(planned.unwrap_or(0)));
-        } else if let Some(failed) = tests.last_mut().filter(|test| test.status == TestStatus::Failed) {
+        } else if let Some((_, failed)) =
+            points.last_mut().filter(|(_, test)| test.status == TestStatus::Failed)
+        {
             failed.message.extend([line, "\n"]);
         }
+    }
+    let orphans = points.iter().rev().take_while(|(indent, _)| *indent > 0);
+    let has_failed_orphan = orphans.into_iter().any(|(_, test)| test.status == TestStatus::Failed);
+    let tests: Vec<_> = points.into_iter().filter(|(indent, _)| *indent == 0).map(|(_, test)| test).collect();
+    let cut_short = || has_failed_orphan.then(|| "ends in a failed subtest that has no parent".to_owned());
+    if let Some(reason) = bailed_out.or_else(cut_short) {
+        return Some(TestReport { tests, incomplete: Some(reason) });
     }
     let incomplete = match planned {
         None if tests.is_empty() => return None,
@@ -37,16 +66,27 @@ pub(super) fn parse(text: &str) -> Option<TestReport> {
 }
 
 /// Subtests come before their parent, and are indented further.
-fn add_subtest(subtests: &mut Vec<(usize, TestStatus)>, indent: usize, status: TestStatus) {
-    let children = subtests
-        .split_off(subtests.iter().rposition(|(other, _)| *other <= indent).map_or(0, |last| last + 1));
-    subtests.push((indent, status_of(&children).filter(|_| status == TestStatus::Passed).unwrap_or(status)));
-}
-
-/// A suite that says `ok` has failed if a subtest has, and has shown nothing if all were skipped.
-fn status_of(subtests: &[(usize, TestStatus)]) -> Option<TestStatus> {
-    let has = |wanted: &TestStatus| subtests.iter().any(|(_, status)| status == wanted);
-    [TestStatus::Failed, TestStatus::Passed, TestStatus::Skipped].into_iter().find(has)
+fn adopt(points: &mut Vec<(usize, TestResult)>, indent: usize, mut parent: TestResult) {
+    let first = points.iter().rposition(|(other, _)| *other <= indent).map_or(0, |last| last + 1);
+    let children = points.split_off(first);
+    // A suite that says `ok` has failed if a subtest has, and has shown nothing if all were skipped.
+    let has = |wanted: &TestStatus| children.iter().any(|(_, child)| child.status == *wanted);
+    let is_skipped = parent.status == TestStatus::Skipped;
+    if parent.status == TestStatus::Passed {
+        let worst = [TestStatus::Failed, TestStatus::Passed, TestStatus::Skipped].into_iter().find(has);
+        parent.status = worst.unwrap_or(parent.status);
+    }
+    for (_, mut child) in children {
+        let below = std::mem::take(&mut child.subtests);
+        for mut subtest in [child].into_iter().chain(below) {
+            subtest.suites.insert(0, parent.name.clone());
+            if is_skipped {
+                subtest.status = TestStatus::Skipped;
+            }
+            parent.subtests.push(subtest);
+        }
+    }
+    points.push((indent, parent));
 }
 
 fn plan(line: &str) -> Option<usize> {
@@ -74,10 +114,10 @@ fn test_point(line: &str) -> Option<TestResult> {
     let description = description.trim();
     let name = description.strip_prefix('-').filter(|name| !name.starts_with('-')).unwrap_or(description);
     Some(TestResult {
-        classname: String::new(),
         name: name.trim().replace("\\#", "#"),
         status,
         message: if status == TestStatus::Skipped { directive.to_owned() } else { String::new() },
+        ..TestResult::default()
     })
 }
 

@@ -1,9 +1,11 @@
 //! Reads `parity.yaml`.
 
+mod inventory;
 mod service;
 mod side;
 pub(crate) mod step;
 
+pub(crate) use inventory::InventoryConfig;
 pub use service::Service;
 pub use side::{Probe, Side};
 pub use step::Step;
@@ -15,12 +17,13 @@ use crate::yaml::{self, Fields, Node};
 use crate::{Allow, Diagnostic, Position, Which};
 
 const VERSION: &str = "1";
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "version",
     "legacy",
     "candidate",
     "layers",
     "inventory",
+    "corrections",
     "defaults",
     "services",
     "cassettes",
@@ -36,6 +39,7 @@ pub(crate) struct Config {
     pub(crate) sides: [Option<Side>; 2],
     pub(crate) layers: Vec<LayerConfig>,
     pub(crate) inventory: Option<InventoryConfig>,
+    pub(crate) corrections: Option<InventoryConfig>,
     /// With the project's `allow`.
     pub(crate) defaults: Settings,
     pub(crate) secrets: Vec<String>,
@@ -52,13 +56,6 @@ pub(crate) struct LayerConfig {
     pub(crate) scenarios: Vec<(String, Position)>,
     pub(crate) conditions: Conditions,
     pub(crate) line: usize,
-}
-
-#[derive(Debug)]
-pub(crate) struct InventoryConfig {
-    pub(crate) path: String,
-    pub(crate) position: Position,
-    pub(crate) due_phases: Option<Vec<String>>,
 }
 
 /// The config's rule sets and its services are given to the reader.
@@ -84,7 +81,8 @@ pub(crate) fn parse(text: &str, reader: &mut Reader<'_>) -> Result<Config, Diagn
     Ok(Config {
         sides: [legacy?, candidate?],
         layers: fields.required("layers", layers)?,
-        inventory: fields.read("inventory", inventory)?,
+        inventory: fields.read("inventory", InventoryConfig::of_features)?,
+        corrections: fields.read("corrections", InventoryConfig::of_path)?,
         defaults: fields
             .optional("defaults", |node, what| Settings::read_defaults(node, what, reader))?
             .unwrap_or_default()
@@ -130,18 +128,4 @@ fn layer(node: &Node) -> Result<LayerConfig, Diagnostic> {
             .help("give it `steps` or `scenarios`"));
     }
     Ok(layer)
-}
-
-fn inventory(node: &Node, what: &str) -> Result<InventoryConfig, Diagnostic> {
-    if node.as_map().is_none() {
-        return Ok(InventoryConfig { path: node.filled(what)?, position: node.position, due_phases: None });
-    }
-    let fields = Fields::of(node, what, &["path", "due_phases"])?;
-    let phases =
-        |node: &Node, what: &str| node.one_or_many().iter().map(|phase| phase.filled(what)).collect();
-    Ok(InventoryConfig {
-        path: fields.required("path", Node::filled)?,
-        position: node.position,
-        due_phases: fields.read("due_phases", phases)?,
-    })
 }

@@ -8,7 +8,7 @@ use crate::{Diagnostic, Position};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3600);
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Step {
     pub name: String,
     /// A bash script. A step without one only reads reports, or looks at the tracked files.

@@ -1,11 +1,19 @@
-//! The feature inventory: one row for each feature, and the test that proves it.
+//! The inventory and the corrections: one row for each feature or past bug, and the tests that prove it.
 
+mod append;
+mod quotes;
+mod source_ref;
 mod table;
+mod watch;
 
 use std::collections::{BTreeMap, HashMap};
 
+use self::table::Columns;
 use crate::report::RowReport;
 use crate::{Diagnostic, suggest};
+
+pub use append::{NewRow, Sheet};
+pub use watch::{History, Watch};
 
 const COLUMNS: [&str; 8] =
     ["feature_id", "subsystem", "description", "source_ref", "test_id", "owner", "phase", "status"];
@@ -16,6 +24,33 @@ const STATUSES: [(&str, Claim); 5] = [
     ("sdk-only", Claim::CandidateOnly),
     ("parity-verified", Claim::ParityVerified),
 ];
+
+/// Which of the two tables a file is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Features,
+    Corrections,
+}
+
+impl Kind {
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Features => "inventory",
+            Self::Corrections => "table of corrections",
+        }
+    }
+
+    fn columns(self) -> Columns {
+        match self {
+            Self::Features => Columns { required: &COLUMNS, optional: &[], aliases: &[] },
+            Self::Corrections => Columns {
+                required: &["correction_id", "test_id"],
+                optional: &["subsystem", "description", "source_ref", "owner", "phase", "status"],
+                aliases: &["finding_id", "bug_id", "id"],
+            },
+        }
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct Inventory {
@@ -39,6 +74,8 @@ pub struct Feature {
     /// The other columns, by header.
     pub extra: BTreeMap<String, String>,
     pub line: usize,
+    /// The ids of the cases that name it under `proves`.
+    pub named_by: Vec<String>,
 }
 
 /// What a row's `status` says of its feature.
@@ -98,6 +135,7 @@ impl Feature {
             status,
             extra,
             line,
+            named_by,
             ..
         } = row.clone();
         Self {
@@ -111,28 +149,35 @@ impl Feature {
             claim: Claim::named(&status),
             extra,
             line,
+            named_by,
         }
     }
 
-    pub fn approved_by(&self) -> Option<&str> {
-        let approval = self.extra.iter().find(|(header, _)| table::identifier(header) == "approved_by");
-        approval.map(|(_, name)| name.as_str()).filter(|name| !name.is_empty())
+    /// Whether someone has approved leaving it out of the rewrite.
+    pub fn is_dropped(&self) -> bool {
+        self.claim == Claim::LegacyOnly && self.cell("approved_by").is_some()
+    }
+
+    /// One of its extra cells, unless that is empty.
+    pub fn cell(&self, column: &str) -> Option<&str> {
+        let found = self.extra.iter().find(|(header, _)| table::identifier(header) == column);
+        found.map(|(_, text)| text.as_str()).filter(|text| !text.is_empty())
     }
 }
 
 /// Reads the rows, or says what is wrong with every bad one.
-pub(crate) fn parse(text: &str) -> Result<Vec<Feature>, Vec<Diagnostic>> {
+pub fn parse(text: &str, kind: Kind) -> Result<Vec<Feature>, Vec<Diagnostic>> {
     let mut features = Vec::new();
     let mut errors = Vec::new();
     let mut first_lines = HashMap::new();
-    for row in table::read(text, &COLUMNS).map_err(|error| vec![error])? {
-        match row.and_then(feature) {
+    for row in table::read(text, &kind.columns()).map_err(|error| vec![error])?.rows {
+        match row.and_then(|row| feature(row, kind)) {
             Ok(feature) => {
                 let first = *first_lines.entry(feature.id.clone()).or_insert(feature.line);
                 if first != feature.line {
                     let message = format!("the id `{}` is already used on line {first}", feature.id);
                     errors.push(
-                        Diagnostic::new(message).on_line(feature.line).help("give each feature its own id"),
+                        Diagnostic::new(message).on_line(feature.line).help("give each row its own id"),
                     );
                 }
                 features.push(feature);
@@ -140,24 +185,26 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Feature>, Vec<Diagnostic>> {
             Err(error) => errors.push(error),
         }
     }
-    if features.is_empty() && errors.is_empty() {
-        errors
-            .push(Diagnostic::new("the inventory has no rows").on_line(1).help("add a row for each feature"));
-    }
     errors.sort_by_key(|error| error.position.map(|at| at.line));
     if errors.is_empty() { Ok(features) } else { Err(errors) }
 }
 
-fn feature(row: table::Row) -> Result<Feature, Diagnostic> {
+fn feature(row: table::Row, kind: Kind) -> Result<Feature, Diagnostic> {
     let table::Row { line, mut cells, width_hint } = row;
-    let [id, subsystem, description, source_ref, test_id, owner, phase, status] =
-        COLUMNS.map(|column| cells.remove(column).unwrap_or_default());
+    let mut columns = COLUMNS;
+    columns[0] = kind.columns().required[0];
+    let [id, subsystem, description, source_ref, test_id, owner, phase, mut status] =
+        columns.map(|column| cells.remove(column).unwrap_or_default());
+    // To list a correction is to claim that its tests guard it.
+    if kind == Kind::Corrections && status.is_empty() {
+        status = Claim::ParityVerified.as_str().to_owned();
+    }
     let refuse = |message: String, help: String| {
         Diagnostic::new(message).on_line(line).help(width_hint.clone().unwrap_or(help))
     };
     if id.is_empty() {
         return Err(refuse(
-            "this row has no `feature_id`".to_owned(),
+            format!("this row has no `{}`", columns[0]),
             "give it an id, or remove the row".to_owned(),
         ));
     }
@@ -170,5 +217,17 @@ fn feature(row: table::Row) -> Result<Feature, Diagnostic> {
         };
         refuse(message, suggest(&spelled, &STATUSES.map(|(name, _)| name)))
     })?;
-    Ok(Feature { id, subsystem, description, source_ref, test_id, owner, phase, claim, extra: cells, line })
+    Ok(Feature {
+        id,
+        subsystem,
+        description,
+        source_ref,
+        test_id,
+        owner,
+        phase,
+        claim,
+        extra: cells,
+        line,
+        named_by: Vec::new(),
+    })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::quotes;
 use crate::{Diagnostic, nearest};
 
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
@@ -16,16 +17,33 @@ pub(super) struct Row {
     pub(super) width_hint: Option<String>,
 }
 
+pub(super) struct Columns {
+    pub(super) required: &'static [&'static str],
+    pub(super) optional: &'static [&'static str],
+    /// Other headers for the first required column, where the table does not have that one.
+    pub(super) aliases: &'static [&'static str],
+}
+
+pub(super) struct Table {
+    pub(super) delimiter: char,
+    pub(super) headers: Vec<String>,
+    pub(super) rows: Vec<Result<Row, Diagnostic>>,
+}
+
 /// Reads the rows under the header that has `columns`, or says what is wrong with each.
-pub(super) fn read(text: &str, columns: &[&str]) -> Result<Vec<Result<Row, Diagnostic>>, Diagnostic> {
+pub(super) fn read(text: &str, columns: &Columns) -> Result<Table, Diagnostic> {
     let (delimiter, header_line) = find_header(text, columns)?;
     let body: String = text.split_inclusive('\n').skip(header_line - 1).collect();
-    let (body, broken_quotes) = tidy_quotes(&body, delimiter, header_line);
-    let mut records = records(&body, delimiter, header_line).into_iter();
-    let headers = headers(&records.next().unwrap_or_default().1, columns)
-        .map_err(|error| error.on_line(header_line))?;
-    let rows = records.map(|(line, cells)| row(line, cells, &headers, delimiter));
-    Ok(broken_quotes.into_iter().map(Err).chain(rows).collect())
+    let (body, broken_quotes) = quotes::tidy(&body, delimiter, header_line);
+    let mut records = records(&body, delimiter, header_line);
+    let header = if records.is_empty() { Vec::new() } else { records.remove(0).1 };
+    let headers = headers(&header, columns).map_err(|error| error.on_line(header_line))?;
+    // An empty cell too many is padding if every row has it, or if a shift would have spoilt the status.
+    let is_padded = (records.len() > 1 && records.iter().all(|(_, cells)| cells.len() == records[0].1.len()))
+        || (columns.optional.is_empty() && headers.last().is_some_and(|last| last == "status"));
+    let rows = records.into_iter().map(|(line, cells)| row(line, cells, &headers, delimiter, is_padded));
+    let rows = broken_quotes.into_iter().map(Err).chain(rows).collect();
+    Ok(Table { delimiter, headers, rows })
 }
 
 /// Lower case, with `_` between words, so that `Feature ID` reads as `feature_id`.
@@ -40,12 +58,13 @@ fn column<'a>(header: &str, columns: &[&'a str]) -> Option<&'a str> {
     columns.iter().copied().find(|column| column.replace('_', "") == letters)
 }
 
-fn find_header(text: &str, columns: &[&str]) -> Result<(char, usize), Diagnostic> {
+fn find_header(text: &str, columns: &Columns) -> Result<(char, usize), Diagnostic> {
+    let known = [columns.required, columns.optional, columns.aliases].concat();
     let lines = text.lines().zip(1usize..).take(MAX_TITLE_ROWS + 1);
     lines
         .flat_map(|(line, number)| {
             DELIMITERS.map(|delimiter| {
-                let named = line.split(delimiter).filter(|cell| column(cell, columns).is_some()).count();
+                let named = line.split(delimiter).filter(|cell| column(cell, &known).is_some()).count();
                 (named, std::cmp::Reverse(number), delimiter)
             })
         })
@@ -55,13 +74,20 @@ fn find_header(text: &str, columns: &[&str]) -> Result<(char, usize), Diagnostic
         .ok_or_else(|| {
             Diagnostic::new("this table has no header row")
                 .on_line(1)
-                .help(format!("begin it with `{}`", columns.join(",")))
+                .help(format!("begin it with `{}`", columns.required.join(",")))
         })
 }
 
-fn headers(cells: &[String], columns: &[&str]) -> Result<Vec<String>, Diagnostic> {
-    let headers: Vec<String> =
-        cells.iter().map(|cell| column(cell, columns).unwrap_or(cell).to_owned()).collect();
+fn headers(cells: &[String], columns: &Columns) -> Result<Vec<String>, Diagnostic> {
+    let (known, aliases, columns) =
+        ([columns.required, columns.optional].concat(), columns.aliases, columns.required);
+    let mut headers: Vec<String> =
+        cells.iter().map(|cell| column(cell, &known).unwrap_or(cell).to_owned()).collect();
+    if !headers.iter().any(|header| header == columns[0])
+        && let Some(alias) = headers.iter_mut().find(|header| column(header, aliases).is_some())
+    {
+        columns[0].clone_into(alias);
+    }
     for (index, header) in headers.iter().enumerate() {
         if !header.is_empty() && headers[..index].contains(header) {
             return Err(
@@ -81,12 +107,27 @@ fn headers(cells: &[String], columns: &[&str]) -> Result<Vec<String>, Diagnostic
     Ok(headers)
 }
 
-fn row(line: usize, cells: Vec<String>, headers: &[String], delimiter: char) -> Result<Row, Diagnostic> {
+fn row(
+    line: usize,
+    cells: Vec<String>,
+    headers: &[String],
+    delimiter: char,
+    is_padded: bool,
+) -> Result<Row, Diagnostic> {
     let quote_it = format!("put double quotes around a cell that holds `{}`", delimiter.escape_default());
     let width = headers.iter().rposition(|header| !header.is_empty()).map_or(0, |last| last + 1);
-    if let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()).filter(|last| *last >= width) {
-        let message = format!("this row has {} cells, but the header has {width}", last + 1);
+    let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    if filled > width || (cells.len() > headers.len() && !is_padded) {
+        let count = if filled > width { filled } else { width + cells.len() - headers.len() };
+        let message = format!("this row has {count} cells, but the header has {width}");
         return Err(Diagnostic::new(message).on_line(line).help(quote_it));
+    }
+    // A stray quote further down closes an unclosed one, and the rows between become one cell.
+    if cells.iter().any(|cell| cell.contains('\n')) {
+        let written = cells.join(&delimiter.to_string());
+        if written.lines().all(|part| part.is_empty() || part.split(delimiter).count() == headers.len()) {
+            return Err(quotes::unclosed(line));
+        }
     }
     let width_hint = (cells.len() != headers.len()).then(|| {
         let fix = if cells.len() < headers.len() { "add the ones that it lacks" } else { &quote_it };
@@ -114,56 +155,4 @@ fn records(text: &str, delimiter: char, first_line: usize) -> Vec<(usize, Vec<St
         (first_line + line - 1 + blank_lines, record.iter().map(trim).collect::<Vec<_>>())
     });
     records.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).collect()
-}
-
-/// Drops the spaces around quoted cells, and blanks each row whose quote is never closed, since
-/// the CSV reader would take the rows after it for part of that cell.
-fn tidy_quotes(text: &str, delimiter: char, first_line: usize) -> (String, Vec<Diagnostic>) {
-    let mut tidy = String::with_capacity(text.len());
-    let mut errors = Vec::new();
-    let mut line = first_line;
-    let mut rest = text;
-    while !rest.is_empty() {
-        let (row, after) = tidy_row(rest, delimiter).unwrap_or_else(|| {
-            errors.push(
-                Diagnostic::new("a cell in this row opens a quote and does not close it")
-                    .on_line(line)
-                    .help("end the cell with `\"`, and write a quote inside it as `\"\"`"),
-            );
-            ("\n".to_owned(), rest.split_once('\n').map_or("", |(_, after)| after))
-        });
-        line += row.matches('\n').count();
-        tidy.push_str(&row);
-        rest = after;
-    }
-    (tidy, errors)
-}
-
-/// The first row of `text`, and what follows it.
-fn tidy_row(mut text: &str, delimiter: char) -> Option<(String, &str)> {
-    let mut row = String::new();
-    loop {
-        text = text.trim_start_matches(' ');
-        let length = if text.starts_with('"') {
-            quoted_length(text)?
-        } else {
-            text.find([delimiter, '\n']).unwrap_or(text.len())
-        };
-        row.push_str(&text[..length]);
-        let mut after = text[length..].trim_start_matches(' ').chars();
-        match after.next() {
-            Some(next) if next == delimiter => row.push(delimiter),
-            Some('\n') | None => return Some((row + "\n", after.as_str())),
-            Some(_) => return None,
-        }
-        text = after.as_str();
-    }
-}
-
-fn quoted_length(text: &str) -> Option<usize> {
-    let mut end = 0;
-    while text[end..].starts_with('"') {
-        end += text[end + 1..].find('"')? + 2;
-    }
-    Some(end)
 }

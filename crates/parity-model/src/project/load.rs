@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::{Project, Purpose, Request, select};
-use crate::config::{self, Config, InventoryConfig};
+use crate::config::{self, Config};
 use crate::frozen::Frozen;
-use crate::inventory::{self, Inventory};
 use crate::rules::Catalog;
 use crate::scenario::{self, Inputs, Reader};
 use crate::store::Store;
@@ -30,7 +29,7 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
         config.layers.iter().map(|layer| loader.layer(layer, &config.defaults)).collect();
     let named_files = loader.named_scenarios(request, &config.defaults, &mut layers);
     loader.check_ids(&layers);
-    let inventory = config.inventory.as_ref().and_then(|inventory| loader.inventory(inventory));
+    let [inventory, corrections] = loader.tables(&config, &layers);
     let waivers = loader.waivers();
     let mut frozen = loader.frozen(request.purpose);
     let cassettes =
@@ -54,6 +53,8 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
         surroundings: config.defaults.surroundings(),
         layers,
         inventory,
+        corrections,
+        watch: config.inventory.as_ref().map(|inventory| inventory.watch.clone()).unwrap_or_default(),
         waivers,
         frozen,
         services: reader.services,
@@ -66,6 +67,26 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
     let named_files = named_files.filter(|_| project.config_file.is_some());
     select::apply(&mut project, request, named_files.as_ref()).map_err(|error| vec![error])?;
     Ok(project)
+}
+
+/// Reads only the config, if there is one, for legacy and for the path of the inventory, which need not exist.
+pub fn load_for_draft(request: &Request) -> Result<(Project, Option<PathBuf>), Vec<Diagnostic>> {
+    let place = Place::of(request.config.as_deref()).map_err(|error| vec![error])?;
+    let (catalog, inputs) = (Catalog::default(), Inputs::new(&place.root));
+    let (mut loader, config) = Loader::open(place, &catalog, &inputs).map_err(|error| vec![error])?;
+    let legacy = loader.side(Which::Legacy, request.commands[Which::Legacy].as_deref(), &config, false);
+    let Loader { place, errors, .. } = loader;
+    let inventory =
+        config.inventory.map(|inventory| place.shown(&place.root.join(inventory.path)).to_owned());
+    let project = Project {
+        config_file: place.config.as_deref().map(|config| paths::relative(&place.root, config)),
+        root: place.root,
+        sides: (!legacy.command.is_empty()).then(|| [legacy, crate::Side::default()]),
+        surroundings: config.defaults.surroundings(),
+        secrets: config.secrets,
+        ..Project::default()
+    };
+    if errors.is_empty() { Ok((project, inventory)) } else { Err(errors) }
 }
 
 /// Reads only the config, if there is one, and the waivers.
@@ -165,28 +186,6 @@ impl<'a> Loader<'a> {
         Some(path) == self.place.config.as_deref()
             || path == self.waivers_file
             || [&self.frozen_folder, &self.cassettes_folder].iter().any(|folder| path.starts_with(folder))
-    }
-
-    fn inventory(&mut self, config: &InventoryConfig) -> Option<Inventory> {
-        let path = self.place.root.join(&config.path);
-        if !path.exists() {
-            let error = Diagnostic::new(format!("there is no inventory at `{}`", config.path));
-            self.refuse_config(error.at(config.position).help("paths are relative to the config's folder"));
-            return None;
-        }
-        let text = self.read(&path)?;
-        self.record("inventory", &text);
-        let features = inventory::parse(&text).map_err(|errors| self.refuse(&path, errors)).ok()?;
-        let inventory = Inventory {
-            file: paths::relative(&self.place.root, &path),
-            due_phases: config.due_phases.clone(),
-            features,
-        };
-        let unused = inventory
-            .unused_phases()
-            .map(|phase| format!("`due_phases` lists `{phase}`, but no row has that phase"));
-        self.warnings.extend(unused);
-        Some(inventory)
     }
 
     fn waivers(&mut self) -> Waivers {

@@ -4,6 +4,7 @@ mod load;
 mod scenarios;
 mod select;
 mod sides;
+mod tables;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -11,13 +12,13 @@ use std::path::PathBuf;
 use crate::conditions::Conditions;
 use crate::config::{Service, Side, Step};
 use crate::frozen::Frozen;
-use crate::inventory::Inventory;
+use crate::inventory::{History, Inventory, Watch};
 use crate::scenario::{Case, Tier};
 use crate::store::Store;
 use crate::waivers::Waivers;
 use crate::{Allow, Env, Which};
 
-pub use load::{load, load_waivers};
+pub use load::{load, load_for_draft, load_waivers};
 pub use select::CaseFilter;
 
 /// What the command line asks for.
@@ -84,6 +85,10 @@ pub struct Project {
     pub surroundings: ([Env; 2], Allow),
     pub layers: Vec<Layer>,
     pub inventory: Option<Inventory>,
+    pub corrections: Option<Inventory>,
+    pub watch: Watch,
+    /// What git says of the change under test, or why it cannot say. `None` when there is no base.
+    pub history: Option<Result<History, String>>,
     pub waivers: Waivers,
     pub frozen: Frozen,
     pub services: Vec<Service>,

@@ -44,7 +44,13 @@ impl Loader<'_> {
         Some(sides)
     }
 
-    fn side(&mut self, which: Which, flag: Option<&str>, config: &Config, is_needed: bool) -> Side {
+    pub(super) fn side(
+        &mut self,
+        which: Which,
+        flag: Option<&str>,
+        config: &Config,
+        is_needed: bool,
+    ) -> Side {
         let name = which.key();
         let Some(flag) = flag else {
             if config.sides[which].is_none() && is_needed {

@@ -252,7 +252,7 @@ pub struct SideRun {
     pub sandbox: Option<String>,
 }
 
-/// What one side did besides printing. Each list has at most its first 20 items.
+/// What one side did besides printing. A list has at most its first 20 items, unless it says otherwise.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
 #[serde(default)]
 pub struct Ledger {
@@ -269,6 +269,12 @@ pub struct Ledger {
     pub refused: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub processes: Vec<String>,
+    /// The first 200 files that it wrote.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<String>,
+    /// The first 200 types of the JSON lines that it printed or logged.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<String>,
 }
 
 /// Cases counted by status.

@@ -15,7 +15,59 @@ pub struct InventoryReport {
     /// In the order in which the subsystems first appear.
     #[serde(default)]
     pub subsystems: Vec<SubsystemCoverage>,
+    /// Like `subsystems`, as are `owners` and `statuses`.
+    #[serde(default)]
+    pub phases: Vec<SubsystemCoverage>,
+    #[serde(default)]
+    pub owners: Vec<SubsystemCoverage>,
+    #[serde(default)]
+    pub statuses: Vec<SubsystemCoverage>,
     pub rows: Vec<RowReport>,
+    /// Present when there was a base to compare with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<InventoryChanges>,
+}
+
+impl InventoryReport {
+    /// Each column by which coverage is broken down, with its groups.
+    pub fn breakdowns(&self) -> [(&'static str, &[SubsystemCoverage]); 4] {
+        [
+            ("Subsystem", &self.subsystems),
+            ("Phase", &self.phases),
+            ("Owner", &self.owners),
+            ("Status", &self.statuses),
+        ]
+    }
+}
+
+/// What a change did to the inventory, and to the paths that it watches.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct InventoryChanges {
+    /// The commit that was compared with.
+    pub base: Option<String>,
+    /// Why the watched paths could not be compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unknown: Option<String>,
+    /// Whether leaving the inventory alone fails the gate.
+    pub required: bool,
+    /// Whether the inventory's file changed.
+    pub edited: bool,
+    /// The watched files that changed.
+    pub watched: Vec<String>,
+    /// The ids of the rows whose `source_ref` is among those files.
+    pub touched: Vec<String>,
+    /// The ids of the rows that are gone.
+    pub removed: Vec<String>,
+    pub downgraded: Vec<Downgrade>,
+}
+
+/// A row that promises or proves less than it did.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Downgrade {
+    pub feature_id: String,
+    pub from: String,
+    pub to: String,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -57,7 +109,16 @@ pub struct RowReport {
     /// The row's line in the file, counted from 1.
     #[serde(default)]
     pub line: usize,
-    /// The tests and cases that `test_id` named.
+    /// The ids of the cases that name this row under `proves`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub named_by: Vec<String>,
+    /// The layers in which its tests and cases ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layers: Vec<String>,
+    /// Whether it is `not-run` only because the nightly run is the one to prove it.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub nightly: bool,
+    /// The worst 20 of its tests and cases.
     #[serde(default)]
     pub evidence: Vec<Evidence>,
 }

@@ -111,9 +111,40 @@ pub struct TestResult {
     /// The runner's message for a failure or a skip.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
+    /// Whether it passed only on a retry.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flaky: bool,
+    /// The suites or tests that enclose it, outermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suites: Vec<String>,
+    /// The file that defines it, as the runner names it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub file: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// Where it failed, or else where a failed test is defined. The file is as the runner names it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_at: Option<SourceLine>,
+    /// Its TAP subtests at every depth. Rows can name them, but they are not counted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subtests: Vec<TestResult>,
 }
 
 impl TestResult {
+    pub fn with_subtests(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.subtests)
+    }
+
+    /// Its status, or `flaky`.
+    pub fn outcome(&self) -> &'static str {
+        if self.flaky { "flaky" } else { self.status.as_str() }
+    }
+
+    /// Its id, and where it failed.
+    pub fn id_and_place(&self) -> String {
+        self.failed_at.as_ref().map_or_else(|| self.id(), |place| format!("{} ({place})", self.id()))
+    }
+
     /// The name under which people see this test.
     pub fn id(&self) -> String {
         if self.classname.is_empty() || self.classname == self.name {

@@ -21,7 +21,9 @@ use serde::{Deserialize, Serialize};
 pub use case::{CaseInput, CaseReport, CaseStatus, CaseTally, Ledger, SideRun, Tier};
 pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceSide};
 pub use difference::{Difference, DifferenceKind, Encoding, Lines};
-pub use inventory::{Coverage, Evidence, InventoryReport, Proof, RowReport, SubsystemCoverage};
+pub use inventory::{
+    Coverage, Downgrade, Evidence, InventoryChanges, InventoryReport, Proof, RowReport, SubsystemCoverage,
+};
 pub use layer::{LayerReport, LayerStatus, StepReport, TestCounts, TestResult, TestStatus};
 pub use ratchet::{Base, CaseDifference, Change, Group, Symptom, WaiverClass, WaiverReport, WaiverStatus};
 pub use shard::{Shard, Whole};
@@ -75,6 +77,9 @@ pub struct Report {
     pub rules: Vec<RuleReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inventory: Option<InventoryReport>,
+    /// Past bugs and audit findings. A row's `feature_id` is its `correction_id`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub corrections: Option<InventoryReport>,
     /// The blocking differences by cause, the most dangerous first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<Group>,
@@ -143,6 +148,7 @@ pub enum Subject {
     Layer,
     Case,
     Feature,
+    Correction,
     #[serde(other)]
     Run,
 }

@@ -11,6 +11,9 @@ pub struct Shard {
     pub count: usize,
     /// What every shard of one run has in common.
     pub whole: Whole,
+    /// The ids of its cases that this event skips and the nightly run does not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub nightly_cases: Vec<String>,
 }
 
 /// The facts about a run that its cases and layers do not show.
@@ -27,6 +30,11 @@ pub struct Whole {
     pub due_phases: Option<Vec<String>>,
     /// The names of each case that a filter left out, beginning with its id.
     pub filtered_out: Vec<Vec<String>>,
+    /// The names of the layers that this event skips and the nightly run does not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub nightly_layers: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inventory_changes: Option<super::InventoryChanges>,
     /// Those that reading the project gave.
     pub warnings: Vec<String>,
 }

@@ -18,6 +18,8 @@ pub struct Case {
     /// The name as it was written, when `each` made this case.
     pub family: Option<String>,
     pub description: Option<String>,
+    /// The ids of the inventory's and the corrections' rows that it is evidence for.
+    pub proves: Vec<String>,
     pub source: SourceLine,
     /// At least one.
     pub runs: Vec<Run>,

@@ -98,12 +98,21 @@ impl Settings {
         tier: &Tier,
         reader: &Reader<'_>,
     ) -> Result<Vec<Case>, Diagnostic> {
-        let fields = Fields::of(node, "a case", &[&["name", "description"][..], &run::KEYS, &KEYS].concat())?;
+        let fields = Fields::of(
+            node,
+            "a case",
+            &[&["name", "description", "proves"][..], &run::KEYS, &KEYS].concat(),
+        )?;
         let name = fields.required("name", name)?;
         let named = Case {
             id: format!("{}/{name}", tier.name),
             name,
             description: fields.optional("description", Node::word)?,
+            proves: fields
+                .read("proves", |node, what| {
+                    node.one_or_more(what)?.iter().map(|id| id.filled(what)).collect()
+                })?
+                .unwrap_or_default(),
             source: SourceLine { file: tier.file.clone(), line: node.position.line },
             ..Case::default()
         };

@@ -4,9 +4,7 @@ use std::collections::HashMap;
 
 use minijinja::value::{Serde, Value};
 use minijinja::{Error, Template, context};
-use parity_model::report::{
-    CaseReport, CaseStatus, InventoryReport, Report, Sides, Subject, TestCounts, TestStatus,
-};
+use parity_model::report::{CaseReport, CaseStatus, Report, Sides, Subject, TestCounts, TestResult};
 
 use super::pages::{Chapter, Page};
 use crate::diff_view::DiffView;
@@ -42,7 +40,8 @@ pub(super) fn all(report: &Report) -> Result<Vec<Page>, Error> {
         .transpose()?;
     let rules = (!report.rules.is_empty()).then(|| book.rules()).transpose()?;
     let cases = book.cases()?;
-    let inventory = report.inventory.as_ref().map(|inventory| book.inventory(inventory)).transpose()?;
+    let inventory = report.inventory.as_ref().map(|table| book.inventory(table)).transpose()?;
+    let corrections = report.corrections.as_ref().map(|table| book.corrections(table)).transpose()?;
     let mut overview = Chapter::new("Verdict", "index");
     overview.block(&environment.get_template("overview")?.render(book.overview())?);
     let about_cases = [
@@ -64,6 +63,7 @@ pub(super) fn all(report: &Report) -> Result<Vec<Page>, Error> {
         .chain(layers)
         .chain(about_cases)
         .chain(inventory)
+        .chain(corrections)
         .flat_map(Chapter::into_pages)
         .collect())
 }
@@ -72,7 +72,7 @@ pub(super) struct Book<'a> {
     pub(super) report: &'a Report,
     parts: Template<'a, 'a>,
     /// The fullest account of each layer, case and row.
-    links: HashMap<(Subject, &'a str), String>,
+    pub(super) links: HashMap<(Subject, &'a str), String>,
 }
 
 impl<'a> Book<'a> {
@@ -137,13 +137,20 @@ impl<'a> Book<'a> {
             for step in &layer.steps {
                 let tests = (!step.tests.is_empty()).then(|| words::tests(&TestCounts::of(&step.tests)));
                 chapter.block(&self.part("step", context! { step => Serde(step), tests })?);
-                let unpassed = [TestStatus::Failed, TestStatus::Skipped]
-                    .map(|status| step.tests.iter().filter(move |test| test.status == status));
-                for (index, test) in unpassed.into_iter().flatten().enumerate() {
+                let notable = ["failed", "flaky", "skipped"].map(|outcome| {
+                    step.tests
+                        .iter()
+                        .flat_map(TestResult::with_subtests)
+                        .filter(move |test| test.outcome() == outcome)
+                });
+                for (index, test) in notable.into_iter().flatten().enumerate() {
                     if index == 0 {
                         chapter.table(&["Test", "Status", "Message"]);
                     }
-                    chapter.row(&self.part("test_row", context! { id => test.id(), test => Serde(test) })?);
+                    chapter.row(&self.part(
+                        "test_row",
+                        context! { id => test.id_and_place(), status => test.outcome(), test => Serde(test) },
+                    )?);
                 }
             }
         }
@@ -226,36 +233,6 @@ impl<'a> Book<'a> {
             };
             let page = chapter.row(&self.part("case_row", row)?);
             self.links.entry((Subject::Case, &case.id)).or_insert(format!("{page}#{anchor}"));
-        }
-        Ok(chapter)
-    }
-
-    fn inventory(&mut self, inventory: &'a InventoryReport) -> Result<Chapter, Error> {
-        let mut chapter = Chapter::new("Inventory", "inventory");
-        chapter.block(&self.part(
-            "inventory_intro",
-            context! { file => &inventory.file, coverage => Serde(inventory.coverage) },
-        )?);
-        chapter.table(&["Subsystem", "Coverage", ""]);
-        for subsystem in &inventory.subsystems {
-            chapter.row(&self.part("subsystem_row", context! { subsystem => Serde(subsystem) })?);
-        }
-        chapter.block("## Features");
-        chapter.table(&["Feature", "Proof", "Test"]);
-        let about_rows = self.report.problems.iter().filter(|problem| problem.about == Subject::Feature);
-        let objections: HashMap<_, _> = about_rows.map(|problem| (&problem.name, &problem.message)).collect();
-        for (row, number) in inventory.rows.iter().zip(1..) {
-            let anchor = format!("feature-{number}");
-            let link = row.evidence.first().and_then(|it| {
-                self.link(Subject::Case, &it.id).or_else(|| self.link(Subject::Layer, &it.layer))
-            });
-            let objection = objections.get(&row.feature_id).map(|message| message.as_str());
-            let page =
-                chapter.row(&self.part(
-                    "feature_row",
-                    context! { anchor => &anchor, row => Serde(row), link, objection },
-                )?);
-            self.links.insert((Subject::Feature, &row.feature_id), format!("{page}#{anchor}"));
         }
         Ok(chapter)
     }

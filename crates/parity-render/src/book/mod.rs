@@ -1,6 +1,7 @@
 //! Builds the report's book with mdBook, in this process.
 
 mod chapters;
+mod inventory;
 mod pages;
 mod ratchet;
 

@@ -6,6 +6,7 @@ use std::io;
 use std::path::PathBuf;
 
 use parity_diff::{Entry, Identity, Replacements, Tree};
+use parity_gate::draft::event_types;
 use parity_model::report;
 use serde_json::{Map, Value, json};
 
@@ -15,6 +16,9 @@ use crate::sandbox::Change;
 /// A larger file is digested as it is, without the roots replaced.
 const MAX_REPLACED_BYTES: u64 = 16 << 20;
 const MAX_LISTED: usize = 20;
+/// Of the outputs and the event types, from which the inventory is drafted.
+const MAX_SEEN: usize = 200;
+const LOG_EXTENSIONS: [&str; 3] = ["jsonl", "ndjson", "log"];
 
 pub(crate) struct Ledger {
     /// As the `effects` target has it.
@@ -32,7 +36,21 @@ impl Ledger {
     ) -> io::Result<Self> {
         let mut files = Map::new();
         let mut listed = Vec::new();
+        let mut outputs = Vec::new();
+        let streams = runs.iter().flat_map(|ran| [ran.stdout.head(), ran.stderr.head()]);
+        let mut events: BTreeSet<_> = streams.flat_map(event_types).collect();
         for (name, change) in changes {
+            if let Some(Entry::File { location, size, .. }) = after.get(name) {
+                outputs.extend(
+                    (outputs.len() < MAX_SEEN)
+                        .then(|| text(name.as_os_str().as_encoded_bytes(), replacements)),
+                );
+                if *size <= MAX_REPLACED_BYTES
+                    && name.extension().is_some_and(|it| LOG_EXTENSIONS.iter().any(|log| it == *log))
+                {
+                    events.extend(event_types(&fs::read(location)?));
+                }
+            }
             let state = after.get(name).map(|entry| describe(entry, replacements)).transpose()?;
             let name = text(name.as_os_str().as_encoded_bytes(), replacements);
             listed.extend((listed.len() < MAX_LISTED).then(|| format!("{} {name}", change.as_str())));
@@ -56,6 +74,8 @@ impl Ledger {
         let summary = report::Ledger {
             sha256: Identity::of_content(json.as_bytes())?.0.to_hex(),
             files: listed,
+            outputs,
+            events: events.iter().take(MAX_SEEN).map(show).collect(),
             requests: first(&mut requests.into_iter()),
             refused: first(&mut refused.into_iter()),
             processes: first(&mut processes.into_iter()),

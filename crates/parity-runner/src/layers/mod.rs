@@ -1,5 +1,6 @@
 //! Runs the layers in order, each a checkpoint for the next.
 
+mod help;
 mod suite;
 
 use std::path::Path;
@@ -14,6 +15,8 @@ use self::suite::Suite;
 use crate::case::{self, Cases};
 use crate::process::Warden;
 use crate::{CANCELLED, Context, Event, milliseconds, step};
+
+pub use help::draft_from_help;
 
 pub(crate) fn run(
     context: &Context<'_>,

@@ -36,6 +36,15 @@ impl<'a> Suite<'a> {
             return earlier.iter().filter(|step| step.status != LayerStatus::Passed).cloned().collect();
         }
         let needed: Vec<_> = Which::BOTH.into_iter().filter(|which| self.is_needed(*which)).collect();
+        self.prepare(steps, layer, &needed)
+    }
+
+    pub(super) fn prepare(
+        &mut self,
+        steps: &mut Steps<'_>,
+        layer: &Layer,
+        needed: &[Which],
+    ) -> Vec<StepReport> {
         let mut reports = Vec::new();
         for phase in [Self::build, Self::begin, Self::probe] {
             if reports.iter().all(|step: &StepReport| step.status == LayerStatus::Passed) {

@@ -21,7 +21,7 @@ use crate::sandbox::Scratch;
 
 pub(crate) use checkout::Checkout;
 pub(crate) use identity::report;
-pub(crate) use probe::probe;
+pub(crate) use probe::{answer, probe};
 
 /// All that the cases of a run have in common.
 pub(crate) struct Stage<'a> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use parity_model::scenario::{Case, Ending, Invocation, Run};
+use parity_model::scenario::{Case, Ending, Run};
 use parity_model::{Probe, Which};
 
 use super::Stage;
@@ -18,13 +18,28 @@ pub(crate) fn probe(
     probe: &Probe,
     print: &mut dyn FnMut(&str),
 ) -> Result<String, String> {
+    let run = Run { pipeline: Some(format!("set -e; {}", probe.script)), ..Run::default() };
+    match answer(stage, which, run, TIMEOUT)? {
+        (Ending::Exited(0), output) => Ok(output),
+        (ending, output) => {
+            let mut log = Log::new(&stage.context.scrubber);
+            log.take(output.trim().as_bytes(), &mut |_| ());
+            log.finish(&mut |_| ()).lines().for_each(print);
+            Err(format!("it ended with {ending}, so {which} is not fit to run; mend what it needs"))
+        }
+    }
+}
+
+/// How one confined run of a side ended, and the start of what it printed.
+pub(crate) fn answer(
+    stage: &Stage<'_>,
+    which: Which,
+    mut run: Run,
+    timeout: Duration,
+) -> Result<(Ending, String), String> {
     let (env, allow) = stage.context.project.surroundings.clone();
-    let run = Run {
-        sides: env.map(|env| Invocation { env, ..Invocation::default() }),
-        pipeline: Some(format!("set -e; {}", probe.script)),
-        ..Run::default()
-    };
-    let case = Case { runs: vec![run], timeout: TIMEOUT, allow, ..Case::default() };
+    run.sides.iter_mut().zip(env).for_each(|(side, env)| side.env = env);
+    let case = Case { runs: vec![run], timeout, allow, ..Case::default() };
     let mut bench = Bench::new(stage)?;
     let turn = Turn::new(stage, &case, &bench)?;
     let capture = turn.take(which, &mut bench, false).map_err(|abort| match abort {
@@ -33,13 +48,5 @@ pub(crate) fn probe(
     })?;
     let ran = capture.last();
     let output = turn.replacements.show(&[ran.stdout.head(), ran.stderr.head()].join(&b'\n'));
-    match &ran.finished.ending {
-        Ending::Exited(0) => Ok(output),
-        ending => {
-            let mut log = Log::new(&stage.context.scrubber);
-            log.take(output.trim().as_bytes(), &mut |_| ());
-            log.finish(&mut |_| ()).lines().for_each(print);
-            Err(format!("it ended with {ending}, so {which} is not fit to run; mend what it needs"))
-        }
-    }
+    Ok((ran.finished.ending.clone(), output))
 }

@@ -71,9 +71,20 @@ pub(super) fn read(
             flaws.push(format!("the report `{pattern}` holds no test"));
         }
     }
+    let shorten = |test: &mut TestResult| {
+        if !test.message.is_empty() {
+            test.message =
+                excerpt::start(&context.scrubber.log(test.message.trim().as_bytes()), MAX_MESSAGE_BYTES);
+        }
+        for file in test.failed_at.iter_mut().map(|place| &mut place.file).chain([&mut test.file]) {
+            if file.starts_with('/') {
+                *file = paths::relative(root, Path::new(file));
+            }
+        }
+    };
     for test in &mut tests {
-        test.message =
-            excerpt::start(&context.scrubber.log(test.message.trim().as_bytes()), MAX_MESSAGE_BYTES);
+        test.subtests.iter_mut().for_each(shorten);
+        shorten(test);
     }
     (tests, flaws.into_iter().next())
 }

@@ -1,0 +1,81 @@
+//! `parity inventory check`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use parity_gate::draft;
+use parity_model::project::{self, Request};
+use parity_model::report::Report;
+use parity_model::{Diagnostic, paths};
+
+use super::say;
+use crate::exit::Exit;
+use crate::failure::Failure;
+use crate::history;
+use crate::outputs::REPORT;
+use crate::project_args::out_folder;
+use crate::terminal::Terminal;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct CheckArgs {
+    /// Test reports, and at most one report.json [default: the last run's, or else those that the steps name].
+    reports: Vec<PathBuf>,
+    /// The config file [default: parity.yaml].
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Compare the inventory and its watched paths with this git ref [default: a pull request's base].
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
+}
+
+pub(super) fn check(arguments: &CheckArgs) -> Result<Exit, Failure> {
+    let request = Request { config: arguments.config.clone(), ..Request::default() };
+    let project = history::attach(project::load(&request)?, arguments.since.as_deref())?;
+    if project.inventory.is_none() && project.corrections.is_none() {
+        let error = Diagnostic::new("the config names no inventory");
+        return Err(error.help("add `inventory: features.csv`; `parity inventory draft` writes one").into());
+    }
+    let last_run = out_folder(None, arguments.config.as_deref()).join(REPORT);
+    let default = Some(&last_run).filter(|file| arguments.reports.is_empty() && file.exists());
+    let (mut earlier, mut files) = (None, Vec::new());
+    for path in arguments.reports.iter().chain(default) {
+        let file = if path.is_dir() { path.join(REPORT) } else { path.clone() };
+        let absolute = file.canonicalize().ok().filter(|file| file.is_file());
+        let absolute = absolute.ok_or_else(|| {
+            Diagnostic::new("there is no such report").in_file(&file).help("check the path")
+        })?;
+        if !is_of_a_run(&file) {
+            files.push(paths::relative(&project.root, &absolute));
+        } else if earlier.replace(saved_run(&file)?).is_some() {
+            let error = Diagnostic::new("this is a second report of a run").in_file(&file);
+            return Err(error.help("name one; `parity merge` joins those of shards").into());
+        }
+    }
+    let report = parity_runner::judge_saved_reports(&project, earlier, files);
+    let features = project.inventory.as_ref().map_or(&[][..], |inventory| &inventory.features);
+    for row in draft::uncovered(draft::from_run(&report), features) {
+        say("uncovered", &row.id);
+    }
+    Terminal::new().conclude(&report, &[]);
+    Ok(Exit::of(&report))
+}
+
+/// The only other JSON is that of `go test`, which has no `format`.
+fn is_of_a_run(file: &Path) -> bool {
+    let mut start = Vec::new();
+    let _ = File::open(file).and_then(|file| file.take(64).read_to_end(&mut start));
+    let start: String = String::from_utf8_lossy(&start).split_whitespace().collect();
+    start.starts_with("{\"format\"")
+        || file.ends_with(REPORT) && !start.contains("\"Time\"") && !start.contains("\"Action\"")
+}
+
+fn saved_run(file: &Path) -> Result<Report, Diagnostic> {
+    let report = Report::read(file)?;
+    if report.cancelled {
+        return Err(Diagnostic::new("this run was cancelled").in_file(file).help("run `parity run` again"));
+    }
+    let commit = report.commit.as_ref().map(|commit| format!(", at commit {commit:.12}")).unwrap_or_default();
+    say("evidence", &format!("{}, from {}{commit}", file.display(), report.started_at));
+    Ok(report)
+}

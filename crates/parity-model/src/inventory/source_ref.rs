@@ -1,0 +1,49 @@
+//! The files that a row's `source_ref` names.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::{Feature, Inventory};
+use crate::{count, paths};
+
+impl Feature {
+    /// Each path in its `source_ref`, without a line or a symbol: `a.py:12`, `a.py#L3`, `a.py::f`, `a.py (f)`.
+    pub fn source_files(&self) -> impl Iterator<Item = &str> {
+        let references = self.source_ref.split([';', ',', '\n']).filter(|one| !one.contains("://"));
+        let files = references.filter_map(|one| one.split([':', '#']).next()?.split(" (").next());
+        // A bare number is one more line of the file before it.
+        let is_lines = |text: &str| text.chars().all(|it| it.is_ascii_digit() || it == '-');
+        files
+            .map(|file| file.trim().trim_matches(['\'', '`']).trim_start_matches("./").trim_end_matches('/'))
+            .filter(move |file| !is_lines(file))
+    }
+}
+
+impl Inventory {
+    /// One warning for each file that is named and is not under `root`.
+    pub(crate) fn dangling_sources(&self, root: &Path) -> Vec<String> {
+        let mut naming: HashMap<&str, usize> = HashMap::new();
+        self.features
+            .iter()
+            .flat_map(Feature::source_files)
+            .for_each(|file| *naming.entry(file).or_default() += 1);
+        let mut warnings = Vec::new();
+        for feature in &self.features {
+            for file in feature.source_files() {
+                let is_absent = |_: &usize| paths::expand(root, file).unwrap_or_default().is_empty();
+                if let Some(rows) = naming.remove(file).filter(is_absent) {
+                    let more = if rows > 1 {
+                        format!(" and {}", count(rows - 1, "more row"))
+                    } else {
+                        String::new()
+                    };
+                    warnings.push(format!(
+                        "{}:{}: the `source_ref` of `{}`{more} names `{file}`, but there is no such file",
+                        self.file, feature.line, feature.id
+                    ));
+                }
+            }
+        }
+        warnings
+    }
+}

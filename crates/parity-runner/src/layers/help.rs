@@ -1,0 +1,59 @@
+//! Asks legacy for its help. It is prepared as for a run, and each question is confined in a sandbox of its own.
+
+use std::time::Duration;
+
+use parity_model::inventory::NewRow;
+use parity_model::project::{Layer, Project};
+use parity_model::report::LayerStatus;
+use parity_model::scenario::{Ending, Run};
+use parity_model::{Which, files};
+
+use super::{Steps, Suite};
+use crate::side::{self, Stage};
+use crate::{CANCELLED, Cancel, Context, Event, Options, process};
+
+const TIMEOUT: Duration = Duration::from_secs(20);
+
+/// Rows for legacy's subcommands and flags, and warnings.
+pub fn draft_from_help(
+    project: &Project,
+    cancel: &Cancel,
+    observe: &mut dyn FnMut(Event<'_>),
+) -> Result<(Vec<NewRow>, Vec<String>), String> {
+    let _orphanage = process::adopt_orphans().map_err(|error| files::describe(&error))?;
+    let options = Options {
+        invocation: ["parity", "inventory", "draft"].map(str::to_owned).into(),
+        ..Options::default()
+    };
+    let (context, layer) = (Context::new(project, &options, cancel), Layer::default());
+    let mut steps = Steps { context: &context, observe, blocked: None, wardens: Vec::new() };
+    let mut suite = Suite::new(&context);
+    let preparations = suite.prepare(&mut steps, &layer, &[Which::Legacy]);
+    let drafted = match preparations.iter().find(|step| step.status != LayerStatus::Passed) {
+        Some(step) => Err(format!("`{}` did not pass", step.name)),
+        None => suite.stage(&steps.wardens).map_or(Ok(Default::default()), |stage| {
+            parity_gate::draft::from_help(&mut |words| ask(stage, words))
+        }),
+    };
+    suite.close(&mut steps, &layer);
+    steps.wardens.drain(..).for_each(process::Warden::dismiss);
+    drafted
+}
+
+fn ask(stage: &Stage<'_>, words: &[String]) -> Result<String, String> {
+    if stage.context.cancel.is_set() {
+        return Err(CANCELLED.to_owned());
+    }
+    let mut run = Run::default();
+    run.sides[Which::Legacy].argv = [words, &["--help".to_owned()]].concat();
+    let (ending, output) = side::answer(stage, Which::Legacy, run, TIMEOUT)?;
+    let text = String::from_utf8_lossy(&stage.context.scrubber.log(output.as_bytes())).into_owned();
+    // Many programs print their usage and exit 1 or 2.
+    match ending {
+        Ending::Exited(0) => Ok(text),
+        Ending::Exited(1..126) if text.to_lowercase().contains("usage") => Ok(text),
+        _ => Err(format!("`--help` ended with {ending}: {:.200}", text.trim())
+            .trim_end_matches([':', ' '])
+            .to_owned()),
+    }
+}
