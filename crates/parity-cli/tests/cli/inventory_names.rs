@@ -68,6 +68,7 @@ fn a_name_never_fits_part_of_a_longer_one() {
         case("shopping cart", "parses application/json", ""),
         case("maths", "knows 1 &gt; 0", ""),
         case("maths", "adds (slowly)", ""),
+        case("web", "routes/404", ""),
     ];
     let names = [
         "test_adds",
@@ -78,6 +79,7 @@ fn a_name_never_fits_part_of_a_longer_one() {
         "tests/test_cart.py::test_adds_two",
         "TestCart",
         "json",
+        "routes",
         "cart > parses application/json",
         "0",
         "adds",

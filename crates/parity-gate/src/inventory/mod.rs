@@ -99,8 +99,10 @@ impl Judge<'_> {
     fn row(&mut self, table: &Inventory, feature: &Feature, about: Subject) -> RowReport {
         let named = self.index.find(&feature.test_id, &feature.named_by);
         let mut found: Vec<_> = named.found.iter().map(|position| self.index.get(*position)).collect();
-        let mut layers: Vec<_> = found.iter().filter_map(|it| it.ran_in()).collect();
-        layers.dedup();
+        let mut layers = Vec::new();
+        for layer in found.iter().filter_map(|it| it.ran_in()) {
+            layers.extend((!layers.contains(&layer)).then_some(layer));
+        }
         found.sort_by_key(|it| it.shown());
         let of_unknown = (!named.unknown.is_empty()).then_some(self.unknown);
         let shown = found.first().map(|worst| worst.shown()).into_iter().chain(of_unknown).min();

@@ -12,7 +12,9 @@ pub(super) const SEPARATORS: [char; 8] = ['.', ':', '#', '/', '\\', '$', '>', 'â
 pub(super) fn titles(test: &TestResult) -> Vec<(&str, &str)> {
     let (name, class) = (test.name.as_str(), test.classname.as_str());
     let mut titles = Vec::new();
-    for form in without_parameters(name) {
+    // Only Go and googletest number their variants. Elsewhere `routes/404` is no variant of `routes`.
+    let numbers_variants = name.starts_with("Test") || (class.contains('/') && !is_script(class));
+    for form in without_parameters(name, numbers_variants) {
         titles.push(("", form));
         let path = form.split(['[', '(']).next().unwrap_or(form);
         // Only vitest, whose class is a file, joins titles with `>`. Elsewhere that is part of a title.
@@ -42,12 +44,13 @@ fn is_script(class: &str) -> bool {
 }
 
 /// The name, and then the name less each layer of parameters. A shorter one stands for all its variants.
-fn without_parameters(name: &str) -> impl Iterator<Item = &str> {
+fn without_parameters(name: &str, numbers_variants: bool) -> impl Iterator<Item = &str> {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     std::iter::successors(Some(name), move |name| {
         let before = |mark: &str| name.split_once(mark).map(|(plain, _)| plain);
         let is_one_word = |plain: &&str| !plain.contains(' ');
-        let numbered = name.rsplit_once(['/', '#']).filter(|(_, number)| is_number(number));
+        let numbered =
+            name.rsplit_once(['/', '#']).filter(|(_, number)| numbers_variants && is_number(number));
         let rstest =
             name.rsplit_once("::case_").filter(|(_, rest)| rest.split('_').next().is_some_and(is_number));
         before(" with data set ")
@@ -62,7 +65,7 @@ fn without_parameters(name: &str) -> impl Iterator<Item = &str> {
 /// All that may stand before a title of this test, as `words` spells it. `path` is as `titles` gives it.
 pub(super) fn scopes(test: &TestResult, path: &str) -> Vec<String> {
     let suites = test.suites.join(">");
-    let mut owners: Vec<Cow<'_, str>> = without_parameters(&test.classname).map(Cow::from).collect();
+    let mut owners: Vec<Cow<'_, str>> = without_parameters(&test.classname, true).map(Cow::from).collect();
     owners.extend([
         suites.as_str().into(),
         test.file.as_str().into(),
