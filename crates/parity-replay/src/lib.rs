@@ -19,7 +19,7 @@ use std::io;
 use std::sync::OnceLock;
 
 pub use document::document;
-pub use drift::for_comparing_recordings;
+pub use drift::{counterparts, for_comparing_recordings};
 pub use endpoint::{Endpoint, Serving};
 pub use forward::Upstream;
 pub use recording::Recording;

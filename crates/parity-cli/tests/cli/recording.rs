@@ -171,6 +171,22 @@ fn an_alternative_serves_only_the_candidate_and_only_that_request() {
 }
 
 #[test]
+fn what_a_services_rules_hide_is_no_drift_and_costs_no_alternative() {
+    let ask = |more: &str| format!(r#"ask POST /chat '{{"run":'$$',{more}}}'"#);
+    let upstream = Upstream::fine();
+    let service = upstream.service("rules: [{ mask: $..run, like: number }]");
+    let project = upstream.pair(&ask(r#""m":1"#), &ask(r#""m":1,"n":1"#)).config(&service).recorded();
+    project.record_with(&["--from", "candidate", "--reason", "The SDK adds it"]).matches();
+    let run = project.record().matches();
+    assert_eq!(run.case()["recording"]["change"], "same");
+    assert_eq!(run.case()["alternatives"], 1);
+
+    let run = project.caller("legacy", &ask(r#""m":2"#)).record().exits(1);
+    assert_eq!(run.case()["recording"]["change"], "changed");
+    assert!(run.case()["alternatives"].as_u64().is_none_or(|used| used == 0));
+}
+
+#[test]
 fn cassettes_of_cases_that_are_gone_are_removed_only_without_a_filter() {
     let upstream = Upstream::fine();
     let project = upstream

@@ -4,12 +4,12 @@ use parity_diff::rule::{Action, Rule};
 use parity_diff::{Format, Input, JsonPath, Terms};
 use parity_model::cassette::{Alternative, Cassette, Exchange};
 use parity_model::report::{CaseReport, CaseStatus, Difference, Recording, RecordingChange};
-use parity_model::scenario::Ending;
+use parity_model::scenario::{Case, Ending};
 use parity_model::{Which, count};
 
 use super::{freeze, summary};
 use crate::capture::Capture;
-use crate::turn::{Abort, Bench, Turn};
+use crate::turn::{Abort, Bench, Turn, matching_rules};
 
 /// Ids that a model draws anew in each reply, and that later requests repeat.
 const DRAWN_IDS: [&str; 4] = ["$..id", "$..call_id", "$..tool_call_id", "$..tool_use_id"];
@@ -54,7 +54,7 @@ pub(super) fn record(
     new.write(&project.cassettes, &case.id)
         .map_err(|cause| format!("its cassette cannot be stored: {cause}"))?;
     let differences =
-        old.map(|old| if is_alternative { alternatives(&capture, old) } else { drift(old, &new) });
+        old.map(|old| if is_alternative { alternatives(&capture, old) } else { drift(case, old, &new) });
     let change = match &differences {
         None => RecordingChange::New,
         Some(differences) if differences.is_empty() || is_alternative => RecordingChange::Same,
@@ -86,30 +86,7 @@ fn with_exchanges(
     report: &mut CaseReport,
 ) -> Cassette {
     let exchanges: Vec<_> = capture.traffic.forwarded.iter().map(|(exchange, _)| exchange.clone()).collect();
-    // An alternative holds only as long as legacy still asks what it stands for.
-    let carried = |old: &Cassette, alternative: &Alternative| {
-        let is_same =
-            |was: &Exchange, now: &Exchange| (&was.service, &was.request) == (&now.service, &now.request);
-        let instead_of = match alternative.instead_of {
-            Some(index) => {
-                let earlier_alike = old.exchanges[..index]
-                    .iter()
-                    .filter(|other| is_same(&old.exchanges[index], other))
-                    .count();
-                Some(
-                    (0..exchanges.len())
-                        .filter(|at| is_same(&old.exchanges[index], &exchanges[*at]))
-                        .nth(earlier_alike)?,
-                )
-            }
-            None => None,
-        };
-        Some(Alternative { instead_of, ..alternative.clone() })
-    };
-    let alternatives: Vec<_> = old
-        .iter()
-        .flat_map(|old| old.alternatives.iter().filter_map(|alternative| carried(old, alternative)))
-        .collect();
+    let alternatives = old.map(|old| carried(turn.case, old, &exchanges)).unwrap_or_default();
     let dropped = old.map_or(0, |old| old.alternatives.len()) - alternatives.len();
     report.hints.extend((dropped > 0).then(|| {
         format!("{} stood for requests that legacy no longer makes, and went", count(dropped, "alternative"))
@@ -123,6 +100,19 @@ fn with_exchanges(
         .filter(|service| exchanges.iter().any(|exchange| exchange.service == service.name));
     let notes: Vec<_> = used.filter_map(|service| service.note.as_deref()).collect();
     Cassette { note: (!notes.is_empty()).then(|| notes.join("\n")), exchanges, alternatives }
+}
+
+/// An alternative holds only as long as legacy still asks what it stands for.
+fn carried(case: &Case, old: &Cassette, exchanges: &[Exchange]) -> Vec<Alternative> {
+    let were = parity_replay::counterparts(old, exchanges, |service| matching_rules(case, service));
+    let each = old.alternatives.iter().filter_map(|alternative| {
+        let instead_of = match alternative.instead_of {
+            Some(index) => Some(were.iter().position(|was| *was == Some(index))?),
+            None => None,
+        };
+        Some(Alternative { instead_of, ..alternative.clone() })
+    });
+    each.collect()
 }
 
 fn with_alternatives(turn: &Turn<'_>, capture: &Capture, old: Option<&Cassette>) -> Cassette {
@@ -152,12 +142,22 @@ fn alternatives(capture: &Capture, old: &Cassette) -> Vec<Difference> {
 }
 
 /// The old recording is on legacy's side, and the new one on the candidate's.
-fn drift(old: &Cassette, new: &Cassette) -> Vec<Difference> {
+fn drift(case: &Case, old: &Cassette, new: &Cassette) -> Vec<Difference> {
     let at = |paths: &[&str], action| {
         Rule::At(paths.iter().filter_map(|path| JsonPath::parse(path).ok()).collect(), action)
     };
-    let rules = [&at(&DRAWN_IDS, Action::Ignore), &at(&["$"], Action::Unordered { key: Vec::new() })];
-    let [old, new] = [old, new].map(parity_replay::for_comparing_recordings);
+    let drawn_ids = at(&DRAWN_IDS, Action::Ignore);
+    let rules = [&drawn_ids, &at(&["$"], Action::Unordered { key: Vec::new() })];
+    // What the case's own rules call noise is no drift either.
+    let rules_of = |service: &str| [matching_rules(case, service), vec![drawn_ids.clone()]].concat();
+    let were = parity_replay::counterparts(old, &new.exchanges, rules_of);
+    let mut new = new.clone();
+    for (exchange, was) in new.exchanges.iter_mut().zip(were) {
+        if let Some(index) = was {
+            exchange.request = old.exchanges[index].request.clone();
+        }
+    }
+    let [old, new] = [old, &new].map(parity_replay::for_comparing_recordings);
     differences("recording", [&old, &new], &rules)
 }
 

@@ -18,7 +18,7 @@ use parity_model::Which;
 use parity_model::files::describe;
 use parity_model::scenario::Case;
 
-use self::services::Services;
+pub(crate) use self::services::{Services, matching_rules};
 use crate::Cancel;
 use crate::capture::{Capture, Ledger, Ran, Traffic};
 use crate::environment::Roots;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parity_diff::Replacements;
+use parity_diff::{Replacements, Rule};
 use parity_model::cassette::Cassette;
 use parity_model::project::Purpose;
 use parity_model::scenario::{Case, Script, Source};
@@ -64,17 +64,10 @@ impl<'a> Services<'a> {
             let endpoint = Endpoint::bind()
                 .map_err(|error| format!("no endpoint could be made for `{}`: {error}", service.name))?;
             replacements.add(endpoint.address().to_string().as_bytes(), placeholder(service));
-            let targets =
-                case.targets.iter().filter(|target| target.source == Source::Requests(service.name.clone()));
-            let rules = targets
-                .take(1)
-                .flat_map(|target| &target.rules)
-                .map(|written| written.rule.clone())
-                .collect();
             let recording = Arc::new(Recording::new(
                 cassette.as_ref().unwrap_or(&Cassette::default()),
                 &service.name,
-                rules,
+                matching_rules(case, &service.name),
             ));
             each.push(StandIn { service, endpoint, script: case.scripts.get(&service.name), recording });
         }
@@ -84,6 +77,13 @@ impl<'a> Services<'a> {
     pub(crate) fn ports(&self) -> impl Iterator<Item = u16> {
         self.each.iter().map(|stand_in| stand_in.endpoint.address().port())
     }
+}
+
+/// The rules under which two requests to this service are the same.
+pub(crate) fn matching_rules(case: &Case, service: &str) -> Vec<Rule> {
+    let source = Source::Requests(service.to_owned());
+    let target = case.targets.iter().find(|target| target.source == source);
+    target.iter().flat_map(|target| &target.rules).map(|written| written.rule.clone()).collect()
 }
 
 fn placeholder(service: &Service) -> String {
