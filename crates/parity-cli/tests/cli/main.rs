@@ -1,5 +1,6 @@
 //! Tests of the real `parity` binary, one module a topic.
 
+mod agent_example;
 mod agent_harness;
 mod assertions;
 mod bad_input;
@@ -19,6 +20,7 @@ mod inventory_changes;
 mod inventory_commands;
 mod inventory_names;
 mod layers;
+mod llm_clients;
 mod manual;
 mod processes;
 mod project;
