@@ -31,6 +31,12 @@ inputs:
   pages-public:
     description: Set to `true` to publish a private repository's reports to a site that anyone can read.
     default: "false"
+  pages-url:
+    description: The address at which `pages-dir` is served, where GitHub's Pages settings do not give it.
+    default: ""
+  pages-retention-days:
+    description: How many days a report stays on the site after its last push. `0` sets no limit.
+    default: "90"
 
 outputs:
   verdict:
@@ -43,6 +49,8 @@ outputs:
     description: The share of compared cases that matched, from 0 to 1. Empty when none was compared.
   inventory-coverage:
     description: The share of inventory rows that are verified, from 0 to 1. Empty without an inventory.
+  site:
+    description: A folder with the whole site, for `actions/upload-pages-artifact`. Empty when Pages serves the branch.
 
 runs:
   using: docker

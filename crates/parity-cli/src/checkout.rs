@@ -1,21 +1,44 @@
-//! Asks git which commit is being tested.
+//! Asks git which commit is being tested, and where.
 
+use std::env;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-pub(crate) struct Checkout {
-    pub(crate) commit: Option<String>,
-    pub(crate) dirty: bool,
+use parity_model::report::Report;
+
+/// A report that has only what git knows about the project in `folder`.
+pub(crate) fn describe(folder: &Path) -> Report {
+    let Some(commit) = git(folder, &["rev-parse", "--verify", "HEAD"]) else { return Report::default() };
+    // A shallow clone hides a commit's parents from all but its own text.
+    let text = git(folder, &["cat-file", "commit", &commit]).unwrap_or_default();
+    let header = text.lines().take_while(|line| !line.is_empty());
+    Report {
+        commit: Some(commit),
+        parents: header.filter_map(|line| line.strip_prefix("parent ")).map(str::to_owned).collect(),
+        repository: web_address(folder),
+        folder: git(folder, &["rev-parse", "--show-prefix"])
+            .unwrap_or_default()
+            .trim_end_matches('/')
+            .to_owned(),
+        // A tree that git cannot inspect is not known to be clean.
+        dirty: git(folder, &["status", "--porcelain"]).is_none_or(|changes| !changes.is_empty()),
+        ..Report::default()
+    }
 }
 
-impl Checkout {
-    pub(crate) fn at(folder: &Path) -> Self {
-        let commit = git(folder, &["rev-parse", "--verify", "HEAD"]);
-        // A tree that git cannot inspect is not known to be clean.
-        let dirty = commit.is_some()
-            && git(folder, &["status", "--porcelain"]).is_none_or(|changes| !changes.is_empty());
-        Self { commit, dirty }
+/// A remote's address may hold a credential, so only its host and its path are taken.
+fn web_address(folder: &Path) -> Option<String> {
+    if let (Ok(server), Ok(repository)) = (env::var("GITHUB_SERVER_URL"), env::var("GITHUB_REPOSITORY")) {
+        return Some(format!("{server}/{repository}"));
     }
+    let remote = git(folder, &["config", "--get", "remote.origin.url"])?;
+    let place = match remote.split_once("://") {
+        Some(("https" | "ssh", place)) => place.rsplit('@').next()?.to_owned(),
+        Some(_) => return None,
+        None => remote.split_once('@')?.1.replacen(':', "/", 1),
+    };
+    let is_plain = place.chars().all(|it| it.is_ascii_alphanumeric() || "-_./".contains(it));
+    is_plain.then(|| format!("https://{}", place.trim_end_matches('/').trim_end_matches(".git")))
 }
 
 pub(crate) fn git(folder: &Path, arguments: &[&str]) -> Option<String> {

@@ -18,8 +18,13 @@ pub(crate) fn last_run(folder: &Path) -> Result<Report, Diagnostic> {
     Report::read(&file)
 }
 
+/// `path` is a report, or the folder that holds it.
+pub(crate) fn saved(path: &Path) -> Result<Report, Diagnostic> {
+    Report::read(&if path.is_dir() { path.join(REPORT) } else { path.to_owned() })
+}
+
 pub(crate) fn base(file: &Path) -> Result<Report, Diagnostic> {
-    let report = Report::read(&if file.is_dir() { file.join(REPORT) } else { file.to_owned() })?;
+    let report = saved(file)?;
     if report.partial {
         return Err(Diagnostic::new("this report is partial, so it cannot serve as a base")
             .in_file(file)

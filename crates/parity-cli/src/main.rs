@@ -3,6 +3,7 @@
 mod accept;
 mod action;
 mod assert;
+mod book;
 mod check;
 mod checkout;
 mod diff;
@@ -62,6 +63,9 @@ enum Command {
     /// Join the reports of a run's shards into one.
     #[command(after_help = merge::EXAMPLES)]
     Merge(merge::MergeArgs),
+    /// Render saved reports as a book that opens from disk.
+    #[command(after_help = book::EXAMPLES)]
+    Book(book::BookArgs),
     /// Compare two saved files or folders.
     #[command(after_help = diff::EXAMPLES)]
     Diff(diff::DiffArgs),
@@ -96,6 +100,7 @@ fn dispatch(command: Command) -> Result<Exit, Failure> {
         Command::Freeze(arguments) => freeze::freeze(&arguments, &signals::cancel_on_signals()),
         Command::Record(arguments) => record::record(arguments, &signals::cancel_on_signals()),
         Command::Merge(arguments) => merge::merge(&arguments),
+        Command::Book(arguments) => book::book(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
         Command::Assert(arguments) => assert::assert(&arguments),
         Command::Check(arguments) => check::check(arguments),

@@ -13,7 +13,7 @@ pub(crate) const REPORT: &str = "report.json";
 const JUNIT: &str = "junit.xml";
 const SUMMARY: &str = "summary.md";
 const FILES: [&str; 3] = [JUNIT, SUMMARY, REPORT];
-const BOOK: &str = "book";
+pub(crate) const BOOK: &str = "book";
 /// Under the 1 MiB that a GitHub step summary may have.
 const MAX_SUMMARY_BYTES: usize = 1_000_000;
 

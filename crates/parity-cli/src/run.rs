@@ -9,13 +9,12 @@ use parity_model::project::{self, Project, Purpose, Request, ShardOf};
 use parity_model::report::{Recording, Report};
 use parity_runner::{Cancel, Options};
 
-use crate::checkout::Checkout;
-use crate::earlier;
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::outputs::{self, Outputs};
 use crate::project_args::{CaseArgs, ProjectArgs, out_folder};
 use crate::terminal::Terminal;
+use crate::{checkout, earlier};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -102,7 +101,7 @@ pub(crate) fn run_after_recording(
     };
     let (base, project) = load().inspect_err(|_| outputs::withdraw_pass(&folder))?;
     let outputs = Outputs::prepare(folder, !arguments.no_book)?;
-    let checkout = Checkout::at(&project.root);
+    let checkout = checkout::describe(&project.root);
     let mut options = Options {
         keep_going: arguments.keep_going,
         keeps_sandboxes: arguments.keep,
@@ -113,6 +112,9 @@ pub(crate) fn run_after_recording(
     let mut terminal = Terminal::new();
     let mut report = Report {
         commit: checkout.commit,
+        parents: checkout.parents,
+        repository: checkout.repository,
+        folder: checkout.folder,
         dirty: checkout.dirty,
         parity_version: env!("CARGO_PKG_VERSION").to_owned(),
         started_at: humantime::format_rfc3339_seconds(started_at).to_string(),

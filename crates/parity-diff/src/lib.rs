@@ -30,7 +30,7 @@ pub use hidden::Usage;
 pub use identity::Identity;
 pub use input::Input;
 pub use number::Decimal;
-pub use outcome::{Outcome, Substance, TraceSummary};
+pub use outcome::{Neighbour, Outcome, Substance, TraceSummary};
 pub use path::{Field, Invalid, JsonPath, Predicate};
 pub use rule::{Replacements, Rule};
 pub use tree::{Entry, Tree};

@@ -43,6 +43,17 @@ pub struct TraceSummary {
     /// Of the normalised form.
     pub sha256: [String; 2],
     pub first_divergence: Option<String>,
+    /// The record that diverges first, and those around it.
+    pub context: Vec<Neighbour>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Neighbour {
+    pub index: usize,
+    /// The start of its JSON.
+    pub text: String,
+    /// On the record that diverges: 0 if these are legacy's, and 1 if the candidate's.
+    pub diverges_on: Option<usize>,
 }
 
 impl Outcome {

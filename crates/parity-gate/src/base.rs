@@ -8,7 +8,12 @@ use parity_model::report::{Base, CaseDifference, CaseReport, Change, Difference,
 pub fn label(report: &mut Report, base: &Report, unreported: Option<HashSet<&str>>) {
     let mut earlier: HashMap<&str, &CaseReport> =
         base.cases.iter().map(|case| (case.id.as_str(), case)).collect();
-    let mut summary = Base { commit: base.commit.clone(), ..Base::default() };
+    let mut summary = Base {
+        commit: base.commit.clone(),
+        parity_rate: base.parity_rate,
+        inventory_coverage: base.coverage_rate(),
+        ..Base::default()
+    };
     for case in &mut report.cases {
         let before = earlier.remove(case.id.as_str()).filter(|before| before.was_compared());
         if case.was_compared() {

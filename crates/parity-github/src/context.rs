@@ -1,12 +1,12 @@
-//! Which repository, commit and pull request a workflow run is about.
+//! Which repository and commit a workflow run is about.
+
+use std::time::SystemTime;
 
 use serde_json::Value;
 
 use crate::Error;
+use crate::event::{self, Event};
 use crate::runner::variable;
-
-/// The events that run the commit on which they report.
-const EVENTS: [&str; 5] = ["pull_request", "push", "merge_group", "schedule", "workflow_dispatch"];
 
 #[derive(Debug, Clone)]
 pub struct Context {
@@ -14,48 +14,93 @@ pub struct Context {
     pub repository: String,
     pub server_url: String,
     pub api_url: String,
-    /// What `actions/checkout` checks out: on a pull request, the test merge commit.
+    /// What `actions/checkout` checked out for the tests: on a pull request, the test merge commit.
     pub sha: String,
+    pub run: Run,
+    pub event: Event,
+    /// Under `workflow_run`, how the run that made the report ended.
+    pub relayed: Option<String>,
+    /// `None` when the event does not describe the repository.
+    pub settings: Option<Repository>,
+}
+
+/// The workflow run that tests a commit.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Run {
     /// The commit to report on. A status on a test merge commit would hide those of the head.
-    pub head_sha: String,
-    pub pull_request: Option<PullRequest>,
-    /// True unless the event says that the repository is public.
-    pub private: bool,
-    /// Grows with each workflow run.
-    pub run_id: Option<u64>,
+    pub commit: String,
+    /// Grows with each workflow run, and stays the same when one is repeated.
+    pub id: Option<u64>,
+    /// RFC 3339, in UTC.
+    pub started_at: String,
+}
+
+impl Run {
+    /// Whether what this run posted must not give way to the `other`.
+    pub fn supersedes(&self, other: &Self) -> bool {
+        if self.commit == other.commit {
+            self.started_at > other.started_at
+        } else {
+            other.id.is_some() && self.id > other.id
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
-pub struct PullRequest {
-    pub number: u64,
-    pub title: String,
+pub struct Repository {
+    /// True unless GitHub says that it is public.
+    pub private: bool,
+    pub default_branch: Option<String>,
+}
+
+impl Repository {
+    pub(crate) fn of(fields: &Value) -> Self {
+        Self {
+            private: fields["private"] != false,
+            default_branch: fields["default_branch"].as_str().map(str::to_owned),
+        }
+    }
 }
 
 impl Context {
-    /// Reads the runner's `GITHUB_*` variables and the event's payload.
-    pub fn from_environment() -> Result<Self, Error> {
-        let event = required("GITHUB_EVENT_NAME")?;
-        check_event(&event)?;
+    /// Reads the runner's `GITHUB_*` variables and the event's payload. `runs_tests` says whether this step does.
+    pub fn from_environment(runs_tests: bool) -> Result<Self, Error> {
+        let name = required("GITHUB_EVENT_NAME")?;
+        event::check_name(&name, runs_tests)?;
         let payload = read_payload()?;
-        let sha = commit("GITHUB_SHA", &required("GITHUB_SHA")?)?;
-        let commit_at = |field: &str| {
-            let value = payload.pointer(&format!("/{}", field.replace('.', "/")));
-            commit(&format!("the event's `{field}`"), value.and_then(Value::as_str).unwrap_or_default())
+        let mut sha = commit("GITHUB_SHA", &required("GITHUB_SHA")?)?;
+        let repository = repository()?;
+        let mut run = Run {
+            commit: match event::head_field(&name) {
+                Some(field) => {
+                    let value = payload.pointer(&format!("/{}", field.replace('.', "/")));
+                    commit(
+                        &format!("the event's `{field}`"),
+                        value.and_then(Value::as_str).unwrap_or_default(),
+                    )?
+                }
+                None => sha.clone(),
+            },
+            id: variable("GITHUB_RUN_ID").and_then(|id| id.parse().ok()),
+            started_at: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         };
-        let (head_sha, pull_request) = match event.as_str() {
-            "pull_request" => (commit_at("pull_request.head.sha")?, Some(pull_request(&payload)?)),
-            "merge_group" => (commit_at("merge_group.head_sha")?, None),
-            _ => (sha.clone(), None),
-        };
+        let mut relayed = None;
+        if name == event::RELAY {
+            let tested = &payload[event::RELAY];
+            sha.clone_from(&run.commit);
+            run.id = tested["id"].as_u64();
+            run.started_at = tested["run_started_at"].as_str().map_or(run.started_at, str::to_owned);
+            relayed = Some(tested["conclusion"].as_str().unwrap_or("no conclusion").to_owned());
+        }
         Ok(Self {
-            repository: repository()?,
+            event: Event::of(&name, &payload, &repository)?,
+            repository,
             server_url: url("GITHUB_SERVER_URL")?,
             api_url: url("GITHUB_API_URL")?,
             sha,
-            head_sha,
-            pull_request,
-            private: payload["repository"]["private"] != false,
-            run_id: variable("GITHUB_RUN_ID").and_then(|id| id.parse().ok()),
+            run,
+            relayed,
+            settings: payload["repository"].is_object().then(|| Repository::of(&payload["repository"])),
         })
     }
 
@@ -63,26 +108,10 @@ impl Context {
         format!("{}/{}", self.server_url, self.repository)
     }
 
-    /// The page of this workflow run, with its log and step summary.
+    /// The page of the run that tested, with its log and step summary.
     pub fn run_url(&self) -> Option<String> {
-        self.run_id.map(|id| format!("{}/actions/runs/{id}", self.repository_url()))
+        self.run.id.map(|id| format!("{}/actions/runs/{id}", self.repository_url()))
     }
-}
-
-fn check_event(event: &str) -> Result<(), Error> {
-    if EVENTS.contains(&event) {
-        return Ok(());
-    }
-    Err(Error::Invalid(match event {
-        "pull_request_target" | "workflow_run" => format!(
-            "parity refuses the `{event}` event: it gives a write token to a job about code that anyone \
-             can propose, and checks out another commit than the one to judge; use `on: pull_request`"
-        ),
-        _ => format!(
-            "parity cannot tell which commit the `{event}` event is about; use one of `{}`",
-            EVENTS.join("`, `")
-        ),
-    }))
 }
 
 fn required(name: &str) -> Result<String, Error> {
@@ -97,15 +126,6 @@ fn read_payload() -> Result<Value, Error> {
     let path = required("GITHUB_EVENT_PATH")?;
     std::fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)).map_err(|error| {
         Error::Invalid(format!("cannot read the event at GITHUB_EVENT_PATH ({path}): {error}"))
-    })
-}
-
-fn pull_request(payload: &Value) -> Result<PullRequest, Error> {
-    let pull = &payload["pull_request"];
-    let number = pull["number"].as_u64().or(payload["number"].as_u64());
-    Ok(PullRequest {
-        number: number.ok_or_else(|| Error::Invalid("the event has no `pull_request.number`".to_owned()))?,
-        title: pull["title"].as_str().unwrap_or_default().to_owned(),
     })
 }
 

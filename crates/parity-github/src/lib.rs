@@ -6,6 +6,7 @@ mod api;
 mod branch;
 mod context;
 mod error;
+mod event;
 pub mod runner;
 mod token;
 
@@ -15,8 +16,9 @@ pub use api::{
     Api, CheckId, CheckResult, Conclusion, MAX_CHECK_SUMMARY_BYTES, MAX_COMMENT_BYTES, Site, State,
 };
 pub use branch::{Branch, BranchPath, Change, Snapshot};
-pub use context::{Context, PullRequest};
+pub use context::{Context, Repository, Run};
 pub use error::Error;
+pub use event::{Event, PullRequest};
 pub use token::Token;
 
 /// Tells whether the job has been cancelled, after which the runner allows it ten more seconds.

@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 /// The runner drops the whole of a longer step summary.
 pub const MAX_STEP_SUMMARY_BYTES: usize = 1 << 20;
 
+/// The runner shows no more errors than this for one step.
+pub const MAX_LOGGED_ERRORS: usize = 10;
+
 /// A variable that is set and not empty.
 pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
@@ -25,6 +28,30 @@ pub enum Level {
     Error,
 }
 
+/// A failure on a line of one of the repository's files.
+#[derive(Debug, Clone)]
+pub struct Annotation {
+    /// Relative to the repository's root.
+    pub file: String,
+    pub line: usize,
+    pub title: String,
+    pub message: String,
+}
+
+impl Annotation {
+    /// The log line that shows it, whatever it holds.
+    pub fn log_line(&self) -> String {
+        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+        let (file, title) = (property(&self.file), property(&self.title));
+        format!("::error file={file},line={},title={title}::{}", self.line, data(self.short_message()))
+    }
+
+    /// The runner cuts it there too.
+    pub(crate) fn short_message(&self) -> &str {
+        &self.message[..self.message.floor_char_boundary(4096)]
+    }
+}
+
 /// The log line that shows `message` as an annotation, whatever the message holds.
 pub fn annotation(level: Level, message: &str) -> String {
     let command = match level {
@@ -32,8 +59,11 @@ pub fn annotation(level: Level, message: &str) -> String {
         Level::Warning => "warning",
         Level::Error => "error",
     };
-    let lines: Vec<_> = message.lines().map(|line| inert(line).replace('%', "%25")).collect();
-    format!("::{command} title=parity::{}", lines.join("%0A"))
+    format!("::{command} title=parity::{}", data(message))
+}
+
+fn data(text: &str) -> String {
+    text.lines().map(|line| inert(line).replace('%', "%25")).collect::<Vec<_>>().join("%0A")
 }
 
 /// A log line in which the runner finds no command.

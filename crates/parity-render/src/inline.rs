@@ -8,6 +8,8 @@ use crate::visible;
 
 /// Breaks up what GitHub would turn into a mention, a reference, an emoji or a link.
 const WORD_JOINER: char = '\u{2060}';
+/// No one value may make a page too large to open. `report.json` has the whole.
+const MAX_HTML_TEXT_BYTES: usize = 32 << 10;
 
 pub(crate) enum Inline {
     Text(String),
@@ -67,8 +69,9 @@ pub(crate) fn to_html(inlines: &[Inline]) -> String {
 
 /// For HTML inside a Markdown page, where a blank line would end the HTML.
 pub(crate) fn html(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in visible::block(text).chars() {
+    let (kept, cut) = text.split_at(text.floor_char_boundary(MAX_HTML_TEXT_BYTES));
+    let mut escaped = String::with_capacity(kept.len());
+    for character in visible::block(kept).chars().chain((!cut.is_empty()).then_some('…')) {
         match character {
             '&' | '<' | '>' | '"' | '\'' | '{' | '\n' => _ = write!(escaped, "&#{};", character as u32),
             _ => escaped.push(character),

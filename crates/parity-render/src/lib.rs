@@ -1,22 +1,25 @@
-//! Views of a report: the book, the Markdown summary, JUnit XML, and the wording that they share.
+//! Views of a report: the book and the site, the Markdown summary, JUnit XML, and the wording that they share.
 //!
 //! A view shows the report's verdict and never works one out. Whatever a tested program printed
 //! stays inert text in each of them.
 
 mod book;
+mod causes;
+mod chart;
 pub mod diff_view;
 mod inline;
 mod junit;
-mod site_index;
+pub mod site;
 mod summary;
 mod templates;
 pub mod visible;
+mod widgets;
 pub mod words;
 
-pub use book::{is_replaceable_by_book, write_book};
+pub use book::folder::{is_replaceable_by_book, replace as replace_book};
+pub use book::{Files, write_book};
 pub use junit::write_junit;
-pub use site_index::{IndexEntry, IndexRow, site_index};
-pub use summary::summary;
+pub use summary::{summary, without_link};
 pub use words::headline;
 
 #[derive(Debug, thiserror::Error)]

@@ -1,67 +1,56 @@
 //! The Markdown summary, which is also the pull request's comment and the check's text.
 
+use std::collections::HashSet;
+
 use minijinja::context;
 use minijinja::value::{Serde, Value};
-use parity_model::report::{CaseReport, CaseStatus, Group, LayerStatus, Report, StepReport, TestStatus};
+use parity_model::report::{
+    CaseReport, CaseStatus, LayerStatus, Problem, Report, StepReport, Subject, TestStatus,
+};
 
+use crate::causes::{self, Cause};
 use crate::diff_view::DiffView;
-use crate::templates::{self, Markup};
-use crate::{inline, words};
+use crate::{templates, words};
 
+const LINK_TEXT: &str = "**[Open the full report]";
 /// How much is shown, from the most to the least.
 const LEVELS: [Detail; 5] = [
-    Detail { items: 30, failures: 10, differences: 4, rows: 12 },
-    Detail { items: 20, failures: 5, differences: 2, rows: 6 },
-    Detail { items: 10, failures: 2, differences: 1, rows: 3 },
-    Detail { items: 5, failures: 0, differences: 0, rows: 0 },
-    Detail { items: 0, failures: 0, differences: 0, rows: 0 },
+    Detail { items: 30, failures: 10, rows: 8 },
+    Detail { items: 20, failures: 5, rows: 5 },
+    Detail { items: 10, failures: 3, rows: 2 },
+    Detail { items: 5, failures: 1, rows: 0 },
+    Detail { items: 0, failures: 0, rows: 0 },
 ];
 
 struct Detail {
-    /// Problems, warnings, known gaps and subsystems.
+    /// In each list.
     items: usize,
-    /// Steps and cases that are shown in full.
+    /// The causes, and the failed steps and unproven cases, that are shown in full.
     failures: usize,
-    differences: usize,
+    /// Of each side of a diff.
     rows: usize,
 }
 
 /// Drops detail in steps until the text fits in `max_bytes`. The verdict always comes first.
 pub fn summary(report: &Report, link: Option<&str>, max_bytes: usize) -> String {
-    let mut texts = LEVELS.iter().filter_map(|detail| render(report, link, detail).ok());
+    let is_plain =
+        |link: &&str| !link.contains(|c: char| c.is_whitespace() || c.is_control() || "<>".contains(c));
+    let link = link.filter(is_plain).map(|link| format!("{LINK_TEXT}(<{link}>)**"));
+    let mut texts = LEVELS.iter().filter_map(|detail| render(report, link.as_deref(), detail).ok());
     texts.find(|text| text.len() <= max_bytes).unwrap_or_else(|| {
-        let headline = format!("Parity {}", inline::markdown(&words::headline(report)));
-        headline[..headline.floor_char_boundary(max_bytes)].to_owned()
+        let text = format!("## Parity: {}\n\n{}\n", report.verdict.as_str(), link.unwrap_or_default());
+        text[..text.floor_char_boundary(max_bytes)].to_owned()
     })
 }
 
+/// A summary whose report is no longer there.
+pub fn without_link(summary: &str, instead: &str) -> String {
+    let line =
+        |line: &str| if line.starts_with(LINK_TEXT) { format!("{instead}\n") } else { line.to_owned() };
+    summary.split_inclusive('\n').map(line).collect()
+}
+
 fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String, minijinja::Error> {
-    let steps =
-        report.layers.iter().flat_map(|layer| &layer.steps).filter(|step| step.status.stops_the_run());
-    let cases = report.cases.iter().filter(|case| case.status.blocks());
-    let failures =
-        steps.map(|step| step_failure(step, detail)).chain(cases.map(|case| case_failure(case, detail)));
-    let gaps: Vec<_> = report
-        .cases
-        .iter()
-        .filter(|case| case.status == CaseStatus::Waived && case.known_gap.is_some())
-        .collect();
-    let diverged = report.cases.iter().filter(|case| case.status == CaseStatus::Diverged).count();
-    // With one diverged case, its own section says it all.
-    let groups = if diverged > 1 { &report.groups[..] } else { &[] };
-    let cause = |group: &Group| {
-        context! { group => Serde(group), symptom => words::symptom(group.symptom), extent => words::extent(group) }
-    };
-    // A layer that was skipped gives its reason once, in the table.
-    let ran = |case: &&CaseReport| {
-        report.layers.iter().any(|layer| layer.name == case.layer && layer.reason != case.reason)
-    };
-    let skips: Vec<_> =
-        report.cases.iter().filter(|case| case.status == CaseStatus::Skipped).filter(ran).collect();
-    let first_gaps = gaps
-        .iter()
-        .take(detail.items)
-        .map(|case| context! { id => &case.id, reason => case.known_gap.clone() });
     let layers = report.layers.iter().map(|layer| {
         let ran = layer.status != LayerStatus::Skipped;
         context! {
@@ -72,44 +61,122 @@ fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String
             time => if ran { words::duration(layer.duration_ms) } else { String::new() },
         }
     });
-    let is_plain_address =
-        |link: &&str| !link.contains(|c: char| c.is_whitespace() || c.is_control() || "<>".contains(c));
-    templates::environment(Markup::Markdown)?.get_template("summary")?.render(context! {
+    let rates = [("Parity rate", report.parity_rate), ("Inventory coverage", report.coverage_rate())];
+    let rates = rates.into_iter().zip(words::movements(report));
+    let rates = rates.filter_map(|((name, rate), movement)| Some(context! { name, rate => rate?, movement }));
+    let head = context! {
         verdict => report.verdict.as_str(),
         counts => words::counts(report),
-        parity_rate => report.parity_rate,
-        commit => report.commit.clone(),
-        link => link.filter(is_plain_address).map(|link| Value::from_safe_string(link.to_owned())),
         layers => layers.collect::<Vec<_>>(),
-        problems => Serde(report.problems.iter().take(detail.items).collect::<Vec<_>>()),
-        problem_count => report.problems.len(),
+        rates => rates.collect::<Vec<_>>(),
+        changes => report.base.as_ref().map(words::changes),
+        deleted => report.base.iter().flat_map(|base| &base.deleted_cases).take(detail.items).cloned().collect::<Vec<_>>(),
+        link => link.map(|link| Value::from_safe_string(link.to_owned())),
+        ..what_blocks(report, detail)
+    };
+    let head = templates::markdown(include_str!("../templates/summary.md.jinja"), head)?;
+    Ok(head
+        + &templates::markdown(
+            include_str!("../templates/summary-details.md.jinja"),
+            details(report, detail),
+        )?)
+}
+
+fn what_blocks(report: &Report, detail: &Detail) -> Value {
+    let causes = causes::ranked(report);
+    let steps =
+        report.layers.iter().flat_map(|layer| &layer.steps).filter(|step| step.status.stops_the_run());
+    let unproven = report.cases.iter().filter(|case| case.status.is_unproven()).map(|case| {
+        let text = stderr(case, detail);
+        context! { name => &case.id, status => case.status.as_str(), text, reproduce => &case.reproduce }
+    });
+    // The causes have said what is wrong with these cases.
+    let explained: HashSet<_> =
+        causes.iter().flat_map(|cause| &cause.cases).map(|case| (&case.id, Some(&case.source))).collect();
+    let is_explained =
+        |it: &&Problem| it.about == Subject::Case && explained.contains(&(&it.name, it.source.as_ref()));
+    let (diverged, problems): (Vec<_>, Vec<_>) = report.problems.iter().partition(is_explained);
+    context! {
+        causes => causes.iter().take(detail.failures).map(|it| cause(it, detail)).collect::<Vec<_>>(),
+        cause_count => causes.len(),
+        problems => Serde(&problems[..problems.len().min(detail.items)]),
+        problem_count => problems.len(),
+        diverged => Serde(&diverged[..diverged.len().min(detail.items)]),
+        diverged_count => diverged.len(),
+        failures => steps.map(|step| step_failure(step, detail)).chain(unproven).take(detail.failures).collect::<Vec<_>>(),
+    }
+}
+
+fn cause(cause: &Cause<'_>, detail: &Detail) -> Value {
+    let group = cause.group;
+    let mut diff = DiffView::new(&group.example.difference, detail.rows).to_text();
+    if let Some(case) = cause.example() {
+        diff.extend(case.hints.first().map(|hint| format!("@@ hint: {hint}\n")));
+        diff.push_str(&stderr(case, detail));
+    }
+    context! {
+        id => &group.id,
+        title => &group.title,
+        change => cause.change,
+        symptom => words::symptom(group.symptom),
+        extent => words::extent(group),
+        example => &group.example.case,
+        diff => if detail.rows > 0 { narrowed(&diff) } else { String::new() },
+        reproduce => cause.reproduce(),
+    }
+}
+
+/// GitHub does not wrap the lines of a code block, so what is far along one is never seen.
+fn narrowed(text: &str) -> String {
+    const MAX_LINE_BYTES: usize = 600;
+    let line = |line: &str| match line.floor_char_boundary(MAX_LINE_BYTES) {
+        end if end < line.len() => format!("{}…\n", &line[..end]),
+        _ => format!("{line}\n"),
+    };
+    text.lines().map(line).collect()
+}
+
+fn stderr(case: &CaseReport, detail: &Detail) -> String {
+    let Some((side, stderr)) = words::telling_stderr(case) else { return String::new() };
+    let lines: String = stderr.lines().take(detail.rows).map(|line| format!("  {line}\n")).collect();
+    format!("@@ {side}'s stderr\n{lines}")
+}
+
+/// What is folded away under the link.
+fn details(report: &Report, detail: &Detail) -> Value {
+    let is_gap = |case: &&CaseReport| case.status == CaseStatus::Waived && case.known_gap.is_some();
+    let gaps: Vec<_> = report.cases.iter().filter(is_gap).collect();
+    // A layer that was skipped gives its reason once, in the table.
+    let ran = |case: &&CaseReport| {
+        report.layers.iter().any(|layer| layer.name == case.layer && layer.reason != case.reason)
+    };
+    let skips: Vec<_> =
+        report.cases.iter().filter(|case| case.status == CaseStatus::Skipped).filter(ran).collect();
+    let breakdowns = report.inventory.iter().flat_map(words::breakdowns);
+    let breakdowns = breakdowns.map(
+        |(title, groups)| context! { title, groups => Serde(&groups[..groups.len().min(detail.items)]) },
+    );
+    context! {
+        commit => report.commit.clone(),
         warnings => Serde(report.warnings.iter().take(detail.items).collect::<Vec<_>>()),
         warning_count => report.warnings.len(),
-        failures => failures.take(detail.failures).collect::<Vec<_>>(),
-        gaps => first_gaps.collect::<Vec<_>>(),
+        gaps => gaps.iter().take(detail.items).map(|case| context! { id => &case.id, reason => case.known_gap.clone() }).collect::<Vec<_>>(),
         gap_count => gaps.len(),
-        groups => groups.iter().take(detail.items).map(cause).collect::<Vec<_>>(),
-        group_count => groups.len(),
         skips => skips.iter().take(detail.items).map(|case| context! { id => &case.id, reason => case.reason.clone() }).collect::<Vec<_>>(),
         skip_count => skips.len(),
         waived => words::waivers(report),
         waivers => Serde(report.waivers().take(detail.items).collect::<Vec<_>>()),
         waiver_count => report.waivers().count(),
-        changes => report.base.as_ref().map(words::changes),
-        deleted => report.base.iter().flat_map(|base| &base.deleted_cases).take(detail.items).cloned().collect::<Vec<_>>(),
         confinement => report.sides.iter().flat_map(words::confinement_of).collect::<Vec<_>>(),
         rules => Serde(report.rules.iter().take(detail.items).collect::<Vec<_>>()),
         rule_count => report.rules.len(),
         hidden => report.rules.iter().map(|rule| rule.hidden).fold(0, usize::saturating_add),
         idle_count => report.rules.iter().filter(|rule| rule.hidden == 0).count(),
         coverage => Serde(report.inventory.as_ref().map(|inventory| inventory.coverage)),
-        breakdowns => report.inventory.iter().flat_map(words::breakdowns).map(|(title, groups)| context! {
-            title,
-            groups => Serde(&groups[..groups.len().min(detail.items)]),
-        }).collect::<Vec<_>>(),
+        breakdowns => breakdowns.collect::<Vec<_>>(),
         corrected => Serde(report.corrections.as_ref().map(|table| table.coverage)),
         corrections => Serde(report.corrections.iter().flat_map(|table| &table.rows).take(detail.items).collect::<Vec<_>>()),
-    })
+    }
 }
 
 fn step_failure(step: &StepReport, detail: &Detail) -> Value {
@@ -125,22 +192,6 @@ fn step_failure(step: &StepReport, detail: &Detail) -> Value {
             output[output.len().saturating_sub(detail.rows * 2)..].iter().map(|line| (*line).to_owned()),
         );
     }
-    let text = lines.join("\n");
-    context! { name => &step.name, status => step.status.as_str(), text, language => "text", reproduce => &step.reproduce }
-}
-
-fn case_failure(case: &CaseReport, detail: &Detail) -> Value {
-    let open = || case.differences.iter().filter(|difference| !difference.waived);
-    let shown = open().take(detail.differences);
-    let mut text: String = shown.map(|difference| DiffView::new(difference, detail.rows).to_text()).collect();
-    let more = open().count().saturating_sub(detail.differences) + case.differences_omitted;
-    if more > 0 {
-        text.push_str(&format!("@@ and {more} more\n"));
-    }
-    text.extend(case.hints.iter().take(detail.differences).map(|hint| format!("@@ hint: {hint}\n")));
-    if let Some((side, stderr)) = words::telling_stderr(case) {
-        text.push_str(&format!("@@ {side}'s stderr\n"));
-        text.extend(stderr.lines().take(detail.rows).map(|line| format!("  {line}\n")));
-    }
-    context! { name => &case.id, status => case.status.as_str(), text, language => "diff", reproduce => &case.reproduce }
+    let text = narrowed(&lines.join("\n"));
+    context! { name => &step.name, status => step.status.as_str(), text, reproduce => &step.reproduce }
 }

@@ -6,17 +6,23 @@ use minijinja::{Environment, Error, UndefinedBehavior};
 use parity_model::report::{CaseTally, Coverage, RuleReport};
 
 use crate::inline::{self, Inline};
-use crate::words;
+use crate::{widgets, words};
 
-const TEMPLATES: [(&str, &str); 4] = [
-    ("macros", include_str!("../templates/macros.html.jinja")),
-    ("summary", include_str!("../templates/summary.md.jinja")),
-    ("overview", include_str!("../templates/overview.md.jinja")),
-    ("parts", include_str!("../templates/parts.html.jinja")),
+/// Each holds several parts of the book. None may have a blank line, which would end the HTML.
+const PARTS: [&str; 7] = [
+    include_str!("../templates/book/overview.html.jinja"),
+    include_str!("../templates/book/layers.html.jinja"),
+    include_str!("../templates/book/cases.html.jinja"),
+    include_str!("../templates/book/ratchet.html.jinja"),
+    include_str!("../templates/book/overlooked.html.jinja"),
+    include_str!("../templates/book/inventory.html.jinja"),
+    include_str!("../templates/book/site.html.jinja"),
 ];
+/// Begins the line that names a part.
+const PART_MARK: &str = "{# part ";
 
 #[derive(Clone, Copy)]
-pub(crate) enum Markup {
+enum Markup {
     Html,
     Markdown,
 }
@@ -30,7 +36,37 @@ impl Markup {
     }
 }
 
-pub(crate) fn environment(markup: Markup) -> Result<Environment<'static>, Error> {
+/// The parts of the book's pages, by name.
+pub(crate) struct Parts(Environment<'static>);
+
+impl Parts {
+    pub(crate) fn new() -> Result<Self, Error> {
+        let mut environment = environment(Markup::Html)?;
+        let safe = Value::from_safe_string;
+        environment.add_function("badge", move |status: &str| safe(widgets::badge(status)));
+        environment.add_function("tone", |status: &str| widgets::tone(status).0);
+        environment.add_function("bar", move |rate: f64| safe(widgets::bar(rate)));
+        environment
+            .add_function("linked", move |text: &str, link: Option<&str>| safe(widgets::linked(text, link)));
+        let parts = PARTS.iter().flat_map(|file| file.split(PART_MARK));
+        for (name, source) in parts.filter_map(|part| part.split_once(" #}\n")) {
+            environment.add_template(name, source)?;
+        }
+        Ok(Self(environment))
+    }
+
+    pub(crate) fn render(&self, name: &str, values: Value) -> Result<String, Error> {
+        self.0.get_template(name)?.render(values)
+    }
+}
+
+pub(crate) fn markdown(template: &str, values: Value) -> Result<String, Error> {
+    let mut environment = environment(Markup::Markdown)?;
+    environment.add_template("more", include_str!("../templates/more.md.jinja"))?;
+    environment.render_str(template, values)
+}
+
+fn environment(markup: Markup) -> Result<Environment<'static>, Error> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     environment.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
@@ -50,13 +86,12 @@ pub(crate) fn environment(markup: Markup) -> Result<Environment<'static>, Error>
         Value::from_safe_string(inline::fenced(text, language))
     });
     environment.add_filter("duration", words::duration);
+    environment.add_filter("day", words::day);
+    environment.add_filter("short", words::short_commit);
     environment.add_filter("percent", words::percent);
     environment.add_filter("counted", |number: usize, noun: &str| words::count(number, noun));
     environment.add_filter("coverage", |Serde(coverage): Serde<Coverage>| words::coverage(&coverage));
     environment.add_filter("effect", |Serde(rule): Serde<RuleReport>| words::effect(&rule));
     environment.add_filter("cases", |Serde(tally): Serde<CaseTally>| words::cases(&tally));
-    for (name, source) in TEMPLATES {
-        environment.add_template(name, source)?;
-    }
     Ok(environment)
 }

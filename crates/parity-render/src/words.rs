@@ -1,5 +1,7 @@
 //! The phrases that every view uses, so that they agree.
 
+use std::cmp::Ordering;
+
 use parity_model::Which;
 use parity_model::report::{
     Base, CaseReport, CaseTally, Confinement, Coverage, Difference, DifferenceKind, Group, InventoryReport,
@@ -95,6 +97,33 @@ pub fn breakdowns(inventory: &InventoryReport) -> impl Iterator<Item = (&'static
 /// Rounded down, so that only the whole is ever `100%`.
 pub fn percent(rate: f64) -> String {
     format!("{}%", (rate * 1000.0 + 1e-9).floor() / 10.0)
+}
+
+/// `up from 90%`, when there are two rates to compare.
+pub fn movement(before: Option<f64>, now: Option<f64>) -> Option<String> {
+    Some(match before?.total_cmp(&now?) {
+        Ordering::Less => format!("up from {}", percent(before?)),
+        Ordering::Greater => format!("down from {}", percent(before?)),
+        Ordering::Equal => "unchanged".to_owned(),
+    })
+}
+
+/// How the parity rate and the coverage have moved since the base.
+pub fn movements(report: &Report) -> [Option<String>; 2] {
+    let Some(base) = &report.base else { return [None, None] };
+    [
+        movement(base.parity_rate, report.parity_rate),
+        movement(base.inventory_coverage, report.coverage_rate()),
+    ]
+}
+
+/// The date of an RFC 3339 time.
+pub fn day(time: &str) -> String {
+    time.chars().take(10).collect()
+}
+
+pub fn short_commit(commit: &str) -> String {
+    commit.chars().take(12).collect()
 }
 
 pub fn duration(milliseconds: u64) -> String {

@@ -4,10 +4,11 @@ use std::path::{Component, Path, PathBuf};
 
 use parity_github::{BranchPath, Token, runner};
 use parity_model::{Diagnostic, files};
+use parity_render::site::Entry;
 
 use crate::outputs::{DEFAULT_FOLDER, REPORT};
 
-const DEFAULT_NAME: &str = "gate";
+const DEFAULT_RETENTION_DAYS: u32 = 90;
 /// These stand beside the folders of other names in `pages-dir`.
 const RESERVED_NAMES: [&str; 2] = ["pr", "index.html"];
 
@@ -44,15 +45,10 @@ impl Identity {
         let token = given("github-token").map(|text| Token::new(&text).ok_or_else(unusable));
         Ok(Self { name: read_name()?, token: token.transpose()? })
     }
-
-    /// The folder under `pages-dir` that holds this name's `pr/`.
-    pub(super) fn home(&self, pages_dir: &BranchPath) -> BranchPath {
-        if self.name.as_str() == DEFAULT_NAME { pages_dir.clone() } else { pages_dir.join(&self.name) }
-    }
 }
 
 fn read_name() -> Result<BranchPath, Diagnostic> {
-    let text = given("name").unwrap_or_else(|| DEFAULT_NAME.to_owned());
+    let text = given("name").unwrap_or_else(|| Entry::USUAL_NAME.to_owned());
     if RESERVED_NAMES.contains(&text.as_str()) {
         return Err(invalid("name", &text, "the Pages folder needs that name, so choose another"));
     }
@@ -79,27 +75,31 @@ pub(super) struct PagesSettings {
     pub(super) dir: BranchPath,
     /// Whether a private repository's reports may go to a site that anyone can read.
     pub(super) public: bool,
+    /// Where `dir` is served, ending in `/`, in place of what GitHub says.
+    pub(super) url: Option<String>,
+    pub(super) retention_days: u32,
+    /// Where the whole site is left when Pages does not serve the branch.
+    pub(super) copy: PathBuf,
 }
 
 impl Settings {
     pub(super) fn read(workspace: &Path) -> Result<Self, Diagnostic> {
         let config = path_in(workspace, "config")?.unwrap_or_else(|| "parity.yaml".into());
+        let out = config.with_file_name(DEFAULT_FOLDER);
         let source = match (Mode::read()?, path_in(workspace, "report")?) {
-            (Mode::Publish, report) => Source::Saved {
-                report: report.unwrap_or_else(|| config.with_file_name(DEFAULT_FOLDER).join(REPORT)),
-            },
+            (Mode::Publish, report) => Source::Saved { report: report.unwrap_or_else(|| out.join(REPORT)) },
             (_, None) => Source::Run { config },
             (_, Some(_)) => {
                 return Err(Diagnostic::new("the input `report` is only for `mode: publish`")
                     .help("set that mode, or leave `report` out"));
             }
         };
-        Ok(Self { source, pages: PagesSettings::read()? })
+        Ok(Self { source, pages: PagesSettings::read(out.join("site"))? })
     }
 }
 
 impl PagesSettings {
-    fn read() -> Result<Option<Self>, Diagnostic> {
+    fn read(copy: PathBuf) -> Result<Option<Self>, Diagnostic> {
         let path = |name: &str, text: &str| {
             BranchPath::new(text.strip_suffix('/').unwrap_or(text))
                 .ok_or_else(|| invalid(name, text, BranchPath::RULE))
@@ -114,7 +114,20 @@ impl PagesSettings {
             None | Some("false" | "False" | "FALSE") => false,
             Some(other) => return Err(invalid("pages-public", other, "use `true` or `false`")),
         };
-        Ok(Some(Self { branch, dir, public }))
+        let url = given("pages-url").map(|text| {
+            let is_web = ["https://", "http://"].iter().any(|scheme| text.starts_with(scheme));
+            let is_plain = text.chars().all(|it| it.is_ascii_graphic() && !"<>\"?#".contains(it));
+            let fix = "write one such as `https://example.com/parity/`";
+            (is_web && is_plain)
+                .then(|| format!("{}/", text.trim_end_matches('/')))
+                .ok_or_else(|| invalid("pages-url", &text, fix))
+        });
+        let retention_days = given("pages-retention-days").map_or(Ok(DEFAULT_RETENTION_DAYS), |text| {
+            text.parse().map_err(|_| {
+                invalid("pages-retention-days", &text, "use a number of days, or `0` for no limit")
+            })
+        })?;
+        Ok(Some(Self { branch, dir, public, url: url.transpose()?, retention_days, copy }))
     }
 }
 

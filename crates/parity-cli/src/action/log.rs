@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use parity_github::runner::{self, Level};
+use parity_github::runner::{self, Annotation, Level, MAX_LOGGED_ERRORS};
 
 pub(super) fn info(message: &str) {
     write(&runner::plain_line(message));
@@ -18,6 +18,10 @@ pub(super) fn warning(message: &str) {
 
 pub(super) fn error(message: &str) {
     write(&runner::annotation(Level::Error, message));
+}
+
+pub(super) fn annotations(annotations: &[Annotation]) {
+    annotations.iter().take(MAX_LOGGED_ERRORS).for_each(|annotation| write(&annotation.log_line()));
 }
 
 fn write(line: &str) {

@@ -1,9 +1,11 @@
 //! Gets the report to post. Where there is none to trust, one that says why takes its place.
 
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use parity_github::runner::MAX_LOGGED_ERRORS;
 use parity_github::{Conclusion, Context};
 use parity_model::Diagnostic;
 use parity_model::report::{FORMAT, Problem, Report, Subject, Verdict};
@@ -12,12 +14,9 @@ use parity_runner::Cancel;
 use super::log;
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::outputs::REPORT;
+use crate::outputs::{Outputs, REPORT};
 use crate::project_args::ProjectArgs;
 use crate::run::{self, Finished, RunArgs};
-
-/// The runner shows no more errors than this for one step.
-const MAX_ANNOTATIONS: usize = 10;
 
 pub(super) struct Outcome {
     pub(super) report: Report,
@@ -26,6 +25,8 @@ pub(super) struct Outcome {
     /// One plain line.
     pub(super) headline: String,
     pub(super) exit: Exit,
+    /// The folder that this step's own run wrote.
+    out: Option<PathBuf>,
 }
 
 impl Outcome {
@@ -36,7 +37,9 @@ impl Outcome {
         match catch_unwind(AssertUnwindSafe(|| run::run(&args, cancel))) {
             Ok(Ok(Finished { report, out })) => {
                 let workspace = std::env::current_dir().unwrap_or_default();
-                Self::admit(report, &out.strip_prefix(workspace).unwrap_or(&out).join(REPORT), context)
+                let outcome =
+                    Self::admit(report, &out.strip_prefix(workspace).unwrap_or(&out).join(REPORT), context);
+                Self { out: outcome.file.is_some().then_some(out), ..outcome }
             }
             Ok(Err(failure)) => {
                 failure.print();
@@ -56,7 +59,18 @@ impl Outcome {
                 .in_file(file)
                 .help("see why the `parity run` step wrote none, or set the input `report` to its path")
         };
-        match if file.exists() { Report::read(file) } else { Err(absent()) } {
+        let read = match file.canonicalize() {
+            Err(_) => Err(absent()),
+            // What another run uploaded must not make this job read, and quote, a file of its own.
+            Ok(real)
+                if context.relayed.is_some()
+                    && !std::env::current_dir().is_ok_and(|here| here.join(file) == real) =>
+            {
+                Err(Diagnostic::new("the report is a link").in_file(file).help("upload the file itself"))
+            }
+            Ok(_) => Report::read(file),
+        };
+        match read {
             Ok(report) => Self::admit(report, file, context),
             Err(error) => Self::refused(&error.into(), Some(context)),
         }
@@ -82,9 +96,9 @@ impl Outcome {
             problems: causes.iter().map(problem).collect(),
             ..Report::default()
         };
-        report.problems.iter().take(MAX_ANNOTATIONS).for_each(|problem| log::error(&problem.message));
+        report.problems.iter().take(MAX_LOGGED_ERRORS).for_each(|problem| log::error(&problem.message));
         let headline = format!("unproven: {}", causes.first().map(Diagnostic::to_string).unwrap_or_default());
-        Self { report, file: None, headline, exit: failure.exit }
+        Self { report, file: None, headline, exit: failure.exit, out: None }
     }
 
     fn admit(report: Report, file: &Path, context: &Context) -> Self {
@@ -94,6 +108,7 @@ impl Outcome {
                 headline: parity_render::headline(&report),
                 exit: Exit::of(&report),
                 file: Some(file.to_owned()),
+                out: None,
                 report,
             },
         }
@@ -107,25 +122,41 @@ impl Outcome {
         }
     }
 
-    pub(super) fn inventory_coverage(&self) -> Option<f64> {
-        self.report.inventory.as_ref().map(|inventory| inventory.coverage.rate)
+    /// This never changes the verdict. A report that `--base` has labelled keeps its own labels.
+    pub(super) fn compare_with(&mut self, base: &Report) {
+        if self.file.is_none() || self.report.base.is_some() {
+            return;
+        }
+        parity_gate::base::label(&mut self.report, base, Some(HashSet::new()));
+        let rewrite = |out: PathBuf| Outputs::prepare(out, true)?.write(&self.report);
+        if let Some(Err(error)) = self.out.clone().map(rewrite) {
+            log::warning(&error.to_string());
+        }
+    }
+
+    /// As it is stored, with whatever a later version put in it.
+    pub(super) fn json(&self) -> std::io::Result<Vec<u8>> {
+        self.file.as_ref().map_or_else(|| Ok(serde_json::to_vec_pretty(&self.report)?), std::fs::read)
     }
 }
 
 /// Why `report` says nothing about the commit that is to be judged.
 fn objection(report: &Report, context: &Context) -> Option<Diagnostic> {
     let checkout = "check out this run's commit with `actions/checkout` and no `ref`, then run parity";
+    let head = &context.run.commit;
+    // Only the run that tested knows its test merge, but that commit's second parent is the head.
+    let merges_head =
+        context.relayed.is_some() && matches!(&report.parents[..], [_, second] if second == head);
+    let ending =
+        context.relayed.as_ref().filter(|ending| *ending != "success" && report.verdict == Verdict::Pass);
     match &report.commit {
         None => Some(
             Diagnostic::new("the report names no commit, because parity ran outside a git clone")
                 .help(checkout),
         ),
-        Some(commit) if ![&context.sha, &context.head_sha].contains(&commit) => Some(
-            Diagnostic::new(format!(
-                "the report is of commit {commit}, but this run is about {}",
-                context.head_sha
-            ))
-            .help(checkout),
+        Some(commit) if ![&context.sha, head].contains(&commit) && !merges_head => Some(
+            Diagnostic::new(format!("the report is of commit {commit}, but this run is about {head}"))
+                .help(checkout),
         ),
         Some(_) if report.partial && !report.cancelled => Some(
             Diagnostic::new("the report is partial: a filter left out part of the tests, or a shard did")
@@ -133,6 +164,9 @@ fn objection(report: &Report, context: &Context) -> Option<Diagnostic> {
                     "run `parity run` without `--case` or `--layer`, and join all shards with `parity merge`",
                 ),
         ),
-        Some(_) => None,
+        Some(_) => ending.map(|ending| {
+            Diagnostic::new(format!("the report says `pass`, but the run that made it ended in `{ending}`"))
+                .help("see that run's log, and run it again")
+        }),
     }
 }

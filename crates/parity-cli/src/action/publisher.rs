@@ -1,112 +1,126 @@
 //! Posts an outcome everywhere it belongs. Each part is tried whatever became of the others, and
 //! none can change the exit code.
 
+use std::path::Path;
+
+use parity_github::runner::Annotation;
 use parity_github::{
     Api, Cancelled, CheckId, CheckResult, Conclusion, Context, Error, MAX_CHECK_SUMMARY_BYTES,
     MAX_COMMENT_BYTES, PullRequest, State,
 };
 
 use super::inputs::{Identity, PagesSettings};
+use super::omissions::{CHECK, COMMENT, Omissions, PAGES, Part, STATUS};
 use super::outcome::Outcome;
 use super::pages::{Pages, Published};
-use super::{log, step};
-
-/// Something to post, and the permission that it takes.
-type Part = (&'static str, &'static str);
-const CHECK: Part = ("the check run", "checks: write");
-const STATUS: Part = ("the commit status", "statuses: write");
-const COMMENT: Part = ("the comment", "pull-requests: write");
-const PAGES: Part = ("the report on Pages", "contents: write");
+use super::{annotations, log, step};
 
 /// Room for the line that [`Publisher::comment`] adds to the summary.
 const FOOTER_BYTES: usize = 256;
 
 pub(super) struct Publisher<'a> {
-    context: &'a Context,
-    identity: &'a Identity,
-    cancelled: Cancelled,
-    api: Option<Api>,
-    check: Option<CheckId>,
+    pub(super) context: &'a Context,
+    pub(super) identity: &'a Identity,
+    pub(super) cancelled: Cancelled,
+    /// `None` when nothing can be posted.
+    pub(super) api: Option<&'a Api>,
+    pub(super) pages: Option<&'a PagesSettings>,
 }
 
-impl<'a> Publisher<'a> {
-    pub(super) fn new(context: &'a Context, identity: &'a Identity, cancelled: Cancelled) -> Self {
-        let api = match identity.token.as_ref().map(|token| Api::new(context, token, cancelled.clone())) {
-            Some(api) => api.inspect_err(|error| log::warning(&format!("nothing is posted: {error}"))).ok(),
-            None => {
-                log::notice("nothing is posted, because the input `github-token` is empty");
-                None
-            }
-        };
-        Self { context, identity, cancelled, api, check: None }
-    }
-
+impl Publisher<'_> {
     /// Marks the commit as being tested. What fails here is tried again at the end, and reported then.
-    pub(super) fn start(&mut self) {
-        let Some(api) = &self.api else { return };
-        self.check = api.start_check(&self.check_name(), &self.context.head_sha).ok();
-        let _ = self.set_status(api, State::Pending, "The layers are running", None);
+    pub(super) fn start(&self) -> Option<CheckId> {
+        let check = self.api?.start_check(&self.check_name(), &self.context.run.commit).ok();
+        let _ = self.set_status(self.api?, State::Pending, "The layers are running", None);
+        check
     }
 
-    pub(super) fn finish(&self, outcome: &Outcome, pages: Option<&PagesSettings>) {
-        let Some(api) = &self.api else { return step::write(outcome, None) };
-        let mut denied = Vec::new();
-        let mut note = |part @ (what, permission): Part, result: Result<(), Error>| match result {
-            Ok(()) => {}
-            Err(Error::Denied) => denied.push(part),
-            Err(error @ Error::NotFound) => {
-                log::warning(&format!("cannot post {what}: {error}; check that the job has `{permission}`"));
-            }
-            Err(error) => log::warning(&format!("cannot post {what}: {error}")),
+    pub(super) fn finish(&self, outcome: &mut Outcome, check: Option<CheckId>) {
+        let annotations =
+            annotations::of(&outcome.report, self.context.relayed.is_none().then_some(Path::new(".")));
+        let Some(api) = self.api else {
+            log::annotations(&annotations);
+            return step::write(Some(outcome), &Published::default());
         };
-
+        let mut omissions = Omissions::default();
+        let pull = self.context.event.pull_request();
         // First, so that nothing links to a report that did not arrive.
-        let mut published = None;
-        if let (Some(settings), Some(pull), false) =
-            (pages, &self.context.pull_request, outcome.report.cancelled)
-        {
-            note(PAGES, self.publish_book(api, settings, pull, outcome).map(|result| published = result));
+        let published =
+            self.pages().filter(|_| !outcome.report.cancelled && !(self.cancelled)()).and_then(|pages| {
+                let is_wanted = |outcome: &Outcome| {
+                    pull.map_or(Ok(true), |pull| self.is_current(api, pull, outcome, PAGES))
+                };
+                omissions.note(PAGES, pages.publish(outcome, is_wanted))
+            });
+        let published = published.unwrap_or_default();
+        let link = published.url.as_deref();
+        step::write(Some(outcome), &published);
+        if omissions.note(CHECK, self.complete_check(api, check, (outcome, link), &annotations)).is_none() {
+            log::annotations(&annotations);
         }
-        let link = published.as_ref().and_then(|published| published.url.as_deref());
-        step::write(outcome, link);
-        note(CHECK, self.complete_check(api, outcome, link));
         let state = match outcome.conclusion() {
             Conclusion::Success => State::Success,
             Conclusion::Failure => State::Failure,
             Conclusion::Cancelled => State::Error,
         };
-        note(STATUS, self.set_status(api, state, &outcome.headline, link));
-        if let Some(pull) = &self.context.pull_request {
-            note(COMMENT, self.comment(api, pull, outcome, link));
+        omissions.note(STATUS, self.set_status(api, state, &outcome.headline, link));
+        if let Some(pull) = pull {
+            omissions.note(COMMENT, self.comment(api, pull, outcome, link));
         }
-        if let Some(published) = published {
+        published.request_build(api);
+        omissions.explain();
+    }
+
+    /// Takes a closed pull request's report off the site. It posts no verdict.
+    pub(super) fn close(&self, pull: &PullRequest) {
+        let mut omissions = Omissions::default();
+        let published = self.pages().and_then(|pages| omissions.note(PAGES, pages.remove()));
+        if let (Some(api), Some(published)) = (self.api, &published) {
+            let revise = |text: &str| {
+                parity_render::without_link(text, "The report was removed when this pull request closed.")
+            };
+            omissions.note(COMMENT, api.revise_comment(pull.number, &self.status_name(), revise));
             published.request_build(api);
         }
-        explain_denials(&denied);
+        step::write(None, &published.unwrap_or_default());
+        omissions.explain();
     }
 
-    fn publish_book(
+    fn pages(&self) -> Option<Pages<'_>> {
+        Some(Pages {
+            api: self.api?,
+            context: self.context,
+            name: self.identity.name.as_str(),
+            token: self.identity.token.as_ref()?,
+            settings: self.pages?,
+            cancelled: &self.cancelled,
+        })
+    }
+
+    fn complete_check(
         &self,
         api: &Api,
-        settings: &PagesSettings,
-        pull: &PullRequest,
-        outcome: &Outcome,
-    ) -> Result<Option<Published>, Error> {
-        if (self.cancelled)() || !self.is_current(api, pull, outcome, PAGES)? {
-            return Ok(None);
-        }
-        Pages { context: self.context, identity: self.identity, settings, pull }.publish(
-            api,
-            outcome,
-            &self.cancelled,
-        )
-    }
-
-    fn complete_check(&self, api: &Api, outcome: &Outcome, link: Option<&str>) -> Result<(), Error> {
+        started: Option<CheckId>,
+        (outcome, link): (&Outcome, Option<&str>),
+        annotations: &[Annotation],
+    ) -> Result<(), Error> {
         let summary = parity_render::summary(&outcome.report, link, MAX_CHECK_SUMMARY_BYTES);
-        let result =
-            CheckResult { conclusion: outcome.conclusion(), title: &outcome.headline, summary: &summary };
-        api.complete_check(&self.check_name(), &self.context.head_sha, self.check, &result)
+        let complete = |annotations| {
+            let result = CheckResult {
+                conclusion: outcome.conclusion(),
+                title: &outcome.headline,
+                summary: &summary,
+                annotations,
+            };
+            api.complete_check(&self.check_name(), &self.context.run.commit, started, &result)
+        };
+        match complete(annotations) {
+            // An annotation that GitHub refuses must not leave the check running.
+            Err(Error::Invalid(_)) if !annotations.is_empty() => {
+                complete(&[]).inspect(|()| log::annotations(annotations))
+            }
+            result => result,
+        }
     }
 
     fn set_status(
@@ -119,7 +133,7 @@ impl<'a> Publisher<'a> {
         let run_url = self.context.run_url();
         api.set_status(
             &self.status_name(),
-            &self.context.head_sha,
+            &self.context.run.commit,
             state,
             description,
             link.or(run_url.as_deref()),
@@ -137,10 +151,12 @@ impl<'a> Publisher<'a> {
             return Ok(());
         }
         let summary = parity_render::summary(&outcome.report, link, MAX_COMMENT_BYTES - FOOTER_BYTES);
-        let name = self.status_name();
-        let markdown =
-            format!("{}\n\n`{name}` for the head commit {}\n", summary.trim_end(), self.context.head_sha);
-        api.upsert_comment(pull.number, &name, &markdown)
+        let (name, run) = (self.status_name(), &self.context.run);
+        let markdown = format!("{}\n\n`{name}` for the head commit {}\n", summary.trim_end(), run.commit);
+        if !api.upsert_comment(pull.number, &name, run, &markdown)? {
+            log::info("a later run has already written the comment");
+        }
+        Ok(())
     }
 
     /// Whether this run may replace what the pull request's last run left.
@@ -149,18 +165,20 @@ impl<'a> Publisher<'a> {
         api: &Api,
         pull: &PullRequest,
         outcome: &Outcome,
-        (what, _): Part,
+        part: Part,
     ) -> Result<bool, Error> {
-        match api.pull_request_head(pull.number) {
-            Ok(head) if head == self.context.head_sha => Ok(true),
-            Ok(head) => {
-                log::info(&format!("{what} is left to the run for {head}, the pull request's new head"));
-                Ok(false)
+        let obstacle = match api.pull_request(pull.number) {
+            Ok(now) if now.head_sha != self.context.run.commit => {
+                format!("the pull request's head is now {}", now.head_sha)
             }
+            Ok(now) if now.is_closed && part == PAGES => "the pull request is closed".to_owned(),
+            Ok(_) => return Ok(true),
             // In doubt, a failure may replace a pass, but not the reverse.
-            Err(_) if outcome.conclusion() != Conclusion::Success => Ok(true),
-            Err(error) => Err(error),
-        }
+            Err(_) if outcome.conclusion() != Conclusion::Success => return Ok(true),
+            Err(error) => return Err(error),
+        };
+        log::info(&format!("{} is left alone, since {obstacle}", part.0));
+        Ok(false)
     }
 
     fn check_name(&self) -> String {
@@ -170,16 +188,4 @@ impl<'a> Publisher<'a> {
     fn status_name(&self) -> String {
         format!("parity/{}", self.identity.name)
     }
-}
-
-fn explain_denials(denied: &[Part]) {
-    if denied.is_empty() {
-        return;
-    }
-    let parts: Vec<_> = denied.iter().map(|(what, permission)| format!("{what} (`{permission}`)")).collect();
-    log::notice(&format!(
-        "The token's permissions left out {}. A pull request from a fork never has them; elsewhere, add them \
-         to the job's `permissions`. The verdict is still this step's exit code, summary and outputs.",
-        parts.join(", ")
-    ));
 }

@@ -1,24 +1,31 @@
 //! What the step leaves with the runner, which needs no token: its outputs and its summary.
 
+use std::path::PathBuf;
+
 use parity_github::runner::{self, MAX_STEP_SUMMARY_BYTES};
 
 use super::log;
 use super::outcome::Outcome;
+use super::pages::Published;
 
-pub(super) fn write(outcome: &Outcome, report_url: Option<&str>) {
-    let figure = |rate: Option<f64>| rate.map(|rate| rate.to_string()).unwrap_or_default();
+/// A step that only removes a report has no `outcome`.
+pub(super) fn write(outcome: Option<&Outcome>, published: &Published) {
+    let report = outcome.map(|outcome| &outcome.report);
+    let path = |path: &PathBuf| path.display().to_string();
     let outputs = [
-        ("verdict", outcome.report.verdict.as_str().to_owned()),
-        ("report", outcome.file.as_ref().map(|file| file.display().to_string()).unwrap_or_default()),
-        ("report-url", report_url.unwrap_or_default().to_owned()),
-        ("parity-rate", figure(outcome.report.parity_rate)),
-        ("inventory-coverage", figure(outcome.inventory_coverage())),
+        ("verdict", report.map(|report| report.verdict.as_str().to_owned())),
+        ("report", outcome.and_then(|outcome| outcome.file.as_ref()).map(path)),
+        ("report-url", published.url.clone()),
+        ("parity-rate", report.and_then(|report| report.parity_rate).map(|rate| rate.to_string())),
+        ("inventory-coverage", report.and_then(|report| report.coverage_rate()).map(|rate| rate.to_string())),
+        ("site", published.copy.as_ref().map(path)),
     ];
-    if let Err(error) = runner::set_outputs(&outputs) {
+    if let Err(error) = runner::set_outputs(&outputs.map(|(name, value)| (name, value.unwrap_or_default()))) {
         log::warning(&format!("cannot write the outputs: {error}"));
     }
-    let summary = parity_render::summary(&outcome.report, report_url, MAX_STEP_SUMMARY_BYTES);
-    if let Err(error) = runner::add_step_summary(&summary) {
+    let summary =
+        report.map(|report| parity_render::summary(report, published.url.as_deref(), MAX_STEP_SUMMARY_BYTES));
+    if let Err(error) = runner::add_step_summary(&summary.unwrap_or_default()) {
         log::warning(&format!("cannot write the step summary: {error}"));
     }
 }

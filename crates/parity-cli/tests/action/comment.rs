@@ -89,3 +89,46 @@ fn when_the_head_is_unknown_only_a_failure_replaces_it() {
     without_pages(&job).run().exits(0).says("warning", &["the comment", "410"]);
     assert_eq!(job.github.only_comment(), failure);
 }
+
+#[test]
+fn an_older_run_leaves_a_newer_ones_even_if_the_head_is_unknown() {
+    let old = Job::new(&[BROKEN]);
+    let (late, new) = (without_pages(&old), old.beside(7, &[FAITHFUL]));
+    without_pages(&new).run().exits(0);
+    let newer = old.github.only_comment();
+    old.github.intercept(("GET", "/pulls/"), usize::MAX, |_| Response::error(410, "Gone"));
+    assert_has(&late.run().exits(1).log, "a later run has already written the comment");
+    assert_eq!(old.github.only_comment(), newer);
+}
+
+#[test]
+fn of_two_runs_on_one_commit_the_one_that_began_later_stays() {
+    let job = Job::new(&[FAITHFUL]);
+    let later = format!("{MARKER}\n<!-- run 1 {} 2999-01-01T00:00:00Z -->\nFailed", job.head);
+    job.github.state().add_comment("7", Some(BOT), &later);
+    without_pages(&job).run().exits(0);
+    assert_eq!(job.github.only_comment(), later);
+}
+
+#[test]
+fn it_leads_with_the_verdict_and_ends_with_the_link() {
+    let mut job = Job::new(&[FAITHFUL]);
+    job.on_push("main").run().exits(0);
+    job.push(&[BROKEN, ("scenarios/more.yaml", "cases: [{ name: no-setup, setup: 'false' }]")]);
+    job.action().run().exits(1);
+    let comment = job.github.only_comment();
+    let mut rest = &comment[..];
+    for part in [
+        "Parity: fail\n\n3 cases (1 matched, 1 diverged, 1 unproven)",
+        "| static |",
+        "Parity rate **33.3%**, down from 100%. Inventory coverage **50%**, down from 100%.",
+        "Since the base: 1 new",
+        "**New:**",
+        "- hello world\n+ hello nobody",
+        "--case greeting/by-default",
+        "`more/no-setup`",
+        "Open the full report",
+    ] {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("{part:?} is absent or early in\n{comment}")).1;
+    }
+}

@@ -6,7 +6,7 @@ use crate::job::{BROKEN, FAITHFUL, Job};
 use crate::step::assert_has;
 
 #[test]
-fn others_get_a_check_and_a_status_and_nothing_more() {
+fn a_commit_on_no_branch_gets_a_check_and_a_status_and_nothing_more() {
     for event in ["push", "merge_group", "schedule", "workflow_dispatch"] {
         let job = Job::new(&[BROKEN]);
         let payload = if event == "merge_group" {
@@ -14,7 +14,7 @@ fn others_get_a_check_and_a_status_and_nothing_more() {
         } else {
             json!({})
         };
-        let ended = job.action().on(event, payload).run().exits(1);
+        let ended = job.action().on(event, payload).env("GITHUB_REF", "refs/tags/v1").run().exits(1);
 
         ended.is_quiet();
         assert_eq!(job.github.gate(&job.merge), ["failure", "failure"], "{event}");
@@ -29,14 +29,26 @@ fn others_get_a_check_and_a_status_and_nothing_more() {
 }
 
 #[test]
+fn a_review_judges_the_pull_request_again() {
+    let job = Job::new(&[BROKEN]);
+    let mut payload = job.payload();
+    (payload["action"], payload["pull_request"]["state"]) = ("submitted".into(), "closed".into());
+    job.action().on("pull_request_review", payload).run().exits(1);
+    assert_eq!(job.github.gate(&job.head), ["failure", "failure"]);
+}
+
+#[test]
 fn those_that_check_out_another_commit_are_refused() {
     let job = Job::new(&[FAITHFUL]);
-    for event in ["pull_request_target", "workflow_run", "issue_comment"] {
-        for mode in ["run", "publish"] {
-            let ended = job.action().with("mode", mode).on(event, job.payload()).run().exits(2);
-            ended.says("error", &[event, "pull_request`"]);
-            assert_eq!(ended.outputs["verdict"], "unproven");
-        }
+    let both = |event| [(event, "run"), (event, "publish")];
+    for (event, mode) in [both("pull_request_target"), both("issue_comment")]
+        .concat()
+        .into_iter()
+        .chain([("workflow_run", "run")])
+    {
+        let ended = job.action().with("mode", mode).on(event, job.payload()).run().exits(2);
+        ended.says("error", &[event, "pull_request`"]);
+        assert_eq!(ended.outputs["verdict"], "unproven");
     }
     assert!(job.github.state().requests.is_empty());
     assert!(!job.workspace.join(".parity").exists());

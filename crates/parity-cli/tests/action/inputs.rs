@@ -58,8 +58,9 @@ fn the_branch_and_the_folder_can_be_chosen() {
         serde_json::json!({ "branch": "site/live", "path": "/docs" });
     let ended = job.action().with("pages-branch", "site/live").with("pages-dir", "docs/qa/").run().exits(0);
     assert_eq!(ended.outputs["report-url"], "https://pages.example.com/app/qa/pr/7/");
-    let listing = git(&job.github.remote, &["ls-tree", "--name-only", "site/live:docs/qa"]);
-    assert_eq!(listing, "index.html\npr\n");
+    let listing = git(&job.github.remote, &["ls-tree", "-r", "--name-only", "site/live"]);
+    assert!(listing.lines().all(|path| path == ".nojekyll" || path.starts_with("docs/qa/")), "{listing}");
+    assert!(listing.contains("docs/qa/index.html\n") && listing.contains("docs/qa/pr/7/index.html\n"));
 }
 
 #[test]

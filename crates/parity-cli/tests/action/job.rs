@@ -145,9 +145,24 @@ impl Job {
         json!({
             "action": "synchronize",
             "number": self.number,
-            "pull_request": { "number": self.number, "title": "Port the greeting", "head": { "sha": self.head } },
-            "repository": { "full_name": REPOSITORY, "private": false },
+            "pull_request": {
+                "number": self.number, "title": "Port the greeting", "head": { "sha": self.head }, "base": { "ref": "main" },
+            },
+            "repository": { "full_name": REPOSITORY, "private": false, "default_branch": "main" },
         })
+    }
+
+    /// A step of the workflow that a push of the checked-out commit to `branch` starts.
+    pub(crate) fn on_push(&self, branch: &str) -> Step<'_> {
+        let payload = json!({ "repository": self.payload()["repository"] });
+        self.action().on("push", payload).env("GITHUB_REF", &format!("refs/heads/{branch}"))
+    }
+
+    pub(crate) fn on_close(&self) -> Step<'_> {
+        self.github.state().closed.push(self.number);
+        let mut step = self.action();
+        step.payload["action"] = "closed".into();
+        step
     }
 
     /// A `uses:` step of this action, on the pull request's latest push.
@@ -157,7 +172,11 @@ impl Job {
 
     /// A plain `run: parity run ARGS` step, which gives its exit code.
     pub(crate) fn parity_run(&self, args: &[&str]) -> i32 {
-        let output = Command::new(PARITY).arg("run").args(args).current_dir(&self.workspace).output();
+        self.parity(&[&["run"], args].concat())
+    }
+
+    pub(crate) fn parity(&self, args: &[&str]) -> i32 {
+        let output = Command::new(PARITY).args(args).current_dir(&self.workspace).output();
         output.unwrap().status.code().unwrap()
     }
 }

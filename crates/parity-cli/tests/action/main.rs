@@ -3,6 +3,8 @@
 //! The modules `docker`, `act` and `shared` need more than git, so their tests are ignored by default.
 
 mod act;
+mod annotations;
+mod browser;
 mod cancelling;
 mod comment;
 mod docker;
@@ -13,6 +15,8 @@ mod job;
 mod modes;
 mod pages;
 mod pull_request;
+mod relay;
 mod shared;
+mod site;
 mod stand_in;
 mod step;

@@ -12,7 +12,7 @@ use crate::stand_in::{SITE, git};
 use crate::step::{Step, assert_has};
 
 /// Creates `gh-pages` with those files and symbolic links.
-fn seed(job: &Job, files: &[(&str, &str)], links: &[(&str, &Path)]) {
+pub(crate) fn seed(job: &Job, files: &[(&str, &str)], links: &[(&str, &Path)]) {
     let folder = tempfile::tempdir().unwrap();
     let place = |name: &str| {
         let path = folder.path().join(name);
@@ -32,10 +32,10 @@ fn seed(job: &Job, files: &[(&str, &str)], links: &[(&str, &Path)]) {
     }
 }
 
-fn entry(number: u64, commit: &str, run_id: u64) -> String {
+pub(crate) fn entry(number: u64, commit: &str, run_id: u64) -> String {
     let entry = json!({
         "format": 2, "name": "gate", "pull_request": number, "title": "Earlier", "commit": commit, "run_id": run_id,
-        "verdict": "a-later-verdict", "published_at": "2026-01-02T03:04:05Z", "a_later_field": true,
+        "verdict": "a-later-verdict", "published_at": "2999-01-02T03:04:05Z", "a_later_field": true,
     });
     entry.to_string()
 }
@@ -66,7 +66,7 @@ fn only_its_own_folder_and_the_index_change() {
     assert_eq!(job.github.page_json("parity/pr/7/entry.json")["format"], 1);
     let index = job.github.page("parity/index.html");
     assert!(index.find("#7 Port").unwrap() < index.find("#3 Earlier").unwrap());
-    assert_has(&index, "class=\"unproven\"");
+    assert_has(&index, "! unproven");
 }
 
 #[test]
@@ -75,8 +75,8 @@ fn a_title_is_text_in_the_index() {
     let mut step = job.action();
     step.payload["pull_request"]["title"] = json!("<script>{{ 6 * 7 }}");
     step.run().exits(1);
-    assert_has(&job.github.page("parity/index.html"), "#7 &#60;script&#62;&#123;&#123; 6 * 7 }}");
-    assert_has(&job.github.page("parity/index.html"), "50% parity");
+    assert_has(&job.github.page("parity/index.html"), "#7 &lt;script&gt;{{ 6 * 7 }}");
+    assert_has(&job.github.page("parity/index.html"), ">50%<");
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn links_on_the_branch_are_never_followed() {
 #[test]
 fn publishers_that_race_all_land() {
     let first = Job::new(&[FAITHFUL]);
-    let jobs: Vec<_> = (11..15).map(|number| first.beside(number, &[FAITHFUL])).collect();
+    let jobs: Vec<_> = (11..19).map(|number| first.beside(number, &[FAITHFUL])).collect();
     // No push goes through until all have built theirs on the same tip.
     let all_ready = std::sync::Barrier::new(jobs.len());
     first.github.intercept(("POST", "git-receive-pack"), jobs.len(), move |answer| {
@@ -117,9 +117,10 @@ fn publishers_that_race_all_land() {
 
     for job in &jobs {
         assert_eq!(job.github.page_json(&format!("parity/pr/{}/entry.json", job.number))["commit"], job.head);
-        assert_has(&job.github.page("parity/index.html"), &format!("./pr/{}/index.html", job.number));
+        assert_has(&job.github.page("parity/index.html"), &format!("\"pr/{}/index.html\"", job.number));
+        assert_has(&job.github.page("parity/toc.js"), &format!("#{} Port", job.number));
     }
-    assert_eq!(git(&first.github.remote, &["rev-list", "--count", "gh-pages"]), "4\n");
+    assert_eq!(git(&first.github.remote, &["rev-list", "--count", "gh-pages"]), "8\n");
 }
 
 #[test]
@@ -173,11 +174,18 @@ fn a_private_repository_needs_a_private_site_or_consent() {
 #[test]
 fn a_site_that_does_not_serve_the_branch_gets_advice() {
     let by_workflow = json!({ "html_url": SITE, "build_type": "workflow", "source": { "branch": "gh-pages", "path": "/" } });
-    for (site, advice) in [(None, "Pages is off"), (Some(by_workflow), "serves something else")] {
+    let elsewhere = json!({ "html_url": SITE, "source": { "branch": "main", "path": "/docs" } });
+    for (site, advice) in [
+        (None, "Pages is off"),
+        (Some(by_workflow), "deploys from an artifact"),
+        (Some(elsewhere), "serves something else"),
+    ] {
         let job = Job::new(&[FAITHFUL]);
         job.github.state().site = site;
         let ended = job.action().run().exits(0);
-        ended.says("notice", &[advice, "Deploy from a branch"]);
+        ended.says("notice", &[advice, "Deploy from a branch", "upload-pages-artifact"]);
+        assert_eq!(ended.outputs["site"], ".parity/site");
+        assert_eq!(job.read(".parity/site/pr/7/index.html"), job.github.page("parity/pr/7/index.html"));
         assert_eq!(ended.outputs["report-url"], "");
         assert_eq!(job.github.page_json("parity/pr/7/report.json")["verdict"], "pass");
     }

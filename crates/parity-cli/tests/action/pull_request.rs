@@ -35,6 +35,7 @@ fn assert_posted(job: &Job, ended: &Ended, [verdict, gate, rate]: [&str; 3]) {
         ("report-url", &url),
         ("parity-rate", rate),
         ("inventory-coverage", rate),
+        ("site", ""),
     ];
     assert_eq!(
         ended.outputs,
@@ -58,8 +59,8 @@ fn assert_posted(job: &Job, ended: &Ended, [verdict, gate, rate]: [&str; 3]) {
     assert_eq!(github.page("parity/pr/7/report.json"), job.read(".parity/report.json"));
     assert_eq!(github.page_json("parity/pr/7/report.json")["verdict"], verdict);
     assert_has(&github.page("parity/pr/7/index.html"), "</html>");
-    assert_has(&github.page("parity/index.html"), "href=\"./pr/7/index.html\"");
-    assert_has(&github.page("parity/index.html"), &format!("class=\"{verdict}\""));
+    assert_has(&github.page("parity/index.html"), "href=\"pr/7/index.html\"");
+    assert_has(&github.page("parity/index.html"), &format!(" {verdict}</span>"));
     let outside: Vec<_> = github.pages().into_iter().filter(|path| !path.starts_with("parity/")).collect();
     assert_eq!(outside, [".nojekyll"]);
 }
@@ -136,7 +137,7 @@ fn two_names_keep_apart() {
     assert_eq!(job.github.comments().len(), 2);
     assert_eq!(strict.outputs["report-url"], format!("{SITE}parity/strict/pr/7/"));
     assert_eq!(job.github.page_json("parity/pr/7/report.json")["verdict"], "pass");
-    for link in ["\"./pr/7/index.html\"", "\"./strict/pr/7/index.html\""] {
+    for link in ["\"pr/7/index.html\"", "\"strict/pr/7/index.html\""] {
         assert_has(&job.github.page("parity/index.html"), link);
     }
 }

@@ -166,10 +166,15 @@ impl Ended {
         commands
     }
 
-    /// The step's one annotation, which must have that level and hold each phrase.
+    /// The commands that are about the step itself, and those that are about a line of a file.
+    pub(crate) fn remarks_and_annotations(&self) -> (Vec<&str>, Vec<&str>) {
+        self.commands().into_iter().partition(|line| !line.starts_with("::error file="))
+    }
+
+    /// The step's one remark, which must have that level and hold each phrase.
     #[track_caller]
     pub(crate) fn says(&self, level: &str, phrases: &[&str]) {
-        let commands = self.commands();
+        let (commands, _) = self.remarks_and_annotations();
         let fits = |line: &str| {
             line.starts_with(&format!("::{level}")) && phrases.iter().all(|text| line.contains(text))
         };

@@ -127,7 +127,7 @@ fn each_correction_shows_the_layers_that_guard_it() {
     assert_eq!(column(&run.report["corrections"]["rows"], "proof"), ["verified", "unknown-test"]);
     assert_eq!(run.report["corrections"]["rows"][0]["extra"], json!({ "Severity": "high" }));
     let page = project.read(".parity/book/corrections.html");
-    assert!(page.contains("locks: passed in unit") && !page.contains("<b>Lost"));
+    assert!(page.contains("locks</a>: passed in unit") && !page.contains("<b>Lost"));
     assert!(project.read(".parity/summary.md").contains("verified in unit, parity"));
     assert!(project.read(".parity/junit.xml").contains("classname=\"corrections\""));
 }

@@ -4,6 +4,7 @@ mod agent_example;
 mod agent_harness;
 mod assertions;
 mod bad_input;
+mod book;
 mod case_status;
 mod conditions;
 mod confinement;

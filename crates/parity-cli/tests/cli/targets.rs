@@ -29,7 +29,7 @@ cases:
         (&rules[1]["hidden"], &rules[1]["set"], &rules[1]["source"]["line"]),
         (&2.into(), &"pids".into(), &2.into())
     );
-    assert!(project.read(".parity/book/rules.html").contains("! never applied"));
+    assert!(project.read(".parity/book/overlooked.html").contains("! never applied"));
     assert!(project.read(".parity/summary.md").contains("4 rules hid 5 differences; 2 hid nothing"));
 }
 

@@ -67,7 +67,11 @@ fn hostile_output_is_text_in_the_summary() {
             Event::End(TagEnd::CodeBlock) => in_fence = false,
             Event::Text(text) => if in_fence { &mut fenced } else { &mut prose }.push_str(&text),
             Event::Html(html) | Event::InlineHtml(html) => {
-                assert!(matches!(&*html, "<code>" | "</code>"), "{html}")
+                assert!(
+                    ["<code>", "</code>", "<details><summary>1 case diverged</summary>", "</details>"]
+                        .contains(&html.trim()),
+                    "{html}"
+                )
             }
             Event::Start(Tag::Link { .. } | Tag::Image { .. }) => panic!("a link in {summary}"),
             _ => {}
@@ -123,10 +127,10 @@ fn a_long_chapter_is_split_and_every_link_leads_somewhere() {
     let project =
         Project::pair("seq 400", "seq 400 | sed '/[05]$/s/$/!/'").cases(&format!("cases:\n{cases}"));
     project.finish(&mut project.command(&["run"])).exits(1);
-    let index = project.read(".parity/book/index.html");
+    let index = project.read(".parity/book/cases.html");
     let links: Vec<_> =
         index.split("href=\"").filter_map(|rest| rest.split('"').next()?.split_once(".html#")).collect();
-    assert!(links.len() > 60 && links.iter().any(|(page, _)| *page == "differences-2"));
+    assert!(links.len() == 60 && links.iter().any(|(page, _)| *page == "differences-2"));
     for (page, anchor) in links {
         let page = project.read(&format!(".parity/book/{page}.html"));
         assert!(page.contains(&format!("id=\"{anchor}\"")) && page.len() < 1 << 20, "{anchor}");

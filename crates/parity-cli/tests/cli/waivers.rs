@@ -57,7 +57,7 @@ fn an_accepted_difference_passes_with_its_reason_in_every_view() {
         (&run.report["parity_rate"], &run.case()["differences"][0]["waived"]),
         (&0.5.into(), &true.into())
     );
-    for view in ["junit.xml", "summary.md", "book/waivers.html"] {
+    for view in ["junit.xml", "summary.md", "book/overlooked.html"] {
         assert!(project.read(&format!(".parity/{view}")).contains("wording"), "{view}");
     }
     let before = project.read(FILE);

@@ -7,7 +7,7 @@ use sha2::{Digest as _, Sha256};
 use crate::canonical::{self, Canon, Digest, View};
 use crate::hidden::{self, Trace};
 use crate::node::{Mode, Node};
-use crate::{Outcome, TraceSummary};
+use crate::{Difference, Kind, Neighbour, Outcome, TraceSummary};
 
 /// How many records of a stream are read a second time in order to explain their differences.
 const MAX_REREAD: usize = 5000;
@@ -145,5 +145,26 @@ pub(super) fn summary(lists: &[List<'_>; 2], outcome: &Outcome) -> TraceSummary 
         records: lists.each_ref().map(|list| list.items.len()),
         sha256: lists.each_ref().map(List::sha256),
         first_divergence: outcome.first_blocking().map(|difference| difference.path.clone()),
+        context: outcome.first_blocking().and_then(|first| neighbours(lists, first)).unwrap_or_default(),
     }
+}
+
+fn neighbours(lists: &[List<'_>; 2], first: &Difference) -> Option<Vec<Neighbour>> {
+    const EACH_WAY: usize = 2;
+    const MAX_BYTES: usize = 500;
+    let (index, rest) = first.path.strip_prefix("$[")?.split_once(']')?;
+    // A path has the candidate's index only where legacy lacks the whole record.
+    let side = usize::from(first.kind == Kind::Extra && rest.is_empty());
+    let (list, index) = (&lists[side], index.parse().ok()?);
+    let at = list.items.binary_search_by_key(&index, |item| item.index).ok()?;
+    let neighbour = |place: usize| {
+        let json = list.node(place).to_json();
+        let (kept, cut) = json.split_at(json.floor_char_boundary(MAX_BYTES));
+        Neighbour {
+            index: list.items[place].index as usize,
+            text: format!("{kept}{}", if cut.is_empty() { "" } else { "…" }),
+            diverges_on: (place == at).then_some(side),
+        }
+    };
+    Some((at.saturating_sub(EACH_WAY)..list.items.len().min(at + EACH_WAY + 1)).map(neighbour).collect())
 }

@@ -31,6 +31,7 @@ pub(super) fn join(shards: &[&Report], cases: &mut [CaseReport], keep_going: boo
         let heading = LayerReport {
             name: first.name.clone(),
             property: first.property.clone(),
+            needs: first.needs.clone(),
             duration_ms: parts.iter().map(|part| part.duration_ms).max().unwrap_or_default(),
             ..LayerReport::default()
         };

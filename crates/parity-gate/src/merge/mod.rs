@@ -80,6 +80,9 @@ pub fn merge(reports: Vec<(String, Shard, Report)>) -> Report {
     };
     Report {
         commit: first.commit.clone(),
+        parents: first.parents.clone(),
+        repository: first.repository.clone(),
+        folder: first.folder.clone(),
         dirty: reports().any(|report| report.dirty),
         parity_version: first.parity_version.clone(),
         started_at: reports().map(|report| report.started_at.clone()).min().unwrap_or_default(),

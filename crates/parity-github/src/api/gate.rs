@@ -4,10 +4,13 @@ use http::Method;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Api, lacks};
+use super::{Api, encoded, lacks};
 use crate::Error;
+use crate::runner::Annotation;
 
 pub const MAX_CHECK_SUMMARY_BYTES: usize = 65_535;
+/// GitHub takes no more in one request.
+const MAX_ANNOTATIONS: usize = 50;
 const MAX_TITLE_CHARS: usize = 255;
 const MAX_DESCRIPTION_CHARS: usize = 140;
 
@@ -37,6 +40,7 @@ pub struct CheckResult<'a> {
     pub title: &'a str,
     /// Markdown of at most [`MAX_CHECK_SUMMARY_BYTES`].
     pub summary: &'a str,
+    pub annotations: &'a [Annotation],
 }
 
 impl Api {
@@ -52,23 +56,31 @@ impl Api {
         started: Option<CheckId>,
         result: &CheckResult<'_>,
     ) -> Result<(), Error> {
+        let annotations: Vec<_> = result.annotations.iter().take(MAX_ANNOTATIONS).map(annotation).collect();
+        let title = one_line(result.title, MAX_TITLE_CHARS);
         let fields = json!({
             "status": "completed",
             "conclusion": result.conclusion,
-            "output": { "title": one_line(result.title, MAX_TITLE_CHARS), "summary": result.summary },
+            "output": { "title": title, "summary": result.summary, "annotations": annotations },
         });
-        if let Some(CheckId(id)) = started {
-            match self.send_with_retries(
-                &Method::PATCH,
-                &self.route(&format!("check-runs/{id}")),
-                Some(&fields),
-            ) {
-                // GitHub has been seen to refuse this edit. The newest check of a name is the one that counts.
-                Err(Error::Denied | Error::NotFound) => {}
-                result => return result.map(drop),
+        // GitHub has been seen to refuse the edit. The newest check of a name is the one that counts.
+        match started.map(|id| self.edit_check(id, &fields)) {
+            None | Some(Err(Error::Denied | Error::NotFound)) => {
+                self.create_check(name, sha, fields).map(drop)
             }
+            Some(result) => result,
         }
-        self.create_check(name, sha, fields).map(drop)
+    }
+
+    /// An edit that arrived twice would add its annotations twice.
+    fn edit_check(&self, CheckId(id): CheckId, fields: &Value) -> Result<(), Error> {
+        let route = self.route(&format!("check-runs/{id}"));
+        self.retrying(|is_again| {
+            if is_again && self.send_once(&Method::GET, &route, None)?.body["status"] == "completed" {
+                return Ok(());
+            }
+            self.send_once(&Method::PATCH, &route, Some(fields)).map(drop)
+        })
     }
 
     pub fn set_status(
@@ -89,12 +101,36 @@ impl Api {
             .map(drop)
     }
 
+    /// Its `external_id` shows whether a create that seemed to fail has happened.
     fn create_check(&self, name: &str, sha: &str, mut fields: Value) -> Result<CheckId, Error> {
-        fields["name"] = name.into();
-        fields["head_sha"] = sha.into();
-        let created = self.send_once(&Method::POST, &self.route("check-runs"), Some(&fields))?;
-        created.body["id"].as_u64().map(CheckId).ok_or_else(|| lacks("id"))
+        let tag = format!("{:032x}", fastrand::u128(..));
+        (fields["name"], fields["head_sha"], fields["external_id"]) =
+            (name.into(), sha.into(), (*tag).into());
+        let namesakes =
+            format!("commits/{sha}/check-runs?check_name={}&filter=all&per_page=100", encoded(name));
+        let created = self.retrying(|is_again| {
+            if is_again {
+                let listed = self.send_once(&Method::GET, &self.route(&namesakes), None)?.body;
+                let mut checks = listed["check_runs"].as_array().into_iter().flatten();
+                if let Some(own) = checks.find(|check| check["external_id"] == *tag) {
+                    return Ok(own.clone());
+                }
+            }
+            Ok(self.send_once(&Method::POST, &self.route("check-runs"), Some(&fields))?.body)
+        })?;
+        created["id"].as_u64().map(CheckId).ok_or_else(|| lacks("id"))
     }
+}
+
+fn annotation(annotation: &Annotation) -> Value {
+    json!({
+        "path": annotation.file,
+        "start_line": annotation.line,
+        "end_line": annotation.line,
+        "annotation_level": "failure",
+        "title": one_line(&annotation.title, MAX_TITLE_CHARS),
+        "message": annotation.short_message(),
+    })
 }
 
 /// GitHub refuses a status whose description is too long or holds a four-byte character.

@@ -5,9 +5,11 @@
 
 mod comment;
 mod gate;
+mod pulls;
+mod retry;
 mod site;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::time::{Duration, Instant};
 
 use http::{HeaderMap, Method, StatusCode};
@@ -27,8 +29,7 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const TIMEOUT_ONCE_CANCELLED: Duration = Duration::from_secs(2);
 /// The limit of all requests together, once cancelled.
 const GRACE: Duration = Duration::from_secs(7);
-const RETRY_WAITS: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
-const LONGEST_RETRY_WAIT: Duration = Duration::from_secs(60);
+const MAX_PAGES: u32 = 100;
 
 /// The API of one repository.
 pub struct Api {
@@ -41,6 +42,10 @@ pub struct Api {
     repository: String,
     cancelled: Cancelled,
     cancelled_at: OnceCell<Instant>,
+    /// How much longer it may wait between attempts.
+    patience: Cell<Duration>,
+    /// The pause that the last answer asked for.
+    asked_wait: Cell<Option<Duration>>,
 }
 
 struct Reply {
@@ -82,38 +87,41 @@ impl Api {
             repository: context.repository.clone(),
             cancelled,
             cancelled_at: OnceCell::new(),
+            patience: Cell::new(retry::PATIENCE),
+            asked_wait: Cell::new(None),
         })
     }
 
-    /// The commit that a pull request proposes now.
-    pub fn pull_request_head(&self, number: u64) -> Result<String, Error> {
-        let pull = self.get(&format!("pulls/{number}"))?.body;
-        pull["head"]["sha"].as_str().map(str::to_owned).ok_or_else(|| lacks("head.sha"))
-    }
-
     fn route(&self, path: &str) -> String {
-        format!("{}/repos/{}/{path}", self.root, self.repository)
+        format!("{}/repos/{}/{path}", self.root, self.repository).trim_end_matches('/').to_owned()
     }
 
     fn get(&self, path: &str) -> Result<Reply, Error> {
         self.send_with_retries(&Method::GET, &self.route(path), None)
     }
 
-    /// For requests that do no harm when they arrive twice.
-    fn send_with_retries(&self, method: &Method, route: &str, body: Option<&Value>) -> Result<Reply, Error> {
-        for usual_wait in RETRY_WAITS {
-            let answer = self.exchange(method, route, body);
-            let wait = answer.as_ref().ok().and_then(Reply::retry_after).unwrap_or(usual_wait);
-            match answer.and_then(|reply| self.accept(reply)) {
-                Err(Error::Unavailable(_)) if wait <= LONGEST_RETRY_WAIT && self.pause(wait) => {}
-                result => return result,
+    /// The items on all the pages of a list. `path` has a `?` already.
+    fn list(&self, path: &str) -> Result<Vec<Value>, Error> {
+        let (mut items, separator) = (Vec::new(), if path.ends_with('?') { "" } else { "&" });
+        for page in 1..=MAX_PAGES {
+            let reply = self.get(&format!("{path}{separator}per_page=100&page={page}"))?;
+            items.extend(reply.body.as_array().ok_or_else(|| lacks("list"))?.iter().cloned());
+            if !reply.header("link").is_some_and(|links| links.contains("rel=\"next\"")) {
+                return Ok(items);
             }
         }
-        self.send_once(method, route, body)
+        Err(Error::Invalid(format!("a list has more than {MAX_PAGES} pages")))
+    }
+
+    /// For requests that do no harm when they arrive twice.
+    fn send_with_retries(&self, method: &Method, route: &str, body: Option<&Value>) -> Result<Reply, Error> {
+        self.retrying(|_| self.send_once(method, route, body))
     }
 
     fn send_once(&self, method: &Method, route: &str, body: Option<&Value>) -> Result<Reply, Error> {
-        self.accept(self.exchange(method, route, body)?)
+        let reply = self.exchange(method, route, body);
+        self.asked_wait.set(reply.as_ref().ok().and_then(Reply::asked_wait));
+        self.accept(reply?)
     }
 
     fn exchange(&self, method: &Method, route: &str, body: Option<&Value>) -> Result<Reply, Error> {
@@ -151,20 +159,13 @@ impl Api {
         }
         let reason = reply.body["message"].as_str().or(reply.status.canonical_reason()).unwrap_or_default();
         let said = self.token.redact(&format!("GitHub answered {} ({reason})", reply.status.as_u16()));
-        // Only its message tells a secondary rate limit from a denial.
-        let rate_limited = reason.to_lowercase().contains("rate limit");
         Err(match reply.status.as_u16() {
             401 => Error::Invalid(format!("{said}; check the `github-token` input")),
-            403 if !rate_limited => Error::Denied,
+            403 if !reply.is_rate_limit() => Error::Denied,
             404 => Error::NotFound,
             403 | 429 | 500.. => Error::Unavailable(said),
             _ => Error::Invalid(said),
         })
-    }
-
-    /// Waits, and returns false as soon as the job is cancelled.
-    fn pause(&self, wait: Duration) -> bool {
-        self.runtime.block_on(async { timeout(wait, self.cancellation()).await.is_err() })
     }
 
     async fn cancellation(&self) {
@@ -178,13 +179,11 @@ impl Reply {
     fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
+}
 
-    fn retry_after(&self) -> Option<Duration> {
-        let asked =
-            self.header("retry-after").and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
-        // GitHub asks for a minute's pause after a rate limit that names no time.
-        asked.or(matches!(self.status.as_u16(), 403 | 429).then_some(LONGEST_RETRY_WAIT))
-    }
+/// As a value in a query.
+fn encoded(text: &str) -> String {
+    percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string()
 }
 
 fn lacks(field: &str) -> Error {

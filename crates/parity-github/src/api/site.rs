@@ -3,7 +3,7 @@
 use http::Method;
 
 use super::Api;
-use crate::{BranchPath, Context, Error};
+use crate::{BranchPath, Error};
 
 #[derive(Debug, Clone)]
 pub struct Site {
@@ -16,8 +16,8 @@ pub struct Site {
 
 impl Site {
     /// The settings of most sites on github.com, for a token that may not read the real ones.
-    pub fn usual(context: &Context, branch: &str) -> Self {
-        let names = context.repository.split_once('/').filter(|_| context.server_url == "https://github.com");
+    pub fn usual(server_url: &str, repository: &str, branch: &str) -> Self {
+        let names = repository.split_once('/').filter(|_| server_url == "https://github.com");
         let url = names.map(|(owner, name)| {
             let host = format!("{}.github.io", owner.to_lowercase());
             if name.eq_ignore_ascii_case(&host) {
@@ -29,12 +29,16 @@ impl Site {
         Self { public: true, url, source: Some((branch.to_owned(), String::new())) }
     }
 
+    pub fn is_deployed_by_a_workflow(&self) -> bool {
+        self.source.is_none()
+    }
+
     /// Where `folder` of `branch` is served, if it is.
     pub fn url_of(&self, branch: &str, folder: &BranchPath) -> Option<String> {
         let (_, root) = self.source.as_ref().filter(|(source, _)| source == branch)?;
-        let folder = folder.as_str();
-        let served = if root.is_empty() { folder } else { folder.strip_prefix(root)?.strip_prefix('/')? };
-        Some(format!("{}/{served}/", self.url.as_ref()?.trim_end_matches('/')))
+        let folder = format!("/{folder}/");
+        let served = if root.is_empty() { &folder } else { folder.strip_prefix(&format!("/{root}"))? };
+        served.starts_with('/').then_some(format!("{}{served}", self.url.as_ref()?.trim_end_matches('/')))
     }
 }
 
@@ -58,7 +62,7 @@ impl Api {
         match self.get("pages/builds/latest") {
             Ok(latest) if latest.body["commit"] == commit => Ok(()),
             Ok(_) | Err(Error::NotFound) => {
-                self.send_once(&Method::POST, &self.route("pages/builds"), None).map(drop)
+                self.send_with_retries(&Method::POST, &self.route("pages/builds"), None).map(drop)
             }
             Err(error) => Err(error),
         }
@@ -70,17 +74,8 @@ mod tests {
     use super::*;
 
     fn usual_url(server_url: &str, repository: &str) -> Option<String> {
-        let context = Context {
-            repository: repository.to_owned(),
-            server_url: server_url.to_owned(),
-            api_url: String::new(),
-            sha: String::new(),
-            head_sha: String::new(),
-            pull_request: None,
-            private: false,
-            run_id: None,
-        };
-        Site::usual(&context, "gh-pages").url_of("gh-pages", &BranchPath::new("parity/pr/7").unwrap())
+        Site::usual(server_url, repository, "gh-pages")
+            .url_of("gh-pages", &BranchPath::new("parity/pr/7").unwrap())
     }
 
     #[test]

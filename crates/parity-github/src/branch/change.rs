@@ -1,9 +1,6 @@
 //! One commit to the Pages branch, as a stream for `git fast-import`.
 
 use std::io::Write;
-use std::path::Path;
-
-use walkdir::WalkDir;
 
 use super::{BranchPath, Snapshot};
 use crate::Error;
@@ -12,20 +9,19 @@ const COMMITTER: &str = "github-actions[bot] <41898282+github-actions[bot]@users
 /// Without it, Pages passes the site through Jekyll.
 const NO_JEKYLL: &str = ".nojekyll";
 
-pub struct Change<'a> {
+pub struct Change {
     pub message: String,
-    /// The folder on the branch that is replaced as a whole.
-    pub folder: &'a BranchPath,
-    /// The folder on disk whose regular files replace it.
-    pub content: &'a Path,
-    /// A folder above `folder`, and the `index.html` that it gets.
-    pub index: (&'a BranchPath, String),
+    /// Folders that go as a whole, before the `files` are written.
+    pub removed: Vec<BranchPath>,
+    pub files: Vec<(BranchPath, Vec<u8>)>,
 }
 
-impl Change<'_> {
+impl Change {
     pub(super) fn to_stream(&self, reference: &str, base: &Snapshot<'_>) -> Result<Vec<u8>, Error> {
         // git would silently replace it with a folder, though it is somebody else's.
-        if let Some(obstacle) = self.folder.parents().find(|parent| base.has(parent)) {
+        let is_obstacle =
+            |parent: &&str| base.has(parent) && self.removed.iter().all(|it| it.as_str() != *parent);
+        if let Some(obstacle) = self.files.iter().flat_map(|(path, _)| path.parents()).find(is_obstacle) {
             return Err(Error::Invalid(format!(
                 "`{obstacle}` on the branch is a file or a link, not a folder; remove it or choose another `pages-dir`"
             )));
@@ -36,30 +32,16 @@ impl Change<'_> {
         if let Some(parent) = &base.commit {
             writeln!(stream, "from {parent}")?;
         }
-        writeln!(stream, "D {}", self.folder)?;
-        for entry in WalkDir::new(self.content) {
-            let entry = entry.map_err(std::io::Error::from)?;
-            if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(self.content)) {
-                write_file(
-                    &mut stream,
-                    &format!("{}/{}", self.folder, name.display()),
-                    &std::fs::read(entry.path())?,
-                )?;
-            }
+        for folder in &self.removed {
+            writeln!(stream, "D {folder}")?;
         }
-        let (index_folder, index) = &self.index;
-        write_file(&mut stream, &format!("{index_folder}/index.html"), index.as_bytes())?;
-        if !base.has(NO_JEKYLL) {
-            write_file(&mut stream, NO_JEKYLL, b"")?;
+        let files = self.files.iter().map(|(path, content)| (path.as_str(), &content[..]));
+        for (path, content) in files.chain((!base.has(NO_JEKYLL)).then_some((NO_JEKYLL, &[][..]))) {
+            writeln!(stream, "M 100644 inline {path}")?;
+            write_data(&mut stream, content)?;
         }
         Ok(stream)
     }
-}
-
-fn write_file(stream: &mut Vec<u8>, path: &str, content: &[u8]) -> std::io::Result<()> {
-    let quoted = path.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-    writeln!(stream, "M 100644 inline \"{quoted}\"")?;
-    write_data(stream, content)
 }
 
 fn write_data(stream: &mut Vec<u8>, content: &[u8]) -> std::io::Result<()> {

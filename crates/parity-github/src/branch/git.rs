@@ -12,19 +12,34 @@ use tempfile::TempDir;
 use crate::{Cancelled, Error, Token};
 
 const TIMEOUT: Duration = Duration::from_secs(300);
+const FETCH_WAITS: [Duration; 2] = [Duration::from_millis(300), Duration::from_secs(1)];
+pub(super) const REMOTE: &str = "origin";
 
 pub(super) struct Git {
+    url: String,
     folder: TempDir,
     token: Token,
     cancelled: Cancelled,
 }
 
 impl Git {
-    pub(super) fn init(token: &Token, cancelled: Cancelled) -> Result<Self, Error> {
+    pub(super) fn init(url: String, token: &Token, cancelled: Cancelled) -> Result<Self, Error> {
         let folder = tempfile::Builder::new().prefix("parity-pages-").tempdir()?;
-        let git = Self { folder, token: token.clone(), cancelled };
+        let git = Self { url, folder, token: token.clone(), cancelled };
         git.run(&["init", "--quiet", "--bare", "--template="], b"")?;
         Ok(git)
+    }
+
+    /// Leaves out every file that is not asked for by its id. An absent branch is [`Error::NotFound`].
+    pub(super) fn fetch(&self, args: &[&str], input: &[u8]) -> Result<(), Error> {
+        let fetch = [&["fetch", "--quiet", "--no-tags", "--filter=blob:none", REMOTE], args].concat();
+        for wait in FETCH_WAITS {
+            match self.run(&fetch, input) {
+                Err(Error::Unavailable(_)) => std::thread::sleep(wait),
+                result => return result.map(drop),
+            }
+        }
+        self.run(&fetch, input).map(drop)
     }
 
     /// Returns what git printed. Files stand in for pipes, so that nothing here can block.
@@ -44,6 +59,8 @@ impl Git {
         let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
         Err(if mentions(&["returned error: 403"]) {
             Error::Denied
+        } else if mentions(&["couldn't find remote ref"]) {
+            Error::NotFound
         } else if mentions(&["could not read Username", "Authentication failed"]) {
             Error::Invalid("the git server refused the token; check the `github-token` input".to_owned())
         } else {
@@ -67,6 +84,9 @@ impl Git {
             ("http.lowSpeedLimit", "1"),
             ("http.lowSpeedTime", "30"),
             ("maintenance.auto", "false"),
+            ("remote.origin.url", &self.url),
+            // Nothing that is here spares a download of single files, and offering it could hide them.
+            ("fetch.negotiationAlgorithm", "noop"),
         ];
         for (index, (key, value)) in settings.iter().enumerate() {
             command

@@ -1,6 +1,7 @@
-//! Commits to the Pages branch, beside other publishers.
+//! Reads the Pages branch and commits to it, beside other publishers.
 //!
-//! The branch is never checked out, so no link on it is followed and no file on it is run.
+//! The branch is never checked out, so no link on it is followed and no file on it is run. Only the
+//! files that are read are downloaded.
 
 mod change;
 mod git;
@@ -17,13 +18,12 @@ pub use snapshot::Snapshot;
 use crate::{Cancelled, Context, Error, Token};
 
 /// Each lost race is another publisher's success, so this many at once all land.
-const MAX_RACES: u64 = 32;
+const MAX_RACES: u64 = 64;
 const MAX_FAULTS: u64 = 3;
 const FETCHED: &str = "refs/parity/fetched";
 
 pub struct Branch {
     git: Git,
-    remote: String,
     reference: String,
 }
 
@@ -35,54 +35,52 @@ impl Branch {
         cancelled: Cancelled,
     ) -> Result<Self, Error> {
         Ok(Self {
-            git: Git::init(token, cancelled)?,
-            remote: format!("{}.git", context.repository_url()),
+            git: Git::init(format!("{}.git", context.repository_url()), token, cancelled)?,
             reference: format!("refs/heads/{name}"),
         })
     }
 
-    /// Pushes the change that `plan` makes for the branch's tip, and returns its commit.
+    pub fn tip(&self) -> Result<Snapshot<'_>, Error> {
+        let refspec = format!("+{}:{FETCHED}", self.reference);
+        let commit = match self.git.fetch(&["--depth=1", &refspec], b"") {
+            Ok(()) => Some(self.resolve(FETCHED)?),
+            Err(Error::NotFound) => None,
+            Err(error) => return Err(error),
+        };
+        Snapshot::at(&self.git, commit)
+    }
+
+    /// Pushes the change that `plan` makes for `tip`, and returns the branch as it then is.
     ///
     /// When another publisher gets there first, `plan` is asked again about the new tip. It may
     /// answer `None` to leave the branch as it is.
     pub fn publish<'a>(
-        &self,
-        plan: impl Fn(&Snapshot<'_>) -> Result<Option<Change<'a>>, Error>,
-    ) -> Result<Option<String>, Error> {
-        let mut base = self.fetch()?;
+        &'a self,
+        mut tip: Snapshot<'a>,
+        mut plan: impl FnMut(&Snapshot<'_>) -> Result<Option<Change>, Error>,
+    ) -> Result<Snapshot<'a>, Error> {
         let (mut races, mut faults) = (0, 0);
         loop {
-            let Some(change) = plan(&base)? else { return Ok(None) };
+            let Some(change) = plan(&tip)? else { return Ok(tip) };
             let draft = format!("refs/parity/draft-{}", races + faults);
             self.git
-                .run(&["fast-import", "--quiet", "--date-format=now"], &change.to_stream(&draft, &base)?)?;
-            let refspec = format!("{draft}:{}", self.reference);
-            let refusal = match self.git.run(&["push", "--quiet", "--", &self.remote, &refspec], b"") {
-                Ok(_) => return self.resolve(&draft).map(Some),
+                .run(&["fast-import", "--quiet", "--date-format=now"], &change.to_stream(&draft, &tip)?)?;
+            // A thin pack is made against the old files, which would have to be downloaded.
+            let push = ["push", "--quiet", "--no-thin", git::REMOTE, &format!("{draft}:{}", self.reference)];
+            let refusal = match self.git.run(&push, b"") {
+                Ok(_) => return Snapshot::at(&self.git, Some(self.resolve(&draft)?)),
                 Err(refusal @ Error::Unavailable(_)) => refusal,
                 Err(error) => return Err(error),
             };
-            std::thread::sleep(Duration::from_millis(fastrand::u64(
-                50..=(200 * (1 + races + faults)).min(1000),
-            )));
-            let tip = self.fetch()?;
-            *(if tip.commit == base.commit { &mut faults } else { &mut races }) += 1;
+            let longest_pause = (200 * (1 + races + faults)).min(2000);
+            std::thread::sleep(Duration::from_millis(fastrand::u64(50..=longest_pause)));
+            let new_tip = self.tip()?;
+            *(if new_tip.commit == tip.commit { &mut faults } else { &mut races }) += 1;
             if races == MAX_RACES || faults == MAX_FAULTS {
                 return Err(refusal);
             }
-            base = tip;
+            tip = new_tip;
         }
-    }
-
-    fn fetch(&self) -> Result<Snapshot<'_>, Error> {
-        let refspec = format!("+{}:{FETCHED}", self.reference);
-        let fetch = ["fetch", "--quiet", "--no-tags", "--depth=1", "--", &self.remote, &refspec];
-        let commit = match self.git.run(&fetch, b"") {
-            Ok(_) => Some(self.resolve(FETCHED)?),
-            Err(Error::Unavailable(said)) if said.contains("couldn't find remote ref") => None,
-            Err(error) => return Err(error),
-        };
-        Snapshot::at(&self.git, commit)
     }
 
     fn resolve(&self, reference: &str) -> Result<String, Error> {

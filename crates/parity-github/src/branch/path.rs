@@ -27,12 +27,6 @@ impl BranchPath {
         Self(format!("{self}/{other}"))
     }
 
-    /// The folder of a pull request: `self/pr/<number>`.
-    #[must_use]
-    pub fn for_pull_request(&self, number: u64) -> Self {
-        Self(format!("{self}/pr/{number}"))
-    }
-
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -1,6 +1,6 @@
 //! What the Pages branch holds at one commit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::BranchPath;
 use super::git::Git;
@@ -35,22 +35,45 @@ impl<'a> Snapshot<'a> {
         Ok(Self { git, commit, leaves })
     }
 
-    /// Every regular file called `name` below `folder`: the path of its own folder, and its content.
-    pub fn files_named(&self, folder: &BranchPath, name: &str) -> Result<Vec<(BranchPath, Vec<u8>)>, Error> {
-        let (prefix, suffix) = (format!("{folder}/"), format!("/{name}"));
+    /// The regular files below `folder` that are `wanted`, by their paths from there.
+    pub fn files(
+        &self,
+        folder: &BranchPath,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<(BranchPath, Vec<u8>)>, Error> {
+        let prefix = format!("{folder}/");
         let found: Vec<_> = (self.leaves.iter())
-            .filter(|(path, leaf)| leaf.is_file && path.starts_with(&prefix))
-            .filter_map(|(path, leaf)| Some((BranchPath::new(path.strip_suffix(&suffix)?)?, &leaf.object)))
+            .filter(|(_, leaf)| leaf.is_file)
+            .filter_map(|(path, leaf)| Some((path.strip_prefix(&prefix).filter(|path| wanted(path))?, leaf)))
+            .filter_map(|(path, leaf)| Some((BranchPath::new(path)?, leaf.object.as_str())))
             .collect();
+        self.download(found.iter().map(|(_, object)| *object))?;
         let request: String = found.iter().map(|(_, object)| format!("{object}\n")).collect();
         let answer = self.git.run(&["cat-file", "--batch=%(objectsize)"], request.as_bytes())?;
         let mut rest = answer.as_slice();
         let read = |(path, _)| {
-            let content = take_object(&mut rest)
-                .ok_or_else(|| Error::Invalid(format!("git cannot read {path}/{name}")))?;
+            let content =
+                take_object(&mut rest).ok_or_else(|| Error::Invalid(format!("git cannot read {path}")))?;
             Ok((path, content.to_vec()))
         };
         found.into_iter().map(read).collect()
+    }
+
+    /// All at once, since git would fetch each on its own as it is read.
+    fn download<'o>(&self, objects: impl Iterator<Item = &'o str>) -> Result<(), Error> {
+        let listing =
+            self.git.run(&["cat-file", "--batch-all-objects", "--batch-check=%(objectname)"], b"")?;
+        let present: HashSet<_> = listing.split(|byte| *byte == b'\n').collect();
+        let absent = objects.filter(|object| !present.contains(object.as_bytes()));
+        let request: String = absent.map(|object| format!("{object}\n")).collect();
+        if request.is_empty() {
+            return Ok(());
+        }
+        self.git.fetch(&["--no-write-fetch-head", "--stdin"], request.as_bytes())
+    }
+
+    pub fn commit(&self) -> Option<&str> {
+        self.commit.as_deref()
     }
 
     pub(super) fn has(&self, path: &str) -> bool {

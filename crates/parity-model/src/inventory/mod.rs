@@ -13,6 +13,7 @@ use crate::report::RowReport;
 use crate::{Diagnostic, suggest};
 
 pub use append::{NewRow, Sheet};
+pub use source_ref::{SourcePlace, source_places};
 pub use watch::{History, Watch};
 
 const COLUMNS: [&str; 8] =

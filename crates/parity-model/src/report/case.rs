@@ -311,7 +311,9 @@ impl CaseTally {
     }
 
     pub fn total(&self) -> usize {
-        self.matched + self.waived + self.diverged + self.unproven + self.covered + self.skipped
+        let kinds = [self.matched, self.waived, self.diverged, self.unproven, self.covered, self.skipped];
+        // A saved report may hold any numbers.
+        kinds.into_iter().fold(0, usize::saturating_add)
     }
 
     /// The cases that were to be compared and were not skipped.

@@ -1,7 +1,7 @@
 //! What a report says about how artifacts were compared: rules, traces and observations.
 
 use deepsize::DeepSizeOf;
-use parity_diff::TraceSummary;
+use parity_diff::{Neighbour, TraceSummary};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,20 @@ pub struct Trace {
     /// The path of the earliest difference that blocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_divergence: Option<String>,
+    /// The record that has it, between its neighbours on the same side.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub context: Vec<TraceRecord>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+pub struct TraceRecord {
+    /// As in a path.
+    pub index: usize,
+    /// The start of its JSON, without what is ignored.
+    pub text: String,
+    /// On the record that diverges: the side that all these are from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diverges_on: Option<crate::Which>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
@@ -77,11 +91,17 @@ impl Trace {
     pub fn of(target: &str, summary: &TraceSummary) -> Self {
         let [legacy, candidate] = [0, 1]
             .map(|side| TraceSide { records: summary.records[side], sha256: summary.sha256[side].clone() });
+        let record = |record: &Neighbour| TraceRecord {
+            index: record.index,
+            text: record.text.clone(),
+            diverges_on: record.diverges_on.map(|side| crate::Which::BOTH[side]),
+        };
         Self {
             target: target.to_owned(),
             legacy,
             candidate,
             first_divergence: summary.first_divergence.clone(),
+            context: summary.context.iter().map(record).collect(),
         }
     }
 }

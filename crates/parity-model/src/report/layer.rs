@@ -12,6 +12,9 @@ pub struct LayerReport {
     /// The sentence that this layer proves.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub property: Option<String>,
+    /// The programs and the variables that it needs, in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
     /// Why the layer did not pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -196,6 +199,6 @@ impl TestCounts {
     }
 
     pub fn total(&self) -> usize {
-        self.passed + self.failed + self.skipped
+        self.passed.saturating_add(self.failed).saturating_add(self.skipped)
     }
 }

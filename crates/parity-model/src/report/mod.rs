@@ -19,7 +19,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use case::{CaseInput, CaseReport, CaseStatus, CaseTally, Ledger, SideRun, Tier};
-pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceSide};
+pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceRecord, TraceSide};
 pub use difference::{Difference, DifferenceKind, Encoding, Lines};
 pub use inventory::{
     Coverage, Downgrade, Evidence, InventoryChanges, InventoryReport, Proof, RowReport, SubsystemCoverage,
@@ -41,6 +41,15 @@ pub struct Report {
     pub verdict: Verdict,
     /// The commit that was checked out; null outside a git repository.
     pub commit: Option<String>,
+    /// That commit's parents. The second of a pull request's test merge is its head.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parents: Vec<String>,
+    /// The repository's page on the web, for links to its files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
+    /// The project root within the repository; left out when it is the top.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub folder: String,
     /// Whether the work tree differed from that commit when the run began.
     pub dirty: bool,
     /// A digest of the config, the scenario files, their fixtures, the inventory, the waivers, the frozen
@@ -90,11 +99,24 @@ pub struct Report {
     pub base: Option<Base>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// The path and the JSON of each field that a saved report has and this version does not know.
+    #[serde(skip)]
+    pub unknown_fields: Vec<(String, String)>,
 }
 
 impl Report {
     pub fn tally(&self) -> CaseTally {
         CaseTally::of(&self.cases)
+    }
+
+    pub fn coverage_rate(&self) -> Option<f64> {
+        self.inventory.as_ref().map(|inventory| inventory.coverage.rate)
+    }
+
+    /// `file` is relative to the project root. `None` for one outside the repository.
+    pub fn path_in_repository(&self, file: &str) -> Option<String> {
+        let path = crate::paths::confine(&std::path::Path::new(&self.folder).join(file))?;
+        Some(path.to_string_lossy().into_owned()).filter(|path| !path.is_empty())
     }
 
     pub fn waivers(&self) -> impl Iterator<Item = &WaiverReport> {
@@ -154,7 +176,7 @@ pub enum Subject {
 }
 
 /// A line in one of the project's files.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
 pub struct SourceLine {
     /// Relative to the project root.
     pub file: String,

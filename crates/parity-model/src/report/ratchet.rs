@@ -118,6 +118,9 @@ pub struct CaseDifference {
 #[serde(default)]
 pub struct Base {
     pub commit: Option<String>,
+    /// The base's own figures.
+    pub parity_rate: Option<f64>,
+    pub inventory_coverage: Option<f64>,
     pub new: usize,
     pub changed: usize,
     pub known: usize,

@@ -2,86 +2,104 @@
 
 /// A page is closed once it has this much text, so that a browser can always open it.
 const PAGE_BYTES: usize = 400 << 10;
+const TABLE_END: &str = "</tbody></table></div>\n\n";
 
-pub(super) struct Page {
-    pub(super) title: String,
-    /// The file's name without its ending.
-    pub(super) name: String,
-    pub(super) text: String,
-    /// Whether it goes on with the chapter of the page before it.
-    pub(super) is_continuation: bool,
+pub(crate) struct Page {
+    pub(crate) title: String,
+    /// The file's path without its ending.
+    pub(crate) name: String,
+    pub(crate) text: String,
 }
 
-pub(super) struct Chapter {
-    pages: Vec<Page>,
-    /// What begins and ends the table that is open, which a page break repeats.
-    table: Option<(String, &'static str)>,
+pub(crate) struct Chapter {
+    pub(crate) title: &'static str,
+    pub(crate) name: &'static str,
+    /// How many things it lists, for its tab.
+    pub(crate) count: Option<usize>,
+    texts: Vec<String>,
+    /// What begins the table that is open, which a page break repeats.
+    table: Option<String>,
 }
 
 impl Chapter {
-    /// `title` is our own text, and is not escaped.
-    pub(super) fn new(title: &str, name: &str) -> Self {
-        let first = Page {
-            title: title.to_owned(),
-            name: name.to_owned(),
-            text: format!("# {title}\n\n"),
-            is_continuation: false,
-        };
-        Self { pages: vec![first], table: None }
+    pub(crate) fn new(title: &'static str, name: &'static str) -> Self {
+        Self { title, name, count: None, texts: vec![String::new()], table: None }
+    }
+
+    pub(crate) fn counting(self, count: usize) -> Self {
+        Self { count: Some(count), ..self }
     }
 
     /// Adds a block, and returns the address of the page that it landed on.
-    pub(super) fn block(&mut self, block: &str) -> String {
+    pub(crate) fn block(&mut self, block: &str) -> String {
         self.close_table();
-        let page = self.page_with_room();
-        page.text.extend([block.trim_end(), "\n\n"]);
-        format!("{}.html", page.name)
+        self.add(block, "\n\n")
     }
 
     /// Begins a table whose rows are to follow. `columns` are our own text.
-    pub(super) fn table(&mut self, columns: &[&str]) {
-        self.close_table();
-        let head = format!(
-            "<div class=\"table-wrapper\"><table>\n<thead><tr><th>{}</th></tr></thead><tbody>\n",
-            columns.join("</th><th>")
-        );
-        self.page_with_room().text.push_str(&head);
-        self.table = Some((head, "</tbody></table></div>\n\n"));
+    pub(crate) fn table(&mut self, columns: &[&str]) {
+        self.open_table("stacked", columns);
+    }
+
+    /// A table that the reader can filter and sort.
+    pub(crate) fn sortable_table(&mut self, columns: &[&str]) {
+        self.open_table("stacked sortable", columns);
     }
 
     /// Adds a row, and returns the address of the page that it landed on.
-    pub(super) fn row(&mut self, row: &str) -> String {
-        let page = self.page_with_room();
-        page.text.extend([row.trim_end(), "\n"]);
-        format!("{}.html", page.name)
+    pub(crate) fn row(&mut self, row: &str) -> String {
+        self.add(row, "\n")
     }
 
-    pub(super) fn into_pages(mut self) -> Vec<Page> {
+    /// Each page begins with `top`, and with links to the chapter's other pages.
+    pub(crate) fn into_pages(mut self, top: &str) -> Vec<Page> {
         self.close_table();
-        self.pages
+        let count = self.texts.len();
+        let texts = std::mem::take(&mut self.texts).into_iter().zip(1..);
+        let page = |(text, number): (String, usize)| {
+            let link = |other| match other {
+                _ if other == number => format!(" <b>{other}</b>"),
+                _ => format!(" <a href=\"{}.html\">{other}</a>", self.page_name(other)),
+            };
+            let pager = (count > 1).then(|| {
+                format!("<p class=\"pager\">Page{}</p>\n\n", (1..=count).map(link).collect::<String>())
+            });
+            let title =
+                if number == 1 { self.title.to_owned() } else { format!("{}, page {number}", self.title) };
+            let text = format!("{}\n\n{}{text}", top.trim_end(), pager.unwrap_or_default());
+            Page { title, name: self.page_name(number), text }
+        };
+        texts.map(page).collect()
+    }
+
+    fn page_name(&self, number: usize) -> String {
+        if number == 1 { self.name.to_owned() } else { format!("{}-{number}", self.name) }
+    }
+
+    fn open_table(&mut self, class: &str, columns: &[&str]) {
+        let head = format!(
+            "<div class=\"table-wrapper\"><table class=\"{class}\">\n<thead><tr><th>{}</th></tr></thead><tbody>\n",
+            columns.join("</th><th>")
+        );
+        self.close_table();
+        self.add(&head, "\n");
+        self.table = Some(head);
     }
 
     fn close_table(&mut self) {
-        if let (Some((_, end)), Some(page)) = (self.table.take(), self.pages.last_mut()) {
-            page.text.push_str(end);
+        if let (Some(_), Some(text)) = (self.table.take(), self.texts.last_mut()) {
+            text.push_str(TABLE_END);
         }
     }
 
-    fn page_with_room(&mut self) -> &mut Page {
-        let count = self.pages.len();
-        if self.pages[count - 1].text.len() >= PAGE_BYTES {
-            let (head, end) = self.table.clone().unwrap_or_default();
-            self.pages[count - 1].text.push_str(end);
-            let title = format!("{}, page {}", self.pages[0].title, count + 1);
-            let name = format!("{}-{}", self.pages[0].name, count + 1);
-            self.pages.push(Page {
-                text: format!("# {title}\n\n{head}"),
-                title,
-                name,
-                is_continuation: true,
-            });
+    fn add(&mut self, part: &str, end: &str) -> String {
+        if self.texts.last().is_some_and(|text| text.len() >= PAGE_BYTES) {
+            let head = self.table.clone();
+            self.close_table();
+            self.texts.push(head.clone().unwrap_or_default());
+            self.table = head;
         }
-        let last = self.pages.len() - 1;
-        &mut self.pages[last]
+        self.texts.last_mut().into_iter().for_each(|text| text.extend([part.trim_end(), end]));
+        format!("{}.html", self.page_name(self.texts.len()))
     }
 }

@@ -85,6 +85,7 @@ impl Run<'_> {
         let heading = LayerReport {
             name: layer.name.clone(),
             property: layer.property.clone(),
+            needs: layer.conditions.needs.iter().map(|need| need.what.to_string()).collect(),
             duration_ms: milliseconds(started.elapsed()),
             ..LayerReport::default()
         };

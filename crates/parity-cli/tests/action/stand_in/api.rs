@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::remote::git_command;
-use super::{REPOSITORY, Request, Response, State, TOKEN};
+use super::remote::{git, git_command};
+use super::{CONTRIBUTOR, REPOSITORY, Request, Response, State, TOKEN};
 
 type Answer = Result<Response, Response>;
 
@@ -26,10 +26,13 @@ pub(super) fn answer(state: &mut State, request: &Request) -> Answer {
         valid(body["query"].as_str().is_some_and(|query| query.contains("viewer")), "query")?;
         return Ok(Response::json(200, &json!({ "data": { "viewer": { "login": state.login } } })));
     }
+    if request.path == format!("{rest}/repos/{REPOSITORY}") {
+        return Ok(Response::json(200, &json!({ "private": false, "default_branch": "main" })));
+    }
     let route = request.path.strip_prefix(&format!("{rest}/repos/{REPOSITORY}/")).ok_or_else(not_found)?;
     let route: Vec<_> = route.split('/').collect();
     let scope = match route[0] {
-        "check-runs" => "checks",
+        "check-runs" | "commits" => "checks",
         "issues" => "pull-requests",
         "pulls" => "contents",
         other => other,
@@ -41,9 +44,29 @@ pub(super) fn answer(state: &mut State, request: &Request) -> Answer {
         ("POST", ["check-runs"]) => create_check(state, &body),
         ("PATCH", ["check-runs", id]) => update_check(find(&mut state.checks, id)?, &body, 200),
         ("POST", ["statuses", sha]) => create_status(state, sha, body),
+        ("GET", ["check-runs", id]) => Ok(Response::json(200, find(&mut state.checks, id)?)),
+        ("GET", ["commits", sha, "check-runs"]) => {
+            let is_wanted = |check: &&Value| {
+                check["head_sha"] == *sha
+                    && check["name"].as_str() == request.parameter("check_name").as_deref()
+            };
+            Ok(Response::json(
+                200,
+                &json!({ "check_runs": state.checks.iter().filter(is_wanted).collect::<Vec<_>>() }),
+            ))
+        }
+        ("GET", ["pulls"]) => {
+            let (wanted, head) =
+                (request.parameter("state").unwrap_or("open".to_owned()), request.parameter("head"));
+            let is_wanted = |pull: &Value| {
+                (wanted == "all" || pull["state"] == wanted)
+                    && head.as_ref().is_none_or(|head| pull["head"]["label"] == *head)
+            };
+            Ok(Response::json(200, &pulls(state).into_iter().filter(is_wanted).collect()))
+        }
         ("GET", ["pulls", number]) => {
-            let head = resolve(state, &format!("refs/pull/{number}/head")).ok_or_else(not_found)?;
-            Ok(Response::json(200, &json!({ "state": "open", "head": { "sha": head } })))
+            let pull = pulls(state).into_iter().find(|pull| pull["number"].as_u64() == number.parse().ok());
+            Ok(Response::json(200, &pull.ok_or_else(not_found)?))
         }
         ("GET", ["issues", number, "comments"]) => Ok(list_comments(state, number, request)),
         ("POST", ["issues", number, "comments"]) => {
@@ -71,6 +94,23 @@ pub(super) fn answer(state: &mut State, request: &Request) -> Answer {
     }
 }
 
+fn pulls(state: &State) -> Vec<Value> {
+    let heads = git(
+        &state.remote,
+        &["for-each-ref", "--format=%(refname:lstrip=2)/%(objectname)", "refs/pull/*/head"],
+    );
+    let pull = |line: &str| {
+        let (number, sha) = line.split_once("/head/").unwrap();
+        let (branch, number) = (format!("work/{number}"), number.parse().unwrap());
+        json!({
+            "number": number, "title": "From a fork", "state": if state.closed.contains(&number) { "closed" } else { "open" },
+            "head": { "sha": sha, "label": format!("{CONTRIBUTOR}:{branch}"), "ref": branch, "user": { "login": CONTRIBUTOR } },
+            "base": { "ref": "main" },
+        })
+    };
+    heads.lines().map(pull).collect()
+}
+
 fn create_check(state: &mut State, body: &Value) -> Answer {
     valid(body["name"].is_string(), "name")?;
     valid(body["head_sha"].as_str().is_some_and(|sha| is_commit(state, sha)), "head_sha")?;
@@ -90,6 +130,14 @@ fn update_check(check: &mut Value, body: &Value, status: u16) -> Answer {
     if let Some(output) = fields.get("output") {
         valid(output["title"].is_string(), "output.title")?;
         valid(output["summary"].as_str().is_some_and(|summary| summary.len() <= 65_535), "output.summary")?;
+        let added = output["annotations"].as_array().cloned().unwrap_or_default();
+        valid(
+            added.len() <= 50 && added.iter().all(|it| it["message"] != "" && it["start_line"] != 0),
+            "annotations",
+        )?;
+        // Each update adds to them.
+        check["annotations"] =
+            [check["annotations"].as_array().cloned().unwrap_or_default(), added].concat().into();
     }
     fields.iter().for_each(|(name, value)| check[name] = value.clone());
     Ok(Response::json(status, check))

@@ -23,8 +23,13 @@ impl Request {
         self.headers.get(name).map_or("", String::as_str)
     }
 
-    pub(crate) fn number(&self, parameter: &str) -> Option<usize> {
-        self.query.split('&').find_map(|pair| pair.strip_prefix(parameter)?.strip_prefix('=')?.parse().ok())
+    pub(crate) fn parameter(&self, name: &str) -> Option<String> {
+        let value = self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))?;
+        Some(percent_encoding::percent_decode_str(value).decode_utf8_lossy().into_owned())
+    }
+
+    pub(crate) fn number(&self, name: &str) -> Option<usize> {
+        self.parameter(name)?.parse().ok()
     }
 }
 
@@ -72,6 +77,11 @@ fn read_request(stream: &TcpStream) -> io::Result<Request> {
     let first = read_line(&mut reader)?;
     let mut words = first.split(' ');
     let (method, target) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    // As a proxy, it is told the host too.
+    let target = target
+        .strip_prefix("http://")
+        .and_then(|rest| rest.find('/').map(|at| &rest[at..]))
+        .unwrap_or(target);
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
     let mut headers = HashMap::new();
     while let Some((name, value)) = read_line(&mut reader)?.split_once(':') {

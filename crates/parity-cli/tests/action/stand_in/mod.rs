@@ -16,6 +16,8 @@ pub(crate) use remote::git;
 pub(crate) const TOKEN: &str = "ghs_standInTokenOfTheTests0123456789";
 pub(crate) const REPOSITORY: &str = "org/app";
 pub(crate) const BOT: &str = "github-actions[bot]";
+/// Every pull request comes from this owner's fork, from the branch `work/<number>`.
+pub(crate) const CONTRIBUTOR: &str = "contributor";
 pub(crate) const SITE: &str = "https://pages.example.com/app/";
 
 /// Sees a request first. It may answer it, with or without getting the true answer from its argument.
@@ -36,6 +38,8 @@ pub(crate) struct State {
     pub(crate) comments: Vec<Value>,
     /// The commits from which the site was built.
     pub(crate) builds: Vec<String>,
+    /// The numbers of the pull requests that are closed.
+    pub(crate) closed: Vec<u64>,
     pub(crate) requests: Vec<Request>,
     /// The method, a part of the path, and how many more requests to intercept.
     interceptors: Vec<(&'static str, &'static str, usize, Interceptor)>,
@@ -76,6 +80,7 @@ impl GitHub {
         std::fs::create_dir_all(&remote).unwrap();
         git(&remote, &["init", "--bare"]);
         git(&remote, &["config", "receive.denyNonFastForwards", "true"]);
+        git(&remote, &["config", "uploadpack.allowFilter", "true"]);
         let source = json!({ "branch": "gh-pages", "path": "/" });
         let state = Arc::new(Mutex::new(State {
             remote: remote.clone(),
@@ -93,6 +98,7 @@ impl GitHub {
             statuses: Vec::new(),
             comments: Vec::new(),
             builds: Vec::new(),
+            closed: Vec::new(),
             requests: Vec::new(),
             interceptors: Vec::new(),
         }));
@@ -145,6 +151,11 @@ impl GitHub {
     pub(crate) fn status(&self, name: &str, sha: &str) -> Value {
         let wanted = |status: &&Value| status["context"] == format!("parity/{name}") && status["sha"] == sha;
         self.state().statuses.iter().rfind(wanted).cloned().unwrap_or_default()
+    }
+
+    /// The requests to the API, and not to git.
+    pub(crate) fn api_requests(&self) -> Vec<Request> {
+        self.state().requests.iter().filter(|request| !request.path.contains(".git/")).cloned().collect()
     }
 
     pub(crate) fn comments(&self) -> Vec<String> {

@@ -1,0 +1,163 @@
+//! Works out one commit to the site from what the branch holds.
+
+use std::time::SystemTime;
+
+use parity_github::{BranchPath, Change, Context, Error, Event, Run, Snapshot};
+use parity_render::Files;
+use parity_render::site::{Entry, Listed, Push, Site};
+
+use super::layout::{self, ENTRY_FILE};
+use super::retention::Retention;
+use crate::action::log;
+use crate::action::outcome::Outcome;
+use crate::outputs::REPORT;
+
+/// GitHub warns of a larger file, and refuses one of twice the size.
+const MAX_STORED_REPORT_BYTES: usize = 50 << 20;
+const MAX_FOLDER_BYTES: u64 = 200_000_000;
+
+pub(super) struct Update<'a> {
+    pub(super) context: &'a Context,
+    pub(super) dir: &'a BranchPath,
+    pub(super) site: Site<'a>,
+    /// The report's own, within `dir`.
+    pub(super) folder: &'a str,
+    pub(super) default_branch: Option<&'a str>,
+    pub(super) retention: Retention<'a>,
+}
+
+impl Update<'_> {
+    /// Also says whether the folder is this run's afterwards, which it is not once a later run has had it.
+    pub(super) fn adding(
+        &self,
+        tip: &Snapshot<'_>,
+        outcome: &Outcome,
+    ) -> Result<(Option<Change>, bool), Error> {
+        let (old, mut listed) = self.listed(tip)?;
+        let mut new = self.list(self.folder, self.entry(outcome));
+        let (is_own, mut files) = match old {
+            Some(mut old) if run_of(&old.entry.latest).supersedes(&self.context.run) => {
+                // A branch's trend has a point for each push, in whatever order their runs end.
+                if old.entry.branch.is_none() {
+                    return Ok((None, false));
+                }
+                old.entry.remember([new.entry.latest]);
+                new = old;
+                (false, Files::new())
+            }
+            old => {
+                new.entry.remember(old.iter().flat_map(|old| old.entry.pushes()).cloned());
+                (true, self.report_files(outcome, &mut new)?)
+            }
+        };
+        files.push((
+            format!("{}/{ENTRY_FILE}", self.folder),
+            serde_json::to_vec_pretty(&new.entry).map_err(unrenderable)?,
+        ));
+        listed.push(new);
+        let message = format!("Publish parity/{} for {}", self.retention.name, self.context.run.commit);
+        Ok((Some(self.change(message, is_own, listed, files)?), is_own))
+    }
+
+    /// `None` when there is nothing to remove.
+    pub(super) fn removing(&self, tip: &Snapshot<'_>) -> Result<Option<Change>, Error> {
+        let (old, listed) = self.listed(tip)?;
+        old.map(|_| self.change(format!("Remove {}", self.folder), true, listed, Files::new())).transpose()
+    }
+
+    /// What is in the report's own folder, and in the others.
+    fn listed(&self, tip: &Snapshot<'_>) -> Result<(Option<Listed>, Vec<Listed>), Error> {
+        let mut listed = Vec::new();
+        for (path, bytes) in tip.files(self.dir, |path| layout::folder_with_entry(path).is_some())? {
+            // One damaged entry must not stop every other report.
+            match (layout::folder_with_entry(path.as_str()), serde_json::from_slice(&bytes)) {
+                (Some(folder), Ok(entry)) => listed.push(self.list(folder, entry)),
+                _ => {
+                    log::info(&format!("`{}/{path}` cannot be read, so the site does not list it", self.dir))
+                }
+            }
+        }
+        let own = listed.iter().position(|it| it.folder == self.folder).map(|at| listed.remove(at));
+        Ok((own, listed))
+    }
+
+    fn list(&self, folder: &str, entry: Entry) -> Listed {
+        let is_headline =
+            entry.branch.is_some() && entry.branch.as_deref() == self.default_branch && !entry.nightly;
+        Listed { folder: folder.to_owned(), entry, is_headline }
+    }
+
+    fn entry(&self, outcome: &Outcome) -> Entry {
+        let (mut entry, run) = (Entry::of(&outcome.report), self.context.run.clone());
+        let published_at = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        entry.latest = Push {
+            commit: run.commit,
+            run_id: run.id,
+            started_at: run.started_at,
+            published_at,
+            ..entry.latest
+        };
+        self.retention.name.clone_into(&mut entry.name);
+        match self.context.event.clone() {
+            Event::PullRequest(pull) => Entry { pull_request: Some(pull.number), title: pull.title, ..entry },
+            Event::Branch { name, is_nightly } => {
+                Entry { branch: Some(name.clone()), nightly: is_nightly, title: name, ..entry }
+            }
+            Event::Commit { .. } | Event::Proposal { .. } => entry,
+        }
+    }
+
+    /// Renders the book afresh: the one in the workspace could hold anything that a test put there.
+    fn report_files(&self, outcome: &Outcome, listed: &mut Listed) -> Result<Files, Error> {
+        let mut files = self.site.report_files(&outcome.report, listed).map_err(unrenderable)?;
+        let json = outcome.json()?;
+        if json.len() <= MAX_STORED_REPORT_BYTES {
+            listed.entry.bytes += json.len() as u64;
+            files.push((format!("{}/{REPORT}", self.folder), json));
+        }
+        if listed.entry.bytes > MAX_FOLDER_BYTES {
+            return Err(Error::Invalid(format!(
+                "its pages exceed the limit of {} MB",
+                MAX_FOLDER_BYTES / 1_000_000
+            )));
+        }
+        Ok(files)
+    }
+
+    fn change(
+        &self,
+        message: String,
+        empties_folder: bool,
+        mut listed: Vec<Listed>,
+        mut files: Files,
+    ) -> Result<Change, Error> {
+        // Until the default branch is known, any branch may be it.
+        let is_safe = |it: &Listed| {
+            it.folder == self.folder || (self.default_branch.is_none() && it.entry.branch.is_some())
+        };
+        let mut removed = self.retention.prune(&mut listed, is_safe);
+        removed.extend(empties_folder.then(|| self.folder.to_owned()));
+        files.extend(self.site.root_files(&listed).map_err(unrenderable)?);
+        let placed = |path: &str| {
+            BranchPath::new(path)
+                .map(|path| self.dir.join(&path))
+                .ok_or_else(|| unrenderable(format!("`{path}` is no plain path")))
+        };
+        Ok(Change {
+            message,
+            removed: removed.iter().map(|folder| placed(folder)).collect::<Result<_, _>>()?,
+            files: files
+                .into_iter()
+                .map(|(path, content)| Ok((placed(&path)?, content)))
+                .collect::<Result<_, Error>>()?,
+        })
+    }
+}
+
+fn run_of(push: &Push) -> Run {
+    Run { commit: push.commit.clone(), id: push.run_id, started_at: push.started_at.clone() }
+}
+
+fn unrenderable(error: impl std::fmt::Display) -> Error {
+    Error::Invalid(format!("cannot render it: {error}"))
+}

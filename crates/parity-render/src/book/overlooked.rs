@@ -1,0 +1,79 @@
+//! The chapter of all that the gate has been told to let through.
+
+use minijinja::value::Serde;
+use minijinja::{Error, context};
+use parity_model::report::{CaseReport, Subject, WaiverStatus};
+
+use super::chapters::Book;
+use super::pages::Chapter;
+use crate::words;
+
+impl Book<'_> {
+    pub(super) fn overlooked(&mut self) -> Result<Option<Chapter>, Error> {
+        let report = self.report;
+        let gaps: Vec<_> = report.cases.iter().filter(|case| case.known_gap.is_some()).collect();
+        let count = report.rules.len() + report.waivers().count() + gaps.len();
+        let Some(mut chapter) = Self::chapter("Overlooked", "overlooked", count) else { return Ok(None) };
+        chapter.block(&self.part("overlooked_intro", context! {})?);
+        self.rules(&mut chapter)?;
+        self.waivers(&mut chapter)?;
+        self.known_gaps(&mut chapter, &gaps)?;
+        Ok(Some(chapter))
+    }
+
+    fn rules(&mut self, chapter: &mut Chapter) -> Result<(), Error> {
+        for (index, rule) in self.report.rules.iter().enumerate() {
+            if index == 0 {
+                chapter.block(&self.part("rules_intro", context! {})?);
+                chapter.sortable_table(&["Rule", "Reason", "Hits"]);
+            }
+            let source = rule.source.as_ref().map(|source| self.source(source));
+            let page = chapter.row(&self.part("rule_row", context! { rule => Serde(rule), source })?);
+            self.search.add(
+                &rule.rule,
+                &page,
+                &format!("rule. {}", rule.reason.as_deref().unwrap_or_default()),
+            );
+        }
+        Ok(())
+    }
+
+    fn waivers(&mut self, chapter: &mut Chapter) -> Result<(), Error> {
+        let Some(waived) = words::waivers(self.report) else { return Ok(()) };
+        chapter.block(&self.part("waivers_intro", context! { waived })?);
+        chapter.sortable_table(&["Difference", "Reason", "Owner", "Expires", "Hits"]);
+        let mut waivers: Vec<_> = self.report.waivers().collect();
+        waivers.sort_by_key(|waiver| !waiver.status.fails());
+        for waiver in waivers {
+            let values = context! {
+                waiver => Serde(waiver),
+                link => self.link(Subject::Case, &waiver.case),
+                source => self.source(&waiver.source),
+                hits => usize::from(waiver.status == WaiverStatus::Applied),
+            };
+            let page = chapter.row(&self.part("waiver_row", values)?);
+            let owner = waiver.owner.as_deref().unwrap_or_default();
+            self.search.add(&waiver.case, &page, &format!("waiver. {} {owner}", waiver.reason));
+        }
+        Ok(())
+    }
+
+    fn known_gaps(&self, chapter: &mut Chapter, gaps: &[&CaseReport]) -> Result<(), Error> {
+        for (index, case) in gaps.iter().enumerate() {
+            if index == 0 {
+                chapter.block(&self.part("known_gaps_intro", context! {})?);
+                chapter.sortable_table(&["Case", "Reason", "Hits"]);
+            }
+            let values = context! {
+                id => &case.id,
+                reason => case.known_gap.clone(),
+                status => case.status.as_str(),
+                link => self.link(Subject::Case, &case.id),
+                source => self.source(&case.source),
+                hits => case.differences.iter().filter(|it| !it.review).count().saturating_add(case.differences_omitted),
+            };
+            chapter.row(&self.part("known_gap_row", values)?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! The first page, which says in one screen whether the change is safe and what it broke.
+
+use minijinja::value::Serde;
+use minijinja::{Error, context};
+use parity_model::report::Sides;
+
+use super::chapters::Book;
+use super::pages::Chapter;
+use crate::causes::{self, Cause};
+use crate::words;
+
+/// How many problems and warnings it lists. Their own chapters have the rest.
+const MAX_ITEMS: usize = 100;
+const MAX_CAUSES: usize = 3;
+
+impl Book<'_> {
+    pub(super) fn overview(&self) -> Result<Chapter, Error> {
+        let report = self.report;
+        let mut chapter = Chapter::new("Verdict", "index");
+        let [parity_change, coverage_change] = words::movements(report);
+        let figures = context! {
+            verdict => report.verdict.as_str(),
+            counts => words::counts(report),
+            parity_rate => report.parity_rate,
+            tally => Serde(report.tally()),
+            compared => report.tally().two_sided(),
+            coverage => Serde(report.inventory.as_ref().map(|inventory| inventory.coverage)),
+            parity_change,
+            coverage_change,
+            base => report.base.as_ref().filter(|_| !report.cases.is_empty()).map(|base| context! {
+                new => base.new.saturating_add(base.changed),
+                changes => words::changes(base),
+            }),
+        };
+        chapter.block(&self.part("verdict", figures)?);
+
+        let causes: Vec<Cause<'_>> = causes::ranked(report);
+        if !causes.is_empty() {
+            chapter.block(&self.part("top_causes", context! { count => causes.len(), shown => MAX_CAUSES })?);
+        }
+        for cause in causes.iter().take(MAX_CAUSES) {
+            self.cause(&mut chapter, cause, None)?;
+        }
+        let problems = report.problems.iter().take(MAX_ITEMS);
+        let problems =
+            problems.map(|it| context! { problem => Serde(it), link => self.link(it.about, &it.name) });
+        let values = context! { problems => problems.collect::<Vec<_>>(), count => report.problems.len() };
+        chapter.block(&self.part("problems", values)?);
+
+        if !report.layers.is_empty() {
+            chapter.block("<h2>Layers</h2>");
+            chapter.table(&["Layer", "Status", "Ran", "Time"]);
+        }
+        for layer in &report.layers {
+            chapter.row(&self.part("layer_row", self.about_layer(layer))?);
+        }
+        let warnings = Serde(&report.warnings[..report.warnings.len().min(MAX_ITEMS)]);
+        chapter.block(&self.part("warnings", context! { warnings, count => report.warnings.len() })?);
+        chapter.block(&self.facts()?);
+        if !report.unknown_fields.is_empty() {
+            chapter.block(&self.part("unknown_intro", context! {})?);
+            chapter.table(&["Field", "Value"]);
+        }
+        for (path, value) in &report.unknown_fields {
+            chapter.row(&self.part("unknown_row", context! { path, value })?);
+        }
+        Ok(chapter)
+    }
+
+    fn facts(&self) -> Result<String, Error> {
+        let report = self.report;
+        let sides = report.sides.iter().flat_map(Sides::each).map(|(which, side)| {
+            let confinement = side.confinement.as_ref().map(words::confinement);
+            context! { name => ["Legacy", "Candidate"][which], side => Serde(side), confinement }
+        });
+        let values = context! {
+            sides => sides.collect::<Vec<_>>(),
+            commit => report.commit.clone(),
+            commit_link => report.commit.as_ref().and_then(|commit| self.repository.link("commit", commit)),
+            dirty => report.dirty,
+            started_at => &report.started_at,
+            duration_ms => report.duration_ms,
+            version => &report.parity_version,
+            definition => &report.definition_sha256,
+        };
+        self.part("facts", values)
+    }
+}

@@ -1,0 +1,45 @@
+//! The report's groups, in the order in which a reviewer should read them.
+
+use std::collections::HashMap;
+
+use parity_model::report::{CaseReport, Change, Group, Report};
+
+pub(crate) struct Cause<'a> {
+    pub(crate) group: &'a Group,
+    pub(crate) cases: Vec<&'a CaseReport>,
+    /// `new` if the base lacks any of its differences, and `known` otherwise. `None` without a base.
+    pub(crate) change: Option<&'static str>,
+}
+
+impl Cause<'_> {
+    /// The case that has its smallest difference.
+    pub(crate) fn example(&self) -> Option<&CaseReport> {
+        self.cases.iter().find(|case| case.id == self.group.example.case).copied()
+    }
+
+    pub(crate) fn reproduce(&self) -> Option<&str> {
+        self.example().map(|case| &*case.reproduce)
+    }
+}
+
+/// What this change broke comes before what was broken already.
+pub(crate) fn ranked(report: &Report) -> Vec<Cause<'_>> {
+    let change = report.base.as_ref().map(|_| Change::Known.as_str());
+    let mut causes: Vec<_> =
+        report.groups.iter().map(|group| Cause { group, cases: Vec::new(), change }).collect();
+    let places: HashMap<_, _> = report.groups.iter().map(|group| &group.id).zip(0..).collect();
+    for case in &report.cases {
+        for difference in case.blocking() {
+            let Some(place) = difference.group.as_ref().and_then(|id| places.get(id)) else { continue };
+            let cause: &mut Cause<'_> = &mut causes[*place];
+            if cause.cases.last().is_none_or(|last| last.id != case.id) {
+                cause.cases.push(case);
+            }
+            if matches!(difference.change, Some(Change::New | Change::Changed)) {
+                cause.change = Some(Change::New.as_str());
+            }
+        }
+    }
+    causes.sort_by_key(|cause| cause.change == Some(Change::Known.as_str()));
+    causes
+}
