@@ -4,6 +4,7 @@ mod accept;
 mod action;
 mod assert;
 mod book;
+mod capture;
 mod check;
 mod checkout;
 mod diff;
@@ -15,11 +16,14 @@ mod freeze;
 mod history;
 mod inventory;
 mod merge;
+mod monitor;
 mod outputs;
 mod project_args;
+mod publication;
 mod record;
 mod run;
 mod saved;
+mod shadow;
 mod signals;
 mod terminal;
 
@@ -77,6 +81,15 @@ enum Command {
     /// Draft the inventory from legacy, or check it against saved reports.
     #[command(subcommand, after_help = inventory::EXAMPLES)]
     Inventory(inventory::InventoryCommand),
+    /// Serve a real call with legacy, and repeat a sample of such calls with the candidate.
+    #[command(after_help = shadow::EXAMPLES)]
+    Shadow(shadow::ShadowArgs),
+    /// Report on shadow logs: parity, drift, cost, crashes and alerts.
+    #[command(after_help = monitor::EXAMPLES)]
+    Monitor(monitor::MonitorArgs),
+    /// Turn a mismatch that the shadow kept into a scenario.
+    #[command(after_help = capture::EXAMPLES)]
+    Capture(capture::CaptureArgs),
     /// The GitHub Action's entry point. Reads INPUT_* and GITHUB_*.
     Action,
 }
@@ -105,6 +118,9 @@ fn dispatch(command: Command) -> Result<Exit, Failure> {
         Command::Assert(arguments) => assert::assert(&arguments),
         Command::Check(arguments) => check::check(arguments),
         Command::Inventory(command) => inventory::dispatch(&command),
+        Command::Shadow(arguments) => shadow::shadow(arguments).map(|never| match never {}),
+        Command::Monitor(arguments) => monitor::monitor(&arguments),
+        Command::Capture(arguments) => capture::capture(&arguments),
         Command::Action => Ok(action::action()),
     }
 }

@@ -9,11 +9,13 @@ mod diagnostic;
 pub mod files;
 pub mod frozen;
 pub mod inventory;
+pub mod monitor;
 pub mod paths;
 pub mod project;
 pub mod report;
 pub mod rules;
 pub mod scenario;
+pub mod shadow;
 pub mod store;
 mod values;
 pub mod waivers;
@@ -23,7 +25,7 @@ mod yaml;
 pub use allow::Allow;
 pub use config::{Probe, Service, Side, Step};
 pub use diagnostic::{Diagnostic, Position, nearest, suggest};
-pub use values::Env;
+pub use values::{Env, parse_share};
 pub use which::Which;
 
 /// `1 case`, `2 cases`.

@@ -159,3 +159,49 @@ pub(crate) fn headers(node: &Node, what: &str) -> Result<BTreeMap<String, Vec<St
         })
         .collect()
 }
+
+/// A number from 0 to 1, or a percentage.
+pub fn parse_share(text: &str) -> Option<f64> {
+    parse_number(text).filter(|share| (0.0..=1.0).contains(share))
+}
+
+/// A finite number, or a percentage.
+pub(crate) fn parse_number(text: &str) -> Option<f64> {
+    // Dividing by 100 would not give the double that the same decimal fraction does.
+    let text = text.trim();
+    let plain = text.strip_suffix('%').map_or(text.to_owned(), |number| format!("{}e-2", number.trim()));
+    plain.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+pub(crate) fn share(node: &Node, what: &str) -> Result<f64, Diagnostic> {
+    parse_share(node.text(what)?).ok_or_else(|| {
+        node.error(format!("{what} must be from 0 to 1, or a percentage")).help("write one such as `95%`")
+    })
+}
+
+/// A number or a percentage that is not negative.
+pub(crate) fn amount(node: &Node, what: &str) -> Result<f64, Diagnostic> {
+    parse_number(node.text(what)?).filter(|number| *number >= 0.0).ok_or_else(|| {
+        node.error(format!("{what} must be a number that is not negative")).help("write one such as `2.5`")
+    })
+}
+
+pub(crate) fn positive(node: &Node, what: &str) -> Result<u64, Diagnostic> {
+    node.text(what)?.trim().parse().ok().filter(|number| *number > 0).ok_or_else(|| {
+        node.error(format!("{what} must be a whole number above zero")).help("write one such as `20`")
+    })
+}
+
+/// A longer time than a timeout, which always has a unit.
+pub(crate) fn period(node: &Node, what: &str) -> Result<Duration, Diagnostic> {
+    const LONGEST: Duration = Duration::from_secs(366 * 24 * 3600);
+    let period = humantime::parse_duration(node.text(what)?).ok();
+    period.filter(|period| !period.is_zero() && *period <= LONGEST).ok_or_else(|| {
+        node.error(format!("{what} must be a time above zero and up to a year"))
+            .help("write a number and a unit, such as `12h` or `7d`")
+    })
+}
+
+pub(crate) fn texts(node: &Node, what: &str) -> Result<Vec<String>, Diagnostic> {
+    node.one_or_more(what)?.iter().map(|item| item.filled(what)).collect()
+}

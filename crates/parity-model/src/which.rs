@@ -26,6 +26,11 @@ impl Which {
         ["legacy", "candidate"][self]
     }
 
+    #[must_use]
+    pub fn other(self) -> Self {
+        [Self::Candidate, Self::Legacy][self]
+    }
+
     pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
         node.choice(what, &Self::BOTH.map(|which| (which.key(), which)))
     }

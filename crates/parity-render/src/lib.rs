@@ -9,6 +9,7 @@ mod chart;
 pub mod diff_view;
 mod inline;
 mod junit;
+pub mod production;
 pub mod site;
 mod summary;
 mod templates;

@@ -6,10 +6,10 @@ use crate::words;
 /// Good, bad, unsure or neither. Each has a mark as well as a colour, so that it reads without colour.
 pub(crate) fn tone(status: &str) -> (&'static str, char) {
     match status {
-        "pass" | "passed" | "matched" | "covered" | "verified" | "fixed" => ("good", '✓'),
+        "pass" | "passed" | "matched" | "covered" | "verified" | "fixed" | "closed" => ("good", '✓'),
         "fail" | "failed" | "diverged" | "unknown-test" | "no-test" | "new" | "changed" | "expired"
-        | "stale" => ("bad", '✗'),
-        "unproven" | "error" | "flaky" | "unsupported" | "deleted" => ("unsure", '!'),
+        | "stale" | "urgent" | "breached" => ("bad", '✗'),
+        "unproven" | "error" | "flaky" | "unsupported" | "deleted" | "review" | "open" => ("unsure", '!'),
         _ => ("plain", '–'),
     }
 }

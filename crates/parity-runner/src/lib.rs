@@ -16,6 +16,7 @@ mod program_names;
 mod reread;
 mod sandbox;
 mod secrets;
+pub mod shadow;
 mod side;
 mod step;
 mod tool;

@@ -17,6 +17,7 @@ use parity_runner::Event;
 
 pub(crate) use fence::Fenced;
 pub(crate) use lines::findings;
+pub(crate) use style::conclusion;
 
 const STEP_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {prefix}  {wide_msg:.dim}";
 const CASE_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {bar:30} {pos}/{len} cases";

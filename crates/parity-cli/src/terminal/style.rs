@@ -17,8 +17,13 @@ pub(super) fn heading(title: &str) -> String {
 }
 
 pub(super) fn verdict_line(verdict: &str, about: &str) -> String {
+    conclusion(verdict, &verdict.to_uppercase(), about)
+}
+
+/// A last line that begins with `word`, in the colour of a verdict.
+pub(crate) fn conclusion(verdict: &str, word: &str, about: &str) -> String {
     let style = style_of(verdict).bold();
-    format!("{style}{:>10}{style:#} {}\n", verdict.to_uppercase(), visible::line(about))
+    format!("{style}{word:>10}{style:#} {}\n", visible::line(about))
 }
 
 pub(super) fn status_line(status: &str, milliseconds: u64, name: &str) -> String {

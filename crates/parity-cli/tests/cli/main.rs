@@ -38,6 +38,7 @@ mod scripted;
 mod scrubbing;
 mod secrets;
 mod selection;
+mod shadow;
 mod shards;
 mod shared;
 mod sides;

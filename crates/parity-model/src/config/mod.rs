@@ -12,12 +12,13 @@ pub use step::Step;
 
 use crate::conditions::Conditions;
 use crate::scenario::{Reader, Settings};
-use crate::values;
+use crate::shadow::Shadow;
 use crate::yaml::{self, Fields, Node};
 use crate::{Allow, Diagnostic, Position, Which};
+use crate::{monitor, values};
 
 const VERSION: &str = "1";
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 16] = [
     "version",
     "legacy",
     "candidate",
@@ -32,6 +33,8 @@ const KEYS: [&str; 14] = [
     "allow",
     "waivers",
     "frozen",
+    "shadow",
+    "monitor",
 ];
 
 #[derive(Debug, Default)]
@@ -46,6 +49,8 @@ pub(crate) struct Config {
     pub(crate) waivers: Option<String>,
     pub(crate) frozen: Option<String>,
     pub(crate) cassettes: Option<String>,
+    pub(crate) shadow: Option<Shadow>,
+    pub(crate) monitor: monitor::Settings,
 }
 
 #[derive(Debug, Default)]
@@ -78,9 +83,12 @@ pub(crate) fn parse(text: &str, reader: &mut Reader<'_>) -> Result<Config, Diagn
     )?;
     let [legacy, candidate] =
         Which::BOTH.map(|which| fields.read(which.key(), |node, what| Side::read(node, what, which)));
-    Ok(Config {
-        sides: [legacy?, candidate?],
-        layers: fields.required("layers", layers)?,
+    let sides = [legacy?, candidate?];
+    // A production host's config needs no layers.
+    let is_for_hosts = fields.raw("layers").is_none() && fields.raw("shadow").is_some();
+    let mut config = Config {
+        sides,
+        layers: if is_for_hosts { Vec::new() } else { fields.required("layers", layers)? },
         inventory: fields.read("inventory", InventoryConfig::of_features)?,
         corrections: fields.read("corrections", InventoryConfig::of_path)?,
         defaults: fields
@@ -93,7 +101,11 @@ pub(crate) fn parse(text: &str, reader: &mut Reader<'_>) -> Result<Config, Diagn
         waivers: fields.read("waivers", Node::filled)?,
         frozen: fields.read("frozen", Node::filled)?,
         cassettes: fields.read("cassettes", Node::filled)?,
-    })
+        shadow: None,
+        monitor: fields.optional("monitor", monitor::Settings::read)?.unwrap_or_default(),
+    };
+    config.shadow = Some(Shadow::read(fields.raw("shadow"), &config.defaults, reader)?);
+    Ok(config)
 }
 
 fn layers(node: &Node, what: &str) -> Result<Vec<LayerConfig>, Diagnostic> {

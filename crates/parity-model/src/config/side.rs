@@ -5,15 +5,17 @@ use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 use crate::{Diagnostic, Which};
 
-const KEYS: [&str; 12] = [
-    "command", "build", "argv0", "env", "image", "ref", "before", "after", "probe", "version", "evidence",
-    "hide",
+const KEYS: [&str; 13] = [
+    "command", "artifact", "build", "argv0", "env", "image", "ref", "before", "after", "probe", "version",
+    "evidence", "hide",
 ];
 
 #[derive(Debug, Clone, Default)]
 pub struct Side {
     /// Empty when every case has its own, or when frozen results stand in for the side.
     pub command: Vec<String>,
+    /// The file or folder that is released, relative to the project root.
+    pub artifact: Option<String>,
     /// The name under which the program sees itself.
     pub argv0: Option<String>,
     /// Lies under each case's `env`.
@@ -44,7 +46,7 @@ pub struct Probe {
 }
 
 impl Side {
-    pub(super) fn read(node: &Node, what: &str, which: Which) -> Result<Self, Diagnostic> {
+    pub(crate) fn read(node: &Node, what: &str, which: Which) -> Result<Self, Diagnostic> {
         let name = which.key();
         if node.as_map().is_none() {
             return Err(node
@@ -66,6 +68,7 @@ impl Side {
             |node: &Node, what: &str| node.choice(what, &[("production", false), ("synthetic", true)]);
         Ok(Self {
             command: fields.required("command", values::command)?,
+            artifact: fields.read("artifact", Node::filled)?,
             argv0: fields.read("argv0", Node::filled)?,
             env: fields.optional("env", values::env)?.unwrap_or_default(),
             image: fields.read("image", step::image)?,

@@ -60,6 +60,8 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
         services: reader.services,
         cassettes,
         secrets: config.secrets,
+        shadow: config.shadow,
+        monitor: config.monitor,
         definition_sha256: hex::encode(definition.finalize()),
         warnings,
         ..Project::default()
@@ -105,7 +107,7 @@ pub(super) struct Place {
 }
 
 impl Place {
-    fn of(config: Option<&Path>) -> Result<Self, Diagnostic> {
+    pub(super) fn of(config: Option<&Path>) -> Result<Self, Diagnostic> {
         let working_folder = Path::new(".").canonicalize().map_err(|error| {
             Diagnostic::new(format!("cannot read the working folder: {error}"))
                 .help("change to a folder that exists")
@@ -122,7 +124,7 @@ impl Place {
     }
 
     /// A path as messages name it.
-    fn shown<'a>(&self, path: &'a Path) -> &'a Path {
+    pub(super) fn shown<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.working_folder).unwrap_or(path)
     }
 }
@@ -133,7 +135,7 @@ pub(super) struct Loader<'a> {
     pub(super) reader: Reader<'a>,
     waivers_file: PathBuf,
     frozen_folder: PathBuf,
-    cassettes_folder: PathBuf,
+    pub(super) cassettes_folder: PathBuf,
     /// Each scenario file that has been read, by its path without links, with its name in reports.
     pub(super) seen: HashMap<PathBuf, String>,
     definition: Sha256,
@@ -142,7 +144,11 @@ pub(super) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    fn open(place: Place, catalog: &'a Catalog, inputs: &'a Inputs) -> Result<(Self, Config), Diagnostic> {
+    pub(super) fn open(
+        place: Place,
+        catalog: &'a Catalog,
+        inputs: &'a Inputs,
+    ) -> Result<(Self, Config), Diagnostic> {
         let name = place
             .config
             .as_deref()

@@ -1,6 +1,7 @@
 //! A project, loaded and checked in full before anything runs.
 
 mod load;
+mod production;
 mod scenarios;
 mod select;
 mod sides;
@@ -14,11 +15,13 @@ use crate::config::{Service, Side, Step};
 use crate::frozen::Frozen;
 use crate::inventory::{History, Inventory, Watch};
 use crate::scenario::{Case, Tier};
+use crate::shadow::Shadow;
 use crate::store::Store;
 use crate::waivers::Waivers;
 use crate::{Allow, Env, Which};
 
 pub use load::{load, load_for_draft, load_waivers};
+pub use production::{StandIn, load_config, load_stand_in};
 pub use select::CaseFilter;
 
 /// What the command line asks for.
@@ -93,6 +96,9 @@ pub struct Project {
     pub frozen: Frozen,
     pub services: Vec<Service>,
     pub cassettes: Store,
+    /// Present when there is a config.
+    pub shadow: Option<Shadow>,
+    pub monitor: crate::monitor::Settings,
     /// The names of the variables whose values are never stored or shown.
     pub secrets: Vec<String>,
     pub filtered_out: Vec<Case>,

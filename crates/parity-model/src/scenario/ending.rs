@@ -57,7 +57,12 @@ impl Ending {
     }
 
     pub fn is_crash(&self) -> bool {
-        CRASHES.iter().any(|signal| self.is_death_by(signal))
+        self.crash().is_some()
+    }
+
+    /// The signal by which it crashed.
+    pub fn crash(&self) -> Option<&'static str> {
+        CRASHES.into_iter().find(|signal| self.is_death_by(signal))
     }
 
     /// The reverse of how it is displayed, for all but a timeout.

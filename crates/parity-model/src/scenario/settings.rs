@@ -91,6 +91,34 @@ impl Settings {
         (Which::BOTH.map(|which| self.run.env(which).clone()), self.allow.clone())
     }
 
+    /// The case that a shadow's samples are made from. Of the defaults it takes only the terms of
+    /// comparison, since a test's inputs and permissions have no place in production.
+    pub(crate) fn for_samples(
+        &self,
+        own: Option<&Fields<'_>>,
+        reader: &Reader<'_>,
+    ) -> Result<Case, Diagnostic> {
+        let Self { timeout, stdout_patterns, rules, observe, compare, optional, stdout_format, .. } =
+            self.clone();
+        let terms = Self {
+            timeout,
+            stdout_patterns,
+            rules,
+            observe,
+            compare,
+            optional,
+            stdout_format,
+            ..Self::default()
+        };
+        let mut settings =
+            own.map(|fields| Self::read(fields, reader)).transpose()?.unwrap_or_default().over(&terms);
+        settings
+            .compare
+            .iter_mut()
+            .for_each(|targets| targets.retain(|target| target.source().is_seen_in_production()));
+        Ok(settings.into_cases(Case::default(), reader)?.remove(0))
+    }
+
     /// Reads a case, with `self` as its defaults. `each` makes it several.
     pub(super) fn read_case(
         &self,

@@ -88,7 +88,7 @@ impl PartialEq for Files {
 }
 
 impl Source {
-    pub(super) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
+    pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
         if let Some([(key, path)]) = node.as_map()
             && let (Some(prefix @ ("fs" | "jsonfs")), Some(path)) = (key.as_text(), path.as_text())
         {
@@ -128,6 +128,11 @@ impl Source {
 
     pub fn is_of_services(&self) -> bool {
         matches!(self, Self::Requests(_) | Self::Usage | Self::ToolCalls)
+    }
+
+    /// Whether it can be known of a program that runs unconfined, for a real caller.
+    pub(super) fn is_seen_in_production(&self) -> bool {
+        !matches!(self, Self::Effects | Self::Leftovers | Self::During)
     }
 
     pub fn is_measurement(&self) -> bool {

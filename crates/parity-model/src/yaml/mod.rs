@@ -33,6 +33,14 @@ enum Content {
 }
 
 impl Node {
+    /// Lets a variable's value be read as the key that it overrides is.
+    pub(crate) fn of_text(text: String) -> Self {
+        Self {
+            position: Position { line: 1, column: 1 },
+            content: Rc::new(Content::Scalar { text, quoted: true }),
+        }
+    }
+
     pub(crate) fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message).at(self.position)
     }

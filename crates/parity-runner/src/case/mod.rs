@@ -9,6 +9,7 @@ mod pool;
 mod prove;
 mod queue;
 mod record;
+mod sample;
 mod summary;
 mod thaw;
 
@@ -25,6 +26,7 @@ use crate::turn::{Abort, Bench, Turn};
 use crate::{CANCELLED, Context, milliseconds};
 
 pub(crate) use pool::Cases;
+pub(crate) use sample::judge_sample;
 
 pub(crate) fn all_skipped(context: &Context<'_>, layer: &Layer, reason: &str) -> Vec<CaseReport> {
     layer.cases().map(|case| unrun(context, layer, case, CaseStatus::Skipped, reason)).collect()

@@ -24,10 +24,10 @@ use parity_model::scenario::{Ending, Terminal};
 pub(crate) use family::{adopt_orphans, await_spawns};
 pub(crate) use listen::{Hatch, make_portable};
 pub(crate) use protocol::Launch;
-pub(crate) use warden::Warden;
+pub(crate) use warden::{Warden, ending};
 
 /// This names the running binary even after a build step has replaced its file.
-const THIS_PROGRAM: &str = "/proc/self/exe";
+pub(crate) const THIS_PROGRAM: &str = "/proc/self/exe";
 /// The first arguments of the copies of this binary that a run starts.
 const WARDEN_ARGUMENT: &str = "__warden";
 const TERMINAL_ARGUMENT: &str = "__terminal";
@@ -40,6 +40,8 @@ pub fn serve_if_helper() -> Option<io::Result<()>> {
         WARDEN_ARGUMENT => Some(serve::serve_as_warden()),
         TERMINAL_ARGUMENT => Some(terminal::become_program(arguments)),
         LISTEN_ARGUMENT => Some(listen::listen_and_become_program(arguments)),
+        crate::shadow::WORKER_ARGUMENT => Some(crate::shadow::work(arguments)),
+        crate::shadow::RELAY_ARGUMENT => Some(io::copy(&mut io::stdin(), &mut io::stdout()).map(drop)),
         _ => None,
     }
 }

@@ -204,7 +204,7 @@ impl Drop for Warden {
     }
 }
 
-fn ending(status: i32) -> Ending {
+pub(crate) fn ending(status: i32) -> Ending {
     let status = ExitStatus::from_raw(status);
     match status.signal() {
         Some(number) => Ending::Signalled(

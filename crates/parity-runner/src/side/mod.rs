@@ -162,14 +162,18 @@ impl Prepared<'_> {
         Ok(())
     }
 
-    /// The program starts in a sandbox, so a relative word must be anchored to the side's root.
     pub(crate) fn command_word(&self, word: &str, sandbox: Option<&Path>) -> OsString {
-        let expanded = Roots { sandbox, project: &self.root }.expand(word);
-        if word.starts_with("./") || word.starts_with("../") {
-            let relative = Path::new(&expanded);
-            self.root.join(relative.strip_prefix(".").unwrap_or(relative)).into()
-        } else {
-            expanded
-        }
+        command_word(word, Roots { sandbox, project: &self.root })
+    }
+}
+
+/// The program starts in another folder, so a relative word must be anchored to the side's root.
+pub(crate) fn command_word(word: &str, roots: Roots<'_>) -> OsString {
+    let expanded = roots.expand(word);
+    if word.starts_with("./") || word.starts_with("../") {
+        let relative = Path::new(&expanded);
+        roots.project.join(relative.strip_prefix(".").unwrap_or(relative)).into()
+    } else {
+        expanded
     }
 }

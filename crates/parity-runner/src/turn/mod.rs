@@ -18,7 +18,7 @@ use parity_model::Which;
 use parity_model::files::describe;
 use parity_model::scenario::Case;
 
-pub(crate) use self::services::{Services, matching_rules};
+pub(crate) use self::services::{Services, bypass_proxies, matching_rules, placeholder};
 use crate::Cancel;
 use crate::capture::{Capture, Ledger, Ran, Traffic};
 use crate::environment::Roots;
@@ -86,7 +86,16 @@ pub(crate) struct Turn<'a> {
 
 impl<'a> Turn<'a> {
     pub(crate) fn new(stage: &'a Stage<'a>, case: &'a Case, bench: &Bench<'_>) -> Result<Self, String> {
-        let mut replacements = stage.context.scrubber.replacements().clone();
+        Self::replacing(stage, case, bench, stage.context.scrubber.replacements().clone())
+    }
+
+    /// The `replacements` begin with the scrubber's, and win over the usual ones for the same text.
+    pub(crate) fn replacing(
+        stage: &'a Stage<'a>,
+        case: &'a Case,
+        bench: &Bench<'_>,
+        mut replacements: Replacements,
+    ) -> Result<Self, String> {
         let mut add = |path: &Path, placeholder: &str| {
             replacements.add(path.as_os_str().as_encoded_bytes(), placeholder)
         };

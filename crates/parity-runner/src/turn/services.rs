@@ -12,7 +12,7 @@ use parity_replay::{Answers, Endpoint, Placeholders, Plan, Recording, Serving};
 
 use super::{Abort, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, Turn};
 use crate::capture::Traffic;
-use crate::environment::{Changes, Roots};
+use crate::environment::{Changes, Environment, Roots};
 use crate::side::Stage;
 
 /// How long an upstream has to finish a reply once the program has ended.
@@ -86,7 +86,19 @@ pub(crate) fn matching_rules(case: &Case, service: &str) -> Vec<Rule> {
     target.iter().flat_map(|target| &target.rules).map(|written| written.rule.clone()).collect()
 }
 
-fn placeholder(service: &Service) -> String {
+/// Keeps a program's requests to the endpoints away from any proxy that its variables name.
+pub(crate) fn bypass_proxies(env: &mut Changes, environment: &Environment) {
+    let value = |env: &Changes, name: &str| {
+        env.get(name).cloned().unwrap_or_else(|| environment.get(name).map(Into::into))
+    };
+    if PROXY_VARIABLES.iter().any(|name| value(env, name).is_some()) {
+        let mut direct = value(env, "no_proxy").or_else(|| value(env, "NO_PROXY")).unwrap_or_default();
+        direct.push(if direct.is_empty() { "127.0.0.1" } else { ",127.0.0.1" });
+        env.extend(["no_proxy", "NO_PROXY"].map(|name| (name.to_owned(), Some(direct.clone()))));
+    }
+}
+
+pub(crate) fn placeholder(service: &Service) -> String {
     format!("<SERVICE:{}>", service.name)
 }
 
@@ -97,14 +109,8 @@ impl<'a> Turn<'a> {
             let url = format!("http://{}{}", endpoint.address(), service.base_path);
             env.extend(service.variables.iter().map(|name| (name.clone(), Some(url.clone().into()))));
         }
-        let environment = &self.stage.context.environment;
-        let value = |env: &Changes, name: &str| {
-            env.get(name).cloned().unwrap_or_else(|| environment.get(name).map(Into::into))
-        };
-        if !self.services.each.is_empty() && PROXY_VARIABLES.iter().any(|name| value(env, name).is_some()) {
-            let mut direct = value(env, "no_proxy").or_else(|| value(env, "NO_PROXY")).unwrap_or_default();
-            direct.push(if direct.is_empty() { "127.0.0.1" } else { ",127.0.0.1" });
-            env.extend(["no_proxy", "NO_PROXY"].map(|name| (name.to_owned(), Some(direct.clone()))));
+        if !self.services.each.is_empty() {
+            bypass_proxies(env, &self.stage.context.environment);
         }
     }
 

@@ -1,0 +1,152 @@
+//! `parity capture`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use parity_model::cassette::Cassette;
+use parity_model::files::{describe, write_atomically};
+use parity_model::project::{self, Project, Request};
+use parity_model::shadow::kept::{self, Kept};
+use parity_model::{Diagnostic, paths};
+use parity_render::visible;
+use walkdir::WalkDir;
+
+use crate::exit::Exit;
+use crate::failure::Failure;
+use crate::terminal::Fenced;
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  parity capture 5f1c9a
+  parity capture downloads/5f1c9a0b77e2d431 --name empty-month";
+
+const FIXTURES: &str = "parity-samples";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct CaptureArgs {
+    /// The start of the mismatch's id, or its folder as copied from a host.
+    #[arg(value_name = "ID")]
+    sample: PathBuf,
+    /// The config file [default: parity.yaml].
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The case's name [default: the id].
+    #[arg(long, value_parser = plain_name)]
+    name: Option<String>,
+    /// The folder for the scenario file [default: that of the project's last one].
+    #[arg(long, value_name = "FOLDER")]
+    into: Option<PathBuf>,
+}
+
+fn plain_name(text: &str) -> Result<String, &'static str> {
+    let is_plain = (1..=100).contains(&text.len())
+        && text.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it));
+    is_plain.then(|| text.to_owned()).ok_or("use letters, digits, `-` and `_`")
+}
+
+pub(crate) fn capture(arguments: &CaptureArgs) -> Result<Exit, Failure> {
+    let request = Request { config: arguments.config.clone(), ..Request::default() };
+    let project = project::load_config(request.config.as_deref())?;
+    let shadow = project.shadow.as_ref().ok_or_else(crate::project_args::no_config)?;
+    let folder = find(&arguments.sample, &kept::mismatches(&shadow.serving.folder(&project.root)))?;
+    let sample = Kept::read(&folder)?;
+    let name = arguments.name.clone().map_or_else(|| plain_name(&sample.record.id), Ok);
+    let name =
+        name.map_err(|_| Diagnostic::new("this sample's id cannot name a file").help("give `--name`"))?;
+    let (tier, fixtures) = (format!("shadow-{name}"), Path::new(FIXTURES).join(&name));
+    let file = arguments
+        .into
+        .clone()
+        .unwrap_or_else(|| usual_folder(&request, &project))
+        .join(format!("{tier}.yaml"));
+    if let Some(taken) = [&file, &project.root.join(&fixtures)].into_iter().find(|path| path.exists()) {
+        let error = Diagnostic::new(format!("`{}` is there already", paths::relative(&project.root, taken)));
+        return Err(error.help("remove it, or choose another `--name`").into());
+    }
+    let unwritable = |cause: String| {
+        let _ = fs::remove_dir_all(project.root.join(&fixtures));
+        Diagnostic::new(format!("the scenario cannot be written: {cause}"))
+            .help("check the sample and the folder")
+    };
+    let id = format!("{tier}/{name}");
+    let cassette = Cassette::read(&kept::cassettes(&folder), kept::CASE_ID);
+    let cassette = cassette.map_err(|fault| unwritable(format!("its cassette {fault}")))?;
+    let inputs = [kept::STDIN, kept::FILES].map(|part| {
+        let is_copied = copy(&folder.join(part), &project.root.join(&fixtures).join(part))?;
+        io::Result::Ok(is_copied.then(|| fixtures.join(part).to_string_lossy().into_owned()))
+    });
+    let [stdin, files] = inputs.map(|copied| copied.map_err(|error| unwritable(describe(&error))));
+    let text = sample
+        .scenario(&name, shadow, [stdin?, files?])
+        .ok_or_else(|| unwritable("it is not YAML".to_owned()))?;
+    cassette.iter().try_for_each(|cassette| cassette.write(&project.cassettes, &id)).map_err(unwritable)?;
+    let written = file.parent().map_or(Ok(()), fs::create_dir_all);
+    let written = written.and_then(|()| write_atomically(&file, |file| file.write_all(text.as_bytes())));
+    written.map_err(|error| unwritable(describe(&error)))?;
+
+    let here = std::env::current_dir().unwrap_or_default();
+    let shown = paths::relative(&here, &file);
+    let mut lines = vec![format!("wrote {shown}")];
+    lines.extend(
+        project
+            .root
+            .join(&fixtures)
+            .exists()
+            .then(|| format!("wrote {}", paths::relative(&here, &project.root.join(&fixtures)))),
+    );
+    lines.extend(cassette.map(|_| format!("wrote {}", project.cassettes.name_of(&id))));
+    lines.push(
+        "these hold production's data with only the secrets removed, so read them before you commit"
+            .to_owned(),
+    );
+    let config = request.config.iter().flat_map(|config| ["--config", config.to_str().unwrap_or_default()]);
+    let command = ["parity", "run"].into_iter().chain(config).chain([shown.as_str()]);
+    lines.push(format!("run it with: {}", shlex::try_join(command).unwrap_or_default()));
+    let mut stdout = Fenced::new(anstream::stdout());
+    lines.iter().for_each(|line| _ = writeln!(stdout, "{}", visible::line(line)));
+    Ok(Exit::Pass)
+}
+
+fn find(given: &Path, mismatches: &Path) -> Result<PathBuf, Diagnostic> {
+    if given.join(kept::MANIFEST).exists() {
+        return Ok(given.to_owned());
+    }
+    let id = given.to_string_lossy();
+    let kept = fs::read_dir(mismatches).into_iter().flatten().flatten();
+    let fitting: Vec<_> =
+        kept.filter(|entry| entry.file_name().to_string_lossy().starts_with(&*id)).collect();
+    match &fitting[..] {
+        [only] => Ok(only.path()),
+        [] => Err(Diagnostic::new(format!("`{}` holds no mismatch `{id}`", mismatches.display())).help(
+            "`parity monitor` lists the ids; copy the folder of one from another host, and name that folder",
+        )),
+        _ => Err(Diagnostic::new(format!("`{id}` begins the ids of {} mismatches", fitting.len()))
+            .help("give more of it")),
+    }
+}
+
+fn usual_folder(request: &Request, project: &Project) -> PathBuf {
+    let loaded = project::load(request).unwrap_or_default();
+    let last = loaded.layers.iter().flat_map(|layer| &layer.tiers).next_back();
+    project.root.join(last.and_then(|tier| Path::new(&tier.file).parent()).unwrap_or(Path::new("scenarios")))
+}
+
+/// Copies a file that is not empty, or a folder. Says whether there was one.
+fn copy(from: &Path, to: &Path) -> io::Result<bool> {
+    if !from.symlink_metadata().is_ok_and(|found| found.is_dir() || (found.is_file() && found.len() > 0)) {
+        return Ok(false);
+    }
+    for entry in WalkDir::new(from) {
+        let entry = entry?;
+        let copy: PathBuf =
+            to.join(entry.path().strip_prefix(from).unwrap_or(Path::new(""))).components().collect();
+        copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+        match entry.file_type() {
+            kind if kind.is_symlink() => std::os::unix::fs::symlink(fs::read_link(entry.path())?, copy)?,
+            kind if kind.is_file() => _ = fs::copy(entry.path(), copy)?,
+            _ => {}
+        }
+    }
+    Ok(true)
+}

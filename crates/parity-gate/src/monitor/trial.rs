@@ -1,0 +1,97 @@
+//! What the records of one build of the candidate add up to, with its canary's figures.
+
+use std::time::SystemTime;
+
+use parity_model::Which;
+use parity_model::monitor::{CANARY_METRICS, Canary, Trial};
+use parity_model::shadow::{Measured, Outcome, Record};
+
+use super::counts::{Named, Ratio, Span};
+use super::sides::{Measurements, has_crashed};
+
+/// A pair is of the whole logs, and of the window.
+#[derive(Default)]
+pub(super) struct Evidence {
+    pub(super) seen: Span,
+    synthetic: u64,
+    dropped: u64,
+    parity: [Ratio; 2],
+    served: Span,
+    live_parity: [Ratio; 2],
+    hosts: Named<()>,
+    crashes: Ratio,
+    errors: Ratio,
+    tool_errors: Ratio,
+    classes: Named<()>,
+    measurements: Measurements,
+}
+
+impl Evidence {
+    pub(super) fn add(&mut self, record: &Record, time: SystemTime, is_recent: bool) {
+        self.seen.add(time);
+        self.dropped += u64::from(record.outcome == Outcome::Dropped);
+        if record.synthetic {
+            self.synthetic += u64::from(record.outcome.is_sample());
+            return;
+        }
+        let spans = ..=usize::from(is_recent);
+        self.parity[spans].iter_mut().for_each(|ratio| ratio.add_sample(record));
+        if let Some(run) = record.candidate.as_ref().filter(|_| record.serving == Which::Candidate) {
+            self.live_parity[spans].iter_mut().for_each(|ratio| ratio.add_sample(record));
+            self.served.add(time);
+            self.hosts.at(&record.host);
+            self.add_served(run);
+        }
+    }
+
+    fn add_served(&mut self, run: &Measured) {
+        self.crashes.add(has_crashed(run));
+        self.errors.add(run.ended != "0");
+        run.tools.iter().for_each(|call| self.tool_errors.add(call.failed));
+        run.errors.iter().for_each(|class| _ = self.classes.at(class));
+        self.measurements.add(run);
+    }
+
+    /// `is_new` says whether an error class was first seen after the cutover.
+    pub(super) fn trial(&self, artifact: &str, confidence: f64, is_new: &dyn Fn(&str) -> bool) -> Trial {
+        let [parity, parity_in_window] = self.parity.map(|ratio| ratio.parity(confidence));
+        Trial {
+            artifact: artifact.to_owned(),
+            last_seen: self.seen.last().map(super::spelled).unwrap_or_default(),
+            synthetic: self.synthetic,
+            dropped: self.dropped,
+            parity,
+            parity_in_window,
+            canary: self.canary(confidence, is_new),
+        }
+    }
+
+    fn canary(&self, confidence: f64, is_new: &dyn Fn(&str) -> bool) -> Option<Canary> {
+        let (first, last) = self.served.0?;
+        let [parity, parity_in_window] = self.live_parity.map(|ratio| ratio.parity(confidence));
+        let [ms, memory, tokens, cost] = self.measurements.0.each_ref().map(|histogram| histogram.spread());
+        let mismatches = Ratio { part: parity.samples - parity.matched, whole: parity.samples };
+        let values: [_; CANARY_METRICS.len()] = [
+            self.crashes.rate(),
+            self.errors.rate(),
+            mismatches.rate(),
+            self.tool_errors.rate(),
+            ms.map(|spread| spread.p50),
+            ms.map(|spread| spread.p99),
+            memory.map(|spread| spread.p99),
+            tokens.map(|spread| spread.mean),
+            cost.map(|spread| spread.mean),
+            // Only a sample's output is read.
+            parity.rate.map(|_| self.classes.each().filter(|(class, _)| is_new(class)).count() as f64),
+        ];
+        let metrics = CANARY_METRICS.into_iter().zip(values);
+        Some(Canary {
+            cohort: self.crashes.whole,
+            hosts: self.hosts.len() as u64,
+            seconds: last.duration_since(first).unwrap_or_default().as_secs_f64(),
+            parity,
+            parity_in_window,
+            metrics: metrics.filter_map(|(name, value)| Some((name.to_owned(), value?))).collect(),
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! The shadow log: one record a line, each ending in a checksum of the rest.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::time::Duration;
+
+use flate2::read::MultiGzDecoder;
+
+use super::Record;
+use crate::{Diagnostic, files};
+
+const BEGINNING: &[u8] = b"{\"parity_shadow\":";
+const CHECKSUM_KEY: &[u8] = b",\"crc32\":\"";
+/// With the key, eight digits and the closing marks.
+const CHECKSUM_BYTES: usize = CHECKSUM_KEY.len() + 10;
+const MAX_LINE_BYTES: u64 = 1 << 20;
+const LOCK_ATTEMPTS: usize = 20;
+
+pub enum Line<'a> {
+    Whole(&'a Record),
+    /// It is not as it was written, and may still be readable.
+    Altered(Option<&'a Record>),
+    /// Its writer was stopped partway.
+    Torn,
+    Foreign,
+}
+
+pub fn line_of(record: &Record) -> io::Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(record)?;
+    line.pop();
+    line.extend(checksum(&line));
+    line.push(b'\n');
+    Ok(line)
+}
+
+fn checksum(start: &[u8]) -> Vec<u8> {
+    [CHECKSUM_KEY, hex::encode(crc32fast::hash(start).to_be_bytes()).as_bytes(), b"\"}"].concat()
+}
+
+/// One write adds the whole line, so that the lines of many processes never mix.
+pub fn append(path: &Path, record: &Record) -> io::Result<()> {
+    match fs::metadata(path) {
+        // A pipe or a terminal could keep the caller waiting, or show it the record.
+        Ok(found) if !found.is_file() => return Err(io::ErrorKind::InvalidInput.into()),
+        Ok(_) => {}
+        Err(_) => path.parent().map_or(Ok(()), fs::create_dir_all)?,
+    }
+    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    let mut line = line_of(record)?;
+    // The lock serves only to tell a torn line from one that is being written, and is never worth a wait.
+    let is_alone = (0..LOCK_ATTEMPTS)
+        .any(|_| file.try_lock().inspect_err(|_| std::thread::sleep(Duration::from_micros(100))).is_ok());
+    let mut last = [b'\n'];
+    if let Some(offset) = file.metadata()?.len().checked_sub(1).filter(|_| is_alone) {
+        file.read_at(&mut last, offset)?;
+    }
+    if last != [b'\n'] {
+        line.insert(0, b'\n');
+    }
+    file.write_all(&line)
+}
+
+/// Whether a folder's file is taken for a log: `NAME.jsonl`, or that as a rotation renames it.
+pub fn is_log(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    name.rsplit_once(".jsonl").is_some_and(|(_, rest)| {
+        rest.trim_end_matches(".gz").chars().all(|it| it.is_ascii_digit() || ".-_".contains(it))
+    })
+}
+
+/// Gives `visit` each line that is not blank, with its number. The file may be compressed with gzip.
+pub fn read(path: &Path, visit: &mut dyn FnMut(usize, Line<'_>)) -> Result<(), Diagnostic> {
+    let mut read = || {
+        let mut file = BufReader::with_capacity(1 << 18, File::open(path)?);
+        if file.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+            read_lines(BufReader::with_capacity(1 << 18, MultiGzDecoder::new(file)), visit)
+        } else {
+            read_lines(file, visit)
+        }
+    };
+    read().map_err(|error| {
+        Diagnostic::new(format!("cannot read this log: {}", files::describe(&error)))
+            .in_file(path)
+            .help("check the path, or copy it again from its host")
+    })
+}
+
+fn read_lines(mut log: impl BufRead, visit: &mut dyn FnMut(usize, Line<'_>)) -> io::Result<()> {
+    let mut buffer = Vec::new();
+    for number in 1.. {
+        buffer.clear();
+        let length = (&mut log).take(MAX_LINE_BYTES).read_until(b'\n', &mut buffer)?;
+        if length == 0 {
+            break;
+        }
+        if length as u64 == MAX_LINE_BYTES && buffer.last() != Some(&b'\n') {
+            log.skip_until(b'\n')?;
+        }
+        let line = buffer.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&buffer).trim_ascii();
+        if !line.is_empty() {
+            classify(line, &mut |line| visit(number, line));
+        }
+    }
+    Ok(())
+}
+
+fn classify(line: &[u8], visit: &mut dyn FnMut(Line<'_>)) {
+    let (start, end) = line.split_at(line.len().saturating_sub(CHECKSUM_BYTES));
+    let parsed = match str::from_utf8(line) {
+        Ok(text) => serde_json::from_str::<Record>(text),
+        Err(_) => serde_json::from_slice(line),
+    };
+    let begins_as_ours = line.starts_with(BEGINNING) || BEGINNING.starts_with(line);
+    visit(match &parsed {
+        Ok(record) if end == checksum(start) => Line::Whole(record),
+        Ok(record) => Line::Altered(Some(record)),
+        Err(error) if begins_as_ours && error.is_eof() && !end.starts_with(CHECKSUM_KEY) => Line::Torn,
+        Err(_) if begins_as_ours || end.starts_with(CHECKSUM_KEY) => Line::Altered(None),
+        Err(_) => Line::Foreign,
+    });
+}

@@ -1,0 +1,38 @@
+//! Keeps parity from holding open the files that its caller meant for the program.
+
+#![expect(unsafe_code, reason = "inherited descriptors have no owner in Rust")]
+
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use crate::signals::Set;
+
+/// Points every inherited descriptor at `/dev/null`, so that a pipe ends when the program closes it.
+pub fn release_inherited_files() {
+    let Ok(null) = File::options().read(true).write(true).open("/dev/null") else { return };
+    let listed = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    let open: Vec<RawFd> = listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    for descriptor in open {
+        // SAFETY: all that Rust opens is closed on exec, so nothing here owns a descriptor without
+        // that flag. It stays open, on another file.
+        unsafe {
+            if libc::fcntl(descriptor, libc::F_GETFD) == 0 {
+                libc::dup2(null.as_raw_fd(), descriptor);
+            }
+        }
+    }
+}
+
+/// Starts a helper that outlives this process, and that no signal to the caller's group reaches.
+pub fn spawn_detached(command: &mut Command) -> io::Result<()> {
+    let detach = || {
+        rustix::process::setsid()?;
+        Set::none().block();
+        Ok(())
+    };
+    // SAFETY: `detach` makes only system calls, which are safe between fork and exec.
+    unsafe { command.pre_exec(detach) }.spawn().map(drop)
+}

@@ -1,0 +1,199 @@
+//! The detached part of a sample: it runs the shadowing side, compares the two, and logs the record.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use parity_confine::Protocol;
+use parity_diff::Identity;
+use parity_model::Which;
+use parity_model::project::Project;
+use parity_model::report::{CaseReport, CaseStatus};
+use parity_model::scenario::{Case, Content, Ending, Fixture, Item, Placed, Source};
+use parity_model::shadow::{Measured, Outcome, Record, Shadow, kept, log};
+
+use super::sample::{self, JOB, Job, WRITTEN};
+use super::streams::OUTPUTS;
+use super::watch::Watch;
+use super::{Artifact, Dropped, MAX_DETAIL_CHARS, artifact, facts, keep, places};
+use crate::capture::{Capture, Ran, Spool, Traffic};
+use crate::environment::Environment;
+use crate::process::{self, Finished};
+use crate::secrets::Scrubber;
+use crate::side::Stage;
+use crate::turn::{Abort, Bench, Turn};
+use crate::{Cancel, Context, Options};
+
+/// Its argument is the slot's folder, and its stdin the slot's lock.
+pub(crate) fn work(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
+    let folder = PathBuf::from(arguments.next().unwrap_or_default());
+    let job: Job = serde_json::from_slice(&fs::read(folder.join(JOB))?)?;
+    let mut record = job.record.clone();
+    if let Err(dropped) = compare(&job, &folder, &mut record) {
+        let project = sample::load(&job.config).map(|(project, _)| project).unwrap_or_default();
+        dropped.mark(&mut record, &Scrubber::new(&project, &Environment::of_this_process()));
+    }
+    let _ = fs::remove_dir_all(&folder);
+    parity_relay::release_inherited_files();
+    log::append(&job.log, &record)
+}
+
+fn compare(job: &Job, folder: &Path, record: &mut Record) -> Result<(), Dropped> {
+    let (project, shadow) = sample::load(&job.config)?;
+    let services = if shadow.records { project.services } else { Vec::new() };
+    let project = Project { services, cassettes: kept::cassettes(folder), ..project };
+    let build = || Artifact::of(&project, Which::Candidate)?.remembered_sha256(&job.samples);
+    record.synthetic = artifact::is_synthetic(&project);
+    if record.serving == Which::Legacy {
+        record.artifact = build();
+    }
+    let options = Options { jobs: 1, allows_side_effects: job.allows_side_effects, ..Options::default() };
+    let (cancel, _orphanage) = (Cancel::default(), process::adopt_orphans()?);
+    let context = Context::new(&project, &options, &cancel);
+    let sides = project.sides.clone().unwrap_or_default();
+    let stage = Stage::new(&context, &sides);
+    let abilities = stage.abilities();
+    let guards_network = shadow.case.allow.network
+        || [Protocol::Tcp, Protocol::Udp, Protocol::Unix]
+            .into_iter()
+            .all(|protocol| abilities.guards(protocol));
+    if !(job.allows_side_effects || (abilities.guards_files() && guards_network)) {
+        return Err(Dropped(
+            "unconfined",
+            "this system cannot confine a program's files and connections".to_owned(),
+        ));
+    }
+    let report = run(&stage, &shadow, (job, folder), record)?;
+    if record.serving == Which::Legacy && record.artifact != build() {
+        return Err(Dropped("replaced", "the candidate was replaced while it ran".to_owned()));
+    }
+    if record.outcome != Outcome::Matched {
+        record.kept = keep::keep(&context, &shadow, (job, folder), record, report.differences)
+            .is_ok_and(|is_kept| is_kept);
+    }
+    Ok(())
+}
+
+fn run(
+    stage: &Stage<'_>,
+    shadow: &Shadow,
+    (job, folder): (&Job, &Path),
+    record: &mut Record,
+) -> Result<CaseReport, Dropped> {
+    let (serving, shadowing) = (record.serving, record.serving.other());
+    let served = record.side(serving).cloned().unwrap_or_default();
+    let case = case(shadow, (job, folder), &served);
+    let unusable = |cause| Dropped("storage", cause);
+    let mut bench = Bench::new(stage).map_err(unusable)?;
+    let mut replacements = stage.context.scrubber.replacements().clone();
+    job.places.hide(&mut replacements, &stage.context.project.root, Some(bench.sandbox.root()));
+    job.addresses.iter().for_each(|(address, placeholder)| replacements.add(address.as_bytes(), placeholder));
+    let turn = Turn::replacing(stage, &case, &bench, replacements).map_err(unusable)?;
+
+    let traffic = || Traffic::thawed(&job.traffic);
+    let first = turn.around(serving, &mut bench, traffic, |bench| imitate(bench, (job, folder), &served));
+    let first = first.map_err(|abort| unusable(reason_of(abort)))?;
+    *record.side_mut(serving) = Some(facts::measured(&turn, shadow, &first));
+    let report = match turn.take(shadowing, &mut bench, false) {
+        Ok(mut second) => {
+            *record.side_mut(shadowing) = Some(facts::measured(&turn, shadow, &second));
+            let watch = Watch::new(&sample::watched(shadow), &job.arguments[0], &job.places, &[]);
+            let unwatched = set_unwatched_aside(&mut second, &|name| watch.covers(name, &job.places));
+            record.unwatched = facts::names(&turn, unwatched.iter().map(|path| path.to_string_lossy()));
+            let sides = if serving == Which::Legacy { [&first, &second] } else { [&second, &first] };
+            crate::case::judge_sample(&turn, sides, shadowing)
+        }
+        // Legacy's absence from a host says nothing about the candidate that serves there.
+        Err(abort) if shadowing == Which::Legacy => return Err(Dropped("not-started", reason_of(abort))),
+        Err(_) if bench.scratch().is_full() => return Err(unusable("the disk is full".to_owned())),
+        Err(abort) => CaseReport { reason: Some(reason_of(abort)), ..CaseReport::default() },
+    };
+    record.outcome = match report.status {
+        _ if record.side(shadowing).is_some_and(|run| run.ended == Ending::TimedOut.to_string()) => {
+            Outcome::Timeout
+        }
+        CaseStatus::Matched => Outcome::Matched,
+        CaseStatus::Diverged => Outcome::Diverged,
+        _ => Outcome::Error,
+    };
+    record.fields = facts::fields(&turn, &report);
+    let detail = report.reason.as_ref().map(|reason| turn.replacements.show(reason.as_bytes()));
+    record.detail = detail.map(|detail| format!("{detail:.MAX_DETAIL_CHARS$}"));
+    Ok(report)
+}
+
+fn reason_of(abort: Abort) -> String {
+    match abort {
+        Abort::Error(reason) => reason,
+        Abort::Cancelled => crate::CANCELLED.to_owned(),
+    }
+}
+
+/// The config's terms, with this call's inputs.
+fn case(shadow: &Shadow, (job, folder): (&Job, &Path), served: &Measured) -> Case {
+    let copy =
+        |name, is_folder| Fixture { path: folder.join(name), is_folder, identity: Identity::default() };
+    let mut case = shadow.case.clone();
+    case.id = kept::CASE_ID.to_owned();
+    case.files = vec![Placed { path: PathBuf::new(), item: Item::Copy(copy(kept::FILES, true)) }];
+    case.observe.push(Source::PeakMemory);
+    case.targets.retain(|target| shadow.records || !target.source.is_of_services());
+    if !shadow.has_timeout() {
+        case.timeout += duration(served) * 2;
+    }
+    let run = &mut case.runs[0];
+    run.stdin = Content::File(copy(kept::STDIN, false));
+    run.pipeline = job.joins_streams.then(|| kept::JOINED.to_owned());
+    for side in &mut run.sides {
+        side.argv.clone_from(&job.arguments[1]);
+        side.env.insert("HOME".to_owned(), places::under("${SANDBOX_ROOT}", &job.places.home_inside()));
+    }
+    case
+}
+
+fn duration(served: &Measured) -> Duration {
+    Duration::from_micros((served.ms * 1000.0).round() as u64)
+}
+
+/// Does to the sandbox what the serving side did to the caller's files.
+fn imitate(
+    bench: &mut Bench<'_>,
+    (job, folder): (&Job, &Path),
+    served: &Measured,
+) -> Result<(Vec<Ran>, Option<String>), Abort> {
+    let writer = bench.sandbox.writer();
+    job.removed.iter().try_for_each(|path| writer.remove(path))?;
+    writer.copy(&folder.join(WRITTEN), Path::new(""))?;
+    let [stdout, stderr] = OUTPUTS.map(|name| {
+        let (mut spool, mut chunk) = (Spool::default(), vec![0; 1 << 16]);
+        if name == OUTPUTS[0] || !job.joins_streams {
+            let mut file = File::open(folder.join(name))?;
+            while let length @ 1.. = file.read(&mut chunk)? {
+                spool.push(&chunk[..length], bench.scratch())?;
+            }
+        }
+        io::Result::Ok(spool)
+    });
+    let finished = Finished {
+        ending: Ending::parse(&served.ended).unwrap_or(Ending::TimedOut),
+        duration: duration(served),
+        peak_memory: served.memory,
+        leftovers: Vec::new(),
+        connections: Vec::new(),
+    };
+    Ok((
+        vec![Ran { finished, stdout: stdout?, stderr: stderr?, transcript: Vec::new(), missed_cue: None }],
+        None,
+    ))
+}
+
+/// What the serving side did to files that nobody declared is unknown, so they cannot be compared.
+fn set_unwatched_aside(capture: &mut Capture, is_watched: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let (watched, others) =
+        std::mem::take(&mut capture.changes).into_iter().partition(|(name, _)| is_watched(name));
+    capture.changes = watched;
+    let is_file = |name: &PathBuf| capture.after.files.get(name).is_some_and(|entry| entry.file().is_some());
+    others.into_keys().filter(is_file).collect()
+}
