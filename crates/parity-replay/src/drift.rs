@@ -29,6 +29,13 @@ pub fn counterparts(
     each.collect()
 }
 
+pub fn is_a_model(cassette: &Cassette, service: &str) -> bool {
+    cassette
+        .exchanges
+        .iter()
+        .any(|exchange| exchange.service == service && llm::read(&exchange.response).is_some())
+}
+
 /// One line of JSON for each exchange. A model's reply is its text and its calls, without ids, times and counts.
 pub fn for_comparing_recordings(cassette: &Cassette) -> String {
     let lines = cassette.exchanges.iter().map(|exchange| {

@@ -1,4 +1,4 @@
-//! Server-sent events, in which a model's words come a few letters at a time.
+//! Server-sent events and lines of JSON, in which a model's words come a few letters at a time.
 
 use std::collections::BTreeMap;
 
@@ -7,12 +7,26 @@ use serde_json::Value;
 use crate::scrub::Scrubber;
 
 /// The fields whose values, event after event, make up one text.
-const PIECEWISE_FIELDS: [&str; 8] =
-    ["content", "text", "delta", "arguments", "partial_json", "thinking", "reasoning_content", "refusal"];
+const PIECEWISE_FIELDS: [&str; 10] = [
+    "content",
+    "text",
+    "delta",
+    "arguments",
+    "partial_json",
+    "thinking",
+    "reasoning_content",
+    "refusal",
+    "reasoning",
+    "response",
+];
 
 /// The JSON on a `data:` line.
 fn data(line: &str) -> Option<Value> {
     serde_json::from_str(line.strip_prefix("data:")?).ok()
+}
+
+fn record(line: &str) -> Option<Value> {
+    serde_json::from_str(Some(line).filter(|line| line.starts_with('{'))?).ok()
 }
 
 pub(crate) fn payloads(stream: &str) -> impl Iterator<Item = Value> {
@@ -22,7 +36,8 @@ pub(crate) fn payloads(stream: &str) -> impl Iterator<Item = Value> {
 /// Scrubs what no single event shows. A text that needs it goes whole into the first of its events.
 pub(crate) fn scrub_across(stream: &str, scrubber: &Scrubber) -> String {
     let lines: Vec<&str> = stream.split_inclusive('\n').collect();
-    let mut events: Vec<Option<Value>> = lines.iter().map(|line| data(line)).collect();
+    let mut events: Vec<Option<Value>> =
+        lines.iter().map(|line| data(line).or_else(|| record(line))).collect();
     let mut lanes: BTreeMap<String, Vec<(usize, String, String)>> = BTreeMap::new();
     for (line, event) in events.iter().enumerate() {
         let mut found = |lane: &str, pointer: &str, piece: &str| {
@@ -30,11 +45,13 @@ pub(crate) fn scrub_across(stream: &str, scrubber: &Scrubber) -> String {
         };
         event.iter().for_each(|event| pieces(event, ("", ""), &mut found));
     }
+    // Lines of JSON are as often separate records, which only seem to run on into an address or a token.
+    let scrub =
+        |text: &str| if stream.starts_with('{') { scrubber.known(text) } else { scrubber.nested(text, 1) };
     let mut is_changed = vec![false; lines.len()];
     for pieces in lanes.values().filter(|pieces| pieces.len() > 1) {
-        let mut whole =
-            scrubber.nested(&pieces.iter().map(|(.., piece)| piece.as_str()).collect::<String>(), 1);
-        if whole != pieces.iter().map(|(.., piece)| scrubber.nested(piece, 1)).collect::<String>() {
+        let mut whole = scrub(&pieces.iter().map(|(.., piece)| piece.as_str()).collect::<String>());
+        if whole != pieces.iter().map(|(.., piece)| scrub(piece)).collect::<String>() {
             for (line, pointer, _) in pieces {
                 let place = events[*line].as_mut().and_then(|event| event.pointer_mut(pointer));
                 place.into_iter().for_each(|place| *place = std::mem::take(&mut whole).into());
@@ -43,8 +60,9 @@ pub(crate) fn scrub_across(stream: &str, scrubber: &Scrubber) -> String {
         }
     }
     let rewritten = lines.iter().zip(events).zip(is_changed).map(|((line, event), is_changed)| {
+        let field = if line.starts_with('{') { "" } else { "data: " };
         match event.filter(|_| is_changed) {
-            Some(event) => format!("data: {event}{}", &line[line.trim_end().len()..]),
+            Some(event) => format!("{field}{event}{}", &line[line.trim_end().len()..]),
             None => (*line).to_owned(),
         }
     });

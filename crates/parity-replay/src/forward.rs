@@ -11,10 +11,11 @@ use hyper::header::{self, HeaderMap, HeaderValue};
 use parity_model::cassette::{Parameters, Response};
 use reqwest::Url;
 
+use crate::credentials::{self, Credential};
 use crate::incoming::{self, Sent, escaped};
 use crate::outgoing::Outgoing;
 use crate::scrub::Scrubber;
-use crate::{Hub, MAX_BODY_BYTES, events};
+use crate::{Hub, MAX_BODY_BYTES, events, llm};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(30);
 /// These are about one connection, and not about the message.
@@ -45,7 +46,7 @@ pub struct Upstream {
 /// A reply as it came, which is never stored.
 pub(crate) struct Received {
     status: u16,
-    pub(crate) headers: HeaderMap,
+    headers: HeaderMap,
     body: Bytes,
 }
 
@@ -149,6 +150,15 @@ impl Upstream {
 }
 
 impl Received {
+    pub(crate) fn credentials(&self) -> Vec<Credential> {
+        let response = Response { status: self.status, body: self.body.to_vec(), ..Response::default() };
+        credentials::of_reply(
+            &self.headers,
+            &String::from_utf8_lossy(&self.body),
+            llm::read(&response).is_some(),
+        )
+    }
+
     /// Its headers are true to the body as it is stored, which is not compressed.
     pub(crate) fn scrubbed(&self, scrubber: &Scrubber) -> Response {
         let keeps_length = self.body.is_empty() && !self.headers.contains_key(header::CONTENT_ENCODING);
@@ -169,7 +179,7 @@ impl Received {
         }
         let whole_texts = str::from_utf8(&self.body)
             .ok()
-            .filter(|text| text.contains("data:"))
+            .filter(|text| text.contains("data:") || text.contains("\n{"))
             .map(|stream| events::scrub_across(stream, scrubber));
         Response {
             status: self.status,

@@ -55,9 +55,10 @@ impl Sent {
     }
 
     pub(crate) fn meaning(&self, scrubber: &Scrubber) -> Request {
-        // An escaped slash is not a separator, and so stays escaped.
+        // An escaped slash is not a separator, and so stays escaped. So does what was escaped twice.
         let segments = self.uri.path().split('/').map(|segment| unescape(segment.as_bytes()));
-        let segments: Vec<_> = segments.map(|segment| scrubber.text(&segment).replace('/', "%2F")).collect();
+        let escape = |text: String| text.replace("%25", "%2525").replace("%2F", "%252F").replace('/', "%2F");
+        let segments: Vec<_> = segments.map(|segment| escape(scrubber.text(&segment))).collect();
         Request {
             method: self.method.to_string(),
             path: scrubber.text(&segments.join("/")),
@@ -160,7 +161,7 @@ fn parameters(text: &[u8]) -> Parameters {
     parameters
 }
 
-fn unescape(text: &[u8]) -> String {
+pub(crate) fn unescape(text: &[u8]) -> String {
     escaped(&percent_encoding::percent_decode(text).collect::<Vec<_>>())
 }
 

@@ -2,6 +2,7 @@
 //!
 //! It reports what a program asked and what it was told, and judges none of it.
 
+mod credentials;
 mod document;
 mod drift;
 mod endpoint;
@@ -14,18 +15,20 @@ mod recording;
 mod scrub;
 mod session;
 mod transcript;
+mod unchanged;
 
 use std::io;
 use std::sync::OnceLock;
 
 pub use document::document;
-pub use drift::{counterparts, for_comparing_recordings};
+pub use drift::{counterparts, for_comparing_recordings, is_a_model};
 pub use endpoint::{Endpoint, Serving};
 pub use forward::Upstream;
 pub use recording::Recording;
-pub use scrub::Placeholders;
+pub use scrub::{Placeholders, Seen};
 pub use session::{Answers, Plan};
 pub use transcript::{Miss, Transcript};
+pub use unchanged::is_unchanged;
 
 /// The most that a request or a reply may hold, once it is no longer compressed.
 pub const MAX_BODY_BYTES: usize = 32 << 20;

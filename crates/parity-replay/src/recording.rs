@@ -1,12 +1,13 @@
 //! One service's part of a cassette, indexed by what each request means under the rules.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use parity_diff::rule::{Action, Rule};
 use parity_diff::{Format, Identity, Input, Outcome, Terms};
 use parity_model::cassette::{Cassette, Request, Response};
 
-use crate::document;
+use crate::credentials::{self, Credential};
+use crate::{document, scrub};
 
 pub struct Recording {
     /// The exchanges, and after them the alternatives.
@@ -15,6 +16,8 @@ pub struct Recording {
     by_meaning: HashMap<Identity, Vec<usize>>,
     /// What a request comes to when the rules ignore all of it.
     erased: Option<Identity>,
+    /// Those that its requests hold.
+    placeholders: HashSet<String>,
 }
 
 pub(crate) struct Entry {
@@ -63,7 +66,10 @@ impl Recording {
                 .unwrap_or_default();
             entries.push(entry(&alternative.request, &response, Role::Alternative(replaced)));
         }
-        let mut recording = Self { entries: Vec::new(), rules, by_meaning: HashMap::new(), erased: None };
+        let placeholders = entries.iter().flat_map(|entry| scrub::placeholders_in(&entry.document));
+        let placeholders = placeholders.map(str::to_owned).collect();
+        let mut recording =
+            Self { entries: Vec::new(), rules, by_meaning: HashMap::new(), erased: None, placeholders };
         recording.erased = recording.identify("");
         for (index, entry) in entries.iter().enumerate() {
             let meaning = recording.meaning(&entry.request, &entry.document);
@@ -104,6 +110,22 @@ impl Recording {
             .or_else(|| (0..self.entries.len()).filter(|_| is_loose).filter(is_open).find(is_near))?;
         cursor.is_used[found] = true;
         Some(found)
+    }
+
+    /// The values in a request that were scrubbed everywhere in the recording, because some later
+    /// exchange, or a reply, showed them to be credentials.
+    pub(crate) fn credentials_in(&self, document: &str) -> Vec<Credential> {
+        if self.placeholders.is_empty() {
+            return Vec::new();
+        }
+        let mut words: Vec<_> = credentials::words(document).collect();
+        words.sort_unstable();
+        words.dedup();
+        words.retain(|word| {
+            self.placeholders.contains(&scrub::placeholder(word))
+                && !self.entries.iter().any(|entry| entry.document.contains(word))
+        });
+        words.into_iter().map(Credential::plain).collect()
     }
 
     /// An entry's request on legacy's side, and `document` on the candidate's. Each is a list of one.

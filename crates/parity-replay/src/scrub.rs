@@ -5,47 +5,17 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use hyper::HeaderMap;
 use parity_diff::{Identity, Replacements};
 use parity_model::cassette::Parameters;
 use regex::{Captures, Regex};
 
-use crate::incoming::escaped;
+use crate::credentials::{Credential, MIN_LEARNED_BYTES, credentials_in, is_secret_field, is_secret_name};
 
 const PREFIX: &str = "scrubbed-";
-/// A shorter credential could be an ordinary word in a body.
-const MIN_LEARNED_BYTES: usize = 8;
+const DIGEST_DIGITS: usize = 12;
 const MAX_NESTING: usize = 3;
-/// The names of JSON fields that hold a credential, without their case and separators.
-const SECRET_FIELDS: [&str; 10] = [
-    "accesstoken",
-    "refreshtoken",
-    "idtoken",
-    "authtoken",
-    "sessiontoken",
-    "clientsecret",
-    "apikey",
-    "secretkey",
-    "privatekey",
-    "password",
-];
-/// How the names of such headers and parameters end.
-const SECRET_ENDINGS: [&str; 11] = [
-    "authorization",
-    "auth",
-    "cookie",
-    "key",
-    "token",
-    "secret",
-    "password",
-    "passwd",
-    "signature",
-    "sig",
-    "credential",
-];
-
 /// A pattern that fails to compile finds nothing, which the tests of each shape would show.
 static ADDRESS: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r"(?-u)(\\u[0-9a-fA-F]{4}|\\[a-z])?([A-Za-z0-9._+-]+(?:@|%40)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})").ok()
@@ -68,49 +38,73 @@ static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 
 /// The texts that belong to one run, such as its sandbox's path.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Placeholders {
     /// From those texts, and from the declared secrets, to what stands for them.
     pub hide: Replacements,
     /// From what stands for those texts back to them. Secrets are never put back.
     pub restore: Replacements,
+    /// Clones share it, since a side may pass one service's credential to another.
+    pub seen: Seen,
 }
 
-#[derive(Clone)]
+/// The credentials that any of one side's services has met, each spelling with its placeholder.
+#[derive(Clone, Default)]
+pub struct Seen(Arc<Mutex<Vec<(String, String)>>>);
+
 pub(crate) struct Scrubber {
     hide: Replacements,
-    /// The credentials that have been seen in headers and queries, which a body may repeat.
+    /// The credentials that are replaced wherever they stand.
     learned: BTreeSet<String>,
+    seen: Seen,
 }
 
 impl Scrubber {
     pub(crate) fn new(placeholders: &Placeholders) -> Self {
-        Self { hide: placeholders.hide.clone(), learned: BTreeSet::new() }
+        Self { hide: placeholders.hide.clone(), learned: BTreeSet::new(), seen: placeholders.seen.clone() }
     }
 
-    pub(crate) fn learn(&mut self, headers: &HeaderMap, query: &Parameters) {
-        let of_headers =
-            headers.iter().filter(|(name, _)| is_secret_name(name.as_str())).flat_map(|(name, value)| {
-                let value = escaped(value.as_bytes());
-                credentials_in(name.as_str(), &value)
-                    .into_iter()
-                    .map(|range| value[range].to_owned())
-                    .collect::<Vec<_>>()
-            });
-        // A parameter such as `key` or `page_token` is as often an ordinary value that the bodies share.
-        let is_certain = |name: &str| SECRET_FIELDS.contains(&bare(name).as_str());
-        let of_query =
-            query.iter().filter(|(name, _)| is_certain(name)).flat_map(|(_, values)| values.iter().cloned());
-        for value in of_headers.chain(of_query).filter(|value| value.len() >= MIN_LEARNED_BYTES) {
+    pub(crate) fn learn(&mut self, credentials: impl IntoIterator<Item = Credential>) {
+        for Credential { value, written } in credentials {
+            if value.len() < MIN_LEARNED_BYTES {
+                continue;
+            }
             let placeholder = self.credential(&value);
-            if placeholder != value && self.learned.insert(value.clone()) {
-                self.hide.add(value.as_bytes(), placeholder);
+            for spelling in written.into_iter().chain([value]).filter(|it| *it != placeholder) {
+                if self.add(&spelling, &placeholder) {
+                    let mut seen = self.seen.0.lock().unwrap_or_else(PoisonError::into_inner);
+                    seen.push((spelling, placeholder.clone()));
+                }
             }
         }
     }
 
+    pub(crate) fn learn_from_other_services(&mut self) {
+        let seen = self.seen.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        for (spelling, placeholder) in seen {
+            self.add(&spelling, &placeholder);
+        }
+    }
+
+    pub(crate) fn learned(&self) -> usize {
+        self.learned.len()
+    }
+
+    fn add(&mut self, spelling: &str, placeholder: &str) -> bool {
+        let is_new = self.learned.insert(spelling.to_owned());
+        if is_new {
+            self.hide.add(spelling.as_bytes(), placeholder);
+        }
+        is_new
+    }
+
+    /// Without the paths, secrets and credentials that are known by their values.
+    pub(crate) fn known(&self, text: &str) -> String {
+        self.hide.show(text.as_bytes())
+    }
+
     pub(crate) fn text(&self, text: &str) -> String {
-        let mut text = self.hide.show(text.as_bytes());
+        let mut text = self.known(text);
         if let Some(tokens) = TOKEN.as_ref() {
             let whole = text.clone();
             // `task-…` holds `sk-…`, but an escape such as `\n` ends a word.
@@ -210,9 +204,7 @@ impl Scrubber {
                 Cow::Borrowed(&literal[1..literal.len() - 1])
             };
             let clean = match &*meaning {
-                _ if between.trim() == ":" && SECRET_FIELDS.contains(&key.as_str()) => {
-                    Some(self.credential(&meaning))
-                }
+                _ if between.trim() == ":" && is_secret_field(&key) => Some(self.credential(&meaning)),
                 // The pass over the whole text finds all that is written plainly.
                 _ if literal.contains('\\') => Some(self.nested(&meaning, depth + 1)),
                 _ => None,
@@ -221,7 +213,7 @@ impl Scrubber {
                 Some(clean) => scrubbed.push_str(&serde_json::Value::from(clean).to_string()),
                 None => scrubbed.push_str(literal),
             }
-            key = if after.trim_start().starts_with(':') { bare(&meaning) } else { String::new() };
+            key = if after.trim_start().starts_with(':') { meaning.into_owned() } else { String::new() };
             rest = after;
         }
         self.text(&(scrubbed + rest))
@@ -246,33 +238,10 @@ fn next_string(text: &str) -> Option<(&str, &str, &str)> {
     }
 }
 
-/// Where in a header's value the credentials are: after the scheme, or each cookie's value.
-fn credentials_in(name: &str, value: &str) -> Vec<std::ops::Range<usize>> {
-    if !name.ends_with("cookie") {
-        let scheme = value
-            .split_once(' ')
-            .filter(|_| name.ends_with("authorization"))
-            .map_or(0, |(scheme, _)| scheme.len() + 1);
-        return std::iter::once(scheme..value.len()).collect();
-    }
-    let (mut ranges, mut start) = (Vec::new(), 0);
-    // What follows the first part of a `Set-Cookie` only describes the cookie.
-    for part in value.split(';').take(if name == "cookie" { usize::MAX } else { 1 }) {
-        ranges.push(start + part.find('=').map_or(0, |at| at + 1)..start + part.len());
-        start += part.len() + 1;
-    }
-    ranges
+pub(crate) fn placeholder(value: &str) -> String {
+    format!("{PREFIX}{:.DIGEST_DIGITS$}", Identity::of([value]).to_hex())
 }
 
-fn is_secret_name(name: &str) -> bool {
-    let name = bare(name);
-    SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending)) && name != "idempotencykey"
-}
-
-fn bare(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase()).collect()
-}
-
-fn placeholder(value: &str) -> String {
-    format!("{PREFIX}{:.12}", Identity::of([value]).to_hex())
+pub(crate) fn placeholders_in(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices(PREFIX).filter_map(|(at, _)| text.get(at..at + PREFIX.len() + DIGEST_DIGITS))
 }

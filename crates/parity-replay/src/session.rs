@@ -1,5 +1,6 @@
 //! Answers one side's requests to one service, and keeps a log of them.
 
+use std::collections::HashSet;
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -13,12 +14,14 @@ use crate::incoming::{Sent, Unreadable};
 use crate::outgoing::{self, Outgoing};
 use crate::recording::{Cursor, Recording};
 use crate::scrub::{Placeholders, Scrubber};
-use crate::{Transcript, document};
+use crate::{Transcript, credentials, document};
 
 /// How much one side may send to one service in all. A program that asks without end is stopped here.
 const MAX_SENT_BYTES: usize = 256 << 20;
 /// What a request counts for besides its body.
 const REQUEST_BYTES: usize = 2 << 10;
+/// Each is looked for in every body.
+const MAX_CREDENTIALS: usize = 5000;
 
 pub struct Plan {
     pub service: String,
@@ -169,15 +172,19 @@ impl Session {
 
     fn choose(&self, sent: &Arc<Sent>) -> Choice<'_> {
         let (log, restore) = (&mut *self.log(), &self.plan.placeholders.restore);
-        log.scrubber.learn(&sent.headers, &sent.query());
-        let (request, index) = (sent.meaning(&log.scrubber), log.calls.len());
+        log.scrubber.learn(credentials::of_request(&sent.headers, &sent.query()));
+        let (mut request, index) = (sent.meaning(&log.scrubber), log.calls.len());
         let mut replay = |recording: &Recording, with_alternatives| {
-            let entry = recording.take(
-                &request,
-                &document::document(&request),
-                &mut log.cursor,
-                with_alternatives,
-            )?;
+            let mut take = |request: &Request| {
+                recording.take(request, &document::document(request), &mut log.cursor, with_alternatives)
+            };
+            let entry = take(&request).or_else(|| {
+                let known = log.scrubber.learned();
+                log.scrubber.learn(recording.credentials_in(&document::document(&request)));
+                log.scrubber.learn_from_other_services();
+                (log.scrubber.learned() > known).then(|| request = sent.meaning(&log.scrubber))?;
+                take(&request)
+            })?;
             Some((
                 Answer::Recorded(entry),
                 Choice::Ready(outgoing::whole(&recording.entries[entry].response, restore)),
@@ -234,8 +241,16 @@ impl Session {
         let log = &mut *self.log();
         match (received, log.calls.get_mut(index).map(|call| &mut call.answer)) {
             (Ok(received), Some(Answer::Forwarded(_, slot))) => {
-                log.scrubber.learn(&received.headers, &Parameters::new());
-                *slot = Some(received);
+                let granted = received.credentials();
+                let new: HashSet<_> = granted.iter().map(|credential| &credential.value).collect();
+                if log.scrubber.learned() + new.len() > MAX_CREDENTIALS {
+                    let reason =
+                        format!("its replies hold more than the limit of {MAX_CREDENTIALS} credentials");
+                    log.failure.get_or_insert(reason);
+                } else {
+                    log.scrubber.learn(granted);
+                    *slot = Some(received);
+                }
             }
             (Err(reason), _) => _ = log.failure.get_or_insert(reason),
             _ => {}

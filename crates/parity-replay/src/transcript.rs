@@ -46,6 +46,9 @@ impl Transcript {
             Answers::Forwarded { recording, .. } => recording.as_deref(),
             Answers::Scripted(_) => None,
         };
+        if matches!(plan.answers, Answers::Forwarded { .. }) {
+            log.scrubber.learn_from_other_services();
+        }
         let mut transcript =
             Self { failure: log.failure.take().map(|reason| log.scrubber.text(&reason)), ..Self::default() };
         let mut is_taken = std::mem::take(&mut log.cursor.is_used);
@@ -56,7 +59,6 @@ impl Transcript {
             }
         }
         for Call { mut request, headers, answer } in std::mem::take(&mut log.calls) {
-            transcript.routes.push(format!("{} {}", request.method, request.path));
             let mut stands_for = |request: &Request| {
                 recording.and_then(|recording| nearest(recording, request, &mut is_taken))
             };
@@ -106,6 +108,7 @@ impl Transcript {
                 (Answer::Recorded(_) | Answer::Forwarded(..), _) => (Some(&request), None),
             };
             transcript.requests.extend(shown.map(|shown| document::of(shown, &headers) + "\n"));
+            transcript.routes.push(format!("{} {}", request.method, request.path));
             transcript.turns.extend(response.as_ref().and_then(llm::read));
         }
         transcript.misses.extend(log.refused.drain(..).map(|what| Miss {

@@ -218,3 +218,26 @@ fn a_service_that_is_written_wrongly_is_refused_with_its_line() {
     }
     callers("", "").record().exits(2).says("no service with an `upstream`");
 }
+
+#[test]
+fn a_cassette_is_not_rewritten_for_a_models_ids_alone() {
+    let upstream = Upstream::saying(|asked| {
+        let n = asked.index;
+        format!(r#"{{"id":"c{n}","created":{n},"choices":[{{"message":{{"content":"yes"}}}}]}}"#)
+    });
+    let script = r#"id=$(ask POST /chat '{"id":"own"}' | cut -d'"' -f4); ask POST /chat "{\"id\":\"$id\"}""#;
+    let project = upstream.twins(script).recorded();
+    let first = project.read(CASSETTE);
+    assert_eq!(project.record().matches().case()["recording"]["change"], "same");
+    assert_eq!(project.read(CASSETTE), first);
+    // The old one could not answer this, though only an id differs.
+    let script = script.replace("own", "other");
+    project.caller("legacy", &script).caller("candidate", &script).record().matches();
+}
+
+#[test]
+fn an_id_in_what_is_not_a_models_is_drift() {
+    let upstream = Upstream::saying(|asked| format!(r#"{{"id":{}}}"#, asked.index));
+    let run = upstream.twins("ask GET /a").recorded().record().matches();
+    assert_eq!(run.case()["recording"]["differences"][0]["path"], "$[0].reply.body.id");
+}

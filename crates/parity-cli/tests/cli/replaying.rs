@@ -53,6 +53,8 @@ fn any_other_change_is_a_miss_though_the_program_hides_it() {
         ("GET '/a?x=1&x=2'", "GET '/a?x=2&x=1'"),
         ("GET '/a?x=%FF'", "GET '/a?x=%FE'"),
         ("GET /a/b", "GET /a%2Fb"),
+        ("GET /a%2Fb", "GET /a%252Fb"),
+        ("GET /a%252Fb", "GET /a%25252Fb"),
         ("GET /a", "DELETE /a"),
     ] {
         let [legacy, candidate] = [recorded, sent].map(|request| format!("ask {request} >/dev/null"));
@@ -235,4 +237,23 @@ fn a_body_past_the_limit_or_a_request_for_another_host_is_an_error() {
 fn the_ledger_lists_the_calls() {
     let run = Upstream::fine().twins("ask GET /a").case("compare: [effects]").recorded().run().matches();
     assert_eq!(run.case()["legacy"]["effects"]["requests"], json!(["api GET /v1/a"]));
+}
+
+#[test]
+fn a_miss_is_listed_before_what_follows_from_it() {
+    let project = Upstream::fine().pair("ask GET /a", "ask GET /b; exit 4").printing("200 fine");
+    let run = project.recorded().run().exits(1).says("may only follow from that");
+    assert_eq!(run.case()["differences"][0]["path"], "$[0].path");
+}
+
+#[test]
+fn sides_that_give_up_before_their_first_request_prove_nothing() {
+    let upstream = Upstream::fine();
+    let project = upstream.twins("ask GET /a").recorded();
+    let project = project.caller("legacy", "echo no key").caller("candidate", "echo no key");
+    project.run().errs("legacy made none of the requests");
+    project.record().matches();
+    let project = upstream.twins("ask GET /a").case("only: candidate\nexpect: { exit_code: 0 }");
+    project.record_with(&["--from", "candidate", "--reason", "It is new"]).exits(0);
+    project.caller("candidate", "echo no key").run().errs("candidate made none of the requests");
 }

@@ -109,3 +109,57 @@ fn a_scrubbed_value_that_a_program_echoes_still_matches() {
     let project = upstream.twins(r#"ask POST /mail "to $(ask GET /who | cut -c5-)" >/dev/null"#);
     assert_nowhere(&project, &project.record().matches(), &["a@example.com"]);
 }
+
+#[test]
+fn what_a_reply_grants_is_not_stored_under_whatever_name_it_comes_back() {
+    let upstream = Upstream::raw(|asked, stream| match &*asked.route {
+        "GET /v1/json" => reply(stream, 200, "", br#"{"session_token":"granted-123"}"#),
+        "GET /v1/form" => reply(stream, 200, "", b"access_token=granted-456&scope=a"),
+        "GET /v1/signed" => {
+            reply(stream, 200, "link: </a?token=granted-789>\r\n", b"/f?v=1&X-Amz-Signature=granted%2B0")
+        }
+        _ => reply(stream, 200, "", b"fine"),
+    });
+    let script = r#"exec >/dev/null; token=$(ask GET /json | cut -d'"' -f4); ask POST "/use/$token" "{\"t\":\"$token\"}"
+ask GET /form; ask GET "$(ask GET /signed | cut -c5-)""#;
+    let project = upstream.twins(script);
+    assert_nowhere(&project, &project.record().matches(), &["granted"]);
+}
+
+#[test]
+fn a_value_that_is_sent_before_it_is_known_for_a_credential_still_matches() {
+    let upstream = Upstream::raw(|_, stream| reply(stream, 200, "set-cookie: region=eu-north-1\r\n", b""));
+    let script = r#"ask POST '/new?in=eu-north-1' '{"note":"use\nheader-key-1."}'; ask GET /a '' x-api-key=header-key-1"#;
+    let project = upstream.twins(script);
+    assert_nowhere(&project, &project.record().matches(), &["header-key-1", "eu-north-1"]);
+    project.caller("candidate", &script.replace("north-1", "north-2")).run().exits(1).says("query.in");
+}
+
+#[test]
+fn one_services_credential_is_not_stored_with_another() {
+    let upstream = Upstream::fine();
+    let services =
+        format!("{}  tools: {{ upstream: 'http://{}', env: TOOLS }}", upstream.service(""), upstream.address);
+    let script = "API=$TOOLS ask POST /run 'export K=header-key-1'; ask GET /a '' x-api-key=header-key-1";
+    let project = upstream.twins(script).config(&services);
+    assert_nowhere(&project, &project.record().matches(), &["header-key-1"]);
+}
+
+#[test]
+fn a_secret_is_found_across_lines_of_json_and_separate_records_stay_apart() {
+    let upstream = Upstream::saying(|asked| {
+        let pieces = if asked.index == 0 { ["fake/", "k+9", "=zz"] } else { ["one", "a@example.com", "two"] };
+        pieces.map(|piece| format!("{{\"text\":\"{piece}\"}}\n")).concat()
+    });
+    let project = upstream.twins("ask GET /a >/dev/null; ask GET /b").printing(r#"{"text":"two"}"#);
+    let project = project.config(&format!("{}secrets: [KEY]", upstream.service("")));
+    assert_nowhere(&project, &with_secret(&project, "record", SECRET).matches(), &FORMS);
+}
+
+#[test]
+fn more_credentials_than_can_be_scrubbed_are_not_recorded() {
+    let upstream = Upstream::saying(|_| (0..5001).map(|n| format!("/a?sig=signed-{n:05} ")).collect());
+    let project = upstream.twins("ask GET /a >/dev/null");
+    project.record().exits(3).says("limit of 5000 credentials");
+    assert!(!project.path(CASSETTE).exists());
+}

@@ -1,7 +1,7 @@
 //! Turns the candidate's requests that had no reply into differences, whatever it made of the error.
 
 use parity_diff::Identity;
-use parity_model::report::{CaseReport, Difference, DifferenceKind};
+use parity_model::report::{CaseReport, CaseStatus, Difference, DifferenceKind};
 use parity_model::scenario::{Case, Source};
 
 use crate::capture::Traffic;
@@ -58,5 +58,17 @@ pub(super) fn add(case: &Case, traffic: &Traffic, report: &mut CaseReport) {
                 report.differences_omitted += 1;
             }
         }
+    }
+}
+
+/// Once the case is judged, puts the differences with these digests before those that follow from them.
+pub(super) fn lead(misses: &[Option<String>], report: &mut CaseReport) {
+    let is_miss = |difference: &Difference| misses.contains(&difference.digest) && !difference.waived;
+    report.differences.sort_by_key(|difference| !is_miss(difference));
+    let open = report.differences.iter().filter(|difference| is_miss(difference)).count();
+    if report.status == CaseStatus::Diverged && open > 0 && open < report.differences.len() {
+        let hint =
+            "a request had no reply, and the other differences may only follow from that; mend it first";
+        report.hints.insert(0, hint.to_owned());
     }
 }

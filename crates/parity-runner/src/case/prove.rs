@@ -50,6 +50,7 @@ pub(super) fn prove(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseRep
         report.alternatives = candidate.traffic.alternatives;
         misses::add(case, &candidate.traffic, report);
     }
+    let missed: Vec<_> = report.differences.iter().map(|difference| difference.digest.clone()).collect();
     // With no legacy beside it, nothing else would show that it never got going.
     for (run, ran) in
         candidate.iter().filter(|_| legacy.is_none()).flat_map(|capture| case.runs.iter().zip(&capture.runs))
@@ -64,6 +65,7 @@ pub(super) fn prove(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseRep
     let sides = [legacy.as_ref(), candidate.as_ref()];
     let findings = examine(turn, sides, frozen.as_ref().map(|frozen| &frozen.command[..]), report)?;
     parity_gate::case::judge(case, findings, report);
+    misses::lead(&missed, report);
     if let Some(candidate) = candidate.as_ref().filter(|_| report.status == CaseStatus::Diverged) {
         let sign = case
             .runs

@@ -12,7 +12,7 @@ use crate::capture::Capture;
 use crate::turn::{Abort, Bench, Turn, matching_rules};
 
 /// Ids that a model draws anew in each reply, and that later requests repeat.
-const DRAWN_IDS: [&str; 4] = ["$..id", "$..call_id", "$..tool_call_id", "$..tool_use_id"];
+const CALL_IDS: [&str; 3] = ["$..call_id", "$..tool_call_id", "$..tool_use_id"];
 const MAX_LISTED: usize = 20;
 
 /// Leaves the case `covered` when it is recorded now, and `skipped` when it has nothing to record.
@@ -51,10 +51,16 @@ pub(super) fn record(
         report.reason = Some("it made no request".to_owned());
         return Ok(());
     }
-    new.write(&project.cassettes, &case.id)
-        .map_err(|cause| format!("its cassette cannot be stored: {cause}"))?;
     let differences =
         old.map(|old| if is_alternative { alternatives(&capture, old) } else { drift(case, old, &new) });
+    let is_unchanged = differences.as_ref().is_some_and(Vec::is_empty)
+        && old.is_some_and(|old| {
+            parity_replay::is_unchanged(old, &new, |service| matching_rules(case, service))
+        });
+    if !is_unchanged {
+        new.write(&project.cassettes, &case.id)
+            .map_err(|cause| format!("its cassette cannot be stored: {cause}"))?;
+    }
     let change = match &differences {
         None => RecordingChange::New,
         Some(differences) if differences.is_empty() || is_alternative => RecordingChange::Same,
@@ -146,10 +152,15 @@ fn drift(case: &Case, old: &Cassette, new: &Cassette) -> Vec<Difference> {
     let at = |paths: &[&str], action| {
         Rule::At(paths.iter().filter_map(|path| JsonPath::parse(path).ok()).collect(), action)
     };
-    let drawn_ids = at(&DRAWN_IDS, Action::Ignore);
-    let rules = [&drawn_ids, &at(&["$"], Action::Unordered { key: Vec::new() })];
+    let call_ids = at(&CALL_IDS, Action::Ignore);
+    // A plain `id` is drawn only in what is sent to a model. Anywhere else it is data.
+    let sent_ids = at(&["$[?@.reply.tool_calls].request..id"], Action::Ignore);
+    let rules = [&call_ids, &sent_ids, &at(&["$"], Action::Unordered { key: Vec::new() })];
     // What the case's own rules call noise is no drift either.
-    let rules_of = |service: &str| [matching_rules(case, service), vec![drawn_ids.clone()]].concat();
+    let rules_of = |service: &str| {
+        let ids = parity_replay::is_a_model(old, service).then(|| at(&["$..id"], Action::Ignore));
+        matching_rules(case, service).into_iter().chain(ids).chain([call_ids.clone()]).collect()
+    };
     let were = parity_replay::counterparts(old, &new.exchanges, rules_of);
     let mut new = new.clone();
     for (exchange, was) in new.exchanges.iter_mut().zip(were) {

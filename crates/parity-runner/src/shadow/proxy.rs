@@ -54,7 +54,11 @@ impl Proxy {
                 service: service.name.clone(),
                 answers: Answers::Forwarded { upstream, recording: None },
                 headers: service.headers.clone(),
-                placeholders: Placeholders { hide: hide.clone(), restore: Replacements::default() },
+                placeholders: Placeholders {
+                    hide: hide.clone(),
+                    restore: Replacements::default(),
+                    ..Placeholders::default()
+                },
             });
             serving.accept_on(endpoint.listen()?)?;
             proxy.servings.push((service.name.clone(), serving));

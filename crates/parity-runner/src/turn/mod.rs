@@ -135,7 +135,10 @@ impl<'a> Turn<'a> {
             },
         )?;
         // A request that went unanswered explains whatever came of it.
-        capture.defect = self.traffic_defect(which, &capture.traffic, is_truth).or(capture.defect);
+        capture.defect = self
+            .traffic_defect(which, &capture.traffic, is_truth)
+            .or(capture.defect)
+            .or_else(|| self.unused_cassette(which, &capture.traffic, is_truth));
         Ok(capture)
     }
 

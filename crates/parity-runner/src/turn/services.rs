@@ -116,7 +116,7 @@ impl<'a> Turn<'a> {
 
     /// Starts to answer one side, from the beginning of each recording and each script.
     pub(super) fn serve(&self, which: Which) -> Result<Servings<'a>, Abort> {
-        let mut servings = Vec::new();
+        let (mut servings, placeholders) = (Vec::new(), self.placeholders(which));
         for stand_in in
             self.services.each.iter().filter(|stand_in| !matches!(stand_in.script, Some(Script::Unreachable)))
         {
@@ -126,7 +126,7 @@ impl<'a> Turn<'a> {
                 service: service.name.clone(),
                 answers,
                 headers: service.headers.clone(),
-                placeholders: self.placeholders(which),
+                placeholders: placeholders.clone(),
             };
             let serving = self.stage.hub()?.serve(plan);
             if !self.has_own_network(which) {
@@ -180,7 +180,7 @@ impl<'a> Turn<'a> {
         for StandIn { service, endpoint, .. } in &self.services.each {
             restore.add(placeholder(service).as_bytes(), endpoint.address().to_string());
         }
-        Placeholders { hide: self.replacements.clone(), restore }
+        Placeholders { hide: self.replacements.clone(), restore, ..Placeholders::default() }
     }
 
     pub(super) fn stop_serving(&self, servings: Servings<'_>) -> Traffic {
@@ -191,6 +191,26 @@ impl<'a> Turn<'a> {
                 .into_iter()
                 .map(|(service, _, serving)| (service.name.clone(), serving.finish(&is_abandoned))),
         )
+    }
+
+    /// Two sides that both give up before their first call, as for want of a key, would agree.
+    pub(super) fn unused_cassette(&self, which: Which, traffic: &Traffic, is_truth: bool) -> Option<String> {
+        let (context, case) = (self.stage.context, self.case);
+        let replayed = self.services.each.iter().filter(|stand_in| stand_in.script.is_none());
+        let exchanges = &self.services.cassette.as_ref()?.exchanges;
+        let names = replayed.map(|stand_in| &stand_in.service.name);
+        let recorded: Vec<_> = names.filter(|name| exchanges.iter().any(|it| it.service == **name)).collect();
+        let is_unused =
+            !recorded.is_empty() && !recorded.iter().any(|name| traffic.requests.contains_key(*name));
+        let must_use_it =
+            (is_truth || case.only.is_some()) && context.project.purpose != Purpose::Record(which);
+        (is_unused && must_use_it).then(|| {
+            format!(
+                "{which} made none of the requests in the cassette `{}`; if it lacks a key, set that to a dummy value, or else run `{}`",
+                context.project.cassettes.name_of(&case.id),
+                context.command("record", &[], &case.id)
+            )
+        })
     }
 
     /// Why the side's requests leave nothing to go by, if they do. For the truth, any miss does.
