@@ -128,6 +128,15 @@ fn each_target_alone_catches_its_own_kind_of_change() {
 }
 
 #[test]
+fn a_difference_says_which_of_the_event_logs_targets_found_it() {
+    let run = run_with("[use: agent-harness]", |text| text.replace("1240", "9000")).exits(1);
+    assert_eq!(
+        column(&run.case()["differences"], "note"),
+        ["outside the tolerance; compared as `total-tokens`"]
+    );
+}
+
+#[test]
 fn argument_values_may_differ_where_only_their_shapes_are_compared() {
     run_with(&only("tool-calls"), |text| text.replace("/login", "/signin")).matches();
 }

@@ -95,7 +95,7 @@ fn what(case: &CaseReport, difference: &Difference, shaper: &Shaper<'_>) -> Stri
         _ if difference.encoding.is_some()
             || (difference.kind == DifferenceKind::Changed
                 && difference.lines.is_none()
-                && difference.note.is_some()) =>
+                && difference.note.as_ref().is_some_and(|note| !note.starts_with(Difference::FOUND_BY))) =>
         {
             format!("it differs as a whole, in {}", written_as(case))
         }

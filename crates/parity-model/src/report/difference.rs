@@ -55,6 +55,9 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// How a note begins that only says which of several targets on one file found it.
+    pub const FOUND_BY: &str = "compared as ";
+
     pub fn of(target: &str, found: &parity_diff::Difference) -> Self {
         let kind = match found.kind {
             parity_diff::Kind::Missing => DifferenceKind::Missing,

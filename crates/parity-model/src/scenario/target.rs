@@ -27,6 +27,8 @@ pub struct Target {
     pub reviews_extras: bool,
     /// Whether the records of all its files are one list, whatever the files are called.
     pub merges: bool,
+    /// Its name in the set that it came from.
+    pub label: Option<String>,
 }
 
 /// A target before the case's own fields fill its gaps.
@@ -38,6 +40,7 @@ pub(super) struct WrittenTarget {
     optional: Option<bool>,
     reviews_extras: bool,
     merges: Option<bool>,
+    label: Option<String>,
 }
 
 /// The fields of a case that bear on all its targets.
@@ -132,7 +135,8 @@ fn read_set(node: &Node, scope: &Scope<'_>) -> Result<Vec<WrittenTarget>, Diagno
     }
     let kept = shipped.iter().filter(|(name, _)| !left_out.iter().any(|out| out.as_text() == name.as_text()));
     kept.map(|(name, target)| {
-        let target = WrittenTarget::read(target, &scope.shipped(), None)?;
+        let label = name.as_text().map(str::to_owned);
+        let target = WrittenTarget { label, ..WrittenTarget::read(target, &scope.shipped(), None)? };
         match changes.iter().find(|(changed, _)| changed.as_text() == name.as_text()) {
             Some((_, change)) => WrittenTarget::read(change, scope, Some(target)),
             None => Ok(target),
@@ -150,6 +154,7 @@ impl WrittenTarget {
             optional: None,
             reviews_extras: false,
             merges: None,
+            label: None,
         }
     }
 
@@ -251,6 +256,7 @@ impl WrittenTarget {
             optional: self.optional.or(shared.optional).unwrap_or(false),
             reviews_extras: self.reviews_extras,
             source: self.source,
+            label: self.label,
             format,
             rules,
         })

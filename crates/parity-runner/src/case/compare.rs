@@ -174,12 +174,18 @@ impl<'a> Comparison<'a> {
     }
 
     fn record(&mut self, target: &Target, name: &str, outcome: &Outcome) {
+        let is_shared = self.turn.case.targets.iter().filter(|it| it.source == target.source).count() > 1;
+        let label = target.label.as_ref().filter(|_| is_shared);
         let differences = &mut self.report.differences;
         let listed_before = differences.len();
         for found in outcome.listed() {
             let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
             if differences.iter().filter(|listed| listed.review == found.for_review).count() < MAX_LISTED {
-                differences.push(Difference::of(&name, found).identified(found.identity, differences));
+                let mut difference = Difference::of(&name, found).identified(found.identity, differences);
+                let found_by = label.map(|label| format!("{}`{label}`", Difference::FOUND_BY));
+                difference.note =
+                    difference.note.into_iter().chain(found_by).reduce(|own, more| format!("{own}; {more}"));
+                differences.push(difference);
             } else if !found.for_review {
                 self.unlisted = Some(self.unlisted.unwrap_or_default().and(name).and(found.identity));
             }
