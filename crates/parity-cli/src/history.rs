@@ -52,8 +52,9 @@ fn history(root: &Path, base: String, inventory: &str) -> Option<History> {
     let names = String::from_utf8_lossy(&[tracked, untracked].concat()).into_owned();
     let changed = names.split_terminator('\0').map(|name| from_root(root, &top.join(name))).collect();
     let earlier = git_bytes(root, &["cat-file", "blob", &format!("{base}:./{inventory}")]);
-    let features = earlier.and_then(|bytes| inventory::parse(&files::decode(&bytes), Kind::Features).ok());
-    Some(History { base, changed, features: features.unwrap_or_default() })
+    let (features, errors) =
+        earlier.map(|bytes| inventory::salvage(&files::decode(&bytes), Kind::Features)).unwrap_or_default();
+    Some(History { base, changed, features, is_damaged: !errors.is_empty() })
 }
 
 /// The project may be one folder of a repository, and watch another.

@@ -70,7 +70,9 @@ pub(super) fn draft(arguments: &DraftArgs, cancel: &Cancel) -> Result<Exit, Fail
     let mut seen = Vec::new();
     if project.sides.is_some() && !arguments.no_help {
         let mut terminal = Terminal::new();
-        let asked = parity_runner::draft_from_help(&project, cancel, &mut |event| terminal.show(event));
+        let asking = |words: &[String]| say("asking", format!("{} --help", words.join(" ")).trim_start());
+        let asked =
+            parity_runner::draft_from_help(&project, cancel, &mut |event| terminal.show(event), &asking);
         if cancel.is_set() {
             return Ok(Exit::Cancelled);
         }

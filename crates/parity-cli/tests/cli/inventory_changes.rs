@@ -131,3 +131,22 @@ fn each_correction_shows_the_layers_that_guard_it() {
     assert!(project.read(".parity/summary.md").contains("verified in unit, parity"));
     assert!(project.read(".parity/junit.xml").contains("classname=\"corrections\""));
 }
+
+#[test]
+fn a_base_with_a_bad_row_still_shows_what_was_removed() {
+    let project = watching("warn").file("features.csv", format!("{HEADER}\n{ROWS}F-3,,,,only,,1,done\n"));
+    project.commit();
+    let project = project.file("features.csv", table(["only"]));
+    let run = project.run_with(&["--since", "HEAD"]).exits(0);
+    run.says("1 row removed since the base: `F-2`").says("cannot be read in full");
+}
+
+#[test]
+fn an_unread_nightly_report_excuses_no_slip_in_a_cases_id_and_hides_no_lost_test() {
+    let project = with_a_nightly_layer("{ unless_event: schedule }");
+    on_event(&project, "pull_request", &["--out", "base"]).exits(0);
+    let project = project.file("features.csv", table(["t/quik"]));
+    on_event(&project, "pull_request", &[]).exits(1).says("did you mean `t/quick`?");
+    let project = project.file("features.csv", table(["quik", "long", "soaks"]));
+    on_event(&project, "pull_request", &["--base", "base"]).exits(0).says("`F-1: verified to not-run`");
+}

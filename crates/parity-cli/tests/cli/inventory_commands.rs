@@ -34,7 +34,8 @@ fn a_draft_has_legacys_commands_flags_events_files_and_source() {
     project.run().exits(0);
     let project = project.config("inventory: { path: features.csv, due_phases: 1 }");
     inventory(&project, &["draft", "--phase", "2", "--source", "old", "--pattern", r"function=^def (\w+)"])
-        .exits(0);
+        .exits(0)
+        .says("asking remote add --help");
     let expected = [
         "flag:--verbose",
         "flag:-q",

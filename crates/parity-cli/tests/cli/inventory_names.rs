@@ -121,10 +121,12 @@ fn all_that_a_cell_names_must_pass() {
 
 #[test]
 fn a_title_that_jest_joined_is_inferred_with_a_warning() {
-    let cases = ["Cart add adds an item", "Cart add holds two"].map(|title| case(title, title, "")).concat();
+    let cases = ["Cart add adds an item", "Cart add adds an apple", "Cart add holds two"]
+        .map(|title| case(title, title, ""))
+        .concat();
     let project = reading(format!("<testsuite name='Cart'>{cases}</testsuite>"));
-    let run = project.file("features.csv", table(["adds an item", "an item"])).run();
-    proofs_are(run, &["verified", "unknown-test"]).says("write the full title");
+    let run = project.file("features.csv", table(["adds an item", "an item", "item"])).run();
+    proofs_are(run, &["verified", "unknown-test", "unknown-test"]).says("write the full title");
 }
 
 #[test]
@@ -144,4 +146,17 @@ fn a_case_names_the_rows_that_it_proves() {
     proofs_are(project.run().exits(1).says("its test `t/other` failed"), &["verified", "failed"]);
     let project = project.cases("cases:\n  - { name: same, proves: F-11 }");
     project.run().exits(2).says("t.yaml:2").says("did you mean `F-1`?");
+}
+
+#[test]
+fn a_go_test_whose_subtests_were_all_skipped_proves_nothing() {
+    let cases = [
+        case("pkg", "TestIdle", ""),
+        case("pkg", "TestIdle/a", "<skipped/>"),
+        case("pkg", "TestSome", ""),
+        case("pkg", "TestSome/a", "<skipped/>"),
+        case("pkg", "TestSome/b", ""),
+    ];
+    let expected = [("TestIdle", "not-run"), ("pkg.TestIdle", "not-run"), ("TestSome", "verified")];
+    proves(format!("<testsuite>{}</testsuite>", cases.concat()), &expected);
 }

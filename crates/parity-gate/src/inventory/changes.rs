@@ -7,7 +7,8 @@ use parity_model::count;
 use parity_model::inventory::{Claim, Feature, Inventory};
 use parity_model::project::Project;
 use parity_model::report::{
-    Downgrade, InventoryChanges, InventoryReport, Problem, Proof, Report, SourceLine, Subject, Verdict,
+    Downgrade, InventoryChanges, InventoryReport, LayerStatus, Problem, Proof, Report, SourceLine, Subject,
+    Verdict,
 };
 
 use super::listed;
@@ -29,6 +30,7 @@ pub(crate) fn of(project: &Project) -> Option<InventoryChanges> {
     Some(InventoryChanges {
         base: Some(history.base.clone()),
         edited: history.changed.contains(&inventory.file),
+        base_is_damaged: history.is_damaged,
         watched,
         touched,
         removed,
@@ -87,6 +89,9 @@ pub(super) fn judge(
         }
         other => warnings.extend(other.map(|(_, message)| message)),
     }
+    warnings.extend(changes.base_is_damaged.then(|| {
+        format!("the base's `{file}` cannot be read in full, so more rows may be removed or downgraded than are named")
+    }));
     warnings.extend(losses(&changes.removed, &changes.downgraded));
 }
 
@@ -108,14 +113,22 @@ pub(crate) fn label(report: &mut Report, base: &Report) {
     let now = Inventory { file: String::new(), due_phases: None, features };
     let (mut removed, mut downgraded) = weakened(&table(before), &now);
     if let Some(inventory) = &mut report.inventory {
-        let was_verified: HashSet<_> = before
+        let was_verified: HashMap<_, _> = before
             .rows
             .iter()
             .filter(|row| row.proof == Proof::Verified)
-            .map(|row| &row.feature_id)
+            .map(|row| (&row.feature_id, &row.layers))
             .collect();
+        let has_passed = |name: &String| {
+            report.layers.iter().any(|it| it.name == *name && it.status == LayerStatus::Passed)
+        };
         let lost = inventory.rows.iter().filter(|row| {
-            was_verified.contains(&row.feature_id) && !matches!(row.proof, Proof::Verified | Proof::NotRun)
+            was_verified.get(&row.feature_id).is_some_and(|layers| match row.proof {
+                Proof::Verified => false,
+                // Its test was in a layer that has run, and is now only presumed to be nightly.
+                Proof::NotRun => row.nightly && row.evidence.is_empty() && layers.iter().all(has_passed),
+                _ => true,
+            })
         });
         downgraded.extend(lost.map(|row| Downgrade {
             feature_id: row.feature_id.clone(),

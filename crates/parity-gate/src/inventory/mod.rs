@@ -104,7 +104,11 @@ impl Judge<'_> {
             layers.extend((!layers.contains(&layer)).then_some(layer));
         }
         found.sort_by_key(|it| it.shown());
-        let of_unknown = (!named.unknown.is_empty()).then_some(self.unknown);
+        let meaning = |name: &String| match self.unknown {
+            Shown::Nightly if self.index.is_slip_for_a_case(name) => Shown::Unknown,
+            other => other,
+        };
+        let of_unknown = named.unknown.iter().map(meaning).min();
         let shown = found.first().map(|worst| worst.shown()).into_iter().chain(of_unknown).min();
         let proof = proof(feature, shown, table.is_due(feature));
         let nightly = proof == Proof::NotRun && shown == Some(Shown::Nightly);

@@ -6,7 +6,7 @@ mod spelling;
 
 use std::collections::{HashMap, HashSet};
 
-use parity_model::report::{CaseReport, LayerReport, TestResult};
+use parity_model::report::{CaseReport, LayerReport, TestResult, TestStatus};
 
 use self::names::Names;
 
@@ -24,6 +24,8 @@ const MAX_NAME_BYTES: usize = 2000;
 pub(crate) struct Index<'a> {
     results: Vec<Found<'a>>,
     names: Names<'a>,
+    /// The group of the names that have no scope.
+    bare: usize,
     cases: HashMap<&'a str, usize>,
     /// Titles whose beginning had to be inferred. They are the last resort.
     inferred: HashMap<&'a str, Vec<usize>>,
@@ -53,7 +55,8 @@ impl<'a> Index<'a> {
             let own = layer.steps.iter().flat_map(|step| &step.tests).flat_map(TestResult::with_subtests);
             tests.extend(own.map(|test| (layer.name.as_str(), test)));
         }
-        index.add_tests(tests.iter().copied());
+        index.bare = index.names.group(vec![String::new()]);
+        index.add_tests(&tests);
         index.infer_titles(tests.iter().map(|(_, test)| *test));
         let nightly: HashSet<_> = nightly_cases.iter().collect();
         for case in cases {
@@ -69,30 +72,37 @@ impl<'a> Index<'a> {
         index
     }
 
-    fn add_tests(&mut self, tests: impl Iterator<Item = (&'a str, &'a TestResult)>) {
-        let mut known_scopes: HashMap<_, Vec<usize>> = HashMap::new();
-        for (layer, test) in tests {
+    fn add_tests(&mut self, tests: &[(&'a str, &'a TestResult)]) {
+        let mut groups = HashMap::new();
+        // Neighbours mostly share their group, and comparing is quicker than hashing.
+        let mut last = None;
+        let ran = tests.iter().filter(|(_, test)| test.status != TestStatus::Skipped);
+        let with_results: HashSet<_> = ran
+            .flat_map(|(_, test)| spelling::go_parents(test).map(|parent| (&test.classname, parent)))
+            .collect();
+        for &(layer, test) in tests {
             let position = self.results.len();
             self.results.push(Found::Test { layer, test });
-            for (path, title) in spelling::titles(test) {
-                let scopes = known_scopes
-                    .entry((&test.classname, &test.file, &test.suites, path))
-                    .or_insert_with(|| {
-                        spelling::scopes(test, path)
-                            .into_iter()
-                            .map(|words| self.names.scope(words))
-                            .collect()
-                    });
-                scopes.iter().for_each(|scope| self.names.add(*scope, title, position));
+            // Go passes a test whose subtests were all skipped.
+            let idle = spelling::go_parents(test)
+                .filter(|parent| !with_results.contains(&(&test.classname, parent)));
+            for (path, title) in spelling::titles(test).into_iter().chain(idle.map(|parent| ("", parent))) {
+                let key = (&test.classname, &test.file, &test.suites, path);
+                let group = match last {
+                    Some((known, group)) if known == key => group,
+                    _ => *groups.entry(key).or_insert_with(|| self.names.group(spelling::scopes(test, path))),
+                };
+                last = Some((key, group));
+                self.names.add(group, title, position);
             }
             if let Some(line) = test.line.filter(|_| !test.file.is_empty()) {
-                let bare = self.names.scope(String::new());
-                self.names.add(bare, format!("{}:{line}", test.file.trim_start_matches("./")), position);
+                self.names.add(self.bare, format!("{}:{line}", test.file.trim_start_matches("./")), position);
             }
         }
     }
 
     /// A title is taken to begin after the outermost group, or after all the words that another test shares.
+    /// One word there is more likely the end of a title, as in `adds an item` beside `adds an apple`.
     fn infer_titles(&mut self, tests: impl Iterator<Item = &'a TestResult> + Clone) {
         let mut sharing: HashMap<&str, HashSet<&str>> = HashMap::new();
         for (groups, title) in tests.clone().flat_map(spelling::joined_titles) {
@@ -100,7 +110,7 @@ impl<'a> Index<'a> {
         }
         for (position, test) in tests.enumerate() {
             for (depth, (groups, title)) in spelling::joined_titles(test).enumerate() {
-                if depth == 0 || sharing[groups].len() > 1 {
+                if depth == 0 || (sharing[groups].len() > 1 && title.contains(' ')) {
                     self.inferred.entry(title).or_default().push(position);
                 }
             }
@@ -108,8 +118,8 @@ impl<'a> Index<'a> {
     }
 
     fn add_case(&mut self, id: &'a str, names: Vec<String>, found: Found<'a>) {
-        let (bare, position) = (self.names.scope(String::new()), self.results.len());
-        names.into_iter().for_each(|name| self.names.add(bare, name, position));
+        let position = self.results.len();
+        names.into_iter().for_each(|name| self.names.add(self.bare, name, position));
         self.cases.insert(id, position);
         self.results.push(found);
     }
@@ -156,6 +166,13 @@ impl<'a> Index<'a> {
             named.found.extend(forms.iter().flat_map(|form| self.names.glob(form)));
         }
         named.unknown.extend((named.found.len() == before).then(|| text.to_owned()));
+    }
+
+    /// Whether it is all but the id of a case of the same tier. Every case is known, even one that did not run.
+    pub(crate) fn is_slip_for_a_case(&self, name: &str) -> bool {
+        let Some((tier, own)) = name.split_once('/') else { return false };
+        let siblings = self.cases.keys().filter_map(|id| id.strip_prefix(tier)?.strip_prefix('/'));
+        name.len() <= MAX_NAME_BYTES && parity_model::nearest(own, siblings).is_some()
     }
 
     pub(crate) fn suggest(&mut self, name: &str) -> Option<String> {

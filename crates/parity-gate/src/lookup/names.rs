@@ -1,4 +1,4 @@
-//! Titles by scope. Each scope is sorted when it is first searched, so a name or a glob costs a binary search.
+//! Titles by scope. A scope is gathered and sorted when it is first searched, so a name or a glob costs a binary search.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -6,30 +6,44 @@ use std::ops::Bound;
 
 use super::spelling::{self, SEPARATORS};
 
+/// With the position of its result.
+type Title<'a> = (Cow<'a, str>, usize);
+
 #[derive(Default)]
 pub(super) struct Names<'a> {
     ids: BTreeMap<String, usize>,
     scopes: Vec<Scope<'a>>,
+    /// The titles that share all their scopes, most of which nobody ever searches.
+    groups: Vec<Vec<Title<'a>>>,
 }
 
 #[derive(Default)]
 struct Scope<'a> {
-    /// Each with the position of its result.
-    titles: Vec<(Cow<'a, str>, usize)>,
-    is_sorted: bool,
+    groups: Vec<usize>,
+    sorted: Option<Vec<Title<'a>>>,
 }
 
 impl<'a> Names<'a> {
-    /// The number by which `add` knows a scope.
-    pub(super) fn scope(&mut self, words: String) -> usize {
-        *self.ids.entry(words).or_insert_with(|| {
-            self.scopes.push(Scope::default());
-            self.scopes.len() - 1
-        })
+    /// The number by which `add` knows the titles that are in all these scopes.
+    pub(super) fn group(&mut self, scopes: Vec<String>) -> usize {
+        let group = self.groups.len();
+        self.groups.push(Vec::new());
+        for words in scopes {
+            let id = *self.ids.entry(words).or_insert_with(|| {
+                self.scopes.push(Scope::default());
+                self.scopes.len() - 1
+            });
+            self.scopes[id].groups.push(group);
+        }
+        group
     }
 
-    pub(super) fn add(&mut self, scope: usize, title: impl Into<Cow<'a, str>>, position: usize) {
-        self.scopes[scope].titles.push((title.into(), position));
+    pub(super) fn add(&mut self, group: usize, title: impl Into<Cow<'a, str>>, position: usize) {
+        self.groups[group].push((title.into(), position));
+    }
+
+    fn titles(&self, scope: usize) -> impl Iterator<Item = &Title<'a>> {
+        self.scopes[scope].groups.iter().flat_map(|group| &self.groups[*group])
     }
 
     /// A whole title wins, since separators occur inside titles too.
@@ -58,8 +72,8 @@ impl<'a> Names<'a> {
             let start = literal_start(&pattern);
             let from = self.ids.range::<str, _>((Bound::Included(start), Bound::Unbounded));
             for (scope, id) in from.take_while(|(scope, _)| scope.starts_with(start)) {
-                let titles = self.scopes[*id].titles.iter();
-                let fitting = titles
+                let fitting = self
+                    .titles(*id)
                     .filter(|(title, _)| fits(&pattern, &format!("{scope} {}", spelling::words(title))));
                 found.extend(fitting.map(|(_, position)| *position));
             }
@@ -70,7 +84,7 @@ impl<'a> Names<'a> {
     /// The known name that `typed` is most likely a slip for.
     pub(super) fn nearest(&self, typed: &str) -> Option<String> {
         let within = |scope: &str, title: &str| {
-            let titles = self.scopes[*self.ids.get(scope)?].titles.iter().map(|(title, _)| title.as_ref());
+            let titles = self.titles(*self.ids.get(scope)?).map(|(title, _)| title.as_ref());
             parity_model::nearest(title, titles)
         };
         let rescoped = || {
@@ -86,17 +100,15 @@ impl<'a> Names<'a> {
             .or_else(rescoped)
     }
 
-    fn beginning_with<'s>(
-        &'s mut self,
-        scope: &str,
-        start: &'s str,
-    ) -> impl Iterator<Item = &'s (Cow<'a, str>, usize)> {
+    fn beginning_with<'s>(&'s mut self, scope: &str, start: &'s str) -> impl Iterator<Item = &'s Title<'a>> {
         let titles = self.ids.get(scope).map_or(&[][..], |id| {
             let scope = &mut self.scopes[*id];
-            if !std::mem::replace(&mut scope.is_sorted, true) {
-                scope.titles.sort_unstable();
-            }
-            &scope.titles
+            scope.sorted.get_or_insert_with(|| {
+                let mut titles: Vec<_> =
+                    scope.groups.iter().flat_map(|group| &self.groups[*group]).cloned().collect();
+                titles.sort_unstable_by(|(left, _), (right, _)| left.cmp(right));
+                titles
+            })
         });
         let first = titles.partition_point(|(title, _)| title.as_ref() < start);
         titles[first..].iter().take_while(move |(title, _)| title.starts_with(start))

@@ -19,6 +19,7 @@ pub(super) fn titles(test: &TestResult) -> Vec<(&str, &str)> {
         let path = form.split(['[', '(']).next().unwrap_or(form);
         // Only vitest, whose class is a file, joins titles with `>`. Elsewhere that is part of a title.
         let nesting = match form {
+            _ if !path.contains([' ', ':']) && !form.contains(['>', '›']) => None,
             _ if !path.contains(' ') => path.rfind("::").map(|at| (at, "::".len())),
             _ if is_script(class) => form.rfind(" > ").map(|at| (at, " > ".len())),
             _ => form.rfind(" › ").map(|at| (at, " › ".len())),
@@ -38,6 +39,12 @@ pub(super) fn titles(test: &TestResult) -> Vec<(&str, &str)> {
     titles
 }
 
+/// The tests that a Go subtest is part of.
+pub(super) fn go_parents(test: &TestResult) -> impl Iterator<Item = &str> {
+    let name = Some(test.name.as_str()).filter(|name| name.starts_with("Test") && !name.contains(' '));
+    name.into_iter().flat_map(|name| name.match_indices('/').map(|(at, _)| &name[..at]))
+}
+
 fn is_script(class: &str) -> bool {
     let extension = class.rsplit_once('.').map_or("", |(_, extension)| extension);
     ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"].contains(&extension)
@@ -47,15 +54,22 @@ fn is_script(class: &str) -> bool {
 fn without_parameters(name: &str, numbers_variants: bool) -> impl Iterator<Item = &str> {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     std::iter::successors(Some(name), move |name| {
-        let before = |mark: &str| name.split_once(mark).map(|(plain, _)| plain);
+        // A search for one character is much quicker to set up than a search for several.
+        let before = |mark: char| name.split_once(mark).map(|(plain, _)| plain);
+        let with = |mark: char| Some(*name).filter(|name| name.contains(mark));
         let is_one_word = |plain: &&str| !plain.contains(' ');
-        let numbered =
-            name.rsplit_once(['/', '#']).filter(|(_, number)| numbers_variants && is_number(number));
-        let rstest =
-            name.rsplit_once("::case_").filter(|(_, rest)| rest.split('_').next().is_some_and(is_number));
-        before(" with data set ")
-            .or(before("[").filter(|_| name.ends_with(']')))
-            .or(before("(").filter(|_| name.ends_with(')')).filter(is_one_word))
+        let numbered = numbers_variants
+            .then(|| name.rsplit_once(['/', '#']))
+            .flatten()
+            .filter(|(_, number)| is_number(number));
+        let rstest = with(':')
+            .and_then(|name| name.rsplit_once("::case_"))
+            .filter(|(_, rest)| rest.split('_').next().is_some_and(is_number));
+        with(' ')
+            .and_then(|name| name.split_once(" with data set "))
+            .map(|(plain, _)| plain)
+            .or(before('[').filter(|_| name.ends_with(']')))
+            .or(before('(').filter(|_| name.ends_with(')')).filter(is_one_word))
             .or(numbered.or(rstest).map(|(plain, _)| plain).filter(is_one_word))
             .filter(|plain| !plain.is_empty())
     })

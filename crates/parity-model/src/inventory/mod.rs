@@ -168,10 +168,16 @@ impl Feature {
 
 /// Reads the rows, or says what is wrong with every bad one.
 pub fn parse(text: &str, kind: Kind) -> Result<Vec<Feature>, Vec<Diagnostic>> {
+    let (features, errors) = salvage(text, kind);
+    if errors.is_empty() { Ok(features) } else { Err(errors) }
+}
+
+/// The rows that can be read, and what is wrong with the others.
+pub fn salvage(text: &str, kind: Kind) -> (Vec<Feature>, Vec<Diagnostic>) {
     let mut features = Vec::new();
     let mut errors = Vec::new();
     let mut first_lines = HashMap::new();
-    for row in table::read(text, &kind.columns()).map_err(|error| vec![error])?.rows {
+    for row in table::read(text, &kind.columns()).map_or_else(|error| vec![Err(error)], |table| table.rows) {
         match row.and_then(|row| feature(row, kind)) {
             Ok(feature) => {
                 let first = *first_lines.entry(feature.id.clone()).or_insert(feature.line);
@@ -187,7 +193,7 @@ pub fn parse(text: &str, kind: Kind) -> Result<Vec<Feature>, Vec<Diagnostic>> {
         }
     }
     errors.sort_by_key(|error| error.position.map(|at| at.line));
-    if errors.is_empty() { Ok(features) } else { Err(errors) }
+    (features, errors)
 }
 
 fn feature(row: table::Row, kind: Kind) -> Result<Feature, Diagnostic> {

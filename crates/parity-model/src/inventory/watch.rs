@@ -27,6 +27,8 @@ pub struct History {
     pub base: String,
     /// Relative to the project root.
     pub changed: Vec<String>,
-    /// The inventory's rows at the base; none if it had no readable inventory.
+    /// The inventory's rows at the base, as far as they can be read.
     pub features: Vec<Feature>,
+    /// Whether some of them cannot.
+    pub is_damaged: bool,
 }

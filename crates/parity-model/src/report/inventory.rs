@@ -49,6 +49,9 @@ pub struct InventoryChanges {
     /// Why the watched paths could not be compared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unknown: Option<String>,
+    /// Whether the base's inventory has rows that cannot be read, which are then in neither list.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub base_is_damaged: bool,
     /// Whether leaving the inventory alone fails the gate.
     pub required: bool,
     /// Whether the inventory's file changed.

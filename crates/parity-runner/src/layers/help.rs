@@ -14,11 +14,12 @@ use crate::{CANCELLED, Cancel, Context, Event, Options, process};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 
-/// Rows for legacy's subcommands and flags, and warnings.
+/// Rows for legacy's subcommands and flags, and warnings. `asking` is told each subcommand before it is asked.
 pub fn draft_from_help(
     project: &Project,
     cancel: &Cancel,
     observe: &mut dyn FnMut(Event<'_>),
+    asking: &dyn Fn(&[String]),
 ) -> Result<(Vec<NewRow>, Vec<String>), String> {
     let _orphanage = process::adopt_orphans().map_err(|error| files::describe(&error))?;
     let options = Options {
@@ -32,7 +33,10 @@ pub fn draft_from_help(
     let drafted = match preparations.iter().find(|step| step.status != LayerStatus::Passed) {
         Some(step) => Err(format!("`{}` did not pass", step.name)),
         None => suite.stage(&steps.wardens).map_or(Ok(Default::default()), |stage| {
-            parity_gate::draft::from_help(&mut |words| ask(stage, words))
+            parity_gate::draft::from_help(&mut |words| {
+                asking(words);
+                ask(stage, words)
+            })
         }),
     };
     suite.close(&mut steps, &layer);
