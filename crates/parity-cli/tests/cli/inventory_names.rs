@@ -49,6 +49,7 @@ fn each_runners_spelling_finds_its_test() {
         ("my-crate::basic", "test_cwd", "tests/basic.rs::test_cwd"),
         ("example.com/shop/pkg", "TestSub/two_words#01", "pkg.TestSub/two words"),
         ("shop.Outer$Inner", "rounds(String)[1]", "Inner#rounds"),
+        ("shop.SumTest", "totals(int[])[1]", "SumTest#totals"),
         ("Ns.SampleTest", "testB with data set \"bool\"", r"Ns\SampleTest::testB"),
         ("Mini::ExampleOne", "test_should", "ExampleOne#test_should"),
         ("Elixir.Calc.AdderTest", "test sums two", "sums two"),
@@ -159,4 +160,23 @@ fn a_go_test_whose_subtests_were_all_skipped_proves_nothing() {
     ];
     let expected = [("TestIdle", "not-run"), ("pkg.TestIdle", "not-run"), ("TestSome", "verified")];
     proves(format!("<testsuite>{}</testsuite>", cases.concat()), &expected);
+}
+
+#[test]
+fn a_result_that_is_only_a_word_is_read() {
+    let cases = "<testcase name='a' result='Failed'/><testcase name='b' status='pending'/><testcase name='c' status='run'/>";
+    proves(
+        format!("<testsuite>{cases}</testsuite>"),
+        &[("a", "failed"), ("b", "not-run"), ("c", "verified")],
+    );
+    let tap = "1..2\nok 1 - a # skipping: no database\nok 2 - finds #skiplist\n";
+    proves(tap, &[("a", "not-run"), ("finds #skiplist", "verified")]);
+}
+
+#[test]
+fn a_cell_that_names_nobody_approves_no_drop() {
+    let rows = ["-", "N/A", "TBD", "@core-team"].map(|name| format!("F{name},,,,,,,legacy-only,{name}\n"));
+    let project =
+        reading("1..1\nok 1 - a\n").file("features.csv", format!("{HEADER},approved_by\n{}", rows.concat()));
+    proofs_are(project.run().exits(1), &["no-test", "no-test", "no-test", "dropped"]);
 }

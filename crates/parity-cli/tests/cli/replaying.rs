@@ -257,3 +257,10 @@ fn sides_that_give_up_before_their_first_request_prove_nothing() {
     project.record_with(&["--from", "candidate", "--reason", "It is new"]).exits(0);
     project.caller("candidate", "echo no key").run().errs("candidate made none of the requests");
 }
+
+#[test]
+fn a_cassette_may_spell_its_end_as_yaml_allows() {
+    let project = Upstream::fine().twins("ask GET /a").recorded();
+    let edited = project.read(CASSETTE).replace("end: true", "end: True");
+    project.file(CASSETTE, edited).run().matches();
+}

@@ -62,12 +62,16 @@ fn without_parameters(name: &str, numbers_variants: bool) -> impl Iterator<Item 
             .then(|| name.rsplit_once(['/', '#']))
             .flatten()
             .filter(|(_, number)| is_number(number));
+        // The first bracket in `sums(int[])[1]` is a type's.
+        let with_types =
+            before('[').filter(|plain| plain.contains('(')).and_then(|_| Some(&name[..=name.find(")[")?]));
         let rstest = with(':')
             .and_then(|name| name.rsplit_once("::case_"))
             .filter(|(_, rest)| rest.split('_').next().is_some_and(is_number));
         with(' ')
             .and_then(|name| name.split_once(" with data set "))
             .map(|(plain, _)| plain)
+            .or(with_types.filter(|_| name.ends_with(']')))
             .or(before('[').filter(|_| name.ends_with(']')))
             .or(before('(').filter(|_| name.ends_with(')')).filter(is_one_word))
             .or(numbered.or(rstest).map(|(plain, _)| plain).filter(is_one_word))

@@ -7,6 +7,21 @@ use quick_xml::{Reader, escape};
 use super::TestReport;
 
 const MAX_DEPTH: usize = 256;
+/// What a test's `status` or `result` may say, where no element inside it does.
+const FAILED: [&str; 7] = ["fail", "failed", "failure", "error", "errored", "broken", "timeout"];
+const NOT_RUN: [&str; 11] = [
+    "skip",
+    "skipped",
+    "notrun",
+    "disabled",
+    "suppressed",
+    "ignored",
+    "pending",
+    "todo",
+    "untested",
+    "undefined",
+    "inconclusive",
+];
 
 pub(super) fn parse(text: &str) -> Result<TestReport, String> {
     let mut reader = Reader::from_str(text);
@@ -121,9 +136,12 @@ impl Document {
     fn test(&self, start: &BytesStart<'_>) -> Result<TestResult, String> {
         let [classname, name, status, result, mut file, line] =
             attributes(start, ["classname", "name", "status", "result", "file", "line"])?;
-        let status = match (status.to_lowercase().as_str(), result.as_str()) {
-            ("fail" | "failed" | "failure" | "error", _) => TestStatus::Failed,
-            ("skipped" | "notrun" | "disabled", _) | (_, "skipped") => TestStatus::Skipped,
+        let says = |words: &[&str]| {
+            words.iter().any(|word| status.eq_ignore_ascii_case(word) || result.eq_ignore_ascii_case(word))
+        };
+        let status = match (says(&FAILED), says(&NOT_RUN)) {
+            (true, _) => TestStatus::Failed,
+            (_, true) => TestStatus::Skipped,
             _ => TestStatus::Passed,
         };
         if let Some([_, of_suite]) =

@@ -124,9 +124,12 @@ fn test_point(line: &str) -> Option<TestResult> {
 /// Splits at the first unescaped `#` that begins a directive or a timing.
 fn split_directive(text: &str) -> (&str, &str) {
     let begins_directive = |rest: &str| {
+        let stands_apart = rest.starts_with([' ', '\t']);
         let rest = rest.trim_start().to_ascii_lowercase();
         let word = rest.split([' ', '\t', ':']).next().unwrap_or_default();
-        matches!(word, "skip" | "skipped" | "todo") || word.starts_with("time=")
+        matches!(word, "skip" | "skipped" | "todo")
+            || (stands_apart && word.starts_with("skip"))
+            || word.starts_with("time=")
     };
     text.match_indices('#')
         .find(|(at, _)| !text[..*at].ends_with('\\') && begins_directive(&text[at + 1..]))

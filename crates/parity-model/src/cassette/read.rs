@@ -14,7 +14,7 @@ pub(super) fn parse(text: &str) -> Result<Cassette, Diagnostic> {
     if let Some(version) = root.get("version").filter(|version| version.as_text() != Some(VERSION)) {
         return Err(version.error("it is in a later format than this parity reads"));
     }
-    if root.get("end").and_then(Node::as_text) != Some("true") {
+    if !root.get("end").is_some_and(|end| end.flag("end").unwrap_or(false)) {
         return Err(Diagnostic::new("it is cut short, since it does not end in `end: true`"));
     }
     let fields = Fields::of_file(

@@ -25,6 +25,8 @@ const STATUSES: [(&str, Claim); 5] = [
     ("sdk-only", Claim::CandidateOnly),
     ("parity-verified", Claim::ParityVerified),
 ];
+/// What people put in a cell that they have no name for, as `identifier` spells it.
+const NOBODY: [&str; 10] = ["", "n_a", "no", "none", "nobody", "false", "tbd", "tbc", "todo", "pending"];
 
 /// Which of the two tables a file is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -156,7 +158,8 @@ impl Feature {
 
     /// Whether someone has approved leaving it out of the rewrite.
     pub fn is_dropped(&self) -> bool {
-        self.claim == Claim::LegacyOnly && self.cell("approved_by").is_some()
+        let is_someone = |name: &str| !NOBODY.contains(&table::identifier(name).as_str());
+        self.claim == Claim::LegacyOnly && self.cell("approved_by").is_some_and(is_someone)
     }
 
     /// One of its extra cells, unless that is empty.
