@@ -60,8 +60,8 @@ fn recording_again_from_the_scripted_server_finds_no_change() {
         assert_eq!(case["recording"]["change"], "same", "{}", run.stdout);
     }
     let recorded = project.read(cassette);
-    assert_ne!(recorded, shipped, "the ids are new");
-    assert!([shipped, recorded].iter().all(|text| text.contains("and not from a real model")));
+    assert_eq!(recorded, shipped, "new ids alone do not rewrite it");
+    assert!(recorded.contains("and not from a real model"));
 }
 
 #[test]
