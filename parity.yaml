@@ -2,7 +2,7 @@ version: 1
 
 # The last release. book/src/releasing.md says when it moves on.
 legacy:
-  ref: cec51df65a4037280ce6dc67c40063b80a43e83b
+  ref: e06794a259f2966ba7ec7db6791d98191eceae9b
   command: ./target/debug/parity
   build: &build cargo build --locked --bin parity --target-dir target
 candidate:

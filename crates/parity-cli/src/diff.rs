@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use parity_diff::{Entry, Error, Format, Listing, Outcome, Substance, Terms, Tree};
+use parity_diff::{Attributes, Entry, Error, Format, Listing, Outcome, Substance, Terms, Tree};
 use parity_model::Diagnostic;
 use parity_model::report::{Difference, RuleReport, Trace, Verdict};
 use parity_model::rules::{Rules, load_rules};
@@ -56,8 +56,9 @@ pub(crate) fn diff(arguments: &DiffArgs) -> Result<Exit, Failure> {
     };
     let outcome = match sides.each_ref().map(Saved::input) {
         [Some(legacy), Some(candidate)] if !arguments.merge => {
-            let usual =
-                implied(&arguments.legacy).or_else(|| implied(&arguments.candidate)).unwrap_or(Format::Text);
+            let usual = implied(&arguments.legacy)
+                .or_else(|| implied(&arguments.candidate))
+                .unwrap_or(Format::Stream);
             parity_diff::compare(legacy, candidate, &terms(usual))
         }
         _ => compare_folders(&sides, arguments.merge, &terms(Format::ExactText), &implied),
@@ -99,10 +100,18 @@ fn compare_folders(
     implied: &dyn Fn(&Path) -> Option<Format>,
 ) -> Result<Outcome, Error> {
     let read = |side: &Saved| match side {
-        Saved::Folder(folder) => Ok::<_, Error>((Tree::read(folder)?, None)),
+        Saved::Folder(folder) => Ok::<_, Error>((read_folder(folder)?, None)),
         Saved::File(path) => Ok((
             Tree::default(),
-            Some((path.clone(), Entry::File { location: path.clone(), size: 0, executable: false })),
+            Some((
+                path.clone(),
+                Entry::File {
+                    location: path.clone(),
+                    size: 0,
+                    executable: false,
+                    attributes: Attributes::default(),
+                },
+            )),
         )),
         Saved::Piped(_) => Ok((Tree::default(), None)),
     };
@@ -115,6 +124,15 @@ fn compare_folders(
     } else {
         parity_diff::compare_files(&listings, terms, implied)
     }
+}
+
+/// Saved files do not say when or as whom their program ran, so their times and owners mean nothing.
+fn read_folder(folder: &Path) -> std::io::Result<Tree> {
+    let mut tree = Tree::read(folder)?;
+    for attributes in tree.iter_mut().filter_map(|(_, entry)| entry.attributes_mut()) {
+        (attributes.modified, attributes.owner) = (None, None);
+    }
+    Ok(tree)
 }
 
 fn findings(outcome: &Outcome, arguments: &DiffArgs, written: &Rules) -> Findings {
@@ -137,7 +155,7 @@ fn findings(outcome: &Outcome, arguments: &DiffArgs, written: &Rules) -> Finding
         error: error.map(str::to_owned),
         differences_omitted: outcome.total() - differences.len(),
         differences,
-        hint: outcome.hint.clone(),
+        hint: outcome.hints().reduce(|hints, more| format!("{hints}; {more}")),
         trace: outcome.trace.as_ref().map(|trace| Trace::of(&name, trace)),
         rules: usage
             .map(|(rule, usage)| RuleReport {

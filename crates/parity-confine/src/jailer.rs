@@ -10,7 +10,7 @@ use std::thread;
 
 use crate::ruleset::Rules;
 use crate::supervisor::{self, Supervisor};
-use crate::{Abilities, Connection, Descendants, Policy};
+use crate::{Abilities, Attempts, Descendants, Policy};
 
 /// It confines one program at a time: a new policy also governs what is left of the last program.
 pub struct Jailer {
@@ -47,9 +47,9 @@ impl Jailer {
         self.children.recv().map_err(io::Error::other)?
     }
 
-    /// What the latest program has tried to reach, in a fixed order. Only a supervisor sees that.
-    pub fn connections(&self) -> Vec<Connection> {
-        self.supervisor.as_ref().map(Supervisor::connections).unwrap_or_default()
+    /// Those of the latest program. Only a supervisor sees any.
+    pub fn attempts(&self) -> Option<Attempts> {
+        self.supervisor.as_ref().map(Supervisor::attempts)
     }
 }
 

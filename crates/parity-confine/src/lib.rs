@@ -1,7 +1,8 @@
 //! Starts programs that the kernel keeps from writing or connecting where they should not.
 //!
-//! Landlock guards the content of files. It knows a connection only by its port, and does not see
-//! `chmod`, so seccomp hands those system calls to a supervisor that looks at their arguments.
+//! Landlock guards the content of files. It knows a connection only by its port, does not see
+//! `chmod`, cannot close one file in an open folder, and does not say what it refused. So seccomp
+//! hands those system calls to a supervisor that looks at their arguments.
 //! Neither needs root or a namespace, so both work inside a container. They stop accidents; a
 //! program that sets out to escape can race the supervisor.
 
@@ -29,6 +30,10 @@ pub use macos::{Jailer, processes};
 pub struct Policy {
     /// Absolute paths without links. All under them may be written, and sockets there reached.
     pub writable: Vec<OsString>,
+    /// What is at or under these paths may not be read, run or changed, unless it is `readable`.
+    pub forbidden: Vec<OsString>,
+    /// Exceptions to `forbidden`. The longer path decides, and the exception wins a tie.
+    pub readable: Vec<OsString>,
     pub any_network: bool,
     /// Loopback ports that may be reached, whoever listens on them.
     pub ports: Vec<u16>,
@@ -82,6 +87,16 @@ pub enum Protocol {
     /// And whatever else goes over IP without being TCP.
     Udp,
     Unix,
+}
+
+/// What a supervisor saw a program try. Each list is sorted.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Attempts {
+    pub connections: Vec<Connection>,
+    /// The paths that it was kept from creating, changing or removing.
+    pub refused_writes: Vec<OsString>,
+    /// The first of the policy's `forbidden` files that it tried to use.
+    pub forbidden: Option<OsString>,
 }
 
 /// An attempt to reach something other than the program's own processes and its hosts'.

@@ -3,7 +3,7 @@
 use std::io;
 use std::process::{Child, Command};
 
-use crate::{Abilities, Connection, Descendants, Policy};
+use crate::{Abilities, Attempts, Descendants, Policy};
 
 impl Abilities {
     pub fn probe() -> Self {
@@ -22,8 +22,8 @@ impl Jailer {
         command.spawn()
     }
 
-    pub fn connections(&self) -> Vec<Connection> {
-        Vec::new()
+    pub fn attempts(&self) -> Option<Attempts> {
+        None
     }
 }
 

@@ -12,12 +12,17 @@ use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Mode, Node, Value};
 use crate::side::{Fault, Prepared, Side, Texts};
 use crate::{
-    Difference, Error, Format, Identity, Input, Outcome, Rule, Substance, Terms, hidden, read, stream, text,
+    Difference, Error, Format, Identity, Input, Outcome, Rule, Substance, Terms, hidden, line_ends, read,
+    stream, text,
 };
 
 const BLOCK_BYTES: u64 = 1 << 20;
 
 pub(crate) fn compare(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
+    if line_ends::are_apart(terms) { line_ends::compare(inputs, terms) } else { compare_whole(inputs, terms) }
+}
+
+pub(crate) fn compare_whole(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
     if terms.format == Format::Jsonl && terms.rules.iter().all(|rule| rule.is_streamable()) {
         return stream::compare(inputs, terms);
     }

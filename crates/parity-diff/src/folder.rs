@@ -9,7 +9,7 @@ use crate::hidden::{self, Trace};
 use crate::rule::{self, Rule};
 use crate::side::Side;
 use crate::{
-    Difference, Entry, Error, Format, Identity, Input, Kind, Outcome, Substance, Terms, artifact, hint,
+    Difference, Entry, Error, Format, Identity, Input, Kind, Outcome, Substance, Terms, artifact, attributes,
 };
 
 /// A file that only one side has is shown up to this size.
@@ -22,7 +22,7 @@ const MAX_NAMESAKES: usize = 64;
 /// One side's entries, by relative path, in order.
 pub type Listing<'a> = Vec<(&'a Path, &'a Entry)>;
 
-/// Compares names, kinds, link targets, the executable bit and content. `format_of` may choose
+/// Compares names, kinds, link targets, content and attributes. `format_of` may choose
 /// another format than that of `terms` for a file.
 pub fn compare_files(
     sides: &[Listing<'_>; 2],
@@ -39,17 +39,11 @@ pub fn compare_files(
         let in_file = |cause| Error::InFile { file: shown.clone(), cause: Box::new(cause) };
         for pair in pair_namesakes(&old, &new, &terms).map_err(in_file)? {
             // A file in a folder that one side lacks says so already.
-            let is_implied = matches!(pair, [Some(Entry::Folder), None] | [None, Some(Entry::Folder)])
+            let is_implied = matches!(pair, [Some(Entry::Folder(_)), None] | [None, Some(Entry::Folder(_))])
                 && named.peek().is_some_and(|(next, _)| next.starts_with(&name));
             if !is_implied {
-                let mut part = compare_entries(pair, &terms).map_err(in_file)?;
-                if let [Some(Entry::File { location: old, .. }), Some(Entry::File { location: new, .. })] =
-                    pair
-                    && part.blocking() > 0
-                    && outcome.blocking() < MAX_HINTED
-                {
-                    part.hint = hint::find([Input::File(old), Input::File(new)], &terms);
-                }
+                let wants_hint = terms.wants_hint && outcome.blocking() < MAX_HINTED;
+                let mut part = compare_entries(pair, &Terms { wants_hint, ..terms }).map_err(in_file)?;
                 outcome.trace = part.trace.take().filter(|_| is_alone);
                 outcome.absorb(part, &shown);
             }
@@ -60,18 +54,20 @@ pub fn compare_files(
 
 /// Compares the records of all the files as one list. Their names do not count.
 pub fn compare_merged(sides: &[Listing<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
-    match [files(&sides[0], terms)?, files(&sides[1], terms)?] {
+    let mut outcome = match [files(&sides[0], terms)?, files(&sides[1], terms)?] {
         [old, new] if old.is_empty() && new.is_empty() => Ok(Outcome::new(terms)),
         // This keeps one large log in a folder with a random name on the path that streams.
         [old, new] if old.len() == 1 && new.len() == 1 && terms.format.is_records() => {
             crate::compare(old[0].1, new[0].1, terms)
         }
         sides => artifact::compare_loaded(sides.map(Side::Merged), terms),
-    }
+    }?;
+    attributes::compare_modes(sides, terms, &mut outcome);
+    Ok(outcome)
 }
 
 fn files<'a>(listing: &Listing<'a>, terms: &Terms<'_>) -> Result<Vec<(String, Input<'a>)>, Error> {
-    let named = listing.iter().filter(|(_, entry)| **entry != Entry::Folder).map(|(name, entry)| {
+    let named = listing.iter().filter(|(_, entry)| !entry.is_folder()).map(|(name, entry)| {
         let name = terms.replacements.show(name.as_os_str().as_bytes());
         match entry {
             Entry::File { location, .. } => Ok((name, Input::File(location))),
@@ -93,21 +89,25 @@ fn by_name<'a>(
     let mut traces: [Vec<Trace>; 2] = Default::default();
     for (side, listing) in sides.iter().enumerate() {
         for (path, entry) in listing {
-            let mut name: Cow<'_, [u8]> = terms.replacements.apply(path.as_os_str().as_bytes());
-            for (rule, index) in terms.rules.iter().zip(0..) {
-                if let Rule::RewriteNames(rewriting) = rule {
-                    let before = traces[side].len();
-                    name = rule::rewrite(name, (index, rewriting), terms, &mut traces[side])?;
-                    outcome.usage[usize::from(index)].matched += traces[side].len() - before;
-                }
-            }
+            let name = rewritten(path, terms, &mut traces[side])?;
             named.entry(name.split(|byte| *byte == b'/').map(<[u8]>::to_vec).collect()).or_default()[side]
                 .push(entry);
         }
     }
+    traces.iter().flatten().for_each(|trace| outcome.usage[trace.rule()].matched += 1);
     traces.iter_mut().for_each(|traces| traces.sort_unstable());
     hidden::tally(&traces[0], &traces[1], &mut outcome.usage);
     Ok(named)
+}
+
+fn rewritten<'p>(path: &'p Path, terms: &Terms<'_>, traces: &mut Vec<Trace>) -> Result<Cow<'p, [u8]>, Error> {
+    let mut name = terms.replacements.apply(path.as_os_str().as_bytes());
+    for (rule, index) in terms.rules.iter().zip(0..) {
+        if let Rule::RewriteNames(rewriting) = rule {
+            name = rule::rewrite(name, (index, rewriting), terms, traces)?;
+        }
+    }
+    Ok(name)
 }
 
 /// Of the entries that have one name, as many as can be are paired with equal ones, and the rest in order.
@@ -124,7 +124,8 @@ fn pair_namesakes<'a>(
             )));
         }
         let is_equal = |old: &Entry, new: &Entry| {
-            compare_entries([Some(old), Some(new)], terms).is_ok_and(|outcome| outcome.blocking() == 0)
+            compare_entries([Some(old), Some(new)], &Terms { wants_hint: false, ..*terms })
+                .is_ok_and(|outcome| outcome.blocking() == 0)
         };
         let equal: Vec<Vec<usize>> =
             old.iter().map(|old| (0..new.len()).filter(|at| is_equal(old, new[*at])).collect()).collect();
@@ -166,38 +167,39 @@ fn compare_entries(entries: [Option<&Entry>; 2], terms: &Terms<'_>) -> Result<Ou
         return Ok(outcome);
     };
     if let (Entry::File { location: old, .. }, Entry::File { location: new, .. }) = (legacy, candidate) {
-        outcome = artifact::compare([Input::File(old), Input::File(new)], terms)?;
+        outcome = crate::compare(Input::File(old), Input::File(new), terms)?;
     }
     // That both sides made a link or a folder is a result, unless records were wanted. It is as weak
     // a one as empty text, so it cannot stand in for content that the rules removed.
     if !terms.format.is_structured() {
         outcome.substance = outcome.substance.max(Substance::Empty);
     }
-    let [legacy, candidate] = [legacy, candidate].map(|entry| describe(entry, terms));
-    if legacy != candidate {
-        let mut difference = Difference::new("$", Some(&legacy), Some(&candidate));
+    let [old, new] = [legacy, candidate].map(|entry| describe(entry, terms));
+    if old != new {
+        let mut difference = Difference::new("$", Some(&old), Some(&new));
         // A file that stands where the other side has none was not compared above.
         if let [Some(file), None] | [None, Some(file)] = entries.map(|entry| entry?.file()) {
             difference.identity = difference.identity.and(Identity::of_artifact(Input::File(file), terms)?);
         }
-        if !outcome.has_room() {
-            outcome.unlisted = Some(outcome.unlisted.unwrap_or_default().and(difference.identity));
-        }
-        outcome.add(difference);
+        outcome.add_identified(difference);
+    }
+    if old == new || (legacy.file().is_some() && candidate.file().is_some()) {
+        let name_of = |path: &Path| rewritten(path, terms, &mut Vec::new()).map(Cow::into_owned);
+        attributes::compare([legacy, candidate], &name_of, terms, &mut outcome)?;
     }
     Ok(outcome)
 }
 
-/// All about an entry but its content. Bytes, since a link's target may be any.
+/// An entry's kind. Bytes, since a link's target may be any.
 fn describe(entry: &Entry, terms: &Terms<'_>) -> Vec<u8> {
     match entry {
         Entry::File { executable: true, .. } => b"an executable file".to_vec(),
         Entry::File { executable: false, .. } => b"a file".to_vec(),
-        Entry::Folder => b"a folder".to_vec(),
+        Entry::Folder(_) => b"a folder".to_vec(),
         Entry::Link(target) => {
             [b"a link to ", &*terms.replacements.apply(target.as_os_str().as_bytes())].concat()
         }
-        Entry::Special(kind) => kind.as_bytes().to_vec(),
+        Entry::Special(kind, _) => kind.as_bytes().to_vec(),
     }
 }
 

@@ -26,7 +26,7 @@ impl Trace {
         Self(u64::from(rule) << HASH_BITS | hash >> RuleIndex::BITS)
     }
 
-    fn rule(self) -> usize {
+    pub(crate) fn rule(self) -> usize {
         (self.0 >> HASH_BITS) as usize
     }
 }

@@ -1,13 +1,12 @@
 //! Finds the format or the rule under which two artifacts would be equal. It only ever advises.
 
-use crate::rule::{Action, Rule, ready_made};
+use crate::rule::{Action, Aspect, Rule, ready_made};
 use crate::{Format, Input, JsonPath, Outcome, Substance, Terms, artifact};
 
 /// Each idea costs a whole comparison, so larger artifacts get no hint.
 const MAX_BYTES: u64 = 256 << 10;
 /// From the reading that relaxes least.
-const FORMATS: [Format; 6] =
-    [Format::Text, Format::Json, Format::Jsonl, Format::Csv, Format::Yaml, Format::Markdown];
+const FORMATS: [Format; 5] = [Format::Json, Format::Jsonl, Format::Csv, Format::Yaml, Format::Markdown];
 
 pub(crate) fn find(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Option<String> {
     let is_small = |input: &Input<'_>| input.size().is_ok_and(|size| size <= MAX_BYTES);
@@ -36,8 +35,13 @@ pub(crate) fn find(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Option<String> 
             .find(|format| attempt(*format, &[&unordered]).is_some())?;
         Some(format!("`as: {}` and the rule `unordered: $`", format.name()))
     };
-    let (strict, lenient) = FORMATS.split_at(3);
-    let advice = by_format(strict)
+    let by_line_ends = || {
+        attempt(terms.format, &[&Rule::Hide(Aspect::LineEnds)])
+            .map(|_| "the rule `use: line-ends`".to_owned())
+    };
+    let (strict, lenient) = FORMATS.split_at(2);
+    let advice = by_line_ends()
+        .or_else(|| by_format(strict))
         .or_else(|| by_text_rules(|more| attempt(terms.format, more)))
         .or_else(by_order)
         .or_else(|| by_format(lenient))?;
@@ -48,6 +52,7 @@ pub(crate) fn find(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Option<String> 
 fn by_text_rules(attempt: impl Fn(&[&Rule]) -> Option<Outcome>) -> Option<String> {
     let mut needed: Vec<_> = ready_made::names()
         .filter_map(|name| Some((name, Rule::Rewrite(ready_made::find(name)?.0.clone()))))
+        .chain([(Aspect::LineEnds.name(), Rule::Hide(Aspect::LineEnds))])
         .collect();
     let suffice =
         |rules: &[(&str, Rule)]| attempt(&rules.iter().map(|(_, rule)| rule).collect::<Vec<_>>()).is_some();

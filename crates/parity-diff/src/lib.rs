@@ -4,6 +4,7 @@
 
 mod artifact;
 pub mod assertion;
+mod attributes;
 mod canonical;
 mod compare;
 mod data;
@@ -14,6 +15,7 @@ mod hint;
 mod identity;
 mod input;
 pub mod json;
+mod line_ends;
 mod node;
 mod number;
 mod outcome;
@@ -25,6 +27,7 @@ mod stream;
 mod text;
 mod tree;
 
+pub use attributes::{Attributes, Modified};
 pub use data::Data;
 pub use difference::{Difference, Kind, Lines};
 pub use folder::{Listing, compare_files, compare_merged};
@@ -44,6 +47,8 @@ pub enum Format {
     Text,
     /// Text, line ends included.
     ExactText,
+    /// Text whose line ends count, all together, as one difference.
+    Stream,
     Bytes,
     Lines,
     Json,
@@ -87,7 +92,7 @@ impl Format {
 
     /// Whether it always reads as nodes rather than as one text.
     pub fn is_structured(self) -> bool {
-        !matches!(self, Self::Text | Self::ExactText | Self::Bytes | Self::Auto)
+        !matches!(self, Self::Text | Self::ExactText | Self::Stream | Self::Bytes | Self::Auto)
     }
 
     /// Whether it is a list of records with nothing around it, so that an empty file is an empty list.

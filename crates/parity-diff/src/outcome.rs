@@ -1,6 +1,9 @@
 //! All that one comparison found. Differences are always counted, and explained up to a limit.
 
+use std::collections::BTreeSet;
+
 use crate::hidden::Usage;
+use crate::rule::Aspect;
 use crate::{Difference, Identity, Kind, Terms};
 
 /// How many blocking differences are explained, and how many for review.
@@ -21,6 +24,8 @@ pub struct Outcome {
     pub trace: Option<TraceSummary>,
     /// A format or a rule under which the artifacts would be equal.
     pub hint: Option<String>,
+    /// Those in which there are differences.
+    pub aspects: BTreeSet<Aspect>,
 }
 
 /// Whether equality shows anything. The greatest of several parts' is the whole's.
@@ -117,6 +122,25 @@ impl Outcome {
         self.push(difference.kind, || difference);
     }
 
+    /// Adds a blocking difference that no digest of the whole artifact would stand for, were it not listed.
+    pub(crate) fn add_identified(&mut self, difference: Difference) {
+        if !self.has_room() {
+            self.unlisted = Some(self.unlisted.unwrap_or_default().and(difference.identity));
+        }
+        self.add(difference);
+    }
+
+    /// The hint, and one that names the rule for each aspect that differs.
+    pub fn hints(&self) -> impl Iterator<Item = String> {
+        let unnamed = self
+            .aspects
+            .iter()
+            .filter(|aspect| self.hint.as_ref().is_none_or(|hint| !hint.contains(aspect.name())));
+        let of_aspects = unnamed
+            .map(|aspect| format!("the rule `use: {}` ignores {}", aspect.name(), aspect.description()));
+        self.hint.clone().into_iter().chain(of_aspects)
+    }
+
     /// Gives the listed differences that have no note this one.
     pub(crate) fn annotate(&mut self, note: &str) {
         self.listed[0]
@@ -157,6 +181,7 @@ impl Outcome {
             self.counts[at] += part.counts[at];
         }
         self.add_usage(&part.usage);
+        self.aspects.extend(part.aspects);
         self.substance = self.substance.max(part.substance);
         self.hint = self.hint.take().or(part.hint.map(|hint| format!("`{file}`: {hint}")));
     }

@@ -1,7 +1,7 @@
 //! Guesses whether confinement, and not the case, decided what a program did.
 //!
-//! Two sides that were stopped alike would match. The kernel does not say which writes it refused,
-//! so this goes by the words in which programs report that.
+//! Two sides that were stopped alike would match. Not every refusal is seen, as in a container, so
+//! this also goes by the words in which programs report one.
 
 use parity_diff::assertion::Assertion;
 use parity_model::Which;
@@ -71,6 +71,11 @@ impl Confined<'_> {
         let refused = self.refused.iter().find(matters).filter(|_| !has_expected);
         unexpected.or_else(|| refused.map(|refused| format!("was refused `{refused}`")))
     }
+}
+
+/// Whether `expect` says that the case is about a file that may not be written.
+pub fn is_expected(output: &[&[u8]], expect: &Expect) -> bool {
+    expect.denied || search(output, &OF_FILES, expect).1
 }
 
 /// The reason for the error that a `sign` from the side that is the truth makes of its case.

@@ -11,6 +11,7 @@ pub mod conditions;
 pub mod cutover;
 pub mod denial;
 pub mod draft;
+mod empty_proof;
 mod groups;
 mod inventory;
 pub mod layer;

@@ -1,13 +1,12 @@
 //! Every reason, but the inventory's, why a run does not pass.
 
-use parity_model::Which;
 use parity_model::report::{
     CaseReport, CaseStatus, LayerReport, LayerStatus, Problem, RuleReport, Subject, Verdict, WaiverReport,
     WaiverStatus,
 };
 
-use crate::Outline;
 use crate::layer::has_stale_gap;
+use crate::{Outline, empty_proof};
 
 pub(crate) fn all(
     outline: &Outline,
@@ -40,7 +39,7 @@ pub(crate) fn all(
     );
     problems.extend(outline.rules.values().filter_map(rule_problem));
     if !cancelled && outline.gaps.is_empty() {
-        problems.extend(empty_proof(outline, layers, cases).map(run_problem));
+        problems.extend(empty_proof::reason(outline, layers, cases).as_deref().map(run_problem));
     }
     problems
 }
@@ -127,34 +126,5 @@ fn run_problem(message: &str) -> Problem {
         name: String::new(),
         message: message.to_owned(),
         source: None,
-    }
-}
-
-/// Why the run shows nothing, even if nothing in it went wrong.
-fn empty_proof(outline: &Outline, layers: &[LayerReport], cases: &[CaseReport]) -> Option<&'static str> {
-    let proving =
-        || cases.iter().filter(|case| matches!(case.status, CaseStatus::Matched | CaseStatus::Covered));
-    let legacy_runs = || cases.iter().filter_map(|case| case.legacy.as_ref());
-    let legacy_succeeded =
-        legacy_runs().flat_map(|run| run.ended_earlier.iter().chain([&run.ended])).any(|ended| ended == "0");
-    let is_whole = !outline.is_partial();
-    if layers.iter().any(|layer| layer.status.stops_the_run()) {
-        None
-    } else if !cases.is_empty() && proving().next().is_none() {
-        Some("no case matched, so nothing is proven")
-    } else if !layers.iter().any(|layer| layer.status == LayerStatus::Passed) {
-        Some("no layer ran")
-    } else if is_whole && !cases.is_empty() && proving().all(|case| case.only == Some(Which::Legacy)) {
-        Some("only cases that run on legacy alone passed, so nothing is proven of the candidate")
-    } else if is_whole
-        && !outline.whole.expects_failure
-        && legacy_runs().next().is_some()
-        && !legacy_succeeded
-    {
-        Some(
-            "legacy never exited 0, so both sides may be broken alike; add a case that succeeds, or `expect` the failure",
-        )
-    } else {
-        None
     }
 }

@@ -15,6 +15,10 @@ pub(crate) fn all(outline: &Outline, cases: &[CaseReport]) -> Vec<String> {
     warnings.extend((outdated > 0).then(|| {
         format!("legacy has changed since the results of {} were frozen; run `parity freeze` again, or run legacy itself with `--live`", count(outdated, "case"))
     }));
+    let lacking = cases.iter().filter(|case| case.frozen_lacks_attributes).count();
+    warnings.extend((lacking > 0).then(|| {
+        format!("the frozen results of {} are of version 1, which lacks file modes, times, hard links, refused writes and whether credentials were sent, so those were not compared; run `parity freeze` again while legacy is there", count(lacking, "case"))
+    }));
     for of_case in [drift, leftovers, refusals, review] {
         warnings.extend(cases.iter().filter_map(|case| Some(format!("{}: {}", case.id, of_case(case)?))));
     }
@@ -86,7 +90,7 @@ fn each_side(
 }
 
 fn leftovers(case: &CaseReport) -> Option<String> {
-    if case.differences.iter().any(|difference| difference.target.starts_with("leftovers")) {
+    if case.differences.iter().any(|it| it.target.starts_with("leftovers") || it.path == "$.left_running") {
         return None;
     }
     let left = each_side(

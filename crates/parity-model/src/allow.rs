@@ -10,11 +10,13 @@ pub struct Allow {
     /// On loopback.
     pub ports: Vec<u16>,
     pub network: bool,
+    /// Whether the candidate may use legacy's files, as a half-done port does.
+    pub legacy: bool,
 }
 
 impl Allow {
     pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(node, what, &["paths", "ports", "network"])?;
+        let fields = Fields::of(node, what, &["paths", "ports", "network", "legacy"])?;
         let each = |key| Ok::<_, Diagnostic>(fields.read(key, Node::one_or_more)?.unwrap_or_default().iter());
         let port = |node: &Node| {
             let port = node.text("a port")?.parse().ok().filter(|port| *port > 0);
@@ -27,6 +29,7 @@ impl Allow {
             paths: each("paths")?.map(|path| path.filled("a path")).collect::<Result<_, _>>()?,
             ports: each("ports")?.map(port).collect::<Result<_, _>>()?,
             network: fields.optional("network", Node::flag)?.unwrap_or(false),
+            legacy: fields.optional("legacy", Node::flag)?.unwrap_or(false),
         })
     }
 
@@ -36,10 +39,11 @@ impl Allow {
             paths: [&self.paths[..], &more.paths].concat(),
             ports: [&self.ports[..], &more.ports].concat(),
             network: self.network || more.network,
+            legacy: self.legacy || more.legacy,
         }
     }
 
-    /// One phrase for each permission.
+    /// One phrase for each side effect.
     pub fn phrases(&self) -> impl Iterator<Item = String> {
         let paths = self.paths.iter().map(|path| format!("path {path}"));
         paths

@@ -54,10 +54,9 @@ impl Docker {
         let unshared =
             || format!("`{}` exists only in parity's own container; mount it from the host", path.display());
         let source = self.on_host(path).ok_or_else(unshared)?;
-        // The argument is a CSV record, so each field that holds a path is quoted.
-        let [source, target] = [&source, path].map(|path| path.to_string_lossy().replace('"', "\"\""));
+        let (source, target) = (mount_field("source", &source), mount_field("target", path));
         let access = if is_writable { "" } else { ",readonly" };
-        Ok(["--mount".into(), format!("type=bind,\"source={source}\",\"target={target}\"{access}").into()])
+        Ok(["--mount".into(), format!("type=bind,{source},{target}{access}").into()])
     }
 
     /// The daemon resolves a mount's source on its own host, where a container's paths do not exist.
@@ -110,6 +109,17 @@ impl Docker {
     pub(crate) fn remove(&self, name: &str) {
         let _ = self.call(&["rm", "--force", name]);
     }
+}
+
+/// The two arguments that put an empty file or folder in the place of one.
+pub(crate) fn empty_mount(path: &Path) -> [OsString; 2] {
+    let kind = if path.is_dir() { "tmpfs" } else { "bind,source=/dev/null,readonly" };
+    ["--mount".into(), format!("type={kind},{}", mount_field("target", path)).into()]
+}
+
+/// The argument of `--mount` is a CSV record, so each field that holds a path is quoted.
+fn mount_field(name: &str, path: &Path) -> String {
+    format!("\"{name}={}\"", path.to_string_lossy().replace('"', "\"\""))
 }
 
 pub(crate) fn container_name(purpose: &str) -> String {

@@ -34,6 +34,7 @@ const TOOLCHAIN_HOMES: [(&str, &str); 13] = [
     ("MISE_DATA_DIR", ".local/share/mise"),
     ("MISE_CONFIG_DIR", ".config/mise"),
 ];
+pub(crate) const JVM_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// Changes to the inherited variables. `None` removes one.
@@ -120,9 +121,12 @@ impl Environment {
     }
 
     /// The same as seen from inside an image, where `${PATH}` is the image's and this machine's folders are absent.
-    pub(crate) fn in_image(&self, path: Option<&str>) -> Self {
+    pub(crate) fn in_image(&self, of_the_image: &[(&str, Option<&str>)]) -> Self {
         let mut variables = self.variables.clone();
-        variables.insert("PATH".into(), path.unwrap_or(DEFAULT_PATH).into());
+        for (name, value) in of_the_image {
+            let usual = if *name == "PATH" { DEFAULT_PATH } else { "" };
+            variables.insert(name.into(), value.unwrap_or(usual).into());
+        }
         Self { variables, isolation: Changes::new() }
     }
 

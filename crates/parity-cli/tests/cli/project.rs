@@ -26,9 +26,9 @@ impl Project {
         Self::empty().script("legacy", legacy).script("candidate", candidate).config("").case("")
     }
 
-    /// Both sides run the same script.
+    /// Both sides do the same. A comment keeps the candidate from being a mere copy.
     pub(crate) fn twins(script: &str) -> Self {
-        Self::pair(script, script)
+        Self::pair(script, &format!("{script}\n# The rewrite."))
     }
 
     /// Layers with no sides. `layers` is the list's YAML.

@@ -1,15 +1,15 @@
-//! Decides the system calls that Landlock cannot: where to connect, and whose metadata to change.
+//! Decides the system calls that Landlock cannot, and takes note of what a program was refused.
 
 mod calls;
-mod metadata;
+mod exemptions;
+mod files;
 mod network;
+mod paths;
 mod seccomp;
 mod sockets;
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::os::fd::OwnedFd;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fs, io, thread};
@@ -17,9 +17,10 @@ use std::{fs, io, thread};
 use rustix::io::Errno;
 
 use self::calls::Call;
+use self::files::Files;
 use self::network::Network;
 use self::seccomp::Request;
-use crate::{Connection, DEVICES, Descendants, Policy};
+use crate::{Attempts, Connection, DEVICES, Descendants, Policy};
 
 /// Whether this thread can be supervised. It is filtered afterwards.
 pub(crate) fn probe() -> bool {
@@ -39,6 +40,7 @@ pub(crate) struct Supervisor(Arc<Mutex<Charge>>);
 struct Charge {
     policy: Policy,
     connections: BTreeSet<Connection>,
+    files: Files,
 }
 
 impl Supervisor {
@@ -55,17 +57,22 @@ impl Supervisor {
     }
 
     pub(crate) fn govern(&self, policy: Policy) {
-        *self.charge() = Charge { policy, connections: BTreeSet::new() };
+        *self.charge() = Charge { policy, ..Charge::default() };
     }
 
-    pub(crate) fn connections(&self) -> Vec<Connection> {
-        self.charge().connections.iter().cloned().collect()
+    pub(crate) fn attempts(&self) -> Attempts {
+        let Charge { connections, files, .. } = &*self.charge();
+        Attempts {
+            connections: connections.iter().cloned().collect(),
+            refused_writes: files.refused_writes(),
+            forbidden: files.forbidden.clone().map(Into::into),
+        }
     }
 
     fn decide(&self, request: &Request, descendants: Descendants) -> Result<(), Errno> {
-        let Charge { policy, connections } = &mut *self.charge();
+        let Charge { policy, connections, files } = &mut *self.charge();
         match calls::named(request.number) {
-            Some(Call::Metadata(target)) => metadata::decide(request, target, policy),
+            Some(Call::File(call)) => files.decide(request, call, policy),
             Some(Call::Network(destination)) => {
                 Network { request, policy, descendants, connections }.decide(destination)
             }
@@ -86,14 +93,11 @@ impl Policy {
             .chain(DEVICES.map(Path::new))
             .any(|allowed| path.starts_with(allowed))
     }
-}
 
-impl Request {
-    /// Up to `length` bytes of the caller's memory; fewer where its mapping ends.
-    fn read(&self, address: u64, length: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; length];
-        let length = File::open(format!("/proc/{}/mem", self.thread))?.read_at(&mut bytes, address)?;
-        bytes.truncate(length);
-        Ok(bytes)
+    fn forbids(&self, path: &Path) -> bool {
+        let longest = |paths: &[std::ffi::OsString]| {
+            paths.iter().filter(|prefix| path.starts_with(prefix)).map(|prefix| prefix.len()).max()
+        };
+        longest(&self.forbidden) > longest(&self.readable)
     }
 }

@@ -8,7 +8,7 @@ use rustix::io::Errno;
 
 use super::calls::Destination;
 use super::seccomp::Request;
-use super::{metadata, sockets};
+use super::{paths, sockets};
 use crate::{Connection, Descendants, Policy, Protocol};
 
 /// How many different connections are remembered for one program.
@@ -105,7 +105,8 @@ impl Network<'_> {
                 _ => self.foreign(Protocol::Unix, format!("@{}", String::from_utf8_lossy(name)), false),
             };
         }
-        let Some(socket) = metadata::resolve(self.request, libc::AT_FDCWD, name, true) else { return Ok(()) };
+        let socket = paths::existing(&paths::meant(self.request, libc::AT_FDCWD, name), true);
+        let Some(socket) = socket else { return Ok(()) };
         let is_harmless = self.policy.lets_write(&socket)
             || NAME_SERVICES.iter().any(|service| socket.starts_with(service));
         if is_harmless || sockets::at_path(&socket).is_some_and(|listener| self.is_hosted(&[listener])) {

@@ -1,10 +1,10 @@
-//! The three seccomp calls for which no maintained crate has a safe form without a C library.
-//!
-//! This is the workspace's only unsafe code.
+//! The seccomp calls for which no maintained crate has a safe form without a C library.
 #![allow(unsafe_code)]
 
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::unix::fs::FileExt;
 
 use libc::{seccomp_data, seccomp_notif, seccomp_notif_resp, sock_filter, sock_fprog};
 use rustix::io::Errno;
@@ -15,6 +15,24 @@ pub(super) struct Request {
     pub(super) thread: u32,
     pub(super) number: i64,
     pub(super) arguments: [u64; 6],
+}
+
+impl Request {
+    /// Up to `length` bytes of the caller's memory; fewer where its mapping ends.
+    pub(super) fn read(&self, address: u64, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; length];
+        let own = libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: length };
+        let callers = libc::iovec { iov_base: address as *mut libc::c_void, iov_len: length };
+        // SAFETY: the kernel writes at most `length` bytes to `bytes`, and checks the other address itself.
+        let read = unsafe {
+            libc::process_vm_readv(self.thread.cast_signed(), &raw const own, 1, &raw const callers, 1, 0)
+        };
+        // A container's own filter may refuse that call, where the slower file still serves.
+        let read = usize::try_from(read)
+            .or_else(|_| File::open(format!("/proc/{}/mem", self.thread))?.read_at(&mut bytes, address))?;
+        bytes.truncate(read);
+        Ok(bytes)
+    }
 }
 
 /// Before Linux 5.5 a supervisor could only refuse or imitate a call.
@@ -43,7 +61,13 @@ pub(super) fn install(filter: &[sock_filter]) -> io::Result<OwnedFd> {
     };
     let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // Where the kernel knows this flag, a signal does not interrupt a call that is being decided.
-    attempt(flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| attempt(flags))
+    let listener =
+        attempt(flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| attempt(flags))?;
+    // From Linux 6.6 the supervisor can run on the caller's own processor, which is several times as fast.
+    const SYNC_WAKE_UP: libc::c_ulong = 1;
+    // SAFETY: this request takes its argument by value.
+    unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP) };
+    Ok(listener)
 }
 
 pub(super) fn receive(listener: &OwnedFd) -> io::Result<Request> {

@@ -90,7 +90,9 @@ pub(crate) fn parse<'a>(
         Format::Csv => csv::parse(body, delimiter, arena),
         Format::Yaml => yaml::parse(utf8(body)?, arena),
         Format::Markdown => markdown::parse(utf8(body)?, arena),
-        Format::Text | Format::ExactText | Format::Bytes => Ok(Node::new(Value::String(text))),
+        Format::Text | Format::ExactText | Format::Stream | Format::Bytes => {
+            Ok(Node::new(Value::String(text)))
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The rules by which a person says what may differ. Each applies to both sides alike.
 
 mod apply;
+mod aspect;
 mod closeness;
 mod like;
 pub mod ready_made;
@@ -8,6 +9,7 @@ mod reshape;
 mod rewrite;
 
 pub(crate) use apply::apply;
+pub use aspect::Aspect;
 pub use closeness::{Similarity, Tolerance};
 pub use like::{Like, Literal};
 pub(crate) use reshape::{extract, reshape, total};
@@ -33,6 +35,8 @@ pub enum Rule {
     Sum { paths: Vec<JsonPath>, optional: bool },
     /// Changes how the nodes at the paths are compared.
     At(Vec<JsonPath>, Action),
+    /// Leaves something other than content uncompared.
+    Hide(Aspect),
 }
 
 #[derive(Debug, Clone)]
@@ -114,7 +118,7 @@ impl Rule {
     /// Whether it means something only for structured data.
     pub fn needs_structure(&self) -> bool {
         match self {
-            Self::Rewrite(_) | Self::RewriteNames(_) | Self::Extract { .. } => false,
+            Self::Rewrite(_) | Self::RewriteNames(_) | Self::Extract { .. } | Self::Hide(_) => false,
             Self::Select { .. } | Self::Sum { .. } => true,
             Self::At(paths, action) => action.reorders() || !paths.iter().all(JsonPath::is_root),
         }
@@ -139,7 +143,7 @@ impl Rule {
     /// Whether a list of records can be read under it one record at a time.
     pub(crate) fn is_streamable(&self) -> bool {
         match self {
-            Self::RewriteNames(_) => true,
+            Self::RewriteNames(_) | Self::Hide(_) => true,
             Self::At(_, Action::Rename | Action::Tolerance(_) | Action::Fuzzy(_)) => false,
             Self::At(paths, action) => {
                 let orders = matches!(action, Action::Unordered { .. } | Action::Interleaved { .. });

@@ -44,6 +44,9 @@ impl<'a> Found<'a> {
                 CaseStatus::Waived => Shown::Waived,
                 // What legacy does alone says nothing of the rewrite.
                 _ if case.only == Some(Which::Legacy) => Shown::NotRun,
+                CaseStatus::Matched | CaseStatus::Covered if case.may_use_legacy || case.same_program => {
+                    Shown::NotRun
+                }
                 CaseStatus::Matched | CaseStatus::Covered => Shown::Passed,
                 CaseStatus::Skipped if is_nightly && case.known_gap.is_some() => Shown::Waived,
                 CaseStatus::Skipped if is_nightly => Shown::Nightly,

@@ -10,12 +10,15 @@ use serde::{Deserialize, Serialize};
 use crate::Which;
 use crate::report::{Usage, is_default};
 
-pub(super) const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// All that one side produced in one case, before any rule. The roots and the secrets are placeholders.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FrozenResult {
+    /// It stands before the rest in the file.
+    #[serde(skip)]
+    pub version: u32,
     pub case: String,
     pub from: Which,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -72,6 +75,8 @@ pub struct FrozenRun {
     pub requests: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub refused: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub refused_writes: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -80,9 +85,29 @@ pub struct FrozenFile {
     pub path: Blob,
     #[serde(default, skip_serializing_if = "is_default")]
     pub kind: FileKind,
+    /// In octal, unless it is the usual one of its kind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
+    /// Left out when it was modified while the side ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub modified: Option<FrozenTime>,
+    /// The first of its other names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hard_link: Option<Blob>,
     /// A file's bytes, or a link's target.
     #[serde(default, skip_serializing_if = "is_default")]
     pub content: Blob,
+}
+
+/// As [`parity_diff::Modified`] has it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FrozenTime {
+    pub seconds: i64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offset: Option<[i64; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kept_from: Option<Blob>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,6 +120,12 @@ pub enum FileKind {
     Link,
     Fifo,
     Socket,
+}
+
+impl FileKind {
+    pub fn usual_mode(self) -> u32 {
+        if matches!(self, Self::File | Self::Fifo) { 0o644 } else { 0o755 }
+    }
 }
 
 /// Bytes, which are written as text where they can be.
@@ -136,6 +167,11 @@ impl Blob {
 }
 
 impl FrozenResult {
+    /// Version 1 holds no modes, times, hard links or refused writes, nor whether credentials were sent.
+    pub fn has_attributes(&self) -> bool {
+        self.version > 1
+    }
+
     /// The same result with no content left as text.
     pub(super) fn encoded(&self) -> Self {
         let mut result = self.clone();

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::store::Store;
 use crate::{Diagnostic, Which, files, yaml};
 
-pub use format::{Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTraffic};
+pub use format::{Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTime, FrozenTraffic, VERSION};
 
 pub const MAX_RESULT_BYTES: u64 = 64 << 20;
 const HEADING: &str = "# Written by `parity freeze`. The seal at the end shows any other change.";
@@ -67,14 +67,19 @@ impl Frozen {
 }
 
 fn seal(result: &FrozenResult) -> Option<String> {
-    Some(format!("sha256-{}", Identity::of([serde_json::to_vec(result).ok()?]).to_hex()))
+    // Otherwise a lower number would switch comparisons off unnoticed.
+    let version = (result.version > 1).then(|| result.version.to_string().into_bytes());
+    Some(format!(
+        "sha256-{}",
+        Identity::of([serde_json::to_vec(result).ok()?].into_iter().chain(version)).to_hex()
+    ))
 }
 
 fn to_text(result: &FrozenResult) -> Option<String> {
     let body = serde_yaml::to_string(result).ok()?;
     // The writer ends the document after text that ends in blank lines.
     let body = body.strip_suffix("\n...\n").map_or(body.clone(), |body| format!("{body}\n"));
-    Some(format!("{HEADING}\nversion: {}\n{body}seal: {}\n", format::VERSION, seal(result)?))
+    Some(format!("{HEADING}\nversion: {}\n{body}seal: {}\n", result.version, seal(result)?))
 }
 
 fn parse(text: &str) -> Result<FrozenResult, String> {
@@ -82,11 +87,12 @@ fn parse(text: &str) -> Result<FrozenResult, String> {
     let root = yaml::parse_one(text).map_err(|error| damaged(&error.message))?;
     let json = root.and_then(|root| serde_json::from_str(&root.to_json()?).ok());
     let Some(Value::Object(mut fields)) = json else { return Err(damaged(&"it is not a map")) };
-    if fields.remove("version").is_some_and(|version| version != format::VERSION) {
-        return Err("is in a later format than this parity reads".to_owned());
-    }
+    let written = fields.remove("version").unwrap_or(1.into());
+    let version =
+        (1..=VERSION).find(|known| written == *known).ok_or("is in a later format than this parity reads")?;
     let written = fields.remove("seal").ok_or_else(|| damaged(&"it is cut short"))?;
     let result = serde_json::from_value(Value::Object(fields)).map_err(|error| damaged(&error))?;
+    let result = FrozenResult { version, ..result };
     if written.as_str() != seal(&result).as_deref() {
         return Err("was changed by something other than `parity freeze`".to_owned());
     }

@@ -54,6 +54,9 @@ pub struct CaseReport {
     /// Whether legacy is still there, and has changed since that result was frozen.
     #[serde(default, skip_serializing_if = "is_default")]
     pub legacy_changed: bool,
+    /// Whether that result is of version 1, and so lacks modes, times, hard links, refused writes and credentials.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frozen_lacks_attributes: bool,
     /// Whether it passes only because the gate was weakened: the base's terms would not pass the same output.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fails_at_base: bool,
@@ -62,9 +65,21 @@ pub struct CaseReport {
     pub alternatives: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<Recording>,
-    /// Whether a side was a stub, or both were the same program given the same things.
+    /// Whether a side was a stub, the candidate might use legacy, or both were the same program given the same things.
     #[serde(default, skip_serializing_if = "is_default")]
     pub synthetic: bool,
+    /// Whether `allow` let the candidate use legacy's files.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub may_use_legacy: bool,
+    /// Whether both were the same program, and the config does not say that this is meant.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub same_program: bool,
+    /// Whether both sides exited 0 and did nothing, where neither `expect` nor `compare` asks for that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub silent: bool,
+    /// Present when both sides did nothing but fail, and the case has no `expect`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bare_failure: Option<super::BareFailure>,
     #[serde(default)]
     pub duration_ms: u64,
     #[serde(default)]

@@ -4,6 +4,7 @@
 //! the descriptions in its JSON Schema.
 
 mod audit;
+mod bare_failure;
 mod case;
 mod checksum;
 mod comparison;
@@ -24,6 +25,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use audit::{Audit, AuditTerms, BlindSpot, Blindness, BlindnessKind, CaseAudit, Survivor};
+pub use bare_failure::BareFailure;
 pub use case::{CaseInput, CaseReport, CaseStatus, CaseTally, Ledger, SideRun, Tier};
 pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceRecord, TraceSide};
 pub use difference::{Difference, DifferenceKind, Encoding, Lines};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use parity_diff::Rule;
-use parity_diff::rule::ready_made as text_rules;
+use parity_diff::rule::{Aspect, ready_made as text_rules};
 
 use super::{Catalog, Rules, Scope, WrittenRule};
 use crate::Diagnostic;
@@ -32,16 +32,21 @@ pub(crate) fn names() -> Vec<String> {
             .map(|(name, _)| name.word("a name"))
             .collect()
     });
-    text_rules::names().map(str::to_owned).chain::<Vec<_>>(sets.unwrap_or_default()).collect()
+    let single = text_rules::names().chain(Aspect::ALL.map(Aspect::name));
+    single.map(str::to_owned).chain::<Vec<_>>(sets.unwrap_or_default()).collect()
 }
 
 pub(super) fn set(catalog: &Catalog, name: &str) -> Result<Option<Rules>, Diagnostic> {
-    if let Some((rewriting, reason)) = text_rules::find(name) {
+    let aspect = Aspect::ALL.into_iter().find(|aspect| aspect.name() == name);
+    let single = (text_rules::find(name)
+        .map(|(rewriting, reason)| (Rule::Rewrite(rewriting.clone()), reason)))
+    .or(aspect.map(|aspect| (Rule::Hide(aspect), aspect.description())));
+    if let Some((rule, reason)) = single {
         let text = format!("use: {name}");
         let rule = || {
             Ok(WrittenRule {
                 id: 0,
-                rule: Rule::Rewrite(rewriting.clone()),
+                rule,
                 text: text.clone(),
                 reason: Some(reason.to_owned()),
                 upkeep: Default::default(),

@@ -79,8 +79,8 @@ pub fn identify(path: &Path) -> io::Result<Identity> {
             Ok(Identity::of_content(File::open(location)?)?.0.and([u8::from(*executable)]))
         }
         Entry::Link(target) => Ok(Identity::of([target.as_os_str().as_encoded_bytes()]).and("link")),
-        Entry::Folder => Ok(Identity::default()),
-        Entry::Special(kind) => {
+        Entry::Folder(_) => Ok(Identity::default()),
+        Entry::Special(kind, _) => {
             Err(io::Error::other(format!("`{}` is {kind}, which cannot be copied", name.display())))
         }
     };

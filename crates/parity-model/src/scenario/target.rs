@@ -217,7 +217,8 @@ impl WrittenTarget {
 
     fn resolve(self, shared: &Shared<'_>) -> Result<Target, Diagnostic> {
         let format = self.format.unwrap_or(match &self.source {
-            Source::Stdout => shared.stdout_format.unwrap_or(Format::Text),
+            Source::Stdout => shared.stdout_format.unwrap_or(Format::Stream),
+            Source::Stderr => Format::Stream,
             Source::Path { prefix: "jsonfs", .. }
             | Source::WallTime
             | Source::PeakMemory
@@ -225,7 +226,7 @@ impl WrittenTarget {
             | Source::Usage => Format::Json,
             Source::Requests(_) | Source::ToolCalls => Format::Jsonl,
             Source::Path { .. } | Source::OtherFiles => Format::ExactText,
-            Source::ExitCode | Source::Stderr | Source::Leftovers | Source::During => Format::Text,
+            Source::ExitCode | Source::Leftovers | Source::During => Format::Text,
         });
         let patterns = shared.stdout_patterns.iter().filter(|_| self.source == Source::Stdout);
         let of_the_case = shared.rules.iter().filter(|_| {

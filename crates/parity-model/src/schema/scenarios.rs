@@ -131,6 +131,7 @@ pub(super) fn allow() -> Value {
         ("paths", texts(), "Files and folders that may be written, from the project root."),
         ("ports", one_or_list(whole()), "Ports on loopback that may be connected to."),
         ("network", flag(), "Whether anything may be connected to."),
+        ("legacy", flag(), "Whether the candidate may use legacy's files. Such a case verifies no row."),
     ];
     named("allow", map(keys))
 }

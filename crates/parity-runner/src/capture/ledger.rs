@@ -39,7 +39,7 @@ impl Ledger {
         let mut outputs = Vec::new();
         let streams = runs.iter().flat_map(|ran| [ran.stdout.head(), ran.stderr.head()]);
         let mut events: BTreeSet<_> = streams.flat_map(event_types).collect();
-        for (name, change) in changes {
+        for (name, change) in changes.iter().filter(|(_, change)| **change != Change::Attributes) {
             if let Some(Entry::File { location, size, .. }) = after.get(name) {
                 outputs.extend(
                     (outputs.len() < MAX_SEEN)
@@ -95,7 +95,7 @@ fn text(bytes: &[u8], replacements: &Replacements) -> String {
 
 fn describe(entry: &Entry, replacements: &Replacements) -> io::Result<String> {
     Ok(match entry {
-        Entry::File { location, size, executable } => {
+        Entry::File { location, size, executable, .. } => {
             let (digest, _) = match size {
                 ..=MAX_REPLACED_BYTES => Identity::of_content(&*replacements.apply(&fs::read(location)?))?,
                 _ => Identity::of_content(File::open(location)?)?,
@@ -106,10 +106,10 @@ fn describe(entry: &Entry, replacements: &Replacements) -> io::Result<String> {
                 digest.to_hex()
             )
         }
-        Entry::Folder => "a folder".to_owned(),
+        Entry::Folder(_) => "a folder".to_owned(),
         Entry::Link(target) => {
             format!("a link to {}", text(target.as_os_str().as_encoded_bytes(), replacements))
         }
-        Entry::Special(kind) => (*kind).to_owned(),
+        Entry::Special(kind, _) => (*kind).to_owned(),
     })
 }

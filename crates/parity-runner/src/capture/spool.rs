@@ -1,11 +1,12 @@
 //! One stream of a program: in memory while it is small, and on disk after that.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
-use parity_diff::Input;
+use parity_diff::{Input, Replacements};
 
 use crate::sandbox::Scratch;
 
@@ -42,6 +43,13 @@ impl Spool {
     pub(crate) fn of(bytes: &[u8], scratch: &Scratch) -> io::Result<Self> {
         let mut spool = Self::default();
         spool.push(bytes, scratch).map(|()| spool)
+    }
+
+    /// Leaves a large one as it is.
+    pub(crate) fn replace(&mut self, replacements: &Replacements) {
+        if let (None, Cow::Owned(replaced)) = (&self.spilled, replacements.apply(&self.head)) {
+            (self.length, self.head) = (replaced.len() as u64, replaced);
+        }
     }
 
     pub(crate) fn len(&self) -> u64 {

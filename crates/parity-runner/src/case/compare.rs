@@ -186,7 +186,7 @@ impl<'a> Comparison<'a> {
             self.unlisted = Some(self.unlisted.unwrap_or_default().and(name).and(identity));
         }
         self.report.differences_omitted += outcome.total() - (differences.len() - listed_before);
-        self.report.hints.extend(outcome.hint.iter().map(|hint| format!("`{name}`: {hint}")));
+        self.report.hints.extend(outcome.hints().map(|hint| format!("`{name}`: {hint}")));
         self.report.traces.extend(outcome.trace.iter().map(|trace| Trace::of(name, trace)));
         self.substance = self.substance.max(outcome.substance);
         for (written, usage) in target.rules.iter().zip(&outcome.usage) {
@@ -222,7 +222,10 @@ pub(super) fn other_files<'a>(case: &Case, sides: &[&'a Capture]) -> Vec<Listing
     let holders: BTreeSet<_> = covered.iter().flat_map(|name| name.ancestors()).collect();
     let listing = |side: &&'a Capture| {
         let present = others.iter().filter_map(|name| Some((*name, side.after.files.get(name)?)));
-        present.filter(|(name, entry)| **entry != Entry::Folder || !holders.contains(name)).collect()
+        let is_shared = |name| sides.iter().all(|side| side.after.files.get(name).is_some());
+        present
+            .filter(|(name, entry)| !entry.is_folder() || !holders.contains(name) || is_shared(name))
+            .collect()
     };
     sides.iter().map(listing).collect()
 }

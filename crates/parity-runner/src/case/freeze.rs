@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use parity_diff::{Entry, Input};
-use parity_model::frozen::{self, Blob, FileKind, FrozenFile, FrozenResult, FrozenRun};
+use parity_diff::{Attributes, Entry, Input};
+use parity_model::frozen::{self, Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTime};
 use parity_model::report::{CaseReport, CaseStatus};
 use parity_model::scenario::Source;
 use parity_model::{Which, store};
@@ -39,6 +39,7 @@ pub(super) fn freeze(
     let removed =
         capture.before.names().filter(|name| is_kept(name) && capture.after.files.get(name).is_none());
     let result = FrozenResult {
+        version: frozen::VERSION,
         case: case.id.clone(),
         from: which,
         command: turn
@@ -170,6 +171,7 @@ impl Store<'_> {
             leftovers: finished.leftovers.iter().map(show).collect(),
             requests: requests(false),
             refused: requests(true),
+            refused_writes: finished.refused_writes.iter().flatten().map(show).collect(),
             ..FrozenRun::default()
         };
         Ok(FrozenRun {
@@ -186,15 +188,24 @@ impl Store<'_> {
                 (FileKind::File, self.blob(Input::File(location))?)
             }
             Entry::File { location, .. } => (FileKind::Executable, self.blob(Input::File(location))?),
-            Entry::Folder => (FileKind::Folder, Blob::default()),
+            Entry::Folder(_) => (FileKind::Folder, Blob::default()),
             Entry::Link(target) => (FileKind::Link, self.path(target)),
-            Entry::Special(Entry::FIFO) => (FileKind::Fifo, Blob::default()),
-            Entry::Special(Entry::SOCKET) => (FileKind::Socket, Blob::default()),
-            Entry::Special(kind) => {
+            Entry::Special(Entry::FIFO, _) => (FileKind::Fifo, Blob::default()),
+            Entry::Special(Entry::SOCKET, _) => (FileKind::Socket, Blob::default()),
+            Entry::Special(kind, _) => {
                 return Err(format!("`{}` is {kind}, which cannot be frozen", name.display()).into());
             }
         };
-        Ok(FrozenFile { path: self.path(name), kind, content })
+        let Attributes { mode, modified, hard_link, .. } = entry.attributes().cloned().unwrap_or_default();
+        // What is usual is left out, and so freezing again changes nothing.
+        let modified = modified.filter(|time| !time.is_now).map(|time| FrozenTime {
+            seconds: time.seconds.unwrap_or_default(),
+            offset: time.offset,
+            kept_from: time.kept_from.map(|file| self.path(&file)),
+        });
+        let mode = mode.filter(|mode| *mode != kind.usual_mode()).map(|mode| format!("{mode:03o}"));
+        let hard_link = hard_link.flatten().map(|other| self.path(&other));
+        Ok(FrozenFile { path: self.path(name), kind, mode, modified, hard_link, content })
     }
 
     fn path(&self, path: &Path) -> Blob {

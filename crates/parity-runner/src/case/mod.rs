@@ -2,6 +2,7 @@
 
 mod audit;
 mod compare;
+mod emptiness;
 mod fingerprint;
 mod freeze;
 mod misses;
@@ -14,6 +15,7 @@ mod repeat;
 mod rerun;
 mod sample;
 mod series;
+mod side_effects;
 mod summary;
 mod thaw;
 

@@ -10,7 +10,7 @@ use parity_model::report::{CaseReport, CaseStatus, Difference};
 use parity_model::scenario::{Ending, Source};
 
 use super::audit::Auditor;
-use super::{compare, misses, observe, rerun, summary, thaw};
+use super::{compare, emptiness, misses, observe, rerun, side_effects, summary, thaw};
 use crate::capture::Capture;
 use crate::turn::{Abort, Bench, Turn};
 use crate::{expect, program_names};
@@ -30,10 +30,15 @@ pub(super) fn prove(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseRep
     let is_stub = |which: Which| case.runs_on(which) && stage.sides[which].side.is_synthetic;
     report.frozen_from = frozen.as_ref().map(|frozen| frozen.from);
     report.legacy_changed = frozen.as_ref().is_some_and(|frozen| thaw::is_outdated(stage, frozen));
-    report.synthetic = is_stub(Which::Candidate)
-        || frozen
-            .as_ref()
-            .map_or_else(|| is_stub(Which::Legacy) || stage.is_one_program(case), |frozen| frozen.synthetic);
+    report.frozen_lacks_attributes = frozen.as_ref().is_some_and(|frozen| !frozen.has_attributes());
+    report.may_use_legacy = case.allow.legacy && case.runs_on(Which::Candidate);
+    let is_declared = is_stub(Which::Candidate)
+        || report.may_use_legacy
+        || frozen.as_ref().map_or_else(|| is_stub(Which::Legacy), |frozen| frozen.synthetic);
+    let is_one_program = frozen.is_none() && stage.is_one_program(case);
+    report.synthetic = is_declared || is_one_program;
+    // A commit that changes nothing is compared with its base as a matter of course.
+    report.same_program = is_one_program && !is_declared && stage.sides[Which::Legacy].side.git_ref.is_none();
     let legacy = match &frozen {
         Some(frozen) => Some(thaw::thaw(turn, frozen, bench)?),
         None if case.runs_on(Which::Legacy) => {
@@ -66,6 +71,9 @@ pub(super) fn prove(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseRep
         report.warnings.push("its `cwd` is under `tmp/`, where `files` compares nothing".to_owned());
     }
     let sides = [legacy.as_ref(), candidate.as_ref()];
+    if let [Some(legacy), Some(candidate)] = sides {
+        emptiness::note(turn, [legacy, candidate], report);
+    }
     let frozen_command = frozen.as_ref().map(|frozen| &frozen.command[..]);
     let on_base_terms = stage.context.base_terms.as_ref().and_then(|terms| terms.apply(case));
     let on_base_terms = on_base_terms.map(|(case, waivers)| {
@@ -149,6 +157,7 @@ fn examine<'c>(
         findings.flaw = compare::targets(turn, [legacy, candidate], &names, report).err();
         report.warnings.extend(unseen_requests(turn));
     }
+    findings.flaw = findings.flaw.or(side_effects::compare(turn, sides, report).err());
     for which in [Which::Candidate, Which::Legacy] {
         match sides[which].map(|capture| violations(turn, which, capture)).transpose() {
             Ok(found) => findings.violations.extend(found.into_iter().flatten()),

@@ -11,7 +11,7 @@ use parity_model::{Which, count};
 use parity_selfcheck::noise::{self, Series};
 use parity_selfcheck::{Lens, Output};
 
-use super::{compare, prove, series};
+use super::{compare, prove, series, side_effects};
 use crate::capture::Capture;
 use crate::turn::{Abort, Bench, Turn};
 
@@ -19,7 +19,8 @@ use crate::turn::{Abort, Bench, Turn};
 pub(super) fn rerun(turn: &Turn<'_>, sides: [&Capture; 2], bench: &mut Bench<'_>, report: &mut CaseReport) {
     // A crash, a timeout, an unmet assertion or a request without a reply is no variation of legacy's.
     let is_excusable =
-        report.blocking().all(|it| it.digest.is_some()) && sides[Which::Candidate].traffic.misses.is_empty();
+        report.blocking().all(|it| it.digest.is_some() && (it.waived || !side_effects::is_one_of_these(it)))
+            && sides[Which::Candidate].traffic.misses.is_empty();
     if report.status != CaseStatus::Diverged || !is_excusable || !is_harmless(turn) {
         return;
     }

@@ -2,6 +2,7 @@
 //!
 //! Only what legacy changed is stored, so the case's files and `setup` make the rest as they did then.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::ffi::OsStringExt;
@@ -9,8 +10,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use parity_confine::Connection;
-use parity_diff::Replacements;
-use parity_model::frozen::{Blob, FileKind, FrozenResult, FrozenRun};
+use parity_diff::{Attributes, Entry, Modified, Replacements, Tree};
+use parity_model::frozen::{Blob, FileKind, FrozenFile, FrozenResult, FrozenRun};
 use parity_model::scenario::Ending;
 use parity_model::{Which, paths};
 use rustix::fs::FileType;
@@ -18,7 +19,7 @@ use rustix::fs::FileType;
 use super::fingerprint::fingerprint;
 use crate::capture::{Capture, Ran, Spool, Traffic};
 use crate::process::Finished;
-use crate::sandbox::{Scratch, Writer};
+use crate::sandbox::{Scratch, Snapshot, Writer};
 use crate::side::Stage;
 use crate::turn::{Abort, Bench, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, Turn};
 
@@ -77,8 +78,9 @@ pub(super) fn thaw(turn: &Turn<'_>, frozen: &FrozenResult, bench: &mut Bench<'_>
         |bench| {
             bench.sandbox.spoil();
             thaw.files(turn, frozen, bench)?;
-            Ok((frozen.runs.iter().map(|run| thaw.run(run)).collect::<io::Result<_>>()?, None))
+            Ok((frozen.runs.iter().map(|run| thaw.run(frozen, run)).collect::<io::Result<_>>()?, None))
         },
+        |before, files| thaw.set_attributes(frozen, before, files),
     )
 }
 
@@ -88,7 +90,7 @@ struct Thaw<'a> {
 }
 
 impl Thaw<'_> {
-    fn run(&self, run: &FrozenRun) -> io::Result<Ran> {
+    fn run(&self, frozen: &FrozenResult, run: &FrozenRun) -> io::Result<Ran> {
         let requests = [(&run.requests, false), (&run.refused, true)].into_iter();
         let finished = Finished {
             ending: Ending::parse(&run.ended).ok_or(io::ErrorKind::InvalidData)?,
@@ -100,6 +102,8 @@ impl Thaw<'_> {
                     lines.iter().filter_map(move |line| Connection::parse(line, refused))
                 })
                 .collect(),
+            refused_writes: frozen.has_attributes().then(|| run.refused_writes.clone()),
+            forbidden: None,
         };
         let spool = |blob| Spool::of(&self.bytes(blob), self.scratch);
         Ok(Ran {
@@ -136,6 +140,44 @@ impl Thaw<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A file that is not stored was left as `setup` made it, as far as the result knows.
+    fn set_attributes(&self, frozen: &FrozenResult, before: &Snapshot, files: &mut Tree) {
+        let stored: HashMap<_, _> =
+            frozen.files.iter().filter_map(|file| Some((self.inside(&file.path).ok()?, file))).collect();
+        for (name, entry) in files.iter_mut() {
+            let known = frozen.has_attributes().then(|| match stored.get(name) {
+                Some(file) => Some(self.attributes(file)),
+                None => before.get(name).and_then(Entry::attributes).cloned(),
+            });
+            if let Some(attributes) = entry.attributes_mut() {
+                *attributes = known.flatten().unwrap_or_default();
+            }
+        }
+    }
+
+    fn attributes(&self, file: &FrozenFile) -> Attributes {
+        let path = |name: &Blob| PathBuf::from(OsString::from_vec(self.bytes(name)));
+        let modified =
+            file.modified.as_ref().map_or(Modified { is_now: true, ..Modified::default() }, |time| {
+                Modified {
+                    seconds: Some(time.seconds),
+                    is_now: false,
+                    offset: time.offset,
+                    kept_from: time.kept_from.as_ref().map(path),
+                }
+            });
+        Attributes {
+            mode: file
+                .mode
+                .as_ref()
+                .map_or(Some(file.kind.usual_mode()), |mode| u32::from_str_radix(mode, 8).ok()),
+            // Users have other numbers on other machines.
+            owner: None,
+            modified: Some(modified),
+            hard_link: Some(file.hard_link.as_ref().map(path)),
+        }
     }
 
     /// Anyone can seal a file, so its paths are not trusted.

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use parity_diff::Identity;
 use parity_gate::conditions::hindrance;
 use parity_model::Which;
 use parity_model::project::Layer;
@@ -47,8 +48,19 @@ impl<'a> Suite<'a> {
     ) -> Vec<StepReport> {
         let mut reports = Vec::new();
         for phase in [Self::build, Self::begin, Self::probe] {
-            if reports.iter().all(|step: &StepReport| step.status == LayerStatus::Passed) {
-                needed.iter().for_each(|which| reports.extend(phase(self, steps, layer, *which)));
+            if reports.iter().any(|step: &StepReport| step.status != LayerStatus::Passed) {
+                break;
+            }
+            for which in needed {
+                let before = self.legacy_digests(*which, needed);
+                reports.extend(phase(self, steps, layer, *which));
+                let changed =
+                    self.legacy_digests(*which, needed).into_iter().find(|now| !before.contains(now));
+                reports.extend(changed.map(|(file, _)| {
+                    chore(steps, layer, ("check", Which::Legacy), None, |_| Err(format!(
+                        "preparing the candidate changed legacy's file `{file}`; build the candidate somewhere else, or give legacy a `build` of its own"
+                    )))
+                }));
             }
         }
         self.preparations.insert(reports).clone()
@@ -77,6 +89,16 @@ impl<'a> Suite<'a> {
 
     pub(super) fn report(&self, cases: &[CaseReport]) -> Option<Sides> {
         self.stage.as_ref().map(|stage| side::report(stage, cases))
+    }
+
+    /// Those that the scripts of `which` side must leave as they are.
+    fn legacy_digests(&self, which: Which, needed: &[Which]) -> Vec<(String, Option<Identity>)> {
+        let stage = self.stage.as_ref().filter(|stage| {
+            which == Which::Candidate
+                && needed.contains(&Which::Legacy)
+                && stage.sides[which].side.steps().count() > 0
+        });
+        stage.map(Stage::legacy_digests).unwrap_or_default()
     }
 
     /// A side whose every case is frozen or skipped is not even built.

@@ -16,6 +16,7 @@ mod warden;
 
 use std::fs::File;
 use std::io;
+use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
@@ -58,11 +59,22 @@ pub(crate) struct Job<'a> {
     /// Takes the place of all three streams.
     pub(crate) terminal: Option<Terminal>,
     pub(crate) audience: Option<Sender<Happening>>,
+    /// `None` leaves it parity's own.
+    pub(crate) umask: Option<u16>,
 }
 
 impl Job<'_> {
     pub(crate) fn new(launch: Launch, role: Role, timeout: Duration) -> Self {
-        Self { launch, stdin: &[], timeout, role, measures_memory: false, terminal: None, audience: None }
+        Self {
+            launch,
+            stdin: &[],
+            timeout,
+            role,
+            measures_memory: false,
+            terminal: None,
+            audience: None,
+            umask: None,
+        }
     }
 }
 
@@ -99,6 +111,10 @@ pub(crate) struct Finished {
     pub(crate) leftovers: Vec<String>,
     /// What it tried to reach, if it was confined.
     pub(crate) connections: Vec<Connection>,
+    /// The paths outside its sandbox that it was kept from changing. `None` when nothing watched for that.
+    pub(crate) refused_writes: Option<Vec<String>>,
+    /// The first of legacy's files that it was kept from using.
+    pub(crate) forbidden: Option<PathBuf>,
 }
 
 /// Why a program gave no result. The messages complete "the program …".

@@ -7,7 +7,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use parity_confine::{Abilities, Connection, Policy};
+use parity_confine::{Abilities, Attempts, Policy};
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
@@ -31,7 +31,7 @@ pub(crate) struct Launch {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Request {
     /// Comes with the program's stdin, stdout and stderr.
-    Start { launch: Box<Launch>, on_terminal: bool, wants_pid: bool },
+    Start { launch: Box<Launch>, on_terminal: bool, wants_pid: bool, umask: Option<u16> },
     /// Ends every descendant, which have `grace` to obey SIGTERM.
     Sweep { grace: Duration },
 }
@@ -46,11 +46,11 @@ pub(super) enum Reply {
         status: i32,
         alone: bool,
         peak_memory: Option<u64>,
-        connections: Vec<Connection>,
+        attempts: Option<Attempts>,
     },
     /// The last of what the program left running has ended.
-    Alone(Vec<Connection>),
-    Swept(Vec<String>, Vec<Connection>),
+    Alone(Option<Attempts>),
+    Swept(Vec<String>, Option<Attempts>),
 }
 
 pub(super) fn send(

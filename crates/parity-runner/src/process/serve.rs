@@ -8,9 +8,10 @@ use std::process::Command;
 use std::time::Duration;
 
 use nix::sys::resource::{UsageWho, getrusage};
-use parity_confine::{Connection, Jailer};
+use parity_confine::{Attempts, Jailer};
 use parity_model::files::describe;
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::Mode;
 use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{self, Pid, WaitOptions};
 use signal_hook::consts::signal::{
@@ -73,8 +74,11 @@ impl Server {
 
     fn obey(&mut self) -> io::Result<()> {
         let reply = match protocol::receive(&self.socket)? {
-            (Request::Start { launch, on_terminal, wants_pid }, files) => {
-                match self.start(*launch, on_terminal, files) {
+            (Request::Start { launch, on_terminal, wants_pid, umask }, files) => {
+                let usual = umask.map(|umask| process::umask(Mode::from_bits_truncate(umask.into())));
+                let started = self.start(*launch, on_terminal, files);
+                usual.map(process::umask);
+                match started {
                     Ok(pid) => {
                         (self.program, self.state) = (Pid::from_raw(pid), State::Running);
                         if !wants_pid {
@@ -85,7 +89,7 @@ impl Server {
                     Err(error) => Reply::NotStarted(describe(&error)),
                 }
             }
-            (Request::Sweep { grace }, _) => Reply::Swept(self.sweep(grace), self.connections()),
+            (Request::Sweep { grace }, _) => Reply::Swept(self.sweep(grace), self.attempts()),
         };
         protocol::send(&self.socket, &reply, &[])
     }
@@ -106,17 +110,17 @@ impl Server {
         Ok(child.id().cast_signed())
     }
 
-    fn connections(&self) -> Vec<Connection> {
-        self.jailer.as_ref().map(Jailer::connections).unwrap_or_default()
+    fn attempts(&self) -> Option<Attempts> {
+        self.jailer.as_ref()?.attempts()
     }
 
     fn report_children(&mut self) -> io::Result<()> {
         let (status, alone) = reap(self.program);
         let reply = match (self.state, status) {
             (State::Running, Some(status)) => {
-                Reply::Ended { status, alone, peak_memory: peak_memory(), connections: self.connections() }
+                Reply::Ended { status, alone, peak_memory: peak_memory(), attempts: self.attempts() }
             }
-            (State::Outlived, _) if alone => Reply::Alone(self.connections()),
+            (State::Outlived, _) if alone => Reply::Alone(self.attempts()),
             _ => return Ok(()),
         };
         self.state = if alone { State::Idle } else { State::Outlived };

@@ -9,7 +9,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use parity_confine::Connection;
+use parity_confine::Attempts;
 use parity_model::scenario::Ending;
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -89,13 +89,14 @@ impl Warden {
             launch: Box::new(job.launch),
             on_terminal: job.terminal.is_some(),
             wants_pid: job.audience.is_some(),
+            umask: job.umask,
         };
         let mut pipes = Pipes::hand_over(job.stdin, job.role, job.terminal, |files| {
             protocol::send(socket, &start, files)
         })?;
         let mut audience = job.audience;
         let mut deadline = started + job.timeout;
-        let (mut ended, mut alone, mut connections) = (None, false, Vec::new());
+        let (mut ended, mut alone, mut attempts) = (None, false, None);
         while !alone && Instant::now() < deadline {
             if cancel.is_set() {
                 return Err(Stopped::Cancelled);
@@ -116,30 +117,33 @@ impl Warden {
                         let _ = audience.send(Happening::Started { pid, keyboard });
                     }
                 }
-                Reply::Ended { status, alone: left_nothing, peak_memory, connections: so_far } => {
+                Reply::Ended { status, alone: left_nothing, peak_memory, attempts: so_far } => {
                     ended = Some((
                         ending(status),
                         started.elapsed(),
                         peak_memory.filter(|_| job.measures_memory),
                     ));
-                    (alone, connections, audience) = (left_nothing, so_far, None);
+                    (alone, attempts, audience) = (left_nothing, so_far, None);
                     deadline =
                         Instant::now() + if job.role == Role::Program { LINGER } else { Duration::ZERO };
                 }
-                Reply::Alone(so_far) if ended.is_some() => (alone, connections) = (true, so_far),
+                Reply::Alone(so_far) if ended.is_some() => (alone, attempts) = (true, so_far),
                 Reply::Alone(_) | Reply::Swept(..) => {}
             }
         }
         drop(audience);
         let may_stay = alone || (job.role == Role::Script && ended.is_some());
-        let (mut leftovers, connections) =
-            if may_stay { (Vec::new(), connections) } else { self.sweep(job.role)? };
+        let (mut leftovers, attempts) = if may_stay { (Vec::new(), attempts) } else { self.sweep(job.role)? };
         if ended.is_none() {
             leftovers.clear();
         }
         pipes.finish(sink)?;
         let (ending, duration, peak_memory) = ended.unwrap_or((Ending::TimedOut, job.timeout, None));
-        Ok(Finished { ending, duration, peak_memory, leftovers, connections })
+        let refused_writes = (attempts.as_ref())
+            .map(|seen| seen.refused_writes.iter().map(|path| path.to_string_lossy().into_owned()).collect());
+        let Attempts { connections, forbidden, .. } = attempts.unwrap_or_default();
+        let forbidden = forbidden.map(Into::into);
+        Ok(Finished { ending, duration, peak_memory, leftovers, connections, refused_writes, forbidden })
     }
 
     fn socket(&mut self) -> io::Result<&UnixStream> {
@@ -171,15 +175,15 @@ impl Warden {
         }
     }
 
-    fn sweep(&self, role: Role) -> io::Result<(Vec<String>, Vec<Connection>)> {
+    fn sweep(&self, role: Role) -> io::Result<(Vec<String>, Option<Attempts>)> {
         let Some((child, socket)) = &self.process else { return Ok(Default::default()) };
         // The program may have stopped its parent.
         kill_process(Pid::from_child(child), Signal::CONT)?;
         let grace = if role == Role::Script { SCRIPT_GRACE } else { Duration::ZERO };
         protocol::send(socket, &Request::Sweep { grace }, &[])?;
         loop {
-            if let (Reply::Swept(leftovers, connections), _) = protocol::receive(socket)? {
-                return Ok((leftovers, connections));
+            if let (Reply::Swept(leftovers, attempts), _) = protocol::receive(socket)? {
+                return Ok((leftovers, attempts));
             }
         }
     }

@@ -2,14 +2,15 @@
 
 mod scratch;
 mod snapshot;
+mod times;
 mod writer;
 
-use std::fs::{self, Metadata};
+use std::fs::{self, Metadata, Permissions};
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use parity_diff::Tree;
+use parity_diff::{Entry, Tree};
 
 pub(crate) use scratch::Scratch;
 pub(crate) use snapshot::{Change, Snapshot};
@@ -58,7 +59,7 @@ impl<'a> Sandbox<'a> {
     pub(crate) fn reset(&mut self) -> io::Result<()> {
         if !self.is_untouched() {
             scratch::remove(&self.folder);
-            self.folders().iter().try_for_each(fs::create_dir)?;
+            self.folders().iter().try_for_each(|folder| writer::create_folder(folder))?;
             self.folders().iter().try_for_each(|folder| writer::fix_time(folder))?;
             self.stamps = self.current_stamps();
         }
@@ -76,7 +77,7 @@ impl<'a> Sandbox<'a> {
             return Ok(Snapshot::of_folders(&USUAL_FOLDERS));
         }
         let locked = scratch::unlock(&self.root)?;
-        let snapshot = Snapshot::of(&read_root(&self.root)?)?;
+        let snapshot = Snapshot::of(&read_root(&self.root, &locked)?)?;
         scratch::relock(locked).map(|()| snapshot)
     }
 
@@ -102,12 +103,18 @@ impl<'a> Sandbox<'a> {
             if self.root.symlink_metadata().is_ok() {
                 Writer(&folder).copy(&self.root, Path::new(ROOT))?;
             }
+            // The copies have other attributes, and give only the content.
+            kept.files = read_root(&self.root, &locked)?;
+            for (name, entry) in kept.files.iter_mut() {
+                if let Entry::File { location, .. } = entry {
+                    *location = folder.join(ROOT).join(name);
+                }
+            }
             scratch::relock(locked)?;
         } else {
             fs::rename(&self.folder, &folder)?;
-            scratch::unlock(&folder)?;
+            kept.files = read_root(&folder.join(ROOT), &scratch::unlock(&folder)?)?;
         }
-        kept.files = read_root(&folder.join(ROOT))?;
         Ok(kept)
     }
 
@@ -162,11 +169,18 @@ impl Drop for Kept {
     }
 }
 
-/// A program may remove the root, or put a link in its place, which is not followed.
-fn read_root(root: &Path) -> io::Result<Tree> {
-    if root.symlink_metadata().is_ok_and(|root| root.is_dir()) {
-        Tree::read(root)
-    } else {
-        Ok(Tree::default())
+/// A program may remove the root, or put a link in its place, which is not followed. `locked` are the
+/// permissions that had to be changed for reading.
+fn read_root(root: &Path, locked: &[(PathBuf, Permissions)]) -> io::Result<Tree> {
+    if !root.symlink_metadata().is_ok_and(|root| root.is_dir()) {
+        return Ok(Tree::default());
     }
+    let mut tree = Tree::read_linking(root, |name| !snapshot::is_temporary(name))?;
+    for (path, permissions) in locked {
+        let entry = path.strip_prefix(root).ok().and_then(|name| tree.get_mut(name));
+        if let Some(attributes) = entry.and_then(Entry::attributes_mut) {
+            attributes.mode = Some(permissions.mode() & 0o7777);
+        }
+    }
+    Ok(tree)
 }

@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use parity_diff::{Entry, Identity, Tree};
+use parity_diff::{Attributes, Entry, Identity, Modified, Tree};
+
+use super::times::Times;
+use super::writer::{FIXED_SECONDS, FOLDER_MODE};
 
 #[derive(Default)]
 pub(crate) struct Snapshot(BTreeMap<PathBuf, (Entry, Option<Identity>)>);
@@ -15,6 +19,8 @@ pub(crate) enum Change {
     Created,
     Changed,
     Removed,
+    /// Only its mode, owner, time or hard links are other ones.
+    Attributes,
 }
 
 impl Snapshot {
@@ -26,7 +32,20 @@ impl Snapshot {
     }
 
     pub(super) fn of_folders(names: &[&str]) -> Self {
-        Self(names.iter().map(|name| (name.into(), (Entry::Folder, None))).collect())
+        let modified = Some(Modified { seconds: Some(FIXED_SECONDS), ..Modified::default() });
+        let folder = Entry::Folder(Attributes { mode: Some(FOLDER_MODE), modified, ..Attributes::default() });
+        Self(names.iter().map(|name| (name.into(), (folder.clone(), None))).collect())
+    }
+
+    pub(crate) fn get(&self, name: &Path) -> Option<&Entry> {
+        self.0.get(name).map(|(entry, _)| entry)
+    }
+
+    /// Relates the times here and in `now` to a turn that `began` then, and has just ended.
+    pub(crate) fn interpret_times(&mut self, now: &mut Tree, began: SystemTime) {
+        let times = Times::new(began, self.0.iter().map(|(name, (entry, _))| (name.as_path(), entry)));
+        let own = self.0.iter_mut().map(|(name, (entry, _))| (name.as_path(), entry));
+        own.chain(now.iter_mut()).for_each(|(name, entry)| times.interpret(name, entry));
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &Path> {
@@ -45,8 +64,13 @@ impl Snapshot {
                     Entry::File { size: new_size, executable: new, .. },
                 ) => (size != new_size || executable != new || *content != digest(entry)?)
                     .then_some(Change::Changed),
+                (Some((Entry::Folder(_), _)), Entry::Folder(_)) => None,
+                (Some((Entry::Special(before, _), _)), Entry::Special(kind, _)) if before == kind => None,
                 (Some((before, _)), _) => (before != entry).then_some(Change::Changed),
             };
+            let change = change.or_else(|| {
+                self.get(name)?.attributes()?.differ_from(entry.attributes()?).then_some(Change::Attributes)
+            });
             changes.extend(change.map(|change| (name.to_owned(), change)));
         }
         Ok(changes)
@@ -57,13 +81,13 @@ impl Change {
     pub(crate) fn as_str(self) -> &'static str {
         match self {
             Self::Created => "created",
-            Self::Changed => "changed",
+            Self::Changed | Self::Attributes => "changed",
             Self::Removed => "removed",
         }
     }
 }
 
-fn is_temporary(name: &Path) -> bool {
+pub(super) fn is_temporary(name: &Path) -> bool {
     name.starts_with("tmp")
 }
 

@@ -9,7 +9,8 @@ use parity_diff::{Entry, Tree};
 use rustix::fs::{AtFlags, CWD, FileType, Mode, Timespec, Timestamps};
 
 /// 2020-01-01. All that parity lays in a sandbox has this time, so that listings and archives of it agree.
-const FIXED_TIME: Timespec = Timespec { tv_sec: 1_577_836_800, tv_nsec: 0 };
+pub(super) const FIXED_SECONDS: i64 = 1_577_836_800;
+pub(super) const FOLDER_MODE: u32 = 0o755;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Writer<'a>(pub(super) &'a Path);
@@ -21,7 +22,7 @@ impl Writer<'_> {
         for name in relative {
             path.push(name);
             match path.symlink_metadata() {
-                Err(_) => fs::create_dir(&path)?,
+                Err(_) => create_folder(&path)?,
                 Ok(found)
                     if found.is_symlink()
                         && !path.canonicalize().is_ok_and(|real| real.starts_with(self.0)) =>
@@ -58,7 +59,7 @@ impl Writer<'_> {
     /// A folder that is there already keeps its content. Anything else gives way.
     pub(crate) fn replace_with_folder(self, relative: &Path) -> io::Result<()> {
         if !self.0.join(relative).symlink_metadata().is_ok_and(|found| found.is_dir()) {
-            fs::create_dir(self.vacate(relative)?)?;
+            create_folder(&self.vacate(relative)?)?;
         }
         Ok(())
     }
@@ -91,7 +92,7 @@ impl Writer<'_> {
     /// Copies a file, or all that is in a folder.
     pub(crate) fn copy(self, source: &Path, relative: &Path) -> io::Result<()> {
         let entry = Entry::of(source.to_owned(), &source.symlink_metadata()?)?;
-        if entry != Entry::Folder {
+        if !entry.is_folder() {
             return self.entry(relative, &entry);
         }
         self.folder(relative)?;
@@ -105,11 +106,11 @@ impl Writer<'_> {
             Entry::File { location, executable, .. } => {
                 self.file(relative, File::open(location)?, *executable)
             }
-            Entry::Folder => self.replace_with_folder(relative),
+            Entry::Folder(_) => self.replace_with_folder(relative),
             Entry::Link(target) => self.link(relative, target),
-            Entry::Special(Entry::FIFO) => self.special(relative, FileType::Fifo),
-            Entry::Special(Entry::SOCKET) => self.special(relative, FileType::Socket),
-            Entry::Special(kind) => Err(io::Error::other(format!("`{}` is {kind}", relative.display()))),
+            Entry::Special(Entry::FIFO, _) => self.special(relative, FileType::Fifo),
+            Entry::Special(Entry::SOCKET, _) => self.special(relative, FileType::Socket),
+            Entry::Special(kind, _) => Err(io::Error::other(format!("`{}` is {kind}", relative.display()))),
         }
     }
 
@@ -123,7 +124,14 @@ impl Writer<'_> {
     }
 }
 
+/// Its mode does not depend on this machine's umask.
+pub(super) fn create_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir(path)?;
+    fs::set_permissions(path, Permissions::from_mode(FOLDER_MODE))
+}
+
 pub(super) fn fix_time(path: &Path) -> io::Result<()> {
-    let times = Timestamps { last_access: FIXED_TIME, last_modification: FIXED_TIME };
+    let time = Timespec { tv_sec: FIXED_SECONDS, tv_nsec: 0 };
+    let times = Timestamps { last_access: time, last_modification: time };
     Ok(rustix::fs::utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW)?)
 }

@@ -36,7 +36,7 @@ pub(super) fn keep(
     for (name, entry) in tree.under(Path::new("")) {
         let shown = scrubber.text(name.as_os_str().as_encoded_bytes());
         let copy = draft.join(kept::FILES).join(&shown);
-        if *entry != Entry::Folder {
+        if !entry.is_folder() {
             copy.parent().map_or(Ok(()), fs::create_dir_all)?;
         }
         match entry {

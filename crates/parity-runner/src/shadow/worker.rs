@@ -94,7 +94,18 @@ fn run(
     let turn = Turn::replacing(stage, &case, &bench, replacements).map_err(unusable)?;
 
     let traffic = || Traffic::thawed(&job.traffic);
-    let first = turn.around(serving, &mut bench, traffic, |bench| imitate(bench, (job, folder), &served));
+    let first = turn.around(
+        serving,
+        &mut bench,
+        traffic,
+        |bench| imitate(bench, (job, folder), &served),
+        |_, files| {
+            files
+                .iter_mut()
+                .filter_map(|(_, entry)| entry.attributes_mut())
+                .for_each(|it| *it = Default::default())
+        },
+    );
     let mut first = first.map_err(|abort| unusable(reason_of(abort)))?;
     effects::include_tmp(&mut first);
     *record.side_mut(serving) = Some(facts::measured(&turn, shadow, &first));
@@ -186,6 +197,8 @@ fn imitate(
         peak_memory: served.memory,
         leftovers: Vec::new(),
         connections: Vec::new(),
+        refused_writes: None,
+        forbidden: None,
     };
     Ok((
         vec![Ran { finished, stdout: stdout?, stderr: stderr?, transcript: Vec::new(), missed_cue: None }],

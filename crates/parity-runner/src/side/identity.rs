@@ -1,14 +1,13 @@
 //! Says what each side really is, and what was really enforced on it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use parity_confine::Protocol;
 use parity_diff::Identity;
 use parity_model::report::{CaseReport, Confinement, EvidenceKind, SideReport, Sides};
-use parity_model::scenario::{Case, Run};
+use parity_model::scenario::Case;
 use parity_model::{Allow, Which, paths};
 
 use super::{Prepared, Stage};
@@ -84,73 +83,6 @@ impl Stage<'_> {
             allowed,
         }
     }
-
-    /// Whether a case gives the same things to the same program twice.
-    pub(crate) fn is_one_program(&self, case: &Case) -> bool {
-        let is_same = |run: &Run| {
-            let [legacy, candidate] = &run.sides;
-            match (&legacy.command, &candidate.command) {
-                _ if legacy.env != candidate.env
-                    || self.leads_into_checkout(
-                        legacy.argv.iter().chain(legacy.env.values()).chain(&run.pipeline),
-                    ) =>
-                {
-                    false
-                }
-                (None, None) => legacy.argv == candidate.argv && self.are_twins(),
-                _ => self.start_alike(Which::BOTH.map(|which| {
-                    let command =
-                        run.sides[which].command.as_ref().unwrap_or(&self.sides[which].side.command);
-                    [&command[..], &run.sides[which].argv].concat()
-                })),
-            }
-        };
-        case.only.is_none() && case.runs.iter().all(is_same)
-    }
-
-    /// Whether the words name the project's files, and the sides have those from different commits.
-    fn leads_into_checkout<'w>(&self, mut words: impl Iterator<Item = &'w String>) -> bool {
-        self.sides.iter().any(|side| !side.is_at_head) && words.any(|word| word.contains("PROJECT_ROOT"))
-    }
-
-    fn are_twins(&self) -> bool {
-        *self.are_twins.get_or_init(|| {
-            self.start_alike(self.sides.each_ref().map(|prepared| prepared.side.command.clone()))
-        })
-    }
-
-    fn start_alike(&self, commands: [Vec<String>; 2]) -> bool {
-        let [legacy, candidate] = self.sides.each_ref().map(|prepared| {
-            let (side, command) = (prepared.side, &commands[prepared.which]);
-            let in_project = |word: &String| prepared.command_word(word, None);
-            let mut words: Vec<OsString> = command.iter().map(in_project).collect();
-            if let Some((first, found)) = words.first_mut().zip(prepared.find(self.context, command)) {
-                *first = found.into();
-            }
-            for word in words.iter_mut().filter(|word| Path::new(word).is_absolute()) {
-                *word = Path::new(word).canonicalize().map_or(word.clone(), Into::into);
-            }
-            // A checkout of this very commit is the project over again.
-            for word in words.iter_mut().filter(|_| prepared.is_at_head) {
-                *word = Path::new(word)
-                    .strip_prefix(&prepared.root)
-                    .map_or(word.clone(), |path| Path::new(".").join(path).into());
-            }
-            let build = side
-                .build
-                .as_ref()
-                .filter(|_| self.sides.iter().any(|it| it.side.git_ref.is_some()))
-                .map(|build| &build.run);
-            (
-                words,
-                &side.argv0,
-                &side.env,
-                &side.image,
-                build.filter(|_| command.iter().any(|word| path_in_project(word).is_some())),
-            )
-        });
-        legacy == candidate && !self.leads_into_checkout(legacy.2.values())
-    }
 }
 
 impl Prepared<'_> {
@@ -177,7 +109,7 @@ impl Prepared<'_> {
     }
 
     /// `None` for a program in an image.
-    fn find(&self, context: &Context<'_>, command: &[String]) -> Option<PathBuf> {
+    pub(super) fn find(&self, context: &Context<'_>, command: &[String]) -> Option<PathBuf> {
         let env = context.project.surroundings.0[self.which].clone();
         let changes =
             context.environment.for_step(&self.side.env.clone().into_iter().chain(env).collect(), &self.root);
@@ -230,7 +162,7 @@ impl Prepared<'_> {
     }
 }
 
-fn digest(file: &Path) -> Option<String> {
+pub(super) fn digest(file: &Path) -> Option<String> {
     let content = File::open(file.is_file().then_some(file)?).ok()?;
     Some(Identity::of_content(content).ok()?.0.to_hex())
 }

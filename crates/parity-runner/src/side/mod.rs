@@ -3,7 +3,9 @@
 mod checkout;
 mod hide;
 mod identity;
+mod legacy_files;
 mod probe;
+mod twins;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,11 +18,12 @@ use parity_replay::Hub;
 
 use self::hide::Hidden;
 use crate::Context;
-use crate::environment::{Environment, Roots};
+use crate::environment::{Environment, JVM_OPTIONS, Roots};
 use crate::sandbox::Scratch;
 
 pub(crate) use checkout::Checkout;
 pub(crate) use identity::report;
+pub(crate) use legacy_files::LegacyFiles;
 pub(crate) use probe::{answer, probe};
 
 /// All that the cases of a run have in common.
@@ -155,10 +158,12 @@ impl Prepared<'_> {
                 .map_err(|cause| format!("Docker cannot get the image `{name}`: {cause}"))
         })?;
         let id = image["Id"].as_str().unwrap_or(name).to_owned();
-        let variables = image["Config"]["Env"].as_array().into_iter().flatten();
-        let path = variables.filter_map(|variable| variable.as_str()?.strip_prefix("PATH=")).next_back();
+        let own = ["PATH", JVM_OPTIONS].map(|name| {
+            let variables = image["Config"]["Env"].as_array().into_iter().flatten();
+            (name, variables.filter_map(|it| it.as_str()?.strip_prefix(name)?.strip_prefix('=')).next_back())
+        });
         self.report.sha256 = Some(id.trim_start_matches("sha256:").to_owned());
-        self.image = Some(Image { id, environment: context.environment.in_image(path) });
+        self.image = Some(Image { id, environment: context.environment.in_image(&own) });
         Ok(())
     }
 

@@ -104,6 +104,11 @@ impl Turn<'_> {
         for (path, is_writable) in mounts.collect::<BTreeMap<_, _>>() {
             words.extend(container.docker.mount(path, is_writable)?);
         }
+        let legacy = self.forbidden_to(which, run);
+        words.extend(legacy.forbidden.iter().flat_map(|path| docker::empty_mount(path)));
+        for path in &legacy.readable {
+            words.extend(container.docker.mount(path, is_free)?);
+        }
         if let Some(pipeline) = &run.pipeline {
             // As on this machine, a signal reaches all of a pipeline.
             command.env.insert("TINI_KILL_PROCESS_GROUP".to_owned(), Some("1".into()));

@@ -53,6 +53,18 @@ impl Turn<'_> {
         })
     }
 
+    /// Whether the case says that it is about a write that is refused.
+    pub(crate) fn expects_refusal(&self, which: Which, run: &Run, ran: &Ran) -> bool {
+        self.with_output(ran, |output| denial::is_expected(output, &run.expect[which])).unwrap_or(false)
+    }
+
+    pub(super) fn use_of_legacy(&self, runs: &[Ran]) -> Option<String> {
+        let file = self.stage.name_of(runs.iter().find_map(|ran| ran.finished.forbidden.as_ref())?);
+        Some(format!(
+            "the candidate tried to use legacy's file `{file}`, so a match would prove nothing. If both sides share that file, name it in the candidate's command or the case. For a port that is half done, write `allow: {{legacy: true}}`"
+        ))
+    }
+
     /// Lends the start and the end of each stream, as assertions see them.
     fn with_output<T>(&self, ran: &Ran, read: impl FnOnce(&[&[u8]]) -> T) -> io::Result<T> {
         let tails = [ran.stderr.tail()?, ran.stdout.tail()?];

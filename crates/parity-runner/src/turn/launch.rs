@@ -10,9 +10,11 @@ use parity_model::scenario::Run;
 use parity_model::{Env, Which};
 
 use super::container::Container;
+use super::jvm::JvmOptions;
 use super::{Abort, Bench, Turn};
-use crate::environment::{Changes, Roots, is_program};
+use crate::environment::{Changes, JVM_OPTIONS, Roots, is_program};
 use crate::process::{self, Launch};
+use crate::side::LegacyFiles;
 
 /// A file beside the sandbox root, to which `$PROGRAM` adds a line when it starts.
 const STARTED: &str = "started";
@@ -33,7 +35,7 @@ impl<'a> Turn<'a> {
         run: &Run,
         bench: &Bench<'_>,
         ports: &[u16],
-    ) -> Result<(Launch, Option<Container<'a>>), Abort> {
+    ) -> Result<(Launch, Option<Container<'a>>, JvmOptions), Abort> {
         let (context, prepared) = (self.stage.context, &self.stage.sides[which]);
         let written = self.written_command(which, run);
         if written.is_empty() {
@@ -53,6 +55,8 @@ impl<'a> Turn<'a> {
             cwd: self.cwd(&bench.sandbox)?,
         };
         self.name_endpoints(&mut command.env);
+        let jvm = JvmOptions::of(&command.env);
+        jvm.add_to(&mut command.env, environment.get(JVM_OPTIONS));
         // These would speak of the user's own terminal.
         for name in
             ["COLUMNS", "LINES"].into_iter().filter(|_| run.terminal.is_some() && prepared.image.is_none())
@@ -63,9 +67,13 @@ impl<'a> Turn<'a> {
             Some(image) => {
                 let listeners = Some(ports).filter(|ports| !ports.is_empty() && self.has_own_network(which));
                 let container = Container::new(context.docker()?, listeners, &bench.sandbox)?;
-                Ok((self.in_container(&container, (which, &image.id), run, command, bench)?, Some(container)))
+                Ok((
+                    self.in_container(&container, (which, &image.id), run, command, bench)?,
+                    Some(container),
+                    jvm,
+                ))
             }
-            None => Ok((self.on_this_machine(which, run, command, bench)?, None)),
+            None => Ok((self.on_this_machine(which, run, command, bench)?, None, jvm)),
         }
     }
 
@@ -107,7 +115,7 @@ impl<'a> Turn<'a> {
             command.words.push(self.roots(which).expand(pipeline));
             program = bash;
         }
-        let confinement = self.policy(run, bench)?;
+        let confinement = self.policy(which, run, bench)?;
         Ok(Launch {
             program: program.into(),
             argv: command.words,
@@ -137,18 +145,33 @@ impl<'a> Turn<'a> {
         Ok(())
     }
 
-    fn policy(&self, run: &Run, bench: &Bench<'_>) -> Result<Option<(Abilities, Policy)>, Abort> {
+    fn policy(
+        &self,
+        which: Which,
+        run: &Run,
+        bench: &Bench<'_>,
+    ) -> Result<Option<(Abilities, Policy)>, Abort> {
         let abilities = self.stage.abilities();
         if abilities == Abilities::default() {
             return Ok(None);
         }
+        let LegacyFiles { forbidden, readable } = self.forbidden_to(which, run);
         let policy = Policy {
+            forbidden: forbidden.into_iter().map(Into::into).collect(),
+            readable: readable.into_iter().map(Into::into).collect(),
             writable: self.writable(run, bench)?.into_iter().map(Into::into).collect(),
             any_network: self.case.allow.network,
             ports: self.case.allow.ports.iter().copied().chain(self.services.ports()).collect(),
             hosts: self.stage.hosts.iter().copied().chain(bench.scripts.pid()).collect(),
         };
         Ok(Some((abilities, policy)))
+    }
+
+    pub(super) fn forbidden_to(&self, which: Which, run: &Run) -> LegacyFiles {
+        match which {
+            Which::Legacy => LegacyFiles::default(),
+            Which::Candidate => self.stage.legacy_files(self.case, run),
+        }
     }
 
     /// Whether the latest pipeline has started the program.

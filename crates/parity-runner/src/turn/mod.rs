@@ -3,6 +3,7 @@
 mod container;
 mod cues;
 mod defect;
+mod jvm;
 mod launch;
 mod lay;
 mod program;
@@ -12,22 +13,26 @@ mod services;
 use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use parity_diff::Replacements;
+use parity_diff::{Replacements, Tree};
 use parity_model::Which;
 use parity_model::files::describe;
 use parity_model::scenario::Case;
 
+use self::jvm::JvmOptions;
 pub(crate) use self::services::{Services, bypass_proxies, matching_rules, placeholder};
 use crate::Cancel;
 use crate::capture::{Capture, Ledger, Ran, Traffic};
 use crate::environment::Roots;
 use crate::process::Warden;
-use crate::sandbox::{Sandbox, Scratch};
+use crate::sandbox::{Sandbox, Scratch, Snapshot};
 use crate::side::Stage;
 
 pub(crate) const SANDBOX_PLACEHOLDER: &str = "<SANDBOX_ROOT>";
 pub(crate) const PROJECT_PLACEHOLDER: &str = "<PROJECT_ROOT>";
+/// So that the modes of new files are the same on every machine.
+const UMASK: u16 = 0o022;
 
 /// Why a case has no result.
 pub(crate) enum Abort {
@@ -84,6 +89,8 @@ pub(crate) struct Turn<'a> {
     pub(crate) services: Services<'a>,
     /// Whether people will read its comparisons, and so want hints.
     pub(crate) is_reported: bool,
+    /// `None` leaves the programs with parity's own.
+    pub(crate) umask: Option<u16>,
 }
 
 impl<'a> Turn<'a> {
@@ -101,6 +108,7 @@ impl<'a> Turn<'a> {
             replacements,
             services: Services::default(),
             is_reported: false,
+            umask: self.umask,
         }
     }
 
@@ -122,14 +130,17 @@ impl<'a> Turn<'a> {
             .chain([project])
             .filter(|root| root.parent().is_some())
             .for_each(|root| add(root, PROJECT_PLACEHOLDER));
+        let root = bench.sandbox.root();
+        JvmOptions::new(&root.join("home"), &root.join("tmp")).hide_in(&mut replacements);
         let services = Services::open(stage, case, &mut replacements)?;
         Ok(Self {
             stage,
             case,
-            root: bench.sandbox.root().to_owned(),
+            root: root.to_owned(),
             replacements,
             services,
             is_reported: true,
+            umask: Some(UMASK),
         })
     }
 
@@ -155,23 +166,27 @@ impl<'a> Turn<'a> {
                 }
                 Ok((runs, None))
             },
+            |_, _| (),
         )?;
         // A request that went unanswered explains whatever came of it.
-        capture.defect = self
-            .traffic_defect(which, &capture.traffic, is_truth)
+        capture.defect = (self.use_of_legacy(&capture.runs))
+            .or_else(|| self.traffic_defect(which, &capture.traffic, is_truth))
             .or(capture.defect)
             .or_else(|| self.unused_cassette(which, &capture.traffic, is_truth));
         Ok(capture)
     }
 
-    /// Does all that comes before and after the runs, which `act` makes or imitates.
+    /// Does all that comes before and after the runs, which `act` makes or imitates. An imitation does
+    /// not give files their attributes, so `amend` sets those.
     pub(crate) fn around(
         &self,
         which: Which,
         bench: &mut Bench<'_>,
         traffic: impl FnOnce() -> Traffic,
         act: impl FnOnce(&mut Bench<'_>) -> Result<(Vec<Ran>, Option<String>), Abort>,
+        amend: impl FnOnce(&Snapshot, &mut Tree),
     ) -> Result<Capture, Abort> {
+        let began = SystemTime::now();
         bench.sandbox.reset()?;
         self.lay_files(which, &mut bench.sandbox)?;
         let acted = self.set_up(which, bench).and_then(|()| {
@@ -198,7 +213,9 @@ impl<'a> Turn<'a> {
                 "the disk that holds the sandboxes is full; make room, or point TMPDIR at a folder outside the project".to_owned(),
             ));
         }
-        let ((before, (runs, defect)), after) = (acted?, after?);
+        let ((mut before, (runs, defect)), mut after) = (acted?, after?);
+        before.interpret_times(&mut after.files, began);
+        amend(&before, &mut after.files);
         let changes = before.changes(&after.files)?;
         let ledger = Ledger::of((&runs, &traffic.routes), &changes, &after.files, &self.replacements)?;
         Ok(Capture { runs, before, after, changes, ledger, traffic, defect })

@@ -5,6 +5,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::sync::mpsc;
 
+use parity_diff::Replacements;
 use parity_model::scenario::{Content, Ending, Run, Source};
 use parity_model::{Which, files};
 
@@ -24,7 +25,7 @@ impl Turn<'_> {
         servings: &Servings<'_>,
     ) -> Result<Ran, Abort> {
         let ports: Vec<_> = servings.iter().map(|(_, port, _)| *port).collect();
-        let (launch, container) = self.launch(which, run, bench, &ports)?;
+        let (launch, container, jvm) = self.launch(which, run, bench, &ports)?;
         let stdin: Cow<'_, [u8]> = match &run.stdin {
             Content::Text(text) => text.as_bytes().into(),
             Content::Bytes(bytes) => bytes.into(),
@@ -40,6 +41,7 @@ impl Turn<'_> {
                 && Which::BOTH.iter().any(|side| self.case.measures(&Source::PeakMemory, *side)),
             terminal: run.terminal,
             audience,
+            umask: self.umask,
             ..Job::new(launch, Role::Program, self.case.timeout)
         };
         let (mut stdout, mut stderr, mut unstored) = (Spool::default(), Spool::default(), None);
@@ -89,6 +91,13 @@ impl Turn<'_> {
             (_, Some(error)) => Abort::Error(format!("{name}'s output could not be stored: {}", files::describe(&error))),
             (stopped, None) => Abort::Error(format!("{name} {stopped}")),
         })?;
+        if container.is_some() {
+            // It refuses them unseen. Whatever it did, a write that only the other side was refused fails the case.
+            finished.refused_writes = Some(Vec::new());
+        }
+        let mut notices = Replacements::default();
+        jvm.hide_in(&mut notices);
+        [&mut stdout, &mut stderr].into_iter().for_each(|stream| stream.replace(&notices));
         if let Some(complaint) =
             container.and_then(|_| Container::complaint(&finished.ending, [&stdout, &stderr]))
         {

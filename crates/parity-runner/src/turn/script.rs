@@ -75,9 +75,8 @@ impl Turn<'_> {
             cwd: self.root.clone().into(),
             confinement: None,
         };
-        match warden
-            .run(Job::new(launch, Role::Script, self.case.timeout), cancel, &mut |_, bytes| sink(bytes))
-        {
+        let job = Job { umask: self.umask, ..Job::new(launch, Role::Script, self.case.timeout) };
+        match warden.run(job, cancel, &mut |_, bytes| sink(bytes)) {
             Err(Stopped::Cancelled) => Err(Abort::Cancelled),
             outcome => Ok(outcome.map(|finished| finished.ending)),
         }

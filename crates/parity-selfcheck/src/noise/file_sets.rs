@@ -18,7 +18,7 @@ pub(super) fn pairs_by_name(series: &Series) -> bool {
 
 /// With nothing to compare but the names.
 pub(super) fn names_alone(series: &Series) -> Series {
-    changed(series, |name, _| Some((name.to_owned(), Entry::Special("a name"))))
+    changed(series, |name, _| Some((name.to_owned(), Entry::Special("a name", Default::default()))))
 }
 
 /// Takes each file whose content varies out of `files`, so that its format and its rules reach no other.

@@ -35,7 +35,7 @@ impl Reading {
     /// Text that varies is read as the structure that it has, or as lines if their order moves.
     pub(super) fn best_for(series: &Series) -> Self {
         let target = &series.lens.target;
-        let is_text = matches!(target.format, Format::Text | Format::ExactText);
+        let is_text = matches!(target.format, Format::Text | Format::ExactText | Format::Stream);
         let is_reshaped = target.rules.iter().any(|written| written.rule.reshapes());
         if !is_text
             || is_reshaped

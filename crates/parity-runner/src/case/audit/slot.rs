@@ -46,7 +46,7 @@ impl Slot {
         let names: BTreeSet<_> = capture.changes.keys().map(PathBuf::as_path).chain(named).collect();
         let files = names
             .into_iter()
-            .filter(|name| capture.after.files.get(name).is_some_and(|entry| *entry != Entry::Folder));
+            .filter(|name| capture.after.files.get(name).is_some_and(|entry| !entry.is_folder()));
         let requests = capture.traffic.requests.keys().cloned().map(Self::Requests);
         of_runs.flatten().chain(requests).chain(files.map(|name| Self::File(name.to_owned()))).collect()
     }
@@ -226,5 +226,10 @@ fn renew_ledger(turn: &Turn<'_>, capture: &mut Capture) -> io::Result<()> {
 
 fn stored(content: &[u8], executable: bool, scratch: &Scratch) -> io::Result<Entry> {
     let location = scratch.fresh_path("mutant-");
-    fs::write(&location, content).map(|()| Entry::File { location, size: content.len() as u64, executable })
+    fs::write(&location, content).map(|()| Entry::File {
+        location,
+        size: content.len() as u64,
+        executable,
+        attributes: Default::default(),
+    })
 }

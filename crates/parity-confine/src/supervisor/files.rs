@@ -1,0 +1,149 @@
+//! Decides the calls that name a file, and keeps the paths that a program may not write.
+//!
+//! A call that would fail whatever the policy says, such as `mkdir` of a folder that exists, is left
+//! to the kernel, which has the right error for it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use rustix::io::Errno;
+
+use super::calls::{FileCall, Follows, Name, OpenFlags};
+use super::seccomp::Request;
+use super::{exemptions, paths};
+use crate::Policy;
+
+/// How many different refused paths are remembered for one program.
+const MAX_REFUSED: usize = 100;
+
+#[derive(Default)]
+pub(super) struct Files {
+    refused: BTreeSet<PathBuf>,
+    /// The file that each thread was last kept from opening for update. It does not count if that
+    /// thread's next `open` settles for reading it, as SQLite's does.
+    may_be_retried: HashMap<u32, PathBuf>,
+    pub(super) forbidden: Option<PathBuf>,
+}
+
+impl Files {
+    pub(super) fn refused_writes(&self) -> Vec<OsString> {
+        let all: BTreeSet<_> = self.refused.iter().chain(self.may_be_retried.values()).collect();
+        all.into_iter().map(Into::into).collect()
+    }
+
+    /// Landlock refuses the writes themselves. Only what it cannot refuse is refused here.
+    pub(super) fn decide(&mut self, request: &Request, call: FileCall, policy: &Policy) -> Result<(), Errno> {
+        let existing = |name, follows| paths::existing(&paths::named(request, name)?, follows);
+        let vacant = |name| paths::vacant(&paths::named(request, name)?);
+        let (used, written) = match call {
+            FileCall::Open(name, flags) => return self.open(request, name, flags, policy),
+            FileCall::Run(_) if policy.forbidden.is_empty() => return Ok(()),
+            FileCall::Run(name) => (existing(name, true), [None, None]),
+            FileCall::Create(name) => (None, [vacant(name), None]),
+            FileCall::Remove(name) => (None, [existing(name, false), None]),
+            FileCall::Link(old, new) => (existing(old, true), [vacant(new), None]),
+            FileCall::Rename(old, new) => {
+                let Some(old) = existing(old, false) else { return Ok(()) };
+                // Moving its folder would bring a forbidden file out from under its path.
+                let inside = policy.forbidden.iter().map(PathBuf::from).find(|file| file.starts_with(&old));
+                (inside, [Some(old), existing(new, false).or_else(|| vacant(new))])
+            }
+            FileCall::Metadata(name, follows) => {
+                let follows = match follows {
+                    Follows::Yes => true,
+                    Follows::No => false,
+                    Follows::ByFlags(at) => request.arguments[at] as i32 & libc::AT_SYMLINK_NOFOLLOW == 0,
+                };
+                (None, [existing(name, follows), None])
+            }
+        };
+        used.iter()
+            .chain(written.iter().flatten())
+            .try_for_each(|path| self.check_forbidden(path, policy))?;
+        let mut decision = Ok(());
+        for path in written.into_iter().flatten().filter(|path| !policy.lets_write(path)) {
+            self.refuse(path);
+            if matches!(call, FileCall::Metadata(..)) {
+                decision = Err(Errno::ACCESS);
+            }
+        }
+        decision
+    }
+
+    fn open(
+        &mut self,
+        request: &Request,
+        name: Name,
+        flags: OpenFlags,
+        policy: &Policy,
+    ) -> Result<(), Errno> {
+        let Some(flags) = open_flags(request, flags).filter(|flags| flags & libc::O_PATH == 0) else {
+            return Ok(());
+        };
+        let has = |wanted: i32| flags & wanted == wanted;
+        let only_reads = flags & (libc::O_ACCMODE | libc::O_CREAT | libc::O_TRUNC) == libc::O_RDONLY;
+        let earlier = self.may_be_retried.remove(&request.thread);
+        // Most opens end here, with no look at the caller's memory.
+        if only_reads && earlier.is_none() && policy.forbidden.is_empty() {
+            return Ok(());
+        }
+        let named = paths::named(request, name);
+        let existing = named.as_ref().and_then(|path| paths::existing(path, true));
+        let vacant = || paths::vacant_behind_links(named.as_ref()?);
+        if let Some(earlier) = earlier
+            && !(only_reads && existing.clone().or_else(vacant).as_ref() == Some(&earlier))
+        {
+            self.refuse(earlier);
+        }
+        if only_reads {
+            let file = existing.filter(|file| policy.forbids(file) && !file.is_dir());
+            return file.map_or(Ok(()), |file| self.check_forbidden(&file, policy));
+        }
+        let written = match existing {
+            Some(_) if has(libc::O_CREAT | libc::O_EXCL) => None,
+            Some(folder) if folder.is_dir() => has(libc::O_TMPFILE).then_some(folder),
+            Some(file) if flags & (libc::O_ACCMODE | libc::O_TRUNC) == libc::O_RDONLY => {
+                return self.check_forbidden(&file, policy);
+            }
+            Some(file) => Some(file),
+            None if has(libc::O_CREAT) => vacant(),
+            None => None,
+        };
+        let Some(written) = written else { return Ok(()) };
+        self.check_forbidden(&written, policy)?;
+        if policy.lets_write(&written) || exemptions::covers(&written) {
+            return Ok(());
+        }
+        if flags & (libc::O_ACCMODE | libc::O_TRUNC | libc::O_APPEND) == libc::O_RDWR {
+            self.may_be_retried.insert(request.thread, written);
+        } else {
+            self.refuse(written);
+        }
+        Ok(())
+    }
+
+    fn check_forbidden(&mut self, path: &Path, policy: &Policy) -> Result<(), Errno> {
+        if !policy.forbids(path) {
+            return Ok(());
+        }
+        self.forbidden.get_or_insert_with(|| path.to_owned());
+        Err(Errno::ACCESS)
+    }
+
+    fn refuse(&mut self, path: PathBuf) {
+        if self.refused.len() < MAX_REFUSED && !exemptions::covers(&path) {
+            self.refused.insert(path);
+        }
+    }
+}
+
+fn open_flags(request: &Request, flags: OpenFlags) -> Option<i32> {
+    Some(match flags {
+        OpenFlags::Argument(at) => request.arguments[at] as i32,
+        OpenFlags::Structure(at) => {
+            u64::from_ne_bytes(*request.read(request.arguments[at], 8).ok()?.first_chunk()?) as i32
+        }
+        OpenFlags::Create => libc::O_CREAT | libc::O_WRONLY | libc::O_TRUNC,
+    })
+}

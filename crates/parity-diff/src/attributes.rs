@@ -1,0 +1,167 @@
+//! What a file has besides its kind and its content, and how that is compared.
+
+use std::collections::BTreeSet;
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::rule::Aspect;
+use crate::{Difference, Entry, Error, Identity, Listing, Outcome, Terms};
+
+const PERMISSIONS: u32 = 0o7777;
+const EXECUTABLE: u32 = 0o111;
+const OWNER_EXECUTABLE: u32 = 0o100;
+
+/// `None` stands for what is not known, which differs from nothing.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Attributes {
+    /// The permission bits, with setuid, setgid and sticky.
+    pub mode: Option<u32>,
+    /// The user and the group.
+    pub owner: Option<[u32; 2]>,
+    pub modified: Option<Modified>,
+    /// The first of the file's other names, if it has any.
+    pub hard_link: Option<Option<PathBuf>>,
+}
+
+/// A modification time, in each of the ways in which a program may have meant it. Two match if any of these does.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Modified {
+    /// Since 1970.
+    pub seconds: Option<i64>,
+    /// Whether it lies in the time during which the side ran.
+    pub is_now: bool,
+    /// The fewest and the most seconds by which it may lie after a moment at which the side ran.
+    pub offset: Option<[i64; 2]>,
+    /// The file that had this time before the side ran.
+    pub kept_from: Option<PathBuf>,
+}
+
+impl Attributes {
+    pub(crate) fn of(metadata: &Metadata) -> Self {
+        Self {
+            mode: Some(metadata.mode() & PERMISSIONS),
+            owner: Some([metadata.uid(), metadata.gid()]),
+            modified: Some(Modified { seconds: Some(metadata.mtime()), ..Modified::default() }),
+            hard_link: Some(None),
+        }
+    }
+
+    /// Whether both are known to have something that is not the same.
+    pub fn differ_from(&self, other: &Self) -> bool {
+        fn unequal<T: PartialEq>(left: &Option<T>, right: &Option<T>) -> bool {
+            left.is_some() && right.is_some() && left != right
+        }
+        unequal(&self.mode, &other.mode)
+            || unequal(&self.owner, &other.owner)
+            || unequal(&self.hard_link, &other.hard_link)
+            || self
+                .modified
+                .as_ref()
+                .zip(other.modified.as_ref())
+                .is_some_and(|(own, other)| !own.matches(other))
+    }
+}
+
+impl Modified {
+    fn matches(&self, other: &Self) -> bool {
+        (self.is_now && other.is_now)
+            || (self.seconds.is_some() && self.seconds == other.seconds)
+            || (self.kept_from.is_some() && self.kept_from == other.kept_from)
+            || self
+                .offset
+                .zip(other.offset)
+                .is_some_and(|(own, other)| own[0] <= other[1] && other[0] <= own[1])
+    }
+
+    fn describe(&self, terms: &Terms<'_>) -> String {
+        let date = self.seconds.and_then(|seconds| {
+            let moment =
+                std::time::UNIX_EPOCH + std::time::Duration::from_secs(u32::try_from(seconds).ok()?.into());
+            Some(humantime::format_rfc3339_seconds(moment).to_string())
+        });
+        match (&self.kept_from, date) {
+            _ if self.is_now => "modified now".to_owned(),
+            (Some(file), _) => {
+                format!("modified when {} was", terms.replacements.show(file.as_os_str().as_encoded_bytes()))
+            }
+            (_, Some(date)) => format!("modified at {date}"),
+            _ => format!("modified {} seconds from 1970", self.seconds.unwrap_or_default()),
+        }
+    }
+
+    /// A time that may follow the clock is another in each run, so a waiver cannot be tied to it.
+    fn identify(&self, terms: &Terms<'_>) -> String {
+        match self.offset {
+            Some([_, most]) if !self.is_now && self.kept_from.is_none() => {
+                if most < 0 { "earlier" } else { "later" }.to_owned()
+            }
+            _ => self.describe(terms),
+        }
+    }
+}
+
+/// Adds the differences between two entries of one kind. `name_of` gives a path as the rules have it.
+pub(crate) fn compare(
+    entries: [&Entry; 2],
+    name_of: &dyn Fn(&Path) -> Result<Vec<u8>, Error>,
+    terms: &Terms<'_>,
+    outcome: &mut Outcome,
+) -> Result<(), Error> {
+    let [Some(legacy), Some(candidate)] = entries.map(Entry::attributes) else { return Ok(()) };
+    let shown = |values: [String; 2]| changed(values.map(String::into_bytes));
+    if let Some(modes) = both([legacy.mode, candidate.mode]) {
+        // That only one file is executable is a difference of its own.
+        let is_told = entries[0].file().is_some() && (modes[0] ^ modes[1]) & OWNER_EXECUTABLE != 0;
+        let differ = (modes[0] ^ modes[1]) & if is_told { !EXECUTABLE } else { PERMISSIONS } != 0;
+        let difference = differ.then(|| shown(modes.map(|mode| format!("mode {mode:03o}"))));
+        outcome.add_unless_hidden(Aspect::FileModes, difference, terms);
+    }
+    if let Some(owners) = both([legacy.owner, candidate.owner]).filter(|owners| owners[0] != owners[1]) {
+        let difference = shown(owners.map(|[user, group]| format!("owned by {user}:{group}")));
+        outcome.add_unless_hidden(Aspect::FileModes, Some(difference), terms);
+    }
+    if let Some(times) = both([legacy.modified.as_ref(), candidate.modified.as_ref()]) {
+        let difference = (!times[0].matches(times[1])).then(|| Difference {
+            identity: Identity::of(times.map(|time| time.identify(terms))),
+            ..shown(times.map(|time| time.describe(terms)))
+        });
+        outcome.add_unless_hidden(Aspect::FileTimes, difference, terms);
+    }
+    if let Some(links) = both([legacy.hard_link.as_ref(), candidate.hard_link.as_ref()])
+        && links.iter().any(|link| link.is_some())
+    {
+        let [legacy, candidate] = links.map(|link| match link {
+            Some(other) => name_of(other).map(|other| [b"a hard link to ", &other[..]].concat()),
+            None => Ok(b"a file of its own".to_vec()),
+        });
+        let values = [legacy?, candidate?];
+        outcome.add_unless_hidden(
+            Aspect::HardLinks,
+            (values[0] != values[1]).then(|| changed(values)),
+            terms,
+        );
+    }
+    Ok(())
+}
+
+/// Files whose names do not count cannot be paired, so it is compared which modes occur among them.
+pub(crate) fn compare_modes(sides: &[Listing<'_>; 2], terms: &Terms<'_>, outcome: &mut Outcome) {
+    let modes = sides.each_ref().map(|listing| {
+        let files = listing.iter().filter(|(_, entry)| entry.file().is_some());
+        let modes: BTreeSet<_> = files.filter_map(|(_, entry)| entry.attributes()?.mode).collect();
+        modes.iter().map(|mode| format!("mode {mode:03o}")).reduce(|list, more| format!("{list}, {more}"))
+    });
+    if let Some(modes) = both(modes) {
+        let difference = (modes[0] != modes[1]).then(|| changed(modes.map(String::into_bytes)));
+        outcome.add_unless_hidden(Aspect::FileModes, difference, terms);
+    }
+}
+
+fn both<T>([legacy, candidate]: [Option<T>; 2]) -> Option<[T; 2]> {
+    Some([legacy?, candidate?])
+}
+
+fn changed([legacy, candidate]: [Vec<u8>; 2]) -> Difference {
+    Difference::new("$", Some(&legacy), Some(&candidate))
+}

@@ -1,0 +1,117 @@
+//! Compares what the sides did or tried outside their sandboxes, which no target holds.
+
+use parity_confine::{Connection, Protocol};
+use parity_diff::Identity;
+use parity_model::Which;
+use parity_model::report::{CaseReport, Difference};
+use parity_model::scenario::Source;
+
+use crate::capture::{Capture, Ran};
+use crate::turn::Turn;
+
+/// The paths of these differences in the target `effects`.
+const PATHS: [&str; 3] = ["$.left_running", "$.refused_writes", "$.refused_requests"];
+const MAX_LISTED: usize = 20;
+
+pub(super) fn is_one_of_these(difference: &Difference) -> bool {
+    PATHS.contains(&difference.path.as_str()) && difference.target.starts_with("effects")
+}
+
+/// Adds what only one side did. The error says why the case proves nothing.
+pub(super) fn compare(
+    turn: &Turn<'_>,
+    sides: [Option<&Capture>; 2],
+    report: &mut CaseReport,
+) -> Result<(), String> {
+    let (case, [of_processes, of_writes, of_requests]) = (turn.case, PATHS);
+    let is_named = |source: Source| case.sources().any(|it| *it == source);
+    let compares_processes = is_named(Source::OtherFiles)
+        && !is_named(Source::Leftovers)
+        && !is_named(Source::Effects)
+        && turn.stage.sides.iter().all(|side| side.side.image.is_none());
+    let mut flaw = None;
+    for (index, run) in case.runs.iter().enumerate() {
+        let runs = sides.map(|side| side?.runs.get(index));
+        let present = || Which::BOTH.into_iter().filter_map(|which| Some((which, runs[which]?)));
+        // Sides that were stopped alike would match, though nobody knows what each would have written.
+        if present().all(|(_, ran)| !refused_writes(ran).is_empty())
+            && let Some((which, ran)) = present().next()
+            && !turn.expects_refusal(which, run, ran)
+        {
+            let who = if case.only.is_some() { format!("{which} was") } else { "both sides were".to_owned() };
+            flaw.get_or_insert(format!(
+                "{who} kept from writing outside the sandbox, {which} at `{}`; add that path to `allow`, or write `expect: {{denied: true}}` if the case is about that",
+                refused_writes(ran)[0]
+            ));
+        }
+        let [Some(legacy), Some(candidate)] = runs else { continue };
+        let target =
+            if case.runs.len() > 1 { format!("effects#{}", index + 1) } else { "effects".to_owned() };
+        let mut one_sided = OneSided { turn, runs: [legacy, candidate], target, report };
+        if compares_processes {
+            one_sided.add(of_processes, "left a process running", |ran| {
+                ran.finished.leftovers.iter().take(1).cloned().collect()
+            });
+        }
+        if legacy.finished.refused_writes.is_some() {
+            one_sided
+                .add(of_writes, "tried to write outside its sandbox", |ran| refused_writes(ran).to_vec());
+        }
+        if !is_named(Source::Effects) {
+            one_sided.add(of_requests, "tried to reach this, and was refused", |ran| {
+                ran.finished
+                    .connections
+                    .iter()
+                    .filter(|it| is_behaviour(it))
+                    .map(ToString::to_string)
+                    .collect()
+            });
+        }
+    }
+    flaw.map_or(Ok(()), Err)
+}
+
+struct OneSided<'a> {
+    turn: &'a Turn<'a>,
+    runs: [&'a Ran; 2],
+    target: String,
+    report: &'a mut CaseReport,
+}
+
+impl OneSided<'_> {
+    /// One difference for each item that a side has, if the other has none.
+    fn add(&mut self, path: &str, deed: &str, items: impl Fn(&Ran) -> Vec<String>) {
+        let items = self.runs.map(items);
+        for which in Which::BOTH.into_iter().filter(|which| items[which.other()].is_empty()) {
+            let shown: Vec<_> =
+                items[which].iter().map(|item| self.turn.replacements.show(item.as_bytes())).collect();
+            let (listed, rest) = shown.split_at(shown.len().min(MAX_LISTED));
+            let rest = (!rest.is_empty()).then(|| rest.join("\n"));
+            for item in listed.iter().chain(&rest) {
+                let [legacy, candidate] = Which::BOTH.map(|side| (side == which).then_some(item.as_bytes()));
+                let found = parity_diff::Difference::new(path, legacy, candidate)
+                    .with_note(format!("only {which} {deed}"));
+                // A command line holds ports and process ids, which are other ones in each run.
+                let identity =
+                    if path == PATHS[0] { Identity::of([path, which.key()]) } else { found.identity };
+                let difference =
+                    Difference::of(&self.target, &found).identified(identity, &self.report.differences);
+                let blocking = self.report.differences.partition_point(|difference| !difference.review);
+                self.report.differences.insert(blocking, difference);
+            }
+        }
+    }
+}
+
+fn refused_writes(ran: &Ran) -> &[String] {
+    ran.finished.refused_writes.as_deref().unwrap_or_default()
+}
+
+/// A C library sends datagrams to this machine by itself, as when it sorts addresses.
+fn is_behaviour(connection: &Connection) -> bool {
+    let is_local = connection
+        .address
+        .parse::<std::net::SocketAddr>()
+        .is_ok_and(|it| it.ip().is_loopback() && it.port() != 53);
+    connection.refused && !(connection.protocol == Protocol::Udp && is_local)
+}

@@ -1,0 +1,105 @@
+//! The files of the project that are legacy. A candidate that used them would prove nothing.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use parity_diff::Identity;
+use parity_model::scenario::{self, Case, Content, Item, Run};
+use parity_model::{Which, paths};
+
+use super::{Prepared, Stage};
+use crate::program_names::path_in_project;
+
+/// Real paths, with no link in them.
+#[derive(Default)]
+pub(crate) struct LegacyFiles {
+    pub(crate) forbidden: Vec<PathBuf>,
+    /// What the candidate may use even so, inside a forbidden folder.
+    pub(crate) readable: Vec<PathBuf>,
+}
+
+impl Stage<'_> {
+    /// Legacy's `artifact` and the files in its command, less those that the candidate or the case names.
+    pub(crate) fn legacy_files(&self, case: &Case, run: &Run) -> LegacyFiles {
+        let [legacy, candidate] = &self.sides;
+        let mut forbidden = legacy.files(run);
+        // Without its checkout, the paths of a side from another commit lead to today's files.
+        let is_absent = legacy.side.git_ref.is_some() && legacy.report.commit.is_none();
+        if forbidden.is_empty() || is_absent || case.allow.legacy {
+            return LegacyFiles::default();
+        }
+        let invocation = &run.sides[Which::Candidate];
+        let (search_paths, variables): (Vec<_>, Vec<_>) =
+            candidate.side.env.iter().chain(&invocation.env).partition(|(name, _)| name.ends_with("PATH"));
+        let laid = case.files.iter().filter_map(|placed| match &placed.item {
+            Item::Link(text) | Item::File { content: Content::Text(text), .. } => Some(text),
+            _ => None,
+        });
+        let inputs = invocation.argv.iter().chain(&run.pipeline).chain(laid);
+        let inputs = inputs.chain(variables.into_iter().map(|(_, value)| value));
+        let mut readable = candidate.existing(inputs.flat_map(|text| mentions(text)));
+        // A program that is given a folder reads all that is in it.
+        forbidden.retain(|file| !readable.iter().any(|input| file.starts_with(input)));
+        readable.extend(candidate.files(run));
+        forbidden.retain(|file| !readable.contains(file));
+        // A search path is often shared, and leads the candidate to legacy by accident.
+        let searched = candidate.existing(search_paths.into_iter().flat_map(|(_, value)| mentions(value)));
+        readable.extend(searched.into_iter().filter(|folder| !forbidden.contains(folder)));
+        readable.retain(|path| forbidden.iter().any(|folder| path.starts_with(folder)));
+        LegacyFiles { forbidden, readable }
+    }
+
+    /// Each of legacy's files, as messages name it, with a digest of what is there now.
+    pub(crate) fn legacy_digests(&self) -> Vec<(String, Option<Identity>)> {
+        let files = self.legacy_files(&Case::default(), &Run::default());
+        let is_alone = |file: &&PathBuf| !files.readable.iter().any(|path| path.starts_with(file));
+        let digest = |file: &PathBuf| (self.name_of(file), scenario::identify(file).ok());
+        files.forbidden.iter().filter(is_alone).filter(|file| !is_compiled_python(file)).map(digest).collect()
+    }
+
+    pub(crate) fn name_of(&self, legacy_file: &Path) -> String {
+        paths::relative(&self.sides[Which::Legacy].root, legacy_file)
+    }
+}
+
+impl Prepared<'_> {
+    /// Its `artifact`, and the project's files and folders that its command names.
+    fn files(&self, run: &Run) -> Vec<PathBuf> {
+        let own_command = run.sides[self.which].command.as_ref();
+        // A case that starts another program in legacy's place does not free legacy itself.
+        let usual = Some(&self.side.command).filter(|_| own_command.is_none() || self.which == Which::Legacy);
+        let words = own_command.into_iter().chain(usual).flatten();
+        let named = words.flat_map(|word| path_in_project(word).into_iter().chain(mentions(word)));
+        let mut files = self.existing(named.chain(self.side.artifact.as_deref()));
+        files.extend(files.clone().iter().flat_map(|file| compiled_python(file)));
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    /// Those that lie inside the repository, and do not hold the whole project.
+    fn existing<'p>(&self, relative: impl Iterator<Item = &'p str>) -> Vec<PathBuf> {
+        let real = relative.filter_map(|path| self.root.join(path).canonicalize().ok());
+        real.filter(|path| !self.root.starts_with(path) && path.starts_with(paths::repository(&self.root)))
+            .collect()
+    }
+}
+
+/// What may follow `$PROJECT_ROOT/` as a path: the rest of the text, and the rest of the word.
+fn mentions(text: &str) -> impl Iterator<Item = &str> {
+    let rests = text.split("PROJECT_ROOT").skip(1);
+    rests.filter_map(|rest| rest.trim_start_matches(['}', '"']).strip_prefix('/')).flat_map(|rest| {
+        [rest, rest.split(|it: char| it.is_whitespace() || "\"':;,|)<>".contains(it)).next().unwrap_or(rest)]
+    })
+}
+
+/// Python imports these without opening the source.
+fn compiled_python(source: &Path) -> Vec<PathBuf> {
+    let cache = source.extension().filter(|it| *it == "py").map(|_| source.with_file_name("__pycache__"));
+    let compiled = cache.into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    compiled.filter(|file| file.file_prefix() == source.file_stem()).collect()
+}
+
+fn is_compiled_python(file: &Path) -> bool {
+    file.extension().is_some_and(|it| it == "pyc")
+}
