@@ -1,6 +1,7 @@
 version: 1
-legacy: { command: ./legacy/slug }
-candidate: { command: ./candidate/slug }
+legacy: { command: ./legacy/slug, artifact: legacy }
+# A script may load other files, so the config has to say what belongs to the program.
+candidate: { command: ./candidate/slug, artifact: candidate }
 
 layers:
   - name: unit

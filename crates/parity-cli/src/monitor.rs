@@ -92,7 +92,7 @@ pub(crate) fn monitor(arguments: &MonitorArgs) -> Result<Exit, Failure> {
 
 fn read(log: &Path, tally: &mut Tally) -> Result<(), Diagnostic> {
     let name = log.to_string_lossy();
-    log::read(log, &mut |number, line| tally.add(&name, number, line))
+    log::read(log, &mut |number, line| _ = tally.add(&name, number, line))
 }
 
 fn logs_in(named: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {

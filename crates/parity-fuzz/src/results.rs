@@ -61,7 +61,7 @@ pub(crate) fn shadow_log(input: &[u8]) {
     let mut tally = Tally::new(Default::default(), SystemTime::UNIX_EPOCH + NOW, None);
     let folder = Folder::new();
     let log = folder.write("shadow.jsonl", input);
-    let _ = parity_model::shadow::log::read(&log, &mut |number, line| tally.add("log", number, line));
+    let _ = parity_model::shadow::log::read(&log, &mut |number, line| _ = tally.add("log", number, line));
     let summary = tally.summary();
     production::prometheus(&summary);
     production::monitor(&summary).to_text();

@@ -1,16 +1,13 @@
 //! What a number of samples shows about a rate: the exact (Clopper-Pearson) one-sided lower bound.
 
-use parity_model::monitor::Parity;
+use parity_model::monitor::{Calls, Parity};
 
-pub fn parity(matched: u64, samples: u64, confidence: f64) -> Parity {
+/// A call that is repeated says nothing new, and one that often differs must not count as a single mismatch.
+pub fn parity((matched, samples): (u64, u64), calls: Calls, confidence: f64) -> Parity {
     let rate = (samples > 0).then(|| matched as f64 / samples as f64);
-    Parity {
-        samples,
-        matched,
-        rate,
-        bound: rate.map(|_| lower_bound(matched, samples, confidence)),
-        confidence,
-    }
+    let of_calls = lower_bound(calls.matched, calls.matched + calls.differed, confidence);
+    let bound = rate.map(|_| lower_bound(matched, samples, confidence).min(of_calls));
+    Parity { samples, matched, rate, calls, bound, confidence }
 }
 
 /// The lowest true rate under which so many matches would not be too surprising.
@@ -52,10 +49,13 @@ fn ln_factorial(number: u64) -> f64 {
     n * n.ln() - n + (std::f64::consts::TAU * n).ln() / 2.0 + 1.0 / (12.0 * n) - 1.0 / (360.0 * n.powi(3))
 }
 
-/// How many further clean samples make `is_enough` hold. `None` when no feasible number does.
+/// How many further clean samples of new calls make `is_enough` hold. `None` when no feasible number does.
 pub fn clean_samples_needed(so_far: &Parity, is_enough: impl Fn(&Parity) -> bool) -> Option<u64> {
     const FEASIBLE: u64 = 1 << 32;
-    let holds = |more| is_enough(&parity(so_far.matched + more, so_far.samples + more, so_far.confidence));
+    let holds = |more| {
+        let calls = Calls { matched: so_far.calls.matched + more, ..so_far.calls };
+        is_enough(&parity((so_far.matched + more, so_far.samples + more), calls, so_far.confidence))
+    };
     let (mut low, mut high) = (0, FEASIBLE);
     while low < high {
         let middle = low + (high - low) / 2;
@@ -87,7 +87,10 @@ mod tests {
     #[test]
     fn a_target_takes_a_known_number_of_clean_samples() {
         let needed = |matched, samples, target| {
-            clean_samples_needed(&parity(matched, samples, 0.95), |parity| parity.bound >= Some(target))
+            let calls = Calls { matched, differed: samples - matched };
+            clean_samples_needed(&parity((matched, samples), calls, 0.95), |parity| {
+                parity.bound >= Some(target)
+            })
         };
         assert_eq!([needed(0, 0, 0.99), needed(0, 0, 0.95), needed(7, 7, 0.99)], [299, 59, 292].map(Some));
         assert_eq!(

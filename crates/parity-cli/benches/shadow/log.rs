@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use fastrand::Rng;
 use parity_model::Which;
 use parity_model::report::Usage;
-use parity_model::shadow::{Measured, Outcome, Record, ToolUse, log};
+use parity_model::shadow::{CallDigest, Measured, Outcome, Record, ToolUse, log};
 
 const SPAN: Duration = Duration::from_secs(6 * 24 * 3600);
 const LABELS: [&str; 3] = ["quick", "standard", "deep"];
@@ -63,6 +63,8 @@ fn sample(record: &mut Record, random: &mut Rng) {
         });
     }
     record.terms = Some("5f1c9a0b77e2".to_owned());
+    let digest = format!("{:012x}", random.u64(..1 << 48));
+    record.call = Some(CallDigest { salt_id: "77e25f1c9a0b".to_owned(), digest });
     record.outcome = if random.u8(..200) == 0 { Outcome::Diverged } else { Outcome::Matched };
     if record.outcome == Outcome::Diverged {
         record.fields = vec![format!("stdout $.field{}", random.u8(..12))];

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use parity_gate::cutover::{Evidence, Filed};
+use parity_gate::cutover::{Counter, Evidence, Filed};
 use parity_gate::monitor::Tally;
 use parity_model::cutover::receipt::{MAX_BYTES, Receipt};
 use parity_model::cutover::{Blocker, Build, Piece};
@@ -42,7 +42,8 @@ pub(super) fn gather(
     let (mut faults, mut pieces, mut reports, mut receipts) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut tally = Tally::new(project.monitor.clone(), now, None);
-    tally.count_as_one(builds.iter().map(|build| build.sha256.clone()).collect());
+    tally.set_release(Build::distinct(builds));
+    let mut samples = Counter::new(project, builds);
     let mut files = Vec::new();
     for place in places {
         // An artifact that holds the evidence must not hide it.
@@ -75,7 +76,7 @@ pub(super) fn gather(
                 Err(_) if is_attached => continue,
                 report => report.map(|report| reports.push((file.clone(), report))).map(|()| "report"),
             },
-            Kind::Log => match read_log(&path, &mut tally) {
+            Kind::Log => match read_log(&path, &mut tally, &mut samples) {
                 Ok(false) if is_attached => continue,
                 Ok(false) => Err(Diagnostic::new("no line of this log is a shadow's record")
                     .in_file(&path)
@@ -110,18 +111,21 @@ pub(super) fn gather(
         reports,
         receipts,
         monitor: tally.summary(),
+        samples,
         signers: allowed_signers(project).map_err(Blocker::from),
         reviews: None,
     }
 }
 
 /// False when it has lines, and they are all something else, as after a change of encoding.
-fn read_log(path: &Path, tally: &mut Tally) -> Result<bool, Diagnostic> {
+fn read_log(path: &Path, tally: &mut Tally, samples: &mut Counter) -> Result<bool, Diagnostic> {
     let (name, mut has_records, mut has_others) = (path.to_string_lossy(), false, false);
     log::read(path, &mut |number, line| {
         has_records |= matches!(line, Line::Whole(_) | Line::Altered(_));
         has_others |= matches!(line, Line::Foreign);
-        tally.add(&name, number, line);
+        if let Some((record, is_recent)) = tally.add(&name, number, line) {
+            samples.add(record, is_recent);
+        }
     })?;
     Ok(has_records || !has_others)
 }

@@ -10,7 +10,6 @@ use std::time::SystemTime;
 use parity_gate::cutover::{Dossier, Reviews, decide};
 use parity_model::cutover::{Answer, Blocker, Decision};
 use parity_model::project::{self, Project, Purpose, Request};
-use parity_model::shadow::Shadow;
 use parity_model::{Diagnostic, paths};
 use parity_render::production::{self, Document};
 
@@ -89,7 +88,7 @@ impl CutoverArgs {
         let decision = decide(&Dossier {
             settings: &config.cutover,
             smoke,
-            terms: &config.shadow.as_ref().map(Shadow::digest_of_terms).unwrap_or_default(),
+            shadow: config.shadow.as_ref(),
             release: &release,
             evidence: &evidence,
             now,

@@ -26,10 +26,12 @@ pub(crate) struct ReleaseArgs {
 enum Source {
     Path(PathBuf),
     Digest(String),
+    /// Why the config does not say.
+    Unknown(Diagnostic),
 }
 
 /// By platform. The one under `None` serves every platform that has none of its own.
-type Sources = BTreeMap<Option<String>, Option<Source>>;
+type Sources = BTreeMap<Option<String>, Source>;
 
 impl ReleaseArgs {
     /// With only what the config itself says.
@@ -41,22 +43,15 @@ impl ReleaseArgs {
 
     /// New files under `evidence` are no local changes. With a `platform`, only its artifact is read.
     pub(crate) fn release(&self, project: &Project, evidence: &[PathBuf], platform: Option<&str>) -> Release {
-        let mut sources = self.sources(project);
-        if let Some(platform) = platform {
-            let own = Some(platform.to_owned()).filter(|name| sources.contains_key(&Some(name.clone())));
-            sources.retain(|name, _| *name == own);
-        } else if !project.cutover.platforms.is_empty()
-            && project.cutover.all_platforms().all(|name| sources.contains_key(&Some(name.clone())))
-        {
-            sources.remove(&None);
-        }
+        let sources = self.needed(project, platform);
         let mut release = Release::default();
-        match sources.iter().map(|(platform, source)| build(platform, source.as_ref())).collect() {
+        match sources.iter().map(|(platform, source)| build(platform, source)).collect() {
             Ok(builds) => release.builds = builds,
             Err(error) => release.faults.push(error.into()),
         }
-        let offered: Vec<_> =
-            evidence.iter().filter_map(|it| it.canonicalize().ok()).chain(self.paths(project)).collect();
+        // An artifact that is the whole project must not excuse every new file in it.
+        let built = self.paths(project).into_iter().filter(|path| !project.root.starts_with(path));
+        let offered: Vec<_> = evidence.iter().filter_map(|it| it.canonicalize().ok()).chain(built).collect();
         match git(&project.root, &["rev-parse", "--verify", "HEAD"]).zip(changes(&project.root, &offered)) {
             Some((commit, changes)) => (release.commit, release.changes) = (Some(commit), changes),
             None => release.faults.push(
@@ -68,20 +63,42 @@ impl ReleaseArgs {
         release
     }
 
+    /// Fails when no file that a command might build could say what is released.
+    pub(crate) fn require_known(&self, project: &Project, platform: Option<&str>) -> Result<(), Diagnostic> {
+        match self.needed(project, platform).remove(&None) {
+            Some(Source::Unknown(why)) => Err(why),
+            _ => Ok(()),
+        }
+    }
+
     /// Of the artifacts that are there, without links.
     pub(crate) fn paths(&self, project: &Project) -> Vec<PathBuf> {
-        let paths = self.sources(project).into_values().flatten().filter_map(|source| match source {
+        let paths = self.sources(project).into_values().filter_map(|source| match source {
             Source::Path(path) => path.canonicalize().ok(),
-            Source::Digest(_) => None,
+            Source::Digest(_) | Source::Unknown(_) => None,
         });
         paths.collect()
     }
 
+    fn needed(&self, project: &Project, platform: Option<&str>) -> Sources {
+        let mut sources = self.sources(project);
+        if let Some(platform) = platform {
+            let own = Some(platform.to_owned()).filter(|name| sources.contains_key(&Some(name.clone())));
+            sources.retain(|name, _| *name == own);
+        } else if !project.cutover.platforms.is_empty()
+            && project.cutover.all_platforms().all(|name| sources.contains_key(&Some(name.clone())))
+        {
+            sources.remove(&None);
+        }
+        sources
+    }
+
     fn sources(&self, project: &Project) -> Sources {
-        let usual = Artifact::of(project, Which::Candidate).map(|artifact| Source::Path(artifact.path));
+        let usual =
+            Artifact::of(project, Which::Candidate).map_or_else(Source::Unknown, |it| Source::Path(it.path));
         let mut sources = Sources::from([(None, usual)]);
         for (platform, path) in &project.cutover.artifacts {
-            sources.insert(Some(platform.clone()), Some(Source::Path(project.root.join(path))));
+            sources.insert(Some(platform.clone()), Source::Path(project.root.join(path)));
         }
         for given in &self.artifacts {
             let (platform, what) = match given.split_once('=') {
@@ -94,23 +111,20 @@ impl ReleaseArgs {
             let is_digest = digest.len() == 64 && digest.bytes().all(|byte| byte.is_ascii_hexdigit());
             let source =
                 if is_digest { Source::Digest(digest.to_lowercase()) } else { Source::Path(what.into()) };
-            sources.insert(platform, Some(source));
+            sources.insert(platform, source);
         }
         sources
     }
 }
 
-fn build(platform: &Option<String>, source: Option<&Source>) -> Result<Build, Diagnostic> {
+fn build(platform: &Option<String>, source: &Source) -> Result<Build, Diagnostic> {
     let sha256 = match source {
-        Some(Source::Digest(digest)) => digest.clone(),
-        Some(Source::Path(path)) => Artifact { path: path.clone() }.sha256().map_err(|error| {
+        Source::Digest(digest) => digest.clone(),
+        Source::Path(path) => Artifact { path: path.clone() }.sha256().map_err(|error| {
             Diagnostic::new(format!("cannot read the artifact `{}`: {}", path.display(), describe(&error)))
                 .help("put the build that is released there, or give it or its SHA-256 with `--artifact`")
         })?,
-        None => {
-            return Err(Diagnostic::new("the config does not say which file is released")
-                .help("give the candidate an `artifact`, or use `--artifact`"));
-        }
+        Source::Unknown(why) => return Err(why.clone()),
     };
     Ok(Build { platform: platform.clone(), sha256 })
 }

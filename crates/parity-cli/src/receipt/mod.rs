@@ -1,5 +1,6 @@
 //! `parity receipt`: makes, signs and checks the evidence that a person answers for.
 
+mod attach;
 mod make;
 mod sign;
 

@@ -9,7 +9,7 @@ use parity_model::report::Report;
 use parity_model::{count, suggest};
 use parity_sign::AllowedSigners;
 
-use super::{Assessment, Dossier, short};
+use super::{Assessment, Counter, Dossier, short};
 use crate::inventory::listed;
 use crate::monitor::{ALTERED, FUTURE, REPEATED};
 
@@ -34,8 +34,9 @@ pub struct Evidence {
     /// Each with its file's name.
     pub reports: Vec<(String, Report)>,
     pub receipts: Vec<Filed>,
-    /// Of all the logs, with the release's builds counted as the first of them.
+    /// Of all the logs.
     pub monitor: Summary,
+    pub samples: Counter,
     pub signers: Result<AllowedSigners, Blocker>,
     /// `None` where there is no pull request to ask about.
     pub reviews: Option<Result<Reviews, Blocker>>,

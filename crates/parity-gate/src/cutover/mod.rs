@@ -1,10 +1,12 @@
 //! Decides GO, HOLD or ROLLBACK. A gate is open until evidence closes it.
 
+mod builds;
 mod evidence;
 mod figures;
 mod production;
 mod receipts;
 mod runs;
+mod samples;
 mod shadow;
 mod signoff;
 mod tables;
@@ -13,18 +15,20 @@ use std::time::SystemTime;
 
 use parity_model::cutover::checklist::Item;
 use parity_model::cutover::{Answer, Blocker, Decision, EVIDENCE_GATE, Gate, GateStatus, Settings};
+use parity_model::shadow::Shadow;
 
 use self::evidence::Admitted;
 pub use evidence::{Evidence, Filed, Release, Reviews};
 pub use receipts::vet;
+pub use samples::Counter;
 
 /// All that a decision rests on.
 pub struct Dossier<'a> {
     pub settings: &'a Settings,
     /// The items of the commit's own smoke checklist.
     pub smoke: &'a [Item],
-    /// The digest of the commit's own terms for the shadow.
-    pub terms: &'a str,
+    /// The commit's own settings for the shadow.
+    pub shadow: Option<&'a Shadow>,
     pub release: &'a Release,
     pub evidence: &'a Evidence,
     pub now: SystemTime,
@@ -33,7 +37,7 @@ pub struct Dossier<'a> {
 pub fn decide(dossier: &Dossier<'_>) -> Decision {
     let mut warnings = dossier.evidence.warnings.clone();
     let (soundness, admitted) = dossier.admit(&mut warnings);
-    warnings.extend(dossier.other_breaches().chain(dossier.unsampled_builds()));
+    warnings.extend(dossier.other_breaches());
     let smoke = dossier.gate("smoke", &admitted, false);
     let is_smoke_signed = smoke.status == GateStatus::Closed;
     let names = dossier.settings.gate_names().into_iter().filter(|name| dossier.has_gate(name));

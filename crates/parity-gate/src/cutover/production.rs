@@ -1,26 +1,30 @@
 //! The gates that watch the candidate while it serves: the canary, and live parity.
 
 use parity_model::count;
-use parity_model::cutover::CanaryLimits;
-use parity_model::monitor::{Canary, Parity, Trial, amount, percent};
+use parity_model::cutover::{Build, CanaryLimits};
+use parity_model::monitor::{Canary, Trial, amount, percent};
 
+use super::samples::Served;
 use super::{Assessment, Dossier, or_switch_off, short};
+use crate::monitor::Ratio;
 
 const ROLL_BACK: &str = "set `serve: legacy` on every host now, and then mend the candidate";
+const MISMATCH_RATE: &str = "mismatch_rate";
 
 impl Dossier<'_> {
-    /// What the logs say of the build that is being released.
-    pub(super) fn trial(&self) -> Option<&Trial> {
-        let build = self.release.builds.first()?;
-        self.evidence.monitor.candidates.iter().find(|trial| trial.artifact == build.sha256)
+    /// A rollback must not wait for a missing artifact, so without one it goes by the last build that served.
+    fn watched_builds(&self) -> Vec<String> {
+        if self.release.builds.is_empty() {
+            let last = self.evidence.monitor.candidates.iter().find(|trial| trial.canary.is_some());
+            return vec![last.map(|trial| trial.artifact.clone()).unwrap_or_default()];
+        }
+        Build::distinct(&self.release.builds)
     }
 
-    /// A rollback must not wait for a missing artifact, so without one it goes by the last build that served.
-    fn served(&self) -> Option<&Canary> {
-        if self.release.builds.is_empty() {
-            return self.evidence.monitor.candidates.iter().find_map(|trial| trial.canary.as_ref());
-        }
-        self.trial()?.canary.as_ref()
+    /// Its canary, and the samples of that in the whole logs and in the window.
+    fn served(&self, build: &str) -> Option<(&Canary, [Served; 2])> {
+        let samples = self.evidence.samples.of(build).map(|counts| counts.served).unwrap_or_default();
+        Some((self.trial(build)?.canary.as_ref()?, samples))
     }
 
     pub(super) fn canary(&self) -> Assessment {
@@ -37,12 +41,18 @@ impl Dossier<'_> {
             count(limits.hosts as usize, "host"),
             humantime::format_duration(limits.duration)
         ));
-        match self.served() {
-            Some(canary) => judge_canary(limits, canary, &mut assessment),
-            None => assessment.block(
-                "this build has served no call",
-                "set `serve: candidate` on the canary's hosts, and copy their logs to the evidence",
-            ),
+        for build in self.watched_builds() {
+            let mut found = Assessment::default();
+            match self.served(&build) {
+                Some(served) => judge_canary(limits, served, &mut found),
+                None => found.block(
+                    "this build has served no call",
+                    "set `serve: candidate` on the canary's hosts, and copy their logs to the evidence",
+                ),
+            }
+            if found.is_breached || self.is_required(&build, limits.platforms.as_deref()) {
+                self.add_build(&mut assessment, &build, found);
+            }
         }
         // A candidate that is missing from its host fails every call, and has no digest.
         let monitor = &self.evidence.monitor;
@@ -54,7 +64,7 @@ impl Dossier<'_> {
                     "{} went to a candidate whose build is unknown",
                     count(canary.cohort as usize, "call")
                 ),
-                "see that each host has the candidate's `artifact`, and begin that host's log afresh",
+                "give the candidate an `artifact` in each host's config, see that it is there, and begin that host's log afresh",
             );
         }
         assessment
@@ -62,21 +72,20 @@ impl Dossier<'_> {
 
     /// Another build's failure says nothing of this one, but it may be the one that is in production.
     pub(super) fn other_breaches(&self) -> impl Iterator<Item = String> {
-        let (monitor, builds) = (&self.evidence.monitor, &self.release.builds);
-        let is_other = |trial: &&Trial| {
-            builds.first().is_some_and(|build| build.sha256 != trial.artifact) && !trial.artifact.is_empty()
-        };
+        let (monitor, builds) = (&self.evidence.monitor, self.watched_builds());
+        let is_other = move |trial: &&Trial| !builds.contains(&trial.artifact) && !trial.artifact.is_empty();
         let recent =
             monitor.candidates.iter().filter(is_other).filter(|trial| trial.last_seen >= monitor.from);
         recent.filter_map(|trial| {
-            let (canary, is_on) = (trial.canary.as_ref()?, |gate| !self.settings.off.contains_key(gate));
-            let mut assessment =
-                if is_on("live") { self.live_parity(Some(canary)) } else { Assessment::default() };
+            let (served, mut assessment) = (self.served(&trial.artifact)?, Assessment::default());
+            if !self.settings.off.contains_key("live") {
+                self.judge_live(served.1, &mut assessment);
+            }
             self.settings
                 .gates
                 .canary
                 .iter()
-                .for_each(|limits| judge_canary(limits, canary, &mut assessment));
+                .for_each(|limits| judge_canary(limits, served, &mut assessment));
             let breach = assessment.blockers.into_iter().find(|blocker| blocker.remedy == ROLL_BACK)?;
             Some(format!(
                 "roll back the other build {} if it still serves; it was last seen at {}, and {}",
@@ -88,45 +97,80 @@ impl Dossier<'_> {
     }
 
     pub(super) fn live(&self) -> Assessment {
-        self.live_parity(self.served())
-    }
-
-    fn live_parity(&self, canary: Option<&Canary>) -> Assessment {
         let gate = &self.settings.gates.live;
         let (target, least) = (percent(gate.min), count(gate.samples as usize, "sample"));
         let mut assessment =
             Assessment::of(format!("Live parity is not under {target} over {least} or more"));
-        let Some(canary) = canary else {
-            assessment.find("this build has not served yet");
-            return assessment;
-        };
-        // A long good past must not hide a bad week.
-        let spans =
-            [("since it first served", canary.parity), ("in the monitor's window", canary.parity_in_window)];
-        let is_low = |parity: &Parity| parity.samples >= gate.samples && parity.rate < Some(gate.min);
-        match spans.iter().find(|(_, parity)| is_low(parity)) {
-            Some((span, parity)) => {
-                assessment.is_breached = true;
-                assessment.block(format!("live parity is under {target} {span}: {parity}"), ROLL_BACK);
+        for build in self.watched_builds() {
+            let mut found = Assessment::default();
+            match self.served(&build) {
+                Some((_, samples)) => self.judge_live(samples, &mut found),
+                None => found.find("this build has not served yet"),
             }
-            None => assessment.find(canary.parity.to_string()),
+            self.add_build(&mut assessment, &build, found);
         }
         assessment
     }
+
+    fn judge_live(&self, samples: [Served; 2], assessment: &mut Assessment) {
+        let gate = &self.settings.gates.live;
+        let is_low = |ratio: Ratio| ratio.whole >= gate.samples && ratio.rate() < Some(gate.min);
+        let spelled =
+            |ratio: Ratio| format!("{} of {} matched", ratio.part, count(ratio.whole as usize, "sample"));
+        // A long good past must not hide a bad week, nor one host's loose matches another's mismatches.
+        let spans = ["since it first served", "in the monitor's window"].into_iter().zip(samples);
+        let mut ratios = spans.flat_map(|(span, served)| [(span, served.strict), (span, served.all)]);
+        if let Some((span, ratio)) = ratios.find(|(_, ratio)| is_low(*ratio)) {
+            assessment.is_breached = true;
+            let cause = format!("live parity is under {} {span}: {}", percent(gate.min), spelled(ratio));
+            return assessment.block(cause, ROLL_BACK);
+        }
+        assessment.find(spelled(samples[0].strict));
+        require_certainty("live parity", samples, is_low, assessment);
+    }
 }
 
-fn judge_canary(limits: &CanaryLimits, canary: &Canary, assessment: &mut Assessment) {
+/// Holds the gate when only matches that do not count keep it from a breach.
+fn require_certainty(
+    figure: &str,
+    samples: [Served; 2],
+    is_breach: impl Fn(Ratio) -> bool,
+    assessment: &mut Assessment,
+) {
+    if let Some(served) = samples.into_iter().find(|served| is_breach(served.at_worst())) {
+        let doubted = count(served.doubted() as usize, "sample");
+        assessment.block(
+            format!("{figure} rests on {doubted} whose match does not count, as a host may have judged it more loosely"),
+            "give the hosts this config's `artifact`, `shadow` and rules, see that nothing is `unwatched`, and collect more samples",
+        );
+    }
+}
+
+fn mismatch_rate(ratio: Ratio) -> Option<f64> {
+    Ratio { part: ratio.whole - ratio.part, ..ratio }.rate()
+}
+
+fn judge_canary(
+    limits: &CanaryLimits,
+    (canary, samples): (&Canary, [Served; 2]),
+    assessment: &mut Assessment,
+) {
     let (calls, hosts) = (count(canary.cohort as usize, "call"), count(canary.hosts as usize, "host"));
     assessment.find(format!("it has served {calls} on {hosts} over {}", amount("seconds", canary.seconds)));
     for (metric, threshold) in &limits.abort {
         let limit = amount(metric, *threshold);
         // A long good past must not hide a bad week.
         let spans = [("", &canary.metrics), (" in the monitor's window", &canary.metrics_in_window)];
-        let values = spans.iter().filter_map(|(span, metrics)| Some((*metrics.get(metric)?, span)));
+        let values = spans.iter().zip(samples).filter_map(|((span, metrics), served)| {
+            let strict = mismatch_rate(served.strict).filter(|_| metric == MISMATCH_RATE);
+            Some((metrics.get(metric)?.max(strict.unwrap_or(f64::MIN)), span))
+        });
         let breach = values.clone().find(|(value, _)| value > threshold);
         match breach.or(values.clone().next()).map(|(value, span)| amount(metric, value) + span) {
             Some(value) if breach.is_none() => {
-                assessment.find(format!("`{metric}` is {value}, within {limit}"))
+                assessment.find(format!("`{metric}` is {value}, within {limit}"));
+                let is_breach = |ratio| metric == MISMATCH_RATE && mismatch_rate(ratio) > Some(*threshold);
+                require_certainty(&format!("`{metric}`"), samples, is_breach, assessment);
             }
             Some(value) => {
                 assessment.is_breached = true;

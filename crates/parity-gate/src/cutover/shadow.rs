@@ -1,11 +1,20 @@
-//! The gate of shadow parity, and which samples count towards it.
+//! The gate of shadow parity.
 
-use parity_model::count;
+use std::collections::BTreeSet;
+
 use parity_model::cutover::{Blocker, Build};
 use parity_model::monitor::{Parity, percent};
+use parity_model::{count, waivers};
 
-use super::{Assessment, Dossier, short};
+use super::samples::{Counts, Doubt};
+use super::{Assessment, Dossier};
 use crate::statistics;
+
+/// The reasons for which the same kind of call is dropped every time. The others strike calls by chance.
+const NEVER_COMPARED: [&str; 4] = ["arguments", "streams", "terminal", "too-large"];
+/// With fewer matches, a majority of failures says little.
+const FEWEST_FOR_A_MAJORITY: u64 = 10;
+const NAME_THE_BUILD: &str = "give the candidate an `artifact` in each host's config, see that it is there, and begin that host's log afresh";
 
 impl Dossier<'_> {
     pub(super) fn shadow(&self) -> Assessment {
@@ -16,113 +25,192 @@ impl Dossier<'_> {
         let mut assessment = Assessment::of(format!(
             "Shadow parity is at least {target} over at least {least} of this build{surely}"
         ));
-        let so_far = self.trial().map(|trial| trial.parity).unwrap_or_default();
-        // A difference counts however little was compared, but a match does not.
-        let doubts = self.doubts();
-        let doubted: u64 = doubts.iter().map(|(matches, _)| matches).sum();
-        let parity = statistics::parity(so_far.matched - doubted, so_far.samples - doubted, gate.confidence);
+        let builds = Build::distinct(&self.release.builds);
+        if builds.is_empty() {
+            assessment
+                .block("no sample counts while the release's build is unknown", "see the gate `evidence`");
+        }
+        for build in &builds {
+            let mut found = self.judge_samples(build);
+            if !self.is_required(build, gate.platforms.as_deref()) {
+                found = Assessment::default();
+                found.find("no samples are asked for");
+            }
+            self.add_build(&mut assessment, build, found);
+        }
+        let others = self.evidence.monitor.candidates.iter();
+        let others = others.filter(|trial| !trial.artifact.is_empty() && !builds.contains(&trial.artifact));
+        note_uncounted(others.map(|trial| trial.parity.samples).sum(), "of other builds", &mut assessment);
+        self.require_coverage(&mut assessment);
+        self.require_current_rules(&mut assessment);
+        assessment
+    }
+
+    fn judge_samples(&self, build: &str) -> Assessment {
+        let (none, mut assessment) = (Counts::default(), Assessment::default());
+        let counts = self.evidence.samples.of(build).unwrap_or(&none);
+        self.require_parity(counts, &mut assessment);
+        self.require_substance(counts, &mut assessment);
+        // Why a sample does not count matters only while too few do.
+        let is_closed = assessment.blockers.is_empty();
+        for remark in self.remarks(counts) {
+            if is_closed { assessment.find(remark.cause) } else { assessment.blockers.push(remark) }
+        }
+        if let Some(trial) = self.trial(build) {
+            note_uncounted(trial.synthetic, "synthetic", &mut assessment);
+            note_uncounted(trial.dropped, "dropped", &mut assessment);
+        }
+        assessment
+    }
+
+    fn require_parity(&self, counts: &Counts, assessment: &mut Assessment) {
+        let gate = &self.settings.gates.shadow;
+        let parity = counts.counted.parity(gate.confidence);
         let is_enough = |parity: &Parity| {
             let shown = if gate.uses_bound { parity.bound } else { parity.rate };
             parity.samples >= gate.samples && shown.is_some_and(|shown| shown >= gate.min)
         };
         if is_enough(&parity) {
-            assessment.find(parity.to_string());
-        } else {
-            let more = statistics::clean_samples_needed(&parity, is_enough);
-            let more = more.map(|more| format!("collect {}", count(more as usize, "more clean sample")));
-            let remedy = match more {
-                None => {
-                    format!("no number of samples can show {target}; lower `min`, or begin with a new build")
-                }
-                Some(more) if parity.samples == 0 => {
-                    format!(
-                        "{more} with `parity shadow`, and copy its logs to `{}`",
-                        self.settings.evidence()
-                    )
-                }
-                Some(more) if parity.matched < parity.samples => {
-                    format!("{more}, or mend the mismatches and begin afresh with the new build")
-                }
-                Some(more) => more,
-            };
-            let cause = if parity.samples == 0 {
-                "this build has no samples that count".to_owned()
-            } else {
-                parity.to_string()
-            };
-            assessment.block(cause, remedy);
+            return assessment.find(parity.to_string());
         }
-        // Doubted matches may be the very ones that succeeded.
-        let failed_alike = self.trial().map_or(0, |trial| trial.failed_alike);
-        if (1..=failed_alike).contains(&parity.matched) && !gate.expect_failure {
-            assessment.block(
-                "no match that counts is known to have exited 0, so both sides may be broken alike",
-                "collect a sample that succeeds, or set `expect_failure: true` here",
-            );
-        }
-        for (_, doubt) in doubts {
-            if assessment.blockers.is_empty() {
-                assessment.find(doubt.cause);
-            } else {
-                assessment.blockers.push(doubt);
+        let more = statistics::clean_samples_needed(&parity, is_enough);
+        let more = more.map(|more| format!("collect {}", count(more as usize, "more clean sample")));
+        let remedy = match more {
+            None => format!(
+                "no number of samples can show {}; lower `min`, or begin with a new build",
+                percent(gate.min)
+            ),
+            Some(more) if parity.samples == 0 => {
+                format!("{more} with `parity shadow`, and copy its logs to `{}`", self.settings.evidence())
             }
+            Some(more) if parity.matched < parity.samples => {
+                format!("{more}, or mend the mismatches and begin afresh with the new build")
+            }
+            Some(more) if gate.uses_bound && parity.calls.matched < parity.matched => {
+                format!("{more}, each with other arguments or input")
+            }
+            Some(more) => more,
+        };
+        match parity.samples {
+            0 => assessment.block("this build has no samples that count", remedy),
+            _ => assessment.block(parity.to_string(), remedy),
         }
-        self.note_uncounted(so_far.samples, &mut assessment);
-        assessment
     }
 
-    /// The matches that do not count, in groups that share none.
-    fn doubts(&self) -> Vec<(u64, Blocker)> {
-        let (gate, Some(trial)) = (&self.settings.gates.shadow, self.trial()) else { return Vec::new() };
-        let doubt = |matches: u64, how: String, remedy: String| {
-            let cause = format!("not counted: {} that matched {how}", count(matches as usize, "sample"));
-            (matches, Blocker::new(cause, remedy))
-        };
-        let (mut doubts, mut unwatched) = (Vec::new(), trial.unwatched);
-        let is_other = |terms: &String| terms != self.terms && !gate.other_terms.contains(terms);
-        for (terms, matches) in trial.matches_by_terms.iter().filter(|(terms, _)| is_other(terms)) {
-            unwatched -= matches.unwatched;
-            doubts.push(doubt(
-                matches.count,
+    /// Two sides that are broken alike match, and so do two whose work nobody watches.
+    fn require_substance(&self, counts: &Counts, assessment: &mut Assessment) {
+        let matched = counts.counted.ratio.part;
+        let may_fail = self.settings.gates.shadow.expect_failure;
+        let succeed = "collect samples that succeed, or set `expect_failure: true` here";
+        if matched > 0 && counts.silent == matched {
+            assessment.block(
+                "in every match that counts, the program exited 0 and printed, wrote and requested nothing",
+                "have the shadow's `outputs` or `record` cover what it does, or give the shadow `compare: [exit_code]`",
+            );
+        } else if matched > 0 && counts.failed == matched && !may_fail {
+            assessment.block("no match that counts has exited 0, so both sides may be broken alike", succeed);
+        } else if matched >= FEWEST_FOR_A_MAJORITY && counts.refused * 2 > matched && !may_fail {
+            let cause =
+                format!("in {} of {matched} matches, both sides only failed with a message", counts.refused);
+            assessment.block(cause, succeed);
+        }
+    }
+
+    fn remarks(&self, counts: &Counts) -> Vec<Blocker> {
+        let samples = |number: u64| count(number as usize, "sample");
+        let doubts = counts.doubted.iter().map(|(doubt, matches)| {
+            let (how, remedy) = self.explain(doubt);
+            Blocker::new(format!("not counted: {} that matched {how}", samples(*matches)), remedy)
+        });
+        let mut remarks: Vec<_> = doubts.collect();
+        if counts.unnamed > 0 {
+            let cause = format!("counted against it: {} of a build that is unknown", samples(counts.unnamed));
+            remarks.push(Blocker::new(cause, NAME_THE_BUILD));
+        }
+        let (uses_bound, counted) = (self.settings.gates.shadow.uses_bound, &counts.counted);
+        if uses_bound && counted.unnamed_matches() > 1 {
+            remarks.push(Blocker::new(
+                format!(
+                    "counted as one call: {} with no digest of the call",
+                    samples(counted.unnamed_matches())
+                ),
+                "install this version of parity on the hosts",
+            ));
+        }
+        if uses_bound && counted.salts() > 1 {
+            remarks.push(Blocker::new(
+                format!(
+                    "the hosts have {} different salts and may have had the same calls, so the matches under only one salt count",
+                    counted.salts()
+                ),
+                "copy the file `salt`, in the folder of samples beside the log, from one host to the others",
+            ));
+        }
+        remarks
+    }
+
+    /// What completes "N samples that matched …", and the remedy.
+    fn explain(&self, doubt: &Doubt) -> (String, String) {
+        match doubt {
+            Doubt::NoBuild => ("with a build that is unknown".to_owned(), NAME_THE_BUILD.to_owned()),
+            Doubt::NoTerms => (
+                "with no digest of the host's targets and rules".to_owned(),
+                "install this version of parity on the hosts".to_owned(),
+            ),
+            Doubt::OtherTerms(terms) => (
                 format!("under other targets or rules than this config's, with the terms `{terms}`"),
                 format!(
                     "give the hosts this config's `shadow` and rules; or, if theirs hid no more, list `{terms}` under `other_terms` here"
                 ),
-            ));
-        }
-        if unwatched > 0 && !gate.count_unwatched {
-            let example = self.evidence.monitor.unwatched.keys().next();
-            let example = example.map(|first| format!(", such as `{first}`")).unwrap_or_default();
-            doubts.push(doubt(
-                unwatched,
-                format!("with files or connections left uncompared{example}"),
-                "have the shadow's `outputs`, `inputs` or `record` cover them, or set `count_unwatched: true` here"
-                    .to_owned(),
-            ));
-        }
-        doubts
-    }
-
-    fn note_uncounted(&self, counted: u64, assessment: &mut Assessment) {
-        let trials = &self.evidence.monitor.candidates;
-        let all: u64 = trials.iter().map(|trial| trial.parity.samples).sum();
-        let (synthetic, dropped) = self.trial().map_or((0, 0), |trial| (trial.synthetic, trial.dropped));
-        for (number, why) in
-            [(all - counted, "of other builds"), (synthetic, "synthetic"), (dropped, "dropped")]
-        {
-            if number > 0 {
-                assessment.find(format!("not counted: {} {why}", count(number as usize, "sample")));
+            ),
+            Doubt::Unwatched => {
+                let example = self.evidence.monitor.unwatched.keys().next();
+                let example = example.map(|first| format!(", such as `{first}`")).unwrap_or_default();
+                (
+                    format!("with files or connections left uncompared{example}"),
+                    "have the shadow's `outputs`, `inputs` or `record` cover them, or set `count_unwatched: true` here"
+                        .to_owned(),
+                )
             }
         }
     }
 
-    /// A platform may have no hosts that can shadow, so this does not hold the release.
-    pub(super) fn unsampled_builds(&self) -> impl Iterator<Item = String> {
-        let sampled = self.trial().map(|trial| &trial.samples_by_build).filter(|builds| !builds.is_empty());
-        let is_unsampled = move |build: &&Build| sampled.is_some_and(|it| !it.contains_key(&build.sha256));
-        self.release.builds.iter().filter(is_unsampled).map(|build| {
-            let platform = build.platform.as_ref().map(|name| format!(" for `{name}`")).unwrap_or_default();
-            format!("the build {}{platform} has no shadow sample of its own", short(&build.sha256))
-        })
+    /// The samples speak only for the kinds of call that can be compared.
+    fn require_coverage(&self, assessment: &mut Assessment) {
+        let monitor = &self.evidence.monitor;
+        let kinds = monitor.dropped.iter().filter(|it| NEVER_COMPARED.contains(&it.reason.as_str()));
+        let Some(most) = kinds.clone().max_by_key(|it| it.count) else { return };
+        let dropped: u64 = kinds.map(|it| it.count).sum();
+        let share = dropped as f64 / (dropped + monitor.parity.samples) as f64;
+        let cause = format!(
+            "{} of the sampled calls in the monitor's window could not be compared, most often as `{}`: {}",
+            percent(share),
+            most.reason,
+            most.detail
+        );
+        if share > self.settings.gates.shadow.max_dropped {
+            assessment
+                .block(cause, "adjust the shadow so that it takes those calls, or raise `max_dropped` here");
+        } else {
+            assessment.find(cause);
+        }
+    }
+
+    /// No report lists a rule that only the shadow has.
+    fn require_current_rules(&self, assessment: &mut Assessment) {
+        let today = waivers::day_of(self.now);
+        let rules =
+            self.shadow.iter().flat_map(|shadow| shadow.targets()).flat_map(|target| target.rules.iter());
+        let expired: BTreeSet<_> =
+            rules.filter(|it| it.upkeep.on(&today).expired).map(|it| &it.text).collect();
+        for rule in expired {
+            assessment.block(format!("the rule `{rule}` has expired"), "remove it, or move its `expires`");
+        }
+    }
+}
+
+fn note_uncounted(samples: u64, why: &str, assessment: &mut Assessment) {
+    if samples > 0 {
+        assessment.find(format!("not counted: {} {why}", count(samples as usize, "sample")));
     }
 }

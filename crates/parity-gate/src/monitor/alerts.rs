@@ -24,7 +24,7 @@ impl Tally {
     }
 
     fn low_parity(&self) -> Option<String> {
-        let (limit, rate) = (self.settings.parity_under?, self.window.parity.rate()?);
+        let (limit, rate) = (self.settings.parity_under?, self.window.parity.ratio.rate()?);
         (rate < limit).then(|| format!("parity is {}, under {}", percent(rate), percent(limit)))
     }
 

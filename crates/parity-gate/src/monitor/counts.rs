@@ -3,10 +3,7 @@
 use std::time::SystemTime;
 
 use foldhash::HashMap;
-use parity_model::monitor::{Parity, Spread};
-use parity_model::shadow::{Outcome, Record};
-
-use crate::statistics;
+use parity_model::monitor::Spread;
 
 /// Beyond this many, further names share one entry.
 const MAX_NAMES: usize = 1000;
@@ -38,7 +35,7 @@ impl<T: Default> Named<T> {
 }
 
 /// Copies the name only when it is new.
-pub(super) fn entry<'a, T: Default>(map: &'a mut HashMap<String, T>, name: &str) -> &'a mut T {
+pub(crate) fn entry<'a, T: Default>(map: &'a mut HashMap<String, T>, name: &str) -> &'a mut T {
     if map.contains_key(name) {
         map.get_mut(name).expect("it was just found")
     } else {
@@ -47,33 +44,23 @@ pub(super) fn entry<'a, T: Default>(map: &'a mut HashMap<String, T>, name: &str)
 }
 
 #[derive(Default, Clone, Copy)]
-pub(super) struct Ratio {
-    pub(super) part: u64,
-    pub(super) whole: u64,
+pub(crate) struct Ratio {
+    pub(crate) part: u64,
+    pub(crate) whole: u64,
 }
 
 impl Ratio {
-    pub(super) fn add(&mut self, counts: bool) {
+    pub(crate) fn add(&mut self, counts: bool) {
         self.part += u64::from(counts);
         self.whole += 1;
-    }
-
-    pub(super) fn add_sample(&mut self, record: &Record) {
-        if record.outcome.is_sample() {
-            self.add(record.outcome == Outcome::Matched);
-        }
     }
 
     pub(super) fn and(self, other: Self) -> Self {
         Self { part: self.part + other.part, whole: self.whole + other.whole }
     }
 
-    pub(super) fn rate(self) -> Option<f64> {
+    pub(crate) fn rate(self) -> Option<f64> {
         (self.whole > 0).then(|| self.part as f64 / self.whole as f64)
-    }
-
-    pub(super) fn parity(self, confidence: f64) -> Parity {
-        statistics::parity(self.part, self.whole, confidence)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod alerts;
 mod counts;
+mod samples;
 mod sides;
 mod summary;
 mod trial;
@@ -17,7 +18,9 @@ use parity_model::monitor::{Flaw, Lines, Mismatch, Settings};
 use parity_model::shadow::log::Line;
 use parity_model::shadow::{Outcome, Record};
 
-use self::counts::{Mean, Named, Ratio, Span};
+use self::counts::{Mean, Named, Span};
+pub(crate) use self::counts::{Ratio, entry};
+pub(crate) use self::samples::Samples;
 use self::sides::Runs;
 use self::trial::Evidence;
 
@@ -39,12 +42,12 @@ pub struct Tally {
     now: SystemTime,
     /// Counts only the records that name this build, or none.
     only: Option<String>,
-    /// Builds that all count as the first of them.
+    /// The builds that a call with no digest may have gone to.
     release: Vec<String>,
     lines: Lines,
     ids: HashSet<u64>,
     /// The calls and the samples of each day since 1970.
-    days: BTreeMap<u64, (u64, Ratio)>,
+    days: BTreeMap<u64, (u64, Samples)>,
     /// For each field, the samples in the window, and on each day counted back from today.
     drift: Named<(u64, [u64; SHOWN_DAYS])>,
     errors: Named<([u64; 2], Span)>,
@@ -61,7 +64,7 @@ struct Window {
     hosts: Named<()>,
     outcomes: BTreeMap<Outcome, u64>,
     dropped: Named<(u64, String)>,
-    parity: Ratio,
+    parity: Samples,
     sides: [Runs; 2],
     unwatched: Named<u64>,
     mismatches: BTreeSet<Mismatch>,
@@ -88,25 +91,28 @@ impl Tally {
         }
     }
 
-    /// For the builds of one release, on several platforms.
-    pub fn count_as_one(&mut self, builds: Vec<String>) {
+    /// These builds' canaries also get the recent calls whose build is unknown.
+    pub fn set_release(&mut self, builds: Vec<String>) {
         self.release = builds;
     }
 
-    pub fn add(&mut self, file: &str, number: usize, line: &Line) {
+    /// Returns the line's record if that is used, and whether it lies in the window.
+    pub fn add<'l>(&mut self, file: &str, number: usize, line: &'l Line) -> Option<(&'l Record, bool)> {
         let (record, flaw) = match line {
             Line::Whole(record) => (Some(record), None),
             Line::Altered(record) => (record.as_ref(), Some(ALTERED)),
             Line::Torn => (None, Some(TORN)),
             Line::Foreign => (None, Some(FOREIGN)),
         };
-        if let Some(flaw) = record.and_then(|record| self.admit(record).err()).or(flaw) {
+        let admitted = record.map(|record| self.admit(record));
+        if let Some(flaw) = admitted.and_then(Result::err).or(flaw) {
             let first = || Flaw { count: 0, first: format!("{file}:{number}") };
             self.lines.flaws.entry(flaw.to_owned()).or_insert_with(first).count += 1;
         }
+        record.zip(admitted?.ok()).map(|(record, time)| (record, self.windows_ago(time) == 0))
     }
 
-    fn admit(&mut self, record: &Record) -> Result<(), &'static str> {
+    fn admit(&mut self, record: &Record) -> Result<SystemTime, &'static str> {
         let time = humantime::parse_rfc3339(&record.time).map_err(|_| ALTERED)?;
         if time > self.now + SKEW {
             return Err(FUTURE);
@@ -119,16 +125,20 @@ impl Tally {
         if builds.is_none_or(|(wanted, found)| found.starts_with(wanted)) {
             self.count(record, time);
         }
-        Ok(())
+        Ok(time)
+    }
+
+    fn windows_ago(&self, time: SystemTime) -> usize {
+        let age = self.now.duration_since(time).unwrap_or_default();
+        (age.as_secs_f64() / self.settings.window.as_secs_f64()) as usize
     }
 
     fn count(&mut self, record: &Record, time: SystemTime) {
-        let age = self.now.duration_since(time).unwrap_or_default();
-        let windows_ago = (age.as_secs_f64() / self.settings.window.as_secs_f64()) as usize;
+        let windows_ago = self.windows_ago(time);
         let is_recent = windows_ago == 0;
         let (calls, samples) = self.days.entry(day_of(time.min(self.now))).or_default();
         *calls += 1;
-        samples.add_sample(record);
+        samples.add(record);
         let days_ago = day_of(self.now).saturating_sub(day_of(time)) as usize;
         for field in record.fields.iter().filter(|_| is_recent || days_ago < SHOWN_DAYS) {
             let (in_window, by_day) = self.drift.at(field);
@@ -152,14 +162,12 @@ impl Tally {
             self.cutover.add(time);
         }
         if record.artifact.is_some() || record.serving == Which::Candidate {
-            let is_released = record.artifact.as_ref().is_some_and(|build| self.release.contains(build));
-            let artifact = if is_released { self.release.first() } else { record.artifact.as_ref() };
-            let artifact = artifact.map_or("", String::as_str);
-            counts::entry(&mut self.trials, artifact).add(record, time, is_recent);
+            let artifact = record.artifact.as_deref().unwrap_or_default();
+            entry(&mut self.trials, artifact).add(record, time, is_recent);
             // A build that is missing from its host has no digest, and fails every call.
             let may_be_released = artifact.is_empty() && is_recent && !record.synthetic;
-            if let Some(released) = self.release.first().filter(|_| may_be_released) {
-                counts::entry(&mut self.trials, released).add_to_canary(record, time, is_recent);
+            for released in self.release.iter().filter(|_| may_be_released) {
+                entry(&mut self.trials, released).add_to_canary(record, time, is_recent);
             }
         }
         if is_recent {
@@ -172,7 +180,7 @@ impl Window {
     fn add(&mut self, record: &Record) {
         self.hosts.at(&record.host);
         *self.outcomes.entry(record.outcome).or_default() += 1;
-        self.parity.add_sample(record);
+        self.parity.add(record);
         if record.outcome == Outcome::Dropped {
             let (count, detail) = self.dropped.at(record.reason.as_deref().unwrap_or_default());
             *count += 1;

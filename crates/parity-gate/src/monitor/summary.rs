@@ -7,8 +7,7 @@ use std::time::{Duration, SystemTime};
 use parity_model::Which;
 use parity_model::monitor::{Day, Drift, Dropped, ErrorClass, Findings, Health, Summary, Trial};
 
-use super::counts::Ratio;
-use super::{DAY, SHOWN_DAYS, Tally, day_of, spelled};
+use super::{DAY, SHOWN_DAYS, Samples, Tally, day_of, spelled};
 
 impl Tally {
     pub fn summary(&self) -> Summary {
@@ -59,15 +58,16 @@ impl Tally {
         let today = day_of(self.now);
         let length = self.settings.window.as_secs().div_ceil(DAY).max(1);
         let day = |day: u64| {
-            let (calls, samples) = self.days.get(&day).copied().unwrap_or_default();
+            let (calls, samples) =
+                self.days.get(&day).map(|(calls, it)| (*calls, it.ratio)).unwrap_or_default();
             let rolling =
-                self.days.range((day + 1).saturating_sub(length)..=day).map(|(_, (_, ratio))| *ratio);
+                self.days.range((day + 1).saturating_sub(length)..=day).map(|(_, (_, samples))| samples);
             Day {
                 day: format!("{:.10}", spelled(SystemTime::UNIX_EPOCH + Duration::from_secs(day * DAY))),
                 calls,
                 samples: samples.whole,
                 matched: samples.part,
-                rolling: rolling.fold(Ratio::default(), Ratio::and).parity(self.settings.confidence),
+                rolling: rolling.fold(Samples::default(), Samples::and).parity(self.settings.confidence),
             }
         };
         ((today + 1).saturating_sub(SHOWN_DAYS as u64).max(*first)..=today).map(day).collect()

@@ -7,6 +7,7 @@ use parity_model::Which;
 use parity_model::monitor::{CANARY_METRICS, Canary, Matches, Trial};
 use parity_model::shadow::{Measured, Outcome, Record};
 
+use super::Samples;
 use super::counts::{Named, Ratio, Span};
 use super::sides::{Measurements, has_crashed};
 
@@ -19,8 +20,7 @@ pub(super) struct Evidence {
     unwatched: u64,
     failed_alike: u64,
     matches_by_terms: Named<Matches>,
-    parity: [Ratio; 2],
-    samples: BTreeMap<String, u64>,
+    parity: [Samples; 2],
     span_served: Span,
     hosts: Named<()>,
     served: [Served; 2],
@@ -29,7 +29,7 @@ pub(super) struct Evidence {
 /// The calls that the build served.
 #[derive(Default)]
 struct Served {
-    parity: Ratio,
+    parity: Samples,
     crashes: Ratio,
     errors: Ratio,
     tool_errors: Ratio,
@@ -55,10 +55,7 @@ impl Evidence {
                 matches.unwatched += unwatched;
             }
         }
-        self.parity[..=usize::from(is_recent)].iter_mut().for_each(|ratio| ratio.add_sample(record));
-        if let Some(build) = record.artifact.as_ref().filter(|_| record.outcome.is_sample()) {
-            *self.samples.entry(build.clone()).or_default() += 1;
-        }
+        self.parity[..=usize::from(is_recent)].iter_mut().for_each(|samples| samples.add(record));
         self.add_to_canary(record, time, is_recent);
     }
 
@@ -72,7 +69,8 @@ impl Evidence {
 
     /// `is_new` says whether an error class was first seen after the cutover.
     pub(super) fn trial(&self, artifact: &str, confidence: f64, is_new: &dyn Fn(&str) -> bool) -> Trial {
-        let [parity, parity_in_window] = self.parity.map(|ratio| ratio.parity(confidence));
+        let [parity, parity_in_window] = self.parity.each_ref().map(|samples| samples.parity(confidence));
+        let is_sampled = parity.samples > 0 && !artifact.is_empty();
         Trial {
             artifact: artifact.to_owned(),
             last_seen: self.seen.last().map(super::spelled).unwrap_or_default(),
@@ -81,7 +79,7 @@ impl Evidence {
             unwatched: self.unwatched,
             failed_alike: self.failed_alike,
             matches_by_terms: self.matches_by_terms.each().map(|(terms, it)| (terms.clone(), *it)).collect(),
-            samples_by_build: self.samples.clone(),
+            samples_by_build: is_sampled.then(|| (artifact.to_owned(), parity.samples)).into_iter().collect(),
             parity,
             parity_in_window,
             canary: self.canary(confidence, is_new),
@@ -107,7 +105,7 @@ impl Evidence {
 
 impl Served {
     fn add(&mut self, record: &Record, run: &Measured) {
-        self.parity.add_sample(record);
+        self.parity.add(record);
         self.crashes.add(has_crashed(run));
         self.errors.add(run.ended != "0");
         run.tools.iter().for_each(|call| self.tool_errors.add(call.failed));
@@ -117,7 +115,8 @@ impl Served {
 
     fn metrics(&self, is_new: &dyn Fn(&str) -> bool) -> BTreeMap<String, f64> {
         let [ms, memory, tokens, cost] = self.measurements.0.each_ref().map(|histogram| histogram.spread());
-        let mismatches = Ratio { part: self.parity.whole - self.parity.part, ..self.parity };
+        let samples = self.parity.ratio;
+        let mismatches = Ratio { part: samples.whole - samples.part, ..samples };
         let values: [_; CANARY_METRICS.len()] = [
             self.crashes.rate(),
             self.errors.rate(),
@@ -129,7 +128,7 @@ impl Served {
             tokens.map(|spread| spread.mean),
             cost.map(|spread| spread.mean),
             // Only a sample's output is read.
-            self.parity.rate().map(|_| self.classes.each().filter(|(class, _)| is_new(class)).count() as f64),
+            samples.rate().map(|_| self.classes.each().filter(|(class, _)| is_new(class)).count() as f64),
         ];
         let metrics = CANARY_METRICS.into_iter().zip(values);
         metrics.filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()

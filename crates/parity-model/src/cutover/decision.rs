@@ -53,6 +53,13 @@ pub struct Build {
 }
 
 impl Build {
+    /// Each SHA-256 once, since platforms may share a build.
+    pub fn distinct(builds: &[Self]) -> Vec<String> {
+        let is_first =
+            |(at, build): &(usize, &Self)| builds[..*at].iter().all(|it| it.sha256 != build.sha256);
+        builds.iter().enumerate().filter(is_first).map(|(_, build)| build.sha256.clone()).collect()
+    }
+
     /// What a platform's evidence must name. Evidence for no one platform names all the builds together.
     pub fn digest(builds: &[Self], platform: Option<&str>) -> Option<String> {
         let of = |platform| builds.iter().find(|build| build.platform.as_deref() == platform);

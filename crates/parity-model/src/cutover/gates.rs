@@ -74,6 +74,10 @@ pub struct Shadow {
     pub other_terms: Vec<String>,
     /// Whether legacy is meant never to exit 0.
     pub expect_failure: bool,
+    /// The share of sampled calls that may be of a kind which cannot be compared.
+    pub max_dropped: f64,
+    /// Those whose builds need samples, instead of the required ones.
+    pub platforms: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone)]
@@ -110,6 +114,8 @@ pub struct CanaryLimits {
     pub duration: Duration,
     /// Each metric, and the highest value that it may have.
     pub abort: Vec<(String, f64)>,
+    /// Those whose builds need a canary, instead of the required ones.
+    pub platforms: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone)]
@@ -138,6 +144,8 @@ impl Default for Gates {
                 count_unwatched: false,
                 other_terms: Vec::new(),
                 expect_failure: false,
+                max_dropped: 0.5,
+                platforms: None,
             },
             mutation: Mutation { figure: "kill_rate".to_owned(), min: 0.8 },
             soak: Soak { step: None, max_growth: 1_000_000_000, duration: None },
@@ -174,6 +182,8 @@ impl Gates {
                 "count_unwatched",
                 "other_terms",
                 "expect_failure",
+                "max_dropped",
+                "platforms",
             ])?),
             "mutation" => {
                 let fields = keys(&["figure", "min"])?;
@@ -199,12 +209,13 @@ impl Gates {
                 set(&fields, "reviewers", values::texts, &mut self.signoff.reviewers)
             }
             "canary" => {
-                let fields = keys(&["cohort", "hosts", "duration", "abort"])?;
+                let fields = keys(&["cohort", "hosts", "duration", "abort", "platforms"])?;
                 self.canary = Some(CanaryLimits {
                     cohort: fields.required("cohort", values::positive)?,
                     hosts: fields.read("hosts", values::positive)?.unwrap_or(1),
                     duration: fields.required("duration", values::period)?,
                     abort: fields.required("abort", limits::of_canary)?,
+                    platforms: fields.read("platforms", names)?,
                 });
                 Ok(())
             }
@@ -225,6 +236,8 @@ impl Shadow {
         set(fields, "count_unwatched", Node::flag, &mut self.count_unwatched)?;
         set(fields, "other_terms", values::texts, &mut self.other_terms)?;
         set(fields, "expect_failure", Node::flag, &mut self.expect_failure)?;
+        set(fields, "max_dropped", values::share, &mut self.max_dropped)?;
+        self.platforms = fields.read("platforms", names)?;
         let Some(node) = fields.raw("confidence") else { return Ok(()) };
         match (node.flag("`confidence`"), node.as_text().and_then(values::parse_share)) {
             (Ok(is_on), _) => self.uses_bound = is_on,

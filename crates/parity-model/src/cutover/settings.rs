@@ -65,13 +65,13 @@ impl Settings {
         };
         fields.optional("gates", |node, what| settings.read_gates(node, what))?;
         for (platform, path) in fields.optional("artifacts", Node::map)?.unwrap_or_default() {
-            let platform_name = name(platform)?;
-            if settings.all_platforms().all(|known| *known != platform_name) {
-                return Err(platform
-                    .error(format!("`{platform_name}` is not a required platform"))
-                    .help("list it under `platforms`"));
-            }
-            settings.artifacts.insert(platform_name, path.filled("a platform's artifact")?);
+            settings
+                .artifacts
+                .insert(settings.known_platform(platform)?, path.filled("a platform's artifact")?);
+        }
+        let listed = ["shadow", "canary"].map(|gate| fields.raw("gates")?.get(gate)?.get("platforms"));
+        for platform in listed.into_iter().flatten().flat_map(Node::one_or_many) {
+            settings.known_platform(platform)?;
         }
         let contradicted = fields.raw("receipts").map_or(&[][..], Node::one_or_many).iter().find(|gate| {
             gate.as_text().is_some_and(|name| name == EVIDENCE_GATE || settings.off.contains_key(name))
@@ -82,6 +82,16 @@ impl Settings {
                 .help("give the receipt's gate a name of its own")),
             None => Ok(settings),
         }
+    }
+
+    fn known_platform(&self, node: &Node) -> Result<String, Diagnostic> {
+        let platform = name(node)?;
+        if self.all_platforms().all(|known| *known != platform) {
+            return Err(node
+                .error(format!("`{platform}` is not a required platform"))
+                .help("list it under `cutover.platforms`"));
+        }
+        Ok(platform)
     }
 
     fn read_gates(&mut self, node: &Node, what: &str) -> Result<(), Diagnostic> {

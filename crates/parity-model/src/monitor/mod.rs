@@ -105,9 +105,18 @@ pub struct Parity {
     pub matched: u64,
     /// From 0 to 1, and null without samples.
     pub rate: Option<f64>,
-    /// The one-sided lower bound on the rate.
+    #[serde(default)]
+    pub calls: Calls,
+    /// The one-sided lower bound on the rate, which holds for the samples and for the distinct calls.
     pub bound: Option<f64>,
     pub confidence: f64,
+}
+
+/// The distinct calls among some samples. One has matched only if it did so every time.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Calls {
+    pub matched: u64,
+    pub differed: u64,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -203,7 +212,7 @@ pub struct Trial {
     pub failed_alike: u64,
     /// By the digest of what they compared, and under which rules.
     pub matches_by_terms: BTreeMap<String, Matches>,
-    /// Of more than one build, where those of a release count together.
+    /// The build, and how many samples it has.
     pub samples_by_build: BTreeMap<String, u64>,
     /// In the whole logs.
     pub parity: Parity,

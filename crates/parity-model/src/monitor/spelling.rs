@@ -37,7 +37,14 @@ impl fmt::Display for Parity {
         let Some((rate, bound)) = self.rate.zip(self.bound) else { return f.write_str("no samples") };
         let (samples, confidence) = (crate::count(self.samples as usize, "sample"), percent(self.confidence));
         let (matched, rate, bound) = (self.matched, percent(rate), percent(bound));
-        write!(f, "{matched} of {samples} matched: {rate}, and at least {bound} with {confidence} confidence")
+        write!(
+            f,
+            "{matched} of {samples} matched: {rate}, and at least {bound} with {confidence} confidence"
+        )?;
+        match self.calls.matched + self.calls.differed {
+            calls if calls == self.samples => Ok(()),
+            calls => write!(f, ", over {}", crate::count(calls as usize, "distinct call")),
+        }
     }
 }
 

@@ -38,7 +38,7 @@ fn side() -> Value {
     ]);
     let keys = [
         ("command!", texts(), "Words, or a string that is split as by a shell. `./` is the project root."),
-        ("artifact", text(), "The file or folder that is released."),
+        ("artifact", text(), "The file or folder that holds the whole program."),
         ("argv0", text(), "The name under which the program sees itself."),
         ("env", env(), "Variables, under each case's own."),
         ("build", hook(), "A script or a step that runs once, before the first case."),

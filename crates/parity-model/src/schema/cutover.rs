@@ -40,6 +40,8 @@ fn gates() -> Value {
         ("count_unwatched", flag(), "Whether a match counts although something was `unwatched`."),
         ("other_terms", texts(), "Digests of other targets and rules under which a match counts."),
         ("expect_failure", flag(), "Whether legacy is meant never to exit 0."),
+        ("max_dropped", share(), "The share of calls that may be impossible to compare; by default `50%`."),
+        ("platforms", texts(), "Those whose builds need samples; by default the required ones."),
         ("confidence", either([share(), flag()]), "Of the lower bound, or `off`; by default `95%`."),
     ];
     let mutation = [
@@ -64,6 +66,7 @@ fn gates() -> Value {
         ("hosts", whole(), "The fewest hosts; by default 1."),
         ("duration", period(), "The least time for which it served. Required."),
         ("abort", abort(), "The highest value of each metric. Required."),
+        ("platforms", texts(), "Those whose builds need a canary; by default the required ones."),
     ];
     let live = [("min", share(), "By default `95%`."), ("samples", whole(), "By default 20.")];
     map([

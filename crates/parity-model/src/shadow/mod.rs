@@ -16,7 +16,7 @@ use crate::yaml::{Fields, Node};
 use crate::{Diagnostic, paths, values};
 
 pub use facts::{Facts, Prices, Selection};
-pub use record::{Measured, Outcome, Record, ToolUse};
+pub use record::{CallDigest, Measured, Outcome, Record, ShowedOnly, ToolUse};
 pub use serving::Serving;
 
 /// In `inputs` and `outputs`, it stands for each argument of the call.

@@ -20,12 +20,17 @@ pub struct Record {
     pub label: String,
     pub serving: Which,
     pub outcome: Outcome,
-    /// The candidate's SHA-256, if the candidate ran.
+    /// The candidate's SHA-256, if the candidate ran and its host can tell what it consists of.
     #[serde(default, skip_serializing_if = "is_default")]
     pub artifact: Option<String>,
     /// The digest of what the sample compared, and under which rules.
     #[serde(default, skip_serializing_if = "is_default")]
     pub terms: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub call: Option<CallDigest>,
+    /// Set when the serving side printed nothing on stdout, changed no watched file and made no recorded request.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub showed_only: Option<ShowedOnly>,
     /// Whether a side was a stub, or both were one program.
     #[serde(default, skip_serializing_if = "is_default")]
     pub synthetic: bool,
@@ -47,6 +52,22 @@ pub struct Record {
     pub legacy: Option<Measured>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub candidate: Option<Measured>,
+}
+
+/// Tells a sample from those with other inputs, and gives no input away.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CallDigest {
+    /// Only digests under the same salt can be compared.
+    pub salt_id: String,
+    pub digest: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ShowedOnly {
+    Stderr,
+    #[serde(other)]
+    ExitCode,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -104,6 +125,8 @@ impl Record {
             outcome: Outcome::Unsampled,
             artifact: None,
             terms: None,
+            call: None,
+            showed_only: None,
             synthetic: false,
             reason: None,
             detail: None,

@@ -7,38 +7,28 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use parity_diff::Identity;
-use parity_model::project::Project;
-use parity_model::{Which, files};
+use parity_model::files;
 use walkdir::WalkDir;
 
-use crate::environment::{Environment, Roots};
-use crate::program_names::path_in_project;
-use crate::side::command_word;
-
-/// A program makes these in its own folder by running.
-const BY_PRODUCTS: [&str; 2] = ["__pycache__", ".git"];
+/// What running, checking and releasing a program leaves in its folder, by the usual names.
+const BY_PRODUCTS: [&str; 10] = [
+    ".git",
+    ".mypy_cache",
+    ".parity",
+    ".pytest_cache",
+    ".ruff_cache",
+    "__pycache__",
+    "parity-evidence",
+    "parity.yaml",
+    "shadow-samples",
+    "shadow.jsonl",
+];
 
 pub struct Artifact {
     pub path: PathBuf,
 }
 
 impl Artifact {
-    /// The side's `artifact`, or else the one file that its command can only mean.
-    pub fn of(project: &Project, which: Which) -> Option<Self> {
-        let side = &project.sides.as_ref()?[which];
-        if let Some(artifact) = &side.artifact {
-            return Some(Self { path: project.root.join(artifact) });
-        }
-        let named: Vec<_> = side.command.iter().filter_map(|word| path_in_project(word)).collect();
-        let path = match (&named[..], &side.command[..]) {
-            ([file], _) => project.root.join(file),
-            // Further words would not tell `busybox sort` from `python3 -m app`.
-            ([], [program]) => Environment::of_this_process().tool(program)?,
-            _ => return None,
-        };
-        Some(Self { path })
-    }
-
     /// A file's is what `sha256sum` prints. A folder's covers the names and contents of its files.
     pub fn sha256(&self) -> io::Result<String> {
         let of_file = |path: &Path| io::Result::Ok(Identity::of_content(File::open(path)?)?.0);
@@ -56,7 +46,8 @@ impl Artifact {
     fn files(&self) -> io::Result<Vec<PathBuf>> {
         let walk = WalkDir::new(&self.path).follow_links(true).sort_by_file_name().into_iter();
         let mut files = Vec::new();
-        for entry in walk.filter_entry(|entry| !BY_PRODUCTS.map(OsStr::new).contains(&entry.file_name())) {
+        let is_by_product = |name: &OsStr| BY_PRODUCTS.map(OsStr::new).contains(&name);
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_by_product(entry.file_name())) {
             let entry =
                 entry.map_err(|error| error.into_io_error().unwrap_or(io::ErrorKind::Other.into()))?;
             files.extend(entry.file_type().is_file().then(|| entry.into_path()));
@@ -82,19 +73,4 @@ impl Artifact {
             .and_then(|()| files::write_atomically(&memo, |file| write!(file, "{stamp}{sha256}")));
         Some(sha256)
     }
-}
-
-/// Whether a side is a declared stub, or both are one program started in one way.
-pub(super) fn is_synthetic(project: &Project) -> bool {
-    let environment = Environment::of_this_process();
-    let resolved = |word: &String| {
-        let word = command_word(word, Roots { sandbox: None, project: &project.root });
-        let file = word.to_str().and_then(|name| environment.tool(name)?.canonicalize().ok());
-        file.unwrap_or_else(|| word.into())
-    };
-    project.sides.as_ref().is_some_and(|[legacy, candidate]| {
-        let is_one_program = (&legacy.argv0, &legacy.env) == (&candidate.argv0, &candidate.env)
-            && legacy.command.iter().map(resolved).eq(candidate.command.iter().map(resolved));
-        legacy.is_synthetic || candidate.is_synthetic || is_one_program
-    })
 }

@@ -5,12 +5,14 @@
 
 mod arguments;
 mod artifact;
+mod call;
 mod effects;
 mod facts;
 mod input;
 mod keep;
 mod output;
 mod places;
+mod program;
 mod proxy;
 mod sample;
 mod serving;
@@ -125,9 +127,9 @@ fn first_record(call: &Call, environment: &Environment, scrubber: &Scrubber) -> 
     let label = serving::label(&serving.label, &call.arguments, environment);
     record.label = format!("{:.MAX_NAME_CHARS$}", scrubber.text(label.as_bytes()));
     if serving.serve == Which::Candidate {
-        let artifact = Artifact::of(project, Which::Candidate);
+        let artifact = Artifact::of(project, Which::Candidate).ok();
         record.artifact = artifact.and_then(|it| it.remembered_sha256(&serving.folder(&project.root)));
-        record.synthetic = artifact::is_synthetic(project);
+        record.synthetic = program::is_synthetic(project);
     }
     record
 }

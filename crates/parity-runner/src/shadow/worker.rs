@@ -17,7 +17,7 @@ use parity_model::shadow::{Measured, Outcome, Record, Shadow, kept, log};
 use super::sample::{self, JOB, Job, WRITTEN};
 use super::streams::OUTPUTS;
 use super::watch::Watch;
-use super::{Artifact, Dropped, MAX_DETAIL_CHARS, artifact, effects, facts, keep};
+use super::{Artifact, Dropped, MAX_DETAIL_CHARS, call, effects, facts, keep, program};
 use crate::capture::{Ran, Spool, Traffic};
 use crate::environment::Environment;
 use crate::process::{self, Finished};
@@ -44,12 +44,15 @@ fn compare(job: &Job, folder: &Path, record: &mut Record) -> Result<(), Dropped>
     let (project, shadow) = sample::load(&job.config)?;
     let services = if shadow.records { project.services } else { Vec::new() };
     let project = Project { services, cassettes: kept::cassettes(folder), ..project };
-    let build = || Artifact::of(&project, Which::Candidate)?.remembered_sha256(&job.samples);
+    let build = || Artifact::of(&project, Which::Candidate).ok()?.remembered_sha256(&job.samples);
     record.terms = Some(shadow.digest_of_terms());
-    record.synthetic = artifact::is_synthetic(&project);
+    record.call = Some(call::digest(&shadow, job, folder)?);
+    record.showed_only = call::showed_only(&shadow, job, folder);
     if record.serving == Which::Legacy {
         record.artifact = build();
     }
+    record.synthetic = program::is_synthetic(&project)
+        || record.artifact.as_ref().is_some_and(|build| program::is_copy(&project, build));
     let options = Options { jobs: 1, allows_side_effects: job.allows_side_effects, ..Options::default() };
     let (cancel, _orphanage) = (Cancel::default(), process::adopt_orphans()?);
     let context = Context::new(&project, &options, &cancel);

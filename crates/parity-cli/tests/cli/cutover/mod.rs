@@ -2,9 +2,11 @@
 
 mod checklists;
 mod figures;
+mod identity;
 mod production;
 mod receipts;
 mod reports;
+mod samples;
 mod settings;
 mod ssh_keygen;
 mod walk;
@@ -15,10 +17,12 @@ use serde_json::Value;
 use ssh_key::private::Ed25519Keypair;
 use ssh_key::{LineEnding, PrivateKey};
 
-use crate::project::{PARITY_LAYER, Project, Run, SIDES};
+use crate::project::{PARITY_LAYER, Project, Run};
 
 const GATES: &str =
     "layers baseline waivers corrections inventory shadow mutation soak smoke signoff canary live";
+const RELEASED: &str =
+    "legacy: { command: ./legacy }\ncandidate: { artifact: candidate, command: ./candidate }\n";
 const EVIDENCE: &str = "parity-evidence";
 const PEOPLE: [&str; 4] = ["dev", "qa", "lead", "stranger"];
 
@@ -38,9 +42,10 @@ fn releasing_layers(project: Project, layers: &str, gates: &[&str], more: &str) 
         GATES.split(' ').filter(|name| !is_on(name)).map(|name| format!("{name}: {{ off: Not tested }}"));
     let on = gates.iter().filter(|gate| gate.contains(':')).map(ToString::to_string);
     let gates: String = off.chain(on).map(|gate| format!("    {gate}\n")).collect();
-    let config = format!("{SIDES}layers:\n{layers}cutover:\n  gates:\n{gates}{more}\n");
-    let project =
-        with_reviewers(project.file("parity.yaml", config).file(".gitignore", "/parity-evidence\n"));
+    let config = format!("{RELEASED}layers:\n{layers}cutover:\n  gates:\n{gates}{more}\n");
+    let project = with_reviewers(
+        project.file("parity.yaml", config).file(".gitignore", "/parity-evidence\n/shadow.jsonl\n"),
+    );
     project.commit();
     fs::create_dir_all(project.path(EVIDENCE)).unwrap();
     project

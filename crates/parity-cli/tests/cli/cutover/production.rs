@@ -1,21 +1,23 @@
 //! The gates that logs close, and rollbacks.
 
 use std::fs;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
 use parity_model::Which::{self, Candidate, Legacy};
 use parity_model::shadow::Outcome::{self, Diverged, Matched, Timeout, Unsampled};
-use parity_model::shadow::{Measured, Record, log};
+use parity_model::shadow::{CallDigest, Measured, Record, log};
+use serde_json::Value;
 
-use super::{releasing, with_gates};
-use crate::project::{Project, SIDES};
+use super::{RELEASED, releasing, with_gates};
+use crate::project::Project;
 use crate::shadow::{LOG, assert_outcome};
 
-const FILE: &str = "parity-evidence/web-1.jsonl";
+pub(super) const FILE: &str = "parity-evidence/web-1.jsonl";
 const CANARY: &str = "canary: { cohort: 30, duration: 2h, abort: { crash_rate: 5%, p99_ms: 2s } }";
 
-/// Logs calls of the project's candidate, one a minute, that ended so many hours ago.
-fn log_calls(
+/// Logs distinct calls of the project's candidate, one a minute, that ended so many hours ago.
+pub(super) fn log_calls(
     project: &Project,
     (serving, outcome): (Which, Outcome),
     calls: u64,
@@ -31,14 +33,30 @@ fn log_calls_at(
     edit: impl Fn(&mut Record),
 ) {
     let build = parity_runner::shadow::Artifact { path: project.path("candidate") }.sha256().ok();
+    let config = parity_model::project::load_config(Some(&project.path("parity.yaml"))).unwrap();
+    let terms = config.shadow.map(|shadow| shadow.digest_of_terms());
+    static NEXT: AtomicU64 = AtomicU64::new(0);
     for minute in 0..calls {
         let time = SystemTime::now() - Duration::from_secs(60 * minute + 3600 * hours_ago);
         let run = Some(Measured { ended: "0".to_owned(), ms: 5.0, ..Measured::default() });
         let mut record = Record::new(format!("{:016x}", fastrand::u64(..)), time, serving);
         (record.outcome, record.artifact, record.candidate) = (outcome, build.clone(), run);
+        let digest = NEXT.fetch_add(1, Ordering::Relaxed).to_string();
+        (record.call, record.terms) = (Some(CallDigest { salt_id: "a".to_owned(), digest }), terms.clone());
         edit(&mut record);
         log::append(&project.path(FILE), &record).unwrap();
     }
+}
+
+/// Leaves as the evidence a real sample of each shell line, in which `app` is the program.
+pub(super) fn sample_calls(project: &Project, lines: &[&str]) -> Vec<Value> {
+    let (_, mut records) = (fs::remove_file(project.path(LOG)), Vec::new());
+    for line in lines {
+        project.shell(line).output().unwrap();
+        records = project.records(records.len() + 1);
+    }
+    fs::copy(project.path(LOG), project.path(FILE)).unwrap();
+    records
 }
 
 fn crash(record: &mut Record) {
@@ -167,19 +185,6 @@ fn live_parity_under_95_percent_of_20_samples_rolls_back() {
 }
 
 #[test]
-fn the_builds_of_several_platforms_count_together() {
-    let more = "  platforms: [x86, arm]\n  artifacts: { arm: legacy }";
-    let project = releasing(Project::twins("").script("legacy", ":"), &["shadow: { confidence: off }"], more);
-    let other = project.decides("hold").0["artifacts"][1]["sha256"].as_str().map(str::to_owned);
-    log_calls(&project, (Legacy, Matched), 4, |_| ());
-    let warnings = project.decides("hold").0["warnings"].to_string();
-    assert!(warnings.contains("for `arm` has no shadow sample"), "{warnings}");
-    log_calls(&project, (Legacy, Matched), 3, |record| record.artifact.clone_from(&other));
-    let warnings = project.decides("go").finds("shadow", "7 of 7").0["warnings"].to_string();
-    assert!(!warnings.contains("no shadow sample"), "{warnings}");
-}
-
-#[test]
 fn a_match_that_left_something_uncompared_is_not_counted_but_a_mismatch_is() {
     let unwatched = |record: &mut Record| record.unwatched = vec!["out.csv".to_owned()];
     let project = with_gates(&["shadow: { confidence: off }"]);
@@ -198,7 +203,7 @@ fn a_match_that_left_something_uncompared_is_not_counted_but_a_mismatch_is() {
 /// Leaves as the evidence one real sample from a host with this `shadow`, and returns its terms.
 #[track_caller]
 fn sample_under(project: &Project, shadow: &str, outcome: &str) -> String {
-    fs::write(project.path("host.yaml"), format!("{SIDES}shadow: {shadow}\n")).unwrap();
+    fs::write(project.path("host.yaml"), format!("{RELEASED}shadow: {shadow}\n")).unwrap();
     let mut call = project.command(&["shadow", "--config", "host.yaml", "--"]);
     let record = project.sample(call.env("PARITY_SHADOW_FORCE", "1"));
     assert_outcome(&record, outcome);

@@ -174,6 +174,22 @@ fn a_gate_closes_on_one_receipt_with_all_that_it_rests_on() {
 }
 
 #[test]
+fn an_attachment_is_copied_less_its_secrets_or_not_at_all() {
+    let project = needing_load().file("keys/out.txt", "token hunter22\n").file("keys/plain.bin", b"\xff\0");
+    let project = project.file("keys/dump.bin", b"\xff\0hunter22");
+    let attach = |file: &str| {
+        let mut command = project.command(&["receipt", "--producer", "dev", "--gate", "load", "--attach"]);
+        project.finish(command.args([file, "--", "true"]).env("TOKEN", "hunter22"))
+    };
+    attach("keys/out.txt").exits(0);
+    assert_eq!(project.read("parity-evidence/load.receipt.1-out.txt"), "token <secret:TOKEN>\n");
+    attach("keys/plain.bin").exits(0);
+    assert_eq!(fs::read(project.path("parity-evidence/load.receipt.1-plain.bin")).unwrap(), b"\xff\0");
+    attach("keys/dump.bin").exits(3).says("holds a secret");
+    assert!(!project.path("parity-evidence/load.receipt.1-dump.bin").exists());
+}
+
+#[test]
 fn a_usual_gate_can_take_a_receipt_as_well_as_its_evidence() {
     let project =
         releasing(Project::pair("echo hi", "echo  hi"), &["layers", "waivers"], "  receipts: layers");

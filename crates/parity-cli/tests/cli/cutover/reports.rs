@@ -153,7 +153,7 @@ fn frozen_results_count_only_when_they_are_legacys() {
 fn the_cases_must_have_run_on_the_build_that_is_released() {
     for (gate, answer) in [("baseline", "hold"), ("baseline: { any_build: true }", "go")] {
         let project = releasing(pair().file("keys/build/data", "1"), &[gate], "");
-        project.edit("parity.yaml", "./candidate }", "./candidate, artifact: keys/build }");
+        project.edit("parity.yaml", "artifact: candidate", "artifact: keys/build");
         project.commit();
         project.run_on("linux").exits(0);
         project.decides("go");

@@ -13,7 +13,7 @@ use crate::shadow::LOG;
 fn call(project: &Project, side: &str, arguments: &[&str], calls: usize) {
     for _ in 0..calls {
         let before = fs::read_to_string(project.path(LOG)).unwrap_or_default().lines().count();
-        let line = format!("echo 'R&D Day' | app {}", arguments.join(" "));
+        let line = format!("echo 'R&D Day {before}' | app {}", arguments.join(" "));
         project.shell(&line).env("PARITY_SHADOW_SERVE", side).output().unwrap();
         project.records(before + 1);
     }

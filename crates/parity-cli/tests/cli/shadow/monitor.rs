@@ -15,8 +15,9 @@ const UNTIL: [&str; 2] = ["--until", "2026-03-20T12:00:00Z"];
 pub(crate) fn lines(count: usize, day: usize, changes: &Value) -> String {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
     let line = |_| {
+        let id = NEXT.fetch_add(1, Ordering::Relaxed).to_string();
         let mut record = json!({
-            "parity_shadow": 1, "id": NEXT.fetch_add(1, Ordering::Relaxed).to_string(), "host": "a",
+            "parity_shadow": 1, "id": id, "host": "a", "call": { "salt_id": "a", "digest": id },
             "time": format!("2026-03-{day:02}T10:00:00Z"), "serving": "legacy", "outcome": "matched", "artifact": "abc",
             "legacy": { "ended": "0", "ms": 10 }, "candidate": { "ended": "0", "ms": 5 },
         });

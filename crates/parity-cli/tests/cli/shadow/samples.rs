@@ -25,6 +25,8 @@ fn a_mismatch_names_its_fields_under_the_projects_rules() {
         assert!(record[side]["ms"].as_f64() > Some(0.0) && record[side]["memory"].as_u64() > Some(100_000));
     }
     let project = project.script("candidate", &line(1));
+    let config = project.read("parity.yaml").replace("./candidate", "./candidate, artifact: candidate");
+    let project = project.file("parity.yaml", config);
     let mended = project.sample(&mut project.shadow(&[]));
     assert_outcome(&mended, "matched");
     let sum = project.shell("sha256sum candidate").output().unwrap().stdout;
@@ -155,10 +157,13 @@ fn fifty_calls_at_once_leave_whole_lines_after_a_torn_one() {
 fn one_setting_flips_the_roles() {
     let project =
         Project::pair("echo old; touch old", "echo new; touch new").config("shadow: { serve: candidate }");
+    let config = project.read("parity.yaml").replace("./candidate", "./candidate, artifact: candidate");
+    let project = project.file("parity.yaml", config);
     assert_eq!(project.shadow(&[]).output().unwrap().stdout, b"new\n");
     let record = project.records(1).remove(0);
     assert_eq!([&record["serving"], &record["outcome"]], ["candidate", "diverged"]);
     assert!(project.path("new").exists() && !project.path("old").exists());
+    assert!(record["artifact"].is_string());
     let mut unsampled = project.command(&["shadow", "--"]);
     assert_eq!(
         project.sample(unsampled.env("PARITY_SHADOW_SAMPLE_RATE", "0"))["artifact"],
