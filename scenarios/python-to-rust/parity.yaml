@@ -2,6 +2,7 @@ version: 1
 
 legacy:
   command: ./.parity/legacy-venv/bin/python ./legacy/spend.py
+  artifact: legacy
   env:
     PYTHONDONTWRITEBYTECODE: '1'
   build:
@@ -12,6 +13,7 @@ legacy:
 
 candidate:
   command: ./target/release/spend
+  artifact: target/release/spend
   build: cargo build --release --bin spend --target-dir target
 
 # They run in this order, and one that does not pass stops the rest.

@@ -10,7 +10,8 @@ use super::starter::Starter;
 pub(super) fn text(pair: &Pair, starter: &Starter) -> String {
     let mut text = "version: 1\n".to_owned();
     for which in Which::BOTH {
-        text += &format!("\n{}:\n{}", which.key(), indent(&side(&pair.sides[which]), 2));
+        let keys = side(&pair.sides[which], pair.artifacts[which].as_deref());
+        text += &format!("\n{}:\n{}", which.key(), indent(&keys, 2));
     }
     text += "\n# They run in this order, and one that does not pass stops the rest.\nlayers:\n";
     // Legacy's own tests say nothing about the candidate, so they must not be able to prove a feature.
@@ -23,8 +24,11 @@ pub(super) fn text(pair: &Pair, starter: &Starter) -> String {
     text + &format!("    scenarios: {}/\n\ninventory: {}\n", starter.folder, starter.inventory)
 }
 
-fn side(Side { program, package, commit }: &Side) -> String {
+fn side(Side { program, package, commit }: &Side, artifact: Option<&str>) -> String {
     let mut text = format!("command: {}\n", scalar(&program.command));
+    if let Some(artifact) = artifact {
+        text += &format!("artifact: {}\n", scalar(artifact));
+    }
     if let Some(commit) = commit {
         text += &format!("ref: {}\n", scalar(commit));
     }

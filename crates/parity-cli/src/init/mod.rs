@@ -1,5 +1,6 @@
 //! `parity init`: recognises the two programs, and writes a first gate for them.
 
+mod artifact;
 mod config;
 mod language;
 mod package;

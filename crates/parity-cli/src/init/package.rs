@@ -57,6 +57,8 @@ pub(super) struct Program {
     pub(super) build: Vec<String>,
     /// The file or folder in which it starts, from the project root.
     pub(super) source: String,
+    /// Those that hold its code, from the project root and the widest first. A compiled program has none.
+    pub(super) folders: Vec<String>,
 }
 
 #[derive(Clone)]

@@ -11,10 +11,11 @@ use super::word;
 use crate::checkout::git;
 
 pub(super) const OLD_NAMES: [&str; 4] = ["legacy", "old", "original", "v1"];
-const NEW_NAMES: [&str; 6] = ["candidate", "new", "next", "port", "rewrite", "v2"];
+pub(super) const NEW_NAMES: [&str; 6] = ["candidate", "new", "next", "port", "rewrite", "v2"];
 
 pub(super) struct Pair {
     pub(super) sides: [Side; 2],
+    pub(super) artifacts: [Option<String>; 2],
     /// What was guessed, and what is left to do.
     pub(super) notes: Vec<String>,
 }
@@ -65,7 +66,12 @@ impl Pair {
                 notes.push(format!("if {} must be built first, give it a `build`", which.key()));
             }
         }
-        Ok(Self { sides: [legacy, candidate], notes })
+        let artifacts = super::artifact::choose(&legacy, &candidate);
+        if artifacts[Which::Candidate].is_none() {
+            notes
+                .push("give the candidate an `artifact`: the file or folder that holds all of it".to_owned());
+        }
+        Ok(Self { sides: [legacy, candidate], artifacts, notes })
     }
 
     pub(super) fn packages(&self) -> Vec<&Package> {

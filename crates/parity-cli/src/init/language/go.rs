@@ -31,6 +31,7 @@ pub(super) fn recognise(folder: &Folder) -> Result<Option<Recipe>, Diagnostic> {
             build: vec![format!("go build -o {} {}", word(&folder.reach(&binary)), word(&package))],
             env: Vec::new(),
             source: folder.path(&file),
+            folders: Vec::new(),
         }
     });
     let has_tests = !folder.files("_test.go").is_empty();

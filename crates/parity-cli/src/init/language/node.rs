@@ -62,6 +62,7 @@ pub(super) fn recognise(folder: &Folder) -> Result<Option<Recipe>, Diagnostic> {
             command: format!("node {}", word(&format!("./{}", folder.path(file)))),
             env: Vec::new(),
             source: folder.path(if folder.has(file) { file } else { MANIFEST }),
+            folders: vec![folder.path("")],
             build,
         }),
         checks,

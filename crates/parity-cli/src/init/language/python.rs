@@ -135,17 +135,18 @@ impl Python<'_> {
             let is_packaged = |file: &&String| folder.has(&format!("{}/__init__.py", parent(file)));
             USUAL_SCRIPTS.into_iter().filter_map(module).find(is_packaged).filter(|_| script.is_none())
         };
-        let (command, source) = if let Some((name, source)) = declared {
-            (word(&format!("./{}/bin/{name}", self.venv)), source)
+        let (command, source, package) = if let Some((name, source)) = declared {
+            (word(&format!("./{}/bin/{name}", self.venv)), source, package_of(&name, &sources))
         } else if let Some(file) = module("__main__.py").or_else(lesser) {
             let path = format!("${{PROJECT_ROOT}}/{}", folder.path(parent(parent(file))));
             env.push(("PYTHONPATH", path.trim_end_matches('/').to_owned()));
             let name = file.trim_start_matches("src/").trim_end_matches(".py").trim_end_matches("/__main__");
-            (format!("{python} -m {}", word(&name.replace('/', "."))), file.as_str())
+            (format!("{python} -m {}", word(&name.replace('/', "."))), file.as_str(), Some(parent(file)))
         } else {
-            (format!("{python} {}", word(&format!("./{}", folder.path(script?)))), script?)
+            (format!("{python} {}", word(&format!("./{}", folder.path(script?)))), script?, None)
         };
-        Some(Program { command, env, build, source: folder.path(source) })
+        let folders = [""].into_iter().chain(package).map(|name| folder.path(name)).collect();
+        Some(Program { command, env, build, source: folder.path(source), folders })
     }
 
     fn script<'s>(&self, sources: &'s [String]) -> Option<&'s str> {
@@ -211,6 +212,15 @@ impl Python<'_> {
             Step::reporting("pytest", self.folder, (&self.install(&["pytest"]), &command), ".parity/unit.xml")
         })
     }
+}
+
+/// The package that is called after a console script, or else the project's only one.
+fn package_of<'s>(script: &str, sources: &'s [String]) -> Option<&'s str> {
+    let name = |package: &'s str| package.strip_prefix("src/").unwrap_or(package);
+    let packages = sources.iter().filter_map(|file| file.strip_suffix("/__init__.py"));
+    let packages: Vec<_> = packages.filter(|package| !name(package).contains('/')).collect();
+    let named = packages.iter().find(|package| name(package) == script.replace('-', "_"));
+    named.or(packages.first().filter(|_| packages.len() == 1)).copied()
 }
 
 fn is_test(file: &str) -> bool {

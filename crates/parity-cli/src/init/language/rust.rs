@@ -36,6 +36,7 @@ pub(super) fn recognise(folder: &Folder) -> Result<Option<Recipe>, Diagnostic> {
             )],
             env: Vec::new(),
             source: binary.source,
+            folders: Vec::new(),
         }
     });
     let has_tests = folder.files(".rs").iter().any(|file| {

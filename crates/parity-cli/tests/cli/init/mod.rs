@@ -1,5 +1,6 @@
 //! `parity init`: what it recognises, and what it leaves alone.
 
+mod artifacts;
 mod programs;
 mod toolchains;
 
