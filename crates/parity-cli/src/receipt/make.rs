@@ -1,6 +1,5 @@
 //! Runs a command or takes a checklist, and writes its receipt.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -73,6 +72,7 @@ pub(super) fn make(arguments: &MakeArgs) -> Result<Exit, Failure> {
     let offered: Vec<_> = offered.cloned().chain([here(&project, project.cutover.evidence())]).collect();
     let release = || arguments.release.release(&project, &offered, platform.as_deref());
     let (before, producer) = (release(), arguments.producer(&project)?);
+    arguments.release.require_known(&project, platform.as_deref())?;
     // A command may build the artifact, but a checklist cannot.
     if before.commit.is_none() || arguments.checklist.is_some() {
         identify(&before, platform.as_deref())?;
@@ -102,10 +102,13 @@ pub(super) fn make(arguments: &MakeArgs) -> Result<Exit, Failure> {
     })
     .map_err(unwritable)?;
 
-    let (after, (status, exit_code, reason)) = (release(), finding);
+    let (after, (mut status, exit_code, mut reason)) = (release(), finding);
     let (commit, artifact_sha256) = identify(&after, platform.as_deref())
         .map_err(|error| Failure { exit: Exit::Unproven, diagnostics: vec![error] })?;
-    let was_rebuilt = !before.builds.is_empty() && before.builds != after.builds;
+    if status == PASSED && !before.builds.is_empty() && before.builds != after.builds {
+        status = ERROR;
+        reason += ", but the artifact changed meanwhile; build it first, and run the command again";
+    }
     let receipt = Receipt {
         parity_receipt: 1,
         gate,
@@ -118,15 +121,13 @@ pub(super) fn make(arguments: &MakeArgs) -> Result<Exit, Failure> {
         artifact_sha256,
         evidence_sha256: Artifact { path: folder.join(&evidence) }.sha256().map_err(unwritable)?,
         evidence,
-        attachments: arguments.attach(&folder, &stem).map_err(unwritable)?,
+        attachments: super::attach::attach(&project, &arguments.attachments, &folder, &stem)
+            .map_err(unwritable)?,
         producer,
         time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
     };
     write_atomically(&path, |file| file.write_all(publication::json(&receipt).as_bytes()))
         .map_err(unwritable)?;
-    if was_rebuilt {
-        say("", "warning", "the artifact changed meanwhile, and the receipt names the new one");
-    }
     let changed = before.changes.iter().chain(&after.changes).next().map_or("HEAD", String::as_str);
     let exit = conclude(&receipt, &path, (&reason, changed));
     Ok(if cancel.is_set() { Exit::Cancelled } else { exit })
@@ -196,25 +197,6 @@ impl MakeArgs {
             .chain(copies.map(|name| receipt.with_file_name(name)))
             .filter(|file| file.canonicalize().is_ok_and(|real| !given.contains(&real)))
             .try_for_each(fs::remove_file)
-    }
-
-    /// A file from elsewhere is copied, so that the folder holds all that the receipt rests on.
-    fn attach(&self, folder: &Path, stem: &str) -> io::Result<BTreeMap<String, String>> {
-        let (folder, mut attached) = (folder.canonicalize()?, BTreeMap::new());
-        for (file, number) in self.attachments.iter().zip(1..) {
-            let mut path = file.canonicalize()?;
-            if !path.is_file() {
-                return Err(io::Error::other(format!("`{}` is not a file", file.display())));
-            }
-            if !path.starts_with(&folder) {
-                let name = file.file_name().unwrap_or_default().to_string_lossy();
-                let copy = folder.join(format!("{stem}.receipt.{number}-{name}"));
-                write_atomically(&copy, |copy| io::copy(&mut fs::File::open(&path)?, copy).map(drop))?;
-                path = copy;
-            }
-            attached.insert(parity_model::paths::relative(&folder, &path), Artifact { path }.sha256()?);
-        }
-        Ok(attached)
     }
 }
 

@@ -9,6 +9,7 @@ fn ready(signoff: &str) -> Job {
     let off = ["corrections", "shadow", "mutation", "soak", "smoke", "canary"];
     let off = off.map(|gate| format!("    {gate}: {{ off: Not here }}\n")).concat();
     let config = format!("{CONFIG}cutover:\n  gates:\n{off}    signoff: {{ {signoff} }}\n");
+    let config = config.replace("./candidate.sh] }", "./candidate.sh], artifact: candidate.sh }");
     let job = Job::new(&[FAITHFUL, ("parity.yaml", &config)]);
     job.git(&["checkout", "--detach", &job.head]);
     assert_eq!(job.parity_run(&["--no-book", "--out", "parity-evidence/run"]), 0);
