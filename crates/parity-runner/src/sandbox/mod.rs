@@ -1,5 +1,6 @@
 //! The folder in which each side of a case runs.
 
+mod real_file;
 mod scratch;
 mod snapshot;
 mod times;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use parity_diff::{Entry, Tree};
 
+pub(crate) use real_file::RealFile;
 pub(crate) use scratch::Scratch;
 pub(crate) use snapshot::{Change, Snapshot};
 pub(crate) use writer::Writer;

@@ -131,7 +131,11 @@ pub(super) fn create_folder(path: &Path) -> io::Result<()> {
 }
 
 pub(super) fn fix_time(path: &Path) -> io::Result<()> {
-    let time = Timespec { tv_sec: FIXED_SECONDS, tv_nsec: 0 };
+    set_time(path, FIXED_SECONDS)
+}
+
+pub(super) fn set_time(path: &Path, seconds: i64) -> io::Result<()> {
+    let time = Timespec { tv_sec: seconds, tv_nsec: 0 };
     let times = Timestamps { last_access: time, last_modification: time };
     Ok(rustix::fs::utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW)?)
 }

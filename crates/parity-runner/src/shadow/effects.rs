@@ -1,7 +1,9 @@
 //! Sorts what the two sides of a sample did into what is compared, and what nobody watched.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use parity_diff::{Attributes, Tree};
 use parity_model::scenario::{Case, Item, Placed, Source};
 use parity_model::shadow::kept::TEMPORARY;
 
@@ -21,6 +23,21 @@ pub(super) fn move_scratch(case: &mut Case) {
     let folder = under("${SANDBOX_ROOT}", &scratch());
     for side in &mut case.runs[0].sides {
         side.env.extend(["TMPDIR", "TMP", "TEMP"].map(|name| (name.to_owned(), folder.clone())));
+    }
+}
+
+/// Of the serving side's files, as a sandbox has them.
+pub(super) fn forget_unknown_attributes(job: &Job, files: &mut Tree) {
+    let known: HashSet<_> = job.inputs.iter().chain(&job.written).map(|file| file.name.as_path()).collect();
+    let overwritten: HashSet<_> = job.overwritten.iter().map(PathBuf::as_path).collect();
+    for (name, entry) in files.iter_mut() {
+        let Some(attributes) = entry.attributes_mut() else { continue };
+        attributes.owner = None;
+        if !known.contains(name) {
+            *attributes = Attributes::default();
+        } else if overwritten.contains(name) {
+            attributes.mode = None;
+        }
     }
 }
 
@@ -49,6 +66,9 @@ pub(super) fn set_unwatched_aside(
             .any(|it| *it == Source::OtherFiles || it.files().is_some_and(|files| files.names(name)))
     };
     let files = others.keys().filter(is_file).chain(&job.removed_outputs).filter(is_wanted);
-    let refused = capture.last().finished.connections.iter().filter(|connection| connection.refused);
-    files.map(|name| name.to_string_lossy().into_owned()).chain(refused.map(ToString::to_string)).collect()
+    let finished = &capture.last().finished;
+    let requests =
+        finished.connections.iter().filter(|connection| connection.refused).map(ToString::to_string);
+    let refused = finished.refused_writes.iter().flatten().cloned().chain(requests);
+    files.map(|name| name.to_string_lossy().into_owned()).chain(refused).collect()
 }

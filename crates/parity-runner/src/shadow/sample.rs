@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::UNIX_EPOCH;
 
 use parity_model::frozen::FrozenTraffic;
 use parity_model::project::{self, Project};
@@ -23,6 +24,7 @@ use super::{Call, Dropped, WORKER_ARGUMENT};
 use crate::capture::MAX_STREAM_BYTES;
 use crate::environment::{Changes, Environment};
 use crate::process::this_program;
+use crate::sandbox::RealFile;
 use crate::secrets::Scrubber;
 
 /// In a slot's folder: the job, and the files that the serving side wrote.
@@ -41,6 +43,11 @@ pub(super) struct Job {
     pub(super) arguments: [Vec<String>; 2],
     pub(super) joins_streams: bool,
     pub(super) allows_side_effects: bool,
+    /// The input files as they were, and the files and folders that the serving side wrote.
+    pub(super) inputs: Vec<RealFile>,
+    pub(super) written: Vec<RealFile>,
+    /// Those of the latter that kept a mode which the shadowing side never saw.
+    pub(super) overwritten: Vec<PathBuf>,
     /// The inputs that the serving side removed, by their paths in the sandbox.
     pub(super) removed: Vec<PathBuf>,
     /// The other files that it removed, which the shadowing side never had.
@@ -58,6 +65,8 @@ pub(super) struct Sample {
     proxy: Option<Proxy>,
     streams: Streams,
     slot: Slot,
+    /// The second before the one in which the call began, since files are stamped by a clock that lags.
+    began: i64,
 }
 
 /// A project with its config's `shadow`.
@@ -119,7 +128,11 @@ impl Sample {
                 .filter_map(|(name, value)| Some((name, value.as_ref()?))),
         );
 
+        let input_files = inputs.iter().filter(|(_, kind)| matches!(kind, Kind::File { .. }));
         let job = Job {
+            inputs: input_files.filter_map(|(real, _)| RealFile::of(real, places.inside(real))).collect(),
+            written: Vec::new(),
+            overwritten: Vec::new(),
             record: record.clone(),
             config: call.stand_in.config.clone(),
             arguments: [
@@ -136,7 +149,8 @@ impl Sample {
             traffic: FrozenTraffic::default(),
             addresses: proxy.as_ref().map(|proxy| proxy.addresses.clone()).unwrap_or_default(),
         };
-        Ok(Self { job, watch, inputs, before, proxy, streams, slot })
+        let began = seconds_now() - 1;
+        Ok(Self { job, watch, inputs, before, proxy, streams, slot, began })
     }
 
     /// Hands the sample to a worker, which logs it. `ended` is `None` when the program did not start.
@@ -146,7 +160,7 @@ impl Sample {
         record: &Record,
         lost_output: &mut Option<(io::Error, File)>,
     ) -> Result<(), Dropped> {
-        let Self { mut job, watch, inputs, before, proxy, streams, slot } = self;
+        let Self { mut job, watch, inputs, before, proxy, streams, slot, began } = self;
         let was_killed = ended.is_some_and(|ended| ended.was_signalled && ended.status.signal().is_some());
         streams.finish(was_killed, lost_output)?;
         match ended {
@@ -157,7 +171,7 @@ impl Sample {
             Some(_) => {}
         }
         job.traffic = proxy.map(|proxy| proxy.close(&slot.folder)).transpose()?.unwrap_or_default();
-        let after = watch.list()?;
+        let (after, now) = (watch.list()?, seconds_now());
         let changed = after.iter().filter(|(path, kind)| before.get(*path) != Some(kind));
         copy(
             changed.clone(),
@@ -165,6 +179,14 @@ impl Sample {
             &slot.folder.join(WRITTEN),
             (MAX_STREAM_BYTES, "the output files are"),
         )?;
+        for (real, _) in changed.clone() {
+            let Some(mut file) = RealFile::of(real, job.places.inside(real)) else { continue };
+            file.modified.take_if(|seconds| (began..=now).contains(seconds));
+            let kept_its_mode =
+                matches!(before.get(real), Some(Kind::File { mode, .. }) if mode & 0o7777 == file.mode);
+            job.overwritten.extend((kept_its_mode && !inputs.contains_key(real)).then(|| file.name.clone()));
+            job.written.push(file);
+        }
         // The other side finds the folders that this one wrote in.
         let holders =
             changed.filter_map(|(path, _)| path.ancestors().skip(1).find(|it| before.contains_key(*it)));
@@ -185,6 +207,10 @@ impl Sample {
         worker.stdout(Stdio::null()).stderr(Stdio::null());
         Ok(slot.hand_over(|lock| parity_relay::spawn_detached(worker.stdin(lock)))?)
     }
+}
+
+fn seconds_now() -> i64 {
+    UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().cast_signed()
 }
 
 /// Returns how much of the limit is left.

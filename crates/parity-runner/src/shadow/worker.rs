@@ -51,7 +51,8 @@ fn compare(job: &Job, folder: &Path, record: &mut Record) -> Result<(), Dropped>
     if record.serving == Which::Legacy {
         record.artifact = build();
     }
-    record.synthetic = program::is_synthetic(&project)
+    record.synthetic = shadow.case.allow.legacy
+        || program::is_synthetic(&project)
         || record.artifact.as_ref().is_some_and(|build| program::is_copy(&project, build));
     let options = Options { jobs: 1, allows_side_effects: job.allows_side_effects, ..Options::default() };
     let (cancel, _orphanage) = (Cancel::default(), process::adopt_orphans()?);
@@ -95,6 +96,8 @@ fn run(
     job.places.hide(&mut replacements, &stage.context.project.root, Some(bench.sandbox.root()));
     job.addresses.iter().for_each(|(address, placeholder)| replacements.add(address.as_bytes(), placeholder));
     let turn = Turn::replacing(stage, &case, &bench, replacements).map_err(unusable)?;
+    // The serving side had the caller's umask, which this process has inherited.
+    let turn = Turn { umask: None, real_files: &job.inputs, ..turn };
 
     let traffic = || Traffic::thawed(&job.traffic);
     let first = turn.around(
@@ -102,12 +105,7 @@ fn run(
         &mut bench,
         traffic,
         |bench| imitate(bench, (job, folder), &served),
-        |_, files| {
-            files
-                .iter_mut()
-                .filter_map(|(_, entry)| entry.attributes_mut())
-                .for_each(|it| *it = Default::default())
-        },
+        |_, files| effects::forget_unknown_attributes(job, files),
     );
     let mut first = first.map_err(|abort| unusable(reason_of(abort)))?;
     effects::include_tmp(&mut first);
@@ -184,6 +182,7 @@ fn imitate(
     let writer = bench.sandbox.writer();
     job.removed.iter().try_for_each(|path| writer.remove(path))?;
     writer.copy(&folder.join(WRITTEN), Path::new(""))?;
+    writer.make_like(&job.written)?;
     let [stdout, stderr] = OUTPUTS.map(|name| {
         let (mut spool, mut chunk) = (Spool::default(), vec![0; 1 << 16]);
         if name == OUTPUTS[0] || !job.joins_streams {

@@ -29,7 +29,8 @@ impl Turn<'_> {
             self.lay(which, placed, sandbox.writer()).map_err(refused)?;
         }
         process::await_spawns();
-        Ok(sandbox.writer().fix_times()?)
+        sandbox.writer().fix_times()?;
+        Ok(sandbox.writer().make_like(self.real_files)?)
     }
 
     fn lay(&self, which: Which, Placed { path, item }: &Placed, writer: Writer<'_>) -> io::Result<()> {

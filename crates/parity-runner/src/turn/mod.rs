@@ -26,7 +26,7 @@ use crate::Cancel;
 use crate::capture::{Capture, Ledger, Ran, Traffic};
 use crate::environment::Roots;
 use crate::process::Warden;
-use crate::sandbox::{Sandbox, Scratch, Snapshot};
+use crate::sandbox::{RealFile, Sandbox, Scratch, Snapshot};
 use crate::side::Stage;
 
 pub(crate) const SANDBOX_PLACEHOLDER: &str = "<SANDBOX_ROOT>";
@@ -91,6 +91,8 @@ pub(crate) struct Turn<'a> {
     pub(crate) is_reported: bool,
     /// `None` leaves the programs with parity's own.
     pub(crate) umask: Option<u16>,
+    /// The files that are laid as copies of a caller's.
+    pub(crate) real_files: &'a [RealFile],
 }
 
 impl<'a> Turn<'a> {
@@ -109,6 +111,7 @@ impl<'a> Turn<'a> {
             services: Services::default(),
             is_reported: false,
             umask: self.umask,
+            real_files: self.real_files,
         }
     }
 
@@ -141,6 +144,7 @@ impl<'a> Turn<'a> {
             services,
             is_reported: true,
             umask: Some(UMASK),
+            real_files: &[],
         })
     }
 

@@ -83,3 +83,32 @@ fn a_kept_link_holds_no_secret() {
     let target = project.shell("readlink shadow-samples/mismatches/*/files/data/link").output().unwrap();
     assert_eq!(target.stdout, b"<secret:KEY>\n");
 }
+
+#[test]
+fn modes_times_and_links_are_compared_under_the_callers_umask() {
+    let script = "cp -p in/a out/kept; cp in/a out/copy; ln out/copy out/link; mkdir -m 700 out/own; echo x >out/old; echo x >out/new";
+    let sample = |candidate: &str| {
+        let project = Project::pair(script, candidate).config("shadow: { inputs: in, outputs: out }");
+        let project = project.file("in/a", "a").file("out/old", "");
+        let call = "chmod 640 in/a; touch -d 2001-02-03 in/a; chmod 606 out/old; umask 027; app";
+        project.sample(&mut project.shell(call))
+    };
+    assert_outcome(&sample(&format!("{script};")), "matched");
+    for (right, wrong, field) in [
+        ("cp -p", "cp", "fs:out/kept"),
+        ("ln ", "cp ", "fs:out/copy"),
+        ("-m 700", "", "fs:out/own"),
+        (">out/new", ">out/new; chmod o+r out/new", "fs:out/new"),
+    ] {
+        assert_eq!(sample(&script.replace(right, wrong))["fields"][0], field);
+    }
+}
+
+#[test]
+fn a_refused_write_is_listed_and_a_call_to_legacy_is_no_match() {
+    let project = Project::pair("echo a", "touch \"$PROJECT_ROOT/stray\" 2>/dev/null; echo a");
+    let record = project.sample(&mut project.shadow(&[]));
+    assert!(record["unwatched"][0].as_str().unwrap().ends_with("/stray"), "{record}");
+    let project = project.script("candidate", "\"$PROJECT_ROOT/legacy\" 2>/dev/null || echo a");
+    assert_eq!(project.sample(&mut project.shadow(&[]))["outcome"], "error");
+}
