@@ -14,7 +14,8 @@ inputs:
   mode:
     description: >-
       `run` runs the layers in this action's container and posts the result. `install` puts `parity` on
-      the runner's PATH. `publish` posts the report that `parity run` wrote. `cutover` decides GO, HOLD or
+      the runner's PATH. `publish` posts the report that `parity run` wrote. `review` runs the gate again
+      when a review allows a change that weakens it, or takes that back. `cutover` decides GO, HOLD or
       ROLLBACK from a folder of evidence, and posts that as a check of its own.
     default: run
   name:

@@ -3,6 +3,8 @@ name: Parity
 
 on:
   pull_request:
+    # A label may allow a change that weakens the gate, and an edit may change the base.
+    types: [opened, synchronize, reopened, edited, labeled, unlabeled]
   merge_group:
   push:
     branches: [main]

@@ -20,6 +20,10 @@ pub struct Context {
     pub event: Event,
     /// Under `workflow_run`, how the run that made the report ended.
     pub relayed: Option<String>,
+    /// Whether the tested code is another repository's.
+    pub is_from_fork: bool,
+    /// The state of the review that started the run, such as `approved` or `dismissed`.
+    pub review: Option<String>,
     /// `None` when the event does not describe the repository.
     pub settings: Option<Repository>,
 }
@@ -99,8 +103,15 @@ impl Context {
             run.started_at = tested["run_started_at"].as_str().map_or(run.started_at, str::to_owned);
             relayed = Some(tested["conclusion"].as_str().unwrap_or("no conclusion").to_owned());
         }
+        // That of a fork which has been deleted is null.
+        let source =
+            ["/pull_request/head/repo", "/workflow_run/head_repository"].map(|it| payload.pointer(it));
+        let is_own =
+            |it: &Value| it["full_name"].as_str().is_some_and(|it| it.eq_ignore_ascii_case(&repository));
         Ok(Self {
             event: Event::of(&name, &payload, &repository)?,
+            is_from_fork: !source.into_iter().flatten().all(is_own),
+            review: payload["review"]["state"].as_str().map(str::to_lowercase),
             repository,
             server_url: url("GITHUB_SERVER_URL")?,
             api_url: url("GITHUB_API_URL")?,
@@ -109,6 +120,14 @@ impl Context {
             relayed,
             settings: payload["repository"].is_object().then(|| Repository::of(&payload["repository"])),
         })
+    }
+
+    /// Whether a run of `commit` tests the commit that is reported on. GitHub's test merge can be of an earlier head.
+    pub fn is_tested_by(&self, commit: &str, parents: &[String]) -> bool {
+        // Under `workflow_run`, only the run that tested knows its test merge.
+        let is_test_merge = commit == self.sha || self.relayed.is_some();
+        commit == self.run.commit
+            || (is_test_merge && matches!(parents, [_, head] if *head == self.run.commit))
     }
 
     /// A repeated run is given its first attempt's event, which may be a month old.

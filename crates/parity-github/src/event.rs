@@ -36,7 +36,11 @@ pub struct PullRequest {
     pub head_sha: String,
     /// The branch that it is to be merged into.
     pub base: Option<String>,
+    /// The branch that it comes from.
+    pub branch: Option<String>,
     pub is_closed: bool,
+    /// Whether this very event changed its base. GitHub's test merge is then still one into the old base.
+    pub has_new_base: bool,
     pub labels: Vec<String>,
     /// Those that this very event gave it.
     pub new_labels: Vec<String>,
@@ -55,7 +59,9 @@ impl PullRequest {
             title: fields["title"].as_str().unwrap_or_default().to_owned(),
             head_sha: fields["head"]["sha"].as_str()?.to_owned(),
             base: fields["base"]["ref"].as_str().map(str::to_owned),
+            branch: fields["head"]["ref"].as_str().map(str::to_owned),
             is_closed: fields["state"] == "closed",
+            has_new_base: false,
             labels: (fields["labels"].as_array().into_iter().flatten())
                 .filter_map(|label| Some(label["name"].as_str()?.to_owned()))
                 .collect(),
@@ -83,6 +89,7 @@ impl Event {
                 // A label or a review on a closed one must not pass its commit untested.
                 Ok(Self::PullRequest(PullRequest {
                     is_closed: payload["action"] == "closed",
+                    has_new_base: payload["changes"]["base"].is_object(),
                     new_labels,
                     ..pull
                 }))

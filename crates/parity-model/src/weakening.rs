@@ -7,7 +7,7 @@ use crate::{Diagnostic, files};
 const DEFAULT_LABEL: &str = "allow-weakening";
 
 /// The config's `weakening`.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Policy {
     pub blocks: bool,
     /// The label that allows it.
@@ -38,7 +38,18 @@ pub enum BaseDefinition {
     /// The base has no config.
     Absent,
     Unreadable(String),
-    Loaded(Box<Project>),
+    Loaded(Box<Project>, BaseFiles),
+}
+
+/// What the base's files say that its project does not.
+#[derive(Debug)]
+pub struct BaseFiles {
+    /// Those that differ from the work tree's, under each of their names, relative to the project root.
+    pub changed: Vec<String>,
+    /// Those that legacy's scripts load, relative to the project root.
+    pub imports: Vec<String>,
+    /// The changed ones that start the gate, relative to the top of the repository.
+    pub workflows: Vec<String>,
 }
 
 /// One scalar of a YAML file, or one item of a list in it.
@@ -50,11 +61,14 @@ pub struct Written {
     pub line: usize,
 }
 
-impl Policy {
-    /// What `weakening: block` means.
-    pub fn strict() -> Self {
+impl Default for Policy {
+    fn default() -> Self {
         Self { blocks: true, label: Some(DEFAULT_LABEL.to_owned()), review: true }
     }
+}
+
+impl Policy {
+    pub const WARN: Self = Self { blocks: false, label: None, review: false };
 
     /// Whether it allows nothing that `other` does not.
     pub fn is_within(&self, other: &Self) -> bool {
@@ -64,7 +78,7 @@ impl Policy {
 
     pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
         let blocks = |node: &Node, what: &str| node.choice(what, &[("warn", false), ("block", true)]);
-        let usual = Self::strict();
+        let usual = Self::default();
         if node.as_map().is_none() {
             return Ok(Self { blocks: blocks(node, what)?, ..usual });
         }
@@ -77,7 +91,7 @@ impl Policy {
             Err(_) => Ok(Some(node.filled(what)?.trim().to_owned())),
         };
         let policy = Self {
-            blocks: fields.required("mode", blocks)?,
+            blocks: fields.optional("mode", blocks)?.unwrap_or(usual.blocks),
             label: fields.optional("label", label)?.unwrap_or(usual.label.clone()),
             review: fields.optional("review", Node::flag)?.unwrap_or(usual.review),
         };
@@ -89,14 +103,19 @@ impl Policy {
         Ok(policy)
     }
 
-    /// That of a config which may be faulty elsewhere. One that speaks of it unreadably blocks.
-    pub fn of_config(bytes: &[u8]) -> Self {
+    /// That of a config which may be faulty elsewhere. `None` for a file that is no config.
+    pub fn of_config(bytes: &[u8]) -> Option<Self> {
         let text = files::decode(bytes);
-        let read = yaml::parse_one(&text).and_then(|root| {
-            root.as_ref().and_then(|root| root.get("weakening")).map(|node| Self::read(node, "")).transpose()
-        });
-        read.map(Option::unwrap_or_default)
-            .unwrap_or_else(|_| Self { blocks: text.contains("weakening"), ..Self::strict() })
+        if !text.contains("layers") {
+            return None;
+        }
+        let Ok(root) = yaml::parse_one(&text) else { return text.contains("candidate").then(Self::default) };
+        let root = root?;
+        let is_layer = |node: &Node| node.get("steps").or(node.get("scenarios")).is_some();
+        let is_config =
+            root.get("candidate").is_some() || root.get("layers")?.one_or_many().iter().any(is_layer);
+        is_config
+            .then(|| root.get("weakening").and_then(|node| Self::read(node, "").ok()).unwrap_or_default())
     }
 }
 

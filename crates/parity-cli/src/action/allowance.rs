@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use parity_github::{Api, Cancelled, Context, Error, PullRequest, Token};
-use parity_model::weakening::Approvals;
+use parity_model::weakening::{Approvals, Policy};
 
 use super::log;
 use crate::checkout::git;
 use crate::{base_gate, history};
 
-/// `None` unless the base's config blocks weakening, so that a usual run spends no request on it.
+/// `None` when nothing needs to be allowed, which saves the requests.
 pub(super) fn prepare(
     context: &Context,
     (api, token): (&Api, &Token),
@@ -25,9 +25,13 @@ pub(super) fn prepare(
             log::info(&format!("the pull request's base cannot be fetched: {error}"));
         }
     };
-    let base = history::pull_request_base(&root, &fetch)?.ok()?;
-    let (policy, _) =
-        base_gate::policy(&root, &base, config.file_name()?.to_str()?).filter(|(it, _)| it.blocks)?;
+    let base = history::pull_request_base(&root, &fetch)?;
+    let policy = match base {
+        Ok(base) => {
+            base_gate::policy(&root, &base, config.file_name()?.to_str()?).filter(|(it, _)| it.blocks)?.0
+        }
+        Err(_) => Policy::default(),
+    };
     let labels = policy.label.map(|label| standing(api, pull, label));
     let reviewers = policy.review.then(|| api.approvers(pull.number, &context.run.commit));
     Some(Approvals { labels: known("labels", labels), reviewers: known("reviews", reviewers) })
@@ -40,7 +44,7 @@ fn standing(api: &Api, pull: &PullRequest, label: String) -> Result<Vec<String>,
     if !is_among(&api.pull_request(pull.number)?.labels) {
         return Ok(Vec::new());
     }
-    if is_among(&pull.new_labels) || api.was_labelled_since(pull.number, &label, &pull.head_sha)? {
+    if is_among(&pull.new_labels) || api.was_labelled_since_push(pull, &label)? {
         return Ok(vec![label]);
     }
     log::warning(&format!(

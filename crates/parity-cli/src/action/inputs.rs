@@ -18,6 +18,7 @@ pub(super) enum Mode {
     Install,
     Publish,
     Cutover,
+    Review,
 }
 
 impl Mode {
@@ -27,7 +28,10 @@ impl Mode {
             Some("install") => Ok(Self::Install),
             Some("publish") => Ok(Self::Publish),
             Some("cutover") => Ok(Self::Cutover),
-            Some(other) => Err(invalid("mode", other, "use `run`, `install`, `publish` or `cutover`")),
+            Some("review") => Ok(Self::Review),
+            Some(other) => {
+                Err(invalid("mode", other, "use `run`, `install`, `publish`, `review` or `cutover`"))
+            }
         }
     }
 }

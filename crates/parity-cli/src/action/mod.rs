@@ -3,6 +3,7 @@
 mod allowance;
 mod annotations;
 mod cutover;
+mod head;
 mod inputs;
 mod install;
 mod log;
@@ -11,6 +12,7 @@ mod outcome;
 mod pages;
 mod publisher;
 mod relay;
+mod review;
 mod step;
 
 use std::sync::Arc;
@@ -64,6 +66,9 @@ fn gate() -> Result<Exit, Diagnostic> {
         give_back(&workspace, started);
         return Ok(exit);
     }
+    if Mode::read().ok() == Some(Mode::Review) {
+        return Ok(review::run_again(&context, api.as_ref(), identity.name.as_str()));
+    }
     let closed = context.event.pull_request().filter(|pull| pull.is_closed).cloned();
     let source = settings.as_ref().map(|settings| &settings.source);
     let saved = match source {
@@ -81,6 +86,7 @@ fn gate() -> Result<Exit, Diagnostic> {
         api: api.as_ref(),
         pages,
         pull_now: Default::default(),
+        sets_gate: api.as_ref().is_some_and(|api| head::is_this_runs_to_judge(api, &context)),
     };
     let exit = match (closed, source) {
         (Some(pull), source) => source.map(|_| publisher.close(&pull)).map_err(Diagnostic::clone)?,
@@ -101,17 +107,14 @@ fn gate() -> Result<Exit, Diagnostic> {
 /// A plain `parity run` step has no token. Where this cannot help it, that step says what it lacks.
 fn prepare_plain_run() -> Result<(), Diagnostic> {
     let started = SystemTime::now();
-    let (Ok(context), Ok(Identity { token: Some(token), .. })) =
-        (Context::from_environment(true), Identity::read())
-    else {
+    let (Ok(context), Ok(workspace)) = (Context::from_environment(true), inputs::enter_workspace()) else {
         return Ok(());
     };
+    head::refuse_stale_merge(&context, &workspace)?;
+    let Ok(Identity { token: Some(token), .. }) = Identity::read() else { return Ok(()) };
     let cancel = signals::cancel_on_signals();
     let cancelled: Cancelled = Arc::new(move || cancel.is_set());
-    let (Ok(workspace), Ok(api)) = (inputs::enter_workspace(), Api::new(&context, &token, cancelled.clone()))
-    else {
-        return Ok(());
-    };
+    let Ok(api) = Api::new(&context, &token, cancelled.clone()) else { return Ok(()) };
     let config = inputs::config(&workspace).ok();
     let approvals =
         config.and_then(|config| allowance::prepare(&context, (&api, &token), &cancelled, &config));

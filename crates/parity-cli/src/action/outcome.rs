@@ -12,6 +12,7 @@ use parity_model::report::{FORMAT, Problem, Report, Subject, Verdict};
 use parity_model::weakening::Approvals;
 use parity_runner::Cancel;
 
+use super::head::stale_merge;
 use super::log;
 use crate::exit::Exit;
 use crate::failure::Failure;
@@ -150,9 +151,6 @@ impl Outcome {
 fn objection(report: &Report, context: &Context) -> Option<Diagnostic> {
     let checkout = "check out this run's commit with `actions/checkout` and no `ref`, then run parity";
     let head = &context.run.commit;
-    // Only the run that tested knows its test merge, but that commit's second parent is the head.
-    let merges_head =
-        context.relayed.is_some() && matches!(&report.parents[..], [_, second] if second == head);
     let ending =
         context.relayed.as_ref().filter(|ending| *ending != "success" && report.verdict == Verdict::Pass);
     match &report.commit {
@@ -160,10 +158,12 @@ fn objection(report: &Report, context: &Context) -> Option<Diagnostic> {
             Diagnostic::new("the report names no commit, because parity ran outside a git clone")
                 .help(checkout),
         ),
-        Some(commit) if ![&context.sha, head].contains(&commit) && !merges_head => Some(
+        Some(commit) if !context.is_tested_by(commit, &report.parents) => Some(if *commit == context.sha {
+            stale_merge(context)
+        } else {
             Diagnostic::new(format!("the report is of commit {commit}, but this run is about {head}"))
-                .help(checkout),
-        ),
+                .help(checkout)
+        }),
         Some(_) if report.partial && !report.cancelled => Some(
             Diagnostic::new("the report is partial: a filter left out part of the tests, or a shard did")
                 .help(

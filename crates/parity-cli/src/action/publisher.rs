@@ -14,10 +14,10 @@ use super::inputs::{Identity, PagesSettings};
 use super::omissions::{CHECK, COMMENT, Omissions, PAGES, Part, STATUS};
 use super::outcome::Outcome;
 use super::pages::{Pages, Published};
-use super::{annotations, log, step};
+use super::{annotations, log, review, step};
 use crate::exit::Exit;
 
-/// Room for the line that [`Publisher::comment`] adds to the summary.
+/// Room for the lines that [`Publisher::comment`] adds to the summary.
 const FOOTER_BYTES: usize = 256;
 
 /// Among the runs that have judged one commit.
@@ -42,13 +42,16 @@ pub(super) struct Publisher<'a> {
     pub(super) pages: Option<&'a PagesSettings>,
     /// The pull request as it is when the tests have ended.
     pub(super) pull_now: OnceCell<PullRequest>,
+    /// Whether it posts the check and the status.
+    pub(super) sets_gate: bool,
 }
 
 impl Publisher<'_> {
     /// Marks the commit as being tested. What fails here is tried again at the end, and reported then.
     pub(super) fn start(&self) -> Option<Started> {
-        let check = self.api?.start_check(&self.check_name(), &self.context.run.commit).ok();
-        let status = self.set_status(self.api?, State::Pending, "The layers are running", None).ok();
+        let api = self.api.filter(|_| self.sets_gate)?;
+        let check = api.start_check(&self.check_name(), &self.context.run.commit).ok();
+        let status = self.set_status(api, State::Pending, "The layers are running", None).ok();
         Some(Started { check, status })
     }
 
@@ -83,7 +86,7 @@ impl Publisher<'_> {
         let is_outdone = matches!(commented, Some(Ok(Standing::Outdone)));
         // A check that was started must end, and is older than the later run's.
         let check = started.and_then(|started| started.check);
-        let checked = (check.is_some() || !is_outdone)
+        let checked = (check.is_some() || (self.sets_gate && !is_outdone))
             .then(|| omissions.note(CHECK, self.complete_check(api, check, (outcome, link), &annotations)));
         if checked.flatten().is_none() {
             log::annotations(&annotations);
@@ -95,7 +98,7 @@ impl Publisher<'_> {
         };
         if self.yields_status(api, started.and_then(|started| started.status), outcome, is_outdone) {
             log::info("the status is left to a later run");
-        } else {
+        } else if self.sets_gate {
             omissions.note(STATUS, self.set_status(api, state, &outcome.headline, link));
         }
         if let Some(commented) = commented.or_else(comment) {
@@ -219,7 +222,12 @@ impl Publisher<'_> {
         }
         let summary = parity_render::summary(&outcome.report, link, MAX_COMMENT_BYTES - FOOTER_BYTES);
         let (name, run) = (self.status_name(), &self.context.run);
-        let markdown = format!("{}\n\n`{name}` for the head commit {}\n", summary.trim_end(), run.commit);
+        let markdown = format!(
+            "{}{}\n\n`{name}` for the head commit {}\n",
+            review::note(outcome),
+            summary.trim_end(),
+            run.commit
+        );
         let Some(later) = api.upsert_comment(pull.number, &name, run, &markdown)? else {
             return Ok(Standing::Latest);
         };

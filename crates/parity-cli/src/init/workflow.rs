@@ -1,4 +1,4 @@
-//! The workflow that runs the gate on GitHub's runner, where the project's toolchains are.
+//! The workflow that runs the gate on GitHub's runner, where the project's toolchains are, and the one for reviews.
 
 use std::path::{Path, PathBuf};
 
@@ -31,9 +31,10 @@ impl Workflow {
     }
 
     /// GitHub looks only at the top of the repository, and two projects in one must not share a file.
-    pub(super) fn path(&self) -> PathBuf {
+    pub(super) fn files(&self, packages: &[&Package], needs_history: bool) -> [(PathBuf, String); 2] {
         let top = "../".repeat(self.prefix.matches('/').count());
-        format!("{top}.github/workflows/{}.yml", self.job()).into()
+        let path = |kind| format!("{top}.github/workflows/{kind}{}.yml", self.job()).into();
+        [(path(""), self.text(packages, needs_history)), (path("review-"), self.review_text())]
     }
 
     fn gate(&self) -> String {
@@ -44,7 +45,33 @@ impl Workflow {
         if self.prefix.is_empty() { "parity".to_owned() } else { format!("parity-{}", self.gate()) }
     }
 
-    pub(super) fn text(&self, packages: &[&Package], needs_history: bool) -> String {
+    fn review_text(&self) -> String {
+        let name = (!self.prefix.is_empty()).then(|| format!("          name: {}\n", scalar(&self.gate())));
+        format!(
+            "\
+# Runs the gate again when a review allows a change that weakens it, or takes that back.
+name: Parity review
+on:
+  pull_request_review:
+    types: [submitted, dismissed]
+permissions: {{}}
+jobs:
+  review-{job}:
+    runs-on: ubuntu-latest
+    permissions:
+      actions: write # the gate's run
+      pull-requests: read # the reviews, and the gate's comment
+    steps:
+      - uses: {ACTION}
+        with:
+          mode: review
+{name}",
+            job = self.job(),
+            name = name.unwrap_or_default(),
+        )
+    }
+
+    fn text(&self, packages: &[&Package], needs_history: bool) -> String {
         // Where both sides name a version of one toolchain, the candidate's counts.
         let mut setups: Vec<_> =
             packages.iter().rev().filter_map(|package| package.recipe.setup.as_ref()).collect();
@@ -65,10 +92,8 @@ impl Workflow {
 name: Parity
 on:
   pull_request:
-    # A label or a review may allow a change that weakens the gate.
-    types: [opened, synchronize, reopened, labeled, unlabeled]
-  pull_request_review:
-    types: [submitted, dismissed]
+    # A label may allow a change that weakens the gate, and an edit may change the base.
+    types: [opened, synchronize, reopened, edited, labeled, unlabeled]
   merge_group:
   push:
     branches:

@@ -25,6 +25,21 @@ fn manual_workflows() -> Vec<String> {
     blocks.filter(|block| block.contains("\njobs:")).map(str::to_owned).collect()
 }
 
+#[test]
+fn each_workflow_that_gates_pull_requests_runs_on_a_label_and_in_a_merge_queue() {
+    let own = fs::read_to_string(repository_root().join(".github/workflows/parity.yml")).unwrap();
+    let gates = manual_workflows().into_iter().chain([own]).filter(|yaml| yaml.contains("\n  parity:\n"));
+    let events: Vec<_> =
+        gates.map(|yaml| serde_saphyr::from_str::<serde_json::Value>(&yaml).unwrap()["on"].take()).collect();
+    assert!(events.len() >= 5);
+    for on in events {
+        let types =
+            serde_json::json!(["opened", "synchronize", "reopened", "edited", "labeled", "unlabeled"]);
+        assert!(on["pull_request"]["types"] == types && on.get("merge_group").is_some(), "{on}");
+        assert!(on.get("pull_request_review").is_none(), "{on}");
+    }
+}
+
 /// Runs the repository's workflow for the pull request, and returns whether it passed and its log.
 fn act(job: &Job) -> (bool, String) {
     act_on(job, runner_image(), &[])

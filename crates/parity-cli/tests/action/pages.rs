@@ -70,6 +70,16 @@ fn only_its_own_folder_and_the_index_change() {
 }
 
 #[test]
+fn a_jekyll_site_on_the_branch_keeps_being_built() {
+    let job = Job::new(&[FAITHFUL]);
+    seed(&job, &[("index.md", "# The manual")], &[]);
+    job.action().run().exits(0).is_quiet();
+    // Jekyll leaves out what has such a name.
+    let is_hidden = |path: &&String| path.split('/').any(|part| part.starts_with(['.', '_']));
+    assert_eq!(job.github.pages().iter().find(is_hidden), None);
+}
+
+#[test]
 fn a_title_is_text_in_the_index() {
     let job = Job::new(&[BROKEN]);
     let mut step = job.action();

@@ -188,6 +188,35 @@ fn old_reports_go_by_age_count_and_size_but_never_the_default_branchs() {
 }
 
 #[test]
+fn reports_from_forks_evict_only_each_other() {
+    let large = |number: u64, fields: Value| {
+        let mut entry: Value = serde_json::from_str(&entry(number, "abc", 1)).unwrap();
+        entry["published_at"] = format!("3{number}-01-01T00:00:00Z").into();
+        fields.as_object().unwrap().iter().for_each(|(key, value)| entry[key] = value.clone());
+        (format!("parity/pr/{number}/entry.json"), entry.to_string())
+    };
+    // The repository's own are the oldest, and fill their share.
+    let own = (100..104).map(|number| large(number, json!({ "bytes": 125_000_000 })));
+    let forks = (200..210).map(|number| large(number, json!({ "bytes": 100_000_000, "fork": true })));
+    let files: Vec<_> = own.chain(forks).collect();
+    for source in [Some(json!({ "full_name": "contributor/app" })), Some(Value::Null), None] {
+        let job = Job::new(&[FAITHFUL]);
+        seed(&job, &files.iter().map(|(path, text)| (&**path, &**text)).collect::<Vec<_>>(), &[]);
+        job.parity_run(&["--no-book"]);
+        let mut step = if source.is_some() { job.action() } else { crate::relay::relayed(&job, "success") };
+        source.into_iter().for_each(|source| step.payload["pull_request"]["head"]["repo"] = source);
+        step.run().exits(0).is_quiet();
+        assert_eq!(reports(&job), ["pr/100", "pr/101", "pr/102", "pr/103", "pr/208", "pr/209", "pr/7"]);
+        assert_eq!(job.github.page_json("parity/pr/7/entry.json")["fork"], true);
+
+        let mut step = job.action();
+        step.payload["pull_request"]["head"]["repo"]["full_name"] = "org/app".into();
+        step.run().exits(0);
+        assert_eq!(reports(&job), ["pr/101", "pr/102", "pr/103", "pr/208", "pr/209", "pr/7"]);
+    }
+}
+
+#[test]
 fn a_site_that_is_deployed_from_an_artifact_is_left_whole_in_a_folder() {
     let job = Job::new(&[FAITHFUL]);
     job.github.state().site = Some(json!({ "html_url": SITE, "public": true, "build_type": "workflow" }));

@@ -17,7 +17,7 @@ impl Job {
     }
 
     /// Its `origin` leads nowhere, so that only the token can fetch more.
-    fn clone_shallow(&self, commit: &str) {
+    pub(crate) fn clone_shallow(&self, commit: &str) {
         fs::remove_dir_all(self.workspace.join(".git")).unwrap();
         self.git(&["init"]);
         self.git(&["fetch", "--depth=1", &format!("file://{}", self.github.remote.display()), commit]);
@@ -25,7 +25,7 @@ impl Job {
     }
 }
 
-fn hiding_a_regression(policy: &str) -> Job {
+pub(crate) fn hiding_a_regression(policy: &str) -> Job {
     let mut job = Job::new(&[FAITHFUL, ("parity.yaml", &format!("{CONFIG}{policy}\n"))]);
     job.land();
     job.push(&[BROKEN, ("parity.yaml", &format!("{CONFIG}{policy}\n{HIDING}"))]);
@@ -35,7 +35,7 @@ fn hiding_a_regression(policy: &str) -> Job {
 
 #[test]
 fn the_comment_lists_the_change_and_the_case_that_needs_it() {
-    let job = hiding_a_regression("");
+    let job = hiding_a_regression("weakening: warn");
     job.action().run().exits(0).is_quiet();
     let comment = job.github.only_comment();
     for phrase in [
@@ -49,6 +49,34 @@ fn the_comment_lists_the_change_and_the_case_that_needs_it() {
 }
 
 #[test]
+fn the_workflow_of_this_run_is_part_of_the_gate_whatever_it_says() {
+    let workflow = ".github/workflows/ci.yml";
+    let mut job = Job::new(&[FAITHFUL, (workflow, "run: make gate\n")]);
+    job.land();
+    job.push(&[(workflow, "run: make gate || true\n")]);
+    let step = |file| job.action().env("GITHUB_WORKFLOW_REF", &format!("org/app/{file}@refs/pull/7/merge"));
+    step(".github/workflows/other.yml").run().exits(0);
+    step(workflow).run().exits(1);
+    assert_has(&job.github.only_comment(), "`.github/workflows/ci.yml`, which runs the gate, changed");
+}
+
+#[test]
+fn a_new_base_is_compared_with_though_the_test_merge_is_into_the_old_one() {
+    let mut job = Job::new(&[FAITHFUL]);
+    job.git(&["push", "origin", &format!("{}:refs/heads/strict", job.head)]);
+    job.push(&[BROKEN, ("parity.yaml", &format!("{CONFIG}{HIDING}"))]);
+    job.land();
+    job.push(&[]);
+    job.clone_shallow(&job.merge);
+    job.action().run().exits(0);
+    let mut step = job.action();
+    step.payload["pull_request"]["base"]["ref"] = "strict".into();
+    step.payload["changes"] = serde_json::json!({ "base": { "ref": { "from": "main" } } });
+    step.run().exits(1);
+    assert_has(&job.github.only_comment(), "passes only because of it");
+}
+
+#[test]
 fn a_checkout_of_the_head_is_compared_with_where_it_forked() {
     let job = hiding_a_regression("weakening: block");
     job.clone_shallow(&job.head);
@@ -57,9 +85,9 @@ fn a_checkout_of_the_head_is_compared_with_where_it_forked() {
 }
 
 #[test]
-fn a_label_allows_it_until_it_is_taken_off() {
-    let job = hiding_a_regression("weakening: block");
-    job.action().run().exits(1);
+fn a_config_that_says_nothing_fails_it_unless_it_has_the_label() {
+    let job = hiding_a_regression("");
+    assert_eq!(job.action().run().exits(1).outputs["verdict"], "fail");
     assert_eq!(job.github.gate(&job.head), ["failure", "failure"]);
     job.github.state().labels.push(LABEL);
     job.github.state().timeline.extend([job.head.clone(), LABEL.to_owned()]);
@@ -82,10 +110,13 @@ fn a_label_says_nothing_of_a_later_push() {
         (&[LABEL, head][..], 1),
         (&[LABEL, head, "bug"], 1),
         (&[head, LABEL, "forced"], 1),
+        (&[&format!("{head} on another branch"), LABEL, head], 1),
         (&[LABEL, head, LABEL, head], 0),
     ] {
         job.github.state().timeline = timeline.iter().map(|it| (*it).to_owned()).collect();
-        job.action().on("pull_request_review", job.payload()).run().exits(code);
+        let mut step = job.action();
+        step.payload["pull_request"]["head"]["ref"] = "work/7".into();
+        step.run().exits(code);
     }
     // One that a pull request is opened with may be older than the first check suite.
     job.github.state().timeline = vec![LABEL.to_owned(), head.to_owned()];
@@ -146,7 +177,7 @@ fn ignoring_the_agents_payloads_along_with_a_regression_is_called_out() {
     let hiding = job.read(scenarios).replace("defaults:\n", "defaults:\n  rules: [ignore: $..payload]\n");
     job.push(&[(journal, &regressed), (scenarios, &hiding)]);
 
-    job.action().with("config", "agent/parity.yaml").run().exits(0);
+    job.action().with("config", "agent/parity.yaml").run().exits(1);
     let comment = job.github.only_comment();
     assert_has(&comment, "the rule `ignore: $..payload` was added");
     assert_has(&comment, "pass only because of it:**\n\n- `baseline/plain-run`");

@@ -101,7 +101,8 @@ fn input(case: &Case) -> Identity {
         }
         bare.fingerprint()
     };
-    Identity::of(Which::BOTH.map(of_side)).and(Identity::of(&case.teardown))
+    // The fingerprint has only those permissions that bear on legacy.
+    Identity::of(Which::BOTH.map(of_side)).and(Identity::of(&case.teardown)).and(format!("{:?}", case.allow))
 }
 
 fn conditions<'a>(project: &'a Project, case: &'a Case) -> Vec<&'a Conditions> {
@@ -118,7 +119,7 @@ pub struct BaseTerms<'a> {
 
 impl<'a> BaseTerms<'a> {
     pub fn of(project: &'a Project) -> Option<Self> {
-        let BaseDefinition::Loaded(base) = &project.base.as_ref()?.definition else { return None };
+        let BaseDefinition::Loaded(base, _) = &project.base.as_ref()?.definition else { return None };
         let pairs = pairs(base, project).into_iter();
         Some(Self {
             base,

@@ -1,11 +1,11 @@
-//! Changes to the project's files that legacy is made of, or that a case hands to it.
+//! Changes to the project's files that legacy is made of, that a case hands to it, or that a step runs.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use parity_model::project::Project;
 use parity_model::scenario::{Action, Case};
-use parity_model::{Side, Which, paths};
+use parity_model::{Side, Step, Which, paths};
 
 use super::Found;
 
@@ -17,29 +17,71 @@ impl<'a> Changed<'a> {
         Self(names.map(Path::new).collect())
     }
 
-    /// Whether it is such a file, or a folder that holds one. The root itself would hold every change.
+    /// Whether it is such a file, a folder that holds one, or in a submodule that moved.
+    /// The root itself would hold every change.
     pub(super) fn has(&self, path: impl AsRef<Path>) -> bool {
         let path = plain(path.as_ref());
         let next = self.0.range::<&Path, _>(&*path..).next();
-        path.file_name().is_some() && next.is_some_and(|file| file.starts_with(&path))
+        (path.file_name().is_some() && next.is_some_and(|file| file.starts_with(&path)))
+            || path.ancestors().any(|folder| self.0.contains(folder))
     }
 }
 
 /// Making legacy agree with the candidate passes as well as the reverse.
-pub(super) fn of_legacy(base: &Project, changed: &Changed<'_>, found: &mut Found) {
-    let legacy = base.sides.iter().map(|sides| &sides[Which::Legacy]).filter(|side| side.git_ref.is_none());
-    for path in legacy.flat_map(of_side).filter(|path| changed.has(path)) {
-        found.note("legacy", legacys_own(&path), None, "");
+pub(super) fn of_legacy(base: &Project, imports: &[String], changed: &Changed<'_>, found: &mut Found) {
+    let Some([legacy, candidate]) = sides(base) else { return };
+    let mut own = of_side(legacy);
+    // The folder in which legacy is built holds its sources, unless the candidate or the cases are there too.
+    let scenarios = base.layers.iter().flat_map(|layer| &layer.files).map(PathBuf::from);
+    let others: Vec<_> =
+        of_side(candidate).into_iter().chain(build_folder(candidate)).chain(scenarios).collect();
+    own.extend(build_folder(legacy).filter(|folder| others.iter().all(|other| !other.starts_with(folder))));
+    own.extend(imports.iter().map(PathBuf::from));
+    own.retain(|path| changed.has(path));
+    for path in own.iter().filter(|path| !own.iter().any(|other| other != *path && other.starts_with(path))) {
+        found.note("legacy", legacys_own(path), None, "");
     }
+}
+
+/// A step that only starts a script is changed by changing that script.
+pub(super) fn of_steps(base: &Project, changed: &Changed<'_>, found: &mut Found) {
+    let candidate = base.sides.as_ref().map(|sides| &sides[Which::Candidate]);
+    let tested: Vec<_> =
+        candidate.iter().flat_map(|side| &side.command).flat_map(|word| of_word(word)).collect();
+    let of_layers = base.layers.iter().flat_map(|layer| &layer.steps);
+    for step in of_layers.chain(candidate.into_iter().flat_map(Side::steps)) {
+        for path in scripts(step).filter(|path| changed.has(path) && !tested.contains(path)) {
+            found.note("step", format!("`{}`, which a step runs, changed", path.display()), None, "");
+        }
+    }
+}
+
+/// The project's files that a step starts as commands, or gives to a shell.
+fn scripts(step: &Step) -> impl Iterator<Item = PathBuf> {
+    let commands = step.run.iter().flat_map(|script| script.split(['\n', ';', '&', '|']));
+    commands.filter_map(|command| {
+        let mut words = command.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+        let word = match words.find(|word| !word.contains('='))? {
+            "sh" | "bash" | "source" | "." => words.next()?,
+            word => Some(word).filter(|word| word.contains('/'))?,
+        };
+        let in_cwd = || plain(&Path::new(step.cwd.as_deref().unwrap_or_default()).join(word));
+        Some(mentioned(word).pop().unwrap_or_else(in_cwd))
+    })
+}
+
+/// `None` under `ref`, since legacy's paths then lead to another commit.
+fn sides(base: &Project) -> Option<&[Side; 2]> {
+    base.sides.as_ref().filter(|sides| sides[Which::Legacy].git_ref.is_none())
+}
+
+fn build_folder(side: &Side) -> Option<PathBuf> {
+    Some(plain(side.build.as_ref()?.cwd.as_ref()?.as_ref()))
 }
 
 /// The kind and the message of each change. What `files` and `fixtures` copy is part of the case itself.
 pub(super) fn of_case(base: &Project, case: &Case, changed: &Changed<'_>) -> Vec<(&'static str, String)> {
-    // Under `ref`, legacy's paths lead to another commit.
-    let Some([_, candidate]) = base.sides.as_ref().filter(|sides| sides[Which::Legacy].git_ref.is_none())
-    else {
-        return Vec::new();
-    };
+    let Some([_, candidate]) = sides(base) else { return Vec::new() };
     let mut own = BTreeSet::new();
     let mut given: BTreeSet<_> = case.setup.iter().flat_map(|script| mentioned(script)).collect();
     for run in &case.runs {

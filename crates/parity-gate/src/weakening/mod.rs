@@ -28,11 +28,15 @@ pub(crate) fn of(project: &Project) -> Option<Weakening> {
     let unknown = match definition {
         BaseDefinition::Absent => Some("the base has no config".to_owned()),
         BaseDefinition::Unreadable(reason) => Some(reason.clone()),
-        BaseDefinition::Loaded(base) => {
-            let changed = files::Changed::of(history.iter().flat_map(|history| &history.changed));
+        BaseDefinition::Loaded(base, base_files) => {
+            let changed = files::Changed::of(base_files.changed.iter());
             let pairs = cases::pairs(base, project);
             settings::compare(base, project, &mut found);
-            files::of_legacy(base, &changed, &mut found);
+            for name in &base_files.workflows {
+                found.note("workflow", format!("`{name}`, which runs the gate, changed"), None, "");
+            }
+            files::of_legacy(base, &base_files.imports, &changed, &mut found);
+            files::of_steps(base, &changed, &mut found);
             rows::compare(base, project, &pairs, &mut found);
             structure::compare(base, project, &pairs, &changed, &mut found);
             cases::compare(base, project, &pairs, &changed, &mut found);
@@ -85,7 +89,10 @@ pub(crate) fn judge(
             verdict,
             about: Subject::Run,
             name: String::new(),
-            message: format!("{what}; to allow that, give the pull request {}", weakening.remedy),
+            message: format!(
+                "{what}; to allow that, give the pull request {}; if that starts no run, run this job again",
+                weakening.remedy
+            ),
             source: weakening.changes.iter().find_map(|change| change.source.clone()),
         });
     } else if weakening.unknown.is_some() {

@@ -20,7 +20,6 @@ const PASSED_OVER: &[&str] = &[
     "corrections",
     "waivers",
     "secrets",
-    "candidate.build",
     "shadow.compare",
     "shadow.rules",
     "shadow.as",
@@ -28,8 +27,7 @@ const PASSED_OVER: &[&str] = &[
     "shadow.stdout_normalize_patterns",
 ];
 const PASSED_OVER_OF_A_SERVICE: [&str; 3] = ["rules", "ordered", "note"];
-/// Without these there is no such check at all.
-const ONLY_TIGHTEN_WHEN_NEW: [&str; 3] = ["services", "legacy", "candidate"];
+const SIDES: [&str; 2] = ["legacy", "candidate"];
 /// Limits that have no default, so that a new one only adds a check.
 const FURTHER_LIMITS: [&str; 4] = [
     "cutover.gates.figures.*.min",
@@ -78,7 +76,10 @@ pub(super) fn compare(base: &Project, project: &Project, found: &mut Found) {
             Some((old, _)) => format!("`{path}` changed from `{old}` to `{value}`"),
             None if is_among(path, &FURTHER_LIMITS) => continue,
             None if had(section) => format!("`{path}` is now `{value}`"),
-            None if ONLY_TIGHTEN_WHEN_NEW.iter().any(|key| is_within(path, key)) => continue,
+            // Without these there was no such check at all.
+            None if is_within(path, "services") || (SIDES.contains(&section) && base.sides.is_none()) => {
+                continue;
+            }
             None => format!("`{section}` was added"),
         };
         found.note(kind(path), message, config_line(project, *line).as_ref(), "");

@@ -50,6 +50,12 @@ impl Api {
         }
     }
 
+    /// The run that wrote the comment for `key`, and its Markdown.
+    pub fn comment(&self, pull_request: u64, key: &str) -> Result<Option<(Run, String)>, Error> {
+        let read = |own: &Own| Some((stamped(&own.body)?, own.body.splitn(3, '\n').nth(2)?.to_owned()));
+        Ok(self.own_comments(pull_request, key)?.first().and_then(read))
+    }
+
     /// Rewrites the comment for `key`, if there is one.
     pub fn revise_comment(
         &self,

@@ -114,6 +114,12 @@ impl Api {
         created.body["id"].as_u64().map(StatusId).ok_or_else(|| lacks("id"))
     }
 
+    /// Starts all the jobs of a workflow run again, which replaces their checks.
+    pub fn run_again(&self, run: u64) -> Result<(), Error> {
+        let route = self.route(&format!("actions/runs/{run}/rerun"));
+        self.send_with_retries(&Method::POST, &route, Some(&json!({}))).map(drop)
+    }
+
     pub fn since_status(&self, context: &str, sha: &str, StatusId(own): StatusId) -> Result<Since, Error> {
         let statuses = self.list(&format!("commits/{sha}/statuses?"))?;
         let later: Vec<_> =

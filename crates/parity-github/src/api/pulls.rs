@@ -15,9 +15,10 @@ impl Api {
         PullRequest::of(&self.get(&format!("pulls/{number}"))?.body).ok_or_else(|| lacks("head.sha"))
     }
 
-    /// Whether the label was last given after that commit became the head. A commit's own date is its author's to
-    /// choose, so the push is dated by the first check suite that GitHub made for it.
-    pub fn was_labelled_since(&self, number: u64, label: &str, head: &str) -> Result<bool, Error> {
+    /// Whether the label was last given after its head was pushed. A commit's own date is its author's to
+    /// choose, so the push is dated by the first check suite that GitHub made for it on the pull request's branch.
+    pub fn was_labelled_since_push(&self, pull: &PullRequest, label: &str) -> Result<bool, Error> {
+        let PullRequest { number, head_sha: head, branch, .. } = pull;
         let events = self.list(&format!("issues/{number}/events?"))?;
         let latest = |is_wanted: &dyn Fn(&Value) -> bool| {
             events
@@ -36,7 +37,12 @@ impl Api {
         });
         let reply = self.get(&format!("commits/{head}/check-suites?per_page=100"))?;
         let suites = reply.body["check_suites"].as_array().ok_or_else(|| lacks("check_suites"))?;
-        let pushed = suites.iter().filter_map(|suite| suite["created_at"].as_str()).min();
+        let first_on = |branch: Option<&str>| {
+            let suites = suites.iter().filter(|suite| suite["head_branch"].as_str() == branch);
+            suites.filter_map(|suite| suite["created_at"].as_str()).min()
+        };
+        // A fork's suites may name no branch.
+        let pushed = first_on(branch.as_deref()).or_else(|| first_on(None));
         // All these times are in UTC, and sort as text.
         Ok(pushed.is_some() && given > pushed.max(moved))
     }

@@ -8,6 +8,8 @@ use crate::Error;
 const COMMITTER: &str = "github-actions[bot] <41898282+github-actions[bot]@users.noreply.github.com>";
 /// Without it, Pages passes the site through Jekyll.
 const NO_JEKYLL: &str = ".nojekyll";
+/// A branch with one of these holds a site that needs Jekyll, which copies the reports as they are.
+const OF_JEKYLL: [&str; 3] = ["_config.yml", "index.md", "README.md"];
 
 pub struct Change {
     pub message: String,
@@ -36,7 +38,8 @@ impl Change {
             writeln!(stream, "D {folder}")?;
         }
         let files = self.files.iter().map(|(path, content)| (path.as_str(), &content[..]));
-        for (path, content) in files.chain((!base.has(NO_JEKYLL)).then_some((NO_JEKYLL, &[][..]))) {
+        let is_settled = base.has(NO_JEKYLL) || OF_JEKYLL.iter().any(|name| base.has(name));
+        for (path, content) in files.chain((!is_settled).then_some((NO_JEKYLL, &[][..]))) {
             writeln!(stream, "M 100644 inline {path}")?;
             write_data(&mut stream, content)?;
         }

@@ -30,7 +30,7 @@ pub struct Weakening {
 #[serde(default)]
 pub struct Loosening {
     /// `rule`, `waiver`, `known-gap`, `case`, `target`, `assertion`, `step`, `row`, `setting`, `legacy`,
-    /// `frozen` or `cassette`.
+    /// `frozen`, `cassette` or `workflow`.
     pub kind: String,
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -20,6 +20,9 @@ pub struct Entry {
     /// Whether a schedule started the branch's runs.
     #[serde(default)]
     pub nightly: bool,
+    /// Whether the pull request comes from a fork.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fork: bool,
     pub title: String,
     /// How its differences stand to the base's.
     #[serde(default)]

@@ -1,10 +1,8 @@
 name: Parity
 on:
   pull_request:
-    # A label or a review may allow a change that weakens the gate.
-    types: [opened, synchronize, reopened, labeled, unlabeled]
-  pull_request_review:
-    types: [submitted, dismissed]
+    # A label may allow a change that weakens the gate, and an edit may change the base.
+    types: [opened, synchronize, reopened, edited, labeled, unlabeled]
   merge_group:
   push:
     branches:

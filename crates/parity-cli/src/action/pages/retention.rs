@@ -6,10 +6,15 @@ use std::time::{Duration, SystemTime};
 
 use parity_render::site::Listed;
 
-const MAX_REPORTS: usize = 200;
-/// Half of what Pages allows a site.
-const MAX_BYTES: u64 = 500_000_000;
+/// Anyone can add reports from forks, so those have a share of their own. Pages allows a site 1 GB in all.
+const OWN_SHARE: Share = Share { reports: 200, bytes: 500_000_000 };
+const FORKS_SHARE: Share = Share { reports: 100, bytes: 250_000_000 };
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+struct Share {
+    reports: usize,
+    bytes: u64,
+}
 
 pub(super) struct Retention<'a> {
     /// Only this name's reports go by age, since another may be kept for longer.
@@ -28,12 +33,14 @@ impl Retention<'_> {
         listed.sort_by_cached_key(|it| {
             (!stays(it), !it.entry.nightly, Reverse(it.entry.latest.published_at.clone()))
         });
-        let (mut count, mut bytes) = (0, 0u64);
+        let (mut own, mut forks) = (OWN_SHARE, FORKS_SHARE);
         let goes = |it: &mut Listed| {
-            let is_over = count >= MAX_REPORTS || bytes.saturating_add(it.entry.bytes) > MAX_BYTES;
+            let left = if it.entry.fork { &mut forks } else { &mut own };
+            let is_over = left.reports == 0 || it.entry.bytes > left.bytes;
             let goes = !stays(it) && (is_over || self.is_outdated(it));
             if !goes {
-                (count, bytes) = (count + 1, bytes.saturating_add(it.entry.bytes));
+                left.reports = left.reports.saturating_sub(1);
+                left.bytes = left.bytes.saturating_sub(it.entry.bytes);
             }
             goes
         };

@@ -99,7 +99,12 @@ impl Update<'_> {
         };
         self.retention.name.clone_into(&mut entry.name);
         match self.context.event.clone() {
-            Event::PullRequest(pull) => Entry { pull_request: Some(pull.number), title: pull.title, ..entry },
+            Event::PullRequest(pull) => Entry {
+                pull_request: Some(pull.number),
+                fork: self.context.is_from_fork,
+                title: pull.title,
+                ..entry
+            },
             Event::Branch { name, is_nightly } => {
                 Entry { branch: Some(name.clone()), nightly: is_nightly, title: name, ..entry }
             }

@@ -61,8 +61,9 @@ pub(super) fn answer(state: &mut State, request: &Request) -> Answer {
             ))
         }
         ("GET", ["commits", sha, "check-suites"]) => {
-            let suites =
-                dated(state).filter(|(_, it)| it == sha).map(|(time, _)| json!({ "created_at": time }));
+            let suites = dated(state).filter(|(_, it)| it.starts_with(sha)).map(
+                |(time, it)| json!({ "created_at": time, "head_branch": (it != *sha).then_some("another") }),
+            );
             Ok(Response::json(200, &json!({ "check_suites": suites.collect::<Value>() })))
         }
         ("GET", ["issues", _, "events"]) => {
@@ -114,6 +115,10 @@ pub(super) fn answer(state: &mut State, request: &Request) -> Answer {
             let gone = find(&mut state.comments, id)?.clone();
             state.comments.retain(|comment| *comment != gone);
             Ok(Response { status: 204, headers: Vec::new(), body: Vec::new() })
+        }
+        ("POST", ["actions", "runs", id, "rerun"]) => {
+            state.repeated.push((*id).to_owned());
+            Ok(Response::json(201, &json!({})))
         }
         ("GET", ["pages"]) => Ok(Response::json(200, state.site.as_ref().ok_or_else(not_found)?)),
         ("GET", ["pages", "builds", "latest"]) => Ok(Response::json(

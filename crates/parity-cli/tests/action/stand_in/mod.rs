@@ -43,10 +43,13 @@ pub(crate) struct State {
     pub(crate) closed: Vec<u64>,
     /// Those of every pull request.
     pub(crate) labels: Vec<&'static str>,
-    /// What has happened to every pull request, oldest first: a label's name, `forced`, or a commit that was pushed.
+    /// What has happened to every pull request, oldest first: a label's name, `forced`, or a commit that was pushed,
+    /// which `on another branch` may follow.
     pub(crate) timeline: Vec<String>,
     /// The reviewer, the state and the commit of each, oldest first. Only a `maintainer…` may write.
     pub(crate) reviews: Vec<(&'static str, &'static str, String)>,
+    /// The ids of the workflow runs that were started again.
+    pub(crate) repeated: Vec<String>,
     pub(crate) requests: Vec<Request>,
     /// The method, a part of the path, and how many more requests to intercept.
     interceptors: Vec<(&'static str, &'static str, usize, Interceptor)>,
@@ -110,6 +113,7 @@ impl GitHub {
             labels: Vec::new(),
             timeline: Vec::new(),
             reviews: Vec::new(),
+            repeated: Vec::new(),
             requests: Vec::new(),
             interceptors: Vec::new(),
         }));

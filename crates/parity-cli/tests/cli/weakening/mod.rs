@@ -1,5 +1,8 @@
 //! A change that loosens the gate which judges it.
 
+mod base;
+mod files;
+
 use crate::inventory::HEADER;
 use crate::project::{PARITY_LAYER, Project, Run, SIDES, column};
 
@@ -52,7 +55,7 @@ fn each_way_to_hide_a_regression_is_listed_with_the_case_that_needs_it() {
     ] {
         let project = committed("").script("candidate", REGRESSED);
         let project = edited(project, "scenarios/t.yaml", "as: json", &format!("as: json, {fields}"));
-        let run = project.finish(&mut project.command(&["run", "--since", "HEAD"])).exits(0);
+        let run = project.finish(&mut project.command(&["run", "--since", "HEAD"])).exits(1);
         assert_eq!((changes(&run), relying(&run)), (vec![listed], vec!["t/price"]), "{fields}");
         run.says("1 case passes only because of it").says("gate weakened");
         assert!(project.read(".parity/summary.md").contains("1 case passes only because of it"));
@@ -65,7 +68,7 @@ fn a_new_waiver_is_listed_and_one_of_the_base_is_not() {
     let project = committed("").script("candidate", REGRESSED);
     project.run().exits(1);
     project.finish(&mut project.command(&["accept", "--reason", "Rounds up"])).exits(0);
-    let run = since_head(&project).exits(0);
+    let run = since_head(&project).exits(1);
     assert_eq!((changes(&run), relying(&run)), (vec!["a waiver was added: Rounds up"], vec!["t/price"]));
     project.commit();
     let run = since_head(&project).exits(0);
@@ -97,6 +100,8 @@ fn each_loosening_is_named() {
             "the step `true` of the layer `unit` is skipped more often",
         ),
         (config, "./legacy", "./candidate", "`legacy.command` changed from `./legacy` to `./candidate`"),
+        (config, "./candidate", "./candidate, build: 'true'", "`candidate.build` is now `true`"),
+        (config, "monitor", "weakening: warn\nmonitor", "`weakening` was added"),
         (config, "95%", "0.9", "`monitor.parity_under` changed from `95%` to `0.9`"),
         (config, "abs: 1", "abs: 2", "the rule `tolerance: $.price, abs: 2` was added or widened"),
         (rows, "F-1,,,,price,,1,both\n", "", "a row of `features.csv` was removed"),
@@ -118,7 +123,7 @@ fn each_loosening_is_named() {
         let project = committed(
             "monitor: { parity_under: 95% }\ndefaults: { rules: [{ tolerance: $.price, abs: 1 }] }",
         );
-        let run = since_head(&edited(project, file, old, new)).exits(0);
+        let run = since_head(&edited(project, file, old, new)).exits(1);
         assert_eq!((changes(&run), relying(&run)), (vec![listed], vec![]), "{new}");
     }
 }
@@ -258,17 +263,7 @@ fn a_renamed_case_keeps_its_rows_and_waivers_but_may_leave_the_baseline() {
     let project = edited(project, "scenarios/t.yaml", "name: price", "name: cost");
     let project =
         edited(edited(project, "features.csv", "price", "cost"), "parity-waivers.yaml", "t/price", "t/cost");
-    assert_eq!(changes(&since_head(&project).exits(0)), ["a case was renamed out of the cutover's baseline"]);
-}
-
-#[test]
-fn moving_a_config_that_blocks_does_not_escape_it() {
-    for (policy, code) in [("weakening: block", 3), ("weakening: warn", 0)] {
-        let project = committed(policy);
-        project.git(&["mv", "parity.yaml", "gate.yaml"]);
-        let run = project.run_with(&["--config", "gate.yaml", "--since", "HEAD"]).exits(code);
-        assert_eq!(run.stdout.contains("`parity.yaml` was moved or removed"), code == 3);
-    }
+    assert_eq!(changes(&since_head(&project).exits(1)), ["a case was renamed out of the cutover's baseline"]);
 }
 
 #[test]
@@ -279,7 +274,7 @@ fn freezing_again_is_a_change() {
     let project = project.script("candidate", REGRESSED);
     std::fs::remove_file(project.path("parity-frozen/t/price.yaml")).unwrap();
     project.finish(&mut project.command(&["freeze", "--from", "candidate"])).exits(0);
-    let run = since_head(&project).exits(0);
+    let run = since_head(&project).exits(1);
     assert_eq!(changes(&run), ["legacy's frozen result was added, changed or removed"]);
     assert_eq!(run.report["weakening"]["changes"][0]["affects"], serde_json::json!(["t/price"]));
 }
@@ -289,7 +284,7 @@ fn the_bases_config_decides_whether_it_blocks_and_what_allows_it() {
     let with = |project: &Project, name: &str, value: &str| {
         project.finish(project.command(&["run", "--no-book", "--since", "HEAD"]).env(name, value))
     };
-    let project = edited(committed("weakening: block"), "parity.yaml", "weakening: block", "");
+    let project = edited(committed("weakening: block"), "parity.yaml", "weakening: block", "weakening: warn");
     since_head(&project).exits(1).says("the label `allow-weakening` or an approving review");
     with(&project, "PARITY_LABELS", "bug,allow").exits(1);
     with(&project, "PARITY_LABELS", "bug, Allow-Weakening").exits(0).says("allowed by the label");
@@ -299,20 +294,8 @@ fn the_bases_config_decides_whether_it_blocks_and_what_allows_it() {
     let project = edited(project, "parity.yaml", "label: false", "label: mine");
     with(&project, "PARITY_LABELS", "mine,allow-weakening").exits(1);
 
-    let project = edited(committed(""), "parity.yaml", STEP, "");
-    since_head(&edited(project, "parity.yaml", "inventory:", "weakening: block\ninventory:")).exits(0);
-}
-
-#[test]
-fn a_base_without_a_config_warns_and_an_unreadable_one_that_blocks_is_unproven() {
-    let project = Project::empty().file("README", "");
-    project.commit();
-    let project = project.script("legacy", "").script("candidate", "").config("weakening: block").case("");
-    since_head(&project).exits(0).says("the base has no config");
-
-    let project = project.cases("cases: []");
-    project.commit();
-    since_head(&project.case("")).exits(3).says("scenarios/t.yaml:1");
+    let project = edited(committed("weakening: warn"), "parity.yaml", STEP, "");
+    since_head(&edited(project, "parity.yaml", "warn", "block")).exits(0).says("weakened by 1 change");
 }
 
 #[test]
