@@ -54,7 +54,8 @@ fn standing(api: &Api, pull: &PullRequest, label: String) -> Result<Vec<String>,
 }
 
 fn known(what: &str, answer: Option<Result<Vec<String>, Error>>) -> Vec<String> {
-    let unread = |error: &Error| log::warning(&format!("cannot read the pull request's {what}: {error}"));
+    // This is no warning, since most pull requests need nothing allowed, and the others fail.
+    let unread = |error: &Error| log::info(&format!("cannot read the pull request's {what}: {error}"));
     answer.and_then(|answer| answer.inspect_err(unread).ok()).unwrap_or_default()
 }
 

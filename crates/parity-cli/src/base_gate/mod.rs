@@ -6,8 +6,10 @@ mod links;
 mod policy;
 mod workflows;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use parity_github::runner;
+use parity_model::paths;
 use parity_model::project::{Project, Request};
 use parity_model::weakening::{Approvals, BaseDefinition, BaseFiles, BaseGate, Policy};
 
@@ -27,6 +29,9 @@ pub(crate) fn attach(
 ) -> Option<Checkout> {
     let (config, mut files) = (project.config_file.as_ref()?, None);
     let (policy, definition) = match project.history.as_ref()? {
+        Err(reason) if !may_be_the_checkout(&project.root) => {
+            (Policy::WARN, BaseDefinition::Unreadable(reason.clone()))
+        }
         // The change's own config has no say, since that may be the very thing that it loosens.
         Err(reason) => (Policy::default(), BaseDefinition::Unreadable(reason.clone())),
         Ok(history) => match policy(&project.root, &history.base, config) {
@@ -45,6 +50,13 @@ pub(crate) fn attach(
     let approvals = given.cloned().unwrap_or_else(approvals);
     project.base = Some(BaseGate { policy, definition, approvals });
     files
+}
+
+/// A job may also run parity on a project of its own making, which is no part of the pull request.
+fn may_be_the_checkout(root: &Path) -> bool {
+    let workspace =
+        runner::variable("GITHUB_WORKSPACE").and_then(|path| Path::new(&path).canonicalize().ok());
+    paths::repository(root).join(".git").exists() || workspace.is_some_and(|path| root.starts_with(path))
 }
 
 fn define(files: &Checkout, base: Project) -> BaseDefinition {

@@ -88,7 +88,7 @@ pub(crate) fn image_from(dockerfile: &str, tag: &'static str) -> &'static str {
 fn assert_gates(name: &str, workflow: &str, first_step: &str) {
     // act names its containers after the workflow, and the tests run side by side.
     let workflow = workflow.replacen("name: Parity", &format!("name: {name}"), 1) + SHOW_OUTPUTS;
-    let mut job = Job::new(&[
+    let mut job = Job::on_base(&[
         (".github/workflows/parity.yml", &workflow),
         ("parity.yaml", &config_with_step(first_step)),
     ]);

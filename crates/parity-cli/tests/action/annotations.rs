@@ -46,7 +46,7 @@ fn a_test_is_found_however_its_runner_names_the_file() {
     ];
     let junit = format!("<testsuite>{}</testsuite>", cases.concat());
     let config = config_with_step("cp results out.xml\nreports: out.xml");
-    let job = Job::new(&[
+    let job = Job::on_base(&[
         FAITHFUL,
         ("parity.yaml", &config),
         ("results", &junit),

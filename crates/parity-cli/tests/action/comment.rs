@@ -95,7 +95,7 @@ fn any_token_finds_its_own_while_graphql_is_down() {
 fn a_commits_id_in_plain_text_is_code_and_so_no_link() {
     let step = config_with_step("\"true\"")
         .replace("name: static", "name: since 0a1b2c3 (@4d5e6f7a), 1234567 defaced");
-    let job = Job::new(&[FAITHFUL, ("parity.yaml", &step)]);
+    let job = Job::on_base(&[FAITHFUL, ("parity.yaml", &step)]);
     without_pages(&job).run().exits(0);
     assert_has(
         &job.github.only_comment(),

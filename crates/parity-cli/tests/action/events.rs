@@ -89,7 +89,7 @@ fn a_reviews_run_skips_nothing_that_the_pull_requests_own_runs() {
     let config = format!(
         "{CONFIG}  - {{ name: more, skip: {{ unless_event: pull_request }}, steps: [run: exit 1] }}\n"
     );
-    let job = Job::new(&[FAITHFUL, ("parity.yaml", &config)]);
+    let job = Job::on_base(&[FAITHFUL, ("parity.yaml", &config)]);
     job.action().on("pull_request_review", job.payload()).run().exits(1);
 }
 
@@ -114,7 +114,7 @@ fn an_older_run_that_posts_last_leaves_the_gate_as_the_newer_one_set_it() {
 fn a_run_that_another_has_overtaken_neither_passes_nor_cancels_its_status() {
     let step =
         config_with_step("touch $TURN.began; until [ -e $TURN.go ]; do sleep 0.05; done; [ $TURN != bad ]");
-    let job = Job::new(&[FAITHFUL, ("parity.yaml", &step)]);
+    let job = Job::on_base(&[FAITHFUL, ("parity.yaml", &step)]);
     // Each has its own runner, as two runs on one commit do.
     let start = |turn: &str| {
         let clone = job.root.path().join(turn);

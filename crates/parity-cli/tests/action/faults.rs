@@ -168,13 +168,13 @@ fn the_api_and_git_go_through_the_runners_proxy() {
 }
 
 #[test]
-fn a_usual_run_makes_at_most_twelve_requests() {
+fn a_usual_run_makes_at_most_fourteen_requests() {
     for (candidate, code) in [(FAITHFUL, 0), (BROKEN, 1)] {
         let job = Job::new(&[candidate]);
         for step in [job.on_push("main"), job.action(), job.action()] {
             job.github.state().requests.clear();
             step.run().exits(code).is_quiet();
-            assert!(job.github.api_requests().len() <= 12, "{:#?}", job.github.api_requests());
+            assert!(job.github.api_requests().len() <= 14, "{:#?}", job.github.api_requests());
         }
     }
 }

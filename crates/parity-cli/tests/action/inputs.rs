@@ -6,7 +6,11 @@ use crate::stand_in::git;
 #[test]
 fn a_bad_one_fails_the_gate_before_anything_runs() {
     for (input, values, fix) in [
-        ("mode", &["cut-over", "RUN", "a\n::add-mask::b"][..], "`run`, `install`, `publish` or `cutover`"),
+        (
+            "mode",
+            &["cut-over", "RUN", "a\n::add-mask::b"][..],
+            "`run`, `install`, `publish`, `review` or `cutover`",
+        ),
         ("pages-dir", &["..", "a/../../b", "/etc", ".", ".git", "a//b", "a b", "-a"], "use letters"),
         ("pages-branch", &["--force", "a:b", "+main", "a..b", "a.lock"], "use letters"),
         ("pages-public", &["yes"], "`true` or `false`"),

@@ -87,6 +87,19 @@ impl Job {
         job
     }
 
+    /// The same, but `files` are the base's too, so that they do not count as weakening its gate.
+    pub(crate) fn on_base(files: &[(&str, &str)]) -> Self {
+        let mut job = Self::new(files);
+        job.land();
+        job.push(&[]);
+        job
+    }
+
+    /// Makes the head the base of the pull request's next push.
+    pub(crate) fn land(&mut self) {
+        self.git(&["push", "origin", &format!("{}:refs/heads/main", self.head)]);
+    }
+
     /// Another pull request in the same repository, on a runner of its own.
     pub(crate) fn beside(&self, number: u64, files: &[(&str, &str)]) -> Self {
         let mut job = Self::in_folder(Arc::clone(&self.github), tempfile::tempdir().unwrap(), number);

@@ -43,7 +43,7 @@ fn install_puts_parity_on_the_path_and_posts_nothing() {
     let run = Command::new(folder.join("parity")).arg("run").current_dir(&job.workspace).output().unwrap();
     assert_eq!(run.status.code(), Some(1));
     assert_eq!(job.git(&["status", "--porcelain"]), "");
-    assert!(job.github.state().requests.is_empty());
+    assert!(job.github.api_requests().iter().all(|request| request.method == "GET"));
 }
 
 #[test]

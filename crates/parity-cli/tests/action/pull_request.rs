@@ -81,7 +81,7 @@ fn enterprise_server_has_its_api_under_a_path() {
 
 #[test]
 fn unproven_blocks_like_a_failure() {
-    let job = Job::new(&[
+    let job = Job::on_base(&[
         FAITHFUL,
         ("parity.yaml", &config_with_step("no-such-linter").replace("inventory:", "x-inventory:")),
     ]);
@@ -147,7 +147,7 @@ fn two_names_keep_apart() {
 fn a_tested_program_gets_no_token_and_issues_no_command() {
     let noisy = format!("echo {TOKEN}; echo '::error::forged'; echo 'a ##[error]forged'; env; exit 1\n");
     for config in [config_with_step("sh candidate.sh"), config_with_step("\"true\"")] {
-        let job = Job::new(&[("candidate.sh", &noisy), ("parity.yaml", &config)]);
+        let job = Job::on_base(&[("candidate.sh", &noisy), ("parity.yaml", &config)]);
         let ended = job.action().run().exits(1);
         assert_has(&ended.log, "forged");
         ended.is_quiet();

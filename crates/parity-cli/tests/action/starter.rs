@@ -35,6 +35,9 @@ fn copy_example(workspace: &Path) {
 fn the_workflow_that_init_writes_passes() {
     let mut job = Job::new(&[]);
     job.git(&["rm", "-r", "."]);
+    job.git(&["commit", "-m", "Begin with no gate"]);
+    job.head = job.git(&["rev-parse", "HEAD"]);
+    job.land();
     copy_example(&job.workspace);
     assert_eq!(job.parity(&["init"]), 0);
     job.git(&["add", "--all"]);

@@ -11,11 +11,6 @@ const LABEL: &str = "allow-weakening";
 const HIDING: &str = "defaults: { rules: [{ match: nobody, replace: world }] }\n";
 
 impl Job {
-    /// Makes what is checked out the base of a pull request that has no changes yet.
-    fn land(&mut self) {
-        self.git(&["push", "origin", &format!("{}:refs/heads/main", self.head)]);
-    }
-
     /// Its `origin` leads nowhere, so that only the token can fetch more.
     pub(crate) fn clone_shallow(&self, commit: &str) {
         fs::remove_dir_all(self.workspace.join(".git")).unwrap();

@@ -17,7 +17,7 @@ fn job(cases: &str) -> Job {
         .replace("./legacy.sh] }", &format!("./legacy.sh], image: {DEBIAN}, probe: '! command -v git' }}"))
         .replace("inventory:", "x-inventory:");
     let evaluates = "eval \"$1\"\n";
-    Job::new(&[
+    Job::on_base(&[
         ("parity.yaml", &config),
         ("legacy.sh", evaluates),
         ("candidate.sh", evaluates),

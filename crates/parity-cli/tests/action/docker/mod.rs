@@ -115,7 +115,7 @@ fn assert_user_owns(folder: &Path) {
 #[test]
 #[ignore = "needs Docker"]
 fn a_failing_push_and_then_a_fixed_one_with_a_sibling_container() {
-    let mut job = Job::new(&[BROKEN, ("parity.yaml", &config_with_step(SIBLING_STEP))]);
+    let mut job = Job::on_base(&[BROKEN, ("parity.yaml", &config_with_step(SIBLING_STEP))]);
     fail_then_fix(&mut job, |step| {
         let workspace = step.job.workspace.clone();
         let ended = in_container(step).wait();

@@ -64,10 +64,18 @@ fn a_change_cannot_waive_a_base_that_is_not_in_the_clone() {
     let project = committed("weakening: warn");
     let mut run = project.command(&["run", "--no-book"]);
     run.env("GITHUB_EVENT_NAME", "pull_request").env("GITHUB_BASE_REF", "main");
-    project
-        .finish(run.env_remove("PARITY_LABELS").env_remove("PARITY_APPROVERS"))
-        .exits(3)
-        .says("fetch-depth: 0");
+    project.finish(&mut run).exits(3).says("fetch-depth: 0");
+}
+
+#[test]
+fn a_project_that_is_in_no_clone_is_the_pull_requests_only_in_the_workspace() {
+    let (project, elsewhere) = (committed(""), Project::empty());
+    std::fs::remove_dir_all(project.path(".git")).unwrap();
+    for (workspace, code) in [(&elsewhere, 0), (&project, 3)] {
+        let mut run = project.command(&["run", "--no-book"]);
+        run.env("GITHUB_EVENT_NAME", "pull_request").env("GITHUB_BASE_REF", "main");
+        project.finish(run.env("GITHUB_WORKSPACE", workspace.root())).exits(code).says("was not compared");
+    }
 }
 
 #[test]
