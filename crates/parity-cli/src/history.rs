@@ -41,7 +41,8 @@ pub(crate) fn pull_request_base(root: &Path, fetch: &dyn Fn(&[&str])) -> Option<
     let commit = |name: &str| git(root, &["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")]);
     let head = commit("HEAD").unwrap_or_default();
     let is_merge_ref = env::var("GITHUB_REF").is_ok_and(|name| name.ends_with("/merge"))
-        && env::var("GITHUB_SHA").is_ok_and(|sha| sha == head);
+        && env::var("GITHUB_SHA").is_ok_and(|sha| sha == head)
+        && !PullRequest::of_this_event().is_some_and(|pull| pull.has_new_base);
     let tracking = format!("refs/remotes/origin/{branch}");
     let base = match &parents(root, "HEAD")[..] {
         // GitHub tests a merge into the base, so one more commit is enough.
@@ -81,7 +82,7 @@ fn history(root: &Path, base: String, inventory: Option<&str>) -> Option<History
 }
 
 /// The project may be one folder of a repository, and watch another.
-fn from_root(root: &Path, path: &Path) -> String {
+pub(crate) fn from_root(root: &Path, path: &Path) -> String {
     let shared = root.ancestors().enumerate().find(|(_, folder)| path.starts_with(folder));
     shared.map(|(up, folder)| "../".repeat(up) + &paths::relative(folder, path)).unwrap_or_default()
 }

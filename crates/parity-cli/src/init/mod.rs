@@ -51,8 +51,9 @@ pub(crate) fn init(arguments: InitArgs) -> Result<Exit, Failure> {
     // A gate that works needs no more files of its own.
     if exists(Path::new(CONFIG)) && load().is_ok() {
         say("kept", CONFIG);
-        let workflow = Workflow::here();
-        create(&workflow.path(), &workflow.text(&package::discover()?.iter().collect::<Vec<_>>(), true))?;
+        for (path, text) in Workflow::here().files(&package::discover()?.iter().collect::<Vec<_>>(), true) {
+            create(&path, &text)?;
+        }
         return Ok(Exit::Pass);
     }
     let pair = Pair::choose([arguments.legacy, arguments.candidate])?;
@@ -65,7 +66,9 @@ pub(crate) fn init(arguments: InitArgs) -> Result<Exit, Failure> {
         create(&path, &format!("{MODELINE}../{SCENARIO_SCHEMA}\n{text}"))?;
     }
     create(Path::new(starter.inventory), &starter.inventory_text(&pair))?;
-    create(&workflow.path(), &workflow.text(&pair.packages(), pair.needs_history()))?;
+    for (path, text) in workflow.files(&pair.packages(), pair.needs_history()) {
+        create(&path, &text)?;
+    }
     create(Path::new(CONFIG_SCHEMA), &schema::config())?;
     create(Path::new(SCENARIO_SCHEMA), &schema::scenarios())?;
     load()?;

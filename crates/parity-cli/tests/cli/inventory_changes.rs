@@ -10,7 +10,7 @@ const ROWS: &str = "F-1,,,src/a.py:3,only,,1,parity-verified\nF-2,,,src/b.py,onl
 
 fn watching(if_unchanged: &str) -> Project {
     let config = format!(
-        "inventory: {{ path: features.csv, due_phases: 1, watch: src/, if_unchanged: {if_unchanged} }}"
+        "inventory: {{ path: features.csv, due_phases: 1, watch: src/, if_unchanged: {if_unchanged} }}\nweakening: warn"
     );
     let project = Project::twins("").config(&config).file("features.csv", format!("{HEADER}\n{ROWS}"));
     let project =
@@ -99,7 +99,7 @@ fn merged_shards_judge_the_tables_as_one_run_does() {
     let project = with_a_nightly_layer("{ unless_event: schedule }");
     let config = project.read("parity.yaml").replace("features.csv", "{ path: features.csv, watch: legacy }");
     let project = project
-        .file("parity.yaml", config + "\ncorrections: bugs.csv")
+        .file("parity.yaml", config + "\ncorrections: bugs.csv\nweakening: warn")
         .file("bugs.csv", "id,test_id\nB-1,brief");
     let project = project.cases("cases:\n  - name: quick\n  - { name: long, skip: { unless_event: schedule } }\n  - { name: brief, proves: F-1 }\n  - name: last");
     project.commit();

@@ -104,6 +104,8 @@ impl Project {
         command
             .env_remove("GITHUB_ACTIONS")
             .env_remove("GITHUB_EVENT_NAME")
+            .env_remove("PARITY_LABELS")
+            .env_remove("PARITY_APPROVERS")
             .env_remove("CLICOLOR_FORCE")
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

@@ -6,7 +6,12 @@ use crate::example::copy_of;
 use crate::init::parity;
 use crate::project::{Project, Run, column};
 
-const WRITTEN_BY_INIT: [&str; 3] = ["parity.yaml", "scenarios/tier1.yaml", ".github/workflows/parity.yml"];
+const WRITTEN_BY_INIT: [&str; 4] = [
+    "parity.yaml",
+    "scenarios/tier1.yaml",
+    ".github/workflows/parity.yml",
+    ".github/workflows/review-parity.yml",
+];
 const WAIVERS: &str = "parity-waivers.yaml";
 
 #[test]

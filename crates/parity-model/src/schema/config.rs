@@ -115,7 +115,7 @@ fn audit() -> Value {
 fn weakening() -> Value {
     let mode = || choice(["warn", "block"]);
     let keys = [
-        ("mode!", mode(), "`block` fails the gate until a label or a review allows the change."),
+        ("mode", mode(), "`block`, the default, fails the gate until a label or a review allows the change."),
         ("label", text(), "The label that allows it, or `false`; by default `allow-weakening`."),
         ("review", flag(), "Whether an approving review allows it."),
     ];

@@ -168,8 +168,9 @@ fn the_workflow_runs_again_on_what_allows_a_weaker_gate() {
     let events = |yaml: &str| serde_yaml::from_str::<serde_json::Value>(yaml).unwrap()["on"].clone();
     let manual = crate::manual::blocks("yaml").into_iter().find(|yaml| yaml.contains("unlabeled")).unwrap();
     let (written, wanted) = (events(&project.read(WORKFLOW)), events(&manual));
-    for event in ["pull_request", "pull_request_review"] {
-        assert!(written[event]["types"].is_array() && written[event] == wanted[event], "{written}");
-    }
+    assert_eq!(written["pull_request"], wanted["pull_request"]);
+    let manual =
+        crate::manual::blocks("yaml").into_iter().find(|yaml| yaml.contains("mode: review")).unwrap();
+    assert_eq!(events(&project.read(".github/workflows/review-parity.yml")), events(&manual));
     assert_eq!(written["push"]["branches"][0], "trunk");
 }
