@@ -43,7 +43,8 @@ fn release() -> Project {
     project.git(&["add", "."]);
     let tree = project.git(&["write-tree"]);
     let person = "Test <test@example.com> 1700000000 +0000";
-    let project = project.file(".git/made", format!("tree {tree}author {person}\ncommitter {person}\n\nAll\n"));
+    let project =
+        project.file(".git/made", format!("tree {tree}author {person}\ncommitter {person}\n\nAll\n"));
     let commit = project.git(&["hash-object", "-t", "commit", "-w", ".git/made"]);
     assert_eq!(commit.trim(), stored_json(RECEIPT)["commit"], "the stored project was edited");
     project.git(&["update-ref", "HEAD", commit.trim()]);
@@ -86,7 +87,8 @@ fn assert_as_then(run: Run) -> Run {
     let then = stored_json(REPORT);
     assert_eq!(column(&run.report["cases"], "id"), column(&then["cases"], "id"), "{}", run.stderr);
     let cases = run.report["cases"].as_array().unwrap().iter().zip(then["cases"].as_array().unwrap());
-    let changed = cases.filter(|(now, then)| now["status"] != then["status"] || digests(now) != digests(then));
+    let changed =
+        cases.filter(|(now, then)| now["status"] != then["status"] || digests(now) != digests(then));
     let changed = changed.map(|(now, _)| {
         let listed = now["differences"].as_array().into_iter().flatten();
         let open = describe(&listed.filter(|it| it["waived"] != true).take(10).cloned().collect());
@@ -135,7 +137,9 @@ fn the_reports_open_whole_and_serve_as_a_base() {
     parity(&project, &["book"], &[REPORT]).exits(0);
     let page = project.read(".parity/book/index.html");
     assert!(page.contains("30 waived") && !page.contains("Other fields"), "{page}");
-    parity(&project, &["run", "--no-book", "--live", "--base"], &[REPORT]).exits(0).says("0 new, 0 changed, 0 fixed");
+    parity(&project, &["run", "--no-book", "--live", "--base"], &[REPORT])
+        .exits(0)
+        .says("0 new, 0 changed, 0 fixed");
 }
 
 #[test]

@@ -1,17 +1,15 @@
 //! Aligns two sequences, so that one lost item is one difference and not a cascade.
 
+mod shared;
+
 use std::hash::Hash;
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
-use similar::{Algorithm, DiffTag};
 
 use super::judge::Judge;
 use super::list::List;
 
-/// After this, what is left is aligned coarsely. That changes the explanation and never the verdict.
-const PATIENCE: Duration = Duration::from_secs(2);
 /// How many items are passed over, on both sides together, in search of the next equal pair.
 const LOOK_AHEAD: usize = 64;
 
@@ -29,14 +27,7 @@ pub(crate) fn unequal_runs<T: Eq + Hash>(old: &[T], new: &[T]) -> Runs {
     });
     let [old_items, new_items] = [(old, &old_places), (new, &new_places)]
         .map(|(items, places)| places.iter().map(|place| &items[*place]).collect::<Vec<_>>());
-    let ops = similar::capture_diff_slices_deadline(
-        Algorithm::Myers,
-        &old_items,
-        &new_items,
-        Instant::now().checked_add(PATIENCE),
-    );
-    let shared =
-        ops.iter().filter(|op| op.tag() == DiffTag::Equal).flat_map(|op| op.old_range().zip(op.new_range()));
+    let shared = shared::pairs(&old_items, &new_items).into_iter();
     let mut pairs: Vec<_> = shared.map(|(old, new)| (old_places[old], new_places[new])).collect();
     if pairs.len() < old.len() {
         pairs = as_subsequence(old.len(), new.len(), |left, right| old[left] == new[right]).unwrap_or(pairs);
