@@ -1,7 +1,8 @@
 //! `parity accept`.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use parity_gate::accept::{self, Plan};
@@ -11,11 +12,11 @@ use parity_model::waivers::{self, NewWaiver, Waivers};
 use parity_model::{Diagnostic, count, files, suggest};
 use parity_render::visible;
 
-use crate::earlier;
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::project_args::{filled, out_folder};
 use crate::terminal::Fenced;
+use crate::{earlier, lock};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -64,34 +65,33 @@ fn class(text: &str) -> Result<WaiverClass, &'static str> {
 pub(crate) fn accept(arguments: &AcceptArgs) -> Result<Exit, Failure> {
     let today = waivers::day_of(SystemTime::now());
     let expires = arguments.expires.as_deref().map(waivers::date).transpose()?;
-    let waivers = project::load_waivers(arguments.config.as_deref())?;
+    let file = project::load_waivers(arguments.config.as_deref())?.path;
     let report = earlier::last_run(&out_folder(arguments.out.as_deref(), arguments.config.as_deref()))?;
+    file.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(&file, &error))?;
+    let _lock = lock::folder_of(&file)?;
+    // Another `accept` may have changed them before the lock was free.
+    let waivers = project::load_waivers(arguments.config.as_deref())?;
     let Plan { accepted, replaced, refused } = if arguments.reason.is_some() {
         plan(arguments, &report, &waivers, &today)?
     } else {
         Plan::default()
     };
     let mut pruned = if arguments.prune { accept::stale(&report, &waivers) } else { Vec::new() };
-    pruned.retain(|waiver| !replaced.contains(waiver));
+    let is_replaced: HashSet<_> = replaced.iter().map(|waiver| (&waiver.case, &waiver.digest)).collect();
+    pruned.retain(|waiver| !is_replaced.contains(&(&waiver.case, &waiver.digest)));
+    // The values are only for the reviewer, so together they get a quarter of the room that the file has left.
+    let value_bytes = waivers.room() / 4 / (2 * accepted.len()).max(1);
     let added: Vec<_> = accepted
         .iter()
         .map(|(case, difference)| {
             let renewed =
                 waivers.of_case(&case.id).find(|waiver| difference.digest.as_ref() == Some(&waiver.digest));
-            new_waiver(arguments, expires.as_deref(), renewed, case, difference)
+            new_waiver(arguments, expires.as_deref(), renewed, (case, difference), value_bytes)
         })
         .collect();
     if added.len() + pruned.len() > 0 {
         let text = waivers.edited(&[&replaced[..], &pruned].concat(), &added)?;
-        waivers.save(&text).map_err(|error| {
-            let cause = Diagnostic::new(format!("cannot write the waivers: {}", files::describe(&error)));
-            Failure {
-                exit: Exit::Unproven,
-                diagnostics: vec![
-                    cause.in_file(&waivers.path).help("make room there; the file is as it was"),
-                ],
-            }
-        })?;
+        waivers.save(&text).map_err(|error| unwritable(&file, &error))?;
     }
 
     let mut stdout = Fenced::new(anstream::stdout());
@@ -130,6 +130,17 @@ pub(crate) fn accept(arguments: &AcceptArgs) -> Result<Exit, Failure> {
     Ok(if refused.is_empty() { Exit::Pass } else { Exit::Fail })
 }
 
+fn unwritable(file: &Path, error: &io::Error) -> Failure {
+    let cause = Diagnostic::new(format!("cannot write the waivers: {}", files::describe(error)));
+    let help = match error.kind() {
+        io::ErrorKind::InvalidData => {
+            "give a shorter reason, or write a rule for what the differences have in common; the file is as it was"
+        }
+        _ => "make room there; the file is as it was",
+    };
+    Failure { exit: Exit::Unproven, diagnostics: vec![cause.in_file(file).help(help)] }
+}
+
 fn plan<'a>(
     arguments: &AcceptArgs,
     report: &'a Report,
@@ -163,16 +174,16 @@ fn new_waiver<'a>(
     arguments: &'a AcceptArgs,
     expires: Option<&'a str>,
     renewed: Option<&'a WaiverReport>,
-    case: &'a CaseReport,
-    difference: &'a Difference,
+    (case, difference): (&'a CaseReport, &'a Difference),
+    value_bytes: usize,
 ) -> NewWaiver<'a> {
     let [legacy, candidate] = difference.values().map(|value| {
         let shown = value?
             .utf8_chunks()
             .map(|chunk| visible_value(chunk.valid()) + &chunk.invalid().escape_ascii().to_string())
             .collect::<String>();
-        let more = if shown.chars().count() > MAX_SHOWN_CHARACTERS { "…" } else { "" };
-        Some(format!("{shown:.MAX_SHOWN_CHARACTERS$}{more}"))
+        let start = format!("{:.MAX_SHOWN_CHARACTERS$}", &shown[..shown.floor_char_boundary(value_bytes)]);
+        Some(if start.len() < shown.len() { start + "…" } else { start })
     });
     NewWaiver {
         case: &case.id,

@@ -10,6 +10,7 @@ use parity_render::visible;
 
 use crate::exit::Exit;
 use crate::failure::Failure;
+use crate::lock;
 use crate::outputs::BOOK;
 use crate::terminal::{self, Fenced};
 
@@ -59,9 +60,9 @@ impl Publication<'_> {
         let write = |(name, text): &(&str, &str)| {
             write_atomically(&folder.join(name), |file| file.write_all(text.as_bytes()))
         };
-        create_ignored(folder)
-            .and_then(|()| self.files.iter().try_for_each(write))
-            .map_err(|error| describe(&error))?;
+        let _lock =
+            create_ignored(folder).and_then(|()| lock::folder(folder)).map_err(|error| describe(&error))?;
+        self.files.iter().try_for_each(write).map_err(|error| describe(&error))?;
         production::write_book(self.documents, &folder.join(BOOK)).map_err(|error| error.to_string())
     }
 }

@@ -19,6 +19,7 @@ pub mod scenario;
 pub mod schema;
 pub mod shadow;
 pub mod store;
+pub mod temporary;
 mod values;
 pub mod waivers;
 pub mod weakening;

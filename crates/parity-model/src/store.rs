@@ -1,17 +1,39 @@
-//! A folder of the project in which parity keeps one file for each case.
+//! Writes the files that parity reads again, and keeps the folders that have one of them for each case.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use parity_diff::Identity;
 use walkdir::WalkDir;
 
+use crate::temporary::TemporaryFolder;
 use crate::{Diagnostic, files, paths};
 
 const MAX_NAME_BYTES: usize = 100;
 
+/// Replaces `path` with what `write` produces, but only once `read`, which is how parity opens such a file, has
+/// opened a draft of it. Otherwise the file stays as it was, and a refusal is of the kind `InvalidData`.
+pub fn replace<T>(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    read: impl FnOnce(&Path) -> Result<T, Diagnostic>,
+) -> io::Result<()> {
+    let drafts = TemporaryFolder::new(&path.with_file_name("."), ".parity-")?;
+    let draft = drafts.path().join("draft");
+    files::write_atomically(&draft, write)?;
+    read(&draft).map_err(|refusal| {
+        let cause = format!("parity would refuse to read it: {}", refusal.message);
+        io::Error::new(io::ErrorKind::InvalidData, cause)
+    })?;
+    if let Some(old) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
+        fs::set_permissions(&draft, old.permissions())?;
+    }
+    fs::rename(draft, path)
+}
+
+/// A folder of the project in which parity keeps one file for each case.
 #[derive(Debug, Clone, Default)]
 pub struct Store {
     pub folder: PathBuf,
@@ -40,13 +62,15 @@ impl Store {
 
     /// Replaces the case's file whole, or leaves it as it was.
     pub(crate) fn write(&self, id: &str, text: &str, limit: u64) -> Result<(), String> {
-        if text.len() as u64 > limit {
-            return Err(too_large(limit));
-        }
         let path = self.folder.join(file_of(id));
+        let write = |file: &mut dyn Write| file.write_all(text.as_bytes());
         let made = fs::create_dir_all(path.parent().unwrap_or(&self.folder));
-        made.and_then(|()| files::write_atomically(&path, |file| file.write_all(text.as_bytes())))
-            .map_err(|error| format!("`{}` cannot be written: {}", self.name_of(id), files::describe(&error)))
+        made.and_then(|()| replace(&path, write, |draft| files::read_limited(draft, limit))).map_err(
+            |error| match error.kind() {
+                io::ErrorKind::InvalidData => too_large(limit),
+                _ => format!("`{}` cannot be written: {}", self.name_of(id), files::describe(&error)),
+            },
+        )
     }
 
     /// Removes the files that begin with `heading` and are of none of these cases, and returns their names.

@@ -19,7 +19,7 @@ pub mod weakening;
 mod widgets;
 pub mod words;
 
-pub use book::folder::{is_replaceable_by_book, replace as replace_book};
+pub use book::folder::{is_replaceable_by_book, remove as remove_book, replace as replace_book};
 pub use book::{Files, write_book};
 pub use junit::write_junit;
 pub use summary::{summary, without_link};

@@ -14,6 +14,7 @@ use walkdir::WalkDir;
 use super::say;
 use crate::exit::Exit;
 use crate::failure::Failure;
+use crate::lock;
 use crate::outputs::REPORT;
 use crate::project_args::out_folder;
 use crate::terminal::Terminal;
@@ -57,6 +58,7 @@ pub(super) fn draft(arguments: &DraftArgs, cancel: &Cancel) -> Result<Exit, Fail
     let (project, configured) = project::load_for_draft(&request)?;
     let beside_config = arguments.config.as_deref().unwrap_or(Path::new("")).with_file_name(DEFAULT_FILE);
     let file = arguments.to.clone().or(configured.clone()).unwrap_or(beside_config);
+    let _lock = lock::folder_of(&file)?;
     let sheet = Sheet::open(&file)?;
     let last_run =
         Some(out_folder(None, arguments.config.as_deref())).filter(|folder| folder.join(REPORT).exists());

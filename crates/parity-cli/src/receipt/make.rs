@@ -12,7 +12,7 @@ use parity_model::cutover::{Build, checklist, plain_name};
 use parity_model::files::{self, describe, write_atomically};
 use parity_model::project::Project;
 use parity_model::scenario::Ending;
-use parity_model::{Diagnostic, suggest};
+use parity_model::{Diagnostic, store, suggest};
 use parity_runner::shadow::Artifact;
 use parity_runner::{Cancel, Event};
 
@@ -23,7 +23,7 @@ use crate::cutover::release::ReleaseArgs;
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::terminal::Terminal;
-use crate::{checkout, project_args, publication, signals};
+use crate::{checkout, lock, project_args, publication, signals};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct MakeArgs {
@@ -91,6 +91,7 @@ pub(super) fn make(arguments: &MakeArgs) -> Result<Exit, Failure> {
     };
     publication::create_ignored(&folder).and_then(|()| arguments.withdraw(&path)).map_err(unwritable)?;
     let (cancel, mut finding) = (signals::cancel_on_signals(), (ERROR, None, String::new()));
+    let mut _lock = None;
     write_atomically(&folder.join(&evidence), |file| {
         finding = match checklist {
             Some((text, finding)) => {
@@ -98,7 +99,9 @@ pub(super) fn make(arguments: &MakeArgs) -> Result<Exit, Failure> {
             }
             None => arguments.run(&project, &cancel, file),
         }?;
-        Ok(())
+        // From here the files are one attempt's, even if another has ended while the command ran.
+        _lock = Some(lock::folder(&folder)?);
+        arguments.withdraw(&path)
     })
     .map_err(unwritable)?;
 
@@ -122,7 +125,7 @@ pub(super) fn make(arguments: &MakeArgs) -> Result<Exit, Failure> {
         producer,
         time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
     };
-    write_atomically(&path, |file| file.write_all(publication::json(&receipt).as_bytes()))
+    store::replace(&path, |file| file.write_all(publication::json(&receipt).as_bytes()), read_receipt)
         .map_err(unwritable)?;
     if was_rebuilt {
         say("", "warning", "the artifact changed meanwhile, and the receipt names the new one");

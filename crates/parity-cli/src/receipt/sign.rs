@@ -13,6 +13,7 @@ use super::say;
 use crate::cutover::evidence::read_receipt;
 use crate::exit::Exit;
 use crate::failure::Failure;
+use crate::lock;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct SignArgs {
@@ -35,6 +36,8 @@ pub(super) fn sign(arguments: &SignArgs) -> Result<Exit, Failure> {
     };
     let key = parity_sign::key_of(&signature, &filed.bytes)
         .map_err(|refusal| Diagnostic::new(format!("the new signature {refusal}")).help("try again"))?;
+    // Two reviewers must not both take the first free name.
+    let _lock = lock::folder_of(&arguments.receipt)?;
     let path = place_for(&filed, &key);
     write_atomically(&path, |file| file.write_all(&signature)).map_err(|error| {
         Diagnostic::new(format!("cannot write the signature: {}", describe(&error)))

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{VERSION, Waivers, parse};
 use crate::report::{WaiverClass, WaiverReport};
-use crate::{Diagnostic, files};
+use crate::{Diagnostic, files, store};
 
 const HEADING: &str =
     "# Written by `parity accept`. A waiver covers only the difference that has its digest.\n";
@@ -89,18 +89,18 @@ impl Waivers {
         }
     }
 
-    /// Replaces the file whole or not at all, with the line ends that it had.
+    /// How many more bytes the file may hold.
+    pub fn room(&self) -> usize {
+        (files::MAX_INPUT_BYTES as usize).saturating_sub(self.text.as_ref().map_or(0, String::len))
+    }
+
+    /// Replaces the file whole or not at all, with the line ends that it had. `text` is from [`Self::edited`].
     pub fn save(&self, text: &str) -> std::io::Result<()> {
         let had_crlf = std::fs::read(&self.path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
         let text = if had_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
-        self.path.parent().map(std::fs::create_dir_all).transpose()?;
         // A link stays a link.
-        let (path, mode) = (
-            self.path.canonicalize().unwrap_or(self.path.clone()),
-            self.path.metadata().map(|old| old.permissions()),
-        );
-        files::write_atomically(&path, |file| file.write_all(text.as_bytes()))?;
-        mode.map_or(Ok(()), |mode| std::fs::set_permissions(&path, mode))
+        let path = self.path.canonicalize().unwrap_or(self.path.clone());
+        store::replace(&path, |file| file.write_all(text.as_bytes()), files::read_text)
     }
 }
 

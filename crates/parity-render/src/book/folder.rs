@@ -1,7 +1,9 @@
 //! Writes a book to disk, whole or not at all, and never over anything else.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
+
+use parity_model::temporary::{self, TemporaryFolder};
 
 use crate::Error;
 
@@ -15,14 +17,20 @@ pub fn is_replaceable_by_book(folder: &Path) -> bool {
         || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
 }
 
+/// The marker goes last, so that a book whose removal was cut short is still known as one.
+pub fn remove(folder: &Path) -> io::Result<()> {
+    temporary::remove_all_but(folder, &folder.join(MARKER));
+    fs::remove_dir_all(folder)
+}
+
 pub fn replace(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<(), Error> {
     if !is_replaceable_by_book(folder) {
         let cause = format!("{} holds something other than a parity book", folder.display());
-        return Err(std::io::Error::other(cause).into());
+        return Err(io::Error::other(cause).into());
     }
     let parent = std::path::absolute(folder)?.parent().map(Path::to_owned).unwrap_or_default();
     fs::create_dir_all(&parent)?;
-    let workshop = tempfile::Builder::new().prefix(".parity-").tempdir_in(parent)?;
+    let workshop = TemporaryFolder::new(&parent, ".parity-")?;
     let built = workshop.path().join("book");
     fs::create_dir(&built)?;
     for (name, content) in files {

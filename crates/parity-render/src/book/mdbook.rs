@@ -5,6 +5,7 @@ use std::fs;
 use mdbook_driver::MDBook;
 use mdbook_driver::book::{Book, BookItem, Chapter};
 use mdbook_driver::config::Config;
+use parity_model::temporary::TemporaryFolder;
 use walkdir::WalkDir;
 
 use super::Files;
@@ -49,7 +50,7 @@ pub(crate) enum Item {
 }
 
 pub(crate) fn build(title: &str, items: Vec<Item>) -> Result<Files, Error> {
-    let workshop = tempfile::Builder::new().prefix("parity-book-").tempdir()?;
+    let workshop = TemporaryFolder::new(&std::env::temp_dir(), "parity-book-")?;
     for (name, content) in THEME {
         let path = workshop.path().join(name);
         path.parent().map(fs::create_dir_all).transpose()?;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parity_model::files::describe;
+use parity_model::temporary::TemporaryFolder;
+pub(crate) use parity_model::temporary::remove;
 
 use crate::Context;
 
@@ -14,7 +16,7 @@ use crate::Context;
 const MIN_FREE_BYTES: u64 = 64 << 10;
 
 pub(crate) struct Scratch {
-    folder: PathBuf,
+    folder: TemporaryFolder,
     next: AtomicUsize,
     is_kept: bool,
 }
@@ -33,19 +35,22 @@ impl Scratch {
         let mut outcome =
             Err(io::Error::other("there is no temporary folder that Docker can mount; set TMPDIR"));
         for place in places {
-            outcome = outcome.or_else(|_| tempfile::Builder::new().prefix("parity-").tempdir_in(place));
+            outcome = outcome.or_else(|_| TemporaryFolder::new(&place, "parity-"));
         }
-        let folder = outcome.map_err(|error| describe(&error))?.keep();
-        Ok(Self { folder, next: AtomicUsize::new(0), is_kept: context.options.keeps_sandboxes })
+        let (folder, is_kept) = (outcome.map_err(|error| describe(&error))?, context.options.keeps_sandboxes);
+        if is_kept {
+            folder.keep().map_err(|error| describe(&error))?;
+        }
+        Ok(Self { folder, next: AtomicUsize::new(0), is_kept })
     }
 
     /// A path where nothing is. Those of one `kind` have one length, so no column in an output depends on which it is.
     pub(crate) fn fresh_path(&self, kind: &str) -> PathBuf {
-        self.folder.join(format!("{kind}{:06}", self.next.fetch_add(1, Ordering::Relaxed)))
+        self.folder.path().join(format!("{kind}{:06}", self.next.fetch_add(1, Ordering::Relaxed)))
     }
 
     pub(crate) fn holds(&self, path: &Path) -> bool {
-        path.starts_with(&self.folder)
+        path.starts_with(self.folder.path())
     }
 
     pub(crate) fn is_kept(&self) -> bool {
@@ -53,26 +58,11 @@ impl Scratch {
     }
 
     pub(crate) fn is_full(&self) -> bool {
-        rustix::fs::statvfs(&self.folder).is_ok_and(|disk| {
+        rustix::fs::statvfs(self.folder.path()).is_ok_and(|disk| {
             let has_limits = [disk.f_blocks > 0, disk.f_files > 0];
             (has_limits[0] && disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_BYTES)
                 || (has_limits[1] && disk.f_favail == 0)
         })
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        if !self.is_kept {
-            remove(&self.folder);
-        }
-    }
-}
-
-/// What cannot be removed is left to whoever cleans the temporary folder.
-pub(crate) fn remove(folder: &Path) {
-    if fs::remove_dir_all(folder).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
-        let _ = unlock(folder).and_then(|_| fs::remove_dir_all(folder));
     }
 }
 
