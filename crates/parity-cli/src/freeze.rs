@@ -1,5 +1,7 @@
 //! `parity freeze`.
 
+use std::sync::Arc;
+
 use parity_model::Which;
 use parity_model::project::{self, Purpose, Request};
 use parity_model::report::Subject;
@@ -8,8 +10,8 @@ use parity_runner::Cancel;
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::project_args::{CaseArgs, ProjectArgs, side};
-use crate::run;
 use crate::terminal::Terminal;
+use crate::{lock, run};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -29,13 +31,13 @@ pub(crate) struct FreezeArgs {
 }
 
 pub(crate) fn freeze(arguments: &FreezeArgs, cancel: &Cancel) -> Result<Exit, Failure> {
-    let project = project::load(&Request {
+    let _lock = lock::project(arguments.project.config.as_deref())?;
+    let project = Arc::new(project::load(&Request {
         purpose: Purpose::Freeze(arguments.from),
         ..arguments.cases.request(&arguments.project)
-    })?;
-    let mut terminal = Terminal::for_storing("frozen");
-    let report =
-        run::supervise(&project, &arguments.cases.options(&arguments.project), cancel, &mut terminal)?;
+    })?);
+    let terminal = || Terminal::for_storing("frozen");
+    let report = run::supervise(&project, arguments.cases.options(&arguments.project), cancel, terminal())?;
     let is_whole = !project.filtered && project.knows_all_cases && !report.cancelled;
     let removed = is_whole
         .then(|| project.frozen.keep_only(project.all_cases().map(|case| case.id.as_str())))
@@ -45,6 +47,7 @@ pub(crate) fn freeze(arguments: &FreezeArgs, cancel: &Cancel) -> Result<Exit, Fa
     // With nothing frozen, the run's own problems only say that nothing was compared.
     let doubt =
         report.problems.iter().find(|problem| problem.about == Subject::Run && report.tally().covered > 0);
+    let mut terminal = terminal();
     doubt.iter().for_each(|doubt| terminal.warn(&doubt.message));
     let has_failed =
         report.cancelled || doubt.is_some() || report.layers.iter().any(|layer| layer.status.stops_the_run());

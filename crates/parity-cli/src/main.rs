@@ -20,6 +20,7 @@ mod freeze;
 mod history;
 mod init;
 mod inventory;
+mod lock;
 mod merge;
 mod monitor;
 mod noise;
@@ -137,11 +138,18 @@ fn main() -> ExitCode {
         return served.map_or(ExitCode::from(126), |()| ExitCode::SUCCESS);
     }
     let command = shadow::ShadowArgs::of_this_call().map_or_else(|| Cli::parse().command, Command::Shadow);
+    // The shadow passes signals on to the program that serves.
+    if !matches!(command, Command::Shadow(_)) {
+        signals::clean_up_on_signals();
+    }
+    let is_action = matches!(command, Command::Action);
     let exit = dispatch(command).unwrap_or_else(|failure| {
         failure.print();
         failure.exit
     });
-    exit.into()
+    parity_model::temporary::remove_before_exit();
+    // The action's exit code is that of what it posted.
+    if signals::is_cancelled() && !is_action { Exit::Cancelled } else { exit }.into()
 }
 
 fn dispatch(command: Command) -> Result<Exit, Failure> {

@@ -1,14 +1,17 @@
 //! `parity noise`.
 
 use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::builder::RangedU64ValueParser;
 use parity_model::project::{self, Purpose, Request};
-use parity_runner::Cancel;
+use parity_runner::{Cancel, Event};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::project_args::{CaseArgs, ProjectArgs};
+use crate::signals;
 use crate::terminal::Terminal;
 
 pub(crate) const EXAMPLES: &str = "\
@@ -37,19 +40,28 @@ pub(crate) fn noise(arguments: &NoiseArgs, cancel: &Cancel) -> Result<Exit, Fail
     if options.allows_side_effects {
         terminal.warn("side effects are allowed: whatever legacy does really happens, once for each run");
     }
-    let (report, proposal) =
-        parity_runner::find_noise(project, &options, cancel, &mut |event| terminal.show(event)).map_err(
-            |error| Failure {
-                exit: Exit::Unproven,
-                diagnostics: vec![parity_model::Diagnostic::new(format!(
-                    "legacy cannot be run against itself: {error}"
-                ))],
-            },
-        )?;
-    if report.cancelled {
+    // A cancelled command waits for legacy to be stopped, but not for what it printed to be studied.
+    let is_running = Arc::new(AtomicBool::new(false));
+    let (running, cancelled) = (Arc::clone(&is_running), cancel.clone());
+    let find = move || {
+        let found = parity_runner::find_noise(project, &options, &cancelled, &mut |event| {
+            running.store(!matches!(event, Event::Concluded(_)), Ordering::SeqCst);
+            terminal.show(event);
+        })?;
+        std::io::Result::Ok(Some(found))
+    };
+    let gives_up = || (cancel.is_set() && !is_running.load(Ordering::SeqCst)).then_some(None);
+    let found = signals::abandonable(find, gives_up).map_err(|error| Failure {
+        exit: Exit::Unproven,
+        diagnostics: vec![parity_model::Diagnostic::new(format!(
+            "legacy cannot be run against itself: {error}"
+        ))],
+    })?;
+    let mut terminal = Terminal::on_stderr();
+    let Some((report, proposal)) = found.filter(|(report, _)| !report.cancelled) else {
         terminal.warn(parity_runner::CANCELLED);
         return Ok(Exit::Cancelled);
-    }
+    };
     if !proposal.entries.is_empty() {
         // The line break ends a file that has none. A reader that has gone away changes nothing.
         let _ = write!(std::io::stdout(), "\n{}", proposal.to_yaml());

@@ -4,9 +4,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use parity_model::Diagnostic;
 use parity_model::files::{describe, write_atomically};
 use parity_model::report::{Report, Verdict};
+use parity_model::temporary::TemporaryFolder;
+use parity_model::{Diagnostic, store};
+
+use crate::{lock, signals};
 
 pub(crate) const DEFAULT_FOLDER: &str = ".parity";
 pub(crate) const REPORT: &str = "report.json";
@@ -16,6 +19,8 @@ const FILES: [&str; 3] = [JUNIT, SUMMARY, REPORT];
 pub(crate) const BOOK: &str = "book";
 /// Under the 1 MiB that a GitHub step summary may have.
 const MAX_SUMMARY_BYTES: usize = 1_000_000;
+/// The book of a report up to this size takes only a moment, so even a cancelled run builds it.
+const MAX_SMALL_REPORT_BYTES: u64 = 128 << 10;
 
 pub(crate) struct Outputs {
     pub(crate) folder: PathBuf,
@@ -52,35 +57,40 @@ impl Outputs {
             // Otherwise the next run would find the work tree dirty.
             fs::write(self.folder.join(".gitignore"), "*\n")?;
         }
-        tempfile::tempfile_in(&self.folder).map(drop)
+        TemporaryFolder::new(&self.folder, ".parity-").map(drop)
     }
 
-    pub(crate) fn write(&self, report: &Report) -> Result<(), Diagnostic> {
-        self.write_files(report).map_err(|error| self.unwritable(&describe(&error)))?;
-        self.book().map_or(Ok(()), |book| {
-            parity_render::write_book(report, &book).map_err(|error| self.unwritable(&error.to_string()))
-        })
+    /// Returns the files worth pointing a person to, by label.
+    pub(crate) fn write(&self, report: &Report) -> Result<Vec<(&'static str, PathBuf)>, Diagnostic> {
+        let unwritable = |error| self.unwritable(&describe(&error));
+        // A step such as `git clean` may have removed the folder.
+        let _lock = self.create().and_then(|()| lock::folder(&self.folder)).map_err(unwritable)?;
+        self.write_files(report).map_err(unwritable)?;
+        let page = self.write_book(report).map_err(|error| self.unwritable(&error.to_string()))?;
+        let here = std::env::current_dir().unwrap_or_default();
+        let near = |path: &Path| path.strip_prefix(&here).unwrap_or(path).to_owned();
+        let book = page.map(|page| ("book", near(&page)));
+        Ok([("report", near(&self.folder.join(REPORT)))].into_iter().chain(book).collect())
     }
 
     fn write_files(&self, report: &Report) -> io::Result<()> {
-        // A step such as `git clean` may have removed the folder.
-        self.create()?;
-        write_atomically(&self.folder.join(REPORT), |file| file.write_all(&report.to_json()?))?;
+        store::replace(&self.folder.join(REPORT), |file| file.write_all(&report.to_json()?), Report::read)?;
         write_atomically(&self.folder.join(JUNIT), |file| parity_render::write_junit(report, file))?;
         let summary = parity_render::summary(report, None, MAX_SUMMARY_BYTES);
         write_atomically(&self.folder.join(SUMMARY), |file| file.write_all(summary.as_bytes()))
     }
 
-    fn book(&self) -> Option<PathBuf> {
-        self.with_book.then(|| self.folder.join(BOOK))
+    /// Returns its first page, unless no book is wanted or the run is cancelled before it is whole.
+    fn write_book(&self, report: &Report) -> Result<Option<PathBuf>, parity_render::Error> {
+        let Some(book) = self.book() else { return Ok(None) };
+        let is_large = fs::metadata(self.folder.join(REPORT))?.len() > MAX_SMALL_REPORT_BYTES;
+        let report = report.clone();
+        let write = move || parity_render::write_book(&report, &book).map(|()| Some(book.join("index.html")));
+        signals::abandonable(write, || (is_large && signals::is_cancelled()).then_some(None))
     }
 
-    /// The files worth pointing a person to, by label.
-    pub(crate) fn highlights(&self) -> Vec<(&'static str, PathBuf)> {
-        let here = std::env::current_dir().unwrap_or_default();
-        let near = |path: &Path| path.strip_prefix(&here).unwrap_or(path).to_owned();
-        let book = self.book().map(|book| ("book", near(&book.join("index.html"))));
-        [("report", near(&self.folder.join(REPORT)))].into_iter().chain(book).collect()
+    fn book(&self) -> Option<PathBuf> {
+        self.with_book.then(|| self.folder.join(BOOK))
     }
 
     fn unwritable(&self, cause: &str) -> Diagnostic {
@@ -106,6 +116,7 @@ fn holds_a_report(folder: &Path) -> bool {
 fn clear(folder: &Path) -> io::Result<()> {
     let book = Some(folder.join(BOOK)).filter(|book| parity_render::is_replaceable_by_book(book));
     let files = FILES.map(|name| fs::remove_file(folder.join(name)));
-    let mut removals = files.into_iter().chain(book.map(fs::remove_dir_all)).filter_map(Result::err);
+    let mut removals =
+        files.into_iter().chain(book.as_deref().map(parity_render::remove_book)).filter_map(Result::err);
     removals.find(|error| error.kind() != io::ErrorKind::NotFound).map_or(Ok(()), Err)
 }

@@ -1,6 +1,7 @@
 //! `parity record`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use parity_model::cassette::Cassette;
 use parity_model::project::{self, Purpose, Request};
@@ -9,10 +10,10 @@ use parity_runner::{Cancel, Options};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::outputs;
 use crate::project_args::{self, CaseArgs, ProjectArgs, out_folder};
 use crate::run::{self, RunArgs};
 use crate::terminal::Terminal;
+use crate::{lock, outputs};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -42,16 +43,18 @@ pub(crate) struct RecordArgs {
 
 pub(crate) fn record(arguments: RecordArgs, cancel: &Cancel) -> Result<Exit, Failure> {
     let RecordArgs { project: project_args, mut cases, from, reason, out, no_book } = arguments;
-    let project = project::load(&Request { purpose: Purpose::Record(from), ..cases.request(&project_args) })?;
+    let lock = lock::project(project_args.config.as_deref())?;
+    let request = Request { purpose: Purpose::Record(from), ..cases.request(&project_args) };
+    let project = Arc::new(project::load(&request)?);
     if project.services.iter().all(|service| service.origin.is_none()) {
         let example = "add one to the config, such as `services: { llm: { upstream: \"https://api.example.com/v1\", env: OPENAI_BASE_URL } }`";
         return Err(Diagnostic::new("there is no service with an `upstream` to record").help(example).into());
     }
     // It was about the cassettes as they were.
     outputs::withdraw_pass(&out_folder(out.as_deref(), project_args.config.as_deref()));
-    let mut terminal = Terminal::for_storing("recorded");
+    let terminal = || Terminal::for_storing("recorded");
     let recorded =
-        run::supervise(&project, &Options { reason, ..cases.options(&project_args) }, cancel, &mut terminal)?;
+        run::supervise(&project, Options { reason, ..cases.options(&project_args) }, cancel, terminal())?;
     let has_failed = recorded.cancelled || recorded.layers.iter().any(|layer| layer.status.stops_the_run());
     let is_whole = !project.filtered && project.knows_all_cases && !has_failed;
     let removed = is_whole
@@ -59,7 +62,8 @@ pub(crate) fn record(arguments: RecordArgs, cancel: &Cancel) -> Result<Exit, Fai
         .transpose();
     let removed =
         removed.map_err(|diagnostic| Failure { exit: Exit::Unproven, diagnostics: vec![diagnostic] })?;
-    terminal.conclude_storing(&recorded, has_failed, &project.cassettes.name, &removed.unwrap_or_default());
+    drop(lock);
+    terminal().conclude_storing(&recorded, has_failed, &project.cassettes.name, &removed.unwrap_or_default());
     if has_failed {
         return Ok(if recorded.cancelled { Exit::Cancelled } else { Exit::Unproven });
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
 use std::time::{Instant, SystemTime};
 
 use clap::builder::RangedU64ValueParser;
@@ -9,14 +10,14 @@ use parity_model::project::{self, Project, Purpose, Request, ShardOf};
 use parity_model::report::{Recording, Report};
 use parity_model::weakening::Approvals;
 use parity_model::{Diagnostic, SelfCheck};
-use parity_runner::{Cancel, Options};
+use parity_runner::{Cancel, Event, Options};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::outputs::{self, Outputs};
 use crate::project_args::{CaseArgs, ProjectArgs, out_folder};
 use crate::terminal::Terminal;
-use crate::{base_gate, checkout, earlier};
+use crate::{base_gate, checkout, earlier, signals};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -125,7 +126,7 @@ pub(crate) fn run_after_recording(
         ..arguments.cases.options(&arguments.project)
     };
     options.invocation.extend(arguments.live.then(|| "--live".to_owned()));
-    let mut terminal = Terminal::new();
+    let project = Arc::new(project);
     let mut report = Report {
         commit: checkout.commit,
         parents: checkout.parents,
@@ -135,7 +136,7 @@ pub(crate) fn run_after_recording(
         platform: Some(arguments.platform.clone().unwrap_or_else(checkout::platform)),
         parity_version: env!("CARGO_PKG_VERSION").to_owned(),
         started_at: humantime::format_rfc3339_seconds(started_at).to_string(),
-        ..supervise(&project, &options, cancel, &mut terminal)?
+        ..supervise(&project, options, cancel, Terminal::new())?
     };
     report.duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
     if let Some(base) = &base {
@@ -143,20 +144,32 @@ pub(crate) fn run_after_recording(
             project.filtered_out.iter().chain(&project.of_other_shards).map(|case| case.id.as_str());
         parity_gate::base::label(&mut report, base, Some(unreported.collect()));
     }
-    deliver(&report, &outputs, terminal)?;
+    deliver(&report, &outputs, Terminal::new())?;
     Ok(Finished { report, out: outputs.folder })
 }
 
+/// Runs the project, and shows its progress. When cancelled, it does not wait for the comparisons under way.
 pub(crate) fn supervise(
-    project: &Project,
-    options: &Options,
+    project: &Arc<Project>,
+    options: Options,
     cancel: &Cancel,
-    terminal: &mut Terminal,
+    mut terminal: Terminal,
 ) -> Result<Report, Failure> {
     if options.allows_side_effects {
         terminal.warn("side effects are allowed: the programs can write anywhere and reach anything");
     }
-    parity_runner::run(project, options, cancel, &mut |event| terminal.show(event)).map_err(|error| Failure {
+    let (project, cancel, mut terminal) = (Arc::clone(project), cancel.clone(), Some(terminal));
+    let (sender, partial) = mpsc::channel();
+    let run = move || {
+        parity_runner::run(&project, &options, &cancel, &mut |event| match event {
+            Event::Concluded(report) if report.cancelled => {
+                terminal = None;
+                let _ = sender.send(report.clone());
+            }
+            event => terminal.iter_mut().for_each(|terminal| terminal.show(event)),
+        })
+    };
+    signals::abandonable(run, || partial.try_recv().ok()).map_err(|error| Failure {
         exit: Exit::Unproven,
         diagnostics: vec![
             Diagnostic::new(format!("this system cannot supervise processes: {error}"))
@@ -168,8 +181,8 @@ pub(crate) fn supervise(
 /// Writes the report's files, and shows its verdict.
 pub(crate) fn deliver(report: &Report, outputs: &Outputs, terminal: Terminal) -> Result<(), Failure> {
     let written = outputs.write(report);
-    terminal.conclude(report, &if written.is_ok() { outputs.highlights() } else { Vec::new() });
+    terminal.conclude(report, &written.clone().unwrap_or_default());
     // A pass that left no report behind is not one that anybody can rely on.
     let exit = Some(Exit::of(report)).filter(|exit| *exit != Exit::Pass).unwrap_or(Exit::Unproven);
-    written.map_err(|diagnostic| Failure { exit, diagnostics: vec![diagnostic] })
+    written.map(drop).map_err(|diagnostic| Failure { exit, diagnostics: vec![diagnostic] })
 }

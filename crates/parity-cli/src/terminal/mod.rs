@@ -25,7 +25,7 @@ const CASE_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {bar:30} {pos}/{len} c
 const REDRAW: Duration = Duration::from_millis(100);
 
 pub(crate) struct Terminal {
-    stream: Fenced<Box<dyn Write>>,
+    stream: Fenced<Box<dyn Write + Send>>,
     draw_target: fn() -> ProgressDrawTarget,
     /// Whether a person is watching, so that what is over and fine can make way for what is not.
     is_live: bool,
@@ -44,7 +44,7 @@ impl Terminal {
         Self::on(Box::new(anstream::stderr()), std::io::stderr().is_terminal(), ProgressDrawTarget::stderr)
     }
 
-    fn on(stream: Box<dyn Write>, is_terminal: bool, draw_target: fn() -> ProgressDrawTarget) -> Self {
+    fn on(stream: Box<dyn Write + Send>, is_terminal: bool, draw_target: fn() -> ProgressDrawTarget) -> Self {
         let is_plain =
             std::env::var_os("CI").is_some() || std::env::var_os("TERM").is_none_or(|term| term == "dumb");
         Self {
@@ -109,7 +109,7 @@ impl Terminal {
                     );
                 }
             }
-            Event::LayerFinished => self.end_progress(),
+            Event::LayerFinished | Event::Concluded(_) => self.end_progress(),
         }
     }
 
