@@ -36,8 +36,9 @@ pub(crate) fn freeze(arguments: &FreezeArgs, cancel: &Cancel) -> Result<Exit, Fa
         purpose: Purpose::Freeze(arguments.from),
         ..arguments.cases.request(&arguments.project)
     })?);
-    let terminal = || Terminal::for_storing("frozen");
-    let report = run::supervise(&project, arguments.cases.options(&arguments.project), cancel, terminal())?;
+    let mut terminal = Terminal::for_storing("frozen");
+    let report =
+        run::supervise(&project, arguments.cases.options(&arguments.project), cancel, &mut terminal)?;
     let is_whole = !project.filtered && project.knows_all_cases && !report.cancelled;
     let removed = is_whole
         .then(|| project.frozen.keep_only(project.all_cases().map(|case| case.id.as_str())))
@@ -47,7 +48,6 @@ pub(crate) fn freeze(arguments: &FreezeArgs, cancel: &Cancel) -> Result<Exit, Fa
     // With nothing frozen, the run's own problems only say that nothing was compared.
     let doubt =
         report.problems.iter().find(|problem| problem.about == Subject::Run && report.tally().covered > 0);
-    let mut terminal = terminal();
     doubt.iter().for_each(|doubt| terminal.warn(&doubt.message));
     let has_failed =
         report.cancelled || doubt.is_some() || report.layers.iter().any(|layer| layer.status.stops_the_run());

@@ -42,11 +42,12 @@ pub(crate) fn noise(arguments: &NoiseArgs, cancel: &Cancel) -> Result<Exit, Fail
     }
     // A cancelled command waits for legacy to be stopped, but not for what it printed to be studied.
     let is_running = Arc::new(AtomicBool::new(false));
-    let (running, cancelled) = (Arc::clone(&is_running), cancel.clone());
+    let (running, cancelled, mut progress) =
+        (Arc::clone(&is_running), cancel.clone(), terminal.for_progress());
     let find = move || {
         let found = parity_runner::find_noise(project, &options, &cancelled, &mut |event| {
             running.store(!matches!(event, Event::Concluded(_)), Ordering::SeqCst);
-            terminal.show(event);
+            progress.show(event);
         })?;
         std::io::Result::Ok(Some(found))
     };
@@ -57,7 +58,6 @@ pub(crate) fn noise(arguments: &NoiseArgs, cancel: &Cancel) -> Result<Exit, Fail
             "legacy cannot be run against itself: {error}"
         ))],
     })?;
-    let mut terminal = Terminal::on_stderr();
     let Some((report, proposal)) = found.filter(|(report, _)| !report.cancelled) else {
         terminal.warn(parity_runner::CANCELLED);
         return Ok(Exit::Cancelled);

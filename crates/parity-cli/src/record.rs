@@ -52,9 +52,9 @@ pub(crate) fn record(arguments: RecordArgs, cancel: &Cancel) -> Result<Exit, Fai
     }
     // It was about the cassettes as they were.
     outputs::withdraw_pass(&out_folder(out.as_deref(), project_args.config.as_deref()));
-    let terminal = || Terminal::for_storing("recorded");
+    let mut terminal = Terminal::for_storing("recorded");
     let recorded =
-        run::supervise(&project, Options { reason, ..cases.options(&project_args) }, cancel, terminal())?;
+        run::supervise(&project, Options { reason, ..cases.options(&project_args) }, cancel, &mut terminal)?;
     let has_failed = recorded.cancelled || recorded.layers.iter().any(|layer| layer.status.stops_the_run());
     let is_whole = !project.filtered && project.knows_all_cases && !has_failed;
     let removed = is_whole
@@ -63,7 +63,7 @@ pub(crate) fn record(arguments: RecordArgs, cancel: &Cancel) -> Result<Exit, Fai
     let removed =
         removed.map_err(|diagnostic| Failure { exit: Exit::Unproven, diagnostics: vec![diagnostic] })?;
     drop(lock);
-    terminal().conclude_storing(&recorded, has_failed, &project.cassettes.name, &removed.unwrap_or_default());
+    terminal.conclude_storing(&recorded, has_failed, &project.cassettes.name, &removed.unwrap_or_default());
     if has_failed {
         return Ok(if recorded.cancelled { Exit::Cancelled } else { Exit::Unproven });
     }

@@ -126,7 +126,7 @@ pub(crate) fn run_after_recording(
         ..arguments.cases.options(&arguments.project)
     };
     options.invocation.extend(arguments.live.then(|| "--live".to_owned()));
-    let project = Arc::new(project);
+    let (project, mut terminal) = (Arc::new(project), Terminal::new());
     let mut report = Report {
         commit: checkout.commit,
         parents: checkout.parents,
@@ -136,7 +136,7 @@ pub(crate) fn run_after_recording(
         platform: Some(arguments.platform.clone().unwrap_or_else(checkout::platform)),
         parity_version: env!("CARGO_PKG_VERSION").to_owned(),
         started_at: humantime::format_rfc3339_seconds(started_at).to_string(),
-        ..supervise(&project, options, cancel, Terminal::new())?
+        ..supervise(&project, options, cancel, &mut terminal)?
     };
     report.duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
     if let Some(base) = &base {
@@ -144,7 +144,7 @@ pub(crate) fn run_after_recording(
             project.filtered_out.iter().chain(&project.of_other_shards).map(|case| case.id.as_str());
         parity_gate::base::label(&mut report, base, Some(unreported.collect()));
     }
-    deliver(&report, &outputs, Terminal::new())?;
+    deliver(&report, &outputs, terminal)?;
     Ok(Finished { report, out: outputs.folder })
 }
 
@@ -153,20 +153,17 @@ pub(crate) fn supervise(
     project: &Arc<Project>,
     options: Options,
     cancel: &Cancel,
-    mut terminal: Terminal,
+    terminal: &mut Terminal,
 ) -> Result<Report, Failure> {
     if options.allows_side_effects {
         terminal.warn("side effects are allowed: the programs can write anywhere and reach anything");
     }
-    let (project, cancel, mut terminal) = (Arc::clone(project), cancel.clone(), Some(terminal));
+    let (project, cancel, mut progress) = (Arc::clone(project), cancel.clone(), terminal.for_progress());
     let (sender, partial) = mpsc::channel();
     let run = move || {
         parity_runner::run(&project, &options, &cancel, &mut |event| match event {
-            Event::Concluded(report) if report.cancelled => {
-                terminal = None;
-                let _ = sender.send(report.clone());
-            }
-            event => terminal.iter_mut().for_each(|terminal| terminal.show(event)),
+            Event::Concluded(report) if report.cancelled => _ = sender.send(report.clone()),
+            event => progress.show(event),
         })
     };
     signals::abandonable(run, || partial.try_recv().ok()).map_err(|error| Failure {

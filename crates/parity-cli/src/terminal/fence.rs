@@ -16,6 +16,11 @@ impl<W: Write> Fenced<W> {
         }
         Self { stream, token }
     }
+
+    /// For a stream that another fence already guards.
+    pub(super) fn inside(stream: W) -> Self {
+        Self { stream, token: None }
+    }
 }
 
 /// The standard hasher's keys come from the operating system's random source.

@@ -24,8 +24,11 @@ const STEP_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {prefix}  {wide_msg:.d
 const CASE_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {bar:30} {pos}/{len} cases";
 const REDRAW: Duration = Duration::from_millis(100);
 
+type Stream = Box<dyn Write + Send>;
+
 pub(crate) struct Terminal {
-    stream: Fenced<Box<dyn Write + Send>>,
+    stream: Fenced<Stream>,
+    open: fn() -> Stream,
     draw_target: fn() -> ProgressDrawTarget,
     /// Whether a person is watching, so that what is over and fine can make way for what is not.
     is_live: bool,
@@ -36,19 +39,20 @@ pub(crate) struct Terminal {
 
 impl Terminal {
     pub(crate) fn new() -> Self {
-        Self::on(Box::new(anstream::stdout()), std::io::stdout().is_terminal(), ProgressDrawTarget::stdout)
+        Self::on(|| Box::new(anstream::stdout()), std::io::stdout().is_terminal(), ProgressDrawTarget::stdout)
     }
 
     /// For a command whose stdout is its result.
     pub(crate) fn on_stderr() -> Self {
-        Self::on(Box::new(anstream::stderr()), std::io::stderr().is_terminal(), ProgressDrawTarget::stderr)
+        Self::on(|| Box::new(anstream::stderr()), std::io::stderr().is_terminal(), ProgressDrawTarget::stderr)
     }
 
-    fn on(stream: Box<dyn Write + Send>, is_terminal: bool, draw_target: fn() -> ProgressDrawTarget) -> Self {
+    fn on(open: fn() -> Stream, is_terminal: bool, draw_target: fn() -> ProgressDrawTarget) -> Self {
         let is_plain =
             std::env::var_os("CI").is_some() || std::env::var_os("TERM").is_none_or(|term| term == "dumb");
         Self {
-            stream: Fenced::new(stream),
+            stream: Fenced::new(open()),
+            open,
             draw_target,
             is_live: is_terminal && !is_plain,
             stored_as: None,
@@ -63,6 +67,11 @@ impl Terminal {
 
     pub(crate) fn for_storing(done: &'static str) -> Self {
         Self { stored_as: Some(done), ..Self::new() }
+    }
+
+    /// A handle with which another thread can show progress while this one lives.
+    pub(crate) fn for_progress(&self) -> Self {
+        Self { stream: Fenced::inside((self.open)()), progress: None, ..*self }
     }
 
     pub(crate) fn warn(&mut self, warning: &str) {
