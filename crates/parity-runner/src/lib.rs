@@ -86,6 +86,9 @@ pub enum Event<'a> {
     /// Sent in the order of the scenario files, however the cases were scheduled.
     CaseFinished(&'a CaseReport),
     LayerFinished,
+    /// Every program has ended. A run that was cancelled may not return for long after this, since it still waits
+    /// for the comparisons that it abandoned.
+    Concluded(&'a Report),
 }
 
 /// Asks a run to stop. A signal handler may set the flag.
@@ -121,14 +124,18 @@ pub fn run(
 fn run_in(context: &Context<'_>, observe: &mut dyn FnMut(Event<'_>)) -> io::Result<Report> {
     let _orphanage = process::adopt_orphans()?;
     let Context { project, options, cancel, .. } = context;
-    let (layers, cases, sides) = layers::run(context, observe);
-    let report = parity_gate::conclude(
-        Outline::of(project, sides, options.keep_going, context).on(&options.today),
-        layers,
-        cases,
-        cancel.is_set(),
-    );
-    Ok(context.scrubber.scrub_owned(report))
+    std::thread::scope(|scope| {
+        let (layers, cases, sides) = layers::run(context, scope, observe);
+        let report = parity_gate::conclude(
+            Outline::of(project, sides, options.keep_going, context).on(&options.today),
+            layers,
+            cases,
+            cancel.is_set(),
+        );
+        let report = context.scrubber.scrub_owned(report);
+        observe(Event::Concluded(&report));
+        Ok(report)
+    })
 }
 
 /// The reason given for all that a cancelled run left undone.

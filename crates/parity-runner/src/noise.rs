@@ -7,8 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use parity_model::project::Project;
 use parity_model::report::Report;
+use parity_model::temporary::TemporaryFolder;
 use parity_selfcheck::noise::{Proposal, Series, propose};
-use tempfile::TempDir;
 
 use crate::{Cancel, Context, Event, Options};
 
@@ -20,7 +20,7 @@ const STACK_BYTES: usize = 64 << 20;
 
 /// What the cases of one round produced.
 pub(crate) struct Samples {
-    folder: TempDir,
+    folder: TemporaryFolder,
     files: AtomicUsize,
     /// Those of the cases that ran well, and the requests of the others that had no reply.
     series: Mutex<[Vec<Series>; 2]>,
@@ -51,7 +51,7 @@ pub fn find_noise(
 ) -> io::Result<(Report, Proposal)> {
     let mut for_requests = Vec::new();
     for round in 1.. {
-        let folder = tempfile::Builder::new().prefix("parity-noise-").tempdir()?;
+        let folder = TemporaryFolder::new(&std::env::temp_dir(), "parity-noise-")?;
         let samples = Samples { folder, files: AtomicUsize::new(0), series: Mutex::default() };
         let mut context = Context::new(&project, options, cancel);
         context.samples = Some(&samples);

@@ -23,5 +23,6 @@ mod site;
 mod stand_in;
 mod starter;
 mod step;
+mod stored;
 mod untested;
 mod weakening;

@@ -1,12 +1,11 @@
 //! Adds rows to an inventory in the file's own dialect, and leaves every byte that is there as it is.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 
 use super::{COLUMNS, Claim, Feature, Kind, parse, table};
-use crate::{Diagnostic, files};
+use crate::{Diagnostic, files, store};
 
 /// A feature that legacy was seen to have.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,16 +40,14 @@ impl Sheet {
     /// Writes the file whole, or leaves it as it was.
     pub fn append(self, rows: &[NewRow], phase: &str) -> Result<(), Diagnostic> {
         let added = self.encode(rows, phase).map_err(|error| error.in_file(&self.path))?;
-        // A link stays a link, and the file keeps its mode.
+        // A link stays a link.
         let target = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
-        let mode = target.metadata().map(|metadata| metadata.permissions());
-        files::write_atomically(&target, |file| file.write_all(&[self.bytes, added].concat()))
-            .and_then(|()| mode.map_or(Ok(()), |mode| fs::set_permissions(&target, mode)))
-            .map_err(|error| {
-                Diagnostic::new(format!("cannot write this file: {}", files::describe(&error)))
-                    .in_file(&self.path)
-                    .help("check its folder and its permissions")
-            })
+        let read = |draft: &Path| Self::open(draft).map_err(|mut errors| errors.remove(0));
+        store::replace(&target, |file| file.write_all(&[self.bytes, added].concat()), read).map_err(|error| {
+            Diagnostic::new(format!("cannot write this file: {}", files::describe(&error)))
+                .in_file(&self.path)
+                .help("check its folder and its permissions")
+        })
     }
 
     fn encode(&self, rows: &[NewRow], phase: &str) -> Result<Vec<u8>, Diagnostic> {

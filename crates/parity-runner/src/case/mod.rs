@@ -1,5 +1,6 @@
 //! Runs one case: to compare its sides, to freeze one, or to record one.
 
+pub(crate) mod abandon;
 mod audit;
 mod compare;
 mod emptiness;

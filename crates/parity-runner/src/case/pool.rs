@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc;
-use std::thread;
+use std::sync::{Arc, mpsc};
+use std::thread::{self, Scope};
 
 use deepsize::DeepSizeOf;
 use parity_model::project::Layer;
@@ -12,10 +12,10 @@ use parity_model::scenario::Case;
 
 use super::queue::Queue;
 use super::summary::drop_excerpts;
-use super::{hindrance, unrun};
+use super::{abandon, hindrance, unrun};
 use crate::side::Stage;
 use crate::turn::Bench;
-use crate::{Context, Event};
+use crate::{CANCELLED, Context, Event};
 
 /// Once a run's cases hold this much, each further one keeps the values of only its first difference.
 const DETAIL_BUDGET_BYTES: usize = 64 << 20;
@@ -24,28 +24,30 @@ const DIGEST_BUDGET_BYTES: usize = 192 << 20;
 /// Comparing deeply nested data recurses.
 const STACK_BYTES: usize = 8 << 20;
 
-pub(crate) struct Cases<'a> {
+pub(crate) struct Cases<'a, 'e> {
     context: &'a Context<'a>,
+    /// It lasts for the whole run, so that a cancelled layer need not wait for its workers.
+    scope: &'a Scope<'a, 'e>,
     retained_bytes: usize,
 }
 
-impl<'a> Cases<'a> {
-    pub(crate) fn new(context: &'a Context<'a>) -> Self {
-        Self { context, retained_bytes: 0 }
+impl<'a, 'e> Cases<'a, 'e> {
+    pub(crate) fn new(context: &'a Context<'a>, scope: &'a Scope<'a, 'e>) -> Self {
+        Self { context, scope, retained_bytes: 0 }
     }
 
     /// Gives exactly one report for each of the layer's cases.
     pub(crate) fn run(
         &mut self,
-        layer: &Layer,
-        stage: Option<&Stage<'_>>,
+        layer: &'a Layer,
+        stage: Option<&Arc<Stage<'a>>>,
         observe: &mut dyn FnMut(Event<'_>),
     ) -> Vec<CaseReport> {
         let context = self.context;
         let cases: Vec<&Case> = layer.cases().collect();
-        let queue = Queue::new(&cases);
-        let work = |results: mpsc::Sender<(usize, CaseReport)>| {
-            let Some(stage) = stage else { return };
+        let (queue, stage) = (Arc::new(Queue::new(&cases)), stage.cloned());
+        let work = move |results: mpsc::Sender<(usize, CaseReport)>| {
+            let Some(stage) = &stage else { return };
             let mut bench = Bench::new(stage);
             while let Some(claim) = queue.claim() {
                 let case = claim.case;
@@ -58,34 +60,38 @@ impl<'a> Cases<'a> {
                             .unwrap_or_else(|_| error("parity itself failed on this case; please report it"))
                     }
                 };
-                let _ = results.send((claim.index, report));
+                let Ok(()) = results.send((claim.index, report)) else { return };
             }
         };
         let mut reports = Vec::with_capacity(cases.len());
-        thread::scope(|scope| {
-            let (sender, results) = mpsc::channel();
-            for sender in std::iter::repeat_n(sender, context.options.jobs.min(cases.len())) {
-                // With fewer workers the run is only slower, and with none its cases are errors below.
-                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work(sender));
+        let (sender, results) = mpsc::channel();
+        // With fewer workers the run is only slower, and with none its cases are errors below.
+        let workers: Vec<_> = std::iter::repeat_n((work, sender), context.options.jobs.min(cases.len()))
+            .flat_map(|(work, sender)| {
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(self.scope, move || work(sender))
+            })
+            .collect();
+        observe(Event::CaseProgress { done: 0, total: cases.len() });
+        let mut early = BTreeMap::new();
+        for (index, report) in abandon::results(results, context.cancel) {
+            early.insert(index, report);
+            observe(Event::CaseProgress { done: reports.len() + early.len(), total: cases.len() });
+            while let Some(report) = early.remove(&reports.len()) {
+                let report = self.retain(report);
+                observe(Event::CaseFinished(&context.scrubber.scrub(&report)));
+                reports.push(report);
             }
-            observe(Event::CaseProgress { done: 0, total: cases.len() });
-            let mut early = BTreeMap::new();
-            for (index, report) in results {
-                early.insert(index, report);
-                observe(Event::CaseProgress { done: reports.len() + early.len(), total: cases.len() });
-                while let Some(report) = early.remove(&reports.len()) {
-                    let report = self.retain(report);
-                    observe(Event::CaseFinished(&context.scrubber.scrub(&report)));
-                    reports.push(report);
-                }
-            }
-        });
-        let lost = cases[reports.len()..].iter();
-        reports.extend(
-            lost.map(|case| {
-                unrun(context, layer, case, CaseStatus::Error, "no thread could be started for it")
-            }),
-        );
+        }
+        let (status, reason) = if abandon::has_happened() {
+            (CaseStatus::Skipped, CANCELLED)
+        } else {
+            workers.into_iter().for_each(|worker| _ = worker.join());
+            (CaseStatus::Error, "no thread could be started for it")
+        };
+        for (index, case) in cases.iter().enumerate().skip(reports.len()) {
+            let report = early.remove(&index).unwrap_or_else(|| unrun(context, layer, case, status, reason));
+            reports.push(self.retain(report));
+        }
         reports
     }
 

@@ -4,6 +4,7 @@ mod help;
 mod suite;
 
 use std::path::Path;
+use std::thread::Scope;
 use std::time::Instant;
 
 use parity_gate::conditions::{self, Hindrance};
@@ -18,14 +19,15 @@ use crate::{CANCELLED, Context, Event, milliseconds, step};
 
 pub use help::draft_from_help;
 
-pub(crate) fn run(
-    context: &Context<'_>,
+pub(crate) fn run<'s>(
+    context: &'s Context<'s>,
+    scope: &'s Scope<'s, '_>,
     observe: &mut dyn FnMut(Event<'_>),
 ) -> (Vec<LayerReport>, Vec<CaseReport>, Option<Sides>) {
     let mut run = Run {
         steps: Steps { context, observe, blocked: None, wardens: Vec::new() },
         suite: Suite::new(context),
-        cases: Cases::new(context),
+        cases: Cases::new(context, scope),
         case_reports: Vec::new(),
     };
     let layers = &context.project.layers;
@@ -39,15 +41,15 @@ pub(crate) fn run(
     (layers, run.case_reports, sides)
 }
 
-struct Run<'a> {
+struct Run<'a, 's, 'e> {
     steps: Steps<'a>,
-    suite: Suite<'a>,
-    cases: Cases<'a>,
+    suite: Suite<'s>,
+    cases: Cases<'s, 'e>,
     case_reports: Vec<CaseReport>,
 }
 
-impl Run<'_> {
-    fn layer(&mut self, layer: &Layer, is_last_with_cases: bool) -> LayerReport {
+impl<'s> Run<'_, 's, '_> {
+    fn layer(&mut self, layer: &'s Layer, is_last_with_cases: bool) -> LayerReport {
         let (context, started) = (self.steps.context, Instant::now());
         let hindrance = match self.steps.obstacle() {
             _ if layer.unselected => Some(Hindrance::Skipped("a filter left it out".to_owned())),
@@ -98,7 +100,7 @@ impl Run<'_> {
         report
     }
 
-    fn contents(&mut self, layer: &Layer) -> (Vec<StepReport>, Vec<CaseReport>) {
+    fn contents(&mut self, layer: &'s Layer) -> (Vec<StepReport>, Vec<CaseReport>) {
         let context = self.steps.context;
         let scrub = |text: &String| context.scrubber.text(text.as_bytes());
         (self.steps.observe)(Event::LayerStarted(

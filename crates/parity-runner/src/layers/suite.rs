@@ -1,5 +1,6 @@
 //! What the sides do once: before the first case, and after the last.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use parity_diff::Identity;
@@ -15,8 +16,8 @@ use crate::{CANCELLED, Context, milliseconds, step};
 
 pub(super) struct Suite<'a> {
     context: &'a Context<'a>,
-    /// `None` for a project without scenarios.
-    stage: Option<Stage<'a>>,
+    /// `None` for a project without scenarios. It is shared only while a layer's cases run.
+    stage: Option<Arc<Stage<'a>>>,
     /// What preparing the sides came to, once that has been tried.
     preparations: Option<Vec<StepReport>>,
     /// The sides whose `after` is due.
@@ -27,7 +28,7 @@ pub(super) struct Suite<'a> {
 
 impl<'a> Suite<'a> {
     pub(super) fn new(context: &'a Context<'a>) -> Self {
-        let stage = context.project.sides.as_ref().map(|sides| Stage::new(context, sides));
+        let stage = context.project.sides.as_ref().map(|sides| Arc::new(Stage::new(context, sides)));
         Self { context, stage, preparations: None, open: Vec::new(), wardens: Vec::new() }
     }
 
@@ -81,10 +82,10 @@ impl<'a> Suite<'a> {
     }
 
     /// `of_the_layer` are the wardens of its steps, whose servers the sides may reach too.
-    pub(super) fn stage(&mut self, of_the_layer: &[Warden]) -> Option<&Stage<'a>> {
-        let stage = self.stage.as_mut()?;
+    pub(super) fn stage(&mut self, of_the_layer: &[Warden]) -> Option<&Arc<Stage<'a>>> {
+        let stage = self.stage.as_mut().and_then(Arc::get_mut)?;
         stage.hosts = of_the_layer.iter().chain(&self.wardens).filter_map(Warden::pid).collect();
-        Some(stage)
+        self.stage.as_ref()
     }
 
     pub(super) fn report(&self, cases: &[CaseReport]) -> Option<Sides> {
@@ -121,7 +122,10 @@ impl<'a> Suite<'a> {
 
     fn build(&mut self, steps: &mut Steps<'_>, layer: &Layer, which: Which) -> Vec<StepReport> {
         let (context, mut reports) = (self.context, Vec::new());
-        let Some(prepared) = self.stage.as_mut().map(|stage| &mut stage.sides[which]) else { return reports };
+        let Some(prepared) = self.stage.as_mut().and_then(Arc::get_mut).map(|stage| &mut stage.sides[which])
+        else {
+            return reports;
+        };
         let side = prepared.side;
         let mut checkout = None;
         if let Some(name) = &side.git_ref {
@@ -152,7 +156,8 @@ impl<'a> Suite<'a> {
     }
 
     fn begin(&mut self, steps: &mut Steps<'_>, layer: &Layer, which: Which) -> Vec<StepReport> {
-        let Some(prepared) = self.stage.as_mut().map(|stage| &mut stage.sides[which]) else {
+        let Some(prepared) = self.stage.as_mut().and_then(Arc::get_mut).map(|stage| &mut stage.sides[which])
+        else {
             return Vec::new();
         };
         // Even a `before` that fails may have begun something.
@@ -169,7 +174,7 @@ impl<'a> Suite<'a> {
 
     fn probe(&mut self, steps: &mut Steps<'_>, layer: &Layer, which: Which) -> Vec<StepReport> {
         self.stage(&steps.wardens);
-        let Some(stage) = &mut self.stage else { return Vec::new() };
+        let Some(stage) = self.stage.as_mut().and_then(Arc::get_mut) else { return Vec::new() };
         let side = stage.sides[which].side;
         let mut reports = Vec::new();
         if let Some(probe) = &side.probe {

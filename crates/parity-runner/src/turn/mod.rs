@@ -191,6 +191,7 @@ impl<'a> Turn<'a> {
         amend: impl FnOnce(&Snapshot, &mut Tree),
     ) -> Result<Capture, Abort> {
         let began = SystemTime::now();
+        let running = crate::case::abandon::forbid()?;
         bench.sandbox.reset()?;
         self.lay_files(which, &mut bench.sandbox)?;
         let acted = self.set_up(which, bench).and_then(|()| {
@@ -211,6 +212,7 @@ impl<'a> Turn<'a> {
             }
         };
         let traffic = traffic();
+        drop(running);
         // Two programs that could not write would fail alike.
         if bench.scratch.is_full() {
             return Err(Abort::Error(

@@ -112,6 +112,7 @@ fn the_frozen_results_still_stand_in_for_a_legacy_that_is_gone() {
     fs::remove_file(project.path("legacy")).unwrap();
     let run = assert_as_then(project.run());
     assert_eq!(column(&run.report["cases"], "frozen_from"), ["legacy"; 33]);
+    run.says("the frozen results of 33 cases are of version 1, which lacks file modes");
 
     let changed = project.read("candidate").replace("ln -s tool", "ln -s other");
     let run = project.file("candidate", changed).run_with(&["--case", "same/tree"]).exits(1);
