@@ -12,6 +12,7 @@ mod folder;
 mod hidden;
 mod hint;
 mod identity;
+mod ids;
 mod input;
 pub mod json;
 mod node;
@@ -30,6 +31,7 @@ pub use difference::{Difference, Kind, Lines};
 pub use folder::{Listing, compare_files, compare_merged};
 pub use hidden::Usage;
 pub use identity::Identity;
+pub use ids::{Content, Correspondence, Identifiers, MIN_FOLLOWED_BYTES, Part};
 pub use input::Input;
 pub use number::Decimal;
 pub use outcome::{Neighbour, Outcome, Substance, TraceSummary};
@@ -112,6 +114,9 @@ pub struct Terms<'a> {
     pub replacements: &'a Replacements,
     /// What the `program-name` rule does, from [`rule::ready_made::program_names`].
     pub program_names: &'a [rule::Rewrite],
+    /// Those that `rename` found in the whole case. They are equal wherever they stand, so the caller must also
+    /// add what their [`Correspondence`] found.
+    pub identifiers: &'a Identifiers,
     /// Whether to search for a [hint](Outcome::hint), which costs many more comparisons.
     pub wants_hint: bool,
 }
@@ -125,6 +130,7 @@ impl<'a> Terms<'a> {
             reviews_extras: false,
             replacements: &rule::NO_REPLACEMENTS,
             program_names: &[],
+            identifiers: &ids::NO_IDENTIFIERS,
             wants_hint: true,
         }
     }

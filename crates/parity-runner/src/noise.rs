@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use parity_model::project::Project;
 use parity_model::report::Report;
-use parity_selfcheck::noise::{Proposal, Series, propose};
+use parity_selfcheck::noise::{Proposal, Series, propose, propose_for_unanswered};
 use tempfile::TempDir;
 
 use crate::{Cancel, Context, Event, Options};
@@ -62,26 +62,17 @@ pub fn find_noise(
         })?;
         let [series, unanswered] =
             std::mem::take(&mut *samples.series.lock().unwrap_or_else(PoisonError::into_inner));
-        let study = |mut series: Vec<Series>, is_whole: bool| {
-            series.sort_by(|left, right| left.case.cmp(&right.case));
-            let study = move || propose(series, is_whole);
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(study)?;
-            thread
-                .join()
-                .map_err(|_| io::Error::other("parity itself failed on these outputs; please report it"))
-        };
         if cancel.is_set() {
             return Ok((report, Proposal::default()));
         }
         let is_whole = !project.filtered;
-        let entries = study(unanswered, is_whole)?.entries;
+        let entries = study(unanswered, move |all| propose_for_unanswered(all, is_whole))?;
         if entries.is_empty() || round == MAX_ROUNDS {
             // A case that did not run may have another format, and must not be given one unseen.
             let has_run_all = report.cases.iter().zip(project.cases()).all(|(ran, case)| {
                 ran.status == parity_model::report::CaseStatus::Covered || case.only.is_some()
             });
-            let mut proposal = study(series, is_whole && has_run_all)?;
-            proposal.entries.splice(..0, for_requests);
+            let proposal = study(series, move |all| propose(all, is_whole && has_run_all, for_requests))?;
             return Ok((report, context.scrubber.scrub_owned(proposal)));
         }
         drop(context);
@@ -93,4 +84,10 @@ pub fn find_noise(
         for_requests.extend(entries);
     }
     unreachable!("the last round returns")
+}
+
+fn study<T: Send + 'static>(mut all: Vec<Series>, work: impl FnOnce(Vec<Series>) -> T + Send + 'static) -> io::Result<T> {
+    all.sort_by(|left, right| left.case.cmp(&right.case));
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || work(all))?;
+    thread.join().map_err(|_| io::Error::other("parity itself failed on these outputs; please report it"))
 }

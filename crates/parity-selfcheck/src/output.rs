@@ -1,9 +1,10 @@
 //! What a target reads of one run, and the terms on which two of those are compared.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use parity_diff::rule::Rewrite;
-use parity_diff::{Entry, Error, Format, Input, Listing, Outcome, Replacements, Rule, Terms};
+use parity_diff::{Content, Entry, Error, Format, Identifiers, Input, Listing, Outcome, Part, Replacements, Rule, Terms};
 use parity_model::scenario::Target;
 
 #[derive(Debug, Clone)]
@@ -46,6 +47,8 @@ pub struct Lens {
     pub target: Target,
     pub replacements: Replacements,
     pub program_names: Vec<Rewrite>,
+    /// Those that its `rename` follows into strings.
+    pub identifiers: Arc<Identifiers>,
 }
 
 impl Lens {
@@ -60,8 +63,20 @@ impl Lens {
             reviews_extras: self.target.reviews_extras,
             replacements: &self.replacements,
             program_names: &self.program_names,
+            identifiers: &self.identifiers,
             wants_hint: false,
         }
+    }
+
+    /// For the check of a whole case's identifiers. `rules` are the target's own.
+    pub(crate) fn part<'a>(&'a self, outputs: [&'a Output; 2], rules: &'a [&'a Rule]) -> Part<'a> {
+        let content = |output: &'a Output| match output {
+            Output::Files(_) if self.target.merges => Content::Merged(output.listing()),
+            Output::Files(_) => Content::Files(output.listing()),
+            _ => Content::Single(output.inputs().pop().unwrap_or(Input::Bytes(&[]))),
+        };
+        let names = self.target.rules.iter().map(|written| written.ids.as_deref()).collect();
+        Part { sides: outputs.map(content), terms: self.terms(self.target.format, rules), names, format_of: &|_| None }
     }
 
     /// Under `rules` in place of the target's own.

@@ -34,7 +34,7 @@ pub struct RuleReport {
 impl RuleReport {
     /// Before it has done anything.
     pub fn of(written: &WrittenRule) -> Self {
-        let WrittenRule { id, text, reason, upkeep, set, source, rule: _ } = written;
+        let WrittenRule { id, text, reason, upkeep, set, source, rule: _, ids: _ } = written;
         Self {
             id: *id,
             rule: text.clone(),

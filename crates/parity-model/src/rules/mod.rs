@@ -1,6 +1,7 @@
 //! Rules as people write them, and the named sets in which they are reused.
 
 mod file;
+mod ids;
 mod kinds;
 pub(crate) mod ready_made;
 
@@ -23,6 +24,8 @@ pub struct WrittenRule {
     /// Tells it from the project's other rules, however many cases use it.
     pub id: usize,
     pub rule: Rule,
+    /// Says that what it hides are identifiers. Rules with the same name here share one correspondence.
+    pub ids: Option<String>,
     /// On one line, without its reason, owner and expiry.
     pub text: String,
     pub reason: Option<String>,
@@ -150,6 +153,7 @@ impl Scope<'_> {
             Ok(WrittenRule {
                 id: 0,
                 rule,
+                ids: node.get("ids").map(|name| name.filled("`ids`")).transpose()?,
                 text: kinds::one_line(node),
                 reason,
                 upkeep,

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use parity_diff::rule::Rewrite;
-use parity_diff::{self as diff, Entry, Format, Identity, Input, Listing, Outcome, Substance, Terms};
+use parity_diff::{self as diff, Correspondence, Entry, Format, Identity, Input, Listing, Outcome, Substance, Terms};
 use parity_model::nearest;
 use parity_model::report::{CaseReport, Difference, RuleUse, Trace};
 use parity_model::scenario::{Case, Files, Source, Target};
 
+use super::ids;
 use crate::capture::Capture;
 use crate::turn::Turn;
 
@@ -24,15 +25,6 @@ pub(super) fn targets(
 ) -> Result<(), String> {
     // The candidate's misses may have filled the list already.
     let unlisted = report.unlisted.take().map(|unlisted| Identity::of(unlisted.digest));
-    let mut comparison = Comparison {
-        turn,
-        sides,
-        program_names,
-        report,
-        substance: Substance::Absent,
-        usage: BTreeMap::new(),
-        unlisted,
-    };
     let last = turn.case.runs.len() - 1;
     let each = (0..=last).flat_map(|run| {
         turn.case
@@ -41,7 +33,24 @@ pub(super) fn targets(
             .filter(move |it| run == last || it.source.is_of_a_run())
             .map(move |it| (it, run))
     });
-    let outcomes: Vec<_> = each.map(|(target, run)| comparison.target(target, run)).collect();
+    let rules = each.clone().map(|(target, _)| target.rules.iter().map(|written| &written.rule).collect());
+    let rules: Vec<Vec<_>> = rules.collect();
+    let readings = each.zip(&rules).map(|((it, run), rules)| (it, run, terms(turn, it, rules, program_names)));
+    let readings: Vec<_> = readings.collect();
+    let (correspondence, flaw) = match ids::correspond(turn.case, &readings, sides) {
+        Ok(correspondence) => (correspondence, Ok(())),
+        Err(flaw) => (Correspondence::default(), Err(flaw)),
+    };
+    let mut comparison = Comparison {
+        turn,
+        sides,
+        correspondence: &correspondence,
+        report,
+        substance: Substance::Absent,
+        usage: BTreeMap::new(),
+        unlisted,
+    };
+    let outcomes: Vec<_> = readings.iter().enumerate().map(|(part, it)| comparison.target(part, it)).collect();
     let Comparison { substance, usage, unlisted, .. } = comparison;
     report.unlisted = unlisted.map(|identity| Box::new(Difference::unlisted().identified(identity, &[])));
     report.rules = usage.into_values().filter(|usage| usage.matched + usage.hidden > 0).collect();
@@ -49,7 +58,7 @@ pub(super) fn targets(
     if turn.is_reported && turn.case.targets.iter().any(|target| target.source == Source::OtherFiles) {
         report.hints.extend(parity_gate::caches::hint(&report.differences));
     }
-    outcomes.into_iter().collect::<Result<(), String>>()?;
+    outcomes.into_iter().chain([flaw]).collect::<Result<(), String>>()?;
     match substance {
         Substance::Compared | Substance::Empty => Ok(()),
         Substance::Absent => Err("nothing was left to compare: no target has a file or a record".to_owned()),
@@ -59,10 +68,25 @@ pub(super) fn targets(
     }
 }
 
+fn terms<'a>(turn: &'a Turn<'_>, target: &Target, rules: &'a [&'a diff::Rule], program_names: &'a [Rewrite]) -> Terms<'a> {
+    let plain = Terms::new(target.format, rules);
+    Terms {
+        reviews_extras: target.reviews_extras,
+        replacements: match target.format {
+            _ if target.source.is_measurement() => plain.replacements,
+            Format::Bytes => turn.stage.context.scrubber.replacements(),
+            _ => &turn.replacements,
+        },
+        program_names,
+        wants_hint: turn.is_reported,
+        ..plain
+    }
+}
+
 struct Comparison<'a> {
     turn: &'a Turn<'a>,
     sides: [&'a Capture; 2],
-    program_names: &'a [Rewrite],
+    correspondence: &'a Correspondence,
     report: &'a mut CaseReport,
     substance: Substance,
     usage: BTreeMap<usize, RuleUse>,
@@ -71,61 +95,17 @@ struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    fn target(&mut self, target: &Target, run: usize) -> Result<(), String> {
-        let rules: Vec<_> = target.rules.iter().map(|written| &written.rule).collect();
-        let terms = Terms {
-            format: target.format,
-            rules: &rules,
-            reviews_extras: target.reviews_extras,
-            replacements: match target.format {
-                _ if target.source.is_measurement() => Terms::new(Format::Json, &[]).replacements,
-                Format::Bytes => self.turn.stage.context.scrubber.replacements(),
-                _ => &self.turn.replacements,
-            },
-            program_names: self.program_names,
-            wants_hint: self.turn.is_reported,
-        };
-        let outcome = match &target.source {
-            // The gate compares endings, since some of them fail a case whatever its targets are.
-            Source::ExitCode => {
-                self.substance = Substance::Compared;
-                return Ok(());
-            }
-            Source::Path { files, .. } => {
-                let listings = self.named_files(target, files)?;
-                if target.merges {
-                    diff::compare_merged(&listings, &terms)
-                } else {
-                    diff::compare_files(&listings, &terms, &|_| None)
-                }
-            }
-            Source::OtherFiles => {
-                let mut listings = other_files(self.turn.case, &self.sides);
-                diff::compare_files(&[listings.remove(0), listings.remove(0)], &terms, &|_| None)
-            }
-            Source::Effects if self.sides.iter().all(|side| side.ledger.is_empty) => {
-                self.substance = self.substance.max(Substance::Empty);
-                return Ok(());
-            }
-            Source::Usage if self.sides.iter().all(|side| side.traffic.usage.is_none()) => return Ok(()),
-            source => {
-                let artifacts = self.sides.map(|side| side.produced(run).artifact(source));
-                let [legacy, candidate] =
-                    artifacts.each_ref().map(|it| it.as_ref().map_or(Input::Bytes(&[]), |it| it.input()));
-                // One format serves all the runs of a case, though some of them print nothing. Nor do all cases call a service.
-                if matches!((legacy, candidate), (Input::Bytes([]), Input::Bytes([])))
-                    && (run + 1 < self.turn.case.runs.len() || source.is_of_services())
-                {
-                    return Ok(());
-                }
-                diff::compare(legacy, candidate, &terms)
-            }
-        };
+    fn target(&mut self, part: usize, &(target, run, terms): &ids::Reading<'_>) -> Result<(), String> {
         let name = parity_gate::case::target_name(self.turn.case, &target.source, run);
-        let outcome = outcome.map_err(|error| match error {
-            diff::Error::InFile { file, cause } => format!("`{}`: {cause}", name_of_file(target, &file)),
-            error => format!("`{name}`: {error}"),
-        })?;
+        let identifiers = Some(&self.correspondence.identifiers).filter(|it| target.holds_ids() && !it.is_empty());
+        let followed = Terms { identifiers: identifiers.unwrap_or(terms.identifiers), ..terms };
+        let Some(mut outcome) = self.compare(target, run, &name, &followed)? else { return Ok(()) };
+        // A waiver may be of a difference that spells an identifier out.
+        if identifiers.is_some() && !self.report.waivers.is_empty() {
+            let spelt = self.compare(target, run, &name, &Terms { wants_hint: false, ..terms }).ok().flatten();
+            outcome = spelt.filter(|spelt| self.is_waived(target, &name, spelt)).unwrap_or(outcome);
+        }
+        self.correspondence.add_to(part, &mut outcome);
         self.record(target, &name, &outcome);
         // A log without records is as empty a proof as a path that does not exist.
         let has_files = target
@@ -140,6 +120,61 @@ impl<'a> Comparison<'a> {
             ));
         }
         Ok(())
+    }
+
+    /// Whether it has differences that block, and a waiver for each that is listed.
+    fn is_waived(&self, target: &Target, name: &str, outcome: &Outcome) -> bool {
+        let mut blocking = outcome.listed().filter(|found| !found.for_review);
+        outcome.blocking() > 0
+            && blocking.all(|found| {
+                let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
+                let digest = Difference::of(&name, found).identified(found.identity, &[]).digest;
+                self.report.waivers.iter().any(|waiver| digest.as_ref() == Some(&waiver.digest))
+            })
+    }
+
+    /// `None` when there is nothing to compare.
+    fn compare(&mut self, target: &Target, run: usize, name: &str, terms: &Terms<'_>) -> Result<Option<Outcome>, String> {
+        let outcome = match &target.source {
+            // The gate compares endings, since some of them fail a case whatever its targets are.
+            Source::ExitCode => {
+                self.substance = Substance::Compared;
+                return Ok(None);
+            }
+            Source::Path { files, .. } => {
+                let listings = self.named_files(target, files)?;
+                if target.merges {
+                    diff::compare_merged(&listings, terms)
+                } else {
+                    diff::compare_files(&listings, terms, &|_| None)
+                }
+            }
+            Source::OtherFiles => {
+                let mut listings = other_files(self.turn.case, &self.sides);
+                diff::compare_files(&[listings.remove(0), listings.remove(0)], terms, &|_| None)
+            }
+            Source::Effects if self.sides.iter().all(|side| side.ledger.is_empty) => {
+                self.substance = self.substance.max(Substance::Empty);
+                return Ok(None);
+            }
+            Source::Usage if self.sides.iter().all(|side| side.traffic.usage.is_none()) => return Ok(None),
+            source => {
+                let artifacts = self.sides.map(|side| side.produced(run).artifact(source));
+                let [legacy, candidate] =
+                    artifacts.each_ref().map(|it| it.as_ref().map_or(Input::Bytes(&[]), |it| it.input()));
+                // One format serves all the runs of a case, though some of them print nothing. Nor do all cases call a service.
+                if matches!((legacy, candidate), (Input::Bytes([]), Input::Bytes([])))
+                    && (run + 1 < self.turn.case.runs.len() || source.is_of_services())
+                {
+                    return Ok(None);
+                }
+                diff::compare(legacy, candidate, terms)
+            }
+        };
+        outcome.map(Some).map_err(|error| match error {
+            diff::Error::InFile { file, cause } => format!("`{}`: {cause}", name_of_file(target, &file)),
+            error => format!("`{name}`: {error}"),
+        })
     }
 
     fn named_files(&mut self, target: &Target, files: &Files) -> Result<[Listing<'a>; 2], String> {

@@ -4,6 +4,7 @@
 
 use std::cell::LazyCell;
 
+use parity_diff::Correspondence;
 use parity_diff::rule::Rewrite;
 use parity_model::report::{CaseReport, CaseStatus, Difference};
 use parity_model::scenario::Source;
@@ -72,7 +73,11 @@ fn is_explained(
     let captures: Vec<_> =
         [sides[Which::Legacy]].into_iter().chain(again).chain([sides[Which::Candidate]]).collect();
     let waived: Vec<_> = report.blocking().filter(|it| it.waived).collect();
-    turn.case.targets.iter().all(|target| {
+    // No one target shows that identifiers do not correspond, so legacy must have done that very thing.
+    let own = LazyCell::new(|| Vec::from_iter(again.iter().flat_map(|later| compared(turn, [captures[0], later], names).0.differences)));
+    let is_of_ids = |it: &&Difference| it.note.as_ref().is_some_and(|note| note.starts_with(Correspondence::NOTE));
+    let mut of_ids = report.blocking().filter(|it| !it.waived).filter(is_of_ids);
+    of_ids.all(|it| own.iter().any(|own| own.digest == it.digest)) && turn.case.targets.iter().all(|target| {
         series::runs(turn, target).all(|run| {
             let name = parity_gate::case::target_name(turn.case, &target.source, run);
             let is_of_files = target.source.files().is_some() || target.source == Source::OtherFiles;
@@ -129,9 +134,15 @@ fn differences(lens: &Lens, outputs: [&Output; 2], name: &str) -> Option<(Vec<Di
     Some((listed, outcome.blocking()))
 }
 
-fn differ(turn: &Turn<'_>, runs: [&Capture; 2], names: &[Rewrite]) -> bool {
+/// With why the comparison proves nothing, if it does not.
+fn compared(turn: &Turn<'_>, runs: [&Capture; 2], names: &[Rewrite]) -> (CaseReport, Option<String>) {
     let mut report = CaseReport::default();
     let flaw = compare::targets(&turn.judging(turn.case), runs, names, &mut report).err();
+    (report, flaw)
+}
+
+fn differ(turn: &Turn<'_>, runs: [&Capture; 2], names: &[Rewrite]) -> bool {
+    let (mut report, flaw) = compared(turn, runs, names);
     let findings = parity_gate::case::Findings {
         endings: runs.map(Capture::endings),
         violations: Vec::new(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use parity_diff::push_key;
 
-use super::{Kind, LETTER, Mutation, change_characters, quoted, swap, text};
+use super::{Kind, LETTER, MUTATED_BYTES, Mutation, change_characters, quoted, swap, text};
 
 /// Deeper values are only dropped or retyped whole.
 const MAX_DEPTH: usize = 32;
@@ -22,7 +22,7 @@ pub(super) fn mutations(content: &[u8], random: &mut Rng) -> Option<Vec<Mutation
     } else {
         let lines: Vec<_> = text::lines(content).into_iter().map(|(_, range)| range).collect();
         (!lines.is_empty() && lines.iter().all(is_json)).then_some(())?;
-        walk.items(&lines, "event", 0, |index| text::whole(content, &lines[index]));
+        walk.items(&lines, ("event", b"\n"), 0, |index| text::whole(content, &lines[index]));
     }
     Some(walk.all)
 }
@@ -48,8 +48,11 @@ impl Walk<'_> {
                     (None, None) => parts[index].clone(),
                 };
                 if text[0] == b'[' {
-                    self.items(&parts, "item", depth, with_comma)
+                    self.items(&parts, ("item", b","), depth, with_comma)
                 } else {
+                    let field = format!(r#""added_by_the_audit":1{}"#, if parts.is_empty() { "" } else { "," });
+                    let start = range.start + 1;
+                    self.add(Kind::Add, (start..start, field.into()), format!("adds a field to `{}`", self.path));
                     self.fields(&parts, depth, with_comma)
                 }
             }
@@ -84,12 +87,12 @@ impl Walk<'_> {
     fn items(
         &mut self,
         items: &[Range<usize>],
-        noun: &str,
+        (noun, separator): (&str, &[u8]),
         depth: usize,
         dropped: impl Fn(usize) -> Range<usize>,
     ) {
         let (content, parent) = (self.content, self.path.len());
-        for (index, item) in items.iter().enumerate() {
+        for (index, item) in items.iter().enumerate().take_while(|(_, item)| item.start < MUTATED_BYTES) {
             self.path += &format!("[{index}]");
             let text = &content[item.clone()];
             self.add(
@@ -97,6 +100,7 @@ impl Walk<'_> {
                 (dropped(index), Vec::new()),
                 format!("drops the {noun} `{}`, {}", self.path, quoted(text)),
             );
+            self.add(Kind::Add, (item.start..item.start, [text, separator].concat()), format!("repeats the {noun} `{}`", self.path));
             if let Some(next) = items.get(index + 1).filter(|next| content[(*next).clone()] != *text) {
                 self.add(
                     Kind::Swap,
@@ -111,7 +115,7 @@ impl Walk<'_> {
 
     fn fields(&mut self, fields: &[Range<usize>], depth: usize, dropped: impl Fn(usize) -> Range<usize>) {
         let parents = (self.path.len(), self.family.len());
-        for (index, field) in fields.iter().enumerate() {
+        for (index, field) in fields.iter().enumerate().take_while(|(_, field)| field.start < MUTATED_BYTES) {
             let [key, value] = &split(self.content, field.clone(), b':')[..] else { continue };
             let key: String = serde_json::from_slice(&self.content[key.clone()]).unwrap_or_default();
             [&mut self.path, &mut self.family].into_iter().for_each(|path| push_key(path, key.as_bytes()));

@@ -11,8 +11,8 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-/// A larger output is only dropped whole.
-pub const MAX_MUTATED_BYTES: u64 = 1 << 20;
+/// Mutations begin within this many bytes of the start.
+pub const MUTATED_BYTES: usize = 1 << 20;
 const LETTER: &str = "a letter";
 const MAX_QUOTED_CHARACTERS: usize = 60;
 
@@ -24,6 +24,7 @@ enum Kind {
     ChangeValue,
     ChangeType,
     Swap,
+    Add,
 }
 
 #[derive(Debug, Clone)]
@@ -44,8 +45,10 @@ impl Mutation {
 }
 
 /// For each kind of mutation that suits the content, at most `limit` of them, in the order in which to try them.
-pub fn choose(content: &[u8], limit: usize, random: &mut Rng) -> Vec<Vec<Mutation>> {
+/// Without `adds`, none makes the content longer by a line, an item or a field.
+pub fn choose(content: &[u8], limit: usize, adds: bool, random: &mut Rng) -> Vec<Vec<Mutation>> {
     let mut all = json::mutations(content, random).unwrap_or_else(|| text::mutations(content, random));
+    all.retain(|mutation| adds || mutation.kind != Kind::Add);
     random.shuffle(&mut all);
     // Each family has its turn before any has a second.
     let mut turns: HashMap<_, usize> = HashMap::new();
@@ -62,7 +65,7 @@ pub fn choose(content: &[u8], limit: usize, random: &mut Rng) -> Vec<Vec<Mutatio
 fn change_characters(text: &[u8], random: &mut Rng) -> Vec<(Vec<u8>, &'static str)> {
     let mut open = Vec::new();
     let mut at = 0;
-    while at < text.len() {
+    while at < text.len().min(MUTATED_BYTES) {
         let rest = &text[at..];
         let placeholder = || rest.iter().take(80).position(|byte| *byte == b'>').map_or(1, |end| end + 1);
         at += match rest {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::{Kind, Mutation, change_characters, quoted, swap};
+use super::{Kind, MUTATED_BYTES, Mutation, change_characters, quoted, swap};
 
 /// Each line that is not blank, with its number, and without its line end.
 pub(super) fn lines(content: &[u8]) -> Vec<(usize, Range<usize>)> {
@@ -28,7 +28,7 @@ pub(super) fn whole(content: &[u8], line: &Range<usize>) -> Range<usize> {
 
 pub(super) fn mutations(content: &[u8], random: &mut Rng) -> Vec<Mutation> {
     let (lines, mut all) = (lines(content), Vec::new());
-    for (index, (number, range)) in lines.iter().enumerate() {
+    for (index, (number, range)) in lines.iter().enumerate().take_while(|(_, (_, range))| range.start < MUTATED_BYTES) {
         let line = &content[range.clone()];
         // Lines that differ only in their numbers say the same thing.
         let family: String = line
@@ -45,6 +45,7 @@ pub(super) fn mutations(content: &[u8], random: &mut Rng) -> Vec<Mutation> {
             (whole(content, range), Vec::new()),
             format!("drops line {number}, {}", quoted(line)),
         );
+        add(Kind::Add, (range.start..range.start, [line, b"\n"].concat()), format!("repeats line {number}"));
         for (changed, what) in change_characters(line, random) {
             let description = format!("changes {what} in line {number}, to {}", quoted(&changed));
             add(Kind::ChangeValue, (range.clone(), changed), description);

@@ -1,8 +1,12 @@
 //! A guess at one kind of noise.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde_yaml::{Mapping, Value};
+
+/// What may be an identifier: this part of a rule's pattern, or else all that the rule hides.
+pub(super) type IdPart = Option<Range<usize>>;
 
 #[derive(Debug, Clone)]
 pub(super) struct Idea {
@@ -12,6 +16,7 @@ pub(super) struct Idea {
     pub(super) spared: BTreeSet<usize>,
     /// For an order: a rule that leaves out the stretch in which items moved, and keeps the others in their places.
     pub(super) frame: Option<Mapping>,
+    pub(super) id_parts: Vec<IdPart>,
 }
 
 impl Idea {
@@ -24,7 +29,7 @@ impl Idea {
             rule.insert("reason".into(), reason.into());
             rule
         };
-        Self { rungs: rungs.into_iter().map(with_reason).collect(), spared, frame: None }
+        Self { rungs: rungs.into_iter().map(with_reason).collect(), spared, frame: None, id_parts: Vec::new() }
     }
 }
 

@@ -1,10 +1,12 @@
 //! Proposes the narrowest rules under which several runs of legacy are equal.
 //!
 //! The runs are aligned, each place that varies gets an *idea* (a ladder of rules, the narrowest first), and a
-//! *trial* keeps the narrowest rung of each idea that the real comparison turns out to need.
+//! *trial* keeps the narrowest rung of each idea that the real comparison turns out to need. Last, each rule that
+//! hides a value which legacy repeats is made to keep that *tie*.
 
 mod align;
 mod file_sets;
+mod hiders;
 mod holes;
 mod idea;
 mod order;
@@ -12,7 +14,9 @@ mod patterns;
 mod places;
 mod proposal;
 mod reading;
+mod repeats;
 mod survey;
+mod ties;
 mod tokens;
 mod trial;
 mod values;
@@ -87,9 +91,25 @@ enum Reach {
 }
 
 /// `is_whole` says that no case of the project is left out, so that a rule for all of these needs no list of them.
-pub fn propose(mut all: Vec<Series>, is_whole: bool) -> Proposal {
+/// The series are in the order of their cases, and have the rules of the `earlier` entries already.
+pub fn propose(mut all: Vec<Series>, is_whole: bool, earlier: Vec<Entry>) -> Proposal {
+    let mut proposal = Proposal { entries: earlier, ..Proposal::default() };
+    ties::follow_renamed(&mut all);
+    cover(&mut all, is_whole, &mut proposal);
+    ties::keep(&mut proposal, &all);
+    proposal
+}
+
+/// For requests that found no recorded reply. Their ties show only once the cases run to their ends.
+pub fn propose_for_unanswered(mut all: Vec<Series>, is_whole: bool) -> Vec<Entry> {
     let mut proposal = Proposal::default();
-    let named = by_target(&all, |series| file_sets::pairs_by_name(series).then_some(()));
+    cover(&mut all, is_whole, &mut proposal);
+    proposal.entries
+}
+
+/// Adds rules for what varies, both to the proposal and to the series.
+fn cover(all: &mut Vec<Series>, is_whole: bool, proposal: &mut Proposal) {
+    let named = by_target(all, |series| file_sets::pairs_by_name(series).then_some(()));
     for ((target, ()), indexes) in &named {
         let names: Vec<_> = indexes.iter().map(|index| file_sets::names_alone(&all[*index])).collect();
         let trial = Trial::hold(names.iter().collect(), Reading::Names, Reach::Likely);
@@ -98,15 +118,19 @@ pub fn propose(mut all: Vec<Series>, is_whole: bool) -> Proposal {
             all[*index].lens.target.rules.extend(trial.rules_of(member));
         }
     }
-    let parts = file_sets::split(&mut all);
+    let parts = file_sets::split(all);
     all.extend(parts);
-    let readings = by_target(&all, |series| Some(Reading::best_for(series)));
+    let readings = by_target(all, |series| Some(Reading::best_for(series)));
     for ((target, reading), indexes) in &readings {
         let trial = Trial::hold(indexes.iter().map(|index| &all[*index]).collect(), *reading, Reach::Likely);
         proposal.add(&trial, is_whole && is_alone(target, &readings));
         proposal.note_unexplained(&trial);
+        let chosen = Vec::from_iter((0..indexes.len()).map(|member| (trial.format_of(member), trial.rules_of(member))));
+        for (index, (format, rules)) in indexes.iter().zip(chosen) {
+            all[*index].lens.target.format = format;
+            all[*index].lens.target.rules.extend(rules);
+        }
     }
-    proposal
 }
 
 /// The target, relaxed at the very places where these runs of legacy differ and nowhere else. No one list of rules

@@ -8,7 +8,7 @@ use serde_yaml::{Mapping, Value};
 
 use super::Reach;
 use super::holes::{Line, Part};
-use super::idea::{Idea, rule};
+use super::idea::{IdPart, Idea, rule};
 use super::survey::Sighting;
 use super::tokens::{self, Class};
 
@@ -84,7 +84,8 @@ fn shipped(class: &Class, lines: &mut [Line<'_>], at: At<'_>) -> Option<Idea> {
             at.rule([("match", class.pattern(&[]).into()), ("replace", "<UUID>".into())]),
         ],
     };
-    Some(Idea::new(rungs, &reason(class), spared))
+    let id_parts = Vec::from_iter((*class == Class::Uuid).then_some(None));
+    Some(Idea { id_parts, ..Idea::new(rungs, &reason(class), spared) })
 }
 
 /// The shortest of those that match least besides what varies, and a member for each such stray match.
@@ -124,6 +125,7 @@ struct Pattern {
     replacement: String,
     class: Class,
     holes: usize,
+    id_parts: Vec<IdPart>,
     is_a_labelled_duration: bool,
     names_a_clock: bool,
 }
@@ -163,6 +165,7 @@ impl Pattern {
             }),
             class: holes().next()?.class.clone(),
             holes: holes().count(),
+            id_parts: id_parts(line, range, start.len()),
             names_a_clock: label.iter().any(|part| tokens::names_a_clock(part.text)),
             is_a_labelled_duration: has_label && has_unit && holes().all(|hole| hole.class == Class::Number),
         })
@@ -178,8 +181,29 @@ impl Pattern {
         let rungs = numbered.into_iter().chain([self.replacement.clone()]);
         let rungs =
             rungs.map(|replace| at.rule([("match", self.text.as_str().into()), ("replace", replace.into())]));
-        Idea::new(rungs, &reason(&self.class), spared)
+        Idea { id_parts: self.id_parts.clone(), ..Idea::new(rungs, &reason(&self.class), spared) }
     }
+}
+
+/// The holes that may be identifiers, in a pattern that has these parts of the line from `offset` on.
+fn id_parts(line: &Line<'_>, parts: Range<usize>, mut offset: usize) -> Vec<IdPart> {
+    let is_alone = line.parts[parts.clone()].iter().filter(|part| part.hole.is_some()).count() == 1;
+    let mut all = Vec::new();
+    for at in parts {
+        let Part { hole, text, .. } = &line.parts[at];
+        let start = offset;
+        offset += hole.as_ref().map_or_else(|| tokens::escape(text).len(), |hole| hole.pattern.len());
+        let label = line.parts[..at].iter().rfind(|part| tokens::is_word(part.text));
+        let next = line.parts[at + 1..].iter().find(|part| part.text != " ");
+        let is_a_duration = label.is_some_and(|it| tokens::names_a_clock(it.text)) || next.is_some_and(|it| tokens::is_unit(it.text));
+        let may_be_id = match hole.as_ref().map(|hole| &hole.class) {
+            Some(Class::Uuid | Class::Random(_)) => true,
+            Some(Class::Number) => !is_a_duration,
+            _ => false,
+        };
+        all.extend(may_be_id.then(|| (!is_alone).then_some(start..offset)));
+    }
+    all
 }
 
 fn reason(class: &Class) -> String {

@@ -9,11 +9,12 @@ use parity_model::scenario::Case;
 use serde::{Deserialize, Serialize};
 use serde_yaml::Value;
 
-use super::idea::rule;
+use super::Series;
+use super::idea::{IdPart, rule};
 use super::trial::Trial;
 
 /// For one target of one case.
-const MAX_UNEXPLAINED: usize = 3;
+pub(super) const MAX_UNEXPLAINED: usize = 3;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Proposal {
@@ -39,6 +40,8 @@ pub struct ProposedRule {
     /// The differences between legacy's runs that it hid, and in how many cases.
     pub hidden: usize,
     pub cases: usize,
+    #[serde(skip)]
+    pub(super) id_parts: Vec<IdPart>,
 }
 
 /// Its legacy side is legacy's first run, and its other side a later one.
@@ -47,6 +50,17 @@ pub struct Unexplained {
     pub case: String,
     pub differences: Vec<Difference>,
     pub omitted: usize,
+}
+
+impl Unexplained {
+    pub(super) fn difference(series: &Series, found: &parity_diff::Difference) -> Difference {
+        let file = found.file.as_ref().map(|file| format!("fs:{file}"));
+        Difference::of(&file.unwrap_or_else(|| series.lens.target.source.to_string()), found)
+    }
+
+    pub(super) fn error(target: String, error: &parity_diff::Error) -> Difference {
+        Difference { target, path: "$".to_owned(), note: Some(error.to_string()), ..Difference::default() }
+    }
 }
 
 impl Proposal {
@@ -71,7 +85,7 @@ impl Proposal {
         scopes.extend(format.map(|_| Default::default()));
         for (chosen, (hidden, cases)) in chosen.into_iter().zip(effects) {
             let yaml = serde_yaml::to_string(&[chosen.rule]).unwrap_or_default();
-            scopes.entry(chosen.spared).or_default().push(ProposedRule { yaml, hidden, cases });
+            scopes.entry(chosen.spared).or_default().push(ProposedRule { yaml, hidden, cases, id_parts: chosen.id_parts });
         }
         let target = &trial.members[0].lens.target;
         self.entries.extend(scopes.into_iter().map(|(spared, rules)| {
@@ -102,23 +116,9 @@ impl Proposal {
                 None => continue,
                 Some(Ok(outcome)) => {
                     let listed = outcome.listed().take(outcome.blocking().min(MAX_UNEXPLAINED));
-                    let named = listed.map(|it| {
-                        Difference::of(
-                            &it.file.as_ref().map_or(target.clone(), |file| format!("fs:{file}")),
-                            it,
-                        )
-                    });
-                    (named.collect(), outcome.blocking())
+                    (listed.map(|it| Unexplained::difference(series, it)).collect(), outcome.blocking())
                 }
-                Some(Err(error)) => (
-                    vec![Difference {
-                        target,
-                        path: "$".to_owned(),
-                        note: Some(error.to_string()),
-                        ..Difference::default()
-                    }],
-                    1,
-                ),
+                Some(Err(error)) => (vec![Unexplained::error(target, &error)], 1),
             };
             self.unexplained.push(Unexplained {
                 case: series.case.clone(),
@@ -148,7 +148,7 @@ impl Proposal {
             let head = rule(fields.into_iter().filter_map(|(key, value)| Some((key, value?))));
             text += &indented(&serde_yaml::to_string(&[head]).unwrap_or_default(), 2);
             text += if rules.is_empty() { "" } else { "    rules:\n" };
-            for ProposedRule { yaml, hidden, cases } in rules {
+            for ProposedRule { yaml, hidden, cases, .. } in rules {
                 text += &indented(
                     &format!("# Hid {} in {}\n{yaml}", count(*hidden, "difference"), count(*cases, "case")),
                     6,

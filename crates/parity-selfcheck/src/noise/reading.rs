@@ -96,7 +96,7 @@ impl Reading {
         let (lens, rules) = (&series.lens, series.lens.rules());
         let terms = lens.terms(self.format().unwrap_or(lens.target.format), &rules);
         let read = |inputs: &[Input<'_>]| {
-            let is_readable = inputs.iter().all(|input| is_small(*input));
+            let is_readable = inputs.iter().all(|input| is_small(*input) && !is_binary(*input));
             let data = is_readable.then(|| Data::read(inputs, lens.target.merges, &terms))??;
             Some(match data {
                 Data::Text(text) if !terms.format.is_structured() => {
@@ -154,6 +154,13 @@ fn lines(lines: impl Iterator<Item = String>) -> Data {
 
 pub(super) fn items(data: &Data) -> &[Data] {
     if let Data::List(items, _) = data { items } else { &[] }
+}
+
+/// What varies in packed or encrypted bytes is no word of a text, and a pattern for it would fit only these runs.
+fn is_binary(input: Input<'_>) -> bool {
+    let is_control = |byte: &u8| matches!(byte, 1..=6 | 14..=26 | 28..=31);
+    let bytes = input.load().unwrap_or_default();
+    bytes.contains(&0) || (bytes.iter().any(is_control) && str::from_utf8(&bytes).is_err())
 }
 
 fn is_small(input: Input<'_>) -> bool {

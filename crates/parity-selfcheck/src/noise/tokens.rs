@@ -65,6 +65,19 @@ pub(super) fn names_a_clock(name: &str) -> bool {
     words_of(name).any(|word| CLOCK_WORDS.contains(&&*word)) || name.ends_with("_at")
 }
 
+/// A count since 1970, in seconds or in a thousandth of the unit before.
+pub(super) fn is_epoch(number: &str) -> bool {
+    number.starts_with(['1', '2']) && matches!(number.find('.').unwrap_or(number.len()), 10 | 13 | 16 | 19)
+}
+
+/// The part of a time that stays the same for about a day. `None` for a duration or a time of day.
+pub(super) fn day_of(time: &str) -> Option<&str> {
+    static DAY: LazyLock<Regex> = LazyLock::new(|| {
+        compiled(r"\A[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}|[0-9]+ [A-Z][a-z]{2} [0-9]{4}|[A-Z][a-z]{2} +[0-9]+")
+    });
+    DAY.find(time).map(|day| day.as_str()).or_else(|| time.get(..5).filter(|_| is_epoch(time)))
+}
+
 pub(super) fn names_an_id(name: &str) -> bool {
     words_of(name).last().is_some_and(|word| ID_WORDS.contains(&&*word))
 }

@@ -8,7 +8,7 @@ use parity_model::rules::{Rules, parse_rules};
 use parity_model::scenario::Source;
 use serde_yaml::{Mapping, Value};
 
-use super::idea::Idea;
+use super::idea::{IdPart, Idea};
 use super::patterns::{self, At};
 use super::reading::Reading;
 use super::survey::Survey;
@@ -35,6 +35,7 @@ pub(super) struct Trial<'a> {
 pub(super) struct Chosen {
     pub(super) rule: Mapping,
     pub(super) spared: BTreeSet<usize>,
+    pub(super) id_parts: Vec<IdPart>,
 }
 
 impl<'a> Trial<'a> {
@@ -167,7 +168,7 @@ impl<'a> Trial<'a> {
                     joint.rule["rename"] = [listed(&joint.rule["rename"]), listed(paths)].concat().into();
                     joint.spared.retain(|member| idea.spared.contains(member));
                 }
-                None => all.push(Chosen { rule: rule.clone(), spared: idea.spared.clone() }),
+                None => all.push(Chosen { rule: rule.clone(), spared: idea.spared.clone(), id_parts: idea.id_parts.clone() }),
             }
         }
         all

@@ -24,8 +24,13 @@ pub(super) fn ideas(path: &str, all: &[Sighting<'_>], reach: Reach, may_rename: 
     // A clock that did not tick in these runs will in another.
     let is_clock =
         class == Some(Class::Time) || (class == Some(Class::Number) && tokens::names_a_clock(field));
+    // A time of another day was never read from the clock.
+    let may_tick = |it: &Sighting<'_>| {
+        let steady = it.values[0].and_then(Data::text);
+        is_clock && reach == Reach::Likely && !steady.is_some_and(|time| is_of_another_day(time, &texts))
+    };
     let is_touched = |it: &&&Sighting<'_>| {
-        !(is_clock && reach == Reach::Likely) && (!keeps_type || kind(&it.values[0]) == kind(values[0]))
+        !may_tick(it) && (!keeps_type || kind(&it.values[0]) == kind(values[0]))
     };
     let [varied_spots, steady_spots]: [Vec<_>; 2] = [
         varied.iter().map(|it| &it.spot).collect(),
@@ -37,7 +42,11 @@ pub(super) fn ideas(path: &str, all: &[Sighting<'_>], reach: Reach, may_rename: 
     let paths = one_or_list(&places.paths);
     let mask = |like: Value| rule([("mask", paths.clone()), ("like", like)]);
     let shaped = |key: &str, value: Value| mask(rule([(key, value)]).into());
-    let idea = |rungs: Vec<_>, reason: &str| vec![Idea::new(rungs, reason, places.steady_members.clone())];
+    let idea = |rungs: Vec<_>, reason: &str| {
+        let may_be_id = !is_clock && !matches!(class, Some(Class::OneOf(_)));
+        let id_parts = Vec::from_iter(may_be_id.then_some(None));
+        vec![Idea { id_parts, ..Idea::new(rungs, reason, places.steady_members.clone()) }]
+    };
     let identifier = |masks: Vec<_>| {
         let rename = may_rename.then(|| rule([("rename", paths.clone())]));
         idea(rename.into_iter().chain(masks).collect(), "Identifiers differ from run to run")
@@ -51,7 +60,7 @@ pub(super) fn ideas(path: &str, all: &[Sighting<'_>], reach: Reach, may_rename: 
         }
         (Some(Data::Bool(_)), _) => idea(vec![shaped("one_of", vec![true, false].into())], &varies("A flag")),
         (Some(Data::Number(_)), _) if is_id => identifier(vec![mask("number".into())]),
-        (Some(Data::Number(_)), _) if is_clock && texts.iter().all(|text| is_epoch(text)) => {
+        (Some(Data::Number(_)), _) if is_clock && texts.iter().all(|text| tokens::is_epoch(text)) => {
             idea(vec![mask("timestamp".into()), mask("number".into())], &varies("A time"))
         }
         (Some(Data::Number(_)), _) => idea(vec![mask("number".into())], &varies("A number")),
@@ -82,9 +91,10 @@ fn is_one_word(texts: &[&str]) -> bool {
     texts.iter().all(|text| tokens::split(text).len() == 1)
 }
 
-/// A count since 1970, in seconds or in a thousandth of the unit before.
-fn is_epoch(number: &str) -> bool {
-    number.starts_with(['1', '2']) && matches!(number.find('.').unwrap_or(number.len()), 10 | 13 | 16 | 19)
+/// Than any of the times that were seen to move.
+fn is_of_another_day(time: &str, moving: &[&str]) -> bool {
+    let day = tokens::day_of(time);
+    day.is_some() && moving.iter().all(|other| tokens::day_of(other) != day)
 }
 
 /// Ignoring the keys that these runs happened to draw would explain nothing.

@@ -105,9 +105,27 @@ fn a_waived_request_does_not_make_every_mutant_seem_caught() {
 }
 
 #[test]
-fn rules_over_an_output_too_large_to_mutate_get_a_warning() {
-    let project = Project::twins("printf '%1100000s' a").case("rules: [{ match: a, replace: b }]");
-    project.audit(&[]).exits(0).says("`stdout` is over 1 MiB, so the audit cannot tell");
+fn rules_over_a_large_output_cost_sensitivity() {
+    let project = Project::twins("seq -f 'row %g, which is one of very many' 40000").case("rules: [{ match: '[0-9]+', replace: N }]");
+    project.audit(&["--min-score", "100%"]).exits(1).says("changes a digit in line");
+    let list = r#"printf '[{"id":1},"%1100000s"]' a"#;
+    let project = Project::twins(list).case("as: json\nrules: [{ ignore: '$[*]' }, { exact: '$[1]' }]");
+    project.audit(&["--min-score", "100%"]).exits(1).says("blind spot the rule `ignore");
+}
+
+#[test]
+fn what_may_be_added_unseen_costs_sensitivity() {
+    for (terms, survivor) in [
+        ("as: jsonl, extra: review", "adds a field to `$[0]`"),
+        ("as: jsonl, rules: [distinct: $]", "repeats the event `$[1]`"),
+        ("extra: review", "repeats the event `$[0]`"),
+    ] {
+        let project = Project::twins(EVENTS).case(&format!("compare: [exit_code, {{ target: stdout, {terms} }}]"));
+        let found = survivors(&project.audit(&["--mutations", "1000"]).exits(0));
+        assert!(found.contains(&format!("stdout: {survivor}")), "{found:#?}");
+    }
+    let lines = Project::twins("echo a").case("compare: [exit_code, { target: stdout, extra: review }]");
+    assert_eq!(Vec::from_iter(survivors(&lines.audit(&[]))), ["stdout: repeats line 1"]);
 }
 
 #[test]

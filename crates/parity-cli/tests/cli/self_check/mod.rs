@@ -4,7 +4,9 @@ mod adjust;
 mod agent;
 mod audit;
 mod flaky;
+mod ids;
 mod noise;
+mod ties;
 
 use crate::project::{Project, Run};
 
@@ -37,5 +39,14 @@ impl Project {
         let text = self.read(file);
         assert!(text.contains(old), "no {old:?} in {text}");
         self.file(file, text.replace(old, new))
+    }
+
+    /// The candidate with this one change must diverge.
+    #[track_caller]
+    fn catches(self, right: &str, wrong: &str) -> Self {
+        let honest = self.read("candidate");
+        let project = self.replacing("candidate", right, wrong);
+        project.run().exits(1);
+        project.file("candidate", honest)
     }
 }

@@ -18,17 +18,6 @@ fn twins(script: &str) -> Project {
     pair(script, script)
 }
 
-impl Project {
-    /// The candidate with this one change must diverge.
-    #[track_caller]
-    fn catches(self, right: &str, wrong: &str) -> Self {
-        let honest = self.read("candidate");
-        let project = self.replacing("candidate", right, wrong);
-        project.run().exits(1);
-        project.file("candidate", honest)
-    }
-}
-
 #[test]
 fn a_steady_legacy_needs_no_rule_and_no_candidate() {
     let project = twins("echo same").replacing("parity.yaml", "candidate: { command: ./candidate }\n", "");
@@ -134,6 +123,7 @@ rules:
 - match: ^job-[0-9a-f]{12}\b
 replace: job-<ID>
 at: names
+ids: id1
 - target: fs:job-*/sizes.csv
 as: csv
 rules:
@@ -188,4 +178,22 @@ fn a_duration_spares_one_with_another_label_and_a_signed_number_is_a_number() {
     twins("echo retry in 30s; echo done in $(number)s").noise(&[]).exits(0).says("match: ^done in [0-9]+s$");
     let signed = twins("echo delta $((4 - 3 * $(cat tmp/turn))) left").case(super::flaky::COUNT);
     signed.noise(&[]).exits(0).says("match: ^delta -?[0-9]+");
+}
+
+#[test]
+fn no_pattern_is_proposed_for_bytes() {
+    // Each byte of this time is a letter, as those of a real one sometimes are.
+    let gzip = r#"echo report >r; touch -d @$((0x61616161 + $(number) % 20 * 256 + $(cat tmp/turn))) r; gzip r"#;
+    for script in [gzip, r"printf '\0\1 build %s \377' $(hex)", r"printf '\211\2 build %s\n' $(hex) >a.bin"] {
+        let run = twins(script).case(super::flaky::COUNT).noise(&[]).exits(3).says("is not explained");
+        assert!(!run.stdout.contains("match:"), "{}", run.stdout);
+    }
+    twins(r"printf 'caf\351 build %s\n' $(hex)").noise(&[]).exits(0).says("match:");
+}
+
+#[test]
+fn a_time_of_another_day_is_not_masked_with_those_of_the_clock() {
+    let script = r#"printf '[{"type":"born","at":"1999-12-31T23:59:59Z"},{"type":"seen","at":"%s"}]' $(now)"#;
+    let expected = "- target: stdout\nas: json\nrules:\n- mask: $[?@.type=='seen'].at\nlike: timestamp\n";
+    explained(twins(script), expected).catches("1999", "1998");
 }

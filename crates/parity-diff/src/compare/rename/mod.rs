@@ -6,6 +6,7 @@
 
 mod graph;
 mod search;
+pub(crate) mod ties;
 mod vote;
 
 use std::cell::Cell;

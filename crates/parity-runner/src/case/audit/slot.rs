@@ -1,18 +1,23 @@
 //! The outputs of a capture that can be mutated, and putting a mutant in the place of one.
 
 use std::collections::BTreeSet;
+use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, io, mem};
 
-use parity_diff::{Entry, Format, Input};
+use parity_diff::rule::Action;
+use parity_diff::{Entry, Format, Input, Rule};
 use parity_model::scenario::{Case, Ending, Source, Target};
 use parity_selfcheck::Output;
-use parity_selfcheck::mutation::MAX_MUTATED_BYTES;
+use parity_selfcheck::mutation::MUTATED_BYTES;
 
 use crate::capture::{Capture, Ledger, Spool, Traffic};
 use crate::sandbox::{Change, Scratch};
 use crate::turn::Turn;
+
+/// A larger output is only dropped whole.
+pub(super) const MAX_LOADED_BYTES: u64 = 256 << 20;
 
 pub(super) enum Slot {
     /// With the index of the run.
@@ -86,11 +91,15 @@ impl Slot {
         case.targets.iter().any(|target| !target.rules.is_empty() && self.is_covered_by(case, target))
     }
 
-    pub(super) fn is_large(&self, capture: &Capture) -> bool {
-        self.output(capture)
-            .inputs()
-            .iter()
-            .any(|input| input.size().is_ok_and(|size| size > MAX_MUTATED_BYTES))
+    /// Whether some target passes over what is added to it. Elsewhere, additions would only raise the score.
+    pub(super) fn may_hide_additions(&self, case: &Case) -> bool {
+        let hides = |rule: &Rule| rule.reshapes() || matches!(rule, Rule::At(_, Action::Distinct | Action::Shape | Action::Presence));
+        let mut covering = case.targets.iter().filter(|target| self.is_covered_by(case, target));
+        covering.any(|target| target.reviews_extras || target.rules.iter().any(|written| hides(&written.rule)))
+    }
+
+    pub(super) fn size(&self, capture: &Capture) -> u64 {
+        self.output(capture).inputs().iter().filter_map(|input| input.size().ok()).sum()
     }
 
     pub(super) fn output(&self, capture: &Capture) -> Output {
@@ -115,14 +124,13 @@ impl Slot {
 
     /// As a comparison sees it, so that no secret is quoted. Empty if it can only be changed as a whole.
     pub(super) fn content(&self, turn: &Turn<'_>, capture: &Capture) -> io::Result<Vec<u8>> {
-        let content = match self.output(capture) {
-            Output::Bytes(bytes) if bytes.len() as u64 <= MAX_MUTATED_BYTES => bytes,
-            Output::Files(files) => match files.first() {
-                Some((_, Entry::File { location, size: ..=MAX_MUTATED_BYTES, .. })) => fs::read(location)?,
-                _ => Vec::new(),
-            },
-            _ => Vec::new(),
-        };
+        // Each mutant of a large output is costly to compare, and only a rule could hide one.
+        let may_hide = self.has_rules(turn.case) || self.may_hide_additions(turn.case);
+        let limit = if may_hide { MAX_LOADED_BYTES } else { MUTATED_BYTES as u64 };
+        let mut content = Vec::new();
+        if let Some(input) = self.output(capture).inputs().pop().filter(|_| self.size(capture) <= limit) {
+            input.open()?.read_to_end(&mut content)?;
+        }
         let is_exact =
             |target: &Target| target.format == Format::Bytes && self.is_covered_by(turn.case, target);
         let replacements = match turn.case.targets.iter().any(is_exact) {

@@ -1,0 +1,121 @@
+//! Holds identifiers to one correspondence across all the targets of a case.
+//!
+//! All that holds an identifier, in any target, is put into one tree for each side, and the two trees are
+//! labelled together. So no target's guess binds another, and the order of the targets does not matter.
+
+mod known;
+mod read;
+mod scopes;
+mod tree;
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use bumpalo::Bump;
+
+use self::scopes::Scopes;
+use self::tree::Builder;
+use crate::compare::ties;
+use crate::{Difference, Error, Format, Input, Kind, Listing, Outcome, Terms};
+
+pub(crate) use known::NO_IDENTIFIERS;
+pub use known::{Identifiers, MIN_FOLLOWED_BYTES};
+
+/// One target, as both sides produced it.
+pub struct Part<'a> {
+    pub sides: [Content<'a>; 2],
+    /// A rule is told from others by its address, so one that several targets have must be one value.
+    pub terms: Terms<'a>,
+    /// For each rule, its `ids`.
+    pub names: Vec<Option<&'a str>>,
+    /// May choose another format than that of `terms` for a file.
+    pub format_of: &'a dyn Fn(&Path) -> Option<Format>,
+}
+
+#[derive(Clone)]
+pub enum Content<'a> {
+    Single(Input<'a>),
+    /// Files that pair by name.
+    Files(Listing<'a>),
+    /// Files whose records make one list.
+    Merged(Listing<'a>),
+}
+
+#[derive(Default)]
+pub struct Correspondence {
+    /// For the terms on which each part is then compared.
+    pub identifiers: Identifiers,
+    /// For each part, the places at which the sides have identifiers that do not correspond.
+    broken: Vec<Vec<Difference>>,
+}
+
+impl Part<'_> {
+    /// For a part that is all there is. `compare` is given its terms, with the identifiers.
+    pub fn compare_alone(&self, compare: impl FnOnce(&Terms<'_>) -> Result<Outcome, Error>) -> Result<Outcome, Error> {
+        let correspondence = Correspondence::of(std::slice::from_ref(self))?;
+        let mut outcome = compare(&Terms { identifiers: &correspondence.identifiers, ..self.terms })?;
+        correspondence.add_to(0, &mut outcome);
+        Ok(outcome)
+    }
+
+    /// Each identifier on one side, as often as it stands there, with the index of the rule that says it is one.
+    pub fn identifiers(&self, side: usize) -> Vec<(usize, Vec<u8>)> {
+        let mut all = Vec::new();
+        read::each_id(self, side, &mut |rule, id| all.push((usize::from(rule), id.to_vec())));
+        all
+    }
+}
+
+impl Correspondence {
+    /// How the note of each of its differences begins.
+    pub const NOTE: &str = "these identifiers do not correspond one to one across the case";
+
+    pub fn of(parts: &[Part<'_>]) -> Result<Self, Error> {
+        let mut scopes = Scopes::of(parts);
+        if scopes.is_empty() || (scopes.identifiers.is_empty() && read::is_one_rename(parts)) {
+            return Ok(Self::default());
+        }
+        let (arena, entries) = (Bump::new(), ties::entries_rule());
+        let mut builder = Builder::new(&arena, &scopes, entries.iter().collect());
+        let roots = [0, 1].map(|side| builder.side(parts, side));
+        let rules = builder.finish()?;
+        let Some(rules) = rules else { return Ok(Self::default()) };
+        let found = ties::check(roots, &rules, arena.allocated_bytes())?;
+        scopes.identifiers.pair(&found.counterparts);
+        let mut broken = vec![Vec::new(); parts.len()];
+        for ties::Broken { part, file, difference } in found.broken {
+            let terms = Terms { identifiers: &scopes.identifiers, ..parts[part].terms };
+            let name = file.and_then(|file| read::name(Path::new(std::ffi::OsStr::from_bytes(file)), &terms));
+            let file = name.map(|name| String::from_utf8_lossy(&name).into_owned());
+            broken[part].push(Difference { file, ..difference });
+        }
+        Ok(Self { identifiers: scopes.identifiers, broken })
+    }
+
+    /// Adds to a part's own outcome what that could not see. A place that differs already is not listed twice.
+    pub fn add_to(&self, part: usize, outcome: &mut Outcome) {
+        let is_within = |inner: &str, outer: &str| {
+            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        };
+        let is_known = |broken: &Difference| {
+            let others = outcome.listed().filter(|it| it.kind != Kind::Extra && it.path != "$");
+            others
+                .filter(|it| it.file == broken.file)
+                .any(|it| is_within(&broken.path, &it.path) || (broken.path != "$" && is_within(&it.path, &broken.path)))
+        };
+        let new: Vec<_> = self.broken.get(part).into_iter().flatten().filter(|it| !is_known(it)).collect();
+        for difference in new {
+            if !outcome.has_room() {
+                outcome.unlisted = Some(outcome.unlisted.unwrap_or_default().and(difference.identity));
+            }
+            outcome.add(difference.clone());
+        }
+    }
+}
+
+impl Identifiers {
+    /// Those of both sides of these parts, with nothing said of which corresponds to which.
+    pub fn of(parts: &[Part<'_>]) -> Self {
+        Scopes::of(parts).identifiers.unpaired()
+    }
+}

@@ -1,0 +1,180 @@
+//! Reads one side of a target so that the identifiers which its rules speak of can be seen.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use bumpalo::Bump;
+
+use super::{Content, Part};
+use crate::node::{Mode, Node, RuleIndex, Value};
+use crate::path::Document;
+use crate::rule::{self, Action, Rewrite, Rewriting, Rule, marks};
+use crate::side::{Side, Texts};
+use crate::{Format, Input, Terms, read};
+
+/// A stream, a file, or the files that are merged.
+pub(super) struct Artifact<'n, 'a> {
+    /// Its path, and that path as the rules rewrite it, if it pairs by name.
+    pub(super) name: Option<(&'n Path, &'n [u8])>,
+    /// `None` for what is no file, and for what cannot be read. The target's own comparison reports that.
+    pub(super) document: Option<Document<'a>>,
+}
+
+impl Rule {
+    /// Whether what it finds is an identifier even without `ids`.
+    pub fn finds_ids(&self) -> bool {
+        matches!(self.action(), Some(Action::Rename))
+            || patterns(self).is_some_and(|all| all.iter().any(Rewrite::numbers_its_matches))
+    }
+}
+
+impl Part<'_> {
+    pub(super) fn has_ids(&self) -> bool {
+        (0..self.terms.rules.len()).any(|index| self.finds_ids(index))
+    }
+
+    fn finds_ids(&self, index: usize) -> bool {
+        self.names[index].is_some() || self.terms.rules[index].finds_ids()
+    }
+
+    /// The rule under which all of this value is an identifier, and that identifier.
+    pub(super) fn id_of<'a>(&self, node: &Node<'a>) -> Option<(RuleIndex, &'a [u8])> {
+        let rule = match (node.ignored_by.get(), node.mode.get()) {
+            (Some(rule), _) | (None, Mode::Masked(rule, _) | Mode::Renamed(rule)) => rule,
+            _ => return None,
+        };
+        let id = match node.value() {
+            Value::Number(number) if number.contains('.') && !number.contains(['e', 'E']) => {
+                number.trim_end_matches('0').trim_end_matches('.').as_bytes()
+            }
+            _ => node.scalar_text().filter(|text| !text.is_empty())?,
+        };
+        self.finds_ids(usize::from(rule)).then_some((rule, id))
+    }
+
+    /// The rule, changed to leave a mark for each identifier that it replaces.
+    fn marking(&self, index: RuleIndex) -> Option<Rule> {
+        let (rule, is_named) = (self.terms.rules[usize::from(index)], self.names[usize::from(index)].is_some());
+        let all = patterns(rule).filter(|_| self.finds_ids(usize::from(index)))?.iter();
+        let all = all.map(|it| if is_named || it.numbers_its_matches() { it.marking(index, is_named) } else { it.clone() });
+        let rewriting = Rewriting::Patterns(all.collect());
+        Some(match rule {
+            Rule::RewriteNames(_) => Rule::RewriteNames(rewriting),
+            Rule::At(paths, _) => Rule::At(paths.clone(), Action::Rewrite(rewriting)),
+            _ => Rule::Rewrite(rewriting),
+        })
+    }
+}
+
+/// Whether one `rename`, on one artifact, is all that finds identifiers.
+pub(super) fn is_one_rename(parts: &[Part<'_>]) -> bool {
+    let rules = parts.iter().flat_map(|part| (0..part.terms.rules.len()).map(move |index| (part, index)));
+    matches!(Vec::from_iter(rules.filter(|(part, index)| part.finds_ids(*index)))[..], [(part, index)]
+        if !matches!(part.sides[0], Content::Files(_))
+            && part.names[index].is_none()
+            && matches!(part.terms.rules[index].action(), Some(Action::Rename)))
+}
+
+fn patterns(rule: &Rule) -> Option<&[Rewrite]> {
+    match rule {
+        Rule::Rewrite(Rewriting::Patterns(all))
+        | Rule::RewriteNames(Rewriting::Patterns(all))
+        | Rule::At(_, Action::Rewrite(Rewriting::Patterns(all))) => Some(all),
+        _ => None,
+    }
+}
+
+pub(super) fn each_artifact(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(Artifact<'_, '_>)) {
+    if !part.has_ids() {
+        return;
+    }
+    let plain = Terms { identifiers: &super::NO_IDENTIFIERS, ..part.terms };
+    let marking: Vec<_> = (0..).zip(plain.rules).map(|(index, _)| part.marking(index)).collect();
+    let rules: Vec<_> = marking.iter().zip(plain.rules).map(|(new, old)| new.as_ref().unwrap_or(old)).collect();
+    let marked = Terms { rules: &rules, ..plain };
+    let reads_content = (0..rules.len()).any(|at| part.finds_ids(at) && !matches!(rules[at], Rule::RewriteNames(_)));
+    let mut read = |name: Option<(&Path, &[u8])>, content: Option<Side<'_>>| {
+        let mut visit = |document: Option<Document<'_>>| visit(Artifact { name, document });
+        // No mark can stand in a bare number of JSON.
+        let format = name.and_then(|(path, _)| (part.format_of)(path)).unwrap_or(plain.format);
+        let attempts = [marked, plain].map(|terms| Terms { format, ..terms });
+        let is_read = content.is_some_and(|it| attempts.iter().any(|terms| parse(&it, terms, &mut visit).is_some()));
+        if !is_read {
+            visit(None);
+        }
+    };
+    match &part.sides[side] {
+        Content::Single(input) => read(None, reads_content.then_some(Side::Single(*input))),
+        Content::Merged(files) => {
+            let files = files.iter().filter_map(|(_, entry)| Some((String::new(), Input::File(entry.file()?))));
+            read(None, reads_content.then(|| Side::Merged(files.collect())));
+        }
+        Content::Files(files) => {
+            let names: Vec<_> = files.iter().map(|(path, _)| name(path, &marked).unwrap_or_default()).collect();
+            for ((path, entry), name) in files.iter().zip(&names) {
+                // Where only names hold identifiers, the content tells apart the files that are named after one.
+                let content = entry.file().filter(|_| reads_content || !marks::find(name).is_empty());
+                read(Some((*path, name.as_slice())), content.map(|file| Side::Single(Input::File(file))));
+            }
+        }
+    }
+}
+
+fn parse(side: &Side<'_>, terms: &Terms<'_>, visit: &mut dyn FnMut(Option<Document<'_>>)) -> Option<()> {
+    let (texts, arena) = (Texts::load(side, terms).ok()?, Bump::new());
+    let read = |format| {
+        let delimiter = if format == Format::Csv { read::delimiter_of(texts.first()) } else { 0 };
+        let root = texts.prepare(format, delimiter, terms, &arena).ok()?.root;
+        Some(Document { root, untyped: format.is_untyped() })
+    };
+    let document = if terms.format == Format::Auto { read(Format::Json).or_else(|| read(Format::Text)) } else { read(terms.format) };
+    document.map(|document| visit(Some(document)))
+}
+
+/// The name by which a file pairs.
+pub(super) fn name(path: &Path, terms: &Terms<'_>) -> Option<Vec<u8>> {
+    let mut name = terms.replacements.apply(path.as_os_str().as_bytes());
+    for (rule, index) in terms.rules.iter().zip(0..) {
+        if let Rule::RewriteNames(rewriting) = rule {
+            name = rule::rewrite(name, (index, rewriting), terms, &mut Vec::new()).ok()?;
+        }
+    }
+    Some(terms.identifiers.in_name(name, terms).into_owned())
+}
+
+pub(super) fn each_id(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(RuleIndex, &[u8])) {
+    each_artifact(part, side, &mut |Artifact { name, document }| {
+        name.iter().for_each(|(_, name)| _ = in_text(part, name, visit));
+        document.iter().for_each(|document| in_node(part, document.root, visit));
+    });
+}
+
+fn in_node(part: &Part<'_>, node: &Node<'_>, visit: &mut dyn FnMut(RuleIndex, &[u8])) {
+    match (part.id_of(node), node.value()) {
+        (Some((rule, id)), _) => {
+            if !in_text(part, id, visit) {
+                visit(rule, id);
+            }
+        }
+        _ if !node.is_kept() || matches!(node.mode.get(), Mode::Masked(..)) => {}
+        (_, Value::String(text)) => _ = in_text(part, text, visit),
+        _ => {
+            node.members().iter().for_each(|(key, _)| _ = in_text(part, key, visit));
+            node.children().for_each(|child| in_node(part, child, visit));
+        }
+    }
+}
+
+/// Returns whether it has any.
+fn in_text(part: &Part<'_>, text: &[u8], visit: &mut dyn FnMut(RuleIndex, &[u8])) -> bool {
+    let all = marks_of(part, text);
+    all.iter().for_each(|mark| visit(mark.rule, &mark.id));
+    !all.is_empty()
+}
+
+/// A program may print what reads as a mark, of a rule that the target lacks.
+pub(super) fn marks_of(part: &Part<'_>, text: &[u8]) -> Vec<marks::Mark> {
+    let mut all = marks::find(text);
+    all.retain(|mark| usize::from(mark.rule) < part.terms.rules.len());
+    all
+}
