@@ -86,7 +86,10 @@ pub fn find_noise(
     unreachable!("the last round returns")
 }
 
-fn study<T: Send + 'static>(mut all: Vec<Series>, work: impl FnOnce(Vec<Series>) -> T + Send + 'static) -> io::Result<T> {
+fn study<T: Send + 'static>(
+    mut all: Vec<Series>,
+    work: impl FnOnce(Vec<Series>) -> T + Send + 'static,
+) -> io::Result<T> {
     all.sort_by(|left, right| left.case.cmp(&right.case));
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || work(all))?;
     thread.join().map_err(|_| io::Error::other("parity itself failed on these outputs; please report it"))

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parity_diff::rule::Rewrite;
-use parity_diff::{Content, Entry, Error, Format, Identifiers, Input, Listing, Outcome, Part, Replacements, Rule, Terms};
+use parity_diff::{
+    Content, Entry, Error, Format, Identifiers, Input, Listing, Outcome, Part, Replacements, Rule, Terms,
+};
 use parity_model::scenario::Target;
 
 #[derive(Debug, Clone)]
@@ -76,7 +78,12 @@ impl Lens {
             _ => Content::Single(output.inputs().pop().unwrap_or(Input::Bytes(&[]))),
         };
         let names = self.target.rules.iter().map(|written| written.ids.as_deref()).collect();
-        Part { sides: outputs.map(content), terms: self.terms(self.target.format, rules), names, format_of: &|_| None }
+        Part {
+            sides: outputs.map(content),
+            terms: self.terms(self.target.format, rules),
+            names,
+            format_of: &|_| None,
+        }
     }
 
     /// Under `rules` in place of the target's own.

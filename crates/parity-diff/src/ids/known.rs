@@ -140,7 +140,12 @@ impl Identifiers {
 
     /// The document with a placeholder for each identifier in a string or a key that no other rule speaks of.
     /// Whether they are the right ones is for the [`Correspondence`](super::Correspondence) to say.
-    pub(crate) fn in_document<'a>(&self, document: Document<'a>, terms: &Terms<'_>, arena: &'a Bump) -> &'a Node<'a> {
+    pub(crate) fn in_document<'a>(
+        &self,
+        document: Document<'a>,
+        terms: &Terms<'_>,
+        arena: &'a Bump,
+    ) -> &'a Node<'a> {
         let rules = if self.is_empty() { Vec::new() } else { followed(terms) };
         if rules.is_empty() {
             return document.root;
@@ -150,7 +155,13 @@ impl Identifiers {
     }
 
     /// `None` when it holds none.
-    fn in_node<'a>(&self, node: &Node<'a>, rules: &[usize], exact: &HashSet<usize>, arena: &'a Bump) -> Option<Node<'a>> {
+    fn in_node<'a>(
+        &self,
+        node: &Node<'a>,
+        rules: &[usize],
+        exact: &HashSet<usize>,
+        arena: &'a Bump,
+    ) -> Option<Node<'a>> {
         let is_exact = exact.contains(&std::ptr::from_ref(node).addr());
         let text = |text, is_name| Some(&*arena.alloc_slice_copy(&self.replaced(text, rules, is_name)?));
         let mut children = Vec::new();
@@ -161,15 +172,19 @@ impl Identifiers {
             (Value::Array(items), _) => {
                 children.extend(items.iter().map(|item| self.in_node(item, rules, exact, arena)));
                 children.iter().any(Option::is_some).then_some(())?;
-                let items = children.into_iter().zip(items).map(|(new, old)| new.unwrap_or_else(|| old.clone()));
+                let items =
+                    children.into_iter().zip(items).map(|(new, old)| new.unwrap_or_else(|| old.clone()));
                 Node::array(items.collect(), arena)
             }
             (Value::Object(members), _) => {
                 children.extend(members.iter().map(|(_, value)| self.in_node(value, rules, exact, arena)));
-                let keys: Vec<_> = members.iter().map(|(key, _)| text(key, true).filter(|_| !is_exact)).collect();
+                let keys: Vec<_> =
+                    members.iter().map(|(key, _)| text(key, true).filter(|_| !is_exact)).collect();
                 (children.iter().any(Option::is_some) || keys.iter().any(Option::is_some)).then_some(())?;
                 let members = keys.into_iter().zip(children).zip(members);
-                let members = members.map(|((key, value), old)| (key.unwrap_or(old.0), value.unwrap_or_else(|| old.1.clone())));
+                let members = members.map(|((key, value), old)| {
+                    (key.unwrap_or(old.0), value.unwrap_or_else(|| old.1.clone()))
+                });
                 Node::object(members.collect(), arena)
             }
             _ => return None,

@@ -51,7 +51,10 @@ pub struct Correspondence {
 
 impl Part<'_> {
     /// For a part that is all there is. `compare` is given its terms, with the identifiers.
-    pub fn compare_alone(&self, compare: impl FnOnce(&Terms<'_>) -> Result<Outcome, Error>) -> Result<Outcome, Error> {
+    pub fn compare_alone(
+        &self,
+        compare: impl FnOnce(&Terms<'_>) -> Result<Outcome, Error>,
+    ) -> Result<Outcome, Error> {
         let correspondence = Correspondence::of(std::slice::from_ref(self))?;
         let mut outcome = compare(&Terms { identifiers: &correspondence.identifiers, ..self.terms })?;
         correspondence.add_to(0, &mut outcome);
@@ -72,6 +75,10 @@ impl Correspondence {
 
     pub fn of(parts: &[Part<'_>]) -> Result<Self, Error> {
         let mut scopes = Scopes::of(parts);
+        if scopes.has_lost_ids {
+            let advice = "a `match` with `ids` rewrites something that is not in a string; use `rename` with `ids` for it";
+            return Err(Error::Limit(advice.to_owned()));
+        }
         if scopes.is_empty() || (scopes.identifiers.is_empty() && read::is_one_rename(parts)) {
             return Ok(Self::default());
         }
@@ -99,9 +106,9 @@ impl Correspondence {
         };
         let is_known = |broken: &Difference| {
             let others = outcome.listed().filter(|it| it.kind != Kind::Extra && it.path != "$");
-            others
-                .filter(|it| it.file == broken.file)
-                .any(|it| is_within(&broken.path, &it.path) || (broken.path != "$" && is_within(&it.path, &broken.path)))
+            others.filter(|it| it.file == broken.file).any(|it| {
+                is_within(&broken.path, &it.path) || (broken.path != "$" && is_within(&it.path, &broken.path))
+            })
         };
         let new: Vec<_> = self.broken.get(part).into_iter().flatten().filter(|it| !is_known(it)).collect();
         for difference in new {

@@ -54,9 +54,12 @@ impl Part<'_> {
 
     /// The rule, changed to leave a mark for each identifier that it replaces.
     fn marking(&self, index: RuleIndex) -> Option<Rule> {
-        let (rule, is_named) = (self.terms.rules[usize::from(index)], self.names[usize::from(index)].is_some());
+        let (rule, is_named) =
+            (self.terms.rules[usize::from(index)], self.names[usize::from(index)].is_some());
         let all = patterns(rule).filter(|_| self.finds_ids(usize::from(index)))?.iter();
-        let all = all.map(|it| if is_named || it.numbers_its_matches() { it.marking(index, is_named) } else { it.clone() });
+        let all = all.map(|it| {
+            if is_named || it.numbers_its_matches() { it.marking(index, is_named) } else { it.clone() }
+        });
         let rewriting = Rewriting::Patterns(all.collect());
         Some(match rule {
             Rule::RewriteNames(_) => Rule::RewriteNames(rewriting),
@@ -84,33 +87,40 @@ fn patterns(rule: &Rule) -> Option<&[Rewrite]> {
     }
 }
 
-pub(super) fn each_artifact(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(Artifact<'_, '_>)) {
+/// Returns whether the marks of a rule with `ids` made something unreadable, as they do a bare number of JSON.
+pub(super) fn each_artifact(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(Artifact<'_, '_>)) -> bool {
     if !part.has_ids() {
-        return;
+        return false;
     }
     let plain = Terms { identifiers: &super::NO_IDENTIFIERS, ..part.terms };
     let marking: Vec<_> = (0..).zip(plain.rules).map(|(index, _)| part.marking(index)).collect();
-    let rules: Vec<_> = marking.iter().zip(plain.rules).map(|(new, old)| new.as_ref().unwrap_or(old)).collect();
+    let rules: Vec<_> =
+        marking.iter().zip(plain.rules).map(|(new, old)| new.as_ref().unwrap_or(old)).collect();
     let marked = Terms { rules: &rules, ..plain };
-    let reads_content = (0..rules.len()).any(|at| part.finds_ids(at) && !matches!(rules[at], Rule::RewriteNames(_)));
+    let reads_content =
+        (0..rules.len()).any(|at| part.finds_ids(at) && !matches!(rules[at], Rule::RewriteNames(_)));
+    let mut has_lost_marks = false;
     let mut read = |name: Option<(&Path, &[u8])>, content: Option<Side<'_>>| {
         let mut visit = |document: Option<Document<'_>>| visit(Artifact { name, document });
-        // No mark can stand in a bare number of JSON.
         let format = name.and_then(|(path, _)| (part.format_of)(path)).unwrap_or(plain.format);
         let attempts = [marked, plain].map(|terms| Terms { format, ..terms });
-        let is_read = content.is_some_and(|it| attempts.iter().any(|terms| parse(&it, terms, &mut visit).is_some()));
-        if !is_read {
+        let attempt =
+            content.and_then(|it| attempts.iter().position(|terms| parse(&it, terms, &mut visit).is_some()));
+        has_lost_marks |= attempt == Some(1);
+        if attempt.is_none() {
             visit(None);
         }
     };
     match &part.sides[side] {
         Content::Single(input) => read(None, reads_content.then_some(Side::Single(*input))),
         Content::Merged(files) => {
-            let files = files.iter().filter_map(|(_, entry)| Some((String::new(), Input::File(entry.file()?))));
+            let files =
+                files.iter().filter_map(|(_, entry)| Some((String::new(), Input::File(entry.file()?))));
             read(None, reads_content.then(|| Side::Merged(files.collect())));
         }
         Content::Files(files) => {
-            let names: Vec<_> = files.iter().map(|(path, _)| name(path, &marked).unwrap_or_default()).collect();
+            let names: Vec<_> =
+                files.iter().map(|(path, _)| name(path, &marked).unwrap_or_default()).collect();
             for ((path, entry), name) in files.iter().zip(&names) {
                 // Where only names hold identifiers, the content tells apart the files that are named after one.
                 let content = entry.file().filter(|_| reads_content || !marks::find(name).is_empty());
@@ -118,6 +128,11 @@ pub(super) fn each_artifact(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(
             }
         }
     }
+    has_lost_marks
+        && rules
+            .iter()
+            .zip(&part.names)
+            .any(|(rule, name)| name.is_some() && matches!(rule, Rule::Rewrite(_)))
 }
 
 fn parse(side: &Side<'_>, terms: &Terms<'_>, visit: &mut dyn FnMut(Option<Document<'_>>)) -> Option<()> {
@@ -127,7 +142,11 @@ fn parse(side: &Side<'_>, terms: &Terms<'_>, visit: &mut dyn FnMut(Option<Docume
         let root = texts.prepare(format, delimiter, terms, &arena).ok()?.root;
         Some(Document { root, untyped: format.is_untyped() })
     };
-    let document = if terms.format == Format::Auto { read(Format::Json).or_else(|| read(Format::Text)) } else { read(terms.format) };
+    let document = if terms.format == Format::Auto {
+        read(Format::Json).or_else(|| read(Format::Text))
+    } else {
+        read(terms.format)
+    };
     document.map(|document| visit(Some(document)))
 }
 
@@ -142,11 +161,12 @@ pub(super) fn name(path: &Path, terms: &Terms<'_>) -> Option<Vec<u8>> {
     Some(terms.identifiers.in_name(name, terms).into_owned())
 }
 
-pub(super) fn each_id(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(RuleIndex, &[u8])) {
+/// Returns what [`each_artifact`] does.
+pub(super) fn each_id(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(RuleIndex, &[u8])) -> bool {
     each_artifact(part, side, &mut |Artifact { name, document }| {
         name.iter().for_each(|(_, name)| _ = in_text(part, name, visit));
         document.iter().for_each(|document| in_node(part, document.root, visit));
-    });
+    })
 }
 
 fn in_node(part: &Part<'_>, node: &Node<'_>, visit: &mut dyn FnMut(RuleIndex, &[u8])) {

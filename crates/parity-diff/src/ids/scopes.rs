@@ -16,6 +16,8 @@ const MAX_INNER: usize = 8;
 
 pub(super) struct Scopes {
     pub(super) identifiers: Identifiers,
+    /// Whether some identifiers that a rule with `ids` replaces could not be found again.
+    pub(super) has_lost_ids: bool,
     /// For each part, the scope of each rule.
     numbers: Vec<Vec<usize>>,
     all: Vec<Scope>,
@@ -54,9 +56,9 @@ impl Scopes {
         });
         let numbers: Vec<_> = numbers.collect();
         let mut all: Vec<_> = by_key.values().map(|_| Scope::default()).collect();
-        let mut identifiers = Identifiers::default();
+        let (mut identifiers, mut has_lost_ids) = (Identifiers::default(), false);
         for ((part, numbers), side) in parts.iter().zip(&numbers).flat_map(|part| [(part, 0), (part, 1)]) {
-            read::each_id(part, side, &mut |rule, id| {
+            has_lost_ids |= read::each_id(part, side, &mut |rule, id| {
                 let index = usize::from(rule);
                 let (rule, number) = (part.terms.rules[index], numbers[index]);
                 let scope = &mut all[number];
@@ -67,9 +69,16 @@ impl Scopes {
                 identifiers.add(id, side, (known::address(rule), number));
             });
         }
-        let mut scopes = Self { identifiers, numbers, all };
-        let long = scopes.identifiers.of_legacy().flat_map(|(id, known)| known.rules.iter().map(move |(_, scope)| (id, *scope)));
-        let named = scopes.all.iter().zip(0..).flat_map(|(it, scope)| it.named[0].iter().map(move |id| (&id[..], scope)));
+        let mut scopes = Self { identifiers, has_lost_ids, numbers, all };
+        let long = scopes
+            .identifiers
+            .of_legacy()
+            .flat_map(|(id, known)| known.rules.iter().map(move |(_, scope)| (id, *scope)));
+        let named = scopes
+            .all
+            .iter()
+            .zip(0..)
+            .flat_map(|(it, scope)| it.named[0].iter().map(move |id| (&id[..], scope)));
         let counts = long.chain(named).map(|(id, scope)| (scope, scopes.inside(id, scope, 0).len()));
         for (scope, count) in Vec::from_iter(counts.filter(|(_, count)| *count > 0)) {
             scopes.all[scope].inner = scopes.all[scope].inner.max(count.min(MAX_INNER));

@@ -43,7 +43,10 @@ impl<'a, 'r> Builder<'a, 'r> {
     /// The rules of the two trees, or `None` if there is no need to check them.
     pub(super) fn finish(self) -> Result<Option<Vec<&'r Rule>>, Error> {
         if self.has_overflowed {
-            return Err(Error::Limit(format!("a case with identifiers may have at most {} rules", RuleIndex::MAX)));
+            return Err(Error::Limit(format!(
+                "a case with identifiers may have at most {} rules",
+                RuleIndex::MAX
+            )));
         }
         Ok(self.is_needed.then_some(self.rules))
     }
@@ -83,7 +86,9 @@ impl<'a, 'r> Builder<'a, 'r> {
             return self.node(root, source);
         };
         let follows = source.follows_into(root);
-        let lines = crate::read::lines(text).zip(1..).filter_map(|(line, number)| Some((number, self.text(line, source, follows)?)));
+        let lines = crate::read::lines(text)
+            .zip(1..)
+            .filter_map(|(line, number)| Some((number, self.text(line, source, follows)?)));
         let lines: Vec<_> = lines.collect();
         (!lines.is_empty()).then(|| ties::lines(lines, self.arena))
     }
@@ -102,11 +107,16 @@ impl<'a, 'r> Builder<'a, 'r> {
             (Some((rule, id)), ..) => return Some(self.whole_id(id, rule, source)),
             (_, _, Mode::Masked(..)) => return None,
             _ if !node.is_kept() => return None,
-            (_, Value::String(text), Mode::Exact) => return self.text(text, source, source.follows_into(node)),
+            (_, Value::String(text), Mode::Exact) => {
+                return self.text(text, source, source.follows_into(node));
+            }
             (_, Value::Array(items), _) => {
                 let made: Vec<_> = items.iter().map(|item| self.node(item, source)).collect();
                 made.iter().any(Option::is_some).then_some(())?;
-                let items = made.into_iter().zip(items).map(|(made, item)| made.unwrap_or_else(|| self.copy(item, source)));
+                let items = made
+                    .into_iter()
+                    .zip(items)
+                    .map(|(made, item)| made.unwrap_or_else(|| self.copy(item, source)));
                 Node::array(items.collect(), self.arena)
             }
             (_, Value::Object(_), _) => self.object(node, source)?,
@@ -132,21 +142,24 @@ impl<'a, 'r> Builder<'a, 'r> {
                 None => members.push((&*self.arena.alloc_slice_copy(key), value)),
             }
         }
-        members.extend((!entries.is_empty()).then(|| (ties::NAMED_MEMBERS, ties::entries(entries, self.arena))));
+        members
+            .extend((!entries.is_empty()).then(|| (ties::NAMED_MEMBERS, ties::entries(entries, self.arena))));
         Some(Node::object(members, self.arena))
     }
 
     fn whole_id(&mut self, id: &[u8], rule: RuleIndex, source: &Source<'r, '_>) -> Node<'a> {
         let marks = read::marks_of(source.part, id);
         let scope = self.scopes.of_rule(source.index, rule);
-        let is_renamed = source.followed.contains(&known::address(source.part.terms.rules[usize::from(rule)]));
+        let is_renamed =
+            source.followed.contains(&known::address(source.part.terms.rules[usize::from(rule)]));
         if marks.is_empty() && self.scopes.inner(scope) == 0 {
             let place = (scope, self.artifacts);
             self.is_needed |= !is_renamed || *self.first.get_or_insert(place) != place;
             return self.id(id, scope);
         }
         self.is_needed = true;
-        let mut ids: Vec<_> = marks.iter().map(|it| self.id(&it.id, self.scopes.of_rule(source.index, it.rule))).collect();
+        let mut ids: Vec<_> =
+            marks.iter().map(|it| self.id(&it.id, self.scopes.of_rule(source.index, it.rule))).collect();
         if marks.is_empty() {
             // The rest of a masked value may be anything, and only what it holds must correspond.
             ids.extend(is_renamed.then(|| self.id(id, scope)));
@@ -164,11 +177,15 @@ impl<'a, 'r> Builder<'a, 'r> {
 
     fn text(&mut self, text: &[u8], source: &Source<'r, '_>, follows: bool) -> Option<Node<'a>> {
         let marks = read::marks_of(source.part, text);
-        let marked = marks.iter().map(|it| (it.range.clone(), &it.id[..], self.scopes.of_rule(source.index, it.rule)));
+        let marked =
+            marks.iter().map(|it| (it.range.clone(), &it.id[..], self.scopes.of_rule(source.index, it.rule)));
         let mut found: Vec<(Range<usize>, &[u8], usize)> = marked.collect();
         if follows && !source.followed.is_empty() {
-            let all = self.scopes.identifiers.find(text, |_, known| known.scope_under(source.followed).is_some());
-            let all = all.into_iter().filter_map(|(range, known)| Some((range.clone(), &text[range], known.scope_under(source.followed)?)));
+            let all =
+                self.scopes.identifiers.find(text, |_, known| known.scope_under(source.followed).is_some());
+            let all = all.into_iter().filter_map(|(range, known)| {
+                Some((range.clone(), &text[range], known.scope_under(source.followed)?))
+            });
             found.extend(all);
         }
         found.first()?;
@@ -198,9 +215,13 @@ impl<'a, 'r> Builder<'a, 'r> {
             Value::Bool(value) => Node::new(Value::Bool(value)),
             Value::Number(number) => Node::number(number, arena),
             Value::String(text) => Node::text(text, arena),
-            Value::Array(items) => Node::array(items.iter().map(|item| self.copy(item, source)).collect(), arena),
+            Value::Array(items) => {
+                Node::array(items.iter().map(|item| self.copy(item, source)).collect(), arena)
+            }
             Value::Object(members) => {
-                let members = members.iter().map(|(key, value)| (&*arena.alloc_slice_copy(key), self.copy(value, source)));
+                let members = members
+                    .iter()
+                    .map(|(key, value)| (&*arena.alloc_slice_copy(key), self.copy(value, source)));
                 Node::object(members.collect(), arena)
             }
         };
@@ -213,7 +234,8 @@ impl<'a, 'r> Builder<'a, 'r> {
     fn mode(&mut self, node: &Node<'_>, source: &Source<'r, '_>) -> Mode {
         let mut index = |rule: RuleIndex| {
             let rule = source.part.terms.rules[usize::from(rule)];
-            let at = self.rules.iter().position(|known| std::ptr::eq(*known, rule)).unwrap_or(self.rules.len());
+            let at =
+                self.rules.iter().position(|known| std::ptr::eq(*known, rule)).unwrap_or(self.rules.len());
             self.rules.extend((at == self.rules.len()).then_some(rule));
             self.index(at)
         };

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use parity_diff::rule::Rewrite;
-use parity_diff::{self as diff, Correspondence, Entry, Format, Identity, Input, Listing, Outcome, Substance, Terms};
+use parity_diff::{
+    self as diff, Correspondence, Entry, Format, Identity, Input, Listing, Outcome, Substance, Terms,
+};
 use parity_model::nearest;
 use parity_model::report::{CaseReport, Difference, RuleUse, Trace};
 use parity_model::scenario::{Case, Files, Source, Target};
@@ -35,7 +37,8 @@ pub(super) fn targets(
     });
     let rules = each.clone().map(|(target, _)| target.rules.iter().map(|written| &written.rule).collect());
     let rules: Vec<Vec<_>> = rules.collect();
-    let readings = each.zip(&rules).map(|((it, run), rules)| (it, run, terms(turn, it, rules, program_names)));
+    let readings =
+        each.zip(&rules).map(|((it, run), rules)| (it, run, terms(turn, it, rules, program_names)));
     let readings: Vec<_> = readings.collect();
     let (correspondence, flaw) = match ids::correspond(turn.case, &readings, sides) {
         Ok(correspondence) => (correspondence, Ok(())),
@@ -50,7 +53,8 @@ pub(super) fn targets(
         usage: BTreeMap::new(),
         unlisted,
     };
-    let outcomes: Vec<_> = readings.iter().enumerate().map(|(part, it)| comparison.target(part, it)).collect();
+    let outcomes: Vec<_> =
+        readings.iter().enumerate().map(|(part, it)| comparison.target(part, it)).collect();
     let Comparison { substance, usage, unlisted, .. } = comparison;
     report.unlisted = unlisted.map(|identity| Box::new(Difference::unlisted().identified(identity, &[])));
     report.rules = usage.into_values().filter(|usage| usage.matched + usage.hidden > 0).collect();
@@ -68,7 +72,12 @@ pub(super) fn targets(
     }
 }
 
-fn terms<'a>(turn: &'a Turn<'_>, target: &Target, rules: &'a [&'a diff::Rule], program_names: &'a [Rewrite]) -> Terms<'a> {
+fn terms<'a>(
+    turn: &'a Turn<'_>,
+    target: &Target,
+    rules: &'a [&'a diff::Rule],
+    program_names: &'a [Rewrite],
+) -> Terms<'a> {
     let plain = Terms::new(target.format, rules);
     Terms {
         reviews_extras: target.reviews_extras,
@@ -97,12 +106,14 @@ struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     fn target(&mut self, part: usize, &(target, run, terms): &ids::Reading<'_>) -> Result<(), String> {
         let name = parity_gate::case::target_name(self.turn.case, &target.source, run);
-        let identifiers = Some(&self.correspondence.identifiers).filter(|it| target.holds_ids() && !it.is_empty());
+        let identifiers =
+            Some(&self.correspondence.identifiers).filter(|it| target.holds_ids() && !it.is_empty());
         let followed = Terms { identifiers: identifiers.unwrap_or(terms.identifiers), ..terms };
         let Some(mut outcome) = self.compare(target, run, &name, &followed)? else { return Ok(()) };
         // A waiver may be of a difference that spells an identifier out.
         if identifiers.is_some() && !self.report.waivers.is_empty() {
-            let spelt = self.compare(target, run, &name, &Terms { wants_hint: false, ..terms }).ok().flatten();
+            let spelt =
+                self.compare(target, run, &name, &Terms { wants_hint: false, ..terms }).ok().flatten();
             outcome = spelt.filter(|spelt| self.is_waived(target, &name, spelt)).unwrap_or(outcome);
         }
         self.correspondence.add_to(part, &mut outcome);
@@ -134,7 +145,13 @@ impl<'a> Comparison<'a> {
     }
 
     /// `None` when there is nothing to compare.
-    fn compare(&mut self, target: &Target, run: usize, name: &str, terms: &Terms<'_>) -> Result<Option<Outcome>, String> {
+    fn compare(
+        &mut self,
+        target: &Target,
+        run: usize,
+        name: &str,
+        terms: &Terms<'_>,
+    ) -> Result<Option<Outcome>, String> {
         let outcome = match &target.source {
             // The gate compares endings, since some of them fail a case whatever its targets are.
             Source::ExitCode => {

@@ -10,11 +10,17 @@ use crate::capture::Capture;
 pub(super) type Reading<'a> = (&'a Target, usize, Terms<'a>);
 
 /// Its parts are numbered as `readings` are.
-pub(super) fn correspond(case: &Case, readings: &[Reading<'_>], sides: [&Capture; 2]) -> Result<Correspondence, String> {
+pub(super) fn correspond(
+    case: &Case,
+    readings: &[Reading<'_>],
+    sides: [&Capture; 2],
+) -> Result<Correspondence, String> {
     if !readings.iter().any(|(target, ..)| target.holds_ids()) {
         return Ok(Correspondence::default());
     }
-    let artifacts = readings.iter().map(|(target, run, _)| sides.map(|side| side.produced(*run).artifact(&target.source)));
+    let artifacts = readings
+        .iter()
+        .map(|(target, run, _)| sides.map(|side| side.produced(*run).artifact(&target.source)));
     let artifacts: Vec<_> = artifacts.collect();
     let parts = readings.iter().zip(&artifacts).map(|((target, _, terms), artifacts)| {
         let files = |files| if target.merges { Content::Merged(files) } else { Content::Files(files) };
@@ -25,9 +31,16 @@ pub(super) fn correspond(case: &Case, readings: &[Reading<'_>], sides: [&Capture
                 let mut listings = compare::other_files(case, &sides);
                 [listings.remove(0), listings.remove(0)].map(files)
             }
-            _ => artifacts.each_ref().map(|it| Content::Single(it.as_ref().map_or(Input::Bytes(&[]), |it| it.input()))),
+            _ => artifacts
+                .each_ref()
+                .map(|it| Content::Single(it.as_ref().map_or(Input::Bytes(&[]), |it| it.input()))),
         };
-        Part { sides, format_of: &|_| None, terms: *terms, names: target.rules.iter().map(|written| written.ids.as_deref()).collect() }
+        Part {
+            sides,
+            format_of: &|_| None,
+            terms: *terms,
+            names: target.rules.iter().map(|written| written.ids.as_deref()).collect(),
+        }
     });
     Correspondence::of(&parts.collect::<Vec<_>>()).map_err(|error| format!("the case's identifiers: {error}"))
 }

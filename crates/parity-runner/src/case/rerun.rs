@@ -74,21 +74,27 @@ fn is_explained(
         [sides[Which::Legacy]].into_iter().chain(again).chain([sides[Which::Candidate]]).collect();
     let waived: Vec<_> = report.blocking().filter(|it| it.waived).collect();
     // No one target shows that identifiers do not correspond, so legacy must have done that very thing.
-    let own = LazyCell::new(|| Vec::from_iter(again.iter().flat_map(|later| compared(turn, [captures[0], later], names).0.differences)));
-    let is_of_ids = |it: &&Difference| it.note.as_ref().is_some_and(|note| note.starts_with(Correspondence::NOTE));
+    let own = LazyCell::new(|| {
+        Vec::from_iter(
+            again.iter().flat_map(|later| compared(turn, [captures[0], later], names).0.differences),
+        )
+    });
+    let is_of_ids =
+        |it: &&Difference| it.note.as_ref().is_some_and(|note| note.starts_with(Correspondence::NOTE));
     let mut of_ids = report.blocking().filter(|it| !it.waived).filter(is_of_ids);
-    of_ids.all(|it| own.iter().any(|own| own.digest == it.digest)) && turn.case.targets.iter().all(|target| {
-        series::runs(turn, target).all(|run| {
-            let name = parity_gate::case::target_name(turn.case, &target.source, run);
-            let is_of_files = target.source.files().is_some() || target.source == Source::OtherFiles;
-            let is_open = report.blocking().any(|it| !it.waived && it.target == name);
-            if !is_of_files && !is_open && report.unlisted.is_none() {
-                return true;
-            }
-            let all = series::of_runs(turn, series::lens(turn, target, names), &captures, run..run + 1);
-            all.apart().into_iter().all(|one| lies_in_the_noise(one, &name, &waived))
+    of_ids.all(|it| own.iter().any(|own| own.digest == it.digest))
+        && turn.case.targets.iter().all(|target| {
+            series::runs(turn, target).all(|run| {
+                let name = parity_gate::case::target_name(turn.case, &target.source, run);
+                let is_of_files = target.source.files().is_some() || target.source == Source::OtherFiles;
+                let is_open = report.blocking().any(|it| !it.waived && it.target == name);
+                if !is_of_files && !is_open && report.unlisted.is_none() {
+                    return true;
+                }
+                let all = series::of_runs(turn, series::lens(turn, target, names), &captures, run..run + 1);
+                all.apart().into_iter().all(|one| lies_in_the_noise(one, &name, &waived))
+            })
         })
-    })
 }
 
 /// The candidate's output is the last of the series. Each of its differences must vanish under rules that reach only

@@ -19,7 +19,12 @@ pub(super) fn lens(turn: &Turn<'_>, target: &Target, program_names: &[parity_dif
         Format::Bytes => turn.stage.context.scrubber.replacements(),
         _ => &turn.replacements,
     };
-    Lens { target: target.clone(), replacements: replacements.clone(), program_names: program_names.to_vec(), identifiers: Default::default() }
+    Lens {
+        target: target.clone(),
+        replacements: replacements.clone(),
+        program_names: program_names.to_vec(),
+        identifiers: Default::default(),
+    }
 }
 
 /// `captures` are all legacy's. The series holds the paths of their files, and not the content.

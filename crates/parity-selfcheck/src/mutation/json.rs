@@ -50,9 +50,14 @@ impl Walk<'_> {
                 if text[0] == b'[' {
                     self.items(&parts, ("item", b","), depth, with_comma)
                 } else {
-                    let field = format!(r#""added_by_the_audit":1{}"#, if parts.is_empty() { "" } else { "," });
+                    let field =
+                        format!(r#""added_by_the_audit":1{}"#, if parts.is_empty() { "" } else { "," });
                     let start = range.start + 1;
-                    self.add(Kind::Add, (start..start, field.into()), format!("adds a field to `{}`", self.path));
+                    self.add(
+                        Kind::Add,
+                        (start..start, field.into()),
+                        format!("adds a field to `{}`", self.path),
+                    );
                     self.fields(&parts, depth, with_comma)
                 }
             }
@@ -100,7 +105,11 @@ impl Walk<'_> {
                 (dropped(index), Vec::new()),
                 format!("drops the {noun} `{}`, {}", self.path, quoted(text)),
             );
-            self.add(Kind::Add, (item.start..item.start, [text, separator].concat()), format!("repeats the {noun} `{}`", self.path));
+            self.add(
+                Kind::Add,
+                (item.start..item.start, [text, separator].concat()),
+                format!("repeats the {noun} `{}`", self.path),
+            );
             if let Some(next) = items.get(index + 1).filter(|next| content[(*next).clone()] != *text) {
                 self.add(
                     Kind::Swap,

@@ -28,7 +28,9 @@ pub(super) fn whole(content: &[u8], line: &Range<usize>) -> Range<usize> {
 
 pub(super) fn mutations(content: &[u8], random: &mut Rng) -> Vec<Mutation> {
     let (lines, mut all) = (lines(content), Vec::new());
-    for (index, (number, range)) in lines.iter().enumerate().take_while(|(_, (_, range))| range.start < MUTATED_BYTES) {
+    for (index, (number, range)) in
+        lines.iter().enumerate().take_while(|(_, (_, range))| range.start < MUTATED_BYTES)
+    {
         let line = &content[range.clone()];
         // Lines that differ only in their numbers say the same thing.
         let family: String = line

@@ -48,7 +48,9 @@ fn parsed(yaml: &str) -> Option<(std::sync::Arc<WrittenRule>, Mapping)> {
 impl Hiders {
     pub(super) fn of(proposal: &Proposal, all: &[Series]) -> Self {
         let mut hiders = Self { all: Vec::new(), taken_names: BTreeSet::new() };
-        for (entry, rule) in proposal.entries.iter().flat_map(|entry| entry.rules.iter().map(move |it| (entry, it))) {
+        for (entry, rule) in
+            proposal.entries.iter().flat_map(|entry| entry.rules.iter().map(move |it| (entry, it)))
+        {
             let Some((written, mapping)) = parsed(&rule.yaml) else { continue };
             let key = key(&entry.target, &written);
             if hiders.index(&key).is_none() {
@@ -59,7 +61,9 @@ impl Hiders {
         }
         for series in all {
             let rules = series.lens.target.rules.iter();
-            rules.filter(|it| it.ids.is_some() || it.rule.finds_ids()).for_each(|it| hiders.add_existing(series, it));
+            rules
+                .filter(|it| it.ids.is_some() || it.rule.finds_ids())
+                .for_each(|it| hiders.add_existing(series, it));
         }
         hiders
     }
@@ -71,11 +75,22 @@ impl Hiders {
         let index = self.index(&key).unwrap_or(self.all.len());
         if index == self.all.len() {
             // A later `rename` wins over an earlier one, but a text can be rewritten only once.
-            let can_be_repeated = matches!(written.rule, Rule::At(_, Action::Rename)) && written.ids.is_none();
-            let mut mapping = parsed(&format!("[{{ {} }}]", written.text)).filter(|_| can_be_repeated).map(|(_, it)| it);
-            mapping.iter_mut().for_each(|it| _ = it.insert("reason".into(), "These identifiers stand elsewhere too".into()));
+            let can_be_repeated =
+                matches!(written.rule, Rule::At(_, Action::Rename)) && written.ids.is_none();
+            let mut mapping =
+                parsed(&format!("[{{ {} }}]", written.text)).filter(|_| can_be_repeated).map(|(_, it)| it);
+            mapping.iter_mut().for_each(|it| {
+                _ = it.insert("reason".into(), "These identifiers stand elsewhere too".into())
+            });
             let repetition = Some(Entry { target, name: label, ..Entry::default() });
-            self.all.push(Hider { key, mapping, parts: vec![None], finds_ids: true, name: written.ids.clone(), repetition });
+            self.all.push(Hider {
+                key,
+                mapping,
+                parts: vec![None],
+                finds_ids: true,
+                name: written.ids.clone(),
+                repetition,
+            });
         }
         let entry = self.all[index].repetition.iter_mut().filter(|entry| !entry.cases.contains(&series.case));
         entry.for_each(|entry| entry.cases.push(series.case.clone()));
@@ -96,7 +111,8 @@ impl Hiders {
 
     /// Under these, each rule shows what it hides at this part of its pattern.
     pub(super) fn naming_all(&self, part: usize) -> Names {
-        let all = self.all.iter().enumerate().filter(|(_, hider)| !hider.finds_ids && part < hider.parts.len());
+        let all =
+            self.all.iter().enumerate().filter(|(_, hider)| !hider.finds_ids && part < hider.parts.len());
         all.map(|(index, _)| ((index, part), "any".to_owned())).collect()
     }
 
@@ -107,14 +123,19 @@ impl Hiders {
             let [left, right] = tie.places.map(|(hider, _)| groups[hider]);
             groups.iter_mut().filter(|group| **group == right).for_each(|group| *group = left);
         }
-        let members = |group: usize| self.all.iter().zip(&groups).filter(move |(_, own)| **own == group).map(|(it, _)| it);
-        let mut fresh = (1..).map(|number| format!("id{number}")).filter(|name| !self.taken_names.contains(name));
+        let members = |group: usize| {
+            self.all.iter().zip(&groups).filter(move |(_, own)| **own == group).map(|(it, _)| it)
+        };
+        let mut fresh =
+            (1..).map(|number| format!("id{number}")).filter(|name| !self.taken_names.contains(name));
         let (mut of_groups, mut names) = (BTreeMap::new(), Names::new());
         for (tie, place) in ties.iter().flat_map(|tie| tie.places.map(|place| (tie, place))) {
             let (hider, group) = (&self.all[place.0], groups[place.0]);
             let is_kept = hider.finds_ids && (tie.is_long || tie.places[0] == tie.places[1]);
             if !is_kept && hider.mapping.is_some() && members(group).any(|it| it.repetition.is_none()) {
-                let name = || members(group).find_map(|it| it.name.clone()).or_else(|| fresh.next()).unwrap_or_default();
+                let name = || {
+                    members(group).find_map(|it| it.name.clone()).or_else(|| fresh.next()).unwrap_or_default()
+                };
                 names.insert(place, of_groups.entry(group).or_insert_with(name).clone());
             }
         }
@@ -128,7 +149,9 @@ impl Hiders {
         let reason = mapping.shift_remove("reason");
         mapping.insert("ids".into(), named.clone().next()?.1.as_str().into());
         mapping.extend(reason.map(|reason| ("reason".into(), reason)));
-        for (number, range) in named.rev().filter_map(|((_, part), _)| Some((part + 1, hider.parts[*part].clone()?))) {
+        for (number, range) in
+            named.rev().filter_map(|((_, part), _)| Some((part + 1, hider.parts[*part].clone()?)))
+        {
             let mut pattern = mapping.get("match")?.as_str()?.to_owned();
             pattern.insert(range.end, ')');
             pattern.insert_str(range.start, &format!("(?<id{number}>"));

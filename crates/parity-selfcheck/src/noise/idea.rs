@@ -29,7 +29,12 @@ impl Idea {
             rule.insert("reason".into(), reason.into());
             rule
         };
-        Self { rungs: rungs.into_iter().map(with_reason).collect(), spared, frame: None, id_parts: Vec::new() }
+        Self {
+            rungs: rungs.into_iter().map(with_reason).collect(),
+            spared,
+            frame: None,
+            id_parts: Vec::new(),
+        }
     }
 }
 

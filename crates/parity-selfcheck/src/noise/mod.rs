@@ -125,7 +125,9 @@ fn cover(all: &mut Vec<Series>, is_whole: bool, proposal: &mut Proposal) {
         let trial = Trial::hold(indexes.iter().map(|index| &all[*index]).collect(), *reading, Reach::Likely);
         proposal.add(&trial, is_whole && is_alone(target, &readings));
         proposal.note_unexplained(&trial);
-        let chosen = Vec::from_iter((0..indexes.len()).map(|member| (trial.format_of(member), trial.rules_of(member))));
+        let chosen = Vec::from_iter(
+            (0..indexes.len()).map(|member| (trial.format_of(member), trial.rules_of(member))),
+        );
         for (index, (format, rules)) in indexes.iter().zip(chosen) {
             all[*index].lens.target.format = format;
             all[*index].lens.target.rules.extend(rules);

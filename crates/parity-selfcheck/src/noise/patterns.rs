@@ -195,7 +195,8 @@ fn id_parts(line: &Line<'_>, parts: Range<usize>, mut offset: usize) -> Vec<IdPa
         offset += hole.as_ref().map_or_else(|| tokens::escape(text).len(), |hole| hole.pattern.len());
         let label = line.parts[..at].iter().rfind(|part| tokens::is_word(part.text));
         let next = line.parts[at + 1..].iter().find(|part| part.text != " ");
-        let is_a_duration = label.is_some_and(|it| tokens::names_a_clock(it.text)) || next.is_some_and(|it| tokens::is_unit(it.text));
+        let is_a_duration = label.is_some_and(|it| tokens::names_a_clock(it.text))
+            || next.is_some_and(|it| tokens::is_unit(it.text));
         let may_be_id = match hole.as_ref().map(|hole| &hole.class) {
             Some(Class::Uuid | Class::Random(_)) => true,
             Some(Class::Number) => !is_a_duration,

@@ -85,7 +85,12 @@ impl Proposal {
         scopes.extend(format.map(|_| Default::default()));
         for (chosen, (hidden, cases)) in chosen.into_iter().zip(effects) {
             let yaml = serde_yaml::to_string(&[chosen.rule]).unwrap_or_default();
-            scopes.entry(chosen.spared).or_default().push(ProposedRule { yaml, hidden, cases, id_parts: chosen.id_parts });
+            scopes.entry(chosen.spared).or_default().push(ProposedRule {
+                yaml,
+                hidden,
+                cases,
+                id_parts: chosen.id_parts,
+            });
         }
         let target = &trial.members[0].lens.target;
         self.entries.extend(scopes.into_iter().map(|(spared, rules)| {

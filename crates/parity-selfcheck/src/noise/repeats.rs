@@ -26,7 +26,8 @@ pub(super) fn ties(runs: &[Hidden]) -> Vec<Tie> {
         let drawn = index.iter().filter(|(value, _)| !indexes.iter().all(|other| other.contains_key(*value)));
         for (value, counts) in drawn {
             for (first, count) in counts {
-                for (second, _) in counts.range(first..).filter(|(second, _)| *second != first || *count > 1) {
+                for (second, _) in counts.range(first..).filter(|(second, _)| *second != first || *count > 1)
+                {
                     let shortest = shared.entry([*first, *second]).or_default().entry(run).or_insert(value);
                     *shortest = std::cmp::min_by_key(*shortest, value, |it| (it.len(), *it));
                 }
@@ -37,7 +38,8 @@ pub(super) fn ties(runs: &[Hidden]) -> Vec<Tie> {
     let tie = |(places, values): ([Place; 2], BTreeMap<usize, &str>)| {
         let values: Vec<_> = values.into_values().collect();
         let chances = runs.iter().filter(|run| places.iter().all(|place| has(run, place))).count();
-        let is_long = values.iter().all(|value| value.len() >= MIN_FOLLOWED_BYTES) && Class::of(&values) != Some(Class::Number);
+        let is_long = values.iter().all(|value| value.len() >= MIN_FOLLOWED_BYTES)
+            && Class::of(&values) != Some(Class::Number);
         (values.len() >= chances.max(2) && !is_a_measure(&values)).then_some(Tie { places, is_long })
     };
     shared.into_iter().filter_map(tie).collect()

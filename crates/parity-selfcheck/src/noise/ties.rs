@@ -7,17 +7,17 @@ use parity_diff::{Correspondence, Identifiers, Outcome, Part, Rule};
 use parity_model::report::Difference;
 use parity_model::rules::WrittenRule;
 
+use super::Series;
 use super::hiders::{Hiders, Names};
 use super::proposal::{MAX_UNEXPLAINED, Proposal, Unexplained};
 use super::repeats::{self, Hidden, Place, Tie};
-use super::Series;
 use crate::{Lens, Output};
 
 /// What a `rename` follows into strings does not vary, and needs no rule of its own.
 pub(super) fn follow_renamed(all: &mut [Series]) {
     for case in all.chunk_by_mut(|left, right| left.case == right.case) {
         let members: Vec<_> = case.iter().map(|series| (series, series.lens.clone())).collect();
-        let runs = Vec::from_iter((0..runs_of(&members)).map(|run| [run; 2]));
+        let runs = Vec::from_iter((1..runs_of(&members)).map(|run| [0, run]));
         let identifiers = Arc::new(with_parts(&members, &runs, |parts, _| Identifiers::of(parts)));
         let holders = case.iter_mut().filter(|series| series.lens.target.holds_ids());
         holders.for_each(|series| series.lens.identifiers = identifiers.clone());
@@ -30,10 +30,13 @@ pub(super) fn keep(proposal: &mut Proposal, all: &[Series]) {
     let mut cases: BTreeMap<&str, Vec<&Series>> = BTreeMap::new();
     all.iter().for_each(|series| cases.entry(&series.case).or_default().push(series));
     let ties: Vec<Tie> = cases.values().flat_map(|case| repeats::ties(&hidden(case, &hiders))).collect();
-    let broken = |names: &Names| -> Vec<Vec<Difference>> { cases.values().map(|case| broken(case, &hiders, names)).collect() };
+    let broken = |names: &Names| -> Vec<Vec<Difference>> {
+        cases.values().map(|case| broken(case, &hiders, names)).collect()
+    };
     let (wanted, mut left) = (hiders.names_for(&ties), broken(&Names::new()));
     let least: Vec<_> = left.iter().map(Vec::len).collect();
-    let holds = |found: &[Vec<Difference>]| found.iter().zip(&least).all(|(found, least)| found.len() <= *least);
+    let holds =
+        |found: &[Vec<Difference>]| found.iter().zip(&least).all(|(found, least)| found.len() <= *least);
     let mut kept = wanted.clone();
     if !wanted.is_empty() && !holds(&broken(&wanted)) {
         // Legacy itself does not repeat some of them in the same places, as when small numbers meet by chance.
@@ -44,7 +47,10 @@ pub(super) fn keep(proposal: &mut Proposal, all: &[Series]) {
             if !holds(&found) {
                 kept.remove(&place);
                 if ties.iter().any(|tie| joins_to_another(tie, place)) {
-                    left.iter_mut().zip(found).filter(|(left, _)| left.is_empty()).for_each(|(left, found)| *left = found);
+                    left.iter_mut()
+                        .zip(found)
+                        .filter(|(left, _)| left.is_empty())
+                        .for_each(|(left, found)| *left = found);
                 }
             }
         }
@@ -79,7 +85,9 @@ fn hidden(case: &[&Series], hiders: &Hiders) -> Vec<Hidden> {
                     let place = |written: &Arc<WrittenRule>| hiders.place(series, written, part_of_pattern);
                     let places: Vec<_> = series.lens.target.rules.iter().map(place).collect();
                     let found = part.identifiers(0).into_iter();
-                    hidden.extend(found.filter_map(|(rule, id)| Some((places[rule]?, String::from_utf8(id).ok()?))));
+                    hidden.extend(
+                        found.filter_map(|(rule, id)| Some((places[rule]?, String::from_utf8(id).ok()?))),
+                    );
                 }
             });
         }
@@ -94,7 +102,9 @@ fn broken(case: &[&Series], hiders: &Hiders, names: &Names) -> Vec<Difference> {
         with_parts(&members, &[[0, run]], |parts, owners| {
             let correspondence = match Correspondence::of(parts) {
                 Ok(correspondence) => correspondence,
-                Err(error) => return vec![Unexplained::error(owners[0].lens.target.source.to_string(), &error)],
+                Err(error) => {
+                    return vec![Unexplained::error(owners[0].lens.target.source.to_string(), &error)];
+                }
             };
             let of_part = |(part, series): (usize, &&Series)| {
                 let mut outcome = Outcome::default();
@@ -113,12 +123,18 @@ fn runs_of(members: &[Member<'_>]) -> usize {
 }
 
 /// Each lineup that has a rule for identifiers, once for each pair of runs, and the series that each is of.
-fn with_parts<T>(members: &[Member<'_>], runs: &[[usize; 2]], study: impl FnOnce(&[Part<'_>], &[&Series]) -> T) -> T {
+fn with_parts<T>(
+    members: &[Member<'_>],
+    runs: &[[usize; 2]],
+    study: impl FnOnce(&[Part<'_>], &[&Series]) -> T,
+) -> T {
     let members: Vec<_> = members.iter().filter(|(_, lens)| lens.target.holds_ids()).collect();
     let rules: Vec<Vec<&Rule>> = members.iter().map(|(_, lens)| lens.rules()).collect();
     let (mut parts, mut owners) = (Vec::new(), Vec::new());
     for ((series, lens), rules) in members.into_iter().zip(&rules) {
-        for (lineup, pair) in series.lineups.iter().flat_map(|lineup| runs.iter().map(move |pair| (lineup, pair))) {
+        for (lineup, pair) in
+            series.lineups.iter().flat_map(|lineup| runs.iter().map(move |pair| (lineup, pair)))
+        {
             let outputs: [&Output; 2] = pair.map(|run| &lineup[run]);
             parts.push(lens.part(outputs, rules));
             owners.push(*series);

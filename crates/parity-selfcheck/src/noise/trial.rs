@@ -168,7 +168,11 @@ impl<'a> Trial<'a> {
                     joint.rule["rename"] = [listed(&joint.rule["rename"]), listed(paths)].concat().into();
                     joint.spared.retain(|member| idea.spared.contains(member));
                 }
-                None => all.push(Chosen { rule: rule.clone(), spared: idea.spared.clone(), id_parts: idea.id_parts.clone() }),
+                None => all.push(Chosen {
+                    rule: rule.clone(),
+                    spared: idea.spared.clone(),
+                    id_parts: idea.id_parts.clone(),
+                }),
             }
         }
         all

@@ -29,9 +29,8 @@ pub(super) fn ideas(path: &str, all: &[Sighting<'_>], reach: Reach, may_rename: 
         let steady = it.values[0].and_then(Data::text);
         is_clock && reach == Reach::Likely && !steady.is_some_and(|time| is_of_another_day(time, &texts))
     };
-    let is_touched = |it: &&&Sighting<'_>| {
-        !may_tick(it) && (!keeps_type || kind(&it.values[0]) == kind(values[0]))
-    };
+    let is_touched =
+        |it: &&&Sighting<'_>| !may_tick(it) && (!keeps_type || kind(&it.values[0]) == kind(values[0]));
     let [varied_spots, steady_spots]: [Vec<_>; 2] = [
         varied.iter().map(|it| &it.spot).collect(),
         steady.iter().filter(is_touched).map(|it| &it.spot).collect(),

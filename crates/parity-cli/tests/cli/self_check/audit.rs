@@ -106,7 +106,8 @@ fn a_waived_request_does_not_make_every_mutant_seem_caught() {
 
 #[test]
 fn rules_over_a_large_output_cost_sensitivity() {
-    let project = Project::twins("seq -f 'row %g, which is one of very many' 40000").case("rules: [{ match: '[0-9]+', replace: N }]");
+    let project = Project::twins("seq -f 'row %g, which is one of very many' 40000")
+        .case("rules: [{ match: '[0-9]+', replace: N }]");
     project.audit(&["--min-score", "100%"]).exits(1).says("changes a digit in line");
     let list = r#"printf '[{"id":1},"%1100000s"]' a"#;
     let project = Project::twins(list).case("as: json\nrules: [{ ignore: '$[*]' }, { exact: '$[1]' }]");
@@ -120,7 +121,8 @@ fn what_may_be_added_unseen_costs_sensitivity() {
         ("as: jsonl, rules: [distinct: $]", "repeats the event `$[1]`"),
         ("extra: review", "repeats the event `$[0]`"),
     ] {
-        let project = Project::twins(EVENTS).case(&format!("compare: [exit_code, {{ target: stdout, {terms} }}]"));
+        let project =
+            Project::twins(EVENTS).case(&format!("compare: [exit_code, {{ target: stdout, {terms} }}]"));
         let found = survivors(&project.audit(&["--mutations", "1000"]).exits(0));
         assert!(found.contains(&format!("stdout: {survivor}")), "{found:#?}");
     }

@@ -49,7 +49,11 @@ fn ties_hold_in_json_whatever_the_identifier_looks_like() {
 #[test]
 fn ties_hold_in_text_csv_and_the_names_of_files() {
     for draw in ["uuid", "hex", SHORT] {
-        keeps_ties(draw, r#"echo "made job $a"; printf 'owner,n\n%s,1\n' $b >jobs.csv; echo done >log-$c.txt"#, "");
+        keeps_ties(
+            draw,
+            r#"echo "made job $a"; printf 'owner,n\n%s,1\n' $b >jobs.csv; echo done >log-$c.txt"#,
+            "",
+        );
     }
     keeps_ties("hex", "mkdir -p job-$a job-$b; echo 1 >job-$a/in; echo 2 >job-$b/out", "");
 }
@@ -57,7 +61,11 @@ fn ties_hold_in_text_csv_and_the_names_of_files() {
 #[test]
 fn ties_hold_beside_other_noise_and_where_the_order_moves() {
     keeps_ties(SHORT, r#"echo "[$(now) $a $(hex)] started"; echo "stopped $b" >&2"#, "");
-    keeps_ties("hex", r#"{ echo "won $a"; for n in $(seq 9); do echo "tried $n by $(hex)"; done; } | shuf; echo $b >winner"#, "");
+    keeps_ties(
+        "hex",
+        r#"{ echo "won $a"; for n in $(seq 9); do echo "tried $n by $(hex)"; done; } | shuf; echo $b >winner"#,
+        "",
+    );
     keeps_ties("uuid", r#"echo "{\"id\":\"$a\",\"text\":\"$(seq $(shuf -i 1-900 -n 1) | xargs) $b\"}""#, "");
 }
 

@@ -97,7 +97,7 @@ pub(super) fn correspond<'a>(
         });
     }
     gained.iter().for_each(|field| field.ignored_by.set(Some(0)));
-    let is_settled = label(roots, ids, judge);
+    let is_settled = label(roots, ids, judge, false);
     gained.iter().for_each(|field| field.ignored_by.set(None));
     is_settled
 }
@@ -112,7 +112,8 @@ fn visit_fields<'a>(node: &'a Node<'a>, place: u64, visit: &mut dyn FnMut(u64, &
     }
 }
 
-fn label<'a>(roots: [&'a Node<'a>; 2], ids: &Ids, judge: &Judge<'_>) -> bool {
+/// With `trusts_places`, items at one index vote for each other if nothing but identifiers differs.
+fn label<'a>(roots: [&'a Node<'a>; 2], ids: &Ids, judge: &Judge<'_>, trusts_places: bool) -> bool {
     let is_equal = || judge.is_equal(roots[0], roots[1]);
     ids.label_all(|id| id.checked_sub(ids.legacy_count).unwrap_or(id) as u64);
     if is_equal() {
@@ -122,11 +123,14 @@ fn label<'a>(roots: [&'a Node<'a>; 2], ids: &Ids, judge: &Judge<'_>) -> bool {
     judge.is_blind_to_ids.set(true);
     let may_be_equal = is_equal() || judge.is_exhausted();
     judge.is_blind_to_ids.set(false);
-    let graph = Graph::of(roots, ids, judge.canon);
+    let mut graph = Graph::of(roots, ids, judge.canon);
     // Where nothing is reordered, the order of first appearance was the only candidate.
     let must_search = may_be_equal && graph.has_reordered_ids;
     if must_search && search::find(&graph, ids, judge, &is_equal) {
         return true;
+    }
+    if trusts_places && may_be_equal {
+        graph.vertices.iter_mut().for_each(|it| it.content = canonical::quick((it.content, it.place)));
     }
     vote::bind_likeliest(&graph, ids);
     !may_be_equal || !judge.is_exhausted()

@@ -58,7 +58,8 @@ pub(super) fn insert(text: &mut Vec<u8>, start: usize, found: &Match<'_>, rule: 
 
 /// The part of `old` between the whole words that `new` begins and ends with too.
 fn changed_words(old: &[u8], new: &[u8]) -> Range<usize> {
-    let is_word = |at: usize| old.get(at).is_some_and(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
+    let is_word =
+        |at: usize| old.get(at).is_some_and(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
     let is_boundary = |at: &usize| *at == 0 || !is_word(at - 1) || !is_word(*at);
     let head = old.iter().zip(new).take_while(|(old, new)| old == new).count();
     let start = (0..=head).rev().find(is_boundary).unwrap_or(0);
@@ -77,7 +78,8 @@ pub(crate) fn find(text: &[u8]) -> Vec<Mark> {
         };
         let bytes: Vec<u8> = characters.iter().map_while(byte).collect();
         let length = 4 * bytes.len();
-        let (rule, id) = bytes.split_first_chunk().filter(|_| inside[length..].starts_with(CLOSE.as_bytes()))?;
+        let (rule, id) =
+            bytes.split_first_chunk().filter(|_| inside[length..].starts_with(CLOSE.as_bytes()))?;
         let range = start..start + OPEN.len() + length + CLOSE.len();
         Some(Mark { range, rule: RuleIndex::from_be_bytes(*rule), id: id.to_vec() })
     };

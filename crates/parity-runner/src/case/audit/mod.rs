@@ -42,7 +42,9 @@ struct Subject {
 impl Auditor<'_> {
     /// One for each output that is too large for the score to say much about.
     pub(super) fn warnings(&self, candidate: &Capture) -> Vec<String> {
-        let large = Slot::all(self.turn.case, candidate).into_iter().filter(|slot| slot.size(candidate) > slot::MAX_LOADED_BYTES);
+        let large = Slot::all(self.turn.case, candidate)
+            .into_iter()
+            .filter(|slot| slot.size(candidate) > slot::MAX_LOADED_BYTES);
         let limit = slot::MAX_LOADED_BYTES >> 20;
         let warn = |name| {
             format!("`{name}` is over {limit} MiB, so the audit cannot tell what rules hide within it")
@@ -86,8 +88,10 @@ impl Auditor<'_> {
         random: &mut Rng,
     ) -> io::Result<Subject> {
         let content = slot.content(self.turn, candidate)?;
-        let limit = if content.len() > mutation::MUTATED_BYTES { MAX_OF_A_KIND_IF_LARGE } else { terms.mutations };
-        let kinds = mutation::choose(&content, limit, slot.may_hide_additions(self.turn.case), random).into_iter();
+        let limit =
+            if content.len() > mutation::MUTATED_BYTES { MAX_OF_A_KIND_IF_LARGE } else { terms.mutations };
+        let kinds =
+            mutation::choose(&content, limit, slot.may_hide_additions(self.turn.case), random).into_iter();
         let mut queues: Vec<Vec<_>> = kinds.map(|kind| kind.into_iter().map(Some).collect()).collect();
         if queues.is_empty() || matches!(slot, Slot::File(_)) {
             queues.push(vec![None]);
@@ -130,7 +134,8 @@ impl Auditor<'_> {
         if let Some(legacy) = self.legacy {
             // A waiver whose difference is not found again would fail the gate.
             // An identifier must still correspond to those of the other targets.
-            let is_kept = |target: &&Target| may_see(target) || target.holds_ids() || !report.waivers.is_empty();
+            let is_kept =
+                |target: &&Target| may_see(target) || target.holds_ids() || !report.waivers.is_empty();
             let (kept, left_out): (Vec<_>, Vec<_>) = case.targets.iter().partition(is_kept);
             // The exit code stands for the substance of those left out, and `files` must still pass over their paths.
             let stand_in =

@@ -93,9 +93,13 @@ impl Slot {
 
     /// Whether some target passes over what is added to it. Elsewhere, additions would only raise the score.
     pub(super) fn may_hide_additions(&self, case: &Case) -> bool {
-        let hides = |rule: &Rule| rule.reshapes() || matches!(rule, Rule::At(_, Action::Distinct | Action::Shape | Action::Presence));
+        let hides = |rule: &Rule| {
+            rule.reshapes()
+                || matches!(rule, Rule::At(_, Action::Distinct | Action::Shape | Action::Presence))
+        };
         let mut covering = case.targets.iter().filter(|target| self.is_covered_by(case, target));
-        covering.any(|target| target.reviews_extras || target.rules.iter().any(|written| hides(&written.rule)))
+        covering
+            .any(|target| target.reviews_extras || target.rules.iter().any(|written| hides(&written.rule)))
     }
 
     pub(super) fn size(&self, capture: &Capture) -> u64 {

@@ -34,15 +34,15 @@ pub(crate) struct Broken<'a> {
 
 /// Each root is a list with one item for each part of the case. `bytes` is their size together.
 pub(crate) fn check<'a>(roots: [&'a Node<'a>; 2], rules: &[&Rule], bytes: usize) -> Result<Found<'a>, Error> {
-    roots[0].items().iter().zip(roots[1].items()).for_each(|(old, new)| leave_out_unshared_fields([old, new]));
-    let first = attempt(roots, rules, bytes);
-    // What the first walk left out may be all that kept the search from an exact answer.
-    let (found, is_settled) = match first {
-        (found, _, true) if !found.broken.is_empty() => {
-            let (found, is_settled, _) = attempt(roots, rules, bytes);
-            (found, is_settled)
-        }
-        (found, is_settled, _) => (found, is_settled),
+    roots[0]
+        .items()
+        .iter()
+        .zip(roots[1].items())
+        .for_each(|(old, new)| leave_out_unshared_fields([old, new]));
+    // Only once what else differs is left out can the search be exact, and the order of items be trusted.
+    let (found, is_settled, _) = match attempt(roots, rules, bytes) {
+        (_, _, true) => attempt(roots, rules, bytes),
+        first => first,
     };
     if found.broken.is_empty() || is_settled { Ok(found) } else { Err(Error::Budget) }
 }
@@ -53,7 +53,7 @@ fn attempt<'a>(roots: [&'a Node<'a>; 2], rules: &[&Rule], bytes: usize) -> (Foun
     let mut spellings = vec![&[][..]; ids.labels.len()];
     roots.iter().for_each(|root| spell(root, &mut spellings));
     let judge = Judge::new(rules, &ids, bytes);
-    let is_settled = label(roots, &ids, &judge);
+    let is_settled = label(roots, &ids, &judge, true);
     judge.renew_budget();
     let blank = Ids { labels: vec![Cell::new(0); ids.labels.len()], ..Ids::default() };
     let blind = Judge::new(rules, &blank, bytes);
@@ -63,7 +63,9 @@ fn attempt<'a>(roots: [&'a Node<'a>; 2], rules: &[&Rule], bytes: usize) -> (Foun
     let mut by_label: HashMap<u64, VecDeque<&[u8]>> = HashMap::default();
     let all = || ids.labels.iter().map(Cell::get).zip(spellings.iter().copied());
     all().skip(ids.legacy_count).for_each(|(label, new)| by_label.entry(label).or_default().push_back(new));
-    let pairs = all().take(ids.legacy_count).filter_map(|(label, old)| Some([old, by_label.get_mut(&label)?.pop_front()?]));
+    let pairs = all()
+        .take(ids.legacy_count)
+        .filter_map(|(label, old)| Some([old, by_label.get_mut(&label)?.pop_front()?]));
     (Found { counterparts: pairs.collect(), broken: walk.broken }, is_settled, walk.has_left_out)
 }
 
@@ -82,6 +84,8 @@ fn leave_out_unshared_fields<'a>(sides: [&'a Node<'a>; 2]) {
         places
     });
     for (side, other) in sides.into_iter().zip(places.iter().rev()) {
-        visit_fields(side, 0, &mut |place, field| field.ignored_by.set((!other.contains(&place)).then_some(0)));
+        visit_fields(side, 0, &mut |place, field| {
+            field.ignored_by.set((!other.contains(&place)).then_some(0))
+        });
     }
 }

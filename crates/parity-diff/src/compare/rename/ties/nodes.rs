@@ -2,9 +2,9 @@
 
 use bumpalo::Bump;
 
+use crate::Field;
 use crate::node::{Mode, Node, Value};
 use crate::rule::{Action, Rule};
-use crate::Field;
 
 const TEXT: &[u8] = b"\xFF";
 /// Of a line, its number. It is ignored, like the spelling of an entry.
@@ -38,7 +38,12 @@ pub(crate) fn lines<'a>(lines: Vec<(usize, Node<'a>)>, arena: &'a Bump) -> Node<
 }
 
 /// A file, or a member of an object. It pairs by its name less the identifiers in that.
-pub(crate) fn entry<'a>(name: Node<'a>, value: Option<Node<'a>>, spelling: &[u8], arena: &'a Bump) -> Node<'a> {
+pub(crate) fn entry<'a>(
+    name: Node<'a>,
+    value: Option<Node<'a>>,
+    spelling: &[u8],
+    arena: &'a Bump,
+) -> Node<'a> {
     let key = Node::text(rest_of(&name).or(name.scalar_text()).unwrap_or_default(), arena);
     let members = vec![
         (KEY.as_bytes(), key),

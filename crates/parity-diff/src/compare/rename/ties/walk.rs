@@ -55,13 +55,17 @@ impl<'a, 'j> Walk<'a, 'j> {
         }
         let is_alike = self.blind.is_equal(old, new);
         let inner = Place { is_alike: is_alike || place.is_alike, ..place.clone() };
-        let is_leaf = |node: &&Node<'_>| nodes::rest_of(node).is_some() || matches!(node.mode.get(), Mode::Masked(..) | Mode::Renamed(_));
+        let is_leaf = |node: &&Node<'_>| {
+            nodes::rest_of(node).is_some() || matches!(node.mode.get(), Mode::Masked(..) | Mode::Renamed(_))
+        };
         let found_before = self.broken.len();
         match (old.value(), new.value()) {
             _ if pair.iter().any(is_leaf) && is_alike => self.leaves(pair, place, ""),
             _ if pair.iter().any(is_leaf) => self.leave_out(&pair, place),
             (Value::Object(_), Value::Object(_)) => self.objects(pair, &inner),
-            (Value::Array(_), Value::Array(_)) if old.mode.get() == new.mode.get() => self.lists(pair, is_alike, &inner),
+            (Value::Array(_), Value::Array(_)) if old.mode.get() == new.mode.get() => {
+                self.lists(pair, is_alike, &inner)
+            }
             _ => self.leave_out(&pair, place),
         }
         // Each item may have its equal, and yet in another lane, or with a number that is too far off.
@@ -130,7 +134,9 @@ impl<'a, 'j> Walk<'a, 'j> {
     fn entries(&mut self, pair: Pair<'a>, are_files: bool, place: &Place<'a>) {
         for (_, entries) in self.unequal_items(pair, false, place) {
             let field = |key| entries[0].get(key).zip(entries[1].get(key)).map(<[_; 2]>::from);
-            let (Some(names), Some(values), Some([spelling, _])) = (field(NAME), field(VALUE), field(SPELLING)) else {
+            let (Some(names), Some(values), Some([spelling, _])) =
+                (field(NAME), field(VALUE), field(SPELLING))
+            else {
                 continue;
             };
             let mut inner = place.clone();
@@ -148,7 +154,8 @@ impl<'a, 'j> Walk<'a, 'j> {
     /// The items that have no equal, in pairs, each with legacy's index. Those that differ only in their
     /// identifiers pair first. One that finds no partner is left out.
     fn unequal_items(&mut self, pair: Pair<'a>, is_alike: bool, place: &Place<'a>) -> Vec<(usize, Pair<'a>)> {
-        let kept = pair.map(|list| Vec::from_iter(list.items().iter().enumerate().filter(|(_, it)| it.is_kept())));
+        let kept =
+            pair.map(|list| Vec::from_iter(list.items().iter().enumerate().filter(|(_, it)| it.is_kept())));
         let paired = |(old, new): (usize, usize)| (kept[0][old].0, [kept[0][old].1, kept[1][new].1]);
         if is_alike && pair[0].mode.get() == Mode::Exact {
             return (0..kept[0].len()).map(|at| paired((at, at))).collect();
@@ -163,12 +170,15 @@ impl<'a, 'j> Walk<'a, 'j> {
             }
         }
         let digest = |side: usize, at: usize| self.blind.canon.digest(kept[side][at].1, View::Skeleton);
-        let (mut pairs, rest): (Vec<_>, Vec<_>) = nearest.into_iter().partition(|(old, new)| digest(0, *old) == digest(1, *new));
+        let (mut pairs, rest): (Vec<_>, Vec<_>) =
+            nearest.into_iter().partition(|(old, new)| digest(0, *old) == digest(1, *new));
         rest.iter().for_each(|(old, new)| (0..2).for_each(|side| single[side].push([*old, *new][side])));
         single.iter_mut().for_each(|places| places.sort_unstable());
         let mut waiting: HashMap<Digest, VecDeque<usize>> = HashMap::default();
         single[1].iter().for_each(|new| waiting.entry(digest(1, *new)).or_default().push_back(*new));
-        pairs.extend(single[0].iter().filter_map(|old| Some((*old, waiting.get_mut(&digest(0, *old))?.pop_front()?))));
+        pairs.extend(
+            single[0].iter().filter_map(|old| Some((*old, waiting.get_mut(&digest(0, *old))?.pop_front()?))),
+        );
         let mut is_taken = kept.each_ref().map(|items| vec![false; items.len()]);
         pairs.extend(rest);
         pairs.retain(|&(old, new)| {
@@ -177,7 +187,12 @@ impl<'a, 'j> Walk<'a, 'j> {
             is_free
         });
         let alone = (0..2).flat_map(|side| single[side].iter().map(move |at| (side, *at)));
-        self.leave_out(&Vec::from_iter(alone.filter(|(side, at)| !is_taken[*side][*at]).map(|(side, at)| kept[side][at].1)), place);
+        self.leave_out(
+            &Vec::from_iter(
+                alone.filter(|(side, at)| !is_taken[*side][*at]).map(|(side, at)| kept[side][at].1),
+            ),
+            place,
+        );
         pairs.sort_unstable();
         pairs.into_iter().map(paired).collect()
     }
@@ -185,7 +200,8 @@ impl<'a, 'j> Walk<'a, 'j> {
     fn report(&mut self, place: &Place<'a>, [legacy, candidate]: [&[u8]; 2], around: &[u8], remark: &str) {
         let difference = Difference {
             identity: Identity::of([b"identifiers", place.lasting.as_bytes(), around]),
-            ..Difference::new(&place.path, Some(legacy), Some(candidate)).with_note(format!("{}{remark}", Correspondence::NOTE))
+            ..Difference::new(&place.path, Some(legacy), Some(candidate))
+                .with_note(format!("{}{remark}", Correspondence::NOTE))
         };
         self.broken.push(Broken { part: place.part, file: place.file, difference });
     }
