@@ -9,7 +9,6 @@ impl Project {
     #[track_caller]
     fn settled(self) -> Self {
         let proposal = self.noise(&["--runs", "3"]).exits(0).stdout;
-        println!("{proposal}");
         let project = self.pasting(&proposal);
         project.run().matches();
         assert_eq!(project.noise(&["--runs", "2"]).exits(0).stdout, "");
