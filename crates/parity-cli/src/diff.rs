@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use parity_diff::{Attributes, Entry, Error, Format, Listing, Outcome, Substance, Terms, Tree};
+use parity_diff::{
+    Attributes, Content, Entry, Error, Format, Listing, Outcome, Part, Substance, Terms, Tree,
+};
 use parity_model::Diagnostic;
 use parity_model::report::{Difference, RuleReport, Trace, Verdict};
 use parity_model::rules::{Rules, load_rules};
@@ -54,14 +56,17 @@ pub(crate) fn diff(arguments: &DiffArgs) -> Result<Exit, Failure> {
         reviews_extras: arguments.extra == "review",
         ..Terms::new(arguments.format.unwrap_or(usual), &rules)
     };
+    let names = || written.iter().map(|written| written.ids.as_deref()).collect();
     let outcome = match sides.each_ref().map(Saved::input) {
         [Some(legacy), Some(candidate)] if !arguments.merge => {
             let usual = implied(&arguments.legacy)
                 .or_else(|| implied(&arguments.candidate))
                 .unwrap_or(Format::Stream);
-            parity_diff::compare(legacy, candidate, &terms(usual))
+            let sides = [legacy, candidate].map(Content::Single);
+            Part { sides, terms: terms(usual), names: names(), format_of: &implied }
+                .compare_alone(|terms| parity_diff::compare(legacy, candidate, terms))
         }
-        _ => compare_folders(&sides, arguments.merge, &terms(Format::ExactText), &implied),
+        _ => compare_folders(&sides, arguments.merge, &terms(Format::ExactText), names(), &implied),
     };
     let findings = outcome.map_or_else(
         |error| Findings::unproven(error.to_string()),
@@ -97,6 +102,7 @@ fn compare_folders(
     sides: &[Saved; 2],
     merge: bool,
     terms: &Terms<'_>,
+    names: Vec<Option<&str>>,
     implied: &dyn Fn(&Path) -> Option<Format>,
 ) -> Result<Outcome, Error> {
     let read = |side: &Saved| match side {
@@ -119,11 +125,11 @@ fn compare_folders(
     let listings: [Listing<'_>; 2] = trees.each_ref().map(|(tree, file)| {
         tree.under(Path::new("")).chain(file.iter().map(|(path, entry)| (path.as_path(), entry))).collect()
     });
-    if merge {
-        parity_diff::compare_merged(&listings, terms)
-    } else {
-        parity_diff::compare_files(&listings, terms, implied)
-    }
+    let sides = listings.clone().map(if merge { Content::Merged } else { Content::Files });
+    Part { sides, terms: *terms, names, format_of: implied }.compare_alone(|terms| match merge {
+        true => parity_diff::compare_merged(&listings, terms),
+        false => parity_diff::compare_files(&listings, terms, implied),
+    })
 }
 
 /// Saved files do not say when or as whom their program ran, so their times and owners mean nothing.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::Metadata;
+use std::mem::discriminant;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -101,7 +102,7 @@ impl Modified {
     }
 }
 
-/// Adds the differences between two entries of one kind. `name_of` gives a path as the rules have it.
+/// Adds the differences between two entries, if they are of one kind. `name_of` gives a path as the rules have it.
 pub(crate) fn compare(
     entries: [&Entry; 2],
     name_of: &dyn Fn(&Path) -> Result<Vec<u8>, Error>,
@@ -109,6 +110,9 @@ pub(crate) fn compare(
     outcome: &mut Outcome,
 ) -> Result<(), Error> {
     let [Some(legacy), Some(candidate)] = entries.map(Entry::attributes) else { return Ok(()) };
+    if discriminant(entries[0]) != discriminant(entries[1]) {
+        return Ok(());
+    }
     let shown = |values: [String; 2]| changed(values.map(String::into_bytes));
     if let Some(modes) = both([legacy.mode, candidate.mode]) {
         // That only one file is executable is a difference of its own.

@@ -52,6 +52,19 @@ pub fn compare_files(
     Ok(outcome)
 }
 
+/// Compares only the attributes, of the entries that both sides have under one name.
+pub fn compare_attributes(sides: &[Listing<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
+    let mut outcome = Outcome::new(terms);
+    let candidates: BTreeMap<_, _> = sides[1].iter().copied().collect();
+    for (name, legacy) in &sides[0] {
+        let Some(candidate) = candidates.get(name) else { continue };
+        let mut part = Outcome::new(terms);
+        attributes_of([legacy, candidate], terms, &mut part)?;
+        outcome.absorb(part, &terms.replacements.show(name.as_os_str().as_bytes()));
+    }
+    Ok(outcome)
+}
+
 /// Compares the records of all the files as one list. Their names do not count.
 pub fn compare_merged(sides: &[Listing<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
     let mut outcome = match [files(&sides[0], terms)?, files(&sides[1], terms)?] {
@@ -100,14 +113,19 @@ fn by_name<'a>(
     Ok(named)
 }
 
-fn rewritten<'p>(path: &'p Path, terms: &Terms<'_>, traces: &mut Vec<Trace>) -> Result<Cow<'p, [u8]>, Error> {
+/// The name by which a file pairs.
+pub(crate) fn rewritten<'p>(
+    path: &'p Path,
+    terms: &Terms<'_>,
+    traces: &mut Vec<Trace>,
+) -> Result<Cow<'p, [u8]>, Error> {
     let mut name = terms.replacements.apply(path.as_os_str().as_bytes());
     for (rule, index) in terms.rules.iter().zip(0..) {
         if let Rule::RewriteNames(rewriting) = rule {
             name = rule::rewrite(name, (index, rewriting), terms, traces)?;
         }
     }
-    Ok(name)
+    Ok(terms.identifiers.in_name(name, terms))
 }
 
 /// Of the entries that have one name, as many as can be are paired with equal ones, and the rest in order.
@@ -183,11 +201,13 @@ fn compare_entries(entries: [Option<&Entry>; 2], terms: &Terms<'_>) -> Result<Ou
         }
         outcome.add_identified(difference);
     }
-    if old == new || (legacy.file().is_some() && candidate.file().is_some()) {
-        let name_of = |path: &Path| rewritten(path, terms, &mut Vec::new()).map(Cow::into_owned);
-        attributes::compare([legacy, candidate], &name_of, terms, &mut outcome)?;
-    }
+    attributes_of([legacy, candidate], terms, &mut outcome)?;
     Ok(outcome)
+}
+
+fn attributes_of(entries: [&Entry; 2], terms: &Terms<'_>, outcome: &mut Outcome) -> Result<(), Error> {
+    let name_of = |path: &Path| rewritten(path, terms, &mut Vec::new()).map(Cow::into_owned);
+    attributes::compare(entries, &name_of, terms, outcome)
 }
 
 /// An entry's kind. Bytes, since a link's target may be any.

@@ -31,7 +31,7 @@ mod tree;
 pub use attributes::{Attributes, Modified};
 pub use data::Data;
 pub use difference::{Difference, Kind, Lines};
-pub use folder::{Listing, compare_files, compare_merged};
+pub use folder::{Listing, compare_attributes, compare_files, compare_merged};
 pub use hidden::Usage;
 pub use identity::Identity;
 pub use ids::{Content, Correspondence, Identifiers, MIN_FOLLOWED_BYTES, Part};

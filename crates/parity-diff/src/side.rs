@@ -136,7 +136,7 @@ impl<'t> Texts<'t> {
             }
         }
         rule::apply(document, terms, arena, &mut usage)?;
-        Ok(Prepared { root: document.root, traces, usage })
+        Ok(Prepared { root: terms.identifiers.in_document(document, terms, arena), traces, usage })
     }
 }
 

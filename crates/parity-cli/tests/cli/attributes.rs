@@ -139,3 +139,26 @@ fn saved_folders_are_compared_by_mode_and_not_by_time() {
     shell("chmod 600 old/key; chmod 666 new/key");
     diff().exits(1).says("mode 666").says("`use: file-modes`");
 }
+
+#[test]
+fn noise_proposes_the_rule_for_what_varies() {
+    // Legacy does one thing on its odd runs and another on its even ones.
+    let odd = "echo >>\"$PROJECT_ROOT/count\"; test $(($(wc -l <\"$PROJECT_ROOT/count\") % 2)) = 1";
+    for (name, either, or) in [
+        ("file-modes", "chmod 600 a", "true"),
+        ("file-times", "touch -d @1000000000 a", "true"),
+        ("hard-links", "ln a b", "cp -p a b"),
+        ("line-ends", r"printf 'x\r\n'", "echo x"),
+    ] {
+        let project = Project::pair(
+            &format!("echo done; if {odd}; then {either}; else {or}; fi"),
+            &format!("echo done; {or}"),
+        );
+        let project = project.open_to_sides().case(LAID);
+        let run = project.finish(&mut project.command(&["noise"])).exits(0).says(&format!("use: {name}"));
+        assert_eq!(run.stdout.matches("use: ").count(), 1, "{}", run.stdout);
+        let config = project.read("parity.yaml") + &run.stdout[run.stdout.find("adjust:").unwrap()..];
+        let project = project.file("parity.yaml", config);
+        (0..2).for_each(|_| _ = project.run().matches());
+    }
+}

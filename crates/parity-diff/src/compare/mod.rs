@@ -29,6 +29,7 @@ use crate::path::push_key;
 use crate::{Difference, Error, Identity, Kind, Outcome, Terms};
 
 pub(crate) use align::unequal_runs;
+pub(crate) use rename::ties;
 
 /// Compares two documents to which the rules have been applied. `bytes` is their size together.
 pub(crate) fn documents<'a>(

@@ -1,6 +1,6 @@
 //! Reads one side of a target so that the identifiers which its rules speak of can be seen.
 
-use std::os::unix::ffi::OsStrExt;
+use std::borrow::Cow;
 use std::path::Path;
 
 use bumpalo::Bump;
@@ -8,9 +8,9 @@ use bumpalo::Bump;
 use super::{Content, Part};
 use crate::node::{Mode, Node, RuleIndex, Value};
 use crate::path::Document;
-use crate::rule::{self, Action, Rewrite, Rewriting, Rule, marks};
+use crate::rule::{Action, Rewrite, Rewriting, Rule, marks};
 use crate::side::{Side, Texts};
-use crate::{Format, Input, Terms, read};
+use crate::{Format, Input, Terms, folder, read};
 
 /// A stream, a file, or the files that are merged.
 pub(super) struct Artifact<'n, 'a> {
@@ -152,13 +152,7 @@ fn parse(side: &Side<'_>, terms: &Terms<'_>, visit: &mut dyn FnMut(Option<Docume
 
 /// The name by which a file pairs.
 pub(super) fn name(path: &Path, terms: &Terms<'_>) -> Option<Vec<u8>> {
-    let mut name = terms.replacements.apply(path.as_os_str().as_bytes());
-    for (rule, index) in terms.rules.iter().zip(0..) {
-        if let Rule::RewriteNames(rewriting) = rule {
-            name = rule::rewrite(name, (index, rewriting), terms, &mut Vec::new()).ok()?;
-        }
-    }
-    Some(terms.identifiers.in_name(name, terms).into_owned())
+    folder::rewritten(path, terms, &mut Vec::new()).ok().map(Cow::into_owned)
 }
 
 /// Returns what [`each_artifact`] does.

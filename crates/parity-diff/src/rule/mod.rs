@@ -13,7 +13,7 @@ pub use aspect::Aspect;
 pub use closeness::{Similarity, Tolerance};
 pub use like::{Like, Literal};
 pub(crate) use reshape::{extract, reshape, total};
-pub(crate) use rewrite::{NO_REPLACEMENTS, replace_all, rewrite};
+pub(crate) use rewrite::{NO_REPLACEMENTS, marks, replace_all, rewrite};
 pub use rewrite::{Pattern, Replacements, Rewrite};
 
 use crate::path::{Field, JsonPath};

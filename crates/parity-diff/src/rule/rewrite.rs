@@ -1,5 +1,7 @@
 //! Changes made to both sides' text before it is compared: literal replacements and patterns.
 
+pub(crate) mod marks;
+
 use std::borrow::Cow;
 
 use fancy_regex::{BytesMode, Captures, Regex, RegexBuilder};
@@ -130,6 +132,8 @@ enum Piece {
     Group(usize),
     /// The match's number among the distinct matches, so that equal ones stay equal.
     Ordinal,
+    /// The identifiers that the pieces before it replaced, as [`marks`] of this rule. They may be these groups.
+    Marks(RuleIndex, Vec<usize>),
 }
 
 impl Rewrite {
@@ -149,8 +153,10 @@ impl Rewrite {
             let whole = &bytes[found.range()];
             note(whole);
             rewritten.extend_from_slice(&bytes[done.unwrap_or(0)..found.range().start]);
+            let start = rewritten.len();
             for piece in &self.replacement {
                 match piece {
+                    Piece::Marks(rule, groups) => marks::insert(&mut rewritten, start, found, *rule, groups),
                     Piece::Text(text) => rewritten.extend_from_slice(text.as_bytes()),
                     Piece::Group(index) => {
                         rewritten.extend_from_slice(found.group(*index).unwrap_or_default())

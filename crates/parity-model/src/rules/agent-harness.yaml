@@ -2,10 +2,15 @@ rule_sets:
   agent-names:
     - use: uuids
       at: names
-    - match: '(?<![0-9A-Za-z])(?:[0-9]{8}[T_-][0-9]{6}|(?=[0-9]*[a-f])[0-9a-f]{8,}|[0-9]{8,}(?=/|$))(?![0-9A-Za-z])'
+    - match: '(?<![0-9A-Za-z])(?:[0-9]{8}[T_-][0-9]{6}|[0-9]{8,}(?=/|$))(?![0-9A-Za-z])'
       replace: <ID>
       at: names
-      reason: Output folders and files are named with a random id or the time
+      reason: Output folders and files are named with the time
+    - match: '(?<![0-9A-Za-z])(?=[0-9]*[a-f])[0-9a-f]{8,}(?![0-9A-Za-z])'
+      replace: <ID>
+      at: names
+      ids: agent-output
+      reason: Output folders and files are named with a random id
 
   agent-events:
     - ignore: ['$[*].timestamp', '$[*].trace_id', '$[*].span_id', '$[*].parent_span_id', '$[*].payload.duration_ms']
@@ -57,8 +62,10 @@ rule_sets:
     - { tolerance: $, rel: 5%, reason: Prompts and replies may differ a little }
 
   agent-findings:
-    - ignore: ['$[*].id', '$[*].finding_id', '$[*].agent_id', '$[*].timestamp', '$[*].created_at']
-      reason: A finding's id and time differ in every run
+    - ignore: ['$[*].timestamp', '$[*].created_at']
+      reason: A finding's time differs in every run
+    - { ignore: ['$[*].id', '$[*].finding_id'], ids: agent-finding, reason: A finding's id is random }
+    - { ignore: '$[*].agent_id', ids: agent-finder, reason: An agent's id is random }
     - unordered: $
       key: [target, endpoint, cve]
       reason: Findings pair by what they are about

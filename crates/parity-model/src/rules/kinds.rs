@@ -9,14 +9,14 @@ use crate::{Diagnostic, suggest};
 
 /// Each kind, and its other keys besides those of [`Upkeep::KEYS`].
 const KINDS: [(&str, &[&str]); 16] = [
-    ("ignore", &[]),
-    ("mask", &["like"]),
-    ("rename", &[]),
+    ("ignore", &["ids"]),
+    ("mask", &["like", "ids"]),
+    ("rename", &["ids"]),
     ("unordered", &["key"]),
     ("interleaved", &["by"]),
     ("tolerance", &["abs", "rel"]),
     ("fuzzy", &["min"]),
-    ("match", &["replace", "at"]),
+    ("match", &["replace", "at", "ids"]),
     ("exact", &[]),
     ("distinct", &[]),
     ("length", &[]),

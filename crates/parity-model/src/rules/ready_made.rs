@@ -47,6 +47,7 @@ pub(super) fn set(catalog: &Catalog, name: &str) -> Result<Option<Rules>, Diagno
             Ok(WrittenRule {
                 id: 0,
                 rule,
+                ids: None,
                 text: text.clone(),
                 reason: Some(reason.to_owned()),
                 upkeep: Default::default(),

@@ -40,6 +40,8 @@ pub(super) fn rules() -> Value {
     let place = either([choice(["names"]), paths()]);
     let at = ("at", place, "Rewrites only the strings at these paths, or the `names` of files.");
     let optional = || ("optional", flag(), "Whether it may find nothing.");
+    let ids =
+        || ("ids", text(), "These are identifiers, which must correspond across the rules with this name.");
     let like = ("like!", like(), "The shape that both values must have.");
     let key = ("key", texts(), "The fields by which items pair.");
     let by = ("by!", texts(), "The fields that say which items belong together.");
@@ -52,9 +54,9 @@ pub(super) fn rules() -> Value {
     let shipped = crate::rules::ready_made::names();
     let set = either([choice(shipped.iter().map(String::as_str)), text()]);
     let kinds = [
-        on("ignore!", "Leaves out these fields or items.", &[]),
-        on("mask!", "Any two values of one shape are equal here.", &[like]),
-        on("rename!", "Identifiers here may differ, but must correspond one to one.", &[]),
+        on("ignore!", "Leaves out these fields or items.", &[ids()]),
+        on("mask!", "Any two values of one shape are equal here.", &[like, ids()]),
+        on("rename!", "Identifiers here may differ, but must correspond one to one.", &[ids()]),
         on("unordered!", "The order of this list does not count. Duplicates do.", &[key]),
         on("interleaved!", "Order counts only among items with the same `by`.", &[by]),
         on("distinct!", "This list is a set.", &[]),
@@ -67,7 +69,7 @@ pub(super) fn rules() -> Value {
         on("select!", "Compares only the list of what this selects.", &[fields, optional()]),
         on("sum!", "Compares only the sum of these numbers.", &[optional()]),
         rule(&[("extract!", text(), "Compares only this regular expression's matches."), optional()]),
-        rule(&[&rewrite()[..], std::slice::from_ref(&at)].concat()),
+        rule(&[&rewrite()[..], &[at.clone(), ids()]].concat()),
         rule(&[("use!", one_or_list(set), "The rules of these named sets."), at]),
     ];
     named("rules", list(either(kinds)))

@@ -109,6 +109,13 @@ impl<'a> Comparison<'a> {
         let identifiers =
             Some(&self.correspondence.identifiers).filter(|it| target.holds_ids() && !it.is_empty());
         let followed = Terms { identifiers: identifiers.unwrap_or(terms.identifiers), ..terms };
+        // The ledger has only the content of files.
+        let case = self.turn.case;
+        if target.source == Source::Effects && case.targets.iter().all(|it| it.source != Source::OtherFiles) {
+            let mut listings = other_files(case, &self.sides);
+            let outcome = diff::compare_attributes(&[listings.remove(0), listings.remove(0)], &terms);
+            self.record(target, &name, &outcome.map_err(|error| format!("`{name}`: {error}"))?);
+        }
         let Some(mut outcome) = self.compare(target, run, &name, &followed)? else { return Ok(()) };
         // A waiver may be of a difference that spells an identifier out.
         if identifiers.is_some() && !self.report.waivers.is_empty() {

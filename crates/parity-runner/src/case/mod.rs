@@ -6,6 +6,7 @@ mod compare;
 mod emptiness;
 mod fingerprint;
 mod freeze;
+mod ids;
 mod misses;
 mod observe;
 mod pool;

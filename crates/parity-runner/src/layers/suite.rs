@@ -99,7 +99,7 @@ impl<'a> Suite<'a> {
                 && needed.contains(&Which::Legacy)
                 && stage.sides[which].side.steps().count() > 0
         });
-        stage.map(Stage::legacy_digests).unwrap_or_default()
+        stage.map(|stage| stage.legacy_digests()).unwrap_or_default()
     }
 
     /// A side whose every case is frozen or skipped is not even built.

@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
+use parity_diff::rule::Aspect;
 use parity_diff::{Error, Format, Outcome};
 use parity_model::rules::{Rules, parse_rules};
 use parity_model::scenario::Source;
 use serde_yaml::{Mapping, Value};
 
-use super::idea::{IdPart, Idea};
+use super::idea::{IdPart, Idea, rule};
 use super::patterns::{self, At};
 use super::reading::Reading;
 use super::survey::Survey;
@@ -74,7 +75,8 @@ impl<'a> Trial<'a> {
         }
         // Each request must find its recorded reply on its own.
         let may_rename = !matches!(self.members[0].lens.target.source, Source::Requests(_));
-        let mut ideas = patterns::ideas(&survey.lines, At::Text, reach);
+        let mut ideas = self.of_aspects();
+        ideas.extend(patterns::ideas(&survey.lines, At::Text, reach));
         ideas.extend(
             survey
                 .values
@@ -90,6 +92,28 @@ impl<'a> Trial<'a> {
             lists().filter_map(|(path, all)| order::of_order(path, all, members, reach)).take(MAX_IDEAS),
         );
         ideas
+    }
+
+    /// The shipped rule for each thing besides content that varies, in the members where it does.
+    fn of_aspects(&self) -> Vec<Idea> {
+        let varying =
+            |member| self.outcomes(member).into_iter().flatten().flat_map(|outcome| outcome.aspects);
+        let varying: Vec<_> =
+            self.needy.iter().flat_map(|member| varying(*member).map(move |it| (it, *member))).collect();
+        let idea = |aspect: Aspect| {
+            let is_spared = |member: &usize| !varying.contains(&(aspect, *member));
+            let reason = format!("Legacy varies in {}", aspect.description());
+            Idea::new(
+                [rule([("use", aspect.name().into())])],
+                &reason,
+                (0..self.members.len()).filter(is_spared).collect(),
+            )
+        };
+        Aspect::ALL
+            .into_iter()
+            .filter(|aspect| varying.iter().any(|(it, _)| it == aspect))
+            .map(idea)
+            .collect()
     }
 
     /// Every idea on its narrowest rung often explains all. If not, each comes down from its widest.
