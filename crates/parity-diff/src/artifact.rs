@@ -12,7 +12,8 @@ use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Mode, Node, Value};
 use crate::side::{Fault, Prepared, Side, Texts};
 use crate::{
-    Difference, Error, Format, Identity, Input, Outcome, Rule, Substance, Terms, hidden, read, stream, text,
+    Difference, Error, Format, Identity, Input, Outcome, Rule, Substance, Terms, hidden, read, rule, stream,
+    text,
 };
 
 const BLOCK_BYTES: u64 = 1 << 20;
@@ -75,6 +76,7 @@ pub(crate) fn compare_loaded(sides: [Side<'_>; 2], terms: &Terms<'_>) -> Result<
         compare_bare_headers(&texts, delimiter, &mut outcome);
     }
     compare_roots(roots, &texts, &Terms { format, ..*terms }, &mut outcome)?;
+    rule::compare_rest([&legacy.rest, &candidate.rest], &mut outcome);
     Ok(outcome)
 }
 

@@ -100,6 +100,14 @@ impl<'c> Canon<'c> {
     fn write_value(self, node: &Node<'_>, view: View, with_ignored: bool, out: &mut Vec<u8>) -> bool {
         let mut loose = false;
         match node.value() {
+            Value::Number(text) if node.is_ambiguous.get() => {
+                out.push(b'D');
+                write_bytes(text.as_bytes(), out);
+            }
+            Value::String(text) if node.is_ambiguous.get() => {
+                out.push(b'?');
+                write_bytes(text, out);
+            }
             Value::Null => out.push(b'n'),
             Value::Bool(value) => out.push(if value { b't' } else { b'f' }),
             Value::Number(text) => {
@@ -118,6 +126,9 @@ impl<'c> Canon<'c> {
             Value::Object(members) => {
                 out.push(b'{');
                 for (key, value) in members.iter().filter(|(_, value)| with_ignored || value.is_kept()) {
+                    if value.has_special_key {
+                        out.push(b'!');
+                    }
                     write_bytes(key, out);
                     loose |= self.write(value, view, out);
                 }

@@ -7,7 +7,7 @@ use crate::read::json::Parser;
 /// On one line, with its keys sorted. `None` when it is not JSON in UTF-8.
 pub fn compact(text: &[u8]) -> Option<String> {
     let arena = Bump::new();
-    Parser::new(&arena).parse(str::from_utf8(text).ok()?.as_bytes()).ok().map(|root| root.to_json())
+    Parser::strict(&arena).parse(str::from_utf8(text).ok()?.as_bytes()).ok().map(|root| root.to_json())
 }
 
 /// What `compact` gave, with a line for each value.

@@ -18,6 +18,10 @@ pub(crate) struct Node<'a> {
     /// For an identifier under `rename`, its number among both sides' identifiers.
     pub(crate) id: Cell<Option<u32>>,
     pub(crate) replaced: Cell<Option<&'a Replaced<'a>>>,
+    /// Whether a reader of YAML 1.1 gets another value, as it does for `yes` and `0640`.
+    pub(crate) is_ambiguous: Cell<bool>,
+    /// Whether its key is more than the string that names it: a YAML tag, a key of another type, or an ambiguous one.
+    pub(crate) has_special_key: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -61,6 +65,8 @@ impl<'a> Node<'a> {
             ignored_by: Cell::new(None),
             id: Cell::new(None),
             replaced: Cell::new(None),
+            is_ambiguous: Cell::new(false),
+            has_special_key: false,
         }
     }
 
@@ -87,11 +93,17 @@ impl<'a> Node<'a> {
 
     pub(crate) fn replace(&self, value: Value<'a>, replaced: &'a Replaced<'a>) {
         self.value.set(value);
+        self.is_ambiguous.set(false);
         self.replaced.set(Some(replaced));
     }
 
     pub(crate) fn is_kept(&self) -> bool {
         self.ignored_by.get().is_none()
+    }
+
+    /// `NaN` and the infinities are signs of a fault, so no rule for numbers takes them for one.
+    pub(crate) fn is_finite_number(&self) -> bool {
+        matches!(self.value(), Value::Number(text) if crate::number::is_number(text))
     }
 
     pub(crate) fn items(&self) -> &'a [Node<'a>] {
@@ -134,6 +146,14 @@ impl<'a> Node<'a> {
         let mut json = String::new();
         self.write(&mut json);
         json
+    }
+
+    /// Like `to_json`, but an ambiguous string has no quotes, so that it can be told from one that has.
+    pub(crate) fn to_shown(&self) -> Vec<u8> {
+        match self.scalar_text() {
+            Some(text) if self.is_ambiguous.get() => text.to_vec(),
+            _ => self.to_json().into_bytes(),
+        }
     }
 
     fn write(&self, json: &mut String) {

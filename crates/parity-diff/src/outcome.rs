@@ -1,7 +1,7 @@
 //! All that one comparison found. Differences are always counted, and explained up to a limit.
 
 use crate::hidden::Usage;
-use crate::{Difference, Identity, Kind, Terms};
+use crate::{Difference, Identity, Kind, Terms, shown};
 
 /// How many blocking differences are explained, and how many for review.
 const MAX_LISTED: usize = 100;
@@ -117,6 +117,15 @@ impl Outcome {
         self.push(difference.kind, || difference);
     }
 
+    /// Adds one that the identity of the whole sides does not cover.
+    pub(crate) fn add_apart(&mut self, difference: Difference) {
+        let is_for_review = self.reviews_extras && difference.kind == Kind::Extra;
+        if !self.has_room() && !is_for_review {
+            self.unlisted = Some(self.unlisted.unwrap_or_default().and(difference.identity));
+        }
+        self.add(difference);
+    }
+
     /// Gives the listed differences that have no note this one.
     pub(crate) fn annotate(&mut self, note: &str) {
         self.listed[0]
@@ -144,7 +153,7 @@ impl Outcome {
     pub(crate) fn absorb(&mut self, part: Self, file: &str) {
         let crowded_out = part.listed[0].iter().skip(MAX_LISTED - self.listed[0].len());
         for identity in crowded_out.map(|difference| difference.identity).chain(part.unlisted) {
-            self.unlisted = Some(self.unlisted.unwrap_or_default().and(file).and(identity));
+            self.unlisted = Some(self.unlisted.unwrap_or_default().and(shown::in_digest(file)).and(identity));
         }
         for (at, listed) in part.listed.into_iter().enumerate() {
             let room = MAX_LISTED - self.listed[at].len();

@@ -51,6 +51,8 @@ pub(crate) struct Texts<'t> {
 /// One side as nodes, with every rule applied.
 pub(crate) struct Prepared<'a> {
     pub(crate) root: &'a Node<'a>,
+    /// The lines that `extract` does not read, and that count all the same.
+    pub(crate) rest: Vec<&'a [u8]>,
     pub(crate) traces: Vec<Trace>,
     pub(crate) usage: Vec<Usage>,
 }
@@ -113,14 +115,15 @@ impl<'t> Texts<'t> {
     ) -> Result<Prepared<'a>, Fault> {
         let (mut traces, mut usage) = (Vec::new(), vec![Usage::default(); terms.rules.len()]);
         let extraction = terms.rules.iter().zip(0..).find_map(|(rule, index)| match rule {
-            Rule::Extract { pattern, .. } => Some((index, pattern)),
+            Rule::Extract { pattern, ignores_rest, .. } => Some(((index, pattern), *ignores_rest)),
             _ => None,
         });
-        let mut parsed = Vec::new();
+        let (mut parsed, mut rest) = (Vec::new(), Vec::new());
         for (name, text) in &self.files {
             parsed.push(match extraction {
-                Some(extraction) => {
-                    let extracted = rule::extract(text, extraction, arena, &mut traces)?;
+                Some((extraction, ignores_rest)) => {
+                    let rest = (!ignores_rest).then_some(&mut rest);
+                    let extracted = rule::extract(text, extraction, arena, &mut traces, rest)?;
                     usage[usize::from(extraction.0)].matched += extracted.found;
                     extracted.root
                 }
@@ -136,7 +139,7 @@ impl<'t> Texts<'t> {
             }
         }
         rule::apply(document, terms, arena, &mut usage)?;
-        Ok(Prepared { root: document.root, traces, usage })
+        Ok(Prepared { root: document.root, rest, traces, usage })
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::compare::unequal_runs;
 use crate::difference::{excerpt, shared_prefix};
-use crate::{Difference, Identity, Kind, Lines, Outcome};
+use crate::{Difference, Identity, Kind, Lines, Outcome, shown};
 
 const CONTEXT_LINES: usize = 2;
 const MAX_CONTEXT_LINE_BYTES: usize = 200;
@@ -130,7 +130,7 @@ fn shared_context(
                 .filter(|line| step(new, by).and_then(|at| candidate.line(at)) == Some(line))
         })
         .map(|line| {
-            let kept = String::from_utf8_lossy(excerpt(line, 0, MAX_CONTEXT_LINE_BYTES));
+            let kept = shown::text(excerpt(line, 0, MAX_CONTEXT_LINE_BYTES));
             if line.len() > MAX_CONTEXT_LINE_BYTES { format!("{kept}…\n") } else { kept.into_owned() }
         })
         .collect();

@@ -52,6 +52,23 @@ fn json() {
 }
 
 #[test]
+fn json_may_hold_the_numbers_that_python_writes() {
+    let (nan, null) = (r#"{"mean": NaN, "n": 0}"#, r#"{"mean": null, "n": 0}"#);
+    Terms("json", "").differ(nan, null, &["$.mean changed: NaN | null"]);
+    Terms("json", "- ignore: $.mean").equal(nan, null);
+    let different = [("[Infinity]", "[-Infinity]"), ("[NaN]", "[\"NaN\"]"), ("[NaN]", "[nan]")];
+    for format in ["json", "jsonl"] {
+        assert_format(format, &[("[NaN,-Infinity]", "[ NaN, -Infinity ]")], &different);
+    }
+    for rule in ["mask: $.mean, like: number", "tolerance: $.mean, abs: 9", "shape: $", "rename: $.mean"] {
+        let rules = format!("- {{ {rule} }}");
+        let terms = Terms("json", &rules);
+        terms.diff(nan.replace("NaN", "1.5"), nan).exits(1);
+        terms.equal(nan, nan);
+    }
+}
+
+#[test]
 fn jsonl() {
     let different = [("{\"a\":1}\n{\"a\":1}\n", "{\"a\":1}\n"), ("1\n2\n", "2\n1\n"), ("1\n", "")];
     assert_format("jsonl", &[("\u{feff}{\"a\":1}\r\n\r\n \n[2]", "{ \"a\": 1.0 }\n[2]\n")], &different);
@@ -73,6 +90,76 @@ fn csv() {
     ];
     assert_format("csv", &same, &different);
     Terms("csv", "").differ("id\tv\n1\ta\n", "id\tv\n1\tb\n", &["$[0].v changed: \"a\" | \"b\""]);
+}
+
+#[test]
+fn a_blank_line_in_a_table_of_one_column_is_a_record() {
+    Terms("csv", "").differ(
+        "email\na@x\n\nb@x\n",
+        "email\na@x\nb@x\n",
+        &[r#"$[1] missing: {"email":""} | -"#],
+    );
+    let same = [
+        ("\nemail\r\na\r\n\r\nb\r\n", "email\na\n\"\"\nb"),
+        ("email\r\r\na\r\r\n", "email\ra\r"),
+        ("a,b\n1,2\n\n3,4\n", "a,b\n1,2\n3,4\n"),
+    ];
+    let different =
+        [("e\na\n\n", "e\na\n"), ("e\n\na\n", "e\na\n"), ("e\n\n", "e\n"), ("e\n\n\na", "e\n\na")];
+    assert_format("csv", &same, &different);
+}
+
+#[test]
+fn yaml_tags_are_compared_as_resolved() {
+    let tagged =
+        |handle: &str, prefix: &str| format!("%TAG !{handle}! tag:{prefix},2020:\n---\n!{handle}!cart x");
+    let (shop, other, renamed) =
+        (tagged("s", "shop.example"), tagged("s", "till.example"), tagged("t", "shop.example"));
+    let same =
+        [(&*shop, &*renamed), (&shop, "!<tag:shop.example,2020:cart> x"), ("! 12", "'12'"), ("! [a]", "[a]")];
+    let different = [
+        (&*shop, &*other),
+        ("! 12", "12"),
+        ("!x 1", "'!x': 1"),
+        ("1: a", "'? 1': a"),
+        ("a\n---\nb", "'---': [a, b]"),
+        ("%TAG ! tag:shop.example,2020:\n---\n!x 1", "!x 1"),
+    ];
+    assert_format("yaml", &same, &different);
+}
+
+#[test]
+fn what_yaml_1_1_reads_differently_is_different() {
+    Terms("yaml", "").differ("mode: 0640", "mode: 640", &["$.mode changed: 0640 | 640"]);
+    Terms("yaml", "").differ("a: yes", "a: \"yes\"", &["$.a changed: yes | \"yes\""]).says("YAML 1.1");
+    let different = [
+        ("[yes]", "[true]"),
+        ("[NO]", "['NO']"),
+        ("[{on: {a: 1}}]", "[{'on': {a: 1}}]"),
+        ("[0o17]", "[15]"),
+        ("[0640]", "[6.4e2]"),
+        ("[1e3]", "[1000]"),
+        ("[22:22]", "['22:22']"),
+        ("[1_000]", "['1_000']"),
+        ("[0b11]", "['0b11']"),
+        ("[2030-01-31]", "['2030-01-31']"),
+        ("[2030-01-31 10:00:00Z]", "['2030-01-31 10:00:00Z']"),
+        ("[&a off, *a]", "[off, 'off']"),
+    ];
+    let same = [
+        ("on: [yes, 0640]", "{ on: [ yes, 0640 ] }"),
+        ("[007, 1.0e+3, 0, 0.50, 1.2.3, yEs, 10:99]", "[7, 1000, 0.0, .5, '1.2.3', 'yEs', '10:99']"),
+        ("[!!str yes, &a {n: no}, *a]", "['yes', {n: no}, {n: no}]"),
+    ];
+    assert_format("yaml", &same, &different);
+    for rule in [
+        "mask: $.a, like: string",
+        "presence: $.a",
+        "match: '.+', replace: x, at: $.a",
+        "ignore: \"$[?@=='no']\"",
+    ] {
+        Terms("yaml", &format!("- {{ {rule} }}")).equal("{a: no, b: 1}", "{a: 'no', b: 1}");
+    }
 }
 
 #[test]

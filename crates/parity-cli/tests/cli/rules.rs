@@ -191,8 +191,19 @@ fn a_rule_that_should_find_records_and_finds_none_is_an_error() {
             .exits(3)
             .says("nothing was compared");
     }
-    Terms("text", "- extract: 'E\\d+'").differ("E1", "fine", &["$[0] missing: \"E1\" | -"]);
+    Terms("text", "- extract: 'E\\d+'").differ("E1", "", &["$[0] missing: \"E1\" | -"]);
     Terms("json", "- sum: $[*]").diff("[1]", "[\"1\"]").exits(1).says("not a number");
+}
+
+#[test]
+fn a_line_that_extract_does_not_touch_must_be_on_both_sides() {
+    let codes = Terms("text", "- extract: 'E\\d+'");
+    codes.differ("E1\nE2\n", "E1\nGARBAGE\nE2\n", &["$ extra: - | GARBAGE"]).says("rest: ignore");
+    codes.differ("done\nE1\ndone", "E1\ndone\n", &["$ missing: done | -"]);
+    codes.equal("start\na E1 b\nc E2 d E3\nend\n", "end\n\nx E1\nstart\nE2 E3 y");
+    Terms("text", "- { extract: 'E\\d+', optional: true }").diff("fine", "broken").exits(1);
+    Terms("text", "- extract: '(?<code>E\\d+)\\n +at'").equal("E1\n at a\n", "E1\n at b\n");
+    Terms("text", "- { extract: 'E\\d+', rest: ignore }").equal("E1\n", "E1\nGARBAGE\n");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::{Bounds, Violation, among_sequences};
 use crate::node::Node;
 use crate::path::{self, Document};
-use crate::{Field, JsonPath, Predicate, canonical, rule};
+use crate::{Field, JsonPath, Predicate, canonical, rule, shown};
 
 /// Where an event that is an object has its type.
 const TYPE_KEYS: [&[u8]; 3] = [b"event_type", b"type", b"event"];
@@ -109,5 +109,5 @@ fn contains(node: &Node<'_>, wanted: &Node<'_>) -> bool {
 pub(super) fn type_of(event: &Node<'_>) -> String {
     let named =
         event.scalar_text().or_else(|| TYPE_KEYS.iter().find_map(|key| event.get(key)?.scalar_text()));
-    named.map_or_else(|| event.to_json(), |name| String::from_utf8_lossy(name).into_owned())
+    named.map_or_else(|| event.to_json(), |name| shown::text(name).into_owned())
 }

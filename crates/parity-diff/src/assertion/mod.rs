@@ -55,11 +55,11 @@ pub fn check(
     format: Format,
     replacements: &Replacements,
 ) -> Result<Vec<Violation>, Error> {
-    let mut written = Vec::new();
-    for input in inputs {
-        let text = input.load()?;
-        written.push(rule::replace_all(&text, b"\r\n", b"\n").map_or(text, Cow::Owned));
-    }
+    let loaded = inputs.iter().map(|input| input.load()).collect::<Result<Vec<_>, _>>()?;
+    let written: Vec<_> = loaded
+        .iter()
+        .map(|text| rule::replace_all(text, b"\r\n", b"\n").map_or(Cow::Borrowed(&**text), Cow::Owned))
+        .collect();
     let texts: Vec<_> = written.iter().map(|text| replacements.apply(text)).collect();
     let arena = Bump::new();
     let documents = LazyCell::new(|| {
@@ -70,9 +70,18 @@ pub fn check(
         Ok::<_, Violation>(Document { root: arena.alloc(root), untyped: format.is_untyped() })
     });
     let whole = LazyCell::new(|| [&written, &texts].map(|files| files.join(&b'\n')));
+    let with_returns = LazyCell::new(|| {
+        let exact = loaded.join(&b'\n');
+        let shown = replacements.apply(&exact).into_owned();
+        [exact, shown]
+    });
     let mut violations = Vec::new();
     for assertion in assertions {
         let found = match assertion {
+            // With CRLF taken for LF, every output would lack this.
+            Assertion::Contains(text) | Assertion::Lacks(text) if text.contains('\r') => {
+                Ok(in_text(assertion, &with_returns, replacements).into_iter().collect())
+            }
             Assertion::Contains(_) | Assertion::Lacks(_) | Assertion::Line(..) => {
                 Ok(in_text(assertion, &whole, replacements).into_iter().collect())
             }
@@ -150,7 +159,7 @@ fn reported_failure(result: &Node<'_>) -> Option<Violation> {
         Some(Value::Bool(false)) => None,
         Some(Value::Bool(true)) => {
             let reason = text(b"error_reason")
-                .map(|reason| format!(" (`{}`)", String::from_utf8_lossy(&reason)))
+                .map(|reason| format!(" (`{}`)", crate::shown::text(&reason)))
                 .unwrap_or_default();
             let message =
                 format!("reported a failure{reason} in its result, whose partial response is kept here");

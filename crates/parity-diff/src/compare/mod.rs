@@ -158,8 +158,25 @@ impl<'w, 'r> Walk<'w, 'r> {
                 }
                 _ => self.pair(old.map(|(_, value)| value), new.map(|(_, value)| value)),
             }
+            if let Some(((_, old), (_, new))) = old.zip(new) {
+                self.keys(old, new);
+            }
             previous = old.or(previous);
             self.path.truncate(parent);
+        }
+    }
+
+    /// For two values whose keys have the same name.
+    fn keys<'a>(&mut self, legacy: &Node<'a>, candidate: &Node<'a>) {
+        if legacy.has_special_key != candidate.has_special_key {
+            let [old, new] = [legacy, candidate].map(|value| {
+                if value.has_special_key { &b"a key without quotes"[..] } else { b"a key in quotes" }
+            });
+            let identity =
+                Identity::of_pair(place(&self.path, &self.stand_ins).as_bytes(), [Some(old), Some(new)]);
+            let difference = Difference::new(&self.path, Some(old), Some(new))
+                .with_note("without its quotes, this is not a string to every reader of YAML");
+            self.outcome.add(Difference { identity, ..difference });
         }
     }
 
@@ -211,16 +228,10 @@ impl<'w, 'r> Walk<'w, 'r> {
         let identifier = self.identifier();
         self.outcome.push(kind, || {
             let nodes = nodes();
-            let [legacy, candidate] = nodes.map(|node| node.map(|node| node.to_json().into_bytes()));
-            let note = nodes
-                .iter()
-                .flatten()
-                .filter(|_| kind == Kind::Changed)
-                .find_map(|node| explain(node.mode.get()));
-            let mut place = self.path.clone();
-            for (index, key) in self.stand_ins.iter().rev() {
-                place.replace_range(index.clone(), &format!("[{}]", key.to_hex()));
-            }
+            let [legacy, candidate] = nodes.map(|node| node.map(Node::to_shown));
+            let note =
+                nodes.iter().flatten().filter(|_| kind == Kind::Changed).find_map(|node| explain(node));
+            let place = place(&self.path, &self.stand_ins);
             let values = nodes.map(|node| node.map(|node| identifier.of(node)));
             Difference {
                 identity: Identity::of_pair(place.as_bytes(), values),
@@ -231,19 +242,29 @@ impl<'w, 'r> Walk<'w, 'r> {
     }
 }
 
+/// The path as an identity takes it.
+fn place(path: &str, stand_ins: &[(Range<usize>, Identity)]) -> String {
+    let mut place = path.to_owned();
+    for (index, key) in stand_ins.iter().rev() {
+        place.replace_range(index.clone(), &format!("[{}]", key.to_hex()));
+    }
+    place
+}
+
 fn traces(collect: impl FnOnce(&mut Vec<Trace>)) -> Vec<Trace> {
     let mut traces = Vec::new();
     collect(&mut traces);
     traces
 }
 
-/// Why a rule on a value did not excuse it.
-fn explain(mode: Mode) -> Option<&'static str> {
-    match mode {
+/// Why a rule on a value did not excuse it, or why values that look alike differ.
+fn explain(node: &Node<'_>) -> Option<&'static str> {
+    match node.mode.get() {
         Mode::Masked(..) => Some("the two do not have the same shape under `mask`"),
         Mode::Near(_) => Some("outside the tolerance"),
         Mode::Similar(_) => Some("less similar than `fuzzy` allows"),
         Mode::Renamed(_) => Some("these identifiers do not correspond one to one"),
+        Mode::Exact if node.is_ambiguous.get() => Some("YAML 1.1 and YAML 1.2 read this differently"),
         Mode::Exact | Mode::Unordered(_) | Mode::Interleaved(_) => None,
     }
 }

@@ -52,11 +52,29 @@ pub(crate) fn header(text: &[u8], delimiter: u8) -> Option<Header> {
     Some(Header { columns, has_rows: rows.next().is_some() })
 }
 
+/// The header, and then the rows. The reader passes over blank lines, but in a table of one column
+/// such a line is a row whose cell is empty.
 fn rows(text: &[u8], delimiter: u8) -> impl Iterator<Item = csv::ByteRecord> {
-    let reader =
+    let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text);
-    // Bytes in memory, read with no fixed width, cannot fail.
-    reader.into_byte_records().map_while(Result::ok)
+    let (mut width, mut is_over) = (None, false);
+    let steps = std::iter::from_fn(move || {
+        (!is_over).then_some(())?;
+        let blanks =
+            if width == Some(1) { blank_lines_at(text, reader.position().byte() as usize) } else { 0 };
+        let mut row = csv::ByteRecord::new();
+        // Bytes in memory, read with no fixed width, cannot fail.
+        is_over = !reader.read_byte_record(&mut row).unwrap_or(false);
+        width.get_or_insert(row.len());
+        Some((0..blanks).map(|_| csv::ByteRecord::from(vec![""])).chain((!is_over).then_some(row)))
+    });
+    steps.flatten()
+}
+
+/// `at` is just after the first byte of a row's line end.
+fn blank_lines_at(text: &[u8], at: usize) -> usize {
+    let line_ends = (at..text.len()).take_while(|at| matches!(text[*at], b'\r' | b'\n'));
+    line_ends.filter(|at| !text[..=*at].ends_with(b"\r\n")).count()
 }
 
 /// The reader takes all that follows an unclosed quote for one cell, and says nothing.

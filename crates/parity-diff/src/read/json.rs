@@ -15,6 +15,8 @@ pub(crate) struct Parser<'a> {
     text: &'a str,
     at: usize,
     arena: &'a Bump,
+    /// Whether `NaN`, `Infinity` and `-Infinity` are numbers, as they are to Python.
+    takes_non_finite: bool,
     /// The children of all the arrays and objects that are open.
     items: Vec<Node<'a>>,
     members: Vec<Member<'a>>,
@@ -22,7 +24,12 @@ pub(crate) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub(crate) fn new(arena: &'a Bump) -> Self {
-        Self { text: "", at: 0, arena, items: Vec::new(), members: Vec::new() }
+        Self { text: "", at: 0, arena, takes_non_finite: true, items: Vec::new(), members: Vec::new() }
+    }
+
+    /// Takes only what every reader of JSON does.
+    pub(crate) fn strict(arena: &'a Bump) -> Self {
+        Self { takes_non_finite: false, ..Self::new(arena) }
     }
 
     pub(crate) fn parse(&mut self, bytes: &'a [u8]) -> Result<Node<'a>, Unreadable> {
@@ -47,10 +54,13 @@ impl<'a> Parser<'a> {
             Some(b'{') => self.object(depth),
             Some(b'[') => self.array(depth),
             Some(b'"') => self.string().map(Value::String),
+            Some(b'-') if self.takes_non_finite && self.eat("-Infinity") => Ok(Value::Number("-Infinity")),
             Some(b'-' | b'0'..=b'9') => self.number(),
             _ if self.eat("null") => Ok(Value::Null),
             _ if self.eat("true") => Ok(Value::Bool(true)),
             _ if self.eat("false") => Ok(Value::Bool(false)),
+            _ if self.takes_non_finite && self.eat("NaN") => Ok(Value::Number("NaN")),
+            _ if self.takes_non_finite && self.eat("Infinity") => Ok(Value::Number("Infinity")),
             _ => Err("expected a value"),
         }
     }

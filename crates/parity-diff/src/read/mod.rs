@@ -4,6 +4,7 @@ mod csv;
 pub(crate) mod json;
 mod markdown;
 mod yaml;
+mod yaml_scalar;
 
 use std::fmt;
 

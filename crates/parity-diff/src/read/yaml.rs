@@ -1,21 +1,19 @@
-//! YAML by the 1.2 core schema. Numbers keep their digits, and tags and repeated keys are kept.
+//! YAML documents. Numbers keep their digits, and tags and repeated keys are kept.
 
 use std::collections::HashMap;
 
 use bumpalo::Bump;
-use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
+use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
 use super::Unreadable;
+use super::yaml_scalar::{self, MERGE_KEY};
 use crate::node::{Member, Node, Value};
-use crate::number;
 
 /// The parser's own limit is 255.
 const MAX_DEPTH: usize = 128;
 const MAX_ALIASED_NODES: usize = 1_000_000;
 const MAX_ALIASED_BYTES: usize = 256 << 20;
-
-/// Told by its address from a quoted `"<<"`, which is an ordinary key.
-static MERGE_KEY: &[u8] = b"<<";
+const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
 
 /// A stream of several documents is an object with the one key `---`, so that it equals no list.
 pub(super) fn parse<'a>(text: &str, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
@@ -25,7 +23,7 @@ pub(super) fn parse<'a>(text: &str, arena: &'a Bump) -> Result<Node<'a>, Unreada
     match documents.len() {
         0 => Err(Unreadable::at(text.as_bytes(), 0, "no document")),
         1 => Ok(documents.remove(0)),
-        _ => Ok(Node::object(vec![(b"---", Node::array(documents, arena))], arena)),
+        _ => Ok(Node::object(vec![member(b"---", Node::array(documents, arena), true)], arena)),
     }
 }
 
@@ -56,12 +54,17 @@ impl<'a> Reader<'_, 'a> {
                     (copy.map_err(|cause| self.fault(&span.start, cause))?, 0, None)
                 }
                 Event::Scalar { value, style, anchor_id, tag, .. } => {
-                    let is_typed = match tag.as_deref().and_then(|tag| tag.core_suffix()) {
-                        Some(kind) => kind != "str",
-                        None => matches!(style, ScalarStyle::Plain { .. }),
+                    let is_typed = match tag.as_deref() {
+                        Some(tag) if is_non_specific(tag) => false,
+                        Some(tag) if tag.is_yaml_core_schema() => tag.core_suffix() != Some("str"),
+                        _ => matches!(style, ScalarStyle::Plain { .. }),
                     };
-                    let typed = is_typed.then(|| self.typed(&value)).flatten();
-                    (typed.unwrap_or_else(|| Node::text(&*value, self.arena)), anchor_id, tag)
+                    let node = if is_typed {
+                        yaml_scalar::read(&value, self.arena)
+                    } else {
+                        Node::text(&*value, self.arena)
+                    };
+                    (node, anchor_id, tag)
                 }
                 Event::SequenceStart { anchor_id, tag, .. } => {
                     (Node::array(self.sequence(depth + 1)?, self.arena), anchor_id, tag)
@@ -72,10 +75,11 @@ impl<'a> Reader<'_, 'a> {
                 }
                 _ => continue,
             };
-            let node = match tag.filter(|tag| !tag.is_yaml_core_schema()) {
-                Some(tag) => {
-                    Node::object(vec![(self.arena.alloc_str(&tag.original()).as_bytes(), node)], self.arena)
-                }
+            let node = match tag.filter(|tag| !tag.is_yaml_core_schema() && !is_non_specific(tag)) {
+                Some(tag) => Node::object(
+                    vec![member(self.arena.alloc_str(&resolved(&tag)).as_bytes(), node, true)],
+                    self.arena,
+                ),
                 None => node,
             };
             if anchor != 0 {
@@ -102,9 +106,11 @@ impl<'a> Reader<'_, 'a> {
                 {
                     merged.extend(value.items().iter().flat_map(Node::members).cloned());
                 }
-                Value::String(name) => members.push((name, value.clone())),
-                _ => members
-                    .push((self.arena.alloc_str(&format!("? {}", key.to_json())).as_bytes(), value.clone())),
+                Value::String(name) => members.push(member(name, value.clone(), key.is_ambiguous.get())),
+                _ => {
+                    let name = self.arena.alloc_str(&format!("? {}", key.to_json()));
+                    members.push(member(name.as_bytes(), value.clone(), true));
+                }
             }
         }
         if !merged.is_empty() {
@@ -124,36 +130,41 @@ impl<'a> Reader<'_, 'a> {
         }
         let children =
             node.children().map(|child| self.copy(child, depth + 1)).collect::<Result<Vec<_>, _>>()?;
-        Ok(match node.value() {
+        let mut copy = match node.value() {
             Value::Array(_) => Node::array(children, self.arena),
             Value::Object(members) => {
                 Node::object(members.iter().map(|(key, _)| *key).zip(children).collect(), self.arena)
             }
             scalar => Node::new(scalar),
-        })
-    }
-
-    fn typed(&self, text: &str) -> Option<Node<'a>> {
-        let integer = |prefix, radix| {
-            u128::from_str_radix(text.strip_prefix(prefix).filter(|digits| !digits.starts_with('+'))?, radix)
-                .ok()
         };
-        Some(match text {
-            "" | "~" | "null" | "Null" | "NULL" => Node::new(Value::Null),
-            "<<" => Node::new(Value::String(MERGE_KEY)),
-            "true" | "True" | "TRUE" => Node::new(Value::Bool(true)),
-            "false" | "False" | "FALSE" => Node::new(Value::Bool(false)),
-            ".inf" | ".Inf" | ".INF" | "-.inf" | "-.Inf" | "-.INF" | ".nan" | ".NaN" | ".NAN" => {
-                Node::number(text.to_lowercase(), self.arena)
-            }
-            _ if number::is_number(text) => Node::number(text, self.arena),
-            _ => Node::number(integer("0x", 16).or_else(|| integer("0o", 8))?, self.arena),
-        })
+        copy.is_ambiguous.set(node.is_ambiguous.get());
+        copy.has_special_key = node.has_special_key;
+        Ok(copy)
     }
 
     fn fault(&self, marker: &Marker, cause: impl Into<String>) -> Unreadable {
         let offset =
             self.text.char_indices().nth(marker.index()).map_or(self.text.len(), |(offset, _)| offset);
         Unreadable::at(self.text.as_bytes(), offset, cause)
+    }
+}
+
+fn member<'a>(name: &'a [u8], mut value: Node<'a>, is_special: bool) -> Member<'a> {
+    value.has_special_key = is_special;
+    (name, value)
+}
+
+/// A lone `!` only says that a scalar is a string.
+fn is_non_specific(tag: &Tag) -> bool {
+    tag.original() == "!"
+}
+
+/// The tag as it would be written with no `%TAG`, so that its meaning counts and its handle does not.
+fn resolved(tag: &Tag) -> String {
+    let whole = [tag.handle(), tag.suffix()].concat();
+    match whole.strip_prefix(STANDARD_TAGS) {
+        Some(name) => format!("!!{name}"),
+        None if whole.starts_with('!') => whole,
+        None => format!("!<{whole}>"),
     }
 }

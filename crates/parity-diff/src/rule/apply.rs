@@ -80,7 +80,8 @@ fn mode(node: &Node<'_>, rule: RuleIndex, action: &Action, untyped: bool) -> Res
     Ok(match (action, node.value()) {
         (Action::Exact, _) => Some(Mode::Exact),
         (Action::Mask(like), _) => like.shape_of(node, untyped).map(|shape| Mode::Masked(rule, shape)),
-        (Action::Rename, Value::Number(_) | Value::String([_, ..])) => Some(Mode::Renamed(rule)),
+        (Action::Rename, Value::String([_, ..])) => Some(Mode::Renamed(rule)),
+        (Action::Rename, _) if node.is_finite_number() => Some(Mode::Renamed(rule)),
         (Action::Unordered { .. }, Value::Array(_)) => Some(Mode::Unordered(rule)),
         (Action::Interleaved { .. }, Value::Array(_)) => Some(Mode::Interleaved(rule)),
         (Action::Tolerance(_), value) if untyped || matches!(value, Value::Number(_)) => {
@@ -141,7 +142,8 @@ fn shape<'a>(node: &Node<'a>, arena: &'a Bump) -> Node<'a> {
     let name = match node.value() {
         Value::Null => "null",
         Value::Bool(_) => "boolean",
-        Value::Number(_) => "number",
+        Value::Number(_) if node.is_finite_number() => "number",
+        Value::Number(_) => "number that is not finite",
         // Tool calls often carry their arguments as JSON inside a string.
         Value::String(text) => match text.starts_with(b"{").then(|| json::Parser::new(arena).parse(text)) {
             Some(Ok(inner)) => {

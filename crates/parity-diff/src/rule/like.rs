@@ -72,7 +72,7 @@ impl Like {
             Self::Uuid => among(&UUIDS),
             Self::Timestamp => among(&TIMES),
             Self::Regex(pattern) => among(std::slice::from_ref(pattern)),
-            Self::Number => (is_number
+            Self::Number => (node.is_finite_number()
                 || (untyped && node.scalar_text().and_then(number::decimal).is_some()))
             .then_some(0),
             Self::String => matches!(node.value(), Value::String(_)).then_some(0),

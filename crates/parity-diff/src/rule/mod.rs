@@ -2,6 +2,7 @@
 
 mod apply;
 mod closeness;
+mod extract;
 mod like;
 pub mod ready_made;
 mod reshape;
@@ -9,8 +10,9 @@ mod rewrite;
 
 pub(crate) use apply::apply;
 pub use closeness::{Similarity, Tolerance};
+pub(crate) use extract::{compare_rest, extract};
 pub use like::{Like, Literal};
-pub(crate) use reshape::{extract, reshape, total};
+pub(crate) use reshape::{reshape, total};
 pub(crate) use rewrite::{NO_REPLACEMENTS, replace_all, rewrite};
 pub use rewrite::{Pattern, Replacements, Rewrite};
 
@@ -25,8 +27,9 @@ pub enum Rule {
     Rewrite(Rewriting),
     /// Rewrites the names of files before they are paired.
     RewriteNames(Rewriting),
-    /// Reads the text as the list of a pattern's matches.
-    Extract { pattern: Pattern, optional: bool },
+    /// Reads the text as the list of a pattern's matches. Unless it `ignores_rest`, both sides must
+    /// also have the same lines that no match touches.
+    Extract { pattern: Pattern, optional: bool, ignores_rest: bool },
     /// Replaces the artifact with the list of what the paths select, or of those nodes' `fields`.
     Select { paths: Vec<JsonPath>, fields: Vec<(String, Field)>, optional: bool },
     /// Replaces the artifact with the sum of the numbers that the paths select.

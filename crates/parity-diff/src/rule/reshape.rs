@@ -1,54 +1,20 @@
-//! The rules that replace a whole artifact: `extract`, `select` and `sum`.
+//! The rules that replace a whole structured artifact: `select` and `sum`.
 
 use bigdecimal::BigDecimal;
 use bumpalo::Bump;
 
-use super::{Pattern, Rule};
-use crate::canonical::{Canon, View, quick};
+use super::Rule;
+use crate::canonical::{Canon, View};
 use crate::hidden::Trace;
 use crate::node::{Node, RuleIndex, Value};
+use crate::number;
 use crate::path::{self, Document, Field};
 use crate::read::Unreadable;
-use crate::{Error, number};
 
 pub(crate) struct Reshaped<'a> {
     pub(crate) root: Node<'a>,
     /// How many records or numbers went into it.
     pub(crate) found: usize,
-}
-
-/// One record for each match: its named groups, or else its text.
-pub(crate) fn extract<'a>(
-    text: &'a [u8],
-    (rule, pattern): (RuleIndex, &Pattern),
-    arena: &'a Bump,
-    traces: &mut Vec<Trace>,
-) -> Result<Reshaped<'a>, Error> {
-    let names: Vec<(usize, &'a [u8])> = pattern
-        .group_names()
-        .map(|(index, name)| (index, &*arena.alloc_slice_copy(name.as_bytes())))
-        .collect();
-    let string = |text| Node::new(Value::String(text));
-    let mut records = Vec::new();
-    let mut done = 0;
-    let mut pass_over = |skipped: &[u8]| {
-        let lines = skipped.split(|byte| *byte == b'\n').filter(|line| !line.is_empty());
-        traces.extend(lines.map(|line| Trace::new(rule, quick(line))));
-    };
-    pattern.each(text, |found| {
-        if found.range().is_empty() {
-            return;
-        }
-        pass_over(&text[std::mem::replace(&mut done, found.range().end)..found.range().start]);
-        let groups = names.iter().filter_map(|(index, name)| Some((*name, string(found.group(*index)?))));
-        records.push(if names.is_empty() {
-            string(&text[found.range()])
-        } else {
-            Node::object(groups.collect(), arena)
-        });
-    })?;
-    pass_over(&text[done..]);
-    Ok(Reshaped { found: records.len(), root: Node::array(records, arena) })
 }
 
 /// Applies a `select` or a `sum`. `None` for any other rule.

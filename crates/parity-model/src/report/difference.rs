@@ -104,8 +104,8 @@ impl Difference {
     /// a waiver covers one occurrence.
     #[must_use]
     pub fn identified(self, identity: Identity, earlier: &[Self]) -> Self {
-        let identities =
-            std::iter::successors(Some(identity.and(&self.target)), |last| Some(last.and("again")));
+        let target = parity_diff::shown::in_digest(&self.target);
+        let identities = std::iter::successors(Some(identity.and(target)), |last| Some(last.and("again")));
         let mut digests = identities.map(|identity| Some(format!("{:.DIGEST_DIGITS$}", identity.to_hex())));
         let digest = digests.find(|digest| earlier.iter().all(|other| other.digest != *digest)).flatten();
         Self { digest, ..self }

@@ -24,7 +24,7 @@ const KINDS: [(&str, &[&str]); 16] = [
     ("presence", &[]),
     ("select", &["fields", "optional"]),
     ("sum", &["optional"]),
-    ("extract", &["optional"]),
+    ("extract", &["optional", "rest"]),
 ];
 
 /// The rule, its reason and its upkeep.
@@ -46,6 +46,9 @@ pub(super) fn read(node: &Node) -> Result<(Rule, Option<String>, Upkeep), Diagno
         "extract" => Rule::Extract {
             pattern: fields.required(kind, |node, what| pattern(node, what, Pattern::new))?,
             optional: optional()?,
+            ignores_rest: fields
+                .optional("rest", |node, what| node.choice(what, &[("compare", false), ("ignore", true)]))?
+                .unwrap_or(false),
         },
         "select" => Rule::Select {
             paths: paths()?,

@@ -66,7 +66,11 @@ pub(super) fn rules() -> Value {
         on("exact!", "Takes back the earlier rules for these very nodes.", &[]),
         on("select!", "Compares only the list of what this selects.", &[fields, optional()]),
         on("sum!", "Compares only the sum of these numbers.", &[optional()]),
-        rule(&[("extract!", text(), "Compares only this regular expression's matches."), optional()]),
+        rule(&[
+            ("extract!", text(), "Compares this regular expression's matches as a list."),
+            ("rest", choice(["compare", "ignore"]), "Whether the lines that no match touches count."),
+            optional(),
+        ]),
         rule(&[&rewrite()[..], std::slice::from_ref(&at)].concat()),
         rule(&[("use!", one_or_list(set), "The rules of these named sets."), at]),
     ];
