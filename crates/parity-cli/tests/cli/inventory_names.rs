@@ -121,13 +121,12 @@ fn all_that_a_cell_names_must_pass() {
 }
 
 #[test]
-fn a_title_that_jest_joined_is_inferred_with_a_warning() {
-    let cases = ["Cart add adds an item", "Cart add adds an apple", "Cart add holds two"]
-        .map(|title| case(title, title, ""))
-        .concat();
+fn the_end_of_a_title_that_jest_joined_proves_nothing() {
+    let cases = ["Cart never adds one", "Cart never drops two"].map(|title| case(title, title, "")).concat();
     let project = reading(format!("<testsuite name='Cart'>{cases}</testsuite>"));
-    let run = project.file("features.csv", table(["adds an item", "an item", "item"])).run();
-    proofs_are(run, &["verified", "unknown-test", "unknown-test"]).says("write the full title");
+    let run =
+        project.file("features.csv", table(["never adds one", "Cart > never drops two", "adds one"])).run();
+    proofs_are(run, &["verified", "verified", "unknown-test"]).says("did you mean `Cart never adds one`?");
 }
 
 #[test]
@@ -175,8 +174,9 @@ fn a_result_that_is_only_a_word_is_read() {
 
 #[test]
 fn a_cell_that_names_nobody_approves_no_drop() {
-    let rows = ["-", "N/A", "TBD", "@core-team"].map(|name| format!("F{name},,,,,,,legacy-only,{name}\n"));
+    let rows = ["-", "N/A", "TBD", "Not approved", "@core-team"]
+        .map(|name| format!("F{name},,,,,,,legacy-only,{name}\n"));
     let project =
         reading("1..1\nok 1 - a\n").file("features.csv", format!("{HEADER},approved_by\n{}", rows.concat()));
-    proofs_are(project.run().exits(1), &["no-test", "no-test", "no-test", "dropped"]);
+    proofs_are(project.run().exits(1), &["no-test", "no-test", "no-test", "no-test", "dropped"]);
 }

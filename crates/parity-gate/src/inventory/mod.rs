@@ -42,27 +42,22 @@ pub(crate) fn judge(
         unknown: meaning_of_unknown(outline, layers),
         problems: Vec::new(),
         unseen: Vec::new(),
-        inferred: Vec::new(),
     };
     let mut inventory = outline.inventory.as_ref().map(|table| judge.table(table, Subject::Feature));
     let corrections = outline.corrections.as_ref().map(|table| judge.table(table, Subject::Correction));
-    let Judge { mut problems, unseen, inferred, .. } = judge;
+    let Judge { mut problems, unseen, .. } = judge;
     let mut warnings = Vec::new();
     if let Some((report, changes)) = inventory.as_mut().zip(outline.whole.inventory_changes.as_ref()) {
         changes::judge(changes, &report.file, &mut problems, &mut warnings);
         report.changes = Some(changes.clone());
     }
-    for (ids, what) in [
-        (unseen, "a test that is not in this run; only the nightly run can show that it exists"),
-        (
-            inferred,
-            "the end of a test's full title, which jest-junit does not mark off; write the full title",
-        ),
-    ] {
-        warnings.extend(
-            (!ids.is_empty()).then(|| format!("{} ({}) named {what}", count(ids.len(), "row"), listed(&ids))),
-        );
-    }
+    warnings.extend((!unseen.is_empty()).then(|| {
+        format!(
+            "{} ({}) named a test that is not in this run; only the nightly run can show that it exists",
+            count(unseen.len(), "row"),
+            listed(&unseen)
+        )
+    }));
     Judged { inventory, corrections, problems, warnings }
 }
 
@@ -86,8 +81,6 @@ struct Judge<'a> {
     problems: Vec<Problem>,
     /// The ids of the rows whose test is presumed to be in a nightly layer.
     unseen: Vec<String>,
-    /// The ids of the rows that rest on an inferred title.
-    inferred: Vec<String>,
 }
 
 impl Judge<'_> {
@@ -116,7 +109,6 @@ impl Judge<'_> {
         let proof = proof(feature, shown, table.is_due(feature));
         let nightly = proof == Proof::NotRun && shown == Some(Shown::Nightly);
         self.unseen.extend((nightly && of_unknown.is_some()).then(|| feature.id.clone()));
-        self.inferred.extend(named.is_inferred.then(|| feature.id.clone()));
         if let Some((verdict, message)) =
             self.objection(feature, proof, &named).filter(|_| !nightly && !awaits_smoke)
         {

@@ -27,8 +27,6 @@ pub(crate) struct Index<'a> {
     /// The group of the names that have no scope.
     bare: usize,
     cases: HashMap<&'a str, usize>,
-    /// Titles whose beginning had to be inferred. They are the last resort.
-    inferred: HashMap<&'a str, Vec<usize>>,
     suggestions: usize,
 }
 
@@ -38,7 +36,6 @@ pub(crate) struct Named {
     /// Positions in the index.
     pub(crate) found: Vec<usize>,
     pub(crate) unknown: Vec<String>,
-    pub(crate) is_inferred: bool,
 }
 
 impl<'a> Index<'a> {
@@ -57,7 +54,6 @@ impl<'a> Index<'a> {
         }
         index.bare = index.names.group(vec![String::new()]);
         index.add_tests(&tests);
-        index.infer_titles(tests.iter().map(|(_, test)| *test));
         let nightly: HashSet<_> = nightly_cases.iter().collect();
         for case in cases {
             index.add_case(
@@ -101,22 +97,6 @@ impl<'a> Index<'a> {
         }
     }
 
-    /// A title is taken to begin after the outermost group, or after all the words that another test shares.
-    /// One word there is more likely the end of a title, as in `adds an item` beside `adds an apple`.
-    fn infer_titles(&mut self, tests: impl Iterator<Item = &'a TestResult> + Clone) {
-        let mut sharing: HashMap<&str, HashSet<&str>> = HashMap::new();
-        for (groups, title) in tests.clone().flat_map(spelling::joined_titles) {
-            sharing.entry(groups).or_default().extend(title.split(' ').next());
-        }
-        for (position, test) in tests.enumerate() {
-            for (depth, (groups, title)) in spelling::joined_titles(test).enumerate() {
-                if depth == 0 || (sharing[groups].len() > 1 && title.contains(' ')) {
-                    self.inferred.entry(title).or_default().push(position);
-                }
-            }
-        }
-    }
-
     fn add_case(&mut self, id: &'a str, names: Vec<String>, found: Found<'a>) {
         let position = self.results.len();
         names.into_iter().for_each(|name| self.names.add(self.bare, name, position));
@@ -151,10 +131,6 @@ impl<'a> Index<'a> {
         if let Some(found) = forms.iter().map(|form| self.names.exact(form)).find(|found| !found.is_empty()) {
             return named.found.extend(found);
         }
-        if let Some(found) = self.inferred.get(text) {
-            named.is_inferred = true;
-            return named.found.extend(found);
-        }
         for (used, mark) in marks.iter().enumerate() {
             let items = items(text, *mark);
             if items.first().is_some_and(|first| *first != text) {
@@ -178,7 +154,17 @@ impl<'a> Index<'a> {
     pub(crate) fn suggest(&mut self, name: &str) -> Option<String> {
         self.suggestions += 1;
         (self.suggestions <= MAX_SUGGESTIONS && name.len() <= MAX_NAME_BYTES)
-            .then(|| self.names.nearest(name))?
+            .then(|| self.ending_in(name).or_else(|| self.names.nearest(name)))?
+    }
+
+    /// The full title of a test whose last words these are.
+    fn ending_in(&self, words: &str) -> Option<String> {
+        self.results.iter().find_map(|found| match found {
+            Found::Test { test, .. } if test.name.strip_suffix(words)?.ends_with(' ') => {
+                Some(test.name.clone())
+            }
+            _ => None,
+        })
     }
 }
 

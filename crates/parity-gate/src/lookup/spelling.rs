@@ -36,6 +36,7 @@ pub(super) fn titles(test: &TestResult) -> Vec<(&str, &str)> {
     );
     titles
         .extend(name.strip_prefix("test ").filter(|_| class.starts_with("Elixir.")).map(|title| ("", title)));
+    titles.extend(after_outermost_group(test));
     titles
 }
 
@@ -146,11 +147,9 @@ pub(super) fn respellings(typed: &str) -> Vec<String> {
     forms
 }
 
-/// jest-junit joins a test's groups and its title with spaces. These are the places where its title may begin.
-pub(super) fn joined_titles(test: &TestResult) -> impl Iterator<Item = (&str, &str)> {
-    let outermost =
-        test.suites.last().filter(|suite| test.classname == test.name && test.name.starts_with(*suite));
-    let spaces =
-        test.name.match_indices(' ').filter(move |(at, _)| outermost.is_some_and(|suite| *at >= suite.len()));
-    spaces.map(|(at, _)| (&test.name[..at], &test.name[at + 1..]))
+/// jest-junit joins a test's groups and its title with spaces, and only the outermost group is known.
+/// Nothing marks where the others end, so `adds one` may be the end of the title `never adds one`.
+fn after_outermost_group(test: &TestResult) -> Option<(&str, &str)> {
+    let group = test.suites.last().filter(|_| test.classname == test.name)?;
+    Some((group, test.name.strip_prefix(group)?.strip_prefix(' ')?))
 }

@@ -1,10 +1,11 @@
 //! JUnit XML in its many dialects. Entities that a document declares are never expanded.
 
+use parity_model::files::Encoding;
 use parity_model::report::{TestResult, TestStatus};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
-use super::TestReport;
+use super::{TestReport, retries};
 
 const MAX_DEPTH: usize = 256;
 /// What a test's `status` or `result` may say, where no element inside it does.
@@ -22,6 +23,16 @@ const NOT_RUN: [&str; 11] = [
     "undefined",
     "inconclusive",
 ];
+
+/// The encoding that the document declares, or else UTF-8.
+pub(super) fn encoding(text: &str) -> Result<Encoding, String> {
+    let Ok(Event::Decl(declaration)) = Reader::from_str(text.trim_start()).read_event() else {
+        return Ok(Encoding::default());
+    };
+    let Some(Ok(name)) = declaration.encoding() else { return Ok(Encoding::default()) };
+    Encoding::declared(&name)
+        .ok_or_else(|| format!("declares the unknown encoding `{name}`; write it as UTF-8"))
+}
 
 pub(super) fn parse(text: &str) -> Result<TestReport, String> {
     let mut reader = Reader::from_str(text);
@@ -41,6 +52,7 @@ pub(super) fn parse(text: &str) -> Result<TestReport, String> {
     if !document.open.is_empty() || !document.has_root {
         return Err(format!("is cut short at line {}", line(text.len() as u64)));
     }
+    retries::fold(&mut document.report.tests, document.is_of_pytest);
     Ok(document.report)
 }
 
@@ -49,6 +61,7 @@ struct Document {
     report: TestReport,
     open: Vec<Element>,
     has_root: bool,
+    is_of_pytest: bool,
     /// The name and the file of each open suite.
     suites: Vec<[String; 2]>,
 }
@@ -91,6 +104,7 @@ impl Document {
             (kind @ ("testsuites" | "testsuite"), _) => {
                 self.has_root = true;
                 let named = attributes(start, ["name", "file"])?;
+                self.is_of_pytest |= matches!(named[0].as_str(), "pytest" | "pytest tests");
                 self.suites.push(if kind == "testsuite" { named } else { Default::default() });
                 Element::Suite
             }

@@ -5,18 +5,22 @@ use std::collections::HashMap;
 use parity_model::report::{TestResult, TestStatus};
 
 use super::TestReport;
+use super::libtest_results::Results;
 
 /// The run of one test binary.
 #[derive(Default)]
 struct Binary {
     announced: usize,
-    tests: Vec<TestResult>,
+    results: Results,
     /// Whether the results are over, and what the tests printed has begun.
     is_explaining: bool,
+    is_listing_failures: bool,
     printed: HashMap<String, String>,
     printing: Option<String>,
-    /// The test whose result stands on a later line, after what it printed.
-    unfinished: Option<String>,
+    /// The names in the list that closes the failures.
+    failed: Vec<String>,
+    /// How many test binaries that its tests started are running. Their lines are passed over.
+    nested: usize,
 }
 
 pub(super) fn begins(line: &str) -> bool {
@@ -32,8 +36,8 @@ pub(super) fn parse(text: &str) -> Option<TestReport> {
         if let Some(mut binary) = running.take() {
             match line.strip_prefix("test result: ") {
                 Some(result) if binary.is_over(result) => binary.finish(&target, Some(result), &mut report),
-                _ if !binary.is_explaining && (announcement(line).is_some() || target_of(line).is_some()) => {
-                    binary.finish(&target, None, &mut report);
+                _ if !binary.is_explaining && target_of(line).is_some() => {
+                    binary.finish(&target, None, &mut report)
                 }
                 _ => {
                     binary.take(line);
@@ -59,62 +63,47 @@ pub(super) fn parse(text: &str) -> Option<TestReport> {
 impl Binary {
     /// A failed test may have printed a result line of its own.
     fn is_over(&self, result: &str) -> bool {
-        self.printing.is_none() || result.starts_with("FAILED") == self.has_failure()
-    }
-
-    fn has_failure(&self) -> bool {
-        self.tests.iter().any(|test| test.status == TestStatus::Failed)
+        self.nested == 0
+            && (self.printing.is_none() || result.starts_with("FAILED") == self.results.has_failure())
     }
 
     fn take(&mut self, line: &str) {
-        if matches!(line, "failures:" | "successes:") {
-            (self.is_explaining, self.printing) = (true, None);
-        } else if self.is_explaining {
-            match line.strip_prefix("---- ").and_then(|rest| rest.strip_suffix(" stdout ----")) {
-                Some(name) => self.printing = Some(name.to_owned()),
-                None => self.printing.iter().for_each(|name| {
-                    self.printed.entry(name.clone()).or_default().extend([line, "\n"]);
-                }),
-            }
-        } else if let Some((name, outcome)) =
-            line.strip_prefix("test ").and_then(|rest| rest.split_once(" ... "))
+        if !self.is_explaining && announcement(line).is_some() {
+            self.nested += 1;
+        } else if self.nested > 0 {
+            self.nested -= usize::from(line.starts_with("test result: "));
+        } else if matches!(line, "failures:" | "successes:") {
+            (self.is_explaining, self.is_listing_failures, self.printing) = (true, line == "failures:", None);
+            self.failed.clear();
+        } else if !self.is_explaining {
+            self.results.take(line);
+        } else if let Some(name) =
+            line.strip_prefix("---- ").and_then(|rest| rest.strip_suffix(" stdout ----"))
         {
-            let modes = [" - should panic", " - compile fail", " - compile"];
-            let name = modes.iter().find_map(|mode| name.strip_suffix(mode)).unwrap_or(name);
-            self.unfinished = Some(name.trim_end().to_owned());
-            self.end_test(outcome);
-        } else {
-            self.end_test(line);
+            self.printing = Some(name.to_owned());
+        } else if let Some(name) = &self.printing {
+            self.printed.entry(name.clone()).or_default().extend([line, "\n"]);
+        } else if self.is_listing_failures {
+            self.failed.extend(line.strip_prefix("    ").map(str::to_owned));
         }
     }
 
-    fn end_test(&mut self, outcome: &str) {
-        let (status, message) = match outcome.split_once([',', ':']).unwrap_or((outcome, "")) {
-            (word, "") if word == "ok" || word.starts_with("ok <") => (TestStatus::Passed, ""),
-            (word, _) if word.starts_with("FAILED") => (TestStatus::Failed, ""),
-            ("ignored", reason) => (TestStatus::Skipped, reason),
-            ("bench", _) => (TestStatus::Passed, ""),
-            _ => return,
-        };
-        let test =
-            |name| TestResult { name, status, message: message.trim().to_owned(), ..TestResult::default() };
-        self.tests.extend(self.unfinished.take().map(test));
-    }
-
     fn finish(mut self, (classname, file): &(String, String), result: Option<&str>, report: &mut TestReport) {
-        let (announced, held) = (self.announced, self.tests.len());
+        let tests = self.results.finish(self.announced, &self.failed, result);
+        let (announced, held) = (self.announced, tests.len());
+        let has_failure = tests.iter().any(|test| test.status == TestStatus::Failed);
         let flaw = match result {
             None => Some("is cut short: a test binary has no `test result:` line".to_owned()),
             Some(_) if announced != held => Some(format!(
                 "announces {announced} tests but names {held}; run `cargo test` without `--quiet` and `--nocapture`"
             )),
-            Some(result) if !result.starts_with("ok") && !self.has_failure() => {
+            Some(result) if !result.starts_with("ok") && !has_failure => {
                 Some("says that a test binary failed, but names no failed test".to_owned())
             }
             Some(_) => None,
         };
         report.incomplete = report.incomplete.take().or(flaw);
-        for mut test in self.tests {
+        for mut test in tests {
             if test.status == TestStatus::Failed {
                 test.message = self.printed.remove(&test.name).unwrap_or_default();
             }

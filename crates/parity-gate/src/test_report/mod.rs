@@ -3,8 +3,11 @@
 mod go;
 mod junit;
 mod libtest;
+mod libtest_results;
 mod place;
+mod retries;
 mod tap;
+mod tap_plans;
 
 use parity_model::files;
 use parity_model::report::TestResult;
@@ -18,10 +21,14 @@ pub struct TestReport {
 
 /// Reads whichever format the bytes hold. The error completes "the report …".
 pub fn parse(bytes: &[u8]) -> Result<TestReport, String> {
-    let text = files::decode(bytes);
+    // A log holds whatever its tests printed, so only XML has to be valid text.
+    let text = files::decode_leniently(bytes);
     let mut report = match text.trim_start().chars().next() {
         None => return Err("is empty".to_owned()),
-        Some('<') => junit::parse(&text)?,
+        Some('<') => {
+            let text = junit::encoding(&text)?.decode(bytes).map_err(|error| files::undecodable(&error))?;
+            junit::parse(&text)?
+        }
         Some(_) => {
             // A test may print another format, so the one that begins first is the report's own.
             let reader = text.lines().find_map(|line| match line {

@@ -3,13 +3,14 @@
 use parity_model::report::{TestResult, TestStatus};
 
 use super::TestReport;
+use super::tap_plans::Plans;
 
 /// Anything indented further is what a test printed.
 const MAX_INDENT: usize = 256;
 
 pub(super) fn begins(line: &str) -> bool {
     line.starts_with("TAP version")
-        || line.trim_start().starts_with("Bail out!")
+        || bail_out(line).is_some()
         || plan(line).is_some()
         // `go test` without `-json` prints `ok`, two spaces and a tab for each package.
         || (test_point(line).is_some() && !line.starts_with("ok  \t"))
@@ -17,7 +18,7 @@ pub(super) fn begins(line: &str) -> bool {
 
 /// `None` when the text has no plan and no test point.
 pub(super) fn parse(text: &str) -> Option<TestReport> {
-    let mut planned = None;
+    let (mut plans, mut of_subtests) = (Plans::default(), None);
     // The test points that have no parent yet, each with its indent.
     let mut points: Vec<(usize, TestResult)> = Vec::new();
     let mut bailed_out = None;
@@ -31,17 +32,21 @@ pub(super) fn parse(text: &str) -> Option<TestReport> {
         if line.trim() == "..." && !is_quoted {
             block = None;
         }
-        if let Some(reason) = line.trim_start().strip_prefix("Bail out!").filter(|_| !is_quoted) {
+        if let Some(reason) = bail_out(line).filter(|_| !is_quoted) {
             bailed_out = Some(format!("bails out:{reason}"));
             break;
-        } else if let Some(test) =
+        } else if let Some((number, test)) =
             test_point(line.trim_start()).filter(|_| !is_quoted && indent <= MAX_INDENT)
         {
+            // A parent that does not pass has said already that its subtests prove nothing.
+            let flaw = plans.close_below(indent).filter(|_| test.status == TestStatus::Passed);
+            of_subtests = of_subtests.or(flaw);
+            plans.add_point(indent, number);
             adopt(&mut points, indent, test);
             let opening = lines.peek().filter(|next| next.trim() == "---");
             block = opening.and_then(|next| next.find('-')).filter(|start| *start > indent);
-        } else if let Some(number) = plan(line) {
-            planned = Some(number.saturating_add(planned.unwrap_or(0)));
+        } else if let Some(count) = plan(line.trim_start()).filter(|_| !is_quoted && indent <= MAX_INDENT) {
+            plans.add_plan(indent, count);
         } else if let Some((_, failed)) =
             points.last_mut().filter(|(_, test)| test.status == TestStatus::Failed)
         {
@@ -55,14 +60,7 @@ pub(super) fn parse(text: &str) -> Option<TestReport> {
     if let Some(reason) = bailed_out.or_else(cut_short) {
         return Some(TestReport { tests, incomplete: Some(reason) });
     }
-    let incomplete = match planned {
-        None if tests.is_empty() => return None,
-        None => Some("has no plan such as `1..5`, so it may be cut short".to_owned()),
-        Some(planned) => {
-            (planned != tests.len()).then(|| format!("plans {planned} tests but holds {}", tests.len()))
-        }
-    };
-    Some(TestReport { tests, incomplete })
+    plans.has_top().then(|| TestReport { tests, incomplete: plans.finish().or(of_subtests) })
 }
 
 /// Subtests come before their parent, and are indented further.
@@ -89,20 +87,34 @@ fn adopt(points: &mut Vec<(usize, TestResult)>, indent: usize, mut parent: TestR
     points.push((indent, parent));
 }
 
+fn bail_out(line: &str) -> Option<&str> {
+    after_word(line.trim_start(), "bail out!")
+}
+
+/// The rest of a text that begins with `word`, in any letter case.
+fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
+    let (start, rest) = text.split_at_checked(word.len())?;
+    start.eq_ignore_ascii_case(word).then_some(rest)
+}
+
 fn plan(line: &str) -> Option<usize> {
     line.strip_prefix("1..")?.split([' ', '#']).next()?.trim().parse().ok()
 }
 
-fn test_point(line: &str) -> Option<TestResult> {
-    let (ok, rest) = line.strip_prefix("not ").map_or((true, line), |rest| (false, rest));
-    let rest =
-        rest.strip_prefix("ok").filter(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))?.trim_start();
-    let after_number = rest.trim_start_matches(|character: char| character.is_ascii_digit());
-    let rest = if after_number.is_empty() || after_number.starts_with([' ', '\t', '#']) {
-        after_number
-    } else {
-        rest
+/// With its number. A pass must be well formed, but a failure counts however it is written.
+fn test_point(line: &str) -> Option<(Option<usize>, TestResult)> {
+    let failed = after_word(line, "not").and_then(|rest| after_word(rest.trim_start(), "ok"));
+    let (ok, rest) = match failed {
+        Some(rest) => (false, Some(rest).filter(|rest| !rest.starts_with(char::is_alphabetic))?),
+        None => {
+            (true, line.strip_prefix("ok").filter(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))?)
+        }
     };
+    let rest = rest.trim_start();
+    let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+    let is_numbered = !digits.is_empty() && (after.is_empty() || after.starts_with([' ', '\t', '#']));
+    let (number, rest) =
+        if is_numbered { (Some(digits.parse().unwrap_or(usize::MAX)), after) } else { (None, rest) };
     let (description, directive) = split_directive(rest);
     let kind = directive.to_ascii_lowercase();
     let status = match ok {
@@ -113,12 +125,13 @@ fn test_point(line: &str) -> Option<TestResult> {
     };
     let description = description.trim();
     let name = description.strip_prefix('-').filter(|name| !name.starts_with('-')).unwrap_or(description);
-    Some(TestResult {
+    let test = TestResult {
         name: name.trim().replace("\\#", "#"),
         status,
         message: if status == TestStatus::Skipped { directive.to_owned() } else { String::new() },
         ..TestResult::default()
-    })
+    };
+    Some((number, test))
 }
 
 /// Splits at the first unescaped `#` that begins a directive or a timing.
@@ -131,7 +144,8 @@ fn split_directive(text: &str) -> (&str, &str) {
             || (stands_apart && word.starts_with("skip"))
             || word.starts_with("time=")
     };
+    let is_escaped = |at: usize| text[..at].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1;
     text.match_indices('#')
-        .find(|(at, _)| !text[..*at].ends_with('\\') && begins_directive(&text[at + 1..]))
+        .find(|(at, _)| !is_escaped(*at) && begins_directive(&text[at + 1..]))
         .map_or((text, ""), |(at, _)| (&text[..at], text[at + 1..].trim()))
 }
