@@ -191,3 +191,37 @@ fn a_reported_failure_keeps_its_partial_response_and_is_not_a_crash() {
         .run()
         .exits(1);
 }
+
+#[test]
+fn an_expectation_that_could_never_fail_is_refused() {
+    let run = |fields: &str| Project::pair("echo a", "printf 'a\\n'").case(fields).run().exits(2);
+    for expect in
+        ["{}", "{ candidate: {} }", "{ denied: true }", "{ files: {} }", "{ legacy: { exit_code: 0 } }"]
+    {
+        run(&format!("only: candidate\nexpect: {expect}")).says("could never fail");
+    }
+    run("only: legacy\nexpect: {}").says("could never fail");
+    for expect in [
+        "events: { select: $..error, count: { min: 0 } }",
+        "tools: [{ name: rm, count: { min: 0 } }]",
+        "absent: ~/.apprc",
+        "absent: ['${HOME}/.apprc']",
+        "absent: ['${FILE}.bak']",
+    ] {
+        run(&format!("expect: {{ {expect} }}")).says("could never fail");
+    }
+    for expect in ["log: stdout", "log: stdout, exit_code: 0", "candidate: { log: stdout }"] {
+        run(&format!("expect: {{ {expect} }}")).says("nothing is asserted of this log");
+    }
+}
+
+#[test]
+fn a_carriage_return_can_be_looked_for() {
+    let run = |expect: &str| {
+        Project::pair(r"printf 'a\r\n'", r"printf 'a\015\n'")
+            .case(&format!("expect: {{ stdout: {expect} }}"))
+            .run()
+    };
+    run(r#"{ lacks: "\r\n" }"#).exits(1).says("must not write");
+    run(r#"{ contains: ["a\r\n", "a\n"], line: a }"#).matches();
+}

@@ -187,3 +187,18 @@ fn a_corpus_file_is_found_from_setup_and_through_a_variable() {
     let fields = "each: { file: corpus/* }\ncwd: sub\nsetup: echo more >>\"$FILE\"\nenv: { IN: '${FILE}' }";
     assert_eq!(seen(&Project::pair("cat $IN", "").file("corpus/a", "text\n").case(fields)), ["text\nmore\n"]);
 }
+
+#[test]
+fn a_glob_that_ends_in_a_slash_gives_a_case_for_each_folder() {
+    let project = Project::pair("cat $1/in", "sed s/b/B/ $1/in").file("corpus/README", "about");
+    let project = ["a", "b", "c"]
+        .iter()
+        .fold(project, |project, name| project.file(&format!("corpus/{name}/in"), name));
+    let project = project.case("each: { file: \"corpus/*/\" }");
+    let run = project.run().cases_are(&["matched", "diverged", "matched"]);
+    assert_eq!(run.case()["id"], "t/only[corpus/a]");
+    let project = project.case("each: { file: \"corpus/R*/\" }");
+    project.run().exits(2).says("no folder matches");
+    let piped = project.case("each: { file: \"corpus/*/\" }\nstdin: { file: \"${FILE}\" }");
+    piped.run().exits(2).says("is a folder");
+}

@@ -1,6 +1,9 @@
 //! Expands one written case over a table of arguments, an environment matrix and a corpus.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use parity_diff::shown;
 
 use super::inputs::{Fixture, Inputs};
 use super::{Case, Item, Placed};
@@ -85,22 +88,33 @@ fn corpus(node: &Node, what: &str, inputs: &Inputs) -> Result<Vec<Variant>, Diag
         let pattern = item.filled(what)?;
         let found = paths::expand(&inputs.root, &pattern).map_err(|error| error.at(item.position))?;
         let count_before = variants.len();
-        for path in found.iter().filter(|path| !path.is_dir()) {
+        let labels = labels(&inputs.root, &found);
+        let wants_folders = pattern.ends_with('/');
+        for (path, label) in found.iter().zip(labels).filter(|(path, _)| path.is_dir() == wants_folders) {
             let fixture = inputs.open(path).map_err(|error| error.at(item.position))?;
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            variants.push(Variant {
-                labels: vec![paths::relative(&inputs.root, path)],
-                file: Some((name, fixture)),
-                ..Variant::default()
-            });
+            variants.push(Variant { labels: vec![label], file: Some((name, fixture)), ..Variant::default() });
         }
         if variants.len() == count_before {
-            return Err(item
-                .error(format!("no file matches `{pattern}`"))
-                .help("write a glob such as `corpus/*.txt`, relative to the project root"));
+            let kind = if wants_folders { "folder" } else { "file" };
+            return Err(item.error(format!("no {kind} matches `{pattern}`")).help(
+                "write a glob such as `corpus/*.txt`, or `corpus/*/` for folders, relative to the project root",
+            ));
         }
     }
     Ok(variants)
+}
+
+/// Waivers and frozen results are stored under an id, in which bytes that are not UTF-8 are U+FFFD.
+/// So those are spelled out only where two files would have one id.
+fn labels(root: &Path, found: &[PathBuf]) -> Vec<String> {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    found.iter().for_each(|path| *uses.entry(paths::relative(root, path)).or_default() += 1);
+    let label = |path: &PathBuf| match paths::relative(root, path) {
+        label if uses[&label] == 1 => label,
+        _ => shown::text(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes()).into_owned(),
+    };
+    found.iter().map(label).collect()
 }
 
 impl Variant {

@@ -159,6 +159,12 @@ impl RunSettings {
         let terminal = self.terminal.unwrap_or(types.then_some(Terminal::USUAL));
         let stdin = match (&self.stdin, corpus) {
             (Some(Stdin::Given(content)), _) => content.clone(),
+            (Some(Stdin::Corpus), Some(file)) if file.is_folder => {
+                return Err(Diagnostic::new(format!(
+                    "`{FILE_PLACEHOLDER}` is a folder, which cannot be `stdin`"
+                ))
+                .help("take the `/` off the end of the glob in `each`, or give it in `argv`"));
+            }
             (Some(Stdin::Corpus), Some(file)) => Content::File(file.clone()),
             (Some(Stdin::Corpus), None) => {
                 return Err(Diagnostic::new(format!("`{FILE_PLACEHOLDER}` stands for nothing here"))

@@ -1,7 +1,7 @@
 //! Reads the assertions on a log's events and tool calls.
 
 use parity_diff::assertion::{Assertion, Bounds, Call, Events, ToolSource, Tools};
-use parity_diff::{Field, Invalid, JsonPath};
+use parity_diff::{Decimal, Field, Invalid, JsonPath};
 
 use crate::Diagnostic;
 use crate::rules::{field, json_path, literal, number, predicate};
@@ -28,6 +28,7 @@ fn events(node: &Node) -> Result<Events, Diagnostic> {
             .error("this asserts nothing about its events")
             .help(format!("add one of `{}`", keys[1..].join("`, `"))));
     }
+    let only_counts = keys[1..].iter().all(|key| *key == "count" || fields.raw(key).is_none());
     Ok(Events {
         select: fields
             .read("select", json_path)?
@@ -37,7 +38,7 @@ fn events(node: &Node) -> Result<Events, Diagnostic> {
             .read("order", |node, what| node.filled_list(what).and_then(|_| words(node, what)))?
             .unwrap_or_default(),
         one_of: fields.read("one_of", sequences)?.unwrap_or_default(),
-        count: fields.read("count", bounds)?,
+        count: fields.read("count", if only_counts { narrow_count } else { bounds })?,
         sum: fields.read("sum", bounds)?,
         every: fields
             .read("every", |node, what| {
@@ -82,7 +83,7 @@ fn call(node: &Node) -> Result<Call, Diagnostic> {
     Ok(Call {
         name: fields.required("name", Node::filled)?,
         args: fields.read("args", |node, _| literal(node))?,
-        count: fields.read("count", bounds)?,
+        count: fields.read("count", narrow_count)?,
     })
 }
 
@@ -112,6 +113,17 @@ fn shipped(invalid: Invalid) -> Diagnostic {
 
 fn sequences(node: &Node, what: &str) -> Result<Vec<Vec<String>>, Diagnostic> {
     node.filled_list(what)?.iter().map(|sequence| words(sequence, "a sequence")).collect()
+}
+
+/// A count that is all that is asserted.
+fn narrow_count(node: &Node, what: &str) -> Result<Bounds, Diagnostic> {
+    let bounds = bounds(node, what)?;
+    if bounds.max.is_none() && bounds.min <= Decimal::parse("0") {
+        return Err(node
+            .error("every count is at least 0, so this could never fail")
+            .help("raise `min`, or add `max`"));
+    }
+    Ok(bounds)
 }
 
 /// A number, or `{ min, max }` with either or both.

@@ -77,6 +77,14 @@ pub(super) fn read(node: &Node, what: &str) -> Result<Expectations, Diagnostic> 
         })?;
         Ok::<_, Diagnostic>(expect)
     };
+    let reads_a_log = |node: &Node| node.get("events").or(node.get("tools")).is_some();
+    let sides = || ["legacy", "candidate"].into_iter().filter_map(|name| fields.raw(name));
+    let outer_log = fields.raw("log").filter(|_| !reads_a_log(node) && !sides().any(reads_a_log));
+    let idle_log =
+        outer_log.or_else(|| sides().filter(|side| !reads_a_log(side)).find_map(|side| side.get("log")));
+    if let Some(log) = idle_log {
+        return Err(log.error("nothing is asserted of this log").help("add `events` or `tools` beside it"));
+    }
     Ok([side("legacy")?, side("candidate")?])
 }
 
@@ -142,7 +150,7 @@ impl Expect {
         self.denied = fields.read("denied", Node::flag)?.unwrap_or(self.denied);
         self.leftovers = fields.read("leftovers", whole_number)?.or(self.leftovers);
         self.exists.extend(fields.read("exists", paths)?.unwrap_or_default());
-        self.absent.extend(fields.read("absent", paths)?.unwrap_or_default());
+        self.absent.extend(fields.read("absent", absent_paths)?.unwrap_or_default());
         for (key, source) in [("stdout", Source::Stdout), ("stderr", Source::Stderr)] {
             self.checks.extend(fields.read(key, |node, what| text_check(source, node, what))?);
         }
@@ -198,6 +206,19 @@ fn paths(node: &Node, what: &str) -> Result<Vec<Files>, Diagnostic> {
         .iter()
         .map(|path| Files::read(path, path.filled(what)?.trim_start_matches("fs:")))
         .collect()
+}
+
+/// Nothing expands in a path, so one that relies on that would always be absent.
+fn absent_paths(node: &Node, what: &str) -> Result<Vec<Files>, Diagnostic> {
+    for path in node.one_or_more(what)? {
+        let text = path.text(what)?.trim_start_matches("fs:").trim_start_matches("${SANDBOX_ROOT}");
+        if text.starts_with("~/") || text.starts_with("$HOME") || text.contains("${") {
+            return Err(path
+                .error("`~` and variables do not expand in a path, so this could never fail")
+                .help("write the path under the sandbox root, where the home folder is `home/`"));
+        }
+    }
+    paths(node, what)
 }
 
 fn text_check(source: Source, node: &Node, what: &str) -> Result<Check, Diagnostic> {
