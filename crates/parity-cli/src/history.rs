@@ -24,7 +24,8 @@ pub(crate) fn attach(mut project: Project, since: Option<&str>) -> Result<Projec
         None => pull_request_base(root, &|what| fetch(root, what)),
     };
     project.history = base.map(|base| {
-        history(root, base?, inventory).ok_or_else(|| "git cannot compare with the base".to_owned())
+        history(root, base?, inventory, project.inventory_encoding)
+            .ok_or_else(|| "git cannot compare with the base".to_owned())
     });
     Ok(project)
 }
@@ -66,7 +67,7 @@ fn fetch(root: &Path, what: &[&str]) {
     git(root, &[&patience[..], &["fetch", "--no-tags", "--no-recurse-submodules", "origin"], what].concat());
 }
 
-fn history(root: &Path, base: String, inventory: Option<&str>) -> Option<History> {
+fn history(root: &Path, base: String, inventory: Option<&str>, encoding: files::Encoding) -> Option<History> {
     let top = paths::repository(root);
     let tracked =
         git_bytes(top, &["diff", "--name-only", "--no-renames", "--no-relative", "-z", &base, "--"])?;
@@ -75,9 +76,16 @@ fn history(root: &Path, base: String, inventory: Option<&str>) -> Option<History
     let changed = names.split_terminator('\0').map(|name| from_root(root, &top.join(name))).collect();
     let earlier =
         inventory.and_then(|file| git_bytes(root, &["cat-file", "blob", &format!("{base}:./{file}")]));
-    let (features, errors) =
-        earlier.map(|bytes| inventory::salvage(&files::decode(&bytes), Kind::Features)).unwrap_or_default();
-    Some(History { base, changed, features, is_damaged: !errors.is_empty() })
+    let salvage = |bytes: Vec<u8>| match encoding.decode(&bytes) {
+        Ok(text) => {
+            let (features, errors) = inventory::salvage(&text, Kind::Features);
+            (features, !errors.is_empty())
+        }
+        // One stray byte must not hide the removal of all the other rows.
+        Err(_) => (inventory::salvage(&files::decode_leniently(&bytes), Kind::Features).0, true),
+    };
+    let (features, is_damaged) = earlier.map(salvage).unwrap_or_default();
+    Some(History { base, changed, features, is_damaged })
 }
 
 /// The project may be one folder of a repository, and watch another.

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use parity_model::cutover::checklist;
 use parity_model::cutover::receipt::Receipt;
-use parity_model::files::decode;
+use parity_model::files::decode_leniently;
 use parity_model::report::Figure;
 use parity_sign::AllowedSigners;
 
@@ -13,13 +13,13 @@ const KEY: &str = "ObRc1Rxvs5A+gMe4cPoUuI75cclccFuxosB469YL";
 const SIGNATURE: &[u8] = include_bytes!("message.sig");
 
 pub(crate) fn checklist(input: &[u8]) {
-    let Ok(items) = checklist::parse(&decode(input)) else { return };
+    let Ok(items) = checklist::parse(&decode_leniently(input)) else { return };
     assert!(!items.is_empty(), "a checklist without items was taken");
     items.iter().for_each(|item| _ = item.proves());
 }
 
 pub(crate) fn figure(input: &[u8]) {
-    let figure = Figure::parse("name", &decode(input));
+    let figure = Figure::parse("name", &decode_leniently(input));
     assert!(figure.is_none_or(|figure| figure.value.is_finite()), "a figure is no number");
 }
 
@@ -28,7 +28,7 @@ pub(crate) fn receipt(input: &[u8]) {
 }
 
 pub(crate) fn allowed_signers(input: &[u8]) {
-    let text = decode(input);
+    let text = decode_leniently(input);
     let Ok(signers) = AllowedSigners::parse(&text) else { return };
     if let Ok(signer) = signers.verify(SIGNATURE, b"message", SystemTime::now()) {
         assert!(text.contains(KEY), "a key that is not listed may sign");

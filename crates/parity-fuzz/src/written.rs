@@ -16,7 +16,7 @@ layers: [{ name: parity, scenarios: cases.yaml }]";
 
 /// A case may name files to be read, and none outside the folder is the fuzzer's to list.
 fn without_paths(input: &[u8]) -> Vec<u8> {
-    let text = parity_model::files::decode(input);
+    let text = parity_model::files::decode_leniently(input);
     if text.contains("file") || text.contains("fixture") {
         text.replace('/', "_").into()
     } else {
@@ -64,10 +64,10 @@ pub(crate) fn waivers(input: &[u8]) {
 }
 
 pub(crate) fn inventory(input: &[u8]) {
-    inventory::salvage(&parity_model::files::decode(input), inventory::Kind::Corrections);
+    inventory::salvage(&parity_model::files::decode_leniently(input), inventory::Kind::Corrections);
     let folder = Folder::new();
     let path = folder.write("features.csv", input);
-    let Ok(sheet) = Sheet::open(&path) else { return };
+    let Ok(sheet) = Sheet::open(&path, Default::default()) else { return };
     let ids = |sheet: &Sheet| sheet.features.iter().map(|row| row.id.clone()).collect::<Vec<_>>();
     sheet.features.iter().for_each(|row| _ = row.source_files().count());
     let (mut expected, text) = (ids(&sheet), "a, \"b\"; c".to_owned());
@@ -76,7 +76,7 @@ pub(crate) fn inventory(input: &[u8]) {
         NewRow { id: id.clone(), subsystem: text.clone(), description: text, source_ref: String::new() };
     if sheet.append(&[row], "1").is_ok() {
         expected.push(id);
-        let after = Sheet::open(&path).expect("a sheet is read after a row is added");
+        let after = Sheet::open(&path, Default::default()).expect("a sheet is read after a row is added");
         assert_eq!(ids(&after), expected, "adding a row changed the others");
     }
 }

@@ -105,6 +105,20 @@ fn a_row_whose_phase_is_not_due_is_pending() {
 }
 
 #[test]
+fn a_due_phase_is_due_however_a_row_spells_it() {
+    let rows = |due: &str, phases: &[&str]| {
+        let rows: Vec<_> = phases.iter().map(|phase| ("", *phase, "both")).collect();
+        project(&format!("{{ path: features.csv, due_phases: {due} }}"), &rows).run()
+    };
+    let one = ["Phase 1", "1", "phase-01", "P1", "1 (core)", "Phase 1b", "Phase MVP"];
+    proofs_are(rows("[1, mvp]", &one).exits(1), &["no-test"; 7]);
+    proofs_are(rows("[Phase 1]", &one[..6]).exits(1), &["no-test"; 6]);
+    let later = ["Phase 2", "10", "1.5", "Phase 11", "post-mvp", "beta 3", "2030 Q2", "backlog"];
+    proofs_are(rows("[1, mvp, alpha 3, 2030 Q1]", &later).exits(0), &["pending"; 8]);
+    rows("[lanuch]", &["later", "Launch"]).exits(2).says("features.csv:3").says("spell the two alike");
+}
+
+#[test]
 fn a_legacy_only_row_is_dropped_by_an_approval() {
     let rows = format!(
         "{HEADER},Approved By\nF-1,,,,,,1,legacy-only,owners\nF-2,,,,,,1,legacy-only,\nF-3,,,,,,1,both,owners\n"

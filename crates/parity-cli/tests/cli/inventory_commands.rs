@@ -63,10 +63,12 @@ fn drafting_again_adds_only_new_rows_in_the_files_own_dialect() {
     let utf16: fn(&str) -> Vec<u8> = |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect();
     let latin = |text: &str| text.chars().skip(1).map(|character| character as u8).collect();
     for encode in [utf16, latin, |text: &str| text.into()] {
+        // The other two have a byte order mark, which overrides this.
         let project =
-            Project::empty().file("features.csv", encode(edited)).file("a.py", "\ndef one\ndef twé");
+            Project::twins("echo a").config("inventory: { path: features.csv, encoding: windows-1252 }");
+        let project = project.file("features.csv", encode(edited)).file("a.py", "\ndef one\ndef twé");
         for news in ["1 new row", "0 new rows"] {
-            inventory(&project, &["draft", "--source", "*.py", "--pattern", r"fn=def (\w+)"])
+            inventory(&project, &["draft", "--no-help", "--source", "*.py", "--pattern", r"fn=def (\w+)"])
                 .exits(0)
                 .says(news);
             assert_eq!(fs::read(project.path("features.csv")).unwrap(), encode(&format!("{edited}{added}")));

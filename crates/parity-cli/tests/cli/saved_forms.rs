@@ -9,18 +9,10 @@ fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-/// The same text with other line ends and in other encodings. Its one accent is in Windows-1252.
+/// The same text with other line ends and in other encodings.
 fn encodings(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let latin = text.chars().map(|character| character as u8).collect();
-    vec![
-        utf16(&marked),
-        marked.into(),
-        utf16(text),
-        latin,
-        text.replace('\n', "\r").into(),
-        text.trim_end().into(),
-    ]
+    vec![utf16(&marked), marked.into(), text.replace('\n', "\r").into(), text.trim_end().into()]
 }
 
 fn rows(csv: &[u8]) -> Value {

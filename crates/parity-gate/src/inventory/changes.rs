@@ -10,6 +10,7 @@ use parity_model::report::{
     Downgrade, InventoryChanges, InventoryReport, LayerStatus, Problem, Proof, Report, SourceLine, Subject,
     Verdict,
 };
+use parity_model::weakening::BaseDefinition;
 
 use super::listed;
 
@@ -26,16 +27,21 @@ pub(crate) fn of(project: &Project) -> Option<InventoryChanges> {
     let places: HashSet<_> = watched.iter().flat_map(|file| Path::new(file).ancestors()).collect();
     let is_touched = |feature: &&Feature| feature.source_files().any(|file| places.contains(Path::new(file)));
     let touched = inventory.features.iter().filter(is_touched).map(|feature| feature.id.clone()).collect();
+    // Only the base's own config knows its encoding, which this change may have replaced.
+    let loaded = project.base.as_ref().and_then(|base| match &base.definition {
+        BaseDefinition::Loaded(base) => base.inventory.as_ref().filter(|it| it.file == inventory.file),
+        _ => None,
+    });
     let earlier = Inventory {
         file: inventory.file.clone(),
         due_phases: inventory.due_phases.clone(),
-        features: history.features.clone(),
+        features: loaded.map_or(&history.features, |loaded| &loaded.features).clone(),
     };
     let (removed, downgraded) = weakened(&earlier, inventory);
     Some(InventoryChanges {
         base: Some(history.base.clone()),
         edited: history.changed.contains(&inventory.file),
-        base_is_damaged: history.is_damaged,
+        base_is_damaged: history.is_damaged && loaded.is_none(),
         watched,
         touched,
         removed,

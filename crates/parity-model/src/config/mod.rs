@@ -109,7 +109,7 @@ pub(crate) fn parse(
         sides,
         layers: if is_for_hosts { Vec::new() } else { fields.required("layers", layers)? },
         inventory: fields.read("inventory", InventoryConfig::of_features)?,
-        corrections: fields.read("corrections", InventoryConfig::of_path)?,
+        corrections: fields.read("corrections", InventoryConfig::of_corrections)?,
         defaults: fields
             .optional("defaults", |node, what| Settings::read_defaults(node, what, reader))?
             .unwrap_or_default()

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::{COLUMNS, Claim, Feature, Kind, parse, table};
+use super::{COLUMNS, Claim, Feature, Kind, decode, parse, table};
 use crate::{Diagnostic, files};
 
 /// A feature that legacy was seen to have.
@@ -21,21 +21,25 @@ pub struct NewRow {
 pub struct Sheet {
     path: PathBuf,
     bytes: Vec<u8>,
+    text: String,
+    encoding: files::Encoding,
     pub features: Vec<Feature>,
 }
 
 impl Sheet {
-    pub fn open(path: &Path) -> Result<Self, Vec<Diagnostic>> {
+    pub fn open(path: &Path, encoding: files::Encoding) -> Result<Self, Vec<Diagnostic>> {
         let mut bytes = Vec::new();
         if path.symlink_metadata().is_ok() {
             bytes = files::read_limited(path, files::MAX_INPUT_BYTES).map_err(|error| vec![error])?;
         }
-        if files::decode(&bytes).trim().is_empty() {
-            bytes = format!("{}\n", COLUMNS.join(",")).into();
+        let mut text = decode(&bytes, encoding, Kind::Features).map_err(|error| vec![error.in_file(path)])?;
+        if text.trim().is_empty() {
+            text = format!("{}\n", COLUMNS.join(","));
+            bytes = encode(&text, encoding.0).map_err(|error| vec![error])?;
         }
-        let features = parse(&files::decode(&bytes), Kind::Features)
+        let features = parse(&text, Kind::Features)
             .map_err(|errors| errors.into_iter().map(|error| error.in_file(path)).collect::<Vec<_>>())?;
-        Ok(Self { path: path.to_owned(), bytes, features })
+        Ok(Self { path: path.to_owned(), bytes, text, encoding, features })
     }
 
     /// Writes the file whole, or leaves it as it was.
@@ -54,9 +58,8 @@ impl Sheet {
     }
 
     fn encode(&self, rows: &[NewRow], phase: &str) -> Result<Vec<u8>, Diagnostic> {
-        let table = table::read(&files::decode(&self.bytes), &Kind::Features.columns())?;
-        let (encoding, _) = files::encoding_of(&self.bytes);
-        let (written, ..) = encoding.decode(&self.bytes);
+        let table = table::read(&self.text, &Kind::Features.columns())?;
+        let (written, encoding, _) = self.encoding.0.decode(&self.bytes);
         let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| written.contains(end)).unwrap_or("\n");
         let mut text = if written.ends_with(['\n', '\r']) { String::new() } else { line_end.to_owned() };
         for row in rows {
@@ -72,15 +75,20 @@ impl Sheet {
             text += &cells.map(cell).collect::<Vec<_>>().join(&table.delimiter.to_string());
             text += line_end;
         }
-        if encoding == UTF_16LE || encoding == UTF_16BE {
-            let unit = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-            return Ok(text.encode_utf16().flat_map(unit).collect());
-        }
-        match encoding.encode(&text) {
-            (bytes, _, false) => Ok(bytes.into_owned()),
-            _ => Err(Diagnostic::new(format!("a new row has a character that {} lacks", encoding.name()))
-                .help("save the inventory as UTF-8, and draft again")),
-        }
+        encode(&text, encoding)
+    }
+}
+
+fn encode(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>, Diagnostic> {
+    // The library reads UTF-16, but does not write it.
+    if encoding == UTF_16LE || encoding == UTF_16BE {
+        let unit = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        return Ok(text.encode_utf16().flat_map(unit).collect());
+    }
+    match encoding.encode(text) {
+        (bytes, _, false) => Ok(bytes.into_owned()),
+        _ => Err(Diagnostic::new(format!("a new row has a character that {} lacks", encoding.name()))
+            .help("save the inventory as UTF-8, take `encoding` out of the config, and draft again")),
     }
 }
 

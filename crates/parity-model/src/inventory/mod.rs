@@ -1,6 +1,7 @@
 //! The inventory and the corrections: one row for each feature or past bug, and the tests that prove it.
 
 mod append;
+mod phase;
 mod quotes;
 mod source_ref;
 mod table;
@@ -9,6 +10,7 @@ mod watch;
 use std::collections::{BTreeMap, HashMap};
 
 use self::table::Columns;
+use crate::files::{self, Encoding};
 use crate::report::RowReport;
 use crate::{Diagnostic, suggest};
 
@@ -26,7 +28,28 @@ const STATUSES: [(&str, Claim); 5] = [
     ("parity-verified", Claim::ParityVerified),
 ];
 /// What people put in a cell that they have no name for, as `identifier` spells it.
-const NOBODY: [&str; 10] = ["", "n_a", "no", "none", "nobody", "false", "tbd", "tbc", "todo", "pending"];
+const NOBODY: [&str; 20] = [
+    "",
+    "0",
+    "n",
+    "n_a",
+    "na",
+    "nan",
+    "no",
+    "no_one",
+    "nobody",
+    "none",
+    "not_approved",
+    "not_yet",
+    "null",
+    "false",
+    "pending",
+    "rejected",
+    "tbc",
+    "tbd",
+    "todo",
+    "unknown",
+];
 
 /// Which of the two tables a file is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,6 +63,13 @@ impl Kind {
         match self {
             Self::Features => "inventory",
             Self::Corrections => "table of corrections",
+        }
+    }
+
+    fn key(self) -> &'static str {
+        match self {
+            Self::Features => "inventory",
+            Self::Corrections => "corrections",
         }
     }
 
@@ -106,24 +136,24 @@ impl Claim {
 impl Inventory {
     /// A row with no phase is always due, so that a blank cell cannot excuse it.
     pub fn is_due(&self, feature: &Feature) -> bool {
-        let is_its_phase = |phase: &String| same_phase(phase, &feature.phase);
+        let is_its_phase = |phase: &String| phase::is_same(phase, &feature.phase);
         feature.phase.is_empty() || self.due_phases.as_ref().is_none_or(|due| due.iter().any(is_its_phase))
     }
 
-    /// The due phases that no row has. A misspelt one would leave its rows pending for ever.
+    /// A due phase that no row has, with a row whose phase is all but that. Such rows would be pending for ever.
+    pub(crate) fn misspelt_phase(&self) -> Option<(&String, &Feature)> {
+        self.unused_phases().find_map(|due| {
+            let mut pending = self.features.iter().filter(|feature| !self.is_due(feature));
+            Some((due, pending.find(|feature| phase::is_slip_for(due, &feature.phase))?))
+        })
+    }
+
+    /// The due phases that no row has.
     pub(crate) fn unused_phases(&self) -> impl Iterator<Item = &String> {
         let is_unused =
-            |phase: &&String| !self.features.iter().any(|feature| same_phase(phase, &feature.phase));
+            |phase: &&String| !self.features.iter().any(|feature| phase::is_same(phase, &feature.phase));
         self.due_phases.iter().flatten().filter(is_unused)
     }
-}
-
-/// Spreadsheets write the phase `1` as `1.0`, `1,00` or `01`.
-fn same_phase(left: &str, right: &str) -> bool {
-    let number =
-        |text: &str| text.replace(',', ".").parse::<f64>().ok().filter(|number| number.fract() == 0.0);
-    table::identifier(left) == table::identifier(right)
-        || number(left).is_some_and(|left| Some(left) == number(right))
 }
 
 impl Feature {
@@ -171,6 +201,18 @@ impl Feature {
         let found = self.extra.iter().find(|(header, _)| table::identifier(header) == column);
         found.map(|(_, text)| text.as_str()).filter(|text| !text.is_empty())
     }
+}
+
+/// A table's text. Spreadsheets still save in code pages, so an error says how to name one.
+pub(crate) fn decode(bytes: &[u8], encoding: Encoding, kind: Kind) -> Result<String, Diagnostic> {
+    let text = encoding.decode(bytes).map_err(|error| {
+        error.help(format!(
+            "type that character again, and save the file as UTF-8; if all of it is in a code page, \
+             name that in the config, as in `{}: {{ path: FILE, encoding: windows-1252 }}`",
+            kind.key()
+        ))
+    });
+    text.and_then(files::without_nul)
 }
 
 /// Reads the rows, or says what is wrong with every bad one.

@@ -60,6 +60,7 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
         surroundings: config.defaults.surroundings(),
         layers,
         inventory,
+        inventory_encoding: config.inventory.as_ref().map(|inventory| inventory.encoding).unwrap_or_default(),
         corrections,
         watch: config.inventory.as_ref().map(|inventory| inventory.watch.clone()).unwrap_or_default(),
         weakening: config.weakening,
@@ -90,6 +91,8 @@ pub fn load_for_draft(request: &Request) -> Result<(Project, Option<PathBuf>), V
     let (mut loader, config) = Loader::open(place, &catalog, &inputs).map_err(|error| vec![error])?;
     let legacy = loader.side(Which::Legacy, request.commands[Which::Legacy].as_deref(), &config, false);
     let Loader { place, errors, .. } = loader;
+    let inventory_encoding =
+        config.inventory.as_ref().map(|inventory| inventory.encoding).unwrap_or_default();
     let inventory =
         config.inventory.map(|inventory| place.shown(&place.root.join(inventory.path)).to_owned());
     let project = Project {
@@ -98,6 +101,7 @@ pub fn load_for_draft(request: &Request) -> Result<(Project, Option<PathBuf>), V
         sides: (!legacy.command.is_empty()).then(|| [legacy, crate::Side::default()]),
         surroundings: config.defaults.surroundings(),
         secrets: config.secrets,
+        inventory_encoding,
         ..Project::default()
     };
     if errors.is_empty() { Ok((project, inventory)) } else { Err(errors) }

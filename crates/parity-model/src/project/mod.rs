@@ -93,6 +93,7 @@ pub struct Project {
     pub surroundings: ([Env; 2], Allow),
     pub layers: Vec<Layer>,
     pub inventory: Option<Inventory>,
+    pub inventory_encoding: crate::files::Encoding,
     pub corrections: Option<Inventory>,
     pub watch: Watch,
     /// What git says of the change under test, or why it cannot say. `None` when there is no base.

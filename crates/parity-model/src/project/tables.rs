@@ -6,7 +6,7 @@ use super::Layer;
 use super::load::Loader;
 use crate::config::{Config, InventoryConfig};
 use crate::inventory::{self, Feature, Inventory, Kind};
-use crate::{Diagnostic, nearest, paths};
+use crate::{Diagnostic, files, nearest, paths};
 
 /// Comparing every unknown id with every known one would be quadratic.
 const MAX_SUGGESTIONS: usize = 50;
@@ -35,7 +35,9 @@ impl Loader<'_> {
             self.refuse_config(error.at(config.position).help("paths are relative to the config's folder"));
             return None;
         }
-        let text = self.read(&path)?;
+        let text = files::read_limited(&path, files::MAX_INPUT_BYTES)
+            .and_then(|bytes| inventory::decode(&bytes, config.encoding, kind));
+        let text = text.map_err(|error| self.refuse(&path, [error])).ok()?;
         self.record(kind.noun(), &text);
         let features = inventory::parse(&text, kind).map_err(|errors| self.refuse(&path, errors)).ok()?;
         if features.is_empty() {
@@ -48,6 +50,14 @@ impl Loader<'_> {
             due_phases: config.due_phases.clone(),
             features,
         };
+        if let Some((due, row)) = table.misspelt_phase() {
+            let error = Diagnostic::new(format!(
+                "this row has the phase `{}`, but `due_phases` lists `{due}`, which no row has",
+                row.phase
+            ));
+            let help = format!("spell the two alike, or take `{due}` out of `due_phases`");
+            self.refuse(&path, [error.on_line(row.line).help(help)]);
+        }
         let unused = table
             .unused_phases()
             .map(|phase| format!("`due_phases` lists `{phase}`, but no row has that phase"));
