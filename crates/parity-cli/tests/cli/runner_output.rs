@@ -31,7 +31,7 @@ fn cargo(tests: usize, lines: &str, [passed, failed, ignored]: [usize; 3]) -> St
 fn a_tap_failure_counts_however_it_is_written() {
     for failure in ["not ok-reason", "not ok: why", "NOT OK 2", "not  ok 2", "not ok2"] {
         counts(&format!("1..2\nok 1\n{failure}\n"), [1, 1, 0]);
-        run(&format!("1..1\nok 1\n{failure}\n")).exits(3);
+        run(&format!("1..1\nok 1\n{failure}\n")).exits(1);
     }
     counts("1..2\nok 1 - a \\\\# SKIP\nnot okay, but only printed\nok 2 - b \\# SKIP\n", [1, 0, 1]);
 }
@@ -81,6 +81,11 @@ fn what_a_rust_tests_child_prints_hides_no_result() {
         counts(&report, [2, 0, 0]);
         proves(report, &[("a::one", "verified"), ("two", "verified")]);
     }
+}
+
+#[test]
+fn a_log_that_was_padded_with_spaces_is_read() {
+    counts(&cargo(1, "test a ... ok", [1, 0, 0]).replace('\n', "  \n"), [1, 0, 0]);
 }
 
 #[test]

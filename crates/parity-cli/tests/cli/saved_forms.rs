@@ -60,6 +60,16 @@ fn yaml_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn what_was_pasted_along_with_yaml_is_named() {
+    for (cases, help) in [
+        ("cases:\n  - name:\u{a0}only\n    argv: [a]\n", "no-break space (U+00A0) on line 2"),
+        ("```yaml\ncases: [name: only]\n```\n", "Markdown fence on line 1"),
+    ] {
+        Project::twins("echo a").cases(cases).run().exits(2).says(help);
+    }
+}
+
+#[test]
 fn anchors_and_merge_keys_work() {
     let cases = "x-base: &base { argv: [base], env: { A: 007 } }
 x-more: &more { argv: [more], stdin: more }

@@ -24,7 +24,7 @@ struct Binary {
 }
 
 pub(super) fn begins(line: &str) -> bool {
-    announcement(&without_colour(line)).is_some()
+    announcement(without_colour(line).trim_end()).is_some()
 }
 
 pub(super) fn parse(text: &str) -> Option<TestReport> {
@@ -32,7 +32,7 @@ pub(super) fn parse(text: &str) -> Option<TestReport> {
     let mut target = (String::new(), String::new());
     let mut running: Option<Binary> = None;
     let text = without_colour(text);
-    for line in text.lines() {
+    for line in text.lines().map(str::trim_end) {
         if let Some(mut binary) = running.take() {
             match line.strip_prefix("test result: ") {
                 Some(result) if binary.is_over(result) => binary.finish(&target, Some(result), &mut report),

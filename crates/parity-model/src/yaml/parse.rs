@@ -29,12 +29,28 @@ pub(crate) fn parse_one(text: &str) -> Result<Option<Node>, Diagnostic> {
 pub(crate) fn parse_documents(text: &str) -> Result<Vec<Node>, Diagnostic> {
     let mut builder = Builder { parser: Parser::new_from_str(text), anchors: HashMap::new(), expanded: 0 };
     let mut documents = Vec::new();
-    while let Some(document) = builder.node(0)? {
+    while let Some(document) = builder.node(0).map_err(|error| with_pasting_help(error, text))? {
         if !document.is_null() {
             documents.push(document);
         }
     }
     Ok(documents)
+}
+
+/// Text that is pasted from a web page brings along what is hard to see, and may fail only lines later.
+fn with_pasting_help(error: Diagnostic, text: &str) -> Diagnostic {
+    const NO_BREAK_SPACE: char = '\u{a0}';
+    let help = |(line, number): (&str, usize)| {
+        let start = line.trim_start_matches([' ', '-']);
+        if line.starts_with("```") {
+            Some(format!("remove the Markdown fence on line {number}"))
+        } else {
+            (start.starts_with(NO_BREAK_SPACE) || start.contains(&format!(":{NO_BREAK_SPACE}")))
+                .then(|| format!("replace the no-break space (U+00A0) on line {number} with an ordinary one"))
+        }
+    };
+    let last = error.position.map_or(0, |position| position.line);
+    Diagnostic { help: text.lines().zip(1..=last).find_map(help).or(error.help), ..error }
 }
 
 struct Builder<'a> {
