@@ -167,7 +167,7 @@ fn observations_are_shown_hashed_and_bounded_and_never_compared() {
 #[test]
 fn a_target_that_could_not_have_differed_proves_nothing() {
     let write = |text: &str| format!("mkdir d; echo {text} >d/f");
-    for rule in ["ignore: $", "{ extract: x, optional: true }"] {
+    for rule in ["ignore: $", "{ extract: x, rest: ignore, optional: true }"] {
         for path in ["d", "d/f"] {
             let fields = format!("compare: [{{ target: 'fs:{path}', rules: [{rule}] }}]");
             Project::pair(&write("a"), &write("b")).case(&fields).run().errs("the rules removed all");
