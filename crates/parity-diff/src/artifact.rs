@@ -12,7 +12,7 @@ use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Mode, Node, Value};
 use crate::side::{Fault, Prepared, Side, Texts};
 use crate::{
-    Difference, Error, Format, Identity, Input, Outcome, Rule, Substance, Terms, hidden, line_ends, read,
+    Difference, Error, Format, Identity, Input, Outcome, Rule, Substance, Terms, hidden, line_ends, read, rule,
     stream, text,
 };
 
@@ -80,6 +80,7 @@ pub(crate) fn compare_loaded(sides: [Side<'_>; 2], terms: &Terms<'_>) -> Result<
         compare_bare_headers(&texts, delimiter, &mut outcome);
     }
     compare_roots(roots, &texts, &Terms { format, ..*terms }, &mut outcome)?;
+    rule::compare_rest([&legacy.rest, &candidate.rest], &mut outcome);
     Ok(outcome)
 }
 

@@ -199,7 +199,7 @@ fn compare_entries(entries: [Option<&Entry>; 2], terms: &Terms<'_>) -> Result<Ou
         if let [Some(file), None] | [None, Some(file)] = entries.map(|entry| entry?.file()) {
             difference.identity = difference.identity.and(Identity::of_artifact(Input::File(file), terms)?);
         }
-        outcome.add_identified(difference);
+        outcome.add_apart(difference);
     }
     attributes_of([legacy, candidate], terms, &mut outcome)?;
     Ok(outcome)

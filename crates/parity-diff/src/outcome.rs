@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::hidden::Usage;
 use crate::rule::Aspect;
-use crate::{Difference, Identity, Kind, Terms};
+use crate::{Difference, Identity, Kind, Terms, shown};
 
 /// How many blocking differences are explained, and how many for review.
 const MAX_LISTED: usize = 100;
@@ -122,9 +122,10 @@ impl Outcome {
         self.push(difference.kind, || difference);
     }
 
-    /// Adds a blocking difference that no digest of the whole artifact would stand for, were it not listed.
-    pub(crate) fn add_identified(&mut self, difference: Difference) {
-        if !self.has_room() {
+    /// Adds one that the identity of the whole sides does not cover.
+    pub(crate) fn add_apart(&mut self, difference: Difference) {
+        let is_for_review = self.reviews_extras && difference.kind == Kind::Extra;
+        if !self.has_room() && !is_for_review {
             self.unlisted = Some(self.unlisted.unwrap_or_default().and(difference.identity));
         }
         self.add(difference);
@@ -168,7 +169,7 @@ impl Outcome {
     pub(crate) fn absorb(&mut self, part: Self, file: &str) {
         let crowded_out = part.listed[0].iter().skip(MAX_LISTED - self.listed[0].len());
         for identity in crowded_out.map(|difference| difference.identity).chain(part.unlisted) {
-            self.unlisted = Some(self.unlisted.unwrap_or_default().and(file).and(identity));
+            self.unlisted = Some(self.unlisted.unwrap_or_default().and(shown::in_digest(file)).and(identity));
         }
         for (at, listed) in part.listed.into_iter().enumerate() {
             let room = MAX_LISTED - self.listed[at].len();

@@ -53,7 +53,7 @@ impl Outcome {
             }
             (None, Some(difference)) => {
                 self.aspects.insert(aspect);
-                self.add_identified(difference);
+                self.add_apart(difference);
             }
             (None, None) => {}
         }
