@@ -142,7 +142,8 @@ fn read_folder(folder: &Path) -> std::io::Result<Tree> {
 }
 
 fn findings(outcome: &Outcome, arguments: &DiffArgs, written: &Rules) -> Findings {
-    let name = arguments.legacy.file_name().unwrap_or(arguments.legacy.as_os_str()).to_string_lossy();
+    let name = arguments.legacy.file_name().unwrap_or(arguments.legacy.as_os_str());
+    let name = parity_diff::shown::text(name.as_encoded_bytes());
     let differences: Vec<_> =
         outcome.listed().map(|found| Difference::of(found.file.as_deref().unwrap_or(&name), found)).collect();
     let usage = written.iter().zip(&outcome.usage);

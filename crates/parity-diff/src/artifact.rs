@@ -12,8 +12,8 @@ use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Mode, Node, Value};
 use crate::side::{Fault, Prepared, Side, Texts};
 use crate::{
-    Difference, Error, Format, Identity, Input, Outcome, Rule, Substance, Terms, hidden, line_ends, read, rule,
-    stream, text,
+    Difference, Error, Format, Identity, Input, Outcome, Rule, Substance, Terms, hidden, line_ends, read,
+    rule, stream, text,
 };
 
 const BLOCK_BYTES: u64 = 1 << 20;

@@ -34,7 +34,7 @@ pub fn compare_files(
     let is_alone = named.len() == 1;
     let mut named = named.into_iter().peekable();
     while let Some((name, [old, new])) = named.next() {
-        let shown = String::from_utf8_lossy(&name.join(&b'/')).into_owned();
+        let shown = crate::shown::text(&name.join(&b'/')).into_owned();
         let terms = Terms { format: format_of(Path::new(&shown)).unwrap_or(terms.format), ..*terms };
         let in_file = |cause| Error::InFile { file: shown.clone(), cause: Box::new(cause) };
         for pair in pair_namesakes(&old, &new, &terms).map_err(in_file)? {

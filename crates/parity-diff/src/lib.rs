@@ -23,6 +23,7 @@ mod outcome;
 mod path;
 mod read;
 pub mod rule;
+pub mod shown;
 mod side;
 mod stream;
 mod text;

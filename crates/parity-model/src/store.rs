@@ -57,7 +57,7 @@ impl Store {
             files::read_limited(&self.folder.join(file_of(id)), limit)
                 .map_err(|error| format!("was not read: {}", error.message))
         };
-        self.has(id).then(|| Ok(files::decode(&read()?))).transpose()
+        self.has(id).then(|| files::decode(&read()?).map_err(|error| files::undecodable(&error))).transpose()
     }
 
     /// Replaces the case's file whole, or leaves it as it was.

@@ -105,7 +105,7 @@ impl Policy {
 
     /// That of a config which may be faulty elsewhere. `None` for a file that is no config.
     pub fn of_config(bytes: &[u8]) -> Option<Self> {
-        let text = files::decode(bytes);
+        let text = files::decode_leniently(bytes);
         if !text.contains("layers") {
             return None;
         }

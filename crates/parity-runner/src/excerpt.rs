@@ -10,7 +10,7 @@ const TAIL_LINE_BYTES: usize = 400;
 
 /// At most about `limit` bytes, with an ellipsis where there is more. Scrub before cutting.
 pub(crate) fn start(bytes: &[u8], limit: usize) -> String {
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(limit + 4)]);
+    let text = parity_diff::shown::text(&bytes[..bytes.len().min(limit + 4)]);
     if bytes.len() <= limit {
         text.into_owned()
     } else {
@@ -59,7 +59,7 @@ impl<'a> Log<'a> {
         self.unfinished.clear();
         // A progress bar redraws its line after each carriage return; the last drawing is what shows.
         let line = line.rsplit(|byte| *byte == b'\r').next().unwrap_or_default();
-        print(&String::from_utf8_lossy(line));
+        print(&parity_diff::shown::text(line));
         if self.tail.len() == TAIL_LINES {
             self.tail.pop_front();
         }

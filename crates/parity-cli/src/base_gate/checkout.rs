@@ -8,14 +8,14 @@ use std::{fs, io};
 
 use parity_model::project::{self, Project, Request};
 use parity_model::scenario::{Content, Item};
+use parity_model::temporary::TemporaryFolder;
 use parity_model::{files, paths};
-use tempfile::TempDir;
 
 use crate::checkout::git_command;
 
 /// The paths in its lists are from the top of the repository.
 pub(crate) struct Checkout {
-    _folder: TempDir,
+    _folder: TemporaryFolder,
     /// Absolute, with no links.
     pub(super) top: PathBuf,
     /// The top of the work tree.
@@ -33,7 +33,7 @@ impl Checkout {
 
     fn make(root: &Path, commit: &str) -> io::Result<Self> {
         let work_tree = paths::repository(&root.canonicalize()?).to_owned();
-        let folder = tempfile::Builder::new().prefix("parity-base-").tempdir()?;
+        let folder = TemporaryFolder::new(&std::env::temp_dir(), "parity-base-")?;
         let top = folder.path().canonicalize()?;
         // This marks the top, beyond which no fixture is read.
         fs::create_dir(top.join(".git"))?;

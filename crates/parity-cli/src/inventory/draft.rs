@@ -59,7 +59,10 @@ pub(super) fn draft(arguments: &DraftArgs, cancel: &Cancel) -> Result<Exit, Fail
     let beside_config = arguments.config.as_deref().unwrap_or(Path::new("")).with_file_name(DEFAULT_FILE);
     let file = arguments.to.clone().or(configured.clone()).unwrap_or(beside_config);
     let _lock = lock::folder_of(&file)?;
-    let sheet = Sheet::open(&file)?;
+    let is_configured =
+        configured.as_ref().is_some_and(|it| it.canonicalize().ok() == file.canonicalize().ok());
+    let encoding = if is_configured { project.inventory_encoding } else { files::Encoding::default() };
+    let sheet = Sheet::open(&file, encoding)?;
     let last_run =
         Some(out_folder(None, arguments.config.as_deref())).filter(|folder| folder.join(REPORT).exists());
     let run = arguments
@@ -135,7 +138,7 @@ fn search(root: &Path, arguments: &DraftArgs) -> Result<Vec<NewRow>, Diagnostic>
             if !path.is_file() || !searched.insert(path.clone()) {
                 continue;
             }
-            let text = files::decode(&files::read_limited(&path, files::MAX_INPUT_BYTES)?);
+            let text = files::decode_leniently(&files::read_limited(&path, files::MAX_INPUT_BYTES)?);
             for (pattern, rows) in arguments.patterns.iter().zip(&mut found).filter(|_| !text.contains('\0'))
             {
                 rows.extend(pattern.find(&paths::relative(root, &path), &text));

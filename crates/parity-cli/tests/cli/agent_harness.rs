@@ -222,7 +222,7 @@ fn any_listed_call_sequence_is_accepted() {
 
 #[test]
 fn a_linters_records_pair_by_key_whatever_their_wording() {
-    let rules = r"[extract: '^(?<file>[^:\s]+):(?<line>\d+):\d+: (?<code>[A-Z]\d+)', { unordered: $, key: [file, line] }]";
+    let rules = r"[{ extract: '^(?<file>[^:\s]+):(?<line>\d+):\d+: (?<code>[A-Z]\d+)', rest: ignore }, { unordered: $, key: [file, line] }]";
     let legacy = "echo 'a.py:1:1: F401 unused'; echo 'b.py:2:80: E501 too long'";
     let compare = |candidate| {
         Project::pair(legacy, candidate)

@@ -40,7 +40,7 @@ impl Replacements {
 
     /// The replaced bytes as text for people to read.
     pub fn show(&self, bytes: &[u8]) -> String {
-        String::from_utf8_lossy(&self.apply(bytes)).into_owned()
+        crate::shown::text(&self.apply(bytes)).into_owned()
     }
 }
 

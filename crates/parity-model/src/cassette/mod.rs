@@ -84,7 +84,8 @@ impl Cassette {
 
     /// Replaces the case's file whole, or leaves it as it was.
     pub fn write(&self, store: &Store, id: &str) -> Result<(), String> {
-        let is_faithful = |text: &String| read::parse(&files::decode(text.as_bytes())).as_ref() == Ok(self);
+        let is_faithful =
+            |text: &String| read::parse(&files::decode_leniently(text.as_bytes())).as_ref() == Ok(self);
         let text = [false, true]
             .into_iter()
             .filter_map(|encodes| write::to_text(self, id, encodes))

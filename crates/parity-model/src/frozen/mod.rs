@@ -41,7 +41,8 @@ impl Frozen {
     /// Replaces the case's file whole, or leaves it as it was.
     pub fn write(&self, result: &FrozenResult) -> Result<(), String> {
         let faithful = |result: &FrozenResult| {
-            to_text(result).filter(|text| parse(&files::decode(text.as_bytes())).as_ref() == Ok(result))
+            to_text(result)
+                .filter(|text| parse(&files::decode_leniently(text.as_bytes())).as_ref() == Ok(result))
         };
         let text =
             faithful(result).or_else(|| faithful(&result.encoded())).ok_or("it cannot be written as YAML")?;
@@ -51,7 +52,7 @@ impl Frozen {
     /// The fingerprint and the id of each result of legacy's that belongs to none of these cases.
     pub fn orphans<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
         let read = |path: std::path::PathBuf| {
-            parse(&files::decode(&files::read_limited(&path, MAX_RESULT_BYTES).ok()?)).ok()
+            parse(&files::decode(&files::read_limited(&path, MAX_RESULT_BYTES).ok()?).ok()?).ok()
         };
         let results = self.store.orphans(HEADING, ids).into_iter().filter_map(read);
         results

@@ -81,7 +81,7 @@ rule_sets:
     - { tolerance: $, rel: 10%, reason: The report says about as much }
 
   agent-report-weaknesses:
-    - { extract: 'CWE-\d+', optional: true, reason: The weaknesses that the report names }
+    - { extract: 'CWE-\d+', rest: ignore, optional: true, reason: The weaknesses that the report names }
     - { unordered: $, reason: 'Each as often, in any order' }
 
   agent-notes:

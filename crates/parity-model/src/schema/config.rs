@@ -12,7 +12,7 @@ pub(super) fn file() -> Value {
         ("candidate", side(), "The program that replaces it."),
         ("layers", filled_list(layer()), "What runs, in order. One that does not pass stops the rest."),
         ("inventory", inventory(), "The table of features, each with its proof."),
-        ("corrections", text(), "The path of the table of past bugs."),
+        ("corrections", corrections(), "The table of past bugs."),
         ("services", map_of(service()), "The HTTP services that parity stands in for, by name."),
         ("cassettes", text(), "The folder of cassettes; by default `parity-cassettes`."),
         ("frozen", text(), "The folder of frozen results; by default `parity-frozen`."),
@@ -84,11 +84,21 @@ fn step() -> Value {
 fn inventory() -> Value {
     let keys = [
         ("path!", text(), "The inventory's file."),
+        encoding(),
         ("due_phases", texts(), "The phases whose rows must be proven now."),
         ("watch", texts(), "A pull request that changes these paths should change the inventory."),
         ("if_unchanged", choice(["warn", "fail"]), "What happens when it does not."),
     ];
     either([text(), map(keys)])
+}
+
+fn corrections() -> Value {
+    either([text(), map([("path!", text(), "The table's file."), encoding()])])
+}
+
+fn encoding() -> (&'static str, Value, &'static str) {
+    let name = text_like("^[A-Za-z0-9_.:-]+$", "windows-1252", "an encoding");
+    ("encoding", name, "The file's encoding, unless that is UTF-8 or it has a byte order mark.")
 }
 
 fn service() -> Value {

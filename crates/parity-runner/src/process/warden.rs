@@ -10,6 +10,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use parity_confine::Attempts;
+use parity_diff::shown;
 use parity_model::scenario::Ending;
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -139,8 +140,9 @@ impl Warden {
         }
         pipes.finish(sink)?;
         let (ending, duration, peak_memory) = ended.unwrap_or((Ending::TimedOut, job.timeout, None));
-        let refused_writes = (attempts.as_ref())
-            .map(|seen| seen.refused_writes.iter().map(|path| path.to_string_lossy().into_owned()).collect());
+        let refused_writes = (attempts.as_ref()).map(|seen| {
+            seen.refused_writes.iter().map(|path| shown::text(path.as_encoded_bytes()).to_string()).collect()
+        });
         let Attempts { connections, forbidden, .. } = attempts.unwrap_or_default();
         let forbidden = forbidden.map(Into::into);
         Ok(Finished { ending, duration, peak_memory, leftovers, connections, refused_writes, forbidden })
