@@ -29,7 +29,7 @@ pub(crate) fn of(project: &Project) -> Option<InventoryChanges> {
     let touched = inventory.features.iter().filter(is_touched).map(|feature| feature.id.clone()).collect();
     // Only the base's own config knows its encoding, which this change may have replaced.
     let loaded = project.base.as_ref().and_then(|base| match &base.definition {
-        BaseDefinition::Loaded(base) => base.inventory.as_ref().filter(|it| it.file == inventory.file),
+        BaseDefinition::Loaded(base, _) => base.inventory.as_ref().filter(|it| it.file == inventory.file),
         _ => None,
     });
     let earlier = Inventory {

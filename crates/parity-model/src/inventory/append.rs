@@ -46,7 +46,7 @@ impl Sheet {
         let added = self.encode(rows, phase).map_err(|error| error.in_file(&self.path))?;
         // A link stays a link.
         let target = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
-        let read = |draft: &Path| Self::open(draft).map_err(|mut errors| errors.remove(0));
+        let read = |draft: &Path| Self::open(draft, self.encoding).map_err(|mut errors| errors.remove(0));
         store::replace(&target, |file| file.write_all(&[self.bytes, added].concat()), read).map_err(|error| {
             Diagnostic::new(format!("cannot write this file: {}", files::describe(&error)))
                 .in_file(&self.path)
