@@ -68,6 +68,18 @@ pub(crate) fn of_request(headers: &HeaderMap, query: &Parameters) -> Vec<Credent
     of_headers(headers).into_iter().chain(certain.map(|value| Credential::plain(value))).collect()
 }
 
+/// For each credential header, whether it was `sent` or was `empty`, which is all that is kept of it.
+pub(crate) fn presence(headers: &HeaderMap) -> Parameters {
+    let names = headers.keys().map(|name| name.as_str());
+    let names = names.filter(|name| is_secret_name(name) && !name.ends_with("idempotency-key"));
+    let each = names.map(|name| {
+        let is_blank = |value: &[u8]| value.is_empty() || value.eq_ignore_ascii_case(b"bearer");
+        let is_empty = headers.get_all(name).iter().all(|value| is_blank(value.as_bytes().trim_ascii()));
+        (name.to_owned(), vec![if is_empty { "empty" } else { "sent" }.to_owned()])
+    });
+    each.collect()
+}
+
 /// What a reply grants, which the program may send back under any name. A model's addresses are prose.
 pub(crate) fn of_reply(headers: &HeaderMap, body: &str, is_prose: bool) -> Vec<Credential> {
     let fields = FIELD.iter().flat_map(|field| field.captures_iter(body));

@@ -5,13 +5,50 @@ use base64::engine::general_purpose::STANDARD;
 use parity_model::cassette::{Body, Parameters, Request};
 use serde_json::Value;
 
+/// How a record begins that says which credential headers its request had.
+const CREDENTIALS: &str = r#"{"credentials":{"#;
+
 /// Without any header.
 pub fn document(request: &Request) -> String {
-    of(request, &Parameters::new())
+    of(request, &Parameters::new(), &Parameters::new())
+}
+
+/// These records, one on each line, without their `credentials`.
+pub fn without_credentials(lines: &str) -> String {
+    let each = lines.split_inclusive('\n').flat_map(|line| {
+        // A header's name holds no brace.
+        let rest = line.strip_prefix(CREDENTIALS).and_then(|rest| rest.split_once("},"));
+        rest.map_or(["", line], |(_, rest)| ["{", rest])
+    });
+    each.collect()
+}
+
+/// The request after a change to its path, to each of its values and to a body that is text.
+pub fn with_texts(request: &Request, change: impl Fn(&str) -> String) -> Request {
+    let parameters = |parameters: &Parameters| {
+        let each = parameters
+            .iter()
+            .map(|(name, values)| (name.clone(), values.iter().map(|it| change(it)).collect()));
+        each.collect()
+    };
+    let body = match &request.body {
+        Body::Json(json) => Body::Json(change(json)),
+        Body::Form(fields) => Body::Form(parameters(fields)),
+        Body::Other(bytes) => {
+            Body::Other(str::from_utf8(bytes).map_or_else(|_| bytes.clone(), |it| change(it).into()))
+        }
+        Body::None => Body::None,
+    };
+    Request {
+        method: request.method.clone(),
+        path: change(&request.path),
+        query: parameters(&request.query),
+        body,
+    }
 }
 
 /// Each kind of body has a field of its own, so that no two kinds can be equal.
-pub(crate) fn of(request: &Request, headers: &Parameters) -> String {
+pub(crate) fn of(request: &Request, headers: &Parameters, credentials: &Parameters) -> String {
     let body = match &request.body {
         Body::None => None,
         Body::Json(json) => Some(("body", json.clone())),
@@ -23,7 +60,8 @@ pub(crate) fn of(request: &Request, headers: &Parameters) -> String {
     let fields = [("method", string(&request.method)), ("path", string(&request.path))]
         .into_iter()
         .chain(named.map(|(key, named)| (key, parameters(named))));
-    object(fields.chain(body))
+    let credentials = (!credentials.is_empty()).then(|| ("credentials", parameters(credentials)));
+    object(credentials.into_iter().chain(fields).chain(body))
 }
 
 pub(crate) fn content(bytes: &[u8]) -> (&'static str, String) {

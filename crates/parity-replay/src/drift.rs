@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use parity_diff::Rule;
-use parity_model::cassette::{Cassette, Exchange};
+use parity_model::cassette::{Alternative, Cassette, Exchange};
 
+use crate::ids::Ids;
+use crate::llm::{Call, Turn};
 use crate::recording::{Cursor, Recording, Role};
 use crate::{document, llm};
 
@@ -15,18 +17,45 @@ pub fn counterparts(
     new: &[Exchange],
     rules_of: impl Fn(&str) -> Vec<Rule>,
 ) -> Vec<Option<usize>> {
-    let mut replays = HashMap::new();
-    let each = new.iter().map(|Exchange { service, request, .. }| {
+    pair(old, new, rules_of).0
+}
+
+/// The alternatives whose exchanges are among the `new` ones, with the ids that the new replies have.
+pub fn carried_alternatives(
+    old: &Cassette,
+    new: &[Exchange],
+    rules_of: impl Fn(&str) -> Vec<Rule>,
+) -> Vec<Alternative> {
+    let (were, ids) = pair(old, new, rules_of);
+    let ids = ids.reversed();
+    let each = old.alternatives.iter().filter_map(|alternative| {
+        let instead_of = match alternative.instead_of {
+            Some(index) => Some(were.iter().position(|was| *was == Some(index))?),
+            None => None,
+        };
+        let request = document::with_texts(&alternative.request, |text| ids.translate(text));
+        Some(Alternative { instead_of, request, ..alternative.clone() })
+    });
+    each.collect()
+}
+
+/// Also gives the old id for each that a model drew in a new reply.
+fn pair(old: &Cassette, new: &[Exchange], rules_of: impl Fn(&str) -> Vec<Rule>) -> (Vec<Option<usize>>, Ids) {
+    let (mut replays, mut ids) = (HashMap::new(), Ids::default());
+    let each = new.iter().map(|Exchange { service, request, response }| {
         let (recording, cursor) = replays
             .entry(service)
             .or_insert_with(|| (Recording::new(old, service, rules_of(service)), Cursor::default()));
-        let entry = recording.take(request, &document::document(request), cursor, false)?;
-        match recording.entries[entry].role {
+        let request = document::with_texts(request, |text| ids.translate(text));
+        let entry =
+            &recording.entries[recording.take(&request, &document::document(&request), cursor, false)?];
+        ids.learn(response, &entry.response);
+        match entry.role {
             Role::Exchange(index) => Some(index),
             Role::Alternative(_) => None,
         }
     });
-    each.collect()
+    (each.collect(), ids)
 }
 
 pub fn is_a_model(cassette: &Cassette, service: &str) -> bool {
@@ -38,13 +67,24 @@ pub fn is_a_model(cassette: &Cassette, service: &str) -> bool {
 
 /// One line of JSON for each exchange. A model's reply is its text and its calls, without ids, times and counts.
 pub fn for_comparing_recordings(cassette: &Cassette) -> String {
+    lines(cassette, |turn| Some(turn.calls.iter().map(Call::document).collect()))
+}
+
+/// The same as version 1 reads the replies. Frozen results store its digest, so it may never change.
+pub fn for_fingerprint(cassette: &Cassette) -> String {
+    lines(cassette, |turn| {
+        turn.is_whole.then(|| turn.calls.iter().filter_map(Call::document_of_version_1).collect())
+    })
+}
+
+fn lines(cassette: &Cassette, calls_of: impl Fn(&Turn) -> Option<Vec<String>>) -> String {
     let lines = cassette.exchanges.iter().map(|exchange| {
         let body = &exchange.response.body;
-        let reply = match (llm::read(&exchange.response), parity_diff::json::compact(body)) {
-            (Some(turn), _) => vec![
-                ("text", document::string(&turn.text)),
-                ("tool_calls", format!("[{}]", turn.call_documents().collect::<Vec<_>>().join(","))),
-            ],
+        let turn = llm::read(&exchange.response).and_then(|turn| Some((calls_of(&turn)?, turn.text)));
+        let reply = match (turn, parity_diff::json::compact(body)) {
+            (Some((calls, text)), _) => {
+                vec![("text", document::string(&text)), ("tool_calls", format!("[{}]", calls.join(",")))]
+            }
             (None, Some(json)) => vec![("body", json)],
             (None, None) => vec![document::content(body)],
         };

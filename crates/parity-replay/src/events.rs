@@ -33,6 +33,11 @@ pub(crate) fn payloads(stream: &str) -> impl Iterator<Item = Value> {
     stream.lines().filter_map(data)
 }
 
+/// A reply's JSON, or the list of its events.
+pub(crate) fn whole(body: &[u8]) -> Value {
+    serde_json::from_slice(body).unwrap_or_else(|_| payloads(&String::from_utf8_lossy(body)).collect())
+}
+
 /// Scrubs what no single event shows. A text that needs it goes whole into the first of its events.
 pub(crate) fn scrub_across(stream: &str, scrubber: &Scrubber) -> String {
     let lines: Vec<&str> = stream.split_inclusive('\n').collect();

@@ -4,18 +4,17 @@ use std::error::Error;
 use std::io;
 use std::time::Duration;
 
-use http_body_util::BodyExt;
-use http_body_util::channel::Channel;
+use http_body_util::channel::{Channel, Sender};
+use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
 use hyper::header::{self, HeaderMap, HeaderValue};
-use parity_model::cassette::{Parameters, Response};
 use reqwest::Url;
 
-use crate::credentials::{self, Credential};
-use crate::incoming::{self, Sent, escaped};
+use crate::incoming::{self, Sent};
+use crate::links::{self, Links};
 use crate::outgoing::Outgoing;
-use crate::scrub::Scrubber;
-use crate::{Hub, MAX_BODY_BYTES, events, llm};
+use crate::received::Received;
+use crate::{Hub, MAX_BODY_BYTES};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(30);
 /// These are about one connection, and not about the message.
@@ -31,23 +30,15 @@ const OF_A_CONNECTION: [&str; 10] = [
     "host",
     "expect",
 ];
-/// How the names begin of the headers that differ in every reply, and that no program acts on.
-const NOISE: [&str; 9] =
-    ["date", "server", "alt-svc", "cf-", "via", "age", "nel", "report-to", "strict-transport-security"];
 
 #[derive(Clone)]
 pub struct Upstream {
     client: reqwest::Client,
     origin: Url,
     /// The endpoint's own scheme and host.
-    endpoint: String,
-}
-
-/// A reply as it came, which is never stored.
-pub(crate) struct Received {
-    status: u16,
-    headers: HeaderMap,
-    body: Bytes,
+    endpoint: Url,
+    /// Whether the program's results count, as in production, so that what it is told must stay true.
+    keeps_content: bool,
 }
 
 impl Hub {
@@ -60,6 +51,7 @@ impl Hub {
             .ok()
             .filter(is_plain)
             .ok_or("it is not an HTTP address without credentials")?;
+        let endpoint = Url::parse(&endpoint).map_err(|error| error.to_string())?;
         let make = || {
             // This only fails when a provider is installed already.
             #[expect(deprecated, reason = "the other provider adds minutes to every build of the action")]
@@ -74,119 +66,123 @@ impl Hub {
                 .build()
                 .map_err(|error| causes(&error))
         };
-        Ok(Upstream { client: self.client.get_or_init(make).clone()?, origin, endpoint })
+        Ok(Upstream { client: self.client.get_or_init(make).clone()?, origin, endpoint, keeps_content: true })
     }
 }
 
 impl Upstream {
+    /// Has every link to the upstream lead to the endpoint, and not only redirects and `Link` headers.
+    #[must_use]
+    pub fn rewriting_all_links(self) -> Self {
+        Self { keeps_content: false, ..self }
+    }
+
     /// `done` gets the whole reply, even if the program stops listening to it.
     pub(crate) async fn forward(
         &self,
         sent: &Sent,
         done: impl FnOnce(Result<Received, String>) + Send + 'static,
     ) -> Option<Outgoing> {
-        let mut url = self.origin.clone();
-        url.set_path(&format!("{}{}", self.origin.path().trim_end_matches('/'), sent.uri.path()));
-        url.set_query(sent.uri.query());
-        let mut headers = of_the_message(&sent.headers);
-        headers.insert(header::ACCEPT_ENCODING, HeaderValue::from_static("identity"));
-        let mut reply = match self
-            .client
-            .request(sent.method.clone(), url)
-            .headers(headers)
-            .body(sent.wire.clone())
-            .send()
-            .await
-        {
+        let reply = match self.request(sent).send().await {
             Ok(reply) => reply,
             Err(error) => {
                 done(Err(format!("the upstream gave no reply: {}", causes(&error.without_url()))));
                 return None;
             }
         };
-        let (status, mut headers) = (reply.status(), of_the_message(reply.headers()));
-        self.keep_redirects_here(&mut headers);
-        let (mut sender, channel) = Channel::<Bytes, io::Error>::new(16);
-        let mut outgoing = hyper::Response::new(channel.boxed());
-        (*outgoing.status_mut(), *outgoing.headers_mut()) = (status, headers.clone());
-        tokio::spawn(async move {
-            let mut wire = Vec::new();
-            let outcome = loop {
-                match reply.chunk().await {
-                    Ok(Some(chunk)) if wire.len() + chunk.len() > MAX_BODY_BYTES => {
-                        break Err(incoming::too_large());
-                    }
-                    Ok(Some(chunk)) => {
-                        wire.extend_from_slice(&chunk);
-                        let _ = sender.send_data(chunk).await;
-                    }
-                    Ok(None) => break incoming::decompress(&headers, &wire.into()),
-                    Err(error) => {
-                        break Err(format!("only part of a reply ({})", causes(&error.without_url())));
-                    }
+        let (status, links) = (reply.status(), Links::new(&self.origin, &self.endpoint));
+        let mut headers = of_the_message(reply.headers());
+        links::complete_location(&mut headers, &self.origin);
+        for (name, value) in &mut headers {
+            if !self.keeps_content
+                || name == header::LINK
+                || (name == header::LOCATION && status.is_redirection())
+            {
+                links.replace_in_header(value);
+            }
+        }
+        let links = Some(links).filter(|_| !self.keeps_content && links::is_text(&headers, b""));
+        let done = |received: Result<_, String>| {
+            done(received.map_err(|cause| format!("the upstream sent {cause}")))
+        };
+        // A changed body has another length, and a compressed one cannot be changed as it comes.
+        let is_whole =
+            [header::CONTENT_LENGTH, header::CONTENT_ENCODING].iter().any(|it| headers.contains_key(it));
+        let body = if links.is_some() && is_whole {
+            let (wire, received) = match receive(reply, headers.clone(), links.as_ref(), None).await {
+                Ok(whole) => whole,
+                Err(cause) => {
+                    done(Err(cause));
+                    return None;
                 }
             };
-            if outcome.is_err() {
-                sender.abort(io::ErrorKind::ConnectionAborted.into());
-            }
-            done(
-                outcome
-                    .map(|body| Received { status: status.as_u16(), headers, body })
-                    .map_err(|cause| format!("the upstream sent {cause}")),
-            );
-        });
+            let body = if received.is_rewritten {
+                headers.remove(header::CONTENT_ENCODING);
+                headers.remove(header::CONTENT_LENGTH);
+                received.body.clone()
+            } else {
+                wire
+            };
+            done(Ok(received));
+            Full::new(body).map_err(|never| match never {}).boxed()
+        } else {
+            let ((mut sender, channel), headers) = (Channel::new(16), headers.clone());
+            tokio::spawn(async move {
+                let outcome = receive(reply, headers, links.as_ref(), Some(&mut sender)).await;
+                if outcome.is_err() {
+                    sender.abort(io::ErrorKind::ConnectionAborted.into());
+                }
+                done(outcome.map(|(_, received)| received));
+            });
+            channel.boxed()
+        };
+        let mut outgoing = hyper::Response::new(body);
+        (*outgoing.status_mut(), *outgoing.headers_mut()) = (status, headers);
         Some(outgoing)
     }
 
-    fn keep_redirects_here(&self, headers: &mut HeaderMap) {
-        let origin = self.origin.as_str().trim_end_matches('/');
-        let location =
-            headers.get(header::LOCATION).and_then(|location| location.to_str().ok()?.strip_prefix(origin));
-        let here = location
-            .filter(|path| path.starts_with('/'))
-            .and_then(|path| HeaderValue::try_from(format!("{}{path}", self.endpoint)).ok());
-        headers.extend(here.map(|here| (header::LOCATION, here)));
+    fn request(&self, sent: &Sent) -> reqwest::RequestBuilder {
+        let mut url = self.origin.clone();
+        url.set_path(&format!("{}{}", self.origin.path().trim_end_matches('/'), sent.uri.path()));
+        url.set_query(sent.uri.query());
+        let (mut headers, mut body) = (of_the_message(&sent.headers), sent.wire.clone());
+        headers.insert(header::ACCEPT_ENCODING, HeaderValue::from_static("identity"));
+        // A link that the program sends back is the upstream's own again.
+        if !self.keeps_content && !body.is_empty() && links::is_text(&headers, &body) {
+            body = Links::new(&self.endpoint, &self.origin).replace(&body).into();
+            headers.insert(header::CONTENT_LENGTH, body.len().into());
+        }
+        self.client.request(sent.method.clone(), url).headers(headers).body(body)
     }
 }
 
-impl Received {
-    pub(crate) fn credentials(&self) -> Vec<Credential> {
-        let response = Response { status: self.status, body: self.body.to_vec(), ..Response::default() };
-        credentials::of_reply(
-            &self.headers,
-            &String::from_utf8_lossy(&self.body),
-            llm::read(&response).is_some(),
-        )
-    }
-
-    /// Its headers are true to the body as it is stored, which is not compressed.
-    pub(crate) fn scrubbed(&self, scrubber: &Scrubber) -> Response {
-        let keeps_length = self.body.is_empty() && !self.headers.contains_key(header::CONTENT_ENCODING);
-        let mut headers = Parameters::new();
-        for (name, value) in &self.headers {
-            let is_noise = NOISE
-                .iter()
-                .any(|noise| name == noise || (noise.ends_with('-') && name.as_str().starts_with(noise)));
-            if !is_noise
-                && name != header::CONTENT_ENCODING
-                && (name != header::CONTENT_LENGTH || (keeps_length && value != "0"))
-            {
-                headers
-                    .entry(name.to_string())
-                    .or_default()
-                    .push(scrubber.header(name.as_str(), &escaped(value.as_bytes())));
-            }
+/// Reads a reply to its end, and passes it on to the `sender` as it comes. Also gives its body as it was sent.
+async fn receive(
+    mut reply: reqwest::Response,
+    headers: HeaderMap,
+    links: Option<&Links>,
+    mut sender: Option<&mut Sender<Bytes, io::Error>>,
+) -> Result<(Bytes, Received), String> {
+    let (mut wire, mut stream) = (Vec::new(), links.cloned());
+    let cut = |error: reqwest::Error| format!("only part of a reply ({})", causes(&error.without_url()));
+    while let Some(chunk) = reply.chunk().await.map_err(cut)? {
+        if wire.len() + chunk.len() > MAX_BODY_BYTES {
+            return Err(incoming::too_large());
         }
-        let whole_texts = str::from_utf8(&self.body)
-            .ok()
-            .filter(|text| text.contains("data:") || text.contains("\n{"))
-            .map(|stream| events::scrub_across(stream, scrubber));
-        Response {
-            status: self.status,
-            headers,
-            body: scrubber.body(whole_texts.as_ref().map_or(&self.body[..], String::as_bytes)),
+        wire.extend_from_slice(&chunk);
+        if let Some(sender) = &mut sender {
+            let _ = sender.send_data(stream.as_mut().map(|it| it.take(&chunk).into()).unwrap_or(chunk)).await;
         }
     }
+    if let Some((sender, stream)) = sender.zip(stream) {
+        let _ = sender.send_data(stream.finish().into()).await;
+    }
+    let wire = Bytes::from(wire);
+    let body = incoming::decompress(&headers, &wire)?;
+    let rewritten = links.filter(|_| links::is_text(&headers, &body)).map(|links| links.replace(&body));
+    let rewritten = rewritten.filter(|rewritten| *rewritten != body);
+    let (status, is_rewritten) = (reply.status().as_u16(), rewritten.is_some());
+    Ok((wire, Received { status, headers, body: rewritten.map_or(body, Bytes::from), is_rewritten }))
 }
 
 fn of_the_message(headers: &HeaderMap) -> HeaderMap {

@@ -102,6 +102,10 @@ fn head(response: &Response, restore: &Replacements, body: BoxBody<Bytes, io::Er
         if let (Ok(name), Ok(value)) =
             (HeaderName::try_from(name), HeaderValue::from_bytes(&restore.apply(value.as_bytes())))
         {
+            // A reply leads to one place. Of two in a cassette, the second is the endpoint's.
+            if name == hyper::header::LOCATION {
+                outgoing.headers_mut().remove(&name);
+            }
             outgoing.headers_mut().append(name, value);
         }
     }

@@ -238,7 +238,8 @@ fn next_string(text: &str) -> Option<(&str, &str, &str)> {
     }
 }
 
-pub(crate) fn placeholder(value: &str) -> String {
+/// What stands for a credential that no variable holds.
+pub fn placeholder(value: &str) -> String {
     format!("{PREFIX}{:.DIGEST_DIGITS$}", Identity::of([value]).to_hex())
 }
 

@@ -9,9 +9,10 @@ use parity_model::cassette::{Parameters, Request, Response};
 use parity_model::scenario::{Fault, Reply};
 use tokio::sync::{mpsc, watch};
 
-use crate::forward::{Received, Upstream};
+use crate::forward::Upstream;
 use crate::incoming::{Sent, Unreadable};
 use crate::outgoing::{self, Outgoing};
+use crate::received::Received;
 use crate::recording::{Cursor, Recording};
 use crate::scrub::{Placeholders, Scrubber};
 use crate::{Transcript, credentials, document};
@@ -66,6 +67,7 @@ pub(crate) struct Log {
 pub(crate) struct Call {
     pub(crate) request: Request,
     pub(crate) headers: Parameters,
+    pub(crate) credentials: Parameters,
     pub(crate) answer: Answer,
 }
 
@@ -232,6 +234,7 @@ impl Session {
         log.calls.push(Call {
             request,
             headers: sent.chosen_headers(&self.plan.headers, &log.scrubber),
+            credentials: credentials::presence(&sent.headers),
             answer,
         });
         choice

@@ -58,7 +58,7 @@ impl Transcript {
                 is_taken[replaced] = true;
             }
         }
-        for Call { mut request, headers, answer } in std::mem::take(&mut log.calls) {
+        for Call { mut request, headers, credentials, answer } in std::mem::take(&mut log.calls) {
             let mut stands_for = |request: &Request| {
                 recording.and_then(|recording| nearest(recording, request, &mut is_taken))
             };
@@ -107,7 +107,7 @@ impl Transcript {
                 (Answer::Scripted(response), _) => (Some(&request), response),
                 (Answer::Recorded(_) | Answer::Forwarded(..), _) => (Some(&request), None),
             };
-            transcript.requests.extend(shown.map(|shown| document::of(shown, &headers) + "\n"));
+            transcript.requests.extend(shown.map(|shown| document::of(shown, &headers, &credentials) + "\n"));
             transcript.routes.push(format!("{} {}", request.method, request.path));
             transcript.turns.extend(response.as_ref().and_then(llm::read));
         }

@@ -119,7 +119,9 @@ pub fn run(
 }
 
 fn run_in(context: &Context<'_>, observe: &mut dyn FnMut(Event<'_>)) -> io::Result<Report> {
-    let _orphanage = process::adopt_orphans()?;
+    let _orphanage = process::adopt_orphans().map_err(|error| {
+        io::Error::other(format!("this system cannot supervise processes: {error}; run parity on Linux"))
+    })?;
     let Context { project, options, cancel, .. } = context;
     let (layers, cases, sides) = layers::run(context, observe);
     let report = parity_gate::conclude(
@@ -128,7 +130,7 @@ fn run_in(context: &Context<'_>, observe: &mut dyn FnMut(Event<'_>)) -> io::Resu
         cases,
         cancel.is_set(),
     );
-    Ok(context.scrubber.scrub_owned(report))
+    context.scrubber.scrub_owned(report)
 }
 
 /// The reason given for all that a cancelled run left undone.

@@ -1,6 +1,7 @@
 //! Judges the inventory as it is now by reports that are already there. Nothing is run.
 
 use std::collections::HashSet;
+use std::io;
 
 use parity_gate::Outline;
 use parity_gate::conditions::{Hindrance, hindrance};
@@ -11,7 +12,11 @@ use parity_model::report::{LayerReport, Report};
 use crate::{Cancel, Context, Options, step};
 
 /// `files` are test reports. With none and no `earlier` run, those that the config's steps name are read.
-pub fn judge_saved_reports(project: &Project, earlier: Option<Report>, files: Vec<String>) -> Report {
+pub fn judge_saved_reports(
+    project: &Project,
+    earlier: Option<Report>,
+    files: Vec<String>,
+) -> io::Result<Report> {
     let (options, cancel) = (Options::default(), Cancel::default());
     let context = Context::new(project, &options, &cancel);
     let reads_the_config = earlier.is_none() && files.is_empty();

@@ -1,20 +1,29 @@
 //! The one scrubber through which text passes before it is stored or shown.
 
+mod forms;
+mod inherited;
+
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::io;
 
 use parity_diff::Replacements;
-use parity_model::Side;
+use parity_model::cassette::Cassette;
 use parity_model::project::Project;
+use parity_model::{Env, Side};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub(crate) use self::inherited::without_credentials;
 use crate::environment::{CREDENTIALS, Environment, Roots};
 
 const ESCAPE: u8 = 0x1b;
-/// A shorter line of a secret, such as a lone brace, occurs everywhere and gives nothing away.
-const MIN_LINE_BYTES: usize = 8;
+/// How many bytes may spell one of a secret's, as in `\u002f` or with a colour code on each side.
+const MAX_GROWTH: usize = 16;
+const FAILURE: &str = "the secrets could not be taken out of the results, so nothing was written; \
+    check that no variable under `secrets` holds an ordinary word";
 /// Fields of a report that parity words itself, and that a short secret must not corrupt.
 const OWN_FIELDS: [&str; 19] = [
     "verdict",
@@ -40,23 +49,16 @@ const OWN_FIELDS: [&str; 19] = [
 
 pub(crate) struct Scrubber {
     replacements: Replacements,
-    /// The length of the longest text that is replaced; 0 when there is none.
+    /// The length of the longest secret, in Base64 if that is looked for; 0 when there is none.
     longest: usize,
 }
 
 impl Scrubber {
     pub(crate) fn new(project: &Project, environment: &Environment) -> Self {
         let mut scrubber = Self { replacements: Replacements::default(), longest: 0 };
-        let sides = project.sides.iter().flatten();
-        let steps =
-            project.layers.iter().flat_map(|layer| &layer.steps).chain(sides.clone().flat_map(Side::steps));
-        // All cases count, so that a secret has the same placeholder whichever of them run.
-        let mut cases: Vec<_> = project.all_cases().collect();
-        cases.sort_by_key(|case| (&case.source.file, case.source.line, &case.id));
-        let of_cases =
-            cases.into_iter().flat_map(|case| &case.runs).flat_map(|run| &run.sides).map(|side| &side.env);
-        let written: Vec<_> =
-            steps.map(|step| &step.env).chain(sides.map(|side| &side.env)).chain(of_cases).collect();
+        let written = written_variables(project);
+        // Each value, with the variables that hold it.
+        let mut declared: Vec<(Vec<u8>, Vec<String>)> = Vec::new();
         let roots = Roots { sandbox: None, project: &project.root };
         for name in project.secrets.iter().map(String::as_str).chain(CREDENTIALS) {
             let mut values: Vec<OsString> = environment.get(name).map(Into::into).into_iter().collect();
@@ -71,32 +73,45 @@ impl Scrubber {
             }
             for (index, value) in values.iter().enumerate() {
                 let label = if index == 0 { name.to_owned() } else { format!("{name}:{}", index + 1) };
-                scrubber.learn(&label, value.as_encoded_bytes().trim_ascii());
+                declared.push((value.as_encoded_bytes().trim_ascii().to_vec(), vec![label]));
             }
+        }
+        let mut undeclared: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for (label, value) in inherited::of_this_process() {
+            match declared.iter_mut().find(|(known, _)| known == value.as_bytes()) {
+                Some((_, names)) => names.push(label),
+                // The project's own dummy is the same on every machine, whether or not it is also inherited.
+                None if written.iter().any(|env| env.values().any(|written| *written == value)) => {}
+                None => undeclared.entry(value).or_default().push(label),
+            }
+        }
+        for (value, names) in &declared {
+            scrubber.learn(value, &names[0], &names[1..]);
+        }
+        for (value, names) in &undeclared {
+            let label = names.join("=");
+            scrubber.learn(value.as_bytes(), &label, names);
+            // A cassette has this in its place if it was recorded where no variable held the value.
+            let digest = parity_replay::placeholder(value);
+            scrubber.replacements.add(digest.as_bytes(), format!("{}{label}>", Replacements::SECRET));
         }
         scrubber
     }
 
-    /// Each spelling gets its own placeholder, so that scrubbing never erases a difference.
-    fn learn(&mut self, label: &str, value: &[u8]) {
-        let json = Value::from(String::from_utf8_lossy(value)).to_string();
-        let lines = value.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).zip(1..);
-        let mut spellings = vec![
-            (json.as_bytes()[1..json.len() - 1].to_vec(), ":json".to_owned()),
-            (json[1..json.len() - 1].replace('/', "\\/").into_bytes(), ":slashed".to_owned()),
-            (percent_encode(value, b""), ":url".to_owned()),
-            (percent_encode(value, b"/"), ":path".to_owned()),
-        ];
-        spellings.extend(
-            lines
-                .filter(|(line, _)| line.len() >= MIN_LINE_BYTES)
-                .map(|(line, n)| (line.to_vec(), format!(":line{n}"))),
-        );
-        spellings.retain(|(text, _)| text != value);
-        for (text, form) in [(value.to_vec(), String::new())].into_iter().chain(spellings) {
-            self.longest = self.longest.max(text.len());
-            self.replacements.add(&text, format!("<secret:{label}{form}>"));
+    fn learn(&mut self, value: &[u8], label: &str, names: &[String]) {
+        let (plain, encoded) = (forms::plain(value), forms::base64(value));
+        for (text, form) in plain.iter().chain(&forms::escaped(value)) {
+            self.replacements.add(text, format!("{}{label}{form}>", Replacements::SECRET));
         }
+        for (text, form) in plain.iter().chain(&encoded) {
+            self.longest = self.longest.max(text.len());
+            self.replacements.add_secret(text, format!("{label}{form}"));
+        }
+        names.iter().for_each(|name| self.replacements.add_secret_name(name, label));
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.longest == 0
     }
 
     pub(crate) fn replacements(&self) -> &Replacements {
@@ -107,68 +122,109 @@ impl Scrubber {
         self.replacements.show(bytes)
     }
 
+    /// The cassette with its requests as live ones are matched. It may have been recorded where a value was no secret.
+    pub(crate) fn requests(&self, cassette: &Cassette) -> Cassette {
+        let mut cassette = cassette.clone();
+        let of_exchanges = cassette.exchanges.iter_mut().map(|it| &mut it.request);
+        for request in of_exchanges.chain(cassette.alternatives.iter_mut().map(|it| &mut it.request)) {
+            *request = parity_replay::with_texts(request, |text| self.text(text.as_bytes()));
+        }
+        cassette
+    }
+
     /// A tool's log without its colour codes, which go first because they may lie inside a secret.
     pub(crate) fn log(&self, bytes: &[u8]) -> Vec<u8> {
-        let mut pieces = bytes.split(|byte| *byte == ESCAPE);
-        let mut plain = pieces.next().unwrap_or_default().to_vec();
-        for piece in pieces {
-            let parameters =
-                piece.iter().skip(1).take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
-            match (piece.first(), piece.get(parameters + 1)) {
-                (Some(b'['), Some(b'm' | b'K')) => plain.extend_from_slice(&piece[parameters + 2..]),
-                _ => plain.extend([ESCAPE].iter().chain(piece)),
-            }
-        }
-        self.replacements.apply(&plain).into_owned()
+        self.replacements.apply(&without_colours(bytes)).into_owned()
     }
 
     /// How many bytes at the end of unfinished output may be the start of a secret.
     pub(crate) fn holdback(&self) -> usize {
-        self.longest
+        self.longest * MAX_GROWTH
     }
 
-    /// Scrubs every text in a part of a report, including the fields that it may gain later.
+    /// A part of a report, to be shown as progress. It is blank if it cannot be scrubbed.
     pub(crate) fn scrub<'a, T: Clone + Serialize + DeserializeOwned + Default>(
         &self,
         part: &'a T,
     ) -> Cow<'a, T> {
-        if self.longest == 0 {
-            return Cow::Borrowed(part);
-        }
-        let scrubbed = serde_json::to_value(part).and_then(|mut value| {
-            self.scrub_value(&mut value);
-            serde_json::from_value(value)
-        });
-        // Every part's default is unproven, so a failure here can neither leak nor pass.
-        Cow::Owned(scrubbed.unwrap_or_default())
+        self.scrubbed(part).unwrap_or_else(|_| Some(T::default())).map_or(Cow::Borrowed(part), Cow::Owned)
     }
 
-    pub(crate) fn scrub_owned<T: Clone + Serialize + DeserializeOwned + Default>(&self, part: T) -> T {
-        match self.scrub(&part) {
-            Cow::Owned(scrubbed) => scrubbed,
-            Cow::Borrowed(_) => part,
-        }
+    /// A part of a report, to be stored. After an error there is nothing that may be.
+    pub(crate) fn scrub_owned<T: Serialize + DeserializeOwned>(&self, part: T) -> io::Result<T> {
+        // The cause would quote the text.
+        let failed = |_| io::Error::other(FAILURE);
+        Ok(self.scrubbed(&part).map_err(failed)?.unwrap_or(part))
     }
 
-    fn scrub_value(&self, value: &mut Value) {
+    /// Scrubs every text, including the fields that the type may gain later. `None` when none holds a secret.
+    fn scrubbed<T: Serialize + DeserializeOwned>(&self, part: &T) -> serde_json::Result<Option<T>> {
+        if self.is_empty() {
+            return Ok(None);
+        }
+        let mut value = serde_json::to_value(part)?;
+        (self.scrub_value(&mut value) > 0).then(|| serde_json::from_value(value)).transpose()
+    }
+
+    /// Returns how many texts it changed.
+    fn scrub_value(&self, value: &mut Value) -> usize {
         match value {
-            Value::String(text) => *text = self.text(text.as_bytes()),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.scrub_value(item)),
+            Value::String(text) => match self.replacements.apply(text.as_bytes()) {
+                Cow::Borrowed(_) => 0,
+                Cow::Owned(scrubbed) => {
+                    *text = String::from_utf8_lossy(&scrubbed).into_owned();
+                    1
+                }
+            },
+            Value::Array(items) => items.iter_mut().map(|item| self.scrub_value(item)).sum(),
             Value::Object(fields) => {
                 let foreign = fields
                     .iter_mut()
                     .filter(|(name, field)| !(field.is_string() && OWN_FIELDS.contains(&name.as_str())));
-                foreign.for_each(|(_, field)| self.scrub_value(field));
+                foreign.map(|(_, field)| self.scrub_value(field)).sum()
             }
-            _ => {}
+            _ => 0,
         }
     }
 }
 
-fn percent_encode(value: &[u8], kept: &[u8]) -> Vec<u8> {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) || kept.contains(&byte);
-    value
-        .iter()
-        .flat_map(|&byte| if is_plain(byte) { vec![byte] } else { format!("%{byte:02X}").into_bytes() })
-        .collect()
+pub(crate) fn without_colours(bytes: &[u8]) -> Vec<u8> {
+    let mut pieces = bytes.split(|byte| *byte == ESCAPE);
+    let mut plain = pieces.next().unwrap_or_default().to_vec();
+    for piece in pieces {
+        let parameters =
+            piece.iter().skip(1).take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
+        match (piece.first(), piece.get(parameters + 1)) {
+            (Some(b'['), Some(b'm' | b'K')) => plain.extend_from_slice(&piece[parameters + 2..]),
+            _ => plain.extend([ESCAPE].iter().chain(piece)),
+        }
+    }
+    plain
+}
+
+/// Each `env` of the project. All cases count, so that a secret has the same placeholder whichever of them run.
+fn written_variables(project: &Project) -> Vec<&Env> {
+    let sides = project.sides.iter().flatten();
+    let steps =
+        project.layers.iter().flat_map(|layer| &layer.steps).chain(sides.clone().flat_map(Side::steps));
+    let mut cases: Vec<_> = project.all_cases().collect();
+    cases.sort_by_key(|case| (&case.source.file, case.source.line, &case.id));
+    let of_cases =
+        cases.into_iter().flat_map(|case| &case.runs).flat_map(|run| &run.sides).map(|side| &side.env);
+    steps.map(|step| &step.env).chain(sides.map(|side| &side.env)).chain(of_cases).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use parity_model::report::Verdict;
+
+    use super::*;
+
+    #[test]
+    fn what_cannot_be_scrubbed_is_not_handed_on() {
+        let mut scrubber = Scrubber { replacements: Replacements::default(), longest: 0 };
+        scrubber.learn(b"pass", "WORD", &[]);
+        let error = scrubber.scrub_owned(vec![Verdict::Pass]).unwrap_err();
+        assert!(error.to_string().contains("nothing was written"), "{error}");
+    }
 }

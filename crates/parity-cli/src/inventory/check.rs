@@ -52,7 +52,10 @@ pub(super) fn check(arguments: &CheckArgs) -> Result<Exit, Failure> {
             return Err(error.help("name one; `parity merge` joins those of shards").into());
         }
     }
-    let report = parity_runner::judge_saved_reports(&project, earlier, files);
+    let report = parity_runner::judge_saved_reports(&project, earlier, files).map_err(|error| Failure {
+        exit: Exit::Unproven,
+        diagnostics: vec![Diagnostic::new(error.to_string())],
+    })?;
     let features = project.inventory.as_ref().map_or(&[][..], |inventory| &inventory.features);
     for row in draft::uncovered(draft::from_run(&report), features) {
         say("uncovered", &row.id);

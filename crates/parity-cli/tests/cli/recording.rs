@@ -1,5 +1,7 @@
 //! `parity record`: what passes through, what is stored, and when the old cassette stays.
 
+mod links;
+
 use std::io::Write;
 
 use crate::http::{CASSETTE, Upstream, callers, gzip, reply};
@@ -240,4 +242,36 @@ fn an_id_in_what_is_not_a_models_is_drift() {
     let upstream = Upstream::saying(|asked| format!(r#"{{"id":{}}}"#, asked.index));
     let run = upstream.twins("ask GET /a").recorded().record().matches();
     assert_eq!(run.case()["recording"]["differences"][0]["path"], "$[0].reply.body.id");
+}
+
+#[test]
+fn random_call_ids_cost_no_alternative() {
+    let upstream = Upstream::saying(|asked| {
+        let (n, text) = (asked.index, if asked.index < 11 { "fine" } else { "drifted" });
+        let call = format!(
+            r#"{{"id":"call_{n}x","type":"function","function":{{"name":"read","arguments":"{{}}"}}}}"#
+        );
+        let is_last = String::from_utf8_lossy(&asked.body).contains("\"last\"");
+        let message =
+            if is_last { format!(r#""content":"{text}""#) } else { format!(r#""tool_calls":[{call}]"#) };
+        format!(r#"{{"id":"c{n}","choices":[{{"message":{{{message}}}}}]}}"#)
+    });
+    let agent = |more: &str| {
+        format!(
+            r#"next() {{ ask POST /chat "$1" | grep -o 'call_[0-9]*x'; }}
+first=$(next '{{"m":1}}'); second=$(next '{{"tool_call_id":"'$first'"{more}}}')
+next '{{"last":[{{"id":"'$first'"}},{{"id":"'$second'"}}]{more}}}'; echo done"#
+        )
+    };
+    let project = upstream.pair(&agent(""), &agent(r#","choice":"auto""#)).recorded();
+    project.record_with(&["--from", "candidate", "--reason", "The SDK adds it"]).matches();
+    let before = project.read(CASSETTE);
+    assert_eq!(before.matches("instead_of").count(), 2);
+    for _ in 0..2 {
+        assert_eq!(project.record().matches().case()["alternatives"], 2);
+        assert_eq!(project.read(CASSETTE), before);
+    }
+    // The last answer has changed, and the alternatives follow the new ids.
+    assert_eq!(project.record().matches().case()["alternatives"], 2);
+    assert!(project.read(CASSETTE).contains("drifted"));
 }

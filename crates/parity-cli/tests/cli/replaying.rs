@@ -1,5 +1,9 @@
 //! Which recorded reply a request gets, and what a miss does to the case.
 
+mod credentials;
+mod tool_calls;
+mod version_1;
+
 use serde_json::json;
 
 use crate::http::{CASSETTE, Upstream, callers};

@@ -1,5 +1,7 @@
 //! The values of declared secrets, and the runner's tokens, are never stored or shown.
 
+mod inherited;
+
 use crate::project::{PARITY_LAYER, Project, Run, SIDES};
 
 const SECRET: &str = "hunter/two+Zq9";

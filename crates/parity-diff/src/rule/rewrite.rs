@@ -1,11 +1,16 @@
 //! Changes made to both sides' text before it is compared: literal replacements and patterns.
 
+mod escapes;
+mod secrets;
+
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use fancy_regex::{BytesMode, Captures, Regex, RegexBuilder};
 use foldhash::HashMap;
 use memchr::memmem;
 
+use self::secrets::Secrets;
 use super::Rewriting;
 use crate::canonical::quick;
 use crate::hidden::Trace;
@@ -17,23 +22,40 @@ const MAX_BACKTRACKS: usize = 100_000_000;
 
 /// Literal texts, such as the sandbox's path, and the placeholders that stand for them.
 #[derive(Debug, Clone, Default)]
-pub struct Replacements(Vec<(Vec<u8>, String)>);
+pub struct Replacements {
+    literals: Vec<(Vec<u8>, String)>,
+    secrets: Option<Arc<Secrets>>,
+}
 
-pub(crate) static NO_REPLACEMENTS: Replacements = Replacements(Vec::new());
+pub(crate) static NO_REPLACEMENTS: Replacements = Replacements { literals: Vec::new(), secrets: None };
 
 impl Replacements {
+    /// How the placeholder of a secret begins.
+    pub const SECRET: &str = secrets::OPENING;
+
     pub fn add(&mut self, text: &[u8], placeholder: impl Into<String>) {
         if !text.is_empty() {
-            self.0.push((text.to_vec(), placeholder.into()));
+            self.literals.push((text.to_vec(), placeholder.into()));
             // Longest first, because one text may contain another.
-            self.0.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
+            self.literals.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
         }
     }
 
+    /// A text that becomes `<secret:LABEL>`, even where it is escaped, coloured or wrapped.
+    pub fn add_secret(&mut self, text: &[u8], label: String) {
+        Arc::make_mut(self.secrets.get_or_insert_default()).add(text, label);
+    }
+
+    /// Says which label a variable's value has. A label is one name, or several with `=` between them.
+    pub fn add_secret_name(&mut self, name: &str, label: &str) {
+        Arc::make_mut(self.secrets.get_or_insert_default()).add_name(name, label);
+    }
+
     pub fn apply<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
-        self.0.iter().fold(Cow::Borrowed(bytes), |bytes, (text, placeholder)| {
+        let bytes = self.literals.iter().fold(Cow::Borrowed(bytes), |bytes, (text, placeholder)| {
             replace_all(&bytes, text, placeholder.as_bytes()).map_or(bytes, Cow::Owned)
-        })
+        });
+        self.secrets.as_ref().and_then(|secrets| secrets.replace(&bytes)).map_or(bytes, Cow::Owned)
     }
 
     /// The replaced bytes as text for people to read.

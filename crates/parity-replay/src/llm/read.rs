@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use parity_model::cassette::Response;
-use parity_model::scenario::ToolCall;
 use serde_json::Value;
 
 use super::Turn;
+use super::call::{Call, Kind};
 use crate::events;
 
 /// `None` for a reply that is not a model's.
@@ -17,21 +17,39 @@ pub(crate) fn read(response: &Response) -> Option<Turn> {
         Ok(whole) => reader.take(&whole),
         Err(_) => events::payloads(body).for_each(|event| reader.take(&event)),
     }
-    let finished = |mut call: ToolCall| {
-        call.arguments.push_str(if call.arguments.is_empty() { "{}" } else { "" });
-        call
-    };
-    reader
-        .is_a_turn
-        .then(|| Turn { calls: reader.calls.into_values().map(finished).collect(), ..reader.turn })
+    let Reader { turn, parts } = reader;
+    let calls: Vec<_> = parts.into_values().filter_map(Part::call).collect();
+    (turn.is_whole || !calls.is_empty()).then_some(Turn { calls, ..turn })
 }
 
 #[derive(Default)]
 struct Reader {
     turn: Turn,
     /// By their place in the reply, since a stream may fill several at once.
-    calls: BTreeMap<(u64, u64), ToolCall>,
-    is_a_turn: bool,
+    parts: BTreeMap<(u64, u64), Part>,
+}
+
+/// What may be a call, as far as it has come.
+enum Part {
+    /// An entry of a chat completion's `tool_calls`.
+    Chat(Value),
+    /// A chat completion's single `function_call`.
+    Function(Value),
+    /// A block of Anthropic's or an output item of OpenAI's, and the input that was streamed after it.
+    Block(Value, String),
+    /// An output item that a stream gave, and that its last event does not repeat.
+    Streamed(Value),
+}
+
+impl Part {
+    fn call(self) -> Option<Call> {
+        match self {
+            Self::Chat(call) => Some(Call::of_chat(&call)),
+            Self::Function(function) => Some(Call::named(&function, Kind::Other)),
+            Self::Block(block, streamed) => Call::of_block(&block, streamed),
+            Self::Streamed(item) => Some(Call { kind: Kind::Other, ..Call::of_block(&item, String::new())? }),
+        }
+    }
 }
 
 impl Reader {
@@ -41,24 +59,35 @@ impl Reader {
         match (text(&value["type"]), text(&value["object"])) {
             ("message_start", _) => return self.take(&value["message"]),
             ("response.completed" | "response.incomplete", _) => return self.take(&value["response"]),
+            // A program may act on it at once, whatever becomes of the stream.
+            ("response.output_item.done", _) if value["item"]["type"] != "message" => {
+                let at = value["output_index"].as_u64().unwrap_or(self.parts.len() as u64);
+                self.parts.insert((1, at), Part::Streamed(value["item"].clone()));
+                return;
+            }
             ("message", _) if value["role"] == "assistant" => {
                 items(&value["content"]).for_each(|(at, block)| self.block((0, at), block))
             }
             ("content_block_start", _) => self.block(place, &value["content_block"]),
             ("content_block_delta", _) => {
                 self.turn.text += text(&value["delta"]["text"]);
-                self.calls
-                    .entry(place)
-                    .and_modify(|call| call.arguments += text(&value["delta"]["partial_json"]));
+                if let Some(Part::Block(_, streamed)) = self.parts.get_mut(&place) {
+                    *streamed += text(&value["delta"]["partial_json"]);
+                }
             }
             ("message_delta", _) => {}
-            (_, "response") => items(&value["output"]).for_each(|(at, item)| self.block((0, at), item)),
+            (_, "response") => {
+                if value["output"].get(0).is_some() {
+                    self.parts.retain(|_, part| !matches!(part, Part::Streamed(_)));
+                }
+                items(&value["output"]).for_each(|(at, item)| self.block((0, at), item))
+            }
             _ if value["choices"].is_array() => {
                 items(&value["choices"]).for_each(|(_, choice)| self.choice(choice))
             }
             _ => return,
         }
-        self.is_a_turn = true;
+        self.turn.is_whole = true;
         self.usage(&value["usage"]);
     }
 
@@ -66,29 +95,27 @@ impl Reader {
         let message = if choice["delta"].is_object() { &choice["delta"] } else { &choice["message"] };
         self.turn.text += text(&message["content"]);
         self.turn.text += text(&choice["text"]);
+        let mut add = |at: u64, blank: fn(Value) -> Part, piece: &Value| {
+            let part =
+                self.parts.entry((choice["index"].as_u64().unwrap_or(0), at)).or_insert(blank(Value::Null));
+            if let Part::Chat(so_far) | Part::Function(so_far) = part {
+                append(so_far, piece);
+            }
+        };
         for (at, call) in items(&message["tool_calls"]) {
-            let so_far =
-                self.call((choice["index"].as_u64().unwrap_or(0), call["index"].as_u64().unwrap_or(at)));
-            so_far.name += text(&call["function"]["name"]);
-            so_far.arguments += text(&call["function"]["arguments"]);
+            add(call["index"].as_u64().unwrap_or(at), Part::Chat, call);
+        }
+        if message["function_call"].is_object() {
+            add(u64::MAX, Part::Function, &message["function_call"]);
         }
     }
 
-    /// A block of Anthropic's, or an output item of OpenAI's.
     fn block(&mut self, place: (u64, u64), block: &Value) {
-        let arguments = match text(&block["type"]) {
-            "text" | "output_text" => return self.turn.text += text(&block["text"]),
-            "message" => return items(&block["content"]).for_each(|(_, part)| self.block(place, part)),
-            "function_call" => text(&block["arguments"]).to_owned(),
-            // In a stream it is empty here, and comes in pieces later.
-            "tool_use" => Some(block["input"].to_string()).filter(|input| input != "{}").unwrap_or_default(),
-            _ => return,
-        };
-        *self.call(place) = ToolCall { name: text(&block["name"]).to_owned(), arguments };
-    }
-
-    fn call(&mut self, place: (u64, u64)) -> &mut ToolCall {
-        self.calls.entry(place).or_insert_with(|| ToolCall { name: String::new(), arguments: String::new() })
+        match text(&block["type"]) {
+            "text" | "output_text" => self.turn.text += text(&block["text"]),
+            "message" => items(&block["content"]).for_each(|(_, part)| self.block(place, part)),
+            _ => _ = self.parts.insert(place, Part::Block(block.clone(), String::new())),
+        }
     }
 
     /// A stream's later counts include its earlier ones.
@@ -112,6 +139,23 @@ impl Reader {
         (turn.input_tokens, turn.cached_tokens) =
             (turn.input_tokens.max(input), turn.cached_tokens.max(cached));
         turn.output_tokens = turn.output_tokens.max(count(&["/completion_tokens", "/output_tokens"]));
+    }
+}
+
+/// Adds a piece of a streamed object to it. Each piece may repeat its `type`.
+fn append(so_far: &mut Value, piece: &Value) {
+    match (so_far, piece) {
+        (_, Value::Null) => {}
+        (Value::String(text), Value::String(more)) => *text += more,
+        (Value::Object(fields), Value::Object(more)) => {
+            for (name, piece) in more {
+                let field = fields.entry(name).or_insert(Value::Null);
+                if name != "type" || field.is_null() {
+                    append(field, piece);
+                }
+            }
+        }
+        (so_far, piece) => *so_far = piece.clone(),
     }
 }
 

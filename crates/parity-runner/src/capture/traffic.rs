@@ -1,11 +1,13 @@
 //! What one side asked of the services, and what their models told it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use parity_diff::{Error, Input, Outcome, Terms};
 use parity_model::cassette::Exchange;
 use parity_model::frozen::{Blob, FrozenTraffic};
 use parity_model::report::Usage;
-use parity_replay::{Miss, Transcript};
+use parity_replay::{Miss, Transcript, without_credentials};
 
 /// Where a list has pairs that begin with text, that is the service's name.
 #[derive(Default)]
@@ -18,6 +20,8 @@ pub(crate) struct Traffic {
     pub(crate) usage: Option<Usage>,
     /// One line of JSON for each.
     pub(crate) tool_calls: String,
+    /// The same as a frozen result of version 1 holds them. `None` when they are `tool_calls`.
+    function_calls: Option<String>,
     pub(crate) misses: Vec<(String, Miss)>,
     pub(crate) alternatives: usize,
     /// Each with the index of the exchange that it seems to stand for.
@@ -29,12 +33,16 @@ impl Traffic {
     pub(crate) fn of(transcripts: impl Iterator<Item = (String, Transcript)>) -> Self {
         let mut traffic = Self::default();
         for (service, transcript) in transcripts {
-            for turn in &transcript.turns {
+            for call in transcript.turns.iter().flat_map(|turn| &turn.calls) {
+                traffic.tool_calls += &(call.document() + "\n");
+                let of_version_1 = call.document_of_version_1().map(|call| call + "\n");
+                traffic.function_calls.get_or_insert_default().extend(of_version_1);
+            }
+            for turn in transcript.turns.iter().filter(|turn| turn.is_whole) {
                 let usage = traffic.usage.get_or_insert_default();
                 usage.input_tokens = usage.input_tokens.saturating_add(turn.input_tokens);
                 usage.cached_tokens = usage.cached_tokens.saturating_add(turn.cached_tokens);
                 usage.output_tokens = usage.output_tokens.saturating_add(turn.output_tokens);
-                traffic.tool_calls.extend(turn.call_documents().map(|call| call + "\n"));
             }
             traffic.routes.extend(transcript.routes.iter().map(|route| format!("{service} {route}")));
             traffic.misses.extend(transcript.misses.into_iter().map(|miss| (service.clone(), miss)));
@@ -48,6 +56,30 @@ impl Traffic {
         traffic.routes.sort();
         traffic.routes.dedup();
         traffic
+    }
+
+    /// Compares two sides' records. A waiver names a whole request by its digest, so `credentials` is left
+    /// out of them unless it makes a difference.
+    pub(crate) fn compare_requests(sides: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
+        let [legacy, candidate] = sides;
+        let whole = parity_diff::compare(legacy, candidate, terms)?;
+        if whole.total() == 0 {
+            return Ok(whole);
+        }
+        let bare = |lines: Cow<'_, [u8]>| without_credentials(&String::from_utf8_lossy(&lines));
+        let (legacy, candidate) = (bare(legacy.load()?), bare(candidate.load()?));
+        let bare =
+            parity_diff::compare(Input::Bytes(legacy.as_bytes()), Input::Bytes(candidate.as_bytes()), terms);
+        let counts = |outcome: &Outcome| (outcome.blocking(), outcome.total());
+        Ok(bare.ok().filter(|bare| counts(bare) == counts(&whole)).unwrap_or(whole))
+    }
+
+    /// Takes out what a frozen result of version 1 lacks: the credential headers, and calls of other tools than functions.
+    pub(crate) fn reduce_to_version_1(&mut self) {
+        self.requests.values_mut().for_each(|lines| *lines = without_credentials(lines));
+        if let Some(function_calls) = self.function_calls.take() {
+            self.tool_calls = function_calls;
+        }
     }
 
     pub(crate) fn frozen(&self) -> FrozenTraffic {

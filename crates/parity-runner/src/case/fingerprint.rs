@@ -6,6 +6,7 @@ use parity_diff::Identity;
 use parity_model::Which;
 use parity_model::scenario::{self, Case};
 
+use crate::secrets::without_credentials;
 use crate::turn::Turn;
 
 /// These differ from one machine to the next, and say where things are, not what to do.
@@ -13,6 +14,39 @@ const OF_THE_MACHINE: [&str; 4] = ["PATH", "HOME", "SANDBOX_ROOT", "PROJECT_ROOT
 
 /// That of the case as it is written, and of what its words lead to: the project's files, parity's variables and the cassette.
 pub(super) fn fingerprint(turn: &Turn<'_>) -> String {
+    let environment = &turn.stage.context.environment;
+    let whole = |name: &str| Some(environment.get(name)?.as_encoded_bytes().to_vec());
+    // A credential has another value on each machine.
+    let portable = |name: &str| {
+        let text = environment.get(name)?.to_str();
+        text.map(|value| without_credentials(name, value).into_bytes()).or_else(|| whole(name))
+    };
+    let names = variable_names(turn);
+    let of = |value: &dyn Fn(&str) -> Option<Vec<u8>>| {
+        with_variables(turn, names.iter().map(|name| Identity::of(value(name))))
+    };
+    // A result of version 1 was frozen with the credentials' values in its fingerprint.
+    let has_credentials = names.iter().any(|name| portable(name) != whole(name));
+    let stored =
+        has_credentials.then(|| turn.stage.context.project.frozen.read(&turn.case.id).ok()).flatten();
+    stored
+        .map(|stored| stored.fingerprint)
+        .filter(|stored| *stored == of(&whole))
+        .unwrap_or_else(|| of(&portable))
+}
+
+/// The inherited variables that legacy's `env` refers to.
+fn variable_names<'a>(turn: &Turn<'a>) -> BTreeSet<&'a str> {
+    let secrets = &turn.stage.context.project.secrets;
+    let values = turn.case.runs.iter().flat_map(|run| run.sides[Which::Legacy].env.values());
+    let names =
+        values.flat_map(|value| value.split("${").skip(1)).filter_map(|after| Some(after.split_once('}')?.0));
+    names
+        .filter(|name| !OF_THE_MACHINE.contains(name) && !secrets.iter().any(|secret| secret == name))
+        .collect()
+}
+
+fn with_variables(turn: &Turn<'_>, variables: impl Iterator<Item = Identity>) -> String {
     let (context, case) = (turn.stage.context, turn.case);
     let project = context.project;
     // What only legacy is given may be legacy's own code, which is going to be deleted.
@@ -21,15 +55,6 @@ pub(super) fn fingerprint(turn: &Turn<'_>) -> String {
         .intersection(&candidate)
         .map(|path| project.root.join(path))
         .filter(|path| !project.frozen.store.folder.starts_with(path));
-    let values = case.runs.iter().flat_map(|run| run.sides[Which::Legacy].env.values());
-    let names =
-        values.flat_map(|value| value.split("${").skip(1)).filter_map(|after| Some(after.split_once('}')?.0));
-    let names: BTreeSet<_> = names
-        .filter(|name| !OF_THE_MACHINE.contains(name) && !project.secrets.iter().any(|secret| secret == name))
-        .collect();
-    let variables = names
-        .into_iter()
-        .map(|name| Identity::of(context.environment.get(name).map(|value| value.as_encoded_bytes())));
     let all = inputs.filter_map(|path| scenario::identify(&path).ok()).chain(variables);
     // Alternatives are the candidate's, and change nothing for legacy.
     let replies = turn.services.cassette.iter().map(|cassette| {
@@ -38,7 +63,7 @@ pub(super) fn fingerprint(turn: &Turn<'_>) -> String {
                 exchange.response.headers.iter().map(|(name, values)| Identity::of(values).and(name));
             Identity::of(headers).and(&exchange.response.body)
         });
-        Identity::of(responses).and(parity_replay::for_comparing_recordings(cassette))
+        Identity::of(responses).and(parity_replay::for_fingerprint(cassette))
     });
     let headers = project
         .services

@@ -55,7 +55,9 @@ pub(super) fn record(
         old.map(|old| if is_alternative { alternatives(&capture, old) } else { drift(case, old, &new) });
     let is_unchanged = differences.as_ref().is_some_and(Vec::is_empty)
         && old.is_some_and(|old| {
-            parity_replay::is_unchanged(old, &new, |service| matching_rules(case, service))
+            let has_same_alternatives = !is_alternative || old.alternatives == new.alternatives;
+            has_same_alternatives
+                && parity_replay::is_unchanged(old, &new, |service| matching_rules(case, service))
         });
     if !is_unchanged {
         new.write(&project.cassettes, &case.id)
@@ -92,7 +94,11 @@ fn with_exchanges(
     report: &mut CaseReport,
 ) -> Cassette {
     let exchanges: Vec<_> = capture.traffic.forwarded.iter().map(|(exchange, _)| exchange.clone()).collect();
-    let alternatives = old.map(|old| carried(turn.case, old, &exchanges)).unwrap_or_default();
+    // An alternative holds only as long as legacy still asks what it stands for.
+    let alternatives = old.map_or_else(Vec::new, |old| {
+        let old = turn.stage.context.scrubber.requests(old);
+        parity_replay::carried_alternatives(&old, &exchanges, |service| matching_rules(turn.case, service))
+    });
     let dropped = old.map_or(0, |old| old.alternatives.len()) - alternatives.len();
     report.hints.extend((dropped > 0).then(|| {
         format!("{} stood for requests that legacy no longer makes, and went", count(dropped, "alternative"))
@@ -106,19 +112,6 @@ fn with_exchanges(
         .filter(|service| exchanges.iter().any(|exchange| exchange.service == service.name));
     let notes: Vec<_> = used.filter_map(|service| service.note.as_deref()).collect();
     Cassette { note: (!notes.is_empty()).then(|| notes.join("\n")), exchanges, alternatives }
-}
-
-/// An alternative holds only as long as legacy still asks what it stands for.
-fn carried(case: &Case, old: &Cassette, exchanges: &[Exchange]) -> Vec<Alternative> {
-    let were = parity_replay::counterparts(old, exchanges, |service| matching_rules(case, service));
-    let each = old.alternatives.iter().filter_map(|alternative| {
-        let instead_of = match alternative.instead_of {
-            Some(index) => Some(were.iter().position(|was| *was == Some(index))?),
-            None => None,
-        };
-        Some(Alternative { instead_of, ..alternative.clone() })
-    });
-    each.collect()
 }
 
 fn with_alternatives(turn: &Turn<'_>, capture: &Capture, old: Option<&Cassette>) -> Cassette {

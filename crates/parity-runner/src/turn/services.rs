@@ -59,16 +59,14 @@ impl<'a> Services<'a> {
             }
             read => read.and_then(Result::ok).flatten(),
         };
+        let scrubbed = cassette.as_ref().map(|it| context.scrubber.requests(it)).unwrap_or_default();
         let mut each = Vec::new();
         for service in &project.services {
             let endpoint = Endpoint::bind()
                 .map_err(|error| format!("no endpoint could be made for `{}`: {error}", service.name))?;
             replacements.add(endpoint.address().to_string().as_bytes(), placeholder(service));
-            let recording = Arc::new(Recording::new(
-                cassette.as_ref().unwrap_or(&Cassette::default()),
-                &service.name,
-                matching_rules(case, &service.name),
-            ));
+            let recording =
+                Arc::new(Recording::new(&scrubbed, &service.name, matching_rules(case, &service.name)));
             each.push(StandIn { service, endpoint, script: case.scripts.get(&service.name), recording });
         }
         Ok(Self { each, cassette })
@@ -162,7 +160,7 @@ impl<'a> Turn<'a> {
                     .upstream(&origin.to_string_lossy(), format!("http://{}", endpoint.address()))
                     .map_err(unusable)?;
                 Ok(Answers::Forwarded {
-                    upstream,
+                    upstream: upstream.rewriting_all_links(),
                     recording: (which == Which::Candidate).then(|| recording.clone()),
                 })
             }
