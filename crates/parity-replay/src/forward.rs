@@ -148,7 +148,7 @@ impl Upstream {
         let (mut headers, mut body) = (of_the_message(&sent.headers), sent.wire.clone());
         headers.insert(header::ACCEPT_ENCODING, HeaderValue::from_static("identity"));
         // A link that the program sends back is the upstream's own again.
-        if !self.keeps_content && !body.is_empty() && links::is_text(&headers, &body) {
+        if !self.keeps_content && !body.is_empty() && str::from_utf8(&body).is_ok() {
             body = Links::new(&self.endpoint, &self.origin).replace(&body).into();
             headers.insert(header::CONTENT_LENGTH, body.len().into());
         }

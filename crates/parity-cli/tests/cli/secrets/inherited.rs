@@ -23,8 +23,8 @@ const PRINT: &str = r#"for value in "$AWS_SECRET_ACCESS_KEY" "$NPM_TOKEN" "$DATA
   done
   echo "$value" | perl -pe 's/up/\e[1;31m$&\e[0m/'
   echo "$value" | perl -pe 's/up/\\u001b[31m$&\\u001b[0m/'
-  for escape in '%%%02x' '\\u%04x' '\\x%02X' '&#%d;' '\\%c'; do
-    echo "$value" | E=$escape perl -pe 's/[^\w\n]/sprintf $ENV{E} =~ s|\\\\|\\|r, ord $&/ge'
+  for escape in '%%%02x' '\u%04x' '\x%02X' '&#%d;' '\%c'; do
+    echo "$value" | E=$escape perl -pe 's/[^\w\n]/sprintf $ENV{E}, ord $&/ge'
   done
 done"#;
 
