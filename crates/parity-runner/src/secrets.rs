@@ -216,15 +216,15 @@ fn written_variables(project: &Project) -> Vec<&Env> {
 
 #[cfg(test)]
 mod tests {
-    use parity_model::report::Verdict;
+    use parity_model::Which;
 
     use super::*;
 
     #[test]
     fn what_cannot_be_scrubbed_is_not_handed_on() {
         let mut scrubber = Scrubber { replacements: Replacements::default(), longest: 0 };
-        scrubber.learn(b"pass", "WORD", &[]);
-        let error = scrubber.scrub_owned(vec![Verdict::Pass]).unwrap_err();
+        scrubber.learn(b"legacy", "WORD", &[]);
+        let error = scrubber.scrub_owned(vec![Which::Legacy]).unwrap_err();
         assert!(error.to_string().contains("nothing was written"), "{error}");
     }
 }
