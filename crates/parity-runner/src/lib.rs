@@ -122,7 +122,9 @@ pub fn run(
 }
 
 fn run_in(context: &Context<'_>, observe: &mut dyn FnMut(Event<'_>)) -> io::Result<Report> {
-    let _orphanage = process::adopt_orphans()?;
+    let _orphanage = process::adopt_orphans().map_err(|error| {
+        io::Error::other(format!("this system cannot supervise processes: {error}; run parity on Linux"))
+    })?;
     let Context { project, options, cancel, .. } = context;
     std::thread::scope(|scope| {
         let (layers, cases, sides) = layers::run(context, scope, observe);
@@ -132,7 +134,7 @@ fn run_in(context: &Context<'_>, observe: &mut dyn FnMut(Event<'_>)) -> io::Resu
             cases,
             cancel.is_set(),
         );
-        let report = context.scrubber.scrub_owned(report);
+        let report = context.scrubber.scrub_owned(report)?;
         observe(Event::Concluded(&report));
         Ok(report)
     })
