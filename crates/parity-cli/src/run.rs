@@ -168,10 +168,7 @@ pub(crate) fn supervise(
     };
     signals::abandonable(run, || partial.try_recv().ok()).map_err(|error| Failure {
         exit: Exit::Unproven,
-        diagnostics: vec![
-            Diagnostic::new(format!("this system cannot supervise processes: {error}"))
-                .help("run parity on Linux"),
-        ],
+        diagnostics: vec![Diagnostic::new(error.to_string())],
     })
 }
 

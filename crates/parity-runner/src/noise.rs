@@ -73,7 +73,7 @@ pub fn find_noise(
                 ran.status == parity_model::report::CaseStatus::Covered || case.only.is_some()
             });
             let proposal = study(series, move |all| propose(all, is_whole && has_run_all, for_requests))?;
-            return Ok((report, context.scrubber.scrub_owned(proposal)));
+            return Ok((report, context.scrubber.scrub_owned(proposal)?));
         }
         drop(context);
         for case in

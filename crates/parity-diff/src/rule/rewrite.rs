@@ -1,7 +1,7 @@
 //! Changes made to both sides' text before it is compared: literal replacements and patterns.
 
-pub(crate) mod marks;
 mod escapes;
+pub(crate) mod marks;
 mod secrets;
 
 use std::borrow::Cow;

@@ -12,7 +12,7 @@ use parity_model::report::{CaseReport, Difference, RuleUse, Trace};
 use parity_model::scenario::{Case, Files, Source, Target};
 
 use super::ids;
-use crate::capture::Capture;
+use crate::capture::{Capture, Traffic};
 use crate::turn::Turn;
 
 /// How many differences that block a case lists, and how many for review. The rest are counted.
@@ -192,7 +192,10 @@ impl<'a> Comparison<'a> {
                 {
                     return Ok(None);
                 }
-                diff::compare(legacy, candidate, terms)
+                match source {
+                    Source::Requests(_) => Traffic::compare_requests([legacy, candidate], terms),
+                    _ => diff::compare(legacy, candidate, terms),
+                }
             }
         };
         outcome.map(Some).map_err(|error| match error {

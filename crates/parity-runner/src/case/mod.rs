@@ -9,6 +9,7 @@ mod freeze;
 mod ids;
 mod misses;
 mod observe;
+mod placeholders;
 mod pool;
 mod prove;
 mod queue;

@@ -39,7 +39,7 @@ pub(super) fn prove(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseRep
     report.synthetic = is_declared || is_one_program;
     // A commit that changes nothing is compared with its base as a matter of course.
     report.same_program = is_one_program && !is_declared && stage.sides[Which::Legacy].side.git_ref.is_none();
-    let legacy = match &frozen {
+    let mut legacy = match &frozen {
         Some(frozen) => Some(thaw::thaw(turn, frozen, bench)?),
         None if case.runs_on(Which::Legacy) => {
             Some(turn.take(Which::Legacy, bench, true).map_err(|abort| thaw::with_advice(turn, abort))?)
@@ -50,8 +50,11 @@ pub(super) fn prove(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseRep
     if let Some(defect) = legacy.as_ref().and_then(|capture| capture.defect.clone()) {
         return Err(thaw::with_advice(turn, defect.into()));
     }
-    let candidate =
+    let mut candidate =
         case.runs_on(Which::Candidate).then(|| turn.take(Which::Candidate, bench, false)).transpose()?;
+    if report.frozen_lacks_attributes {
+        legacy.iter_mut().chain(&mut candidate).for_each(|capture| capture.traffic.reduce_to_version_1());
+    }
     report.candidate = candidate.as_ref().map(|capture| summary::side(turn, capture));
     if let Some(candidate) = &candidate {
         candidate.defect.clone().map_or(Ok(()), Err)?;
@@ -155,6 +158,10 @@ fn examine<'c>(
     if let [Some(legacy), Some(candidate)] = sides {
         let names = names_of_programs(turn, frozen_command);
         findings.flaw = compare::targets(turn, [legacy, candidate], &names, report).err();
+        if frozen_command.is_none() {
+            findings.flaw =
+                findings.flaw.or_else(|| super::placeholders::imitated(turn, [legacy, candidate]));
+        }
         report.warnings.extend(unseen_requests(turn));
     }
     findings.flaw = findings.flaw.or(side_effects::compare(turn, sides, report).err());

@@ -64,7 +64,7 @@ pub(super) fn keep(
             .collect(),
         joins_streams: job.joins_streams,
         folders,
-        differences: scrubber.scrub_owned(differences),
+        differences: scrubber.scrub_owned(differences)?,
     };
     fs::write(draft.join(kept::MANIFEST), serde_json::to_vec_pretty(&manifest)?)?;
     let mismatches = kept::mismatches(&job.samples);
