@@ -32,6 +32,8 @@ pub struct Modified {
     pub seconds: Option<i64>,
     /// Whether it lies in the time during which the side ran.
     pub is_now: bool,
+    /// Whether this very file had it before the side ran.
+    pub is_unchanged: bool,
     /// The fewest and the most seconds by which it may lie after a moment at which the side ran.
     pub offset: Option<[i64; 2]>,
     /// The file that had this time before the side ran.
@@ -83,6 +85,7 @@ impl Modified {
         });
         match (&self.kept_from, date) {
             _ if self.is_now => "modified now".to_owned(),
+            _ if self.is_unchanged => "not modified".to_owned(),
             (Some(file), _) => {
                 format!("modified when {} was", terms.replacements.show(file.as_os_str().as_encoded_bytes()))
             }
@@ -94,7 +97,7 @@ impl Modified {
     /// A time that may follow the clock is another in each run, so a waiver cannot be tied to it.
     fn identify(&self, terms: &Terms<'_>) -> String {
         match self.offset {
-            Some([_, most]) if !self.is_now && self.kept_from.is_none() => {
+            Some([_, most]) if !self.is_now && !self.is_unchanged && self.kept_from.is_none() => {
                 if most < 0 { "earlier" } else { "later" }.to_owned()
             }
             _ => self.describe(terms),
@@ -102,7 +105,8 @@ impl Modified {
     }
 }
 
-/// Adds the differences between two entries, if they are of one kind. `name_of` gives a path as the rules have it.
+/// Adds the differences between two entries, if they are of one kind, to the `outcome` of their content.
+/// `name_of` gives a path as the rules have it.
 pub(crate) fn compare(
     entries: [&Entry; 2],
     name_of: &dyn Fn(&Path) -> Result<Vec<u8>, Error>,
@@ -113,6 +117,7 @@ pub(crate) fn compare(
     if discriminant(entries[0]) != discriminant(entries[1]) {
         return Ok(());
     }
+    let content_differs = outcome.blocking() > 0;
     let shown = |values: [String; 2]| changed(values.map(String::into_bytes));
     if let Some(modes) = both([legacy.mode, candidate.mode]) {
         // That only one file is executable is a difference of its own.
@@ -126,7 +131,11 @@ pub(crate) fn compare(
         outcome.add_unless_hidden(Aspect::FileModes, Some(difference), terms);
     }
     if let Some(times) = both([legacy.modified.as_ref(), candidate.modified.as_ref()]) {
-        let difference = (!times[0].matches(times[1])).then(|| Difference {
+        // That only one side wrote to the file shows in its content already.
+        let is_told = content_differs
+            && times.iter().any(|it| it.is_now)
+            && times.iter().any(|it| it.is_unchanged && !it.is_now);
+        let difference = (!is_told && !times[0].matches(times[1])).then(|| Difference {
             identity: Identity::of(times.map(|time| time.identify(terms))),
             ..shown(times.map(|time| time.describe(terms)))
         });

@@ -6,7 +6,8 @@ use crate::{Format, Input, JsonPath, Outcome, Substance, Terms, artifact};
 /// Each idea costs a whole comparison, so larger artifacts get no hint.
 const MAX_BYTES: u64 = 256 << 10;
 /// From the reading that relaxes least.
-const FORMATS: [Format; 5] = [Format::Json, Format::Jsonl, Format::Csv, Format::Yaml, Format::Markdown];
+const FORMATS: [Format; 6] =
+    [Format::Text, Format::Json, Format::Jsonl, Format::Csv, Format::Yaml, Format::Markdown];
 
 pub(crate) fn find(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Option<String> {
     let is_small = |input: &Input<'_>| input.size().is_ok_and(|size| size <= MAX_BYTES);
@@ -39,7 +40,7 @@ pub(crate) fn find(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Option<String> 
         attempt(terms.format, &[&Rule::Hide(Aspect::LineEnds)])
             .map(|_| "the rule `use: line-ends`".to_owned())
     };
-    let (strict, lenient) = FORMATS.split_at(2);
+    let (strict, lenient) = FORMATS.split_at(3);
     let advice = by_line_ends()
         .or_else(|| by_format(strict))
         .or_else(|| by_text_rules(|more| attempt(terms.format, more)))

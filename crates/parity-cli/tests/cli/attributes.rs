@@ -89,7 +89,10 @@ fn a_time_that_only_one_side_kept_is_a_difference() {
         .differs(&["fs:b $ changed: modified at 2020-01-01T00:00:00Z | modified now"])
         .says("`use: file-times`");
     project.case(&format!("{LAID}\nrules: [use: file-times]")).run().matches();
-    Project::pair("touch a; echo", "echo").case(LAID).run().exits(1).says("modified now");
+    Project::pair("touch a; echo", "echo")
+        .case(LAID)
+        .run()
+        .differs(&["fs:a $ changed: modified now | not modified"]);
 }
 
 #[test]
@@ -156,7 +159,8 @@ fn noise_proposes_the_rule_for_what_varies() {
         );
         let project = project.open_to_sides().case(LAID);
         let run = project.finish(&mut project.command(&["noise"])).exits(0).says(&format!("use: {name}"));
-        assert_eq!(run.stdout.matches("use: ").count(), 1, "{}", run.stdout);
+        let proposed = run.stdout.lines().filter_map(|line| line.trim().strip_prefix("- use: "));
+        assert!(proposed.into_iter().all(|proposed| proposed == name), "{}", run.stdout);
         let config = project.read("parity.yaml") + &run.stdout[run.stdout.find("adjust:").unwrap()..];
         let project = project.file("parity.yaml", config);
         (0..2).for_each(|_| _ = project.run().matches());

@@ -10,7 +10,7 @@ fn assert_refused(file: &str, entries: &[(&str, usize, &str)]) {
         "{SIDES}inventory: features.csv\nlayers:\n  - {{ name: first, steps: [{{ run: touch ran }}] }}\n{PARITY_LAYER}"
     );
     for (content, line, message) in entries {
-        let project = Project::twins("")
+        let project = Project::twins("echo done")
             .file("parity.yaml", &config)
             .file("features.csv", format!("{HEADER}\nF-1,,,,only,,1,both\n"))
             .file(file, content);
@@ -127,7 +127,7 @@ fn a_wrong_inventory_is_refused() {
 
 #[test]
 fn every_bad_case_and_row_is_named_at_once() {
-    let project = Project::twins("")
+    let project = Project::twins("echo done")
         .config("inventory: features.csv")
         .cases("cases:\n  - { name: a, cwd: / }\n  - { name: b, timeout: x }\n")
         .file("features.csv", format!("{HEADER}\nA,,\"open,,,,,both\nB,,,,,,,done\n"));
@@ -143,14 +143,14 @@ fn every_bad_case_and_row_is_named_at_once() {
 #[test]
 fn what_is_not_a_text_file_is_refused() {
     Project::empty().run().exits(2).says("there is no `parity.yaml`");
-    Project::twins("").run_with(&["--config", "/dev/zero"]).exits(2).says("not a regular file");
-    Project::twins("").file("parity.yaml", b"PK\x03\x04\0\0").run().exits(2).says("not a text file");
-    Project::twins("").run_with(&["--jobs", "0"]).exits(2);
+    Project::twins("echo done").run_with(&["--config", "/dev/zero"]).exits(2).says("not a regular file");
+    Project::twins("echo done").file("parity.yaml", b"PK\x03\x04\0\0").run().exits(2).says("not a text file");
+    Project::twins("echo done").run_with(&["--jobs", "0"]).exits(2);
 }
 
 #[test]
 fn a_folder_named_book_that_is_not_ours_is_left_alone() {
-    let project = Project::twins("").file("book/chapter.md", "mine");
+    let project = Project::twins("echo done").file("book/chapter.md", "mine");
     project.finish(&mut project.command(&["run", "--out", "."])).exits(2).says("parity did not write");
     project.run_with(&["--out", "."]).exits(0);
     assert_eq!(project.read("book/chapter.md"), "mine");
@@ -165,14 +165,14 @@ fn check_accepts_a_good_project_without_running_it() {
 
 #[test]
 fn a_test_report_in_the_out_folder_is_left_alone() {
-    let project = Project::twins("").file("results/junit.xml", "theirs");
+    let project = Project::twins("echo done").file("results/junit.xml", "theirs");
     project.run_with(&["--out", "results"]).exits(2).says("parity did not write");
     assert_eq!(project.read("results/junit.xml"), "theirs");
 }
 
 #[test]
 fn a_run_that_cannot_start_withdraws_an_old_pass_and_keeps_an_old_failure() {
-    let passing = Project::twins("");
+    let passing = Project::twins("echo done");
     passing.run().exits(0);
     assert!(passing.cases("").run().exits(2).report.is_null());
     let failing = Project::pair("echo a", "");

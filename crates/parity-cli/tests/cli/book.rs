@@ -38,7 +38,7 @@ fn several_reports_make_a_site_whose_trend_leaves_out_partial_runs() {
 
 #[test]
 fn fields_of_a_later_version_are_shown_and_not_dropped() {
-    let project = Project::twins("");
+    let project = Project::twins("echo done");
     let mut report: Value = project.run().report;
     report["cases"][0]["legacy"]["gpu/time"] = json!({ "seconds": "<b>7</b>" });
     let project = project.file("later.json", report.to_string());
@@ -56,7 +56,7 @@ fn a_report_of_the_first_release_still_renders() {
 
 #[test]
 fn it_replaces_nothing_but_a_book() {
-    let project = Project::twins("").file("notes/mine", "");
+    let project = Project::twins("echo done").file("notes/mine", "");
     book(&project, &[]).exits(2).says(".parity");
     project.run().exits(0);
     book(&project, &["--out", "notes"]).exits(2).says("more than a book");

@@ -86,7 +86,7 @@ fn comparing_nothing_is_an_error() {
     Project::pair("echo a", "echo b").case(erase).run().errs("nothing was left to compare");
     let beside_silence = erase.replace("[stdout]", "[stdout, stderr]");
     Project::pair("echo a", "echo b").case(&beside_silence).run().errs("nothing was left to compare");
-    Project::twins("").case("compare: [stdout]").run().matches();
+    Project::twins("").case("compare: [stdout]").run().cases_are(&["matched"]);
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn legacy_alone_verifies_no_row_and_proves_no_run() {
             .file("f.csv", &rows);
         assert_eq!(column(&project.run().exits(0).report["inventory"]["rows"], "proof"), [proof]);
     }
-    Project::twins("")
+    Project::twins("echo done")
         .case("only: legacy\nexpect: { exit_code: 0 }")
         .run()
         .exits(3)
@@ -108,7 +108,8 @@ fn every_view_gives_the_reason_for_a_skip() {
 
 #[test]
 fn a_file_has_conditions_too_and_a_run_of_skips_never_passes() {
-    let project = Project::twins("").cases("skip: Not today\ncases: [{ name: a }, { name: b, skip: false }]");
+    let project =
+        Project::twins("echo done").cases("skip: Not today\ncases: [{ name: a }, { name: b, skip: false }]");
     project.run().exits(3).cases_are(&["skipped"; 2]).layers_are(&["skipped"]);
 }
 
@@ -116,7 +117,7 @@ fn a_file_has_conditions_too_and_a_run_of_skips_never_passes() {
 fn a_layer_is_skipped_or_unproven_as_a_whole() {
     let with = |condition: &str| {
         let layer = format!("  - {{ name: slow, steps: [{{ run: touch ran }}], {condition} }}\n");
-        Project::twins("").file("parity.yaml", format!("{SIDES}layers:\n{layer}{PARITY_LAYER}"))
+        Project::twins("echo done").file("parity.yaml", format!("{SIDES}layers:\n{layer}{PARITY_LAYER}"))
     };
     let project = with("skip: { unless_event: nightly }");
     project.run().exits(0).layers_are(&["skipped", "passed"]).says("the event is `local`");

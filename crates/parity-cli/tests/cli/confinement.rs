@@ -160,7 +160,7 @@ fn a_named_path_can_be_written_and_no_other() {
 
 #[test]
 fn the_report_says_what_was_enforced() {
-    let project = Project::twins("");
+    let project = Project::twins("echo done");
     let all = json!({ "by": ["landlock", "seccomp"], "files": true, "metadata": true, "tcp": true, "udp": true, "unix_sockets": true });
     assert_eq!(project.run().matches().report["sides"]["candidate"]["confinement"], all);
     let lifted = project.run_with(LIFT).matches().report["sides"]["candidate"]["confinement"].take();
@@ -170,9 +170,9 @@ fn the_report_says_what_was_enforced() {
 #[test]
 fn two_sides_that_were_stopped_alike_do_not_pass() {
     let writes = "echo x >$PROJECT_ROOT/out; exit 0";
-    Project::pair(writes, "exec $PROJECT_ROOT/legacy").run().errs("so confinement may have stopped it");
+    Project::twins(writes).run().errs("so confinement may have stopped it");
     for expect in ["{ denied: true }", "{ stderr: { contains: Permission denied } }"] {
-        Project::pair(writes, "exec $PROJECT_ROOT/legacy").case(&format!("expect: {expect}")).run().matches();
+        Project::twins(writes).case(&format!("expect: {expect}\nrules: [use: program-name]")).run().matches();
     }
     Project::twins(writes).case("expect: { exit_code: 0 }").run().errs("Permission denied");
     let (_listener, port) = listener();

@@ -116,7 +116,8 @@ fn a_half_done_port_may_call_legacy_and_verifies_no_row() {
 
 #[test]
 fn a_link_to_legacy_or_a_copy_of_it_is_unproven() {
-    let project = Project::pair("echo answer", "echo answer");
+    let project = Project::twins("echo answer");
+    std::fs::copy(project.path("legacy"), project.path("candidate")).unwrap();
     project.run().exits(3).cases_are(&["matched"]).says(SAME);
     std::fs::remove_file(project.path("candidate")).unwrap();
     symlink("legacy", project.path("candidate")).unwrap();
@@ -136,7 +137,8 @@ fn one_script_may_be_two_programs() {
     }
     let entry = ". \"$(dirname \"$0\")/../lib.sh\"";
     let project =
-        project().script("old/bin/app", entry).script("new/bin/app", entry).file("new/README.md", "New");
+        project().script("old/bin/app", entry).script("new/bin/app", "").file("new/README.md", "New");
+    std::fs::copy(project.path("old/bin/app"), project.path("new/bin/app")).unwrap();
     let project = with_sides(project, "{ command: ./old/bin/app }", "{ command: ./new/bin/app }");
     let project =
         project.file("old/lib.sh", "echo a").file("new/lib.sh", "echo a").file("old/README.md", "Old");

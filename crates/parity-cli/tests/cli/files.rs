@@ -50,7 +50,7 @@ fn the_roots_are_replaced_in_content_and_link_targets() {
 #[test]
 fn by_default_only_what_a_side_changed_outside_tmp_is_compared() {
     let setup = "setup: echo $$ >noise; echo aaa >edited; echo b >removed";
-    Project::twins("echo $$ >tmp/scratch").case(setup).run().matches();
+    Project::twins("echo $$ >tmp/scratch; echo done").case(setup).run().matches();
     // The edit keeps the file's size and time, so only its content can tell.
     let edit = "touch -r edited tmp/time; echo bbb >edited; touch -r tmp/time edited";
     Project::pair("rm removed", edit)

@@ -60,7 +60,8 @@ fn rules_can_change_afterwards_since_captures_come_before_them() {
 #[test]
 fn any_change_to_what_the_case_gives_or_captures_makes_it_stale() {
     let base = "fixtures: fix\nargv: ['${PROJECT_ROOT}/input']";
-    let mut project = without_legacy(Project::twins("").file("fix/a", "1").file("input", "1").case(base));
+    let mut project =
+        without_legacy(Project::twins("echo done").file("fix/a", "1").file("input", "1").case(base));
     let edits = [
         "env: { A: b }",
         "stdin: x",
@@ -116,7 +117,8 @@ fn a_result_that_is_edited_cut_or_newer_is_an_error_but_one_saved_with_crlf_is_n
         (good.replace("two", "too"), "was changed by something other"),
         (good[..good.find("    two").unwrap()].to_owned(), "cut short"),
         (String::new(), "is damaged"),
-        (good.replace("version: 1", "version: 2"), "later format"),
+        (good.replace("version: 2", "version: 3"), "later format"),
+        (good.replace("version: 2", "version: 1"), "was changed by something other"),
     ] {
         project = project.file(RESULT, text);
         project.run().errs(message).says(RESULT);
@@ -202,13 +204,14 @@ fn inputs_that_words_lead_to_make_a_result_stale_too() {
         "env: { IN: '${PROJECT_ROOT}/data/x' }",
         "argv: ['${PROJECT_ROOT}/data/x']\nlegacy: { argv: ['--in=${PROJECT_ROOT}/data/x'] }",
     ] {
-        let project = without_legacy(Project::twins("").file("data/x", "1").case(fields));
+        let project = without_legacy(Project::twins("echo done").file("data/x", "1").case(fields));
         project.run().matches();
         project.file("data/x", "2").run().errs("is stale");
     }
-    let project =
-        without_legacy(Project::twins("").case("env: { M: '${MODE}', PATH: '${PROJECT_ROOT}/bin:${PATH}' }"))
-            .file("bin/new", "");
+    let project = without_legacy(
+        Project::twins("echo done").case("env: { M: '${MODE}', PATH: '${PROJECT_ROOT}/bin:${PATH}' }"),
+    )
+    .file("bin/new", "");
     project.run().matches();
     project.finish(project.command(&["run", "--no-book"]).env("MODE", "other")).errs("is stale");
 }

@@ -85,12 +85,15 @@ fn a_book_is_given_up_and_the_report_stays_whole() {
     let project = Project::pair("seq 200", "seq 200 | sed 's/[02468]$/&!/'")
         .case(&format!("each: {{ argv: [{}] }}", rows.join(", ")));
     let temporary = tempfile::tempdir().unwrap();
-    for (arguments, code) in [(&["run", "--reruns", "0"][..], Some(130)), (&["book"], None)] {
+    // A shell that starts these tests in the background has `parity book` ignore INT.
+    for (arguments, signal, code) in
+        [(&["run", "--reruns", "0"][..], Signal::INT, Some(130)), (&["book"], Signal::TERM, None)]
+    {
         let mut command = project.command(arguments);
         let child =
             command.env("TMPDIR", temporary.path()).stdout(std::process::Stdio::null()).spawn().unwrap();
         eventually(|| names(temporary.path()).iter().any(|name| name.starts_with("parity-book-")));
-        let run = stop(&project, child, Signal::INT).cases_are(&["diverged"; 20]);
+        let run = stop(&project, child, signal).cases_are(&["diverged"; 20]);
         assert_eq!(run.code, code);
         assert_eq!(names(&project.path(".parity")), OUTPUTS);
         assert_eq!(names(temporary.path()), [""; 0]);

@@ -12,7 +12,8 @@ fn watching(if_unchanged: &str) -> Project {
     let config = format!(
         "inventory: {{ path: features.csv, due_phases: 1, watch: src/, if_unchanged: {if_unchanged} }}\nweakening: warn"
     );
-    let project = Project::twins("").config(&config).file("features.csv", format!("{HEADER}\n{ROWS}"));
+    let project =
+        Project::twins("echo done").config(&config).file("features.csv", format!("{HEADER}\n{ROWS}"));
     let project =
         project.cases("cases: [name: only, name: second]").file("src/a.py", "").file("src/b.py", "");
     project.commit();
@@ -70,7 +71,7 @@ fn removed_and_downgraded_rows_are_named() {
 
 fn with_a_nightly_layer(skip: &str) -> Project {
     let layer = format!("  - {{ name: slow, skip: {skip}, steps: [reports: slow.xml] }}\n");
-    Project::twins("")
+    Project::twins("echo done")
         .file("parity.yaml", format!("{SIDES}layers:\n{layer}{PARITY_LAYER}inventory: features.csv"))
         .cases(&format!("cases:\n  - name: quick\n  - {{ name: long, skip: {skip} }}\n  - name: brief"))
         .file("slow.xml", "<testsuite><testcase name='soaks'/></testsuite>")
@@ -117,7 +118,7 @@ fn merged_shards_judge_the_tables_as_one_run_does() {
 #[test]
 fn each_correction_shows_the_layers_that_guard_it() {
     let unit = "  - { name: unit, steps: [reports: unit.xml] }\n";
-    let project = Project::twins("")
+    let project = Project::twins("echo done")
         .file("parity.yaml", format!("{SIDES}layers:\n{unit}{PARITY_LAYER}corrections: bugs.csv"))
         .file("unit.xml", "<testsuite><testcase name='locks'/></testsuite>")
         .file("bugs.csv", "Audit\nFinding ID;Description;Test ID;Severity\nA-1;<b>Lost</b> writes;locks, only;high\nA-2;;lock;\n");

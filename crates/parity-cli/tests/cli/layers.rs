@@ -21,7 +21,8 @@ fn a_layer_that_fails_skips_the_later_ones_unless_told_to_keep_going() {
   - { name: unit, steps: [{ run: echo 2 >>log; exit 4 }, { run: echo 3 >>log }] }
   - { name: integration, steps: [{ run: echo 4 >>log }] }
 ";
-    let project = Project::twins("").file("parity.yaml", format!("{SIDES}layers:\n{layers}{PARITY_LAYER}"));
+    let project =
+        Project::twins("echo done").file("parity.yaml", format!("{SIDES}layers:\n{layers}{PARITY_LAYER}"));
     let run = project
         .run()
         .exits(1)
@@ -159,7 +160,7 @@ fn built_by(build: &str) -> Project {
     let sides =
         format!("legacy: {{ command: ./legacy }}\ncandidate: {{ command: ./built, build: '{build}' }}\n");
     let layers = "layers:\n  - { name: one, scenarios: scenarios }\n  - { name: two, scenarios: more }\n";
-    Project::twins("")
+    Project::twins("echo done")
         .file("parity.yaml", sides + layers)
         .file("more/u.yaml", "cases: [{ name: a }, { name: b }]")
 }

@@ -45,7 +45,7 @@ fn a_candidate_that_hangs_diverges_and_keeps_its_output() {
 #[test]
 fn what_setup_starts_serves_the_program_and_ends_with_it() {
     let setup = "setup: |\n  (while echo tick; do sleep 0.01; done) & echo $! >\"$PROJECT_ROOT/pid\"";
-    let project = Project::twins("sleep 0.1; kill -0 $(cat \"$PROJECT_ROOT/pid\")").case(setup);
+    let project = Project::twins("sleep 0.1; kill -0 $(cat \"$PROJECT_ROOT/pid\") && echo alive").case(setup);
     let run = project.run().matches();
     assert!(run.case()["legacy"]["leftovers"].is_null());
     assert!(!is_running(project.await_pid("pid")));
@@ -89,7 +89,7 @@ fn a_large_input_neither_deadlocks_nor_needs_reading() {
 #[test]
 fn cases_run_in_parallel() {
     // Each case waits for the other's file, so one at a time they would time out.
-    let meet = "cd \"$PROJECT_ROOT\"; touch $1; until [ -e $2 ]; do sleep 0.01; done";
+    let meet = "cd \"$PROJECT_ROOT\"; touch $1; until [ -e $2 ]; do sleep 0.01; done; echo met";
     let cases = "cases:\n  - { name: a, argv: [a, b] }\n  - { name: b, argv: [b, a] }\n";
     Project::twins(meet).open_to_sides().cases(cases).run_with(&["--jobs", "2"]).exits(0);
 }
@@ -119,7 +119,8 @@ fn cancelling_a_step_lets_it_clean_up_and_skips_the_rest() {
     let step = format!(
         "  - name: slow\n    steps:\n      - run: |\n          trap 'touch cleaned' EXIT; {SLEEPER}; wait\n"
     );
-    let project = Project::twins("").file("parity.yaml", format!("{SIDES}layers:\n{step}{PARITY_LAYER}"));
+    let project =
+        Project::twins("echo done").file("parity.yaml", format!("{SIDES}layers:\n{step}{PARITY_LAYER}"));
     let child = project.command(&["run", "--no-book", "--keep-going"]).spawn().unwrap();
     let sleeper = project.await_pid("pid");
     send(Signal::INT, &child);
@@ -130,7 +131,7 @@ fn cancelling_a_step_lets_it_clean_up_and_skips_the_rest() {
 
 #[test]
 fn killing_parity_leaves_neither_a_process_nor_an_old_pass() {
-    let project = Project::twins("").open_to_sides();
+    let project = Project::twins("echo done").open_to_sides();
     project.run().matches();
     let project = project.script("legacy", &format!("{SLEEPER}; wait"));
     let scratch = tempfile::tempdir().unwrap();
@@ -152,7 +153,7 @@ fn a_closed_terminal_changes_nothing() {
 
 #[test]
 fn a_hangup_does_not_cancel_a_run_under_nohup() {
-    let project = Project::twins("echo $$ >\"$PROJECT_ROOT/pid\"; sleep 0.3").open_to_sides();
+    let project = Project::twins("echo $$ >\"$PROJECT_ROOT/pid\"; sleep 0.3; echo done").open_to_sides();
     let mut command = std::process::Command::new("nohup");
     command.args([env!("CARGO_BIN_EXE_parity"), "run", "--no-book"]).current_dir(project.root());
     let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();

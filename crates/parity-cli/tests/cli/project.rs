@@ -26,9 +26,9 @@ impl Project {
         Self::empty().script("legacy", legacy).script("candidate", candidate).config("").case("")
     }
 
-    /// Both sides do the same. A comment keeps the candidate from being a mere copy.
+    /// Both sides do the same.
     pub(crate) fn twins(script: &str) -> Self {
-        Self::pair(script, &format!("{script}\n# The rewrite."))
+        Self::pair(script, script)
     }
 
     /// Layers with no sides. `layers` is the list's YAML.
@@ -63,8 +63,9 @@ impl Project {
         self
     }
 
+    /// Its last line keeps it from being a mere copy of another.
     pub(crate) fn script(self, name: &str, body: &str) -> Self {
-        let project = self.file(name, format!("#!/bin/sh\n{body}\n"));
+        let project = self.file(name, format!("#!/bin/sh\n{body}\n# {name}\n"));
         fs::set_permissions(project.path(name), fs::Permissions::from_mode(0o755)).unwrap();
         project
     }

@@ -38,7 +38,7 @@ fn a_run_that_prints_nothing_need_not_be_in_the_format_of_the_others() {
 #[test]
 fn a_terminal_shows_what_a_pipe_hides() {
     let project = Project::pair("if [ -t 1 ]; then stty size </dev/tty; echo $TERM $COLUMNS >&2; fi", "");
-    project.run().matches();
+    project.run().cases_are(&["matched"]);
     let project = project.case("terminal: { columns: 100, rows: 30 }");
     project
         .finish(project.command(&["run", "--no-book"]).env("COLUMNS", "7"))

@@ -29,7 +29,8 @@ fn home_and_the_temporary_folders_are_in_the_sandbox() {
 
 #[test]
 fn the_sandbox_lies_outside_the_project_and_is_removed() {
-    let project = Project::twins("pwd >\"$PROJECT_ROOT/where\"").open_to_sides().file("inside/.keep", "");
+    let project =
+        Project::twins("pwd >\"$PROJECT_ROOT/where\"; echo done").open_to_sides().file("inside/.keep", "");
     project.finish(project.command(&["run", "--no-book"]).env("TMPDIR", project.path("inside"))).matches();
     let sandbox = std::path::PathBuf::from(project.read("where").trim());
     assert!(!sandbox.starts_with(project.root()));

@@ -16,7 +16,11 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
 }
 
 fn rows(csv: &[u8]) -> Value {
-    let run = Project::twins("").config("inventory: features.csv").file("features.csv", csv).run().exits(0);
+    let run = Project::twins("echo done")
+        .config("inventory: features.csv")
+        .file("features.csv", csv)
+        .run()
+        .exits(0);
     let mut rows = run.report["inventory"]["rows"].clone();
     rows.as_array_mut().unwrap().iter_mut().for_each(|row| row["line"] = Value::Null);
     rows
@@ -54,8 +58,8 @@ fn yaml_reads_the_same_however_it_was_saved() {
     for form in encodings(cases) {
         Project::pair("cat f", "echo café").file("scenarios/t.yaml", form).run().matches();
     }
-    for form in encodings(&Project::twins("").read("parity.yaml")) {
-        Project::twins("").file("parity.yaml", form).run().matches();
+    for form in encodings(&Project::twins("echo done").read("parity.yaml")) {
+        Project::twins("echo done").file("parity.yaml", form).run().matches();
     }
 }
 
@@ -102,8 +106,11 @@ lines\",,only,,
 F-5,both,cli,,,only,,
 F-6,both,cli,\"never closed,,only,,
 ";
-    let mut run =
-        Project::twins("").config("inventory: features.csv").file("features.csv", rows).run().exits(2);
+    let mut run = Project::twins("echo done")
+        .config("inventory: features.csv")
+        .file("features.csv", rows)
+        .run()
+        .exits(2);
     for (line, cause) in
         [(2, "9 cells"), (3, "quote"), (5, "unknown status"), (8, "already used"), (9, "quote")]
     {

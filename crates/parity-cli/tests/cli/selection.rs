@@ -52,14 +52,14 @@ fn two_commands_and_a_file_need_no_config() {
 
 #[test]
 fn paths_are_relative_to_the_configs_folder() {
-    let project = Project::twins("").file("elsewhere/x", "");
+    let project = Project::twins("echo done").file("elsewhere/x", "");
     let mut command = project.command(&["run", "--no-book", "--config", "../parity.yaml"]);
     project.finish(command.current_dir(project.path("elsewhere"))).matches();
 }
 
 #[test]
 fn cases_in_subfolders_run_and_other_yaml_gets_a_warning() {
-    let project = Project::twins("")
+    let project = Project::twins("echo done")
         .file("scenarios/deep/u.yaml", "cases: [{ name: a }]")
         .file("scenarios/compose.yaml", "services: { db: !x y }\ntest: npm test\ntests: [unit]");
     project.run().exits(0).cases_are(&["matched"; 2]).says("compose.yaml is not a scenario file");
@@ -68,14 +68,14 @@ fn cases_in_subfolders_run_and_other_yaml_gets_a_warning() {
 #[test]
 fn the_definitions_digest_follows_the_scenarios() {
     let digest = |project: &Project| project.run().exits(0).report["definition_sha256"].clone();
-    let project = Project::twins("");
-    assert_eq!(digest(&project), digest(&Project::twins("")));
-    assert_ne!(digest(&project), digest(&Project::twins("").case("compare: [stdout]")));
+    let project = Project::twins("echo done");
+    assert_eq!(digest(&project), digest(&Project::twins("echo done")));
+    assert_ne!(digest(&project), digest(&Project::twins("echo done").case("compare: [stdout]")));
 }
 
 #[test]
 fn the_report_names_the_commit_and_whether_the_tree_is_dirty() {
-    let project = Project::twins("");
+    let project = Project::twins("echo done");
     assert!(project.run().report["commit"].is_null());
     let script = "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm one && git rev-parse HEAD";
     let head = std::process::Command::new("sh")

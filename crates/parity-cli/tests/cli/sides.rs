@@ -72,13 +72,16 @@ fn after_runs_whatever_went_wrong_and_can_go_wrong_itself() {
         project.run().exits(code);
         assert!(project.path("cleaned").exists());
     }
-    with_sides(Project::twins(""), "", "after: exit 4").run().exits(3).says("`after candidate`: it exited 4");
+    with_sides(Project::twins("echo done"), "", "after: exit 4")
+        .run()
+        .exits(3)
+        .says("`after candidate`: it exited 4");
 }
 
 #[test]
 fn after_runs_on_ctrl_c() {
     let project = with_sides(
-        Project::twins("").case("setup: echo $$ >$PROJECT_ROOT/pid; sleep 300"),
+        Project::twins("echo done").case("setup: echo $$ >$PROJECT_ROOT/pid; sleep 300"),
         "after: sleep 0.2; touch cleaned",
         "",
     );
@@ -101,7 +104,7 @@ fn a_legacy_that_fails_its_probe_never_becomes_the_truth() {
         .cases_are(&["skipped"; 2])
         .says("No module named yaml")
         .says("legacy is not fit to run");
-    with_sides(Project::twins(""), "probe: 'test $PWD = $SANDBOX_ROOT'", "").run().matches();
+    with_sides(Project::twins("echo done"), "probe: 'test $PWD = $SANDBOX_ROOT'", "").run().matches();
 }
 
 #[test]
@@ -121,7 +124,7 @@ fn the_report_records_what_each_side_is_and_a_pin_holds_it_there() {
 
 #[test]
 fn the_digests_are_those_of_the_program_and_of_its_script() {
-    let project = Project::twins("");
+    let project = Project::twins("echo done");
     let run = project.run_with(&["--legacy", "sh ./legacy"]).matches();
     let sum = |file: &std::path::Path| {
         String::from_utf8(
@@ -136,9 +139,11 @@ fn the_digests_are_those_of_the_program_and_of_its_script() {
 
 #[test]
 fn synthetic_evidence_is_labelled_in_every_view() {
-    let (declared, same) = (with_sides(Project::twins(""), "", "evidence: synthetic"), Project::twins(""));
-    for (project, flags) in [(&declared, &[][..]), (&same, &["--legacy", "./candidate"])] {
-        let run = project.finish(project.command(&["run"]).args(flags)).matches().says("synthetic evidence");
+    let (declared, same) =
+        (with_sides(Project::twins("echo done"), "", "evidence: synthetic"), Project::twins("echo done"));
+    for (project, flags, code) in [(&declared, &[][..], 0), (&same, &["--legacy", "./candidate"], 3)] {
+        let run =
+            project.finish(project.command(&["run"]).args(flags)).exits(code).says("synthetic evidence");
         assert_eq!(run.report["sides"]["candidate"]["evidence"], "synthetic");
         for view in ["junit.xml", "summary.md", "book/index.html", "book/cases.html"] {
             assert!(project.read(&format!(".parity/{view}")).contains("synthetic"), "{view}");
@@ -150,9 +155,9 @@ fn synthetic_evidence_is_labelled_in_every_view() {
 #[test]
 fn a_case_is_synthetic_when_it_runs_one_program_twice() {
     let cases = "cases: [{ name: same, python_command: /bin/echo, rust_command: /bin/echo }, { name: real }]";
-    let run = Project::twins("").cases(cases).run().exits(0).says("synthetic evidence");
+    let run = Project::twins("echo done").cases(cases).run().exits(0).says("synthetic evidence");
     assert_eq!([0, 1].map(|at| run.report["cases"][at]["synthetic"] == true), [true, false]);
-    let project = Project::twins("").case("legacy: { argv: [-a] }");
+    let project = Project::twins("echo done").case("legacy: { argv: [-a] }");
     assert!(!project.run_with(&["--legacy", "./candidate"]).matches().stdout.contains("synthetic"));
 }
 
@@ -221,7 +226,8 @@ fn another_commit_never_reaches_todays_code_through_the_project_root() {
 
 #[test]
 fn a_link_to_legacy_is_the_same_program() {
-    let project = Project::twins("");
+    let project = Project::twins("echo done");
     std::os::unix::fs::symlink("legacy", project.path("placeholder")).unwrap();
-    project.run_with(&["--candidate", "./placeholder"]).matches().says("synthetic evidence");
+    let run = project.run_with(&["--candidate", "./placeholder"]);
+    run.exits(3).cases_are(&["matched"]).says("synthetic evidence").says("are the same program");
 }

@@ -115,7 +115,7 @@ fn a_trace_reports_its_first_divergence() {
 
 #[test]
 fn wall_time_is_compared_only_when_the_case_asks() {
-    Project::pair("", "sleep 0.5").run().matches();
+    Project::pair("echo done", "sleep 0.5; echo done").run().matches();
     Project::pair("sleep 2", "sleep 2.1").case("compare: [wall_time]").run().matches();
     let run = Project::pair("", "sleep 2")
         .case("compare: [wall_time]")

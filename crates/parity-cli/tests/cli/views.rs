@@ -100,7 +100,7 @@ fn junit_is_green_only_when_the_verdict_is_pass() {
         project.run().exits(code);
         !elements(&project.read(".parity/junit.xml")).iter().any(|name| name == "failure" || name == "error")
     };
-    assert!(is_green(Project::twins(""), 0));
+    assert!(is_green(Project::twins("echo done"), 0));
     assert!(!is_green(Project::twins("exit 1"), 3));
     assert!(!is_green(Project::pair("echo a", "").case("known_gap: all"), 3));
 }
@@ -139,7 +139,7 @@ fn a_long_chapter_is_split_and_every_link_leads_somewhere() {
 
 #[test]
 fn a_run_without_a_book_removes_the_old_one() {
-    let project = Project::twins("");
+    let project = Project::twins("echo done");
     project.finish(&mut project.command(&["run"])).exits(0).says(".parity/book/index.html");
     project.run().exits(0);
     assert!(!project.path(".parity/book").exists());

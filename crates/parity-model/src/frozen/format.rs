@@ -104,6 +104,8 @@ pub struct FrozenFile {
 #[serde(deny_unknown_fields)]
 pub struct FrozenTime {
     pub seconds: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unchanged: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offset: Option<[i64; 2]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

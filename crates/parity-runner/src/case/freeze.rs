@@ -200,6 +200,7 @@ impl Store<'_> {
         // What is usual is left out, and so freezing again changes nothing.
         let modified = modified.filter(|time| !time.is_now).map(|time| FrozenTime {
             seconds: time.seconds.unwrap_or_default(),
+            unchanged: time.is_unchanged,
             offset: time.offset,
             kept_from: time.kept_from.map(|file| self.path(&file)),
         });

@@ -164,6 +164,7 @@ impl Thaw<'_> {
                 Modified {
                     seconds: Some(time.seconds),
                     is_now: false,
+                    is_unchanged: time.unchanged,
                     offset: time.offset,
                     kept_from: time.kept_from.as_ref().map(path),
                 }

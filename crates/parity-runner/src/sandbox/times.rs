@@ -20,7 +20,8 @@ pub(super) struct Times {
     turn: [i64; 2],
     /// For each time, the files that had it before the side ran.
     files: HashMap<i64, Sources>,
-    folders: HashMap<PathBuf, i64>,
+    /// The time that each file and folder had then.
+    before: HashMap<PathBuf, i64>,
 }
 
 /// By their own names, and then by their paths.
@@ -31,12 +32,12 @@ impl Times {
     pub(super) fn new<'a>(began: SystemTime, before: impl Iterator<Item = (&'a Path, &'a Entry)>) -> Self {
         let turn = [began - CLOCK_LAG, SystemTime::now()]
             .map(|time| time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs().cast_signed());
-        let mut times = Self { turn, files: HashMap::new(), folders: HashMap::new() };
+        let mut times = Self { turn, files: HashMap::new(), before: HashMap::new() };
         for (name, entry) in before {
-            match seconds_of(entry) {
-                Some(seconds) if entry.is_folder() => _ = times.folders.insert(name.to_owned(), seconds),
-                Some(FIXED_SECONDS) | None => {}
-                Some(seconds) => _ = times.files.entry(seconds).or_default().insert(key(name)),
+            let Some(seconds) = seconds_of(entry) else { continue };
+            times.before.insert(name.to_owned(), seconds);
+            if !entry.is_folder() && seconds != FIXED_SECONDS {
+                times.files.entry(seconds).or_default().insert(key(name));
             }
         }
         times
@@ -45,9 +46,10 @@ impl Times {
     pub(super) fn interpret(&self, name: &Path, entry: &mut Entry) {
         let Some(seconds) = seconds_of(entry) else { return };
         let [first, last] = self.turn;
+        let is_unchanged = self.before.get(name) == Some(&seconds);
         // A folder's time moves with each file that comes and goes in it, which is no behaviour.
-        let is_now = (first - ROUNDING..=last + ROUNDING).contains(&seconds)
-            || (entry.is_folder() && self.folders.get(name) == Some(&seconds));
+        let is_now =
+            (first - ROUNDING..=last + ROUNDING).contains(&seconds) || (entry.is_folder() && is_unchanged);
         let offset = [seconds.saturating_sub(last), seconds.saturating_sub(first)];
         // A distant date is a fixed one, unless it is whole days away.
         let may_follow_the_clock = seconds != FIXED_SECONDS
@@ -55,6 +57,7 @@ impl Times {
         let modified = Modified {
             seconds: Some(seconds),
             is_now,
+            is_unchanged,
             offset: may_follow_the_clock.then_some(offset),
             kept_from: self.source(name, seconds).filter(|_| !is_now),
         };

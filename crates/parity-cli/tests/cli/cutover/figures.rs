@@ -14,7 +14,7 @@ fn layer(steps: &[(&str, &str)]) -> String {
 }
 
 fn after(steps: &[(&str, &str)], gate: &str) -> Project {
-    let project = releasing_layers(Project::twins(""), &layer(steps), &[gate], "");
+    let project = releasing_layers(Project::twins("echo done"), &layer(steps), &[gate], "");
     project.run_on("linux");
     project
 }
@@ -66,7 +66,7 @@ fn any_figure_can_have_limits() {
 fn every_shards_figure_counts() {
     let steps = layer(&[("echo kill_rate=$RATE", "figures: kill_rate")]);
     let project = releasing_layers(
-        Project::twins(""),
+        Project::twins("echo done"),
         &format!("{steps}    scenarios: scenarios\n"),
         &["mutation"],
         "",

@@ -32,7 +32,7 @@ fn a_bad_setting_is_named_with_its_fix() {
         ("receipts: soak, gates: { soak: { off: Why } }", "switched off"),
     ];
     for (settings, message) in faults {
-        let project = Project::twins("").config(&format!("cutover: {{ {settings} }}"));
+        let project = Project::twins("echo done").config(&format!("cutover: {{ {settings} }}"));
         project.parity(&["cutover"]).exits(2).says(message).says("parity.yaml:7");
     }
     Project::empty().parity(&["cutover"]).exits(2).says("no `parity.yaml`");
@@ -93,7 +93,7 @@ fn the_first_formats_open_whole() {
 
 #[test]
 fn a_change_that_eases_the_cutover_is_listed_as_weakening() {
-    let project = Project::twins("").file("smoke.md", "- [ ] It starts\n- [ ] It stops\n");
+    let project = Project::twins("echo done").file("smoke.md", "- [ ] It starts\n- [ ] It stops\n");
     let project = project.file("f.csv", format!("{}\nF-1,,,,only,,,both\n", HEADER.trim()));
     let layers = format!("{PARITY_LAYER}    steps: [{{ run: ':', measure: true }}]\n");
     let project = releasing_layers(project, &layers, &["smoke", "live: { samples: 20 }"], "inventory: f.csv");

@@ -104,7 +104,8 @@ fn a_candidate_that_cannot_be_confined_is_not_run() {
     let call = format!(
         "cd {root}; PARITY_SHADOW_FORCE=1 {parity} shadow --; until [ -s {LOG} ]; do sleep 0.02; done"
     );
-    let outer = Project::pair(&call, "").config(&format!("allow: {{ paths: {root} }}"));
+    let outer = Project::pair(&format!("{call}; echo done"), "echo done")
+        .config(&format!("allow: {{ paths: {root} }}"));
     outer.run().matches();
     let record = inner.records(1).remove(0);
     // A later kernel can confine all of it without one.
