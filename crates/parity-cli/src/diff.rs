@@ -26,7 +26,7 @@ pub(crate) struct DiffArgs {
     legacy: PathBuf,
     /// What the candidate produced.
     candidate: PathBuf,
-    /// How to read the files [default: text, or what a file's ending says when a rule needs structure].
+    /// How to read the files [default: as text whose line ends count, or as what a file's ending says when a rule needs structure].
     #[arg(long = "as", value_name = "FORMAT", value_parser = format_parser())]
     format: Option<Format>,
     /// A YAML list of rules.

@@ -30,6 +30,8 @@ pub struct Attributes {
 pub struct Modified {
     /// Since 1970.
     pub seconds: Option<i64>,
+    /// These are never compared, and only tell a kept time from the present one.
+    pub nanoseconds: u32,
     /// Whether it lies in the time during which the side ran.
     pub is_now: bool,
     /// Whether this very file had it before the side ran.
@@ -45,7 +47,11 @@ impl Attributes {
         Self {
             mode: Some(metadata.mode() & PERMISSIONS),
             owner: Some([metadata.uid(), metadata.gid()]),
-            modified: Some(Modified { seconds: Some(metadata.mtime()), ..Modified::default() }),
+            modified: Some(Modified {
+                seconds: Some(metadata.mtime()),
+                nanoseconds: metadata.mtime_nsec() as u32,
+                ..Modified::default()
+            }),
             hard_link: Some(None),
         }
     }
@@ -67,6 +73,9 @@ impl Attributes {
 }
 
 impl Modified {
+    /// Stands in `kept_from` for any file that `setup` made in the side's own turn.
+    pub const SETUP: &str = "/setup";
+
     fn matches(&self, other: &Self) -> bool {
         (self.is_now && other.is_now)
             || (self.seconds.is_some() && self.seconds == other.seconds)
@@ -86,6 +95,7 @@ impl Modified {
         match (&self.kept_from, date) {
             _ if self.is_now => "modified now".to_owned(),
             _ if self.is_unchanged => "not modified".to_owned(),
+            (Some(file), _) if file == Path::new(Self::SETUP) => "modified when `setup` ran".to_owned(),
             (Some(file), _) => {
                 format!("modified when {} was", terms.replacements.show(file.as_os_str().as_encoded_bytes()))
             }
@@ -158,16 +168,19 @@ pub(crate) fn compare(
     Ok(())
 }
 
-/// Files whose names do not count cannot be paired, so it is compared which modes occur among them.
-pub(crate) fn compare_modes(sides: &[Listing<'_>; 2], terms: &Terms<'_>, outcome: &mut Outcome) {
-    let modes = sides.each_ref().map(|listing| {
-        let files = listing.iter().filter(|(_, entry)| entry.file().is_some());
-        let modes: BTreeSet<_> = files.filter_map(|(_, entry)| entry.attributes()?.mode).collect();
-        modes.iter().map(|mode| format!("mode {mode:03o}")).reduce(|list, more| format!("{list}, {more}"))
-    });
-    if let Some(modes) = both(modes) {
-        let difference = (modes[0] != modes[1]).then(|| changed(modes.map(String::into_bytes)));
-        outcome.add_unless_hidden(Aspect::FileModes, difference, terms);
+/// Entries whose names do not count cannot be paired, so it is compared which modes occur among them.
+pub fn compare_modes(sides: &[Listing<'_>; 2], terms: &Terms<'_>, outcome: &mut Outcome) {
+    for (kind, is_folder) in [("files", false), ("folders", true)] {
+        let modes = sides.each_ref().map(|listing| {
+            let entries = listing.iter().filter(|(_, entry)| entry.is_folder() == is_folder);
+            let modes: BTreeSet<_> = entries.filter_map(|(_, entry)| entry.attributes()?.mode).collect();
+            let modes: Vec<_> = modes.iter().map(|mode| format!("{mode:03o}")).collect();
+            (!modes.is_empty()).then(|| format!("{kind} of mode {}", modes.join(", ")))
+        });
+        if let Some(modes) = both(modes) {
+            let difference = (modes[0] != modes[1]).then(|| changed(modes.map(String::into_bytes)));
+            outcome.add_unless_hidden(Aspect::FileModes, difference, terms);
+        }
     }
 }
 

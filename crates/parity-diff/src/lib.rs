@@ -29,7 +29,7 @@ mod stream;
 mod text;
 mod tree;
 
-pub use attributes::{Attributes, Modified};
+pub use attributes::{Attributes, Modified, compare_modes};
 pub use data::Data;
 pub use difference::{Difference, Kind, Lines};
 pub use folder::{Listing, compare_attributes, compare_files, compare_merged};

@@ -7,31 +7,42 @@ use sha2::{Digest, Sha256};
 
 use crate::input::MAX_LOADED_BYTES;
 use crate::rule::Aspect;
-use crate::{Difference, Error, Format, Identity, Input, Outcome, Terms, artifact};
+use crate::{Difference, Error, Format, Identity, Input, Outcome, Rule, Terms, artifact};
 
 /// Whether the line ends of these terms are compared here, and not as part of each line.
 pub(crate) fn are_apart(terms: &Terms<'_>) -> bool {
     terms.format == Format::Stream
         || (terms.format == Format::ExactText && Aspect::LineEnds.rule_in(terms).is_some())
+        || kept_by(terms).is_some()
+}
+
+fn kept_by(terms: &Terms<'_>) -> Option<usize> {
+    terms
+        .rules
+        .iter()
+        .position(|rule| matches!(rule, Rule::ExactLineEnds))
+        .filter(|_| terms.format.is_structured())
 }
 
 pub(crate) fn compare(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
     let read_as = |format| artifact::compare_whole(inputs, &Terms { format, ..*terms });
-    if inputs[0].size()?.max(inputs[1].size()?) > MAX_LOADED_BYTES {
+    let is_text = !terms.format.is_structured();
+    if is_text && inputs[0].size()?.max(inputs[1].size()?) > MAX_LOADED_BYTES {
         return read_as(Format::ExactText);
     }
     let [legacy, candidate] = [LineEnds::of(inputs[0])?, LineEnds::of(inputs[1])?];
     if terms.format == Format::ExactText && (legacy.is_binary || candidate.is_binary) {
         return read_as(Format::ExactText);
     }
-    let mut outcome = read_as(Format::Text)?;
+    let mut outcome = read_as(if is_text { Format::Text } else { terms.format })?;
+    kept_by(terms).into_iter().for_each(|rule| outcome.usage[rule].matched += 2);
     if legacy.with_cr + candidate.with_cr == 0 || legacy.lines == 0 || candidate.lines == 0 {
         return Ok(outcome);
     }
     let differ = match outcome.blocking() {
         _ if legacy.identity() == candidate.identity() => false,
         // The rules may remove the very lines whose ends differ.
-        0 => !read_as(Format::ExactText).is_ok_and(|exact| exact.blocking() == 0),
+        0 if is_text => !read_as(Format::ExactText).is_ok_and(|exact| exact.blocking() == 0),
         _ => legacy.lines == candidate.lines || !(legacy.is_mixed() && candidate.is_mixed()),
     };
     let difference = differ.then(|| Difference {

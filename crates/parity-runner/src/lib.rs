@@ -7,6 +7,7 @@
     allow(dead_code, unused_imports, reason = "only shadow mode uses them")
 )]
 
+mod artifact;
 mod capture;
 mod case;
 mod command;
@@ -42,6 +43,7 @@ use parity_model::report::{CaseReport, Recording, Report, StepReport};
 
 use crate::context::Context;
 
+pub use artifact::Artifact;
 pub use command::{run_command, scrubbed};
 pub use expect::{Saved, check_saved};
 pub use layers::draft_from_help;

@@ -14,7 +14,7 @@ use parity_model::project::Project;
 use parity_model::report::Report;
 use parity_model::shadow::log::{self, Line};
 use parity_model::{Diagnostic, count, files, paths};
-use parity_runner::shadow::Artifact;
+use parity_runner::Artifact;
 use parity_sign::AllowedSigners;
 
 use super::here;

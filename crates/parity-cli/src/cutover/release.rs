@@ -8,7 +8,7 @@ use parity_model::cutover::Build;
 use parity_model::files::describe;
 use parity_model::project::{self, Project};
 use parity_model::{Diagnostic, Which};
-use parity_runner::shadow::Artifact;
+use parity_runner::Artifact;
 
 use crate::checkout::{git, git_bytes};
 use parity_model::project::no_config;

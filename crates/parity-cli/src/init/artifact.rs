@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use parity_model::paths;
-use parity_runner::shadow::Artifact;
+use parity_runner::Artifact;
 
 use super::package::Folder;
 use super::roles::{NEW_NAMES, OLD_NAMES, Side};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use parity_model::files::write_atomically;
 use parity_model::paths;
 use parity_model::project::Project;
-use parity_runner::shadow::Artifact;
+use parity_runner::Artifact;
 
 /// How much of a file is scrubbed at once, before the rest of its last line.
 const PIECE_BYTES: u64 = 8 << 20;

@@ -12,7 +12,7 @@ use parity_model::files::{self, describe, write_atomically};
 use parity_model::project::Project;
 use parity_model::scenario::Ending;
 use parity_model::{Diagnostic, store, suggest};
-use parity_runner::shadow::Artifact;
+use parity_runner::Artifact;
 use parity_runner::{Cancel, Event};
 
 use super::say;

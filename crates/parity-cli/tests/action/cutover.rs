@@ -98,7 +98,7 @@ fn whatever_cannot_be_known_replaces_a_go_with_hold() {
 #[test]
 fn a_rollback_fails_the_check_and_says_so() {
     let job = ready("");
-    let build = parity_runner::shadow::Artifact { path: job.workspace.join("candidate.sh") }.sha256().ok();
+    let build = parity_runner::Artifact { path: job.workspace.join("candidate.sh") }.sha256().ok();
     for id in 0..20 {
         use parity_model::shadow::{Measured, Outcome, Record, log};
         let mut record =

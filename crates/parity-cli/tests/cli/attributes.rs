@@ -49,10 +49,19 @@ fn a_mode_counts_on_a_file_whose_content_stays() {
 fn the_folder_of_a_named_file_and_merged_files_keep_their_modes() {
     let write = "echo '{\"a\": 1}' >out/$$.json";
     let project = Project::pair(&format!("umask 077; mkdir out; {write}"), &format!("mkdir out; {write}"));
-    project
-        .case("compare: [files, { target: 'fs:out/*.json', as: json, merge: true }]")
-        .run()
-        .differs(&["fs:out $ changed: mode 700 | mode 755", "fs:out/*.json $ changed: mode 600 | mode 644"]);
+    project.case("compare: [files, { target: 'fs:out/*.json', as: json, merge: true }]").run().differs(&[
+        "fs:out $ changed: mode 700 | mode 755",
+        "fs:out/*.json $ changed: files of mode 600 | files of mode 644",
+    ]);
+}
+
+#[test]
+fn a_folder_with_a_random_name_keeps_its_mode() {
+    let make = |mode| format!("mkdir -m {mode} d$$; echo x >d$$/f");
+    let case = "compare: [files, { target: 'fs:*/f', rules: [{ match: 'd[0-9]+', replace: d, at: names }] }]";
+    Project::twins(&make(700)).case(case).run().matches();
+    let project = Project::pair(&make(700), &make(777)).case(case);
+    project.run().differs(&["files $ changed: folders of mode 700 | folders of mode 777"]);
 }
 
 #[test]
@@ -93,6 +102,24 @@ fn a_time_that_only_one_side_kept_is_a_difference() {
         .case(LAID)
         .run()
         .differs(&["fs:a $ changed: modified now | not modified"]);
+}
+
+#[test]
+fn the_time_of_a_file_that_setup_made_is_not_now() {
+    let with_setup = |legacy, candidate| Project::pair(legacy, candidate).case("setup: echo x >r; echo x >s");
+    let project = with_setup("cp -p s b", "cp s b");
+    let kept = ["fs:b $ changed: modified when `setup` ran | modified now"];
+    project.run().differs(&kept);
+    project.finish(&mut project.command(&["freeze"])).exits(0);
+    project.run().differs(&kept);
+    with_setup("touch s; echo", "echo").run().differs(&["fs:s $ changed: modified now | not modified"]);
+    // tar keeps only whole seconds.
+    let project = with_setup("mkdir d; tar c s | tar x -C d", "mkdir d; cp -p s d");
+    project.run().matches();
+    project.finish(&mut project.command(&["freeze"])).exits(0);
+    project.run().matches();
+    let many = "setup: echo x >s\neach: { argv: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] }";
+    Project::pair("echo y >s", "sleep 0.02; echo y >s").case(many).run().exits(0);
 }
 
 #[test]

@@ -158,3 +158,47 @@ fn building_the_candidate_may_not_change_legacy() {
             .says("changed legacy's file `legacy`");
     }
 }
+
+#[test]
+fn a_copy_is_one_whatever_lies_beside_it() {
+    let entry = "#!/usr/bin/env python3\nimport rates\n";
+    let project = Project::empty().case("").script("old/app.py", "").script("new/main.py", "");
+    let project = project.file("old/app.py", entry).file("new/main.py", entry);
+    let project = project.file("old/rates.py", "print(7)").file("new/rates.py", "print(7)");
+    let project = project.file("new/README", "New").file("new/.gitignore", "x").file("new/Cargo.toml", "");
+    let legacy = "{ command: python3 ./old/app.py, artifact: old }";
+    let project = with_sides(project, legacy, "{ command: ./new/main.py, artifact: new }");
+    project.run().exits(3).says(SAME);
+    project.finish(&mut project.command(&["freeze"])).exits(0);
+    project.run().exits(3).says(SAME);
+    std::fs::remove_file(project.path("new/rates.py")).unwrap();
+    project.file("new/rates/__init__.py", "print(3 + 4)").run().matches();
+}
+
+#[test]
+fn a_copy_of_legacy_behind_a_wrapper_is_legacy() {
+    for make in ["cp", "ln"] {
+        let project = Project::empty().case("").script("old/app", "echo answer");
+        let project = project.script("new/app", "exec \"$PROJECT_ROOT/new/inner\"");
+        let candidate = format!("{{ command: ./new/app, build: {make} old/app new/inner }}");
+        with_sides(project, "{ command: ./old/app }", &candidate).run().errs(USES_LEGACY);
+    }
+}
+
+#[test]
+fn what_only_legacys_search_path_leads_to_is_legacy() {
+    let project = Project::empty().case("").file("old/app.py", "print(7)");
+    let project = project.script("candidate", "exec python3 \"$PROJECT_ROOT/old/app.py\"");
+    let legacy = "{ command: python3 -m app, env: { PYTHONPATH: '${PROJECT_ROOT}/old' } }";
+    with_sides(project, legacy, "{ command: ./candidate }").run().errs(USES_LEGACY);
+}
+
+#[test]
+fn a_usage_error_is_one_in_a_pipeline_and_on_a_terminal() {
+    for call in ["pipeline: '$PROGRAM --badNo'", "argv: [--badNo], terminal: true"] {
+        let each =
+            (0..10).map(|at| format!("  - {{ name: c{at}, {} }}\n", call.replace("No", &at.to_string())));
+        let cases = format!("cases:\n  - {{ name: good, stdin: a }}\n{}", each.collect::<String>());
+        Project::twins("exec sort \"$@\"").cases(&cases).run().exits(3).says("10 of 11 cases only fail");
+    }
+}

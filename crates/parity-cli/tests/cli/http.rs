@@ -126,7 +126,7 @@ impl Project {
 
     /// Its cassette is recorded with legacy on both sides, so that only replay meets the candidate.
     pub(crate) fn recorded(self) -> Self {
-        self.record_with(&["--candidate", "sh ./legacy"]).exits(0);
+        self.record_with(&["--candidate", "env ./legacy"]).exits(0);
         self
     }
 

@@ -113,6 +113,7 @@ fn a_due_phase_is_due_however_a_row_spells_it() {
     let one = ["Phase 1", "1", "phase-01", "P1", "1 (core)", "Phase 1b", "Phase MVP"];
     proofs_are(rows("[1, mvp]", &one).exits(1), &["no-test"; 7]);
     proofs_are(rows("[Phase 1]", &one[..6]).exits(1), &["no-test"; 6]);
+    proofs_are(rows("[1, mvp]", &["2/1", "3 & 1", "beta/mvp"]).exits(1), &["no-test"; 3]);
     let later = ["Phase 2", "10", "1.5", "Phase 11", "post-mvp", "beta 3", "2030 Q2", "backlog"];
     proofs_are(rows("[1, mvp, alpha 3, 2030 Q1]", &later).exits(0), &["pending"; 8]);
     rows("[lanuch]", &["later", "Launch"]).exits(2).says("features.csv:3").says("spell the two alike");

@@ -104,7 +104,7 @@ fn merged_shards_judge_the_tables_as_one_run_does() {
         .file("bugs.csv", "id,test_id\nB-1,brief");
     let project = project.cases("cases:\n  - name: quick\n  - { name: long, skip: { unless_event: schedule } }\n  - { name: brief, proves: F-1 }\n  - name: last");
     project.commit();
-    let project = project.script("legacy", "true");
+    let project = project.script("legacy", "true; echo done");
     let single = project.run_with(&["--since", "HEAD"]).exits(0).says("`legacy` changed").report;
     for (shard, out) in [("1/2", "one"), ("2/2", "two")] {
         project.run_with(&["--since", "HEAD", "--shard", shard, "--out", out]).exits(0);

@@ -143,6 +143,20 @@ fn concurrent_requests_each_get_their_own_reply_and_order_counts_only_if_asked()
 }
 
 #[test]
+fn changes_to_one_resource_keep_their_order() {
+    let upstream = Upstream::fine();
+    let swapped = |first: &str, second: &str| {
+        upstream.pair(&format!("ask {first}; ask {second}"), &format!("ask {second}; ask {first}")).recorded()
+    };
+    swapped("PUT /a 1", "DELETE /b").run().matches();
+    swapped("PUT /a?part=1 1", "PUT /a?part=2 2").run().matches();
+    swapped("PUT /a 1", "PUT /a 2").run().exits(1);
+    let project = swapped("PUT /a 1", "DELETE /a");
+    project.run().exits(1).says("came in another order");
+    project.config(&upstream.service("rules: [unordered: $]")).run().matches();
+}
+
+#[test]
 fn each_service_has_its_own_endpoint_and_its_own_requests() {
     let upstream = Upstream::saying(|asked| asked.route.clone());
     let services =

@@ -4,7 +4,9 @@ use crate::project::{Project, column};
 
 fn tiers() -> Project {
     let one = "cases: [{ name: slow, argv: [0.2] }, { name: 'odd [name]*', argv: [0] }]";
-    Project::twins("sleep ${1:-0}").file("scenarios/tier10.yaml", one).file("scenarios/tier9.yml", one)
+    Project::twins("sleep ${1:-0}; echo done")
+        .file("scenarios/tier10.yaml", one)
+        .file("scenarios/tier9.yml", one)
 }
 
 #[test]

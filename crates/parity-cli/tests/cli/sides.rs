@@ -51,7 +51,7 @@ fn a_step_finds_tracked_files_at_any_depth() {
 
 #[test]
 fn before_and_after_run_once_around_all_the_cases() {
-    let project = Project::pair("kill -0 $(cat $PROJECT_ROOT/pid)", "")
+    let project = Project::pair("kill -0 $(cat $PROJECT_ROOT/pid) && echo up", "echo up")
         .file("more.yaml", "cases: [{ name: a }, { name: b }]");
     let sides = "legacy: { command: ./legacy, before: 'echo before >>log; sleep 300 & echo $! >pid', after: 'kill -0 $(cat pid); echo after >>log' }
 candidate: { command: ./candidate, build: echo build >>log }";

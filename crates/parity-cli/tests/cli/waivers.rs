@@ -13,7 +13,7 @@ fn pair(legacy: &str, candidate: &str, fields: &str) -> Project {
 }
 
 fn only_it(script: &str) -> String {
-    format!("[ -n \"$1\" ] || exit 0\n{script}")
+    format!("[ -n \"$1\" ] || exec echo other\n{script}")
 }
 
 fn with_candidate(project: Project, script: &str) -> Project {

@@ -40,6 +40,8 @@ pub enum Rule {
     At(Vec<JsonPath>, Action),
     /// Leaves something other than content uncompared.
     Hide(Aspect),
+    /// Has line ends count in a format that passes over them.
+    ExactLineEnds,
 }
 
 #[derive(Debug, Clone)]
@@ -78,7 +80,7 @@ pub enum Action {
 impl Rule {
     /// Whether it can only take back what other rules allow.
     pub fn only_tightens(&self) -> bool {
-        matches!(self, Self::At(_, Action::Exact))
+        matches!(self, Self::At(_, Action::Exact) | Self::ExactLineEnds)
     }
 
     /// Whether it plainly hides no more than `other` does.
@@ -121,7 +123,11 @@ impl Rule {
     /// Whether it means something only for structured data.
     pub fn needs_structure(&self) -> bool {
         match self {
-            Self::Rewrite(_) | Self::RewriteNames(_) | Self::Extract { .. } | Self::Hide(_) => false,
+            Self::Rewrite(_)
+            | Self::RewriteNames(_)
+            | Self::Extract { .. }
+            | Self::Hide(_)
+            | Self::ExactLineEnds => false,
             Self::Select { .. } | Self::Sum { .. } => true,
             Self::At(paths, action) => action.reorders() || !paths.iter().all(JsonPath::is_root),
         }
@@ -146,7 +152,7 @@ impl Rule {
     /// Whether a list of records can be read under it one record at a time.
     pub(crate) fn is_streamable(&self) -> bool {
         match self {
-            Self::RewriteNames(_) | Self::Hide(_) => true,
+            Self::RewriteNames(_) | Self::Hide(_) | Self::ExactLineEnds => true,
             Self::At(_, Action::Rename | Action::Tolerance(_) | Action::Fuzzy(_)) => false,
             Self::At(paths, action) => {
                 let orders = matches!(action, Action::Unordered { .. } | Action::Interleaved { .. });

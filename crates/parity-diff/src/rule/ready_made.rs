@@ -29,6 +29,9 @@ const SEQUENCE_NUMBER: &str =
 /// The one that needs the programs' names, and so is not a fixed pattern.
 pub const PROGRAM_NAME: &str = "program-name";
 
+/// The one that hides nothing, and has [line ends count](super::Rule::ExactLineEnds).
+pub const EXACT_LINE_ENDS: &str = "exact-line-ends";
+
 /// Each name, its reason, and its patterns with their replacements.
 type ReadyMade = (&'static str, &'static str, &'static [(&'static str, &'static str)]);
 

@@ -20,7 +20,10 @@ pub(super) fn compare(old: &Case, case: &Case, found: &mut Found) {
             |source: &Source| source.files().is_some() && !old.sources().any(|named| named == source);
         let named = case.targets.iter().filter(|target| is_new(&target.source));
         all.extend(named.flat_map(|target| relaxations(rest, target)));
-        let observed = case.observe.iter().filter(|source| is_new(source));
+        // With `files` goes whether a process is left running.
+        let is_of_processes =
+            |source: &Source| *source == Source::Leftovers && !old.sources().any(|it| it == source);
+        let observed = case.observe.iter().filter(|source| is_new(source) || is_of_processes(source));
         all.extend(observed.map(|source| of_target(format!("`{source}` is only observed"))));
     }
     for (kind, message, source) in all {
@@ -36,10 +39,12 @@ fn of_target<'a>(message: String) -> Relaxation<'a> {
 
 fn relaxations<'a>(before: &Target, target: &'a Target) -> Vec<Relaxation<'a>> {
     let source = &target.source;
+    let name =
+        |format: Format| if format == Format::Text { "text in which CRLF is LF" } else { format.name() };
     let is_as_exact = target.format == before.format || target.format == Format::Bytes;
     let terms = [
         (!is_as_exact).then(|| {
-            format!("`{source}` is read as {}, and not {}", target.format.name(), before.format.name())
+            format!("`{source}` is read as {}, and not {}", name(target.format), name(before.format))
         }),
         (target.optional && !before.optional && before.source.files().is_some())
             .then(|| format!("`{source}` is optional")),

@@ -103,7 +103,10 @@ pub struct FrozenFile {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FrozenTime {
-    pub seconds: i64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<i64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub now: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub unchanged: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

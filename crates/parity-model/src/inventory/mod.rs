@@ -136,7 +136,7 @@ impl Claim {
 impl Inventory {
     /// A row with no phase is always due, so that a blank cell cannot excuse it.
     pub fn is_due(&self, feature: &Feature) -> bool {
-        let is_its_phase = |phase: &String| phase::is_same(phase, &feature.phase);
+        let is_its_phase = |phase: &String| phase::includes(&feature.phase, phase);
         feature.phase.is_empty() || self.due_phases.as_ref().is_none_or(|due| due.iter().any(is_its_phase))
     }
 
@@ -151,7 +151,7 @@ impl Inventory {
     /// The due phases that no row has.
     pub(crate) fn unused_phases(&self) -> impl Iterator<Item = &String> {
         let is_unused =
-            |phase: &&String| !self.features.iter().any(|feature| phase::is_same(phase, &feature.phase));
+            |phase: &&String| !self.features.iter().any(|feature| phase::includes(&feature.phase, phase));
         self.due_phases.iter().flatten().filter(is_unused)
     }
 }

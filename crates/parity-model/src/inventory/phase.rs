@@ -5,9 +5,17 @@ use super::table::identifier;
 /// Shorter words, such as `A` and `B` or `II` and `III`, are all one slip apart.
 const MIN_SLIP_LETTERS: usize = 3;
 
+/// A row may be in several phases, as in `1,2` or `mvp / beta`. `2030/Q2` is one.
+pub(super) fn includes(of_row: &str, due: &str) -> bool {
+    let parts: Vec<_> = of_row.split([',', ';', '/', '&', '+']).collect();
+    let label = |part: &&str| Numbered::of(part).map(|it| it.before);
+    let is_list = parts.iter().all(|part| label(part) == label(&parts[0]) || label(part).is_none());
+    is_same(of_row, due) || (is_list && parts.iter().any(|part| is_same(part, due)))
+}
+
 /// Taking a row for due when it is not is noticed at once, and the reverse never. So `1.0`, `01`,
 /// `Phase 1`, `P1` and `1 (core)` are all `1`. `1.5` is not, and `alpha 1` is not `beta 1`.
-pub(super) fn is_same(left: &str, right: &str) -> bool {
+fn is_same(left: &str, right: &str) -> bool {
     let is_numbered_alike = |(left, right): (Numbered, Numbered)| {
         left.number == right.number
             && (left.before.starts_with(&right.before) || right.before.starts_with(&left.before))

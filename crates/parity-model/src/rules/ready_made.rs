@@ -32,7 +32,8 @@ pub(crate) fn names() -> Vec<String> {
             .map(|(name, _)| name.word("a name"))
             .collect()
     });
-    let single = text_rules::names().chain(Aspect::ALL.map(Aspect::name));
+    let single =
+        text_rules::names().chain(Aspect::ALL.map(Aspect::name)).chain([text_rules::EXACT_LINE_ENDS]);
     single.map(str::to_owned).chain::<Vec<_>>(sets.unwrap_or_default()).collect()
 }
 
@@ -40,7 +41,9 @@ pub(super) fn set(catalog: &Catalog, name: &str) -> Result<Option<Rules>, Diagno
     let aspect = Aspect::ALL.into_iter().find(|aspect| aspect.name() == name);
     let single = (text_rules::find(name)
         .map(|(rewriting, reason)| (Rule::Rewrite(rewriting.clone()), reason)))
-    .or(aspect.map(|aspect| (Rule::Hide(aspect), aspect.description())));
+    .or(aspect.map(|aspect| (Rule::Hide(aspect), aspect.description())))
+    .or((name == text_rules::EXACT_LINE_ENDS)
+        .then_some((Rule::ExactLineEnds, "nothing; line ends count in any format")));
     if let Some((rule, reason)) = single {
         let text = format!("use: {name}");
         let rule = || {

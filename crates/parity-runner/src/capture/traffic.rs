@@ -3,11 +3,15 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use parity_diff::{Error, Input, Outcome, Terms};
+use parity_diff::rule::Action;
+use parity_diff::{Error, Field, Input, JsonPath, Outcome, Rule, Terms};
 use parity_model::cassette::Exchange;
 use parity_model::frozen::{Blob, FrozenTraffic};
 use parity_model::report::Usage;
 use parity_replay::{Miss, Transcript, without_credentials};
+
+/// A POST is left out, since programs send many of those to one path at the same time.
+const CHANGES: [&str; 3] = ["PUT", "PATCH", "DELETE"];
 
 /// Where a list has pairs that begin with text, that is the service's name.
 #[derive(Default)]
@@ -72,6 +76,40 @@ impl Traffic {
             parity_diff::compare(Input::Bytes(legacy.as_bytes()), Input::Bytes(candidate.as_bytes()), terms);
         let counts = |outcome: &Outcome| (outcome.blocking(), outcome.total());
         Ok(bare.ok().filter(|bare| counts(bare) == counts(&whole)).unwrap_or(whole))
+    }
+
+    /// Compares the order of the requests that change one resource, where the last one decides what is left.
+    /// `any_order` is the place of the rule that lets requests be sent at the same time.
+    pub(crate) fn compare_order_of_changes(
+        sides: [Input<'_>; 2],
+        any_order: usize,
+        terms: &Terms<'_>,
+    ) -> Result<Outcome, Error> {
+        let changes = |lines: Cow<'_, [u8]>| -> String {
+            let is_change = |line: &&str| {
+                CHANGES.iter().any(|method| line.starts_with(&format!("{{\"method\":\"{method}\"")))
+            };
+            without_credentials(&String::from_utf8_lossy(&lines))
+                .split_inclusive('\n')
+                .filter(is_change)
+                .collect()
+        };
+        let (legacy, candidate) = (changes(sides[0].load()?), changes(sides[1].load()?));
+        let by = ["path", "query"].into_iter().flat_map(Field::parse).collect();
+        let by_resource = Rule::At(JsonPath::parse("$").into_iter().collect(), Action::Interleaved { by });
+        let mut rules = terms.rules.to_vec();
+        rules[any_order] = &by_resource;
+        let terms = Terms { rules: &rules, wants_hint: false, ..*terms };
+        let mut outcome = parity_diff::compare(
+            Input::Bytes(legacy.as_bytes()),
+            Input::Bytes(candidate.as_bytes()),
+            &terms,
+        )?;
+        outcome.hint = Some(
+            "requests that change one resource came in another order; the rule `unordered: $` allows that"
+                .to_owned(),
+        );
+        Ok(outcome)
     }
 
     /// Takes out what a frozen result of version 1 lacks: the credential headers, and calls of other tools than functions.

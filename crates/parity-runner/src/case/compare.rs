@@ -1,6 +1,6 @@
 //! Compares two captures, target by target.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use parity_diff::rule::Rewrite;
@@ -9,9 +9,10 @@ use parity_diff::{
 };
 use parity_model::nearest;
 use parity_model::report::{CaseReport, Difference, RuleUse, Trace};
-use parity_model::scenario::{Case, Files, Source, Target};
+use parity_model::scenario::{Files, Source, Target};
 
 use super::ids;
+use super::other_files::OtherFiles;
 use crate::capture::{Capture, Traffic};
 use crate::turn::Turn;
 
@@ -92,6 +93,19 @@ fn terms<'a>(
     }
 }
 
+fn compare_requests(
+    target: &Target,
+    sides: [Input<'_>; 2],
+    terms: &Terms<'_>,
+) -> Result<Outcome, diff::Error> {
+    let outcome = Traffic::compare_requests(sides, terms)?;
+    let any_order =
+        target.rules.iter().position(|written| written.source.is_none() && written.rule.reorders_root());
+    let Some(any_order) = any_order.filter(|_| outcome.blocking() == 0) else { return Ok(outcome) };
+    let of_changes = Traffic::compare_order_of_changes(sides, any_order, terms).ok();
+    Ok(of_changes.filter(|changes| changes.blocking() > 0).unwrap_or(outcome))
+}
+
 struct Comparison<'a> {
     turn: &'a Turn<'a>,
     sides: [&'a Capture; 2],
@@ -112,8 +126,8 @@ impl<'a> Comparison<'a> {
         // The ledger has only the content of files.
         let case = self.turn.case;
         if target.source == Source::Effects && case.targets.iter().all(|it| it.source != Source::OtherFiles) {
-            let mut listings = other_files(case, &self.sides);
-            let outcome = diff::compare_attributes(&[listings.remove(0), listings.remove(0)], &terms);
+            let files = OtherFiles::of(case, &self.sides);
+            let outcome = diff::compare_attributes(&self.sides.map(|side| files.listing(side)), &terms);
             self.record(target, &name, &outcome.map_err(|error| format!("`{name}`: {error}"))?);
         }
         let Some(mut outcome) = self.compare(target, run, &name, &followed)? else { return Ok(()) };
@@ -174,8 +188,13 @@ impl<'a> Comparison<'a> {
                 }
             }
             Source::OtherFiles => {
-                let mut listings = other_files(self.turn.case, &self.sides);
-                diff::compare_files(&[listings.remove(0), listings.remove(0)], terms, &|_| None)
+                let files = OtherFiles::of(self.turn.case, &self.sides);
+                diff::compare_files(&self.sides.map(|side| files.listing(side)), terms, &|_| None).map(
+                    |mut outcome| {
+                        diff::compare_modes(&self.sides.map(|side| files.holders(side)), terms, &mut outcome);
+                        outcome
+                    },
+                )
             }
             Source::Effects if self.sides.iter().all(|side| side.ledger.is_empty) => {
                 self.substance = self.substance.max(Substance::Empty);
@@ -193,7 +212,7 @@ impl<'a> Comparison<'a> {
                     return Ok(None);
                 }
                 match source {
-                    Source::Requests(_) => Traffic::compare_requests([legacy, candidate], terms),
+                    Source::Requests(_) => compare_requests(target, [legacy, candidate], terms),
                     _ => diff::compare(legacy, candidate, terms),
                 }
             }
@@ -271,25 +290,6 @@ impl<'a> Comparison<'a> {
         };
         format!("`{source}` exists on neither side; {advice}")
     }
-}
-
-/// What any of the sides changed, less what the case's other targets and observations name. One listing for each.
-pub(super) fn other_files<'a>(case: &Case, sides: &[&'a Capture]) -> Vec<Listing<'a>> {
-    let changed: BTreeSet<&Path> =
-        sides.iter().flat_map(|side| side.changes.keys()).map(|name| name.as_path()).collect();
-    let named: Vec<_> = case.sources().filter_map(Source::files).collect();
-    let (covered, others): (BTreeSet<&Path>, BTreeSet<&Path>) =
-        changed.into_iter().partition(|name| named.iter().any(|files| files.names(name)));
-    // A folder that was made to hold such files, and may have a random name, goes with them.
-    let holders: BTreeSet<_> = covered.iter().flat_map(|name| name.ancestors()).collect();
-    let listing = |side: &&'a Capture| {
-        let present = others.iter().filter_map(|name| Some((*name, side.after.files.get(name)?)));
-        let is_shared = |name| sides.iter().all(|side| side.after.files.get(name).is_some());
-        present
-            .filter(|(name, entry)| !entry.is_folder() || !holders.contains(name) || is_shared(name))
-            .collect()
-    };
-    sides.iter().map(listing).collect()
 }
 
 pub(super) fn name_of_file(target: &Target, file: &str) -> String {

@@ -198,12 +198,14 @@ impl Store<'_> {
         };
         let Attributes { mode, modified, hard_link, .. } = entry.attributes().cloned().unwrap_or_default();
         // What is usual is left out, and so freezing again changes nothing.
-        let modified = modified.filter(|time| !time.is_now).map(|time| FrozenTime {
-            seconds: time.seconds.unwrap_or_default(),
-            unchanged: time.is_unchanged,
-            offset: time.offset,
-            kept_from: time.kept_from.map(|file| self.path(&file)),
-        });
+        let modified =
+            modified.filter(|time| !time.is_now || time.kept_from.is_some()).map(|time| FrozenTime {
+                seconds: time.seconds.filter(|_| !time.is_now),
+                now: time.is_now,
+                unchanged: time.is_unchanged,
+                offset: time.offset.filter(|_| !time.is_now),
+                kept_from: time.kept_from.map(|file| self.path(&file)),
+            });
         let mode = mode.filter(|mode| *mode != kind.usual_mode()).map(|mode| format!("{mode:03o}"));
         let hard_link = hard_link.flatten().map(|other| self.path(&other));
         Ok(FrozenFile { path: self.path(name), kind, mode, modified, hard_link, content })

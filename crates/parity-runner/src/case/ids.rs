@@ -3,7 +3,7 @@
 use parity_diff::{Content, Correspondence, Input, Part, Terms};
 use parity_model::scenario::{Case, Source, Target};
 
-use super::compare;
+use super::other_files::OtherFiles;
 use crate::capture::Capture;
 
 /// A target, the run in which it is read, and the terms on which it is compared.
@@ -28,8 +28,8 @@ pub(super) fn correspond(
             _ if !target.holds_ids() => [(); 2].map(|()| Content::Files(Vec::new())),
             Source::Path { files: named, .. } => sides.map(|side| files(side.produced(0).named(named))),
             Source::OtherFiles => {
-                let mut listings = compare::other_files(case, &sides);
-                [listings.remove(0), listings.remove(0)].map(files)
+                let others = OtherFiles::of(case, &sides);
+                sides.map(|side| files(others.listing(side)))
             }
             _ => artifacts
                 .each_ref()

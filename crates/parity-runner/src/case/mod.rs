@@ -9,6 +9,7 @@ mod freeze;
 mod ids;
 mod misses;
 mod observe;
+mod other_files;
 mod placeholders;
 mod pool;
 mod prove;

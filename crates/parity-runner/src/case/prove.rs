@@ -35,7 +35,11 @@ pub(super) fn prove(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseRep
     let is_declared = is_stub(Which::Candidate)
         || report.may_use_legacy
         || frozen.as_ref().map_or_else(|| is_stub(Which::Legacy), |frozen| frozen.synthetic);
-    let is_one_program = frozen.is_none() && stage.is_one_program(case);
+    // One command on both sides may be a program that is compared with its own frozen past.
+    let [old, new] = stage.sides.each_ref().map(|it| &it.side.command);
+    let is_legacy_itself =
+        frozen.as_ref().is_none_or(|it| it.from == Which::Legacy && !report.legacy_changed && old != new);
+    let is_one_program = is_legacy_itself && stage.is_one_program(case);
     report.synthetic = is_declared || is_one_program;
     // A commit that changes nothing is compared with its base as a matter of course.
     report.same_program = is_one_program && !is_declared && stage.sides[Which::Legacy].side.git_ref.is_none();

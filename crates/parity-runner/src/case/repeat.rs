@@ -80,7 +80,8 @@ fn unanswered(capture: &Capture, service: &str) -> Output {
     Output::Bytes(misses.flat_map(|(_, miss)| [&miss.document, "\n"]).collect::<String>().into())
 }
 
-/// Whether an output or a file's name has a time of day, or the present count of seconds since 1970.
+/// Whether an output or a file's name has a time of day, or the present count of seconds since 1970. Binary
+/// content may hold either unseen.
 fn shows_the_time(capture: &Capture) -> bool {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let (epoch, day) = ((now / 10_000).to_string(), parity_model::waivers::day_of(SystemTime::now()));
@@ -99,6 +100,6 @@ fn shows_the_time(capture: &Capture) -> bool {
         || streams.chain(files).any(|input| {
             let mut start = Vec::new();
             input.open().and_then(|content| content.take(SEARCHED_BYTES).read_to_end(&mut start)).is_ok()
-                && has_time(&start)
+                && (has_time(&start) || start.contains(&0))
         })
 }

@@ -10,7 +10,7 @@ use parity_model::scenario::{Source, Target};
 use parity_selfcheck::noise::Series;
 use parity_selfcheck::{Lens, Output};
 
-use super::compare;
+use super::other_files::OtherFiles;
 use crate::capture::Capture;
 use crate::turn::Turn;
 
@@ -55,7 +55,10 @@ pub(super) fn of_runs(turn: &Turn<'_>, lens: Lens, captures: &[&Capture], runs: 
         },
     };
     let lineups = runs.map(|run| match source {
-        Source::OtherFiles => compare::other_files(turn.case, captures).into_iter().map(files).collect(),
+        Source::OtherFiles => {
+            let others = OtherFiles::of(turn.case, captures);
+            captures.iter().map(|capture| files(others.listing(capture))).collect()
+        }
         _ => captures.iter().map(|capture| output(capture, run)).collect::<Vec<_>>(),
     });
     let lineups = lineups.filter(|lineup| !lineup.iter().all(Output::is_empty)).collect();

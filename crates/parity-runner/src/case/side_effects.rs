@@ -24,10 +24,10 @@ pub(super) fn compare(
     report: &mut CaseReport,
 ) -> Result<(), String> {
     let (case, [of_processes, of_writes, of_requests]) = (turn.case, PATHS);
-    let is_named = |source: Source| case.sources().any(|it| *it == source);
-    let compares_processes = is_named(Source::OtherFiles)
-        && !is_named(Source::Leftovers)
-        && !is_named(Source::Effects)
+    let is_compared = |source: Source| case.targets.iter().any(|target| target.source == source);
+    let compares_processes = is_compared(Source::OtherFiles)
+        && !case.sources().any(|source| *source == Source::Leftovers)
+        && !is_compared(Source::Effects)
         && turn.stage.sides.iter().all(|side| side.side.image.is_none());
     let mut flaw = None;
     for (index, run) in case.runs.iter().enumerate() {
@@ -57,7 +57,7 @@ pub(super) fn compare(
             one_sided
                 .add(of_writes, "tried to write outside its sandbox", |ran| refused_writes(ran).to_vec());
         }
-        if !is_named(Source::Effects) {
+        if !is_compared(Source::Effects) {
             one_sided.add(of_requests, "tried to reach this, and was refused", |ran| {
                 ran.finished
                     .connections

@@ -162,8 +162,9 @@ impl Thaw<'_> {
         let modified =
             file.modified.as_ref().map_or(Modified { is_now: true, ..Modified::default() }, |time| {
                 Modified {
-                    seconds: Some(time.seconds),
-                    is_now: false,
+                    seconds: time.seconds,
+                    nanoseconds: 0,
+                    is_now: time.now,
                     is_unchanged: time.unchanged,
                     offset: time.offset,
                     kept_from: time.kept_from.as_ref().map(path),

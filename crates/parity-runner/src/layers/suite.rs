@@ -95,7 +95,10 @@ impl<'a> Suite<'a> {
     /// Those that the scripts of `which` side must leave as they are.
     fn legacy_digests(&self, which: Which, needed: &[Which]) -> Vec<(String, Option<Identity>)> {
         let stage = self.stage.as_ref().filter(|stage| {
+            let [old, new] = stage.sides.each_ref().map(|it| it.side.build.as_ref().map(|build| &build.run));
+            // Legacy's own build need not make the same bytes twice.
             which == Which::Candidate
+                && (old.is_none() || old != new)
                 && needed.contains(&Which::Legacy)
                 && stage.sides[which].side.steps().count() > 0
         });

@@ -6,10 +6,12 @@ mod snapshot;
 mod times;
 mod writer;
 
+use std::collections::HashSet;
 use std::fs::{self, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use parity_diff::{Entry, Tree};
 
@@ -18,6 +20,7 @@ pub(crate) use scratch::Scratch;
 pub(crate) use snapshot::{Change, Snapshot};
 pub(crate) use writer::Writer;
 
+const MAX_TICK_WAITS: usize = 20;
 const ROOT: &str = "sandbox";
 const USUAL_FOLDERS: [&str; 2] = ["home", "tmp"];
 
@@ -81,6 +84,21 @@ impl<'a> Sandbox<'a> {
         let locked = scratch::unlock(&self.root)?;
         let snapshot = Snapshot::of(&read_root(&self.root, &locked)?)?;
         scratch::relock(locked).map(|()| snapshot)
+    }
+
+    /// Waits until a file that is written gets a later time than any that `setup` has just made. The kernel's
+    /// clock for files moves only every few milliseconds.
+    pub(crate) fn await_later_time(&self, before: &Snapshot) -> io::Result<()> {
+        let times: HashSet<_> = before.times().collect();
+        // It also ends where the file system counts whole seconds.
+        for _ in 0..MAX_TICK_WAITS {
+            let probe = tempfile::tempfile_in(&self.folder)?.metadata()?;
+            if !times.contains(&(probe.mtime(), probe.mtime_nsec() as u32)) {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        Ok(())
     }
 
     /// Makes all that is in it writable.

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use parity_diff::{Attributes, Entry, Identity, Modified, Tree};
 
-use super::times::Times;
+use super::times::{Stamp, Times, stamp_of};
 use super::writer::{FIXED_SECONDS, FOLDER_MODE};
 
 #[derive(Default)]
@@ -39,6 +39,10 @@ impl Snapshot {
 
     pub(crate) fn get(&self, name: &Path) -> Option<&Entry> {
         self.0.get(name).map(|(entry, _)| entry)
+    }
+
+    pub(super) fn times(&self) -> impl Iterator<Item = Stamp> {
+        self.0.values().filter_map(|(entry, _)| stamp_of(entry))
     }
 
     /// Relates the times here and in `now` to a turn that `began` then, and has just ended.

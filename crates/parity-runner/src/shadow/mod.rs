@@ -4,7 +4,6 @@
 //! copy of this binary, which takes over the sample's slot once the serving side has ended.
 
 mod arguments;
-mod artifact;
 mod call;
 mod effects;
 mod facts;
@@ -33,10 +32,10 @@ use parity_model::{Which, files};
 use parity_relay::{Ended, Relay};
 
 use self::sample::Sample;
+use crate::Artifact;
 use crate::environment::Environment;
 use crate::secrets::Scrubber;
 
-pub use artifact::Artifact;
 pub use parity_relay::{die_of, shell_code};
 pub(crate) use worker::work;
 

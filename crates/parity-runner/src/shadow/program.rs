@@ -1,75 +1,34 @@
-//! What a side's program consists of, as far as its config and its files show that.
+//! Which build a sample ran, and whether that is a program of its own.
 
-use std::fs::File;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use elf::ElfStream;
-use elf::abi::{DT_RPATH, DT_RUNPATH};
-use elf::endian::AnyEndian;
+use parity_diff::Identity;
 use parity_model::project::Project;
-use parity_model::{Diagnostic, Side, Which};
+use parity_model::{Side, files};
 
-use super::Artifact;
-use crate::environment::{Environment, Roots};
-use crate::side::command_word;
+use crate::artifact::{Artifact, file_of};
 
 impl Artifact {
-    /// The side's `artifact`, or else the one file of which its program must consist.
-    pub fn of(project: &Project, which: Which) -> Result<Self, Diagnostic> {
-        let unknown = |why: &str| {
-            Diagnostic::new(format!("parity cannot tell what the {} program consists of: {why}", which.key()))
-                .help(format!(
-                    "give `{}` an `artifact`: the file or folder that holds all of it",
-                    which.key()
-                ))
+    /// Reads the artifact only when it has changed since a call left its digest in `folder`.
+    pub(super) fn remembered_sha256(&self, folder: &Path) -> Option<String> {
+        let stamp = |file: &PathBuf| {
+            let it = file.metadata().ok()?;
+            Some(format!("{file:?} {} {} {} {}", it.ino(), it.size(), it.ctime(), it.ctime_nsec()))
         };
-        let no_side = Side::default();
-        let side = project.sides.as_ref().map_or(&no_side, |sides| &sides[which]);
-        if let Some(artifact) = &side.artifact {
-            return Ok(Self { path: project.root.join(artifact) });
+        let stamp = Identity::of(self.files().ok()?.iter().map(stamp).collect::<Option<Vec<_>>>()?).to_hex();
+        let memo = folder.join("artifact");
+        let remembered = fs::read_to_string(&memo).unwrap_or_default();
+        if let Some(sha256) = remembered.strip_prefix(&stamp).filter(|sha256| sha256.len() == stamp.len()) {
+            return Some(sha256.to_owned());
         }
-        if side.image.is_some() {
-            return Err(unknown("an image's name may come to mean another image")
-                .help("give the image's id as `--artifact sha256:ID`"));
-        }
-        let word = match &side.command[..] {
-            [] => return Err(unknown("the config gives it no command")),
-            [word] => word,
-            // Nothing tells `./app serve` from `./venv/bin/python -m app`.
-            _ => return Err(unknown("its command has several words, and the first may be an interpreter")),
-        };
-        if let Some((name, _)) = side.env.iter().find(|(name, value)| may_lead_to_code(name, value)) {
-            return Err(unknown(&format!("its `{name}` may lead to more code")));
-        }
-        let path = file_of(word, &project.root).ok_or_else(|| unknown(&format!("`{word}` is not found")))?;
-        let artifact = Self { path };
-        // A file that is not there may be about to be built, and reading it says that it is missing.
-        if artifact.path.exists() && !artifact.is_self_contained() {
-            return Err(unknown(&format!("`{word}` is a script, or loads libraries of its own")));
-        }
-        Ok(artifact)
+        let sha256 = self.sha256().ok()?;
+        // Without the memo, the next call reads the artifact again.
+        let _ = super::slot::create_folder(folder)
+            .and_then(|()| files::write_atomically(&memo, |file| write!(file, "{stamp}{sha256}")));
+        Some(sha256)
     }
-
-    /// Whether it is a native program that looks for libraries only where the system keeps them.
-    pub fn is_self_contained(&self) -> bool {
-        let has_search_path = || {
-            let file = File::open(self.path.is_file().then_some(&self.path)?).ok()?;
-            let mut program = ElfStream::<AnyEndian, _>::open_stream(file).ok()?;
-            let mut entries = program.dynamic().ok()?.into_iter().flatten();
-            Some(entries.any(|entry| [DT_RPATH, DT_RUNPATH].contains(&entry.d_tag)))
-        };
-        has_search_path() == Some(false)
-    }
-}
-
-fn may_lead_to_code(name: &str, value: &str) -> bool {
-    name.ends_with("PATH") || name.starts_with("LD_") || value.contains("PROJECT_ROOT")
-}
-
-/// Where a command's word leads if it is a path, or the name of a program.
-fn file_of(word: &str, root: &Path) -> Option<PathBuf> {
-    let word = command_word(word, Roots { sandbox: None, project: root });
-    Environment::of_this_process().tool(word.to_str()?)
 }
 
 /// Whether a side is a declared stub, or both are one program started in one way.

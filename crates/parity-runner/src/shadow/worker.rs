@@ -17,14 +17,14 @@ use parity_model::shadow::{Measured, Outcome, Record, Shadow, kept, log};
 use super::sample::{self, JOB, Job, WRITTEN};
 use super::streams::OUTPUTS;
 use super::watch::Watch;
-use super::{Artifact, Dropped, MAX_DETAIL_CHARS, call, effects, facts, keep, program};
+use super::{Dropped, MAX_DETAIL_CHARS, call, effects, facts, keep, program};
 use crate::capture::{Ran, Spool, Traffic};
 use crate::environment::Environment;
 use crate::process::{self, Finished};
 use crate::secrets::Scrubber;
 use crate::side::Stage;
 use crate::turn::{Abort, Bench, Turn};
-use crate::{Cancel, Context, Options};
+use crate::{Artifact, Cancel, Context, Options};
 
 /// Its argument is the slot's folder, and its stdin the slot's lock.
 pub(crate) fn work(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {

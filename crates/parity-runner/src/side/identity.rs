@@ -11,9 +11,8 @@ use parity_model::scenario::Case;
 use parity_model::{Allow, Which, paths};
 
 use super::{Prepared, Stage};
-use crate::Context;
 use crate::program_names::path_in_project;
-use crate::shadow::Artifact;
+use crate::{Artifact, Context};
 
 /// `cases` has one report for each of the project's cases.
 pub(crate) fn report(stage: &Stage<'_>, cases: &[CaseReport]) -> Sides {

@@ -1,5 +1,6 @@
 //! The files of the project that are legacy. A candidate that used them would prove nothing.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use parity_diff::Identity;
 use parity_model::scenario::{self, Case, Content, Item, Run};
 use parity_model::{Which, paths};
 
-use super::{Prepared, Stage};
+use super::{Prepared, Stage, copies};
 use crate::program_names::path_in_project;
 
 /// Real paths, with no link in them.
@@ -19,10 +20,32 @@ pub(crate) struct LegacyFiles {
 }
 
 impl Stage<'_> {
-    /// Legacy's `artifact` and the files in its command, less those that the candidate or the case names.
+    /// With the copies of them that the candidate's folders hold, now that it is built.
     pub(crate) fn legacy_files(&self, case: &Case, run: &Run) -> LegacyFiles {
+        let copies = self.copies_of_legacy.get_or_init(|| {
+            let programs = self.less_what_is_shared(Vec::new(), &Case::default(), &Run::default()).forbidden;
+            let own = self.sides[Which::Candidate].files(&Run::default()).into_iter();
+            let folders =
+                own.filter_map(|path| if path.is_dir() { Some(path) } else { path.parent().map(Into::into) });
+            // A refactoring leaves most files as they were.
+            let has_checkout = self.sides.iter().any(|it| it.side.git_ref.is_some());
+            copies::copies_of(
+                &programs,
+                &Vec::from_iter(folders.filter(|_| !has_checkout).collect::<BTreeSet<_>>()),
+            )
+        });
+        self.less_what_is_shared(copies.clone(), case, run)
+    }
+
+    /// Legacy's own files and `more`, less those that the candidate or the case names.
+    fn less_what_is_shared(&self, more: Vec<PathBuf>, case: &Case, run: &Run) -> LegacyFiles {
         let [legacy, candidate] = &self.sides;
-        let mut forbidden = legacy.files(run);
+        let own = candidate.files(run);
+        let is_shared = |folder: &PathBuf| {
+            own.iter().any(|file| file.starts_with(folder)) || candidate.searched().contains(folder)
+        };
+        let mut forbidden = [legacy.files(run), more].concat();
+        forbidden.extend(legacy.searched().into_iter().filter(|folder| !is_shared(folder)));
         // Without its checkout, the paths of a side from another commit lead to today's files.
         let is_absent = legacy.side.git_ref.is_some() && legacy.report.commit.is_none();
         if forbidden.is_empty() || is_absent || case.allow.legacy {
@@ -40,7 +63,7 @@ impl Stage<'_> {
         let mut readable = candidate.existing(inputs.flat_map(|text| mentions(text)));
         // A program that is given a folder reads all that is in it.
         forbidden.retain(|file| !readable.iter().any(|input| file.starts_with(input)));
-        readable.extend(candidate.files(run));
+        readable.extend(own);
         forbidden.retain(|file| !readable.contains(file));
         // A search path is often shared, and leads the candidate to legacy by accident.
         let searched = candidate.existing(search_paths.into_iter().flat_map(|(_, value)| mentions(value)));
@@ -51,7 +74,7 @@ impl Stage<'_> {
 
     /// Each of legacy's files, as messages name it, with a digest of what is there now.
     pub(crate) fn legacy_digests(&self) -> Vec<(String, Option<Identity>)> {
-        let files = self.legacy_files(&Case::default(), &Run::default());
+        let files = self.less_what_is_shared(Vec::new(), &Case::default(), &Run::default());
         let is_alone = |file: &&PathBuf| !files.readable.iter().any(|path| path.starts_with(file));
         let digest = |file: &PathBuf| (self.name_of(file), scenario::identify(file).ok());
         files.forbidden.iter().filter(is_alone).filter(|file| !is_compiled_python(file)).map(digest).collect()
@@ -75,6 +98,12 @@ impl Prepared<'_> {
         files.sort();
         files.dedup();
         files
+    }
+
+    /// The project's folders on its own search paths, such as `PYTHONPATH`.
+    fn searched(&self) -> Vec<PathBuf> {
+        let paths = self.side.env.iter().filter(|(name, _)| name.ends_with("PATH"));
+        self.existing(paths.flat_map(|(_, value)| mentions(value)))
     }
 
     /// Those that lie inside the repository, and do not hold the whole project.

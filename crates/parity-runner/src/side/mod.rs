@@ -1,6 +1,7 @@
 //! The two sides as they are run: where each lives, what it is, and how it is confined.
 
 mod checkout;
+mod copies;
 mod hide;
 mod identity;
 mod legacy_files;
@@ -36,6 +37,7 @@ pub(crate) struct Stage<'a> {
     hub: OnceLock<Result<Hub, String>>,
     portable_helper: OnceLock<Result<(PathBuf, Vec<OsString>), String>>,
     are_twins: OnceLock<bool>,
+    copies_of_legacy: OnceLock<Vec<PathBuf>>,
     orphaned_results: OnceLock<Vec<(String, String)>>,
     scratch: OnceLock<Result<Scratch, String>>,
 }
@@ -65,6 +67,7 @@ impl<'a> Stage<'a> {
             hub: OnceLock::new(),
             portable_helper: OnceLock::new(),
             are_twins: OnceLock::new(),
+            copies_of_legacy: OnceLock::new(),
             orphaned_results: OnceLock::new(),
             scratch: OnceLock::new(),
         }

@@ -1,20 +1,16 @@
 //! Tells when both sides are one program, so that a match shows nothing.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 
 use parity_model::Which;
 use parity_model::scenario::{Case, Run};
-use walkdir::WalkDir;
 
-use super::identity::digest;
+use super::copies::is_copy;
 use super::{Prepared, Stage};
 use crate::program_names::path_in_project;
-
-/// How many files beside a copied one are looked at for one that differs.
-const MAX_NEIGHBOURS: usize = 20_000;
-/// Files with these endings are no part of a program.
-const DOCUMENTS: [&str; 6] = ["md", "rst", "txt", "log", "pyc", "lock"];
 
 impl Stage<'_> {
     /// Whether a case gives the same things to the same program twice.
@@ -60,11 +56,15 @@ impl Stage<'_> {
             (&side.argv0, &side.env, &side.image, &side.hide, build)
         });
         let [old, new] = self.sides.each_ref().map(|side| self.real_words(side, &commands[side.which]));
-        let artifacts = self.sides.each_ref().map(|side| side.report.artifact.as_ref());
-        let is_copy = |old: &OsString, new: &OsString| match artifacts {
-            _ if has_checkout => false,
-            [Some(old), Some(new)] if old != new => false,
-            _ => is_copy([old, new].map(Path::new)),
+        let [old, new] = match old.len() == new.len() {
+            true => [old, new],
+            false => [without_own_interpreter(&commands[0], old), without_own_interpreter(&commands[1], new)],
+        };
+        let [old_folder, new_folder] =
+            self.sides.each_ref().map(|it| it.root.join(it.side.artifact.as_ref()?).canonicalize().ok());
+        let artifacts = old_folder.zip(new_folder).map(<[_; 2]>::from);
+        let is_copy = |old: &OsString, new: &OsString| {
+            !has_checkout && is_copy([old, new].map(Path::new), artifacts.clone())
         };
         legacy == candidate
             && !self.leads_into_checkout(legacy.1.values())
@@ -93,32 +93,16 @@ impl Stage<'_> {
     }
 }
 
-/// Two copies of one entry script are two programs if the files around them differ.
-fn is_copy(files: [&Path; 2]) -> bool {
-    let is_same = |[old, new]: [&Path; 2]| {
-        old.metadata().ok().map(|it| it.len()) == new.metadata().ok().map(|it| it.len())
-            && digest(old) == digest(new)
+/// `python3 app.py` is `app.py`, if that names `python3` in its first line.
+fn without_own_interpreter(command: &[String], words: Vec<OsString>) -> Vec<OsString> {
+    let names_it = |script: &OsString| {
+        let mut line = String::new();
+        BufReader::new(File::open(Path::new(script).is_file().then_some(script)?).ok()?.take(256))
+            .read_line(&mut line)
+            .ok()?;
+        let named = line.strip_prefix("#!")?.split_whitespace().last()?;
+        Some(named == command[0] || named.strip_suffix(&command[0])?.ends_with("bin/"))
     };
-    if !files.iter().all(|file| file.is_absolute() && file.is_file() && !file.is_symlink()) || !is_same(files)
-    {
-        return false;
-    }
-    let [old, new] = own_folders(files);
-    let neighbours =
-        WalkDir::new(&old).into_iter().flatten().take(if old == new { 0 } else { MAX_NEIGHBOURS });
-    !neighbours.filter(|entry| entry.file_type().is_file()).any(|entry| {
-        let counterpart = new.join(entry.path().strip_prefix(&old).unwrap_or(entry.path()));
-        let is_document =
-            entry.path().extension().is_some_and(|it| DOCUMENTS.iter().any(|ending| it == *ending));
-        !is_document && counterpart.is_file() && !is_same([entry.path(), &counterpart])
-    })
-}
-
-/// `old/bin/app` and `new/bin/app` belong to `old` and `new`.
-fn own_folders(files: [&Path; 2]) -> [PathBuf; 2] {
-    let [old, new] = files.map(|file| file.ancestors().skip(1));
-    let mut folders = old.zip(new);
-    let (old, new) =
-        folders.find(|(old, new)| old == new || old.file_name() != new.file_name()).unwrap_or(files.into());
-    [old.to_owned(), new.to_owned()]
+    let is_implied = words.get(1).and_then(names_it).unwrap_or(false);
+    words.into_iter().skip(usize::from(is_implied)).collect()
 }

@@ -13,7 +13,11 @@ impl Turn<'_> {
     /// Why this run cannot serve as the truth, if it cannot.
     pub(super) fn defect(&self, which: Which, run: &Run, ran: &Ran) -> io::Result<Option<String>> {
         let missed = ran.missed_cue.as_ref().map(|missed| format!("for {which}, {missed}"));
-        Ok(match (parity_gate::case::broken_baseline(self.case, run, which, &ran.finished.ending), missed) {
+        let broken = parity_gate::case::broken_baseline(self.case, run, which, &ran.finished.ending);
+        let refused = ran.finished.refused_writes.iter().flatten().next();
+        let cause =
+            refused.map(|path| format!("\nit was kept from writing `{path}`, which `allow` can permit"));
+        Ok(match (broken.map(|broken| broken + &cause.unwrap_or_default()), missed) {
             (Some(broken), Some(missed)) => Some(format!("{missed}\n{broken}")),
             (Some(broken), None) => Some(broken),
             (None, missed) => self.hindrance(which, run, ran)?.or(missed),

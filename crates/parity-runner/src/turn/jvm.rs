@@ -25,8 +25,12 @@ impl JvmOptions {
         Self::new(folder("HOME"), folder("TMPDIR"))
     }
 
-    /// The user's own options come later, and so win.
+    /// The user's own options come later, and so win. An empty value in `env` asks for none at all.
     pub(super) fn add_to(&self, env: &mut Changes, inherited: Option<&OsStr>) {
+        if env.get(JVM_OPTIONS).is_some_and(|written| written.as_ref().is_some_and(|it| it.is_empty())) {
+            env.insert(JVM_OPTIONS.to_owned(), None);
+            return;
+        }
         let own = env.get(JVM_OPTIONS).map_or(inherited, Option::as_deref).filter(|own| !own.is_empty());
         let mut options = self.0.clone();
         options.extend(own.into_iter().flat_map(|own| [" ".as_ref(), own]));

@@ -196,6 +196,9 @@ impl<'a> Turn<'a> {
         self.lay_files(which, &mut bench.sandbox)?;
         let acted = self.set_up(which, bench).and_then(|()| {
             let before = bench.sandbox.snapshot()?;
+            if self.case.setup.is_some() {
+                bench.sandbox.await_later_time(&before)?;
+            }
             Ok((before, act(bench)?))
         });
         let after = match &self.case.teardown {

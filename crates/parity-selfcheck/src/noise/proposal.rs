@@ -154,10 +154,8 @@ impl Proposal {
             text += &indented(&serde_yaml::to_string(&[head]).unwrap_or_default(), 2);
             text += if rules.is_empty() { "" } else { "    rules:\n" };
             for ProposedRule { yaml, hidden, cases, .. } in rules {
-                text += &indented(
-                    &format!("# Hid {} in {}\n{yaml}", count(*hidden, "difference"), count(*cases, "case")),
-                    6,
-                );
+                let effect = format!("# Hid {} in {}\n", count(*hidden, "difference"), count(*cases, "case"));
+                text += &indented(&format!("{}{yaml}", if *hidden > 0 { &effect } else { "" }), 6);
             }
         }
         text

@@ -1,10 +1,13 @@
 //! Finds the values that legacy draws at random and then repeats, among those that rules hide.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use parity_diff::MIN_FOLLOWED_BYTES;
 
 use super::tokens::{self, Class};
+
+/// A shorter value may stand inside a word by chance.
+const MIN_SOUGHT_BYTES: usize = 5;
 
 /// A rule, and one of the parts of its pattern.
 pub(super) type Place = (usize, usize);
@@ -43,6 +46,40 @@ pub(super) fn ties(runs: &[Hidden]) -> Vec<Tie> {
         (values.len() >= chances.max(2) && !is_a_measure(&values)).then_some(Tie { places, is_long })
     };
     shared.into_iter().filter_map(tie).collect()
+}
+
+/// A value of the first run, and the longer word that holds it, if that is so in every run. No rule that is
+/// proposed looks into a word.
+pub(super) fn inside_a_word(runs: &[Hidden]) -> Option<[&str; 2]> {
+    let indexes: Vec<_> = runs.iter().map(places_by_value).collect();
+    let mut shared: BTreeMap<[Place; 2], BTreeMap<usize, [&str; 2]>> = BTreeMap::new();
+    for (run, hidden) in runs.iter().enumerate() {
+        let is_drawn = |value: &str| {
+            value.len() >= MIN_SOUGHT_BYTES && !indexes.iter().all(|other| other.contains_key(value))
+        };
+        let drawn: HashMap<_, _> = hidden
+            .iter()
+            .filter(|(_, value)| is_drawn(value))
+            .map(|(place, value)| (&value[..], *place))
+            .collect();
+        let lengths: BTreeSet<_> = drawn.keys().map(|value| value.len()).collect();
+        for (place, word) in hidden
+            .iter()
+            .flat_map(|(place, value)| tokens::split(value).into_iter().map(move |word| (place, word)))
+        {
+            let parts = lengths
+                .range(..word.len())
+                .flat_map(|length| (0..word.len()).filter_map(move |at| word.get(at..at + length)));
+            for (part, own) in parts.filter_map(|part| Some((part, drawn.get(part)?))) {
+                shared.entry([*own, *place]).or_default().entry(run).or_insert([part, word]);
+            }
+        }
+    }
+    let is_tie = |found: &BTreeMap<usize, [&str; 2]>| {
+        let are_measures = |at: usize| is_a_measure(&Vec::from_iter(found.values().map(|pair| pair[at])));
+        found.len() == runs.len().max(2) && !are_measures(0) && !are_measures(1)
+    };
+    shared.into_values().find(is_tie)?.remove(&0)
 }
 
 /// How often each value stands at each place, whether alone or as a word of a longer one.

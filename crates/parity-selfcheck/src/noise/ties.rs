@@ -29,7 +29,8 @@ pub(super) fn keep(proposal: &mut Proposal, all: &[Series]) {
     let hiders = Hiders::of(proposal, all);
     let mut cases: BTreeMap<&str, Vec<&Series>> = BTreeMap::new();
     all.iter().for_each(|series| cases.entry(&series.case).or_default().push(series));
-    let ties: Vec<Tie> = cases.values().flat_map(|case| repeats::ties(&hidden(case, &hiders))).collect();
+    let hidden: Vec<_> = cases.values().map(|case| hidden(case, &hiders)).collect();
+    let ties: Vec<Tie> = hidden.iter().flat_map(|runs| repeats::ties(runs)).collect();
     let broken = |names: &Names| -> Vec<Vec<Difference>> {
         cases.values().map(|case| broken(case, &hiders, names)).collect()
     };
@@ -56,6 +57,16 @@ pub(super) fn keep(proposal: &mut Proposal, all: &[Series]) {
         }
     }
     hiders.write(&kept, proposal);
+    for ((case, runs), left) in cases.values().zip(&hidden).zip(&mut left) {
+        left.extend(repeats::inside_a_word(runs).map(|[value, word]| Difference {
+            target: case[0].case.clone(),
+            path: "$".to_owned(),
+            note: Some(format!(
+                "legacy repeats `{value}` inside `{word}`, and these rules would not hold the candidate to that; write a `match` with a named group for it, and give both rules the same `ids`"
+            )),
+            ..Difference::default()
+        }));
+    }
     for (case, mut differences) in cases.keys().zip(left).filter(|(_, found)| !found.is_empty()) {
         let omitted = differences.split_off(differences.len().min(MAX_UNEXPLAINED)).len();
         proposal.unexplained.push(Unexplained { case: (*case).to_owned(), differences, omitted });

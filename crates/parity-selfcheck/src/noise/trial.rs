@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
 use parity_diff::rule::Aspect;
+use parity_diff::rule::ready_made::EXACT_LINE_ENDS;
 use parity_diff::{Error, Format, Outcome};
 use parity_model::rules::{Rules, parse_rules};
 use parity_model::scenario::Source;
@@ -198,6 +199,15 @@ impl<'a> Trial<'a> {
                     id_parts: idea.id_parts.clone(),
                 }),
             }
+        }
+        // Reading text as rows is meant to let go of what varied, and its line ends did not.
+        let hides_line_ends =
+            all.iter().any(|it| it.rule.get("use").is_some_and(|name| name == Aspect::LineEnds.name()));
+        let counted_them =
+            self.members.iter().all(|it| matches!(it.lens.target.format, Format::Stream | Format::ExactText));
+        if matches!(self.reading, Reading::Csv | Reading::Lines) && counted_them && !hides_line_ends {
+            let rule = rule([("use", EXACT_LINE_ENDS.into())]);
+            all.push(Chosen { rule, spared: BTreeSet::new(), id_parts: Vec::new() });
         }
         all
     }

@@ -32,7 +32,7 @@ fn log_calls_at(
     (calls, hours_ago): (u64, u64),
     edit: impl Fn(&mut Record),
 ) {
-    let build = parity_runner::shadow::Artifact { path: project.path("candidate") }.sha256().ok();
+    let build = parity_runner::Artifact { path: project.path("candidate") }.sha256().ok();
     let config = parity_model::project::load_config(Some(&project.path("parity.yaml"))).unwrap();
     let terms = config.shadow.map(|shadow| shadow.digest_of_terms());
     static NEXT: AtomicU64 = AtomicU64::new(0);

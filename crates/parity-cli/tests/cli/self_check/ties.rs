@@ -101,3 +101,23 @@ fn a_tie_that_no_rule_keeps_is_unexplained() {
     let script = r#"for n in $(seq 12); do echo "$(uuid) $n"; done | tee all | cut -d' ' -f1 | sort"#;
     pair(script, "").noise(&[]).exits(3).says("do not correspond");
 }
+
+#[test]
+fn a_tie_inside_a_longer_word_is_not_cut_in_silence() {
+    for script in [
+        r#"a=$(hex); echo "{\"id\":\"$a\"}"; echo x >run$a.txt"#,
+        r#"a=$(shuf -i 100000-999999 -n 1); echo "{\"id\":$a,\"ref\":\"INV$a\"}""#,
+        r#"a=$(uuid); echo "{\"id\":\"$a\",\"url\":\"/?q=%22$a%22\"}""#,
+    ] {
+        pair(script, script).noise(&["--runs", "3"]).exits(3).says("legacy repeats `");
+    }
+}
+
+#[test]
+fn reading_text_as_rows_keeps_its_line_ends() {
+    for script in
+        [r#"printf "id,n\r\n$(uuid),a\r\n$(uuid),b\r\n" >o.csv"#, r#"seq 30 | shuf | sed 's/$/\r/'"#]
+    {
+        pair(script, script).settled().replacing("candidate", r"\r", "").run().exits(1).says("end with CRLF");
+    }
+}

@@ -91,6 +91,9 @@ fn each_loosening_is_named() {
         (cases, "[other]", "[other], timeout: 31", "a case's timeout was raised"),
         (cases, "[other]", "[other], as: json", "`stdout` is read as json, and not text"),
         (cases, "[other]", "[other], observe: 'fs:out.txt'", "`fs:out.txt` is only observed"),
+        (cases, "[other]", "[other], observe: leftovers", "`leftovers` is only observed"),
+        (cases, "[other]", "[other], as: text", "`stdout` is read as text in which CRLF is LF, and not text"),
+        (cases, "[other]", "[other], allow: { legacy: true }", "what a case is given or allowed changed"),
         (cases, ", expect: { exit_code: 0 }", "", "the assertion `exit_code: 0` was removed or changed"),
         (config, STEP, "", "the step `true` of the layer `unit` was removed or replaced"),
         (
