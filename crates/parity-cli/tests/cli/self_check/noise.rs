@@ -101,7 +101,7 @@ fn order_is_let_go_only_where_it_moved() {
     explained(project, expected).catches("list cat", "list tac").catches("1:-cat", "1:-tac");
 
     let lines = r#"seq 9 | shuf | while read n; do echo "worker $n took $(number)ms"; done"#;
-    let expected = "- target: stdout\nas: lines\nrules:\n- match: \\btook [0-9]+ms$\nreplace: took <N>ms\n- unordered: $\n";
+    let expected = "- target: stdout\nas: lines\nrules:\n- match: \\btook [0-9]+ms$\nreplace: took <N>ms\n- unordered: $\n- use: exact-line-ends\n";
     explained(twins(lines), expected).catches("seq 9", "seq 2 10");
 }
 
@@ -129,6 +129,7 @@ as: csv
 rules:
 - mask: $[*].bytes
 like: number
+- use: exact-line-ends
 ";
     explained(twins(script), expected).catches("a,1", "a,2").catches("sizes.csv", "size.csv");
 }
