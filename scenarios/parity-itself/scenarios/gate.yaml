@@ -6,7 +6,7 @@ defaults:
       target: jsonfs:project/.parity/report.json
       extra: review
       rules:
-        - ignore: [$.started_at, $..duration_ms, $.parity_version]
+        - ignore: [$.started_at, $..duration_ms, $.parity_version, $.checksum]
           reason: They describe the run, and not the project
 cases:
   - name: fails

@@ -167,3 +167,31 @@ printf 'GET /state HTTP/1.1\r\nHost: api\r\nConnection: close\r\n\r\n' >&3; tail
     job.write(&[("ask.sh", ask), ("parity.yaml", &config)]);
     assert_eq!(run(&job, &[], 0)["cases"][0]["status"], "matched");
 }
+
+#[test]
+#[ignore = "needs Docker"]
+fn a_candidate_in_a_container_finds_legacys_files_empty() {
+    make_base_images();
+    let config = |candidate: &str| {
+        format!(
+            "legacy: {{ command: sh ./old/app.sh, artifact: lib }}\ncandidate: {{ command: {candidate}, image: {DEBIAN} }}\nlayers: [{{ name: parity, scenarios: cases.yaml }}]"
+        )
+    };
+    let answer = "echo answer\n";
+    for (candidate, script, code) in [
+        ("sh ./new.sh", ". \"$PROJECT_ROOT/old/app.sh\"", 1),
+        ("sh ./new.sh", "cat \"$PROJECT_ROOT\"/lib/* 2>/dev/null | sh", 1),
+        ("sh ./lib/shared.sh", "", 0),
+        // Only the image tells these two apart.
+        ("sh ./old/app.sh", "", 0),
+    ] {
+        let job = Job::on_base(&[
+            ("parity.yaml", &config(candidate)),
+            ("old/app.sh", answer),
+            ("lib/shared.sh", answer),
+            ("new.sh", script),
+            ("cases.yaml", "cases: [name: answers]"),
+        ]);
+        run(&job, &[], code);
+    }
+}
