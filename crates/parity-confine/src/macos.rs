@@ -18,7 +18,7 @@ impl Jailer {
         Ok(Self)
     }
 
-    pub fn spawn(&self, mut command: Command, _: Policy) -> io::Result<Child> {
+    pub fn spawn(&mut self, mut command: Command, _: Policy) -> io::Result<Child> {
         command.spawn()
     }
 

@@ -30,16 +30,40 @@ pub(crate) struct Rules {
     devices: Vec<Writable>,
 }
 
+/// What Landlock enforces of a policy. Two are equal when they name the very same files.
+#[derive(PartialEq)]
+pub(crate) struct Grant {
+    writable: Vec<Writable>,
+    any_network: bool,
+    ports: Vec<u16>,
+}
+
 struct Writable {
+    /// While it is open, no other file gets its inode's number.
     handle: OwnedFd,
     is_folder: bool,
+    inode: (u64, u64),
+}
+
+impl PartialEq for Writable {
+    fn eq(&self, other: &Self) -> bool {
+        self.inode == other.inode
+    }
+}
+
+impl Grant {
+    pub(crate) fn of(policy: &Policy) -> io::Result<Self> {
+        let writable = policy.writable.iter().map(|path| Writable::open(path)).collect::<io::Result<_>>()?;
+        Ok(Self { writable, any_network: policy.any_network, ports: policy.ports.clone() })
+    }
 }
 
 impl Writable {
     fn open(path: &OsStr) -> io::Result<Self> {
         let handle = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
-        let is_folder = FileType::from_raw_mode(rustix::fs::fstat(&handle)?.st_mode).is_dir();
-        Ok(Self { handle, is_folder })
+        let status = rustix::fs::fstat(&handle)?;
+        let is_folder = FileType::from_raw_mode(status.st_mode).is_dir();
+        Ok(Self { handle, is_folder, inode: (status.st_dev, status.st_ino) })
     }
 }
 
@@ -51,13 +75,11 @@ impl Rules {
         }
     }
 
-    pub(crate) fn enforce(&self, policy: &Policy) -> io::Result<()> {
+    pub(crate) fn enforce(&self, grant: &Grant) -> io::Result<()> {
         if self.abilities.landlock == 0 {
             return Ok(());
         }
-        let allowed =
-            policy.writable.iter().map(|path| Writable::open(path)).collect::<io::Result<Vec<_>>>()?;
-        match self.restrict(policy, &allowed).map_err(io::Error::other)? {
+        match self.restrict(grant).map_err(io::Error::other)? {
             RulesetStatus::NotEnforced => {
                 Err(io::Error::other("the kernel did not enforce Landlock's rules"))
             }
@@ -65,9 +87,9 @@ impl Rules {
         }
     }
 
-    fn restrict(&self, policy: &Policy, allowed: &[Writable]) -> Result<RulesetStatus, RulesetError> {
+    fn restrict(&self, grant: &Grant) -> Result<RulesetStatus, RulesetError> {
         // The supervisor tells hosts apart, and lets a program reach its own servers. Landlock cannot.
-        let guards_network = !self.abilities.supervisor && !policy.any_network;
+        let guards_network = !self.abilities.supervisor && !grant.any_network;
         let connecting = AccessNet::ConnectTcp | AccessNet::ConnectSendUdp;
         // Later versions count a terminal's ioctls as writing.
         let mut writing: BitFlags<AccessFs> = AccessFs::from_write(ABI::V3);
@@ -77,11 +99,11 @@ impl Rules {
             ruleset = ruleset.handle_access(connecting)?.scope(Scope::AbstractUnixSocket)?;
         }
         let mut ruleset = ruleset.handle_access(writing)?.create()?;
-        for Writable { handle, is_folder } in self.devices.iter().chain(allowed) {
+        for Writable { handle, is_folder, .. } in self.devices.iter().chain(&grant.writable) {
             let access = if *is_folder { writing } else { writing & AccessFs::from_file(ABI::V9) };
             ruleset = ruleset.add_rule(PathBeneath::new(handle.as_fd(), access))?;
         }
-        for port in policy.ports.iter().filter(|_| guards_network) {
+        for port in grant.ports.iter().filter(|_| guards_network) {
             ruleset = ruleset.add_rule(NetPort::new(*port, connecting))?;
         }
         Ok(ruleset.restrict_self()?.ruleset)

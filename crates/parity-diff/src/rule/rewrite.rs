@@ -67,6 +67,10 @@ impl Replacements {
 
 /// `None` when `from` does not occur.
 pub(crate) fn replace_all(bytes: &[u8], from: &[u8], to: &[u8]) -> Option<Vec<u8>> {
+    // Preparing the search costs more than most outputs take to compare.
+    if bytes.len() < from.len() {
+        return None;
+    }
     let mut replaced = Vec::new();
     let mut done = 0;
     for start in memmem::find_iter(bytes, from) {
