@@ -24,7 +24,7 @@ x-side: &side
       {"type":"copy","payload":{"files":["a.txt","b.txt"],"bytes":1024,"ok":true}}
       {"type":"end","at":"2026-01-01T00:00:01Z","payload":{"errors":0}}
 legacy: *side
-candidate: *side
+candidate: { <<: *side, evidence: synthetic }
 defaults: { as: jsonl, rules: [{ mask: $..at, like: timestamp }, { rename: $..id }] }
 layers: [{ name: parity, scenarios: cases.yaml }]
 "#;

@@ -113,7 +113,9 @@ fn added_to_a_case(folder: &Path) -> Outcome<f64> {
 fn configure(folder: &Path, program: &Path, services: Value, case: Value) -> Outcome<()> {
     let (side, layer) =
         (json!({ "command": [program] }), json!({ "name": "parity", "scenarios": "cases.yaml" }));
-    let config = json!({ "legacy": side, "candidate": side, "services": services, "layers": [layer] });
+    let mut stub = side.clone();
+    stub["evidence"] = "synthetic".into();
+    let config = json!({ "legacy": side, "candidate": stub, "services": services, "layers": [layer] });
     let _ = fs::remove_dir_all(folder.join("parity-cassettes"));
     fs::write(folder.join("parity.yaml"), config.to_string())?;
     Ok(fs::write(folder.join("cases.yaml"), json!({ "cases": [case] }).to_string())?)
