@@ -1,7 +1,8 @@
 # The action's image. `mode: install` copies the binary to the runner, so it is built against an old
-# glibc. The image runs programs that were built on the runner, so it has a new one.
+# glibc. The image runs programs that were built on the runner, so its glibc is at least the runner's,
+# which on Ubuntu 26.04 is 2.43.
 ARG BUILD_IMAGE=rust:1.95-bookworm
-ARG RUNTIME_IMAGE=debian:trixie-slim
+ARG RUNTIME_IMAGE=debian:forky-slim
 
 # The manifests with empty sources. They change rarely, so the dependencies' build stays cached.
 FROM ${BUILD_IMAGE} AS manifests
@@ -28,7 +29,7 @@ RUN find crates -name '*.rs' -exec touch {} + \
 FROM ${RUNTIME_IMAGE}
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
-        bash ca-certificates docker-cli git python3 \
+        bash ca-certificates docker-cli git git-lfs python3 python3-venv \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /source/target/release/parity /usr/local/bin/parity
 # No shell in between: dash drops variables such as INPUT_GITHUB-TOKEN, and signals must arrive.

@@ -23,6 +23,7 @@ jobs:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
+      - run: .github/release/repository check "$GITHUB_REPOSITORY"
       - run: .github/release/image build "$RUNNER_TEMP/parity"
       - run: .github/release/archive "$RUNNER_TEMP/parity" "$(uname -m)-unknown-linux-gnu" dist
       - run: .github/release/image push

@@ -29,6 +29,7 @@ mod project_args;
 mod publication;
 mod receipt;
 mod record;
+mod repository;
 mod run;
 mod saved;
 mod schema;

@@ -73,6 +73,8 @@ pub(crate) struct RunArgs {
     /// What the action has learnt of the pull request.
     #[arg(skip)]
     pub(crate) approvals: Option<Approvals>,
+    #[arg(skip)]
+    pub(crate) is_in_action: bool,
 }
 
 fn shard(text: &str) -> Result<ShardOf, String> {
@@ -122,6 +124,7 @@ pub(crate) fn run_after_recording(
     let mut options = Options {
         keep_going: arguments.keep_going,
         keeps_sandboxes: arguments.keep,
+        is_in_action: arguments.is_in_action,
         recordings,
         ..arguments.cases.options(&arguments.project)
     };

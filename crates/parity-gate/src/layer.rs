@@ -6,6 +6,8 @@ use parity_model::report::{
 use parity_model::scenario::Ending;
 use parity_model::{Step, count};
 
+use crate::toolchain::{self, Place};
+
 /// A status, and why it is not `passed`.
 pub type Judgement = (LayerStatus, Option<String>);
 
@@ -13,7 +15,8 @@ pub type Judgement = (LayerStatus, Option<String>);
 /// its `no_files` matches, and `flaw` is what is wrong with its reports.
 pub fn judge_step(
     step: &Step,
-    ending: Option<&Ending>,
+    (ending, output): (Option<&Ending>, &str),
+    place: Place<'_>,
     tests: TestCounts,
     forbidden: &[String],
     flaw: Option<String>,
@@ -25,18 +28,14 @@ pub fn judge_step(
     match (ending, flaw) {
         _ if tests.failed > 0 => failed(format!("{} failed", count(tests.failed, "test"))),
         (Some(Ending::TimedOut), _) => error(format!("it ran past its timeout of {:?}", step.timeout)),
-        (Some(Ending::Exited(127)), _) => error(match &step.image {
-            Some(image) => format!("a command was not found in `{image}`; name an `image:` that has it"),
-            None => {
-                "a command was not found; install it, give the step an `image:` that has it, or, since the \
-                     action's container cannot see the runner's toolchains, use `mode: install`"
-                    .to_owned()
-            }
-        }),
         (Some(Ending::Exited(126)), _) => {
             error("a command could not be run; check its executable bit".to_owned())
         }
-        (Some(Ending::Exited(code)), _) if *code != 0 => failed(format!("it exited {code}")),
+        (Some(Ending::Exited(code)), _) if *code != 0 => match toolchain::of_step(step, place, *code, output) {
+            Some(lack) if *code == 127 => error(lack),
+            Some(lack) => failed(format!("it exited {code}, and its output says that {lack}")),
+            None => failed(format!("it exited {code}")),
+        },
         (Some(Ending::Signalled(name)), _) => failed(format!("it was ended by signal {name}")),
         _ if !forbidden.is_empty() => failed(format!(
             "git tracks {} that `no_files` forbids, such as `{}`",

@@ -22,6 +22,7 @@ mod outline;
 mod problems;
 pub mod statistics;
 pub mod test_report;
+pub mod toolchain;
 mod verdict;
 mod warnings;
 pub mod weakening;

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use parity_gate::conditions::Surroundings;
 use parity_gate::weakening::BaseTerms;
+use parity_gate::toolchain::Place;
 use parity_model::project::{Layer, Project};
 
 use crate::docker::Docker;
@@ -49,6 +50,10 @@ impl<'a> Context<'a> {
 
     pub(crate) fn docker(&self) -> Result<&Docker, String> {
         self.docker.get_or_init(|| Docker::connect(&self.environment)).as_ref().map_err(String::clone)
+    }
+
+    pub(crate) fn place<'i>(&self, image: Option<&'i str>) -> Place<'i> {
+        image.map_or(if self.options.is_in_action { Place::Action } else { Place::Machine }, Place::Image)
     }
 
     pub(crate) fn git(&self) -> Result<Tool, String> {

@@ -61,6 +61,8 @@ pub struct Options {
     /// Whether the sandboxes stay when the run ends.
     pub keeps_sandboxes: bool,
     pub allows_side_effects: bool,
+    /// Whether it runs in the action's container.
+    pub is_in_action: bool,
     /// The words of the `parity run` that starts this run, without its filters.
     pub invocation: Vec<String>,
     /// The day by which waivers expire.

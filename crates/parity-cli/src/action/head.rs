@@ -1,4 +1,4 @@
-//! Keeps a run from passing a pull request's head that it has not judged.
+//! Keeps a run from passing a pull request's head that it has not judged, or that another pull request has too.
 
 use std::path::Path;
 
@@ -45,4 +45,18 @@ pub(super) fn is_this_runs_to_judge(api: &Api, context: &Context) -> bool {
         Some(Err(error)) => Some(format!("this commit may be the head of a pull request ({error})")),
     };
     obstacle.inspect(|it| log::notice(&format!("no check or status is posted, because {it}"))).is_none()
+}
+
+/// The last line of the comment of a run that passed.
+pub(super) const PASSED: &str = "<!-- passed -->";
+
+/// GitHub keeps one result for a commit, so a pass would also let through another pull request with this head, which
+/// may have another base and other labels. Each run writes its comment before it reads the others', so the last to
+/// end sees them all.
+pub(super) fn unproven_sharer(api: &Api, context: &Context, sharers: &[u64], key: &str) -> Option<u64> {
+    let has_passed = |number: u64| {
+        let comment = api.comment(number, key).ok().flatten();
+        comment.is_some_and(|(run, text)| run.commit == context.run.commit && text.trim_end().ends_with(PASSED))
+    };
+    sharers.iter().copied().find(|number| !has_passed(*number))
 }

@@ -9,8 +9,6 @@ use parity_render::site::Entry;
 use crate::outputs::{DEFAULT_FOLDER, REPORT};
 
 const DEFAULT_RETENTION_DAYS: u32 = 90;
-/// These stand beside the folders of other names in `pages-dir`.
-const RESERVED_NAMES: [&str; 2] = ["pr", "index.html"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -55,9 +53,6 @@ impl Identity {
 
 fn read_name() -> Result<BranchPath, Diagnostic> {
     let text = given("name").unwrap_or_else(|| Entry::USUAL_NAME.to_owned());
-    if RESERVED_NAMES.contains(&text.as_str()) {
-        return Err(invalid("name", &text, "the Pages folder needs that name, so choose another"));
-    }
     // GitHub ignores the case of a status's name, so `Gate` could pass in the place of `gate`.
     let plain = text.len() <= 64 && !text.contains(|c: char| c == '/' || c.is_uppercase());
     BranchPath::new(&text).filter(|_| plain).ok_or_else(|| {

@@ -30,9 +30,8 @@ use publisher::Publisher;
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
-  GitHub's runner starts `parity action` for this step of a workflow:
-    - uses: org/parity-action@v1
-      with: { config: parity.yaml }";
+  GitHub's runner starts `parity action` for each step of a workflow that uses the action.
+  `parity init` writes such a workflow.";
 
 pub(crate) fn action() -> Exit {
     let result = match Mode::read() {

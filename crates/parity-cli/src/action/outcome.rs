@@ -39,7 +39,7 @@ impl Outcome {
         context: &Context,
     ) -> Self {
         let project = ProjectArgs { config: Some(config.to_owned()), ..ProjectArgs::default() };
-        let args = RunArgs { project, approvals, ..RunArgs::default() };
+        let args = RunArgs { project, approvals, is_in_action: true, ..RunArgs::default() };
         // The check is pending by now, and even a bug must not leave it so.
         match catch_unwind(AssertUnwindSafe(|| run::run(&args, cancel))) {
             Ok(Ok(Finished { report, out })) => {
@@ -124,8 +124,8 @@ impl Outcome {
     pub(super) fn conclusion(&self) -> Conclusion {
         match self.report.verdict {
             _ if self.report.cancelled => Conclusion::Cancelled,
-            Verdict::Pass => Conclusion::Success,
-            Verdict::Fail | Verdict::Unproven => Conclusion::Failure,
+            Verdict::Pass if self.exit == Exit::Pass => Conclusion::Success,
+            _ => Conclusion::Failure,
         }
     }
 

@@ -1,5 +1,5 @@
 //! Posts an outcome everywhere it belongs. Each part is tried whatever became of the others, and
-//! none can change the exit code.
+//! none that fails changes the exit code.
 
 use std::cell::OnceCell;
 use std::path::Path;
@@ -9,16 +9,17 @@ use parity_github::{
     Api, Cancelled, CheckId, CheckResult, Conclusion, Context, Error, MAX_CHECK_SUMMARY_BYTES,
     MAX_COMMENT_BYTES, PullRequest, Since, State, StatusId,
 };
+use parity_model::report::Verdict;
 
 use super::inputs::{Identity, PagesSettings};
 use super::omissions::{CHECK, COMMENT, Omissions, PAGES, Part, STATUS};
 use super::outcome::Outcome;
 use super::pages::{Pages, Published};
-use super::{annotations, log, review, step};
+use super::{annotations, head, log, review, step};
 use crate::exit::Exit;
 
 /// Room for the lines that [`Publisher::comment`] adds to the summary.
-const FOOTER_BYTES: usize = 256;
+const FOOTER_BYTES: usize = 512;
 
 /// Among the runs that have judged one commit.
 enum Standing {
@@ -69,11 +70,13 @@ impl Publisher<'_> {
         };
         let mut omissions = Omissions::default();
         let pull = self.context.event.pull_request();
+        let sharers = pull.map(|pull| self.sharers(api, pull, outcome)).unwrap_or_default();
         // First, so that nothing links to a report that did not arrive.
         let published =
             self.pages().filter(|_| !outcome.report.cancelled && !(self.cancelled)()).and_then(|pages| {
-                let is_wanted = |outcome: &Outcome| {
-                    pull.map_or(Ok(true), |pull| self.is_current(api, pull, outcome, PAGES))
+                let is_wanted = |outcome: &Outcome, is_judged: bool| {
+                    let Some(pull) = pull else { return Ok(true) };
+                    Ok(self.is_current(api, pull, outcome, PAGES)? && !(is_judged && self.is_outdone(api, pull)))
                 };
                 omissions.note(PAGES, pages.publish(outcome, is_wanted))
             });
@@ -81,8 +84,16 @@ impl Publisher<'_> {
         let link = published.url.as_deref();
         step::write(Some(outcome), &published);
         // The comment shows whether a later run has judged this commit, but a cancelled job has no time to ask.
-        let comment = || pull.map(|pull| self.comment(api, pull, outcome, link));
-        let commented = (!(self.cancelled)()).then(comment).flatten();
+        let comment = |outcome: &Outcome| pull.map(|pull| self.comment(api, pull, (outcome, link), &sharers));
+        let commented = (!(self.cancelled)()).then(|| comment(outcome)).flatten();
+        if let Some(other) = head::unproven_sharer(api, self.context, &sharers, &self.status_name()) {
+            outcome.headline = format!("unproven: pull request {other} has the same head, and has not passed");
+            outcome.exit = Exit::Unproven;
+            log::error(&format!(
+                "{}. Run this job again when it has, or close it, or push a commit that only one of them has",
+                outcome.headline
+            ));
+        }
         let is_outdone = matches!(commented, Some(Ok(Standing::Outdone)));
         // A check that was started must end, and is older than the later run's.
         let check = started.and_then(|started| started.check);
@@ -101,11 +112,28 @@ impl Publisher<'_> {
         } else if self.sets_gate {
             omissions.note(STATUS, self.set_status(api, state, &outcome.headline, link));
         }
-        if let Some(commented) = commented.or_else(comment) {
+        if let Some(commented) = commented.or_else(|| comment(outcome)) {
             omissions.note(COMMENT, commented);
         }
         published.request_build(api);
         omissions.explain();
+    }
+
+    /// The other open pull requests that this one's pass would let through.
+    fn sharers(&self, api: &Api, pull: &PullRequest, outcome: &Outcome) -> Vec<u64> {
+        if outcome.conclusion() != Conclusion::Success {
+            return Vec::new();
+        }
+        let (own, others): (Vec<_>, Vec<_>) =
+            api.open_pull_requests().unwrap_or_default().into_iter().partition(|it| it.number == pull.number);
+        own.into_iter().for_each(|now| _ = self.pull_now.set(now));
+        others.iter().filter(|it| it.head_sha == self.context.run.commit).map(|it| it.number).collect()
+    }
+
+    /// A later run that found nothing new has left no mark on the site, but it has in the comment.
+    fn is_outdone(&self, api: &Api, pull: &PullRequest) -> bool {
+        let comment = api.comment(pull.number, &self.status_name()).ok().flatten();
+        comment.is_some_and(|(run, _)| run.supersedes(&self.context.run))
     }
 
     /// The run that last made the status pending always ends it. An earlier one may only fail it.
@@ -214,19 +242,25 @@ impl Publisher<'_> {
         &self,
         api: &Api,
         pull: &PullRequest,
-        outcome: &Outcome,
-        link: Option<&str>,
+        (outcome, link): (&Outcome, Option<&str>),
+        sharers: &[u64],
     ) -> Result<Standing, Error> {
         if !self.is_current(api, pull, outcome, COMMENT)? {
             return Ok(Standing::Latest);
         }
         let summary = parity_render::summary(&outcome.report, link, MAX_COMMENT_BYTES - FOOTER_BYTES);
         let (name, run) = (self.status_name(), &self.context.run);
+        let shared = sharers.first().map(|other| {
+            format!("\n#{other} has the same head. GitHub keeps one result for both, so it is green once both have passed.\n")
+        });
+        let passed = (outcome.report.verdict == Verdict::Pass).then(|| format!("{}\n", head::PASSED));
         let markdown = format!(
-            "{}{}\n\n`{name}` for the head commit {}\n",
+            "{}{}\n\n`{name}` for the head commit {}\n{}{}",
             review::note(outcome),
             summary.trim_end(),
-            run.commit
+            run.commit,
+            shared.unwrap_or_default(),
+            passed.unwrap_or_default(),
         );
         let Some(later) = api.upsert_comment(pull.number, &name, run, &markdown)? else {
             return Ok(Standing::Latest);

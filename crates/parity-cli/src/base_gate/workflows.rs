@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use parity_github::runner;
 
 use super::Checkout;
+use crate::repository;
 
 const FOLDER: &str = ".github/workflows";
-const ACTION: &str = "parity-action";
 /// The commands that give a verdict or a decision.
 const COMMANDS: [&str; 4] = ["run", "merge", "audit", "cutover"];
 
@@ -42,7 +42,7 @@ fn starts_parity(line: &str) -> bool {
     let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
     let words: Vec<_> = words.map(|word| word.trim_matches(['"', '\''])).collect();
     words.windows(2).any(|pair| {
-        (pair[0] == "uses:" && pair[1].contains(ACTION))
+        (pair[0] == "uses:" && pair[1].to_lowercase().contains(&repository::name().to_lowercase()))
             || (pair[0].rsplit('/').next() == Some("parity") && COMMANDS.contains(&pair[1]))
     })
 }

@@ -57,7 +57,7 @@ pub(super) struct Program {
     pub(super) build: Vec<String>,
     /// The file or folder in which it starts, from the project root.
     pub(super) source: String,
-    /// Those that hold its code, from the project root and the widest first. A compiled program has none.
+    /// Those that hold its code, from the project root and the widest first. A native program has none.
     pub(super) folders: Vec<String>,
 }
 
@@ -66,16 +66,15 @@ pub(super) struct Step {
     pub(super) name: &'static str,
     pub(super) lines: Vec<String>,
     /// From the project root.
-    pub(super) report: Option<&'static str>,
+    pub(super) report: Option<String>,
 }
 
-/// The workflow's step that installs the version of a toolchain which a file names.
+/// The workflow's step that installs the version of a toolchain which the project names.
 #[derive(Clone)]
 pub(super) struct Setup {
     pub(super) action: &'static str,
-    pub(super) input: &'static str,
-    /// From the project root.
-    pub(super) file: String,
+    /// One whose name ends in `-file` is a path from the project root.
+    pub(super) inputs: Vec<(&'static str, String)>,
 }
 
 #[derive(Clone)]
@@ -158,6 +157,10 @@ impl Folder {
         path.split(|it: char| !it.is_alphanumeric()).any(|part| names.contains(&part))
     }
 
+    pub(super) fn is_auxiliary(path: &str) -> bool {
+        path.split('/').any(|name| AUXILIARY.contains(&name))
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
         self.top.join(name).is_file()
     }
@@ -203,7 +206,7 @@ impl Folder {
     fn find(&self, ending: &str, skipped: &[&str]) -> Vec<String> {
         let is_own = |path: &PathBuf| self.legacy.as_ref().is_none_or(|legacy| !path.starts_with(legacy));
         let names =
-            walk(&self.top, 8, skipped).filter(is_own).map(|path| path.to_string_lossy().into_owned());
+            walk(&self.top, 16, skipped).filter(is_own).map(|path| path.to_string_lossy().into_owned());
         let mut names: Vec<_> = names.filter(|name| name.ends_with(ending)).collect();
         names.sort_by_key(|name| name.matches('/').count());
         names
@@ -241,6 +244,6 @@ impl Step {
     ) -> Self {
         let last =
             [format!("mkdir -p {}", folder.reach(".parity")), format!("{command}{}", folder.reach(report))];
-        Self { name, lines: [before, &last].concat(), report: Some(report) }
+        Self { name, lines: [before, &last].concat(), report: Some(report.to_owned()) }
     }
 }

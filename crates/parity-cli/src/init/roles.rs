@@ -160,7 +160,7 @@ fn anchored(word: &str, is_program: bool) -> String {
 }
 
 fn nothing_for(which: Which) -> Diagnostic {
-    Diagnostic::new(format!("found no Rust, Python, Node or Go program to be the {} side", which.key()))
+    Diagnostic::new(format!("found no Python, Node, Java, Go or Rust program to be the {} side", which.key()))
         .help("name the two commands: `parity init --legacy 'python3 ./old.py' --candidate ./new`")
 }
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::package::Package;
 use super::{CONFIG, scalar, word};
 use crate::checkout::git;
+use crate::repository;
 
 const CHECKOUT: &str = "actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2";
-const ACTION: &str = "org/parity-action@v1";
 
 pub(super) struct Workflow {
     /// The project's folder in its repository, with a `/` after it, or nothing.
@@ -62,10 +62,11 @@ jobs:
       actions: write # the gate's run
       pull-requests: read # the reviews, and the gate's comment
     steps:
-      - uses: {ACTION}
+      - uses: {action}
         with:
           mode: review
 {name}",
+            action = repository::action(),
             job = self.job(),
             name = name.unwrap_or_default(),
         )
@@ -77,8 +78,11 @@ jobs:
             packages.iter().rev().filter_map(|package| package.recipe.setup.as_ref()).collect();
         setups.dedup_by_key(|setup| setup.action);
         let setups = setups.iter().map(|setup| {
-            let file = scalar(&format!("{}{}", self.prefix, setup.file));
-            format!("      - uses: {}\n        with:\n          {}: {file}\n", setup.action, setup.input)
+            let input = |(name, value): &(&str, String)| {
+                let folder = if name.ends_with("-file") { self.prefix.as_str() } else { "" };
+                format!("          {name}: {}\n", scalar(&format!("{folder}{value}")))
+            };
+            format!("      - uses: {}\n        with:\n", setup.action) + &setup.inputs.iter().map(input).collect::<String>()
         });
         let (mut run, mut inputs) = ("parity run".to_owned(), String::new());
         if !self.prefix.is_empty() {
@@ -113,17 +117,18 @@ jobs:
         with:
           persist-credentials: false
           fetch-depth: {depth}
-{setups}      - uses: {ACTION}
+{setups}      - uses: {action}
         with:
           mode: install
 {inputs}      - run: {run}
-      - uses: {ACTION}
+      - uses: {action}
         id: parity
         if: ${{{{ !cancelled() }}}} # a failure must be posted too
         with:
           mode: publish
 {inputs}",
             branch = scalar(&self.branch),
+            action = repository::action(),
             job = self.job(),
             depth = if needs_history {
                 "0 # a side may be an earlier commit"

@@ -8,8 +8,6 @@ use crate::job::{BROKEN, FAITHFUL, Job, config_with_step, output_of, repository_
 use crate::stand_in::{REPOSITORY, SITE, TOKEN};
 use crate::step::assert_has;
 
-/// The name under which act looks for the action's image. It cannot pass build arguments itself.
-const ACT_IMAGE: &str = "act-org-parity-action-v1-dockeraction";
 const SHOW_OUTPUTS: &str = r#"
       - if: always()
         run: |
@@ -17,10 +15,19 @@ const SHOW_OUTPUTS: &str = r#"
           echo 'outputs: ${{ steps.parity.outputs.verdict }} ${{ steps.parity.outputs.report-url }}'
 "#;
 
-/// The YAML blocks of the manual that are whole workflows, beginning with those of the action's page.
+fn action_repository() -> &'static str {
+    env!("CARGO_PKG_REPOSITORY").trim_start_matches("https://github.com/")
+}
+
+/// Those of the manual, beginning with the action's page, and the README's.
 fn manual_workflows() -> Vec<String> {
-    let read = |name| fs::read_to_string(repository_root().join("book/src").join(name)).unwrap();
-    let page = ["action.md", "ratchet.md", "replay.md", "weakening.md", "cutover.md"].map(read).concat();
+    let pages = ["action.md", "ratchet.md", "replay.md", "weakening.md", "cutover.md", "../../README.md"];
+    pages.iter().flat_map(|page| workflows_in(&format!("book/src/{page}"))).collect()
+}
+
+/// The YAML blocks of a page that are whole workflows.
+pub(crate) fn workflows_in(page: &str) -> Vec<String> {
+    let page = fs::read_to_string(repository_root().join(page)).unwrap();
     let blocks = page.split("```yaml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     blocks.filter(|block| block.contains("\njobs:")).map(str::to_owned).collect()
 }
@@ -31,12 +38,24 @@ fn each_workflow_that_gates_pull_requests_runs_on_a_label_and_in_a_merge_queue()
     let gates = manual_workflows().into_iter().chain([own]).filter(|yaml| yaml.contains("\n  parity:\n"));
     let events: Vec<_> =
         gates.map(|yaml| serde_saphyr::from_str::<serde_json::Value>(&yaml).unwrap()["on"].take()).collect();
-    assert!(events.len() >= 5);
+    assert!(events.len() >= 6);
     for on in events {
         let types =
             serde_json::json!(["opened", "synchronize", "reopened", "edited", "labeled", "unlabeled"]);
         assert!(on["pull_request"]["types"] == types && on.get("merge_group").is_some(), "{on}");
         assert!(on.get("pull_request_review").is_none(), "{on}");
+    }
+}
+
+#[test]
+fn every_use_of_the_action_names_the_repository_of_the_manifest() {
+    let mut grep = Command::new("grep");
+    grep.args(["-rhoE", "uses: [^ ]*parity[^ ]*|github.com/[^/ ]*/[a-z-]*parity[a-z-]*", "README.md", "book/src"]);
+    let found = output_of(grep.arg("scenarios/python-to-rust/.github").current_dir(repository_root()));
+    let name = action_repository();
+    assert!(found.lines().count() > 15);
+    for line in found.lines() {
+        assert!([format!("uses: {name}@v1"), format!("github.com/{name}")].iter().any(|it| it == line), "{line}");
     }
 }
 
@@ -46,7 +65,10 @@ fn act(job: &Job) -> (bool, String) {
 }
 
 pub(crate) fn act_on(job: &Job, runner: &str, options: &[&str]) -> (bool, String) {
-    output_of(Command::new("docker").args(["tag", action_image(), ACT_IMAGE]));
+    let name = format!("{}@v1", action_repository());
+    // act looks for the action's image under this name. It cannot pass build arguments itself.
+    let tag = format!("act-{}-dockeraction", name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "-"));
+    output_of(Command::new("docker").args(["tag", action_image(), &tag]));
     let (action, event) = (job.temp.join("action"), job.temp.join("event.json"));
     fs::create_dir_all(&action).unwrap();
     for file in ["action.yml", "Dockerfile"] {
@@ -58,7 +80,7 @@ pub(crate) fn act_on(job: &Job, runner: &str, options: &[&str]) -> (bool, String
     act.args(["pull_request", "--pull=false", "--rebuild=false", "--no-cache-server", "--rm"])
         .args(["--platform", &format!("ubuntu-latest={runner}")])
         .args(options)
-        .arg(format!("--local-repository=org/parity-action@v1={}", action.display()))
+        .arg(format!("--local-repository={name}={}", action.display()))
         .arg(format!("--eventpath={}", event.display()))
         .arg(format!("--github-instance={}", url.trim_start_matches("http://")))
         .arg(format!("--env=GITHUB_SERVER_URL={url}"))

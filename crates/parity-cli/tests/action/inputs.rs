@@ -34,7 +34,7 @@ fn a_bad_one_fails_the_gate_before_anything_runs() {
 #[test]
 fn without_a_usable_name_or_token_nothing_is_posted() {
     let job = Job::new(&[FAITHFUL]);
-    for name in ["../up", "a/b", "Gate", "pr", "index.html", "a -->", ".git", &"a".repeat(65)] {
+    for name in ["../up", "a/b", "Gate", "a -->", ".git", &"a".repeat(65)] {
         job.action().with("name", name).run().exits(2).says("error", &["`name`"]);
     }
     let ended = job.action().with("github-token", "first\nsecond").run().exits(2);

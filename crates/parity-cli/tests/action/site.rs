@@ -232,3 +232,30 @@ fn a_site_that_is_deployed_from_an_artifact_is_left_whole_in_a_folder() {
         job.action().with(input, value).run().exits(2).says("error", &[input]);
     }
 }
+
+#[test]
+fn no_name_takes_a_folder_or_a_file_of_the_usual_one() {
+    let job = Job::new(&[FAITHFUL]);
+    let urls = ["branch", "nightly", "pr", "toc.js", "index.html"].map(|name| {
+        let ended = job.action().with("name", name).run().exits(0);
+        ended.is_quiet();
+        ended.outputs["report-url"].clone()
+    });
+    job.on_push("pr").run().exits(0).is_quiet();
+    job.on_push("pr").on("schedule", json!({})).run().exits(0).is_quiet();
+    for url in urls {
+        assert_eq!(job.github.page_json(&format!("{}entry.json", &url[SITE.len()..]))["pull_request"], 7);
+    }
+    assert_eq!(reports(&job).len(), 7);
+}
+
+#[test]
+fn a_report_in_such_a_folder_moves_with_its_history() {
+    let job = Job::new(&[FAITHFUL]);
+    let stored = entry(7, "abc", 1).replace("\"gate\"", "\"nightly\"");
+    seed(&job, &[("parity/nightly/pr/7/entry.json", &stored)], &[]);
+    job.action().with("name", "nightly").run().exits(0).is_quiet();
+    let [folder] = reports(&job).try_into().unwrap();
+    assert!(folder.starts_with("nightly-"), "{folder}");
+    assert_eq!(verdicts(&job, &format!("parity/{folder}")).len(), 2);
+}

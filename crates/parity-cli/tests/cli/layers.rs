@@ -65,13 +65,12 @@ fn a_step_that_runs_past_its_timeout_is_ended() {
 }
 
 #[test]
-fn a_command_that_is_not_found_suggests_an_image_or_install_mode() {
+fn a_command_that_is_not_found_is_named_with_the_ways_to_get_it() {
     step("run: no-such-tool --check")
         .run()
         .exits(3)
         .layers_are(&["error"])
-        .says("`image:`")
-        .says("`mode: install`");
+        .says("the command `no-such-tool` was not found; install it, or give the step an `image:`");
 }
 
 #[test]

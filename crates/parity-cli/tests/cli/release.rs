@@ -115,3 +115,17 @@ fn only_a_binary_that_works_and_has_the_tags_version_is_packed() {
         project.finish(Command::new("tar").arg("-tzf").arg(project.path("dist/parity-target.tar.gz")));
     listed.exits(0).says("parity-target/parity\n").says("completions/parity.zsh").says("LICENSE-MIT");
 }
+
+#[test]
+fn a_release_stops_until_the_manifest_and_the_manual_name_its_repository() {
+    let manifest = "[workspace.package]\nrepository = \"https://github.com/one/gate.rs\"\n";
+    let project = Project::empty().file("Cargo.toml", manifest).file("a page.md", "uses: one/gate.rs@v1, one/gates");
+    project.commit();
+    let repository = |arguments: &[&str]| script(&project, "repository", arguments, "v1.0.0");
+    repository(&["check", "One/Gate.rs"]).exits(0);
+    repository(&["check", "two/gate"]).exits(1).says("set two/gate");
+    repository(&["set", "two|gate"]).exits(2);
+    repository(&["set", "two/gate"]).exits(0);
+    repository(&["check", "two/gate"]).exits(0);
+    assert_eq!(project.read("a page.md"), "uses: two/gate@v1, one/gates");
+}

@@ -57,12 +57,14 @@ impl Api {
         })
     }
 
-    /// Asks for a build unless `commit` has one: a push with the workflow's token may not start it.
+    /// Asks for a build unless `commit` has one that did not fail: a push with the workflow's token may not start it.
+    ///
+    /// It asks once, since the limit on builds lasts for longer than a job should wait.
     pub fn build_site(&self, commit: &str) -> Result<(), Error> {
         match self.get("pages/builds/latest") {
-            Ok(latest) if latest.body["commit"] == commit => Ok(()),
+            Ok(latest) if latest.body["commit"] == commit && latest.body["status"] != "errored" => Ok(()),
             Ok(_) | Err(Error::NotFound) => {
-                self.send_with_retries(&Method::POST, &self.route("pages/builds"), None).map(drop)
+                self.send_once(&Method::POST, &self.route("pages/builds"), None).map(drop)
             }
             Err(error) => Err(error),
         }

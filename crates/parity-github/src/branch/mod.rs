@@ -79,6 +79,11 @@ impl Branch {
             let draft = format!("refs/parity/draft-{}", races + faults);
             self.git
                 .run(&["fast-import", "--quiet", "--date-format=now"], &change.to_stream(&draft, &tip)?)?;
+            // Each push costs one of the few builds that Pages allows in an hour.
+            let tree = |commit: &str| self.resolve(&format!("{commit}^{{tree}}"));
+            if tip.commit().map(tree).transpose()? == Some(tree(&draft)?) {
+                return Ok(tip);
+            }
             // A thin pack is made against the old files, which would have to be downloaded.
             let push = ["push", "--quiet", "--no-thin", git::REMOTE, &format!("{draft}:{}", self.reference)];
             let refusal = match self.git.run(&push, b"") {

@@ -59,6 +59,13 @@ impl<'a> Snapshot<'a> {
         found.into_iter().map(read).collect()
     }
 
+    pub fn file(&self, folder: &BranchPath, path: &str) -> Result<Option<Vec<u8>>, Error> {
+        if !self.has(&format!("{folder}/{path}")) {
+            return Ok(None);
+        }
+        Ok(self.files(folder, |other| other == path)?.pop().map(|(_, content)| content))
+    }
+
     /// All at once, since git would fetch each on its own as it is read.
     fn download<'o>(&self, objects: impl Iterator<Item = &'o str>) -> Result<(), Error> {
         let listing =

@@ -153,13 +153,7 @@ impl Prepared<'_> {
 
     /// Pulls it now if need be, since `docker run` would print that among the program's output.
     pub(crate) fn fetch_image(&mut self, context: &Context<'_>, name: &str) -> Result<(), String> {
-        let docker = context.docker()?;
-        let image = docker.inspect("image", name).or_else(|_| {
-            let pulled = docker.client.call(&["pull", "--quiet", name]).until(context.cancel).output();
-            pulled
-                .and_then(|_| docker.inspect("image", name))
-                .map_err(|cause| format!("Docker cannot get the image `{name}`: {cause}"))
-        })?;
+        let image = crate::docker::image(context, name)?;
         let id = image["Id"].as_str().unwrap_or(name).to_owned();
         let own = ["PATH", JVM_OPTIONS].map(|name| {
             let variables = image["Config"]["Env"].as_array().into_iter().flatten();

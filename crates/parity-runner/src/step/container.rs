@@ -9,7 +9,7 @@ use parity_model::scenario::Ending;
 
 use crate::docker::{self, Docker};
 use crate::environment::Changes;
-use crate::ownership;
+use crate::{Context, ownership};
 use crate::process::Launch;
 
 /// Gives the paths on its input to the owner of `$1`, as the container sees that owner.
@@ -27,8 +27,9 @@ pub(super) struct Container<'a> {
 }
 
 impl<'a> Container<'a> {
-    pub(super) fn prepare(docker: &'a Docker, image: &'a str, root: &'a Path) -> Result<Self, String> {
-        let shared = paths::repository(root);
+    pub(super) fn prepare(context: &'a Context<'_>, image: &'a str, root: &'a Path) -> Result<Self, String> {
+        docker::image(context, image)?;
+        let (docker, shared) = (context.docker()?, paths::repository(root));
         let mut placement: Vec<OsString> = docker.mount(shared, true)?.into();
         placement.extend(
             docker.own_network().into_iter().flat_map(|network| ["--network".into(), network.into()]),
@@ -57,7 +58,7 @@ impl<'a> Container<'a> {
         }
         if ending == Ok(Ending::Exited(docker::FAILED)) {
             return Err(format!(
-                "Docker could not start a container from `{}`; check that this image exists",
+                "Docker could not start a container from `{}`; check that it is made for this machine",
                 self.image
             ));
         }

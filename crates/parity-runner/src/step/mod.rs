@@ -97,7 +97,8 @@ pub(crate) fn run(
             }
             (report.status, report.reason) = parity_gate::layer::judge_step(
                 step,
-                ending.as_ref(),
+                (ending.as_ref(), &output),
+                context.place(step.image.as_deref()),
                 TestCounts::of(&tests),
                 &forbidden,
                 flaw,
@@ -130,7 +131,7 @@ fn execute(
     }
     let env = context.environment.for_step(&step.env, root);
     let container =
-        step.image.as_deref().map(|image| Container::prepare(context.docker()?, image, root)).transpose()?;
+        step.image.as_deref().map(|image| Container::prepare(context, image, root)).transpose()?;
     let launch = match &container {
         Some(container) => container.launch(script, &cwd, env),
         None => on_this_machine(context, script, &cwd, env)?,

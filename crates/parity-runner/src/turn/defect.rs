@@ -3,8 +3,9 @@
 use std::io;
 
 use parity_gate::denial::{self, Confined};
+use parity_gate::toolchain;
 use parity_model::Which;
-use parity_model::scenario::{Run, Script};
+use parity_model::scenario::{Ending, Run, Script};
 
 use super::Turn;
 use crate::capture::Ran;
@@ -17,7 +18,9 @@ impl Turn<'_> {
         let refused = ran.finished.refused_writes.iter().flatten().next();
         let cause =
             refused.map(|path| format!("\nit was kept from writing `{path}`, which `allow` can permit"));
-        Ok(match (broken.map(|broken| broken + &cause.unwrap_or_default()), missed) {
+        let lack = (self.stage.context.options.is_in_action && ran.finished.ending == Ending::Exited(127))
+            .then(|| format!("\n{}", self.way_out(which)));
+        Ok(match (broken.map(|broken| broken + &cause.or(lack).unwrap_or_default()), missed) {
             (Some(broken), Some(missed)) => Some(format!("{missed}\n{broken}")),
             (Some(broken), None) => Some(broken),
             (None, missed) => self.hindrance(which, run, ran)?.or(missed),
@@ -36,11 +39,21 @@ impl Turn<'_> {
         let absent =
             stderr.lines().find(|line| line.starts_with("bash: ") && line.ends_with(": command not found"));
         let absent = absent.map(|line| format!("the pipeline needs a program that is not here: {line}"));
+        let ending = &ran.finished.ending;
+        let unloaded = (*ending != Ending::Exited(0) && !run.foresees(which, ending))
+            .then(|| toolchain::absent_library(&String::from_utf8_lossy(ran.stderr.head())))
+            .flatten()
+            .map(|lack| format!("{which} could not start, since {lack}; {}", self.way_out(which)));
         Ok(self
             .sign_of_denial(which, run, ran)?
             .map(|sign| denial::reason(which, &sign))
             .or(full_disk)
-            .or(absent))
+            .or(absent)
+            .or(unloaded))
+    }
+
+    pub(super) fn way_out(&self, which: Which) -> String {
+        toolchain::way_out(self.stage.context.place(self.stage.sides[which].side.image.as_deref()))
     }
 
     pub(crate) fn sign_of_denial(&self, which: Which, run: &Run, ran: &Ran) -> io::Result<Option<String>> {

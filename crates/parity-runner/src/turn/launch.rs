@@ -230,7 +230,8 @@ impl<'a> Turn<'a> {
             (false, false) if !prepared.side.hide.is_empty() => {
                 "; install it, or see that `hide` does not name it".to_owned()
             }
-            (false, _) => "; install or build it first".to_owned(),
+            (false, true) => "; install or build it first".to_owned(),
+            (false, false) => format!("; {}", self.way_out(which)),
         };
         Abort::Error(format!("{}'s program `{program}` could not start: {cause}{hint}", which.key()))
     }

@@ -83,6 +83,8 @@ pub(super) fn request_build(api: &Api, commit: &str) {
         Err(Error::Denied) => {
             log::info("if the site does not change, give the job `pages: write` to request a build")
         }
-        Err(error) => log::warning(&format!("cannot request a Pages build: {error}")),
+        Err(error) => log::notice(&format!(
+            "cannot request a Pages build: {error}. GitHub allows about ten an hour, and the report appears with the next"
+        )),
     }
 }

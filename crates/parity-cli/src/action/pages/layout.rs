@@ -33,8 +33,24 @@ pub(super) fn folder_with_entry(path: &str) -> Option<&str> {
     }
 }
 
+/// Where version 0.1.0 kept this report, whatever its name clashed with.
+pub(super) fn former_folder(name: &str, folder: &str) -> String {
+    match folder.strip_prefix(&prefix(name)) {
+        Some(rest) if name != Entry::USUAL_NAME => format!("{name}/{rest}"),
+        _ => folder.to_owned(),
+    }
+}
+
+/// A name stands beside the usual one's folders and the site's own files, so one that looks like those gets a digest.
 fn prefix(name: &str) -> String {
-    if name == Entry::USUAL_NAME { String::new() } else { format!("{name}/") }
+    let ending = name.rsplit_once('.').map(|(_, ending)| ending);
+    if name == Entry::USUAL_NAME {
+        String::new()
+    } else if KINDS.contains(&name) || matches!(ending, Some("css" | "html" | "js" | "png" | "svg")) {
+        format!("{name}-{:.8}/", Identity::of([name]).to_hex())
+    } else {
+        format!("{name}/")
+    }
 }
 
 /// A branch's own name if that is plain, and otherwise one that no other branch gets.

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 
 use parity_github::{Api, Branch, Cancelled, Context, Error, Event, Repository, Snapshot, Token};
 use parity_model::report::Report;
-use parity_render::site::Site;
+use parity_render::site::{Entry, Site};
 
 use self::address::{Address, Hosting};
 use self::retention::Retention;
@@ -48,10 +48,11 @@ impl Published {
 
 impl Pages<'_> {
     /// Compares the outcome with its base, and then adds it to the site if it is `wanted` there.
+    /// That is also told whether the site has a report of the same commit.
     pub(super) fn publish(
         &self,
         outcome: &mut Outcome,
-        wanted: impl FnOnce(&Outcome) -> Result<bool, Error>,
+        wanted: impl FnOnce(&Outcome, bool) -> Result<bool, Error>,
     ) -> Result<Published, Error> {
         let folder = layout::folder_of(self.name, &self.context.event);
         if folder.is_none() && self.context.event.base().is_none() {
@@ -64,7 +65,7 @@ impl Pages<'_> {
             Err(error) => log::info(&format!("the base's report cannot be read: {error}")),
         }
         match folder {
-            Some(folder) if wanted(outcome)? => self.push(&branch, tip, &folder, Some(outcome)),
+            Some(folder) if wanted(outcome, self.has_this_commit(&tip, &folder)?)? => self.push(&branch, tip, &folder, Some(outcome)),
             _ => Ok(Published::default()),
         }
     }
@@ -82,10 +83,16 @@ impl Pages<'_> {
         Branch::open(self.context, &self.settings.branch, self.token, self.cancelled.clone())
     }
 
+    fn has_this_commit(&self, tip: &Snapshot<'_>, folder: &str) -> Result<bool, Error> {
+        let stored = tip.file(&self.settings.dir, &format!("{folder}/{}", layout::ENTRY_FILE))?;
+        let entry = stored.and_then(|bytes| serde_json::from_slice::<Entry>(&bytes).ok());
+        Ok(entry.is_some_and(|entry| entry.latest.commit == self.context.run.commit))
+    }
+
     fn base(&self, tip: &Snapshot<'_>) -> Result<Option<Report>, Error> {
         let Some(branch) = self.context.event.base() else { return Ok(None) };
         let wanted = format!("{}/{REPORT}", layout::branch_folder(self.name, branch));
-        let Some((_, bytes)) = tip.files(&self.settings.dir, |path| path == wanted)?.pop() else {
+        let Some(bytes) = tip.file(&self.settings.dir, &wanted)? else {
             return Ok(None);
         };
         let base = Report::parse(&bytes).map_err(|error| Error::Invalid(error.to_string()))?;
@@ -116,7 +123,7 @@ impl Pages<'_> {
             default_branch,
             retention: self.retention(default_branch),
         };
-        let (before, mut is_own) = (tip.commit().map(str::to_owned), false);
+        let mut is_own = false;
         let tip = branch.publish(tip, |tip| {
             let Some(outcome) = outcome else { return update.removing(tip) };
             let change;
@@ -131,10 +138,7 @@ impl Pages<'_> {
             ..Published::default()
         };
         match hosting {
-            Hosting::Branch => {
-                published.to_build =
-                    tip.commit().map(str::to_owned).filter(|now| Some(now) != before.as_ref())
-            }
+            Hosting::Branch => published.to_build = tip.commit().map(str::to_owned),
             Hosting::Elsewhere(reason) => {
                 published.copy =
                     self.copy(&tip, reason, !private || outcome.is_some() || self.settings.public)?

@@ -5,6 +5,7 @@ use std::time::SystemTime;
 use parity_github::{BranchPath, Change, Context, Error, Event, Run, Snapshot};
 use parity_render::Files;
 use parity_render::site::{Entry, Listed, Push, Site};
+use serde_json::Value;
 
 use super::layout::{self, ENTRY_FILE};
 use super::retention::Retention;
@@ -35,7 +36,12 @@ impl Update<'_> {
     ) -> Result<(Option<Change>, bool), Error> {
         let (old, mut listed) = self.listed(tip)?;
         let mut new = self.list(self.folder, self.entry(outcome));
-        let (is_own, mut files) = match old {
+        let message = format!("Publish parity/{} for {}", self.retention.name, self.context.run.commit);
+        let (is_own, mut files, mut removed) = match old {
+            Some(old) if self.repeats(tip, &old.entry, (&new.entry, outcome))? => {
+                listed.push(old);
+                return Ok((Some(self.change(message, Vec::new(), listed, Files::new())?), true));
+            }
             Some(mut old) if run_of(&old.entry.latest).supersedes(&self.context.run) => {
                 // A branch's trend has a point for each push, in whatever order their runs end.
                 if old.entry.branch.is_none() {
@@ -43,26 +49,40 @@ impl Update<'_> {
                 }
                 old.entry.remember([new.entry.latest]);
                 new = old;
-                (false, Files::new())
+                (false, Files::new(), Vec::new())
             }
             old => {
+                let former = layout::former_folder(self.retention.name, self.folder);
+                let old = old.or_else(|| listed.extract_if(.., |it| it.folder == former).next());
                 new.entry.remember(old.iter().flat_map(|old| old.entry.pushes()).cloned());
-                (true, self.report_files(outcome, &mut new)?)
+                (true, self.report_files(outcome, &mut new)?, old.into_iter().map(|old| old.folder).collect())
             }
         };
+        removed.extend(is_own.then(|| self.folder.to_owned()));
         files.push((
             format!("{}/{ENTRY_FILE}", self.folder),
             serde_json::to_vec_pretty(&new.entry).map_err(unrenderable)?,
         ));
         listed.push(new);
-        let message = format!("Publish parity/{} for {}", self.retention.name, self.context.run.commit);
-        Ok((Some(self.change(message, is_own, listed, files)?), is_own))
+        Ok((Some(self.change(message, removed, listed, files)?), is_own))
+    }
+
+    /// Whether the site already says all that this run found. Each night's run is news, since its history shows that it ran.
+    fn repeats(&self, tip: &Snapshot<'_>, old: &Entry, (new, outcome): (&Entry, &Outcome)) -> Result<bool, Error> {
+        let about = |it: &Entry| (it.latest.commit.clone(), it.title.clone(), it.changes.clone(), it.fork);
+        if new.nightly || about(old) != about(new) {
+            return Ok(false);
+        }
+        let stored = tip.file(self.dir, &format!("{}/{REPORT}", self.folder))?.unwrap_or_default();
+        let [old, new] = [stored, outcome.json()?].map(|json| serde_json::from_slice(&json).ok().map(without_times));
+        Ok(old.is_some() && old == new)
     }
 
     /// `None` when there is nothing to remove.
     pub(super) fn removing(&self, tip: &Snapshot<'_>) -> Result<Option<Change>, Error> {
         let (old, listed) = self.listed(tip)?;
-        old.map(|_| self.change(format!("Remove {}", self.folder), true, listed, Files::new())).transpose()
+        let remove = |old: Listed| self.change(format!("Remove {}", old.folder), vec![old.folder], listed, Files::new());
+        old.map(remove).transpose()
     }
 
     /// What is in the report's own folder, and in the others.
@@ -132,7 +152,7 @@ impl Update<'_> {
     fn change(
         &self,
         message: String,
-        empties_folder: bool,
+        mut removed: Vec<String>,
         mut listed: Vec<Listed>,
         mut files: Files,
     ) -> Result<Change, Error> {
@@ -140,8 +160,7 @@ impl Update<'_> {
         let is_safe = |it: &Listed| {
             it.folder == self.folder || (self.default_branch.is_none() && it.entry.branch.is_some())
         };
-        let mut removed = self.retention.prune(&mut listed, is_safe);
-        removed.extend(empties_folder.then(|| self.folder.to_owned()));
+        removed.extend(self.retention.prune(&mut listed, is_safe));
         files.extend(self.site.root_files(&listed).map_err(unrenderable)?);
         let placed = |path: &str| {
             BranchPath::new(path)
@@ -157,6 +176,21 @@ impl Update<'_> {
                 .collect::<Result<_, Error>>()?,
         })
     }
+}
+
+fn without_times(mut report: Value) -> Value {
+    let mut left = vec![&mut report];
+    while let Some(value) = left.pop() {
+        match value {
+            Value::Array(items) => left.extend(items),
+            Value::Object(fields) => {
+                fields.retain(|name, _| !matches!(name.as_str(), "started_at" | "duration_ms"));
+                left.extend(fields.values_mut());
+            }
+            _ => {}
+        }
+    }
+    report
 }
 
 fn run_of(push: &Push) -> Run {

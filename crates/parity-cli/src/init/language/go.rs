@@ -43,7 +43,7 @@ pub(super) fn recognise(folder: &Folder) -> Result<Option<Recipe>, Diagnostic> {
         ],
         tests: has_tests
             .then(|| Step::reporting("go test", folder, (&[], "go test -json ./... >"), ".parity/unit.json")),
-        setup: Some(Setup { action: SETUP, input: "go-version-file", file: folder.path("go.mod") }),
+        setup: Some(Setup { action: SETUP, inputs: vec![("go-version-file", folder.path("go.mod"))] }),
         notes,
     }))
 }

@@ -1,6 +1,7 @@
 //! How a project in each language is recognised, built, checked and started.
 
 mod go;
+mod java;
 mod node;
 mod python;
 mod rust;
@@ -18,9 +19,10 @@ pub(super) struct Language {
 }
 
 /// Rewrites mostly go from an earlier one to a later one.
-pub(super) static LANGUAGES: [Language; 4] = [
+pub(super) static LANGUAGES: [Language; 5] = [
     Language { name: "Python", recognise: python::recognise },
     Language { name: "Node", recognise: node::recognise },
+    Language { name: "Java", recognise: java::recognise },
     Language { name: "Go", recognise: go::recognise },
     Language { name: "Rust", recognise: rust::recognise },
 ];

@@ -69,8 +69,7 @@ pub(super) fn recognise(folder: &Folder) -> Result<Option<Recipe>, Diagnostic> {
         tests,
         setup: version.map(|file| Setup {
             action: SETUP,
-            input: "node-version-file",
-            file: folder.path(file),
+            inputs: vec![("node-version-file", folder.path(file))],
         }),
         notes,
     }))
@@ -81,8 +80,10 @@ fn install(folder: &Folder, manifest: &Value) -> Option<&'static str> {
     let needs = |key| manifest[key].as_object().is_some_and(|packages| !packages.is_empty());
     let managers = [
         ("package-lock.json", "npm ci"),
-        ("pnpm-lock.yaml", "corepack pnpm install --frozen-lockfile"),
-        ("yarn.lock", "corepack yarn install --frozen-lockfile"),
+        // Node 25 and later have no corepack, and npx fetches it there.
+        ("pnpm-lock.yaml", "npx --yes corepack pnpm install --frozen-lockfile"),
+        // Plain `node` cannot find the packages that Yarn 2 and later keep in archives.
+        ("yarn.lock", "YARN_NODE_LINKER=node-modules npx --yes corepack yarn install --frozen-lockfile"),
     ];
     let locked = managers.into_iter().find(|(lock, _)| folder.has(lock));
     (needs("dependencies") || needs("devDependencies"))

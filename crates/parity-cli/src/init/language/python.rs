@@ -36,8 +36,7 @@ pub(super) fn recognise(folder: &Folder) -> Result<Option<Recipe>, Diagnostic> {
         tests: python.tests(),
         setup: folder.has(".python-version").then(|| Setup {
             action: SETUP,
-            input: "python-version-file",
-            file: folder.path(".python-version"),
+            inputs: vec![("python-version-file", folder.path(".python-version"))],
         }),
         notes,
     }))

@@ -2,6 +2,7 @@
 
 mod image_side;
 mod image_step;
+mod private_image;
 
 use std::fs::File;
 use std::os::unix::fs::{MetadataExt, lchown};
@@ -155,7 +156,8 @@ fn a_signal_to_the_docker_client_cancels_the_check() {
 #[test]
 #[ignore = "needs Docker"]
 fn the_image_has_its_tools_and_a_glibc_as_new_as_the_runners() {
-    let script = "git --version >&2 && python3 -c 'import json, ssl' && test -s /etc/ssl/certs/ca-certificates.crt \
+    let script = "git lfs version >&2 && python3 -m venv /tmp/venv && test -x /tmp/venv/bin/pip \
+                  && test -s /etc/ssl/certs/ca-certificates.crt \
                   && getconf GNU_LIBC_VERSION";
     let glibc = output_of(Command::new("docker").args([
         "run",
@@ -165,5 +167,5 @@ fn the_image_has_its_tools_and_a_glibc_as_new_as_the_runners() {
         "-c",
         script,
     ]));
-    assert!(glibc.trim().strip_prefix("glibc 2.").unwrap().parse::<u32>().unwrap() >= 39, "{glibc}");
+    assert!(glibc.trim().strip_prefix("glibc 2.").unwrap().parse::<u32>().unwrap() >= 43, "{glibc}");
 }

@@ -49,3 +49,34 @@ fn a_package_may_start_in_a_module_with_a_usual_name() {
     init(&project.file("src/tool/cli.py", "if __name__ == '__main__': pass"), &[])
         .says("`python3 -m tool.cli`");
 }
+
+const JAVA: &str = "package org.x;\nclass A { public static void main(String[] a) {} }\n";
+
+#[test]
+fn of_a_java_build_the_declared_class_is_taken_with_its_module_wrapper_and_version() {
+    let pom = "<project><java.version>21</java.version><mainClass>org.x.Tool</mainClass></project>";
+    let project = Project::empty().file("pom.xml", pom).file("mvnw", "");
+    let project = project.file("a/src/main/java/org/x/Main.java", JAVA).file("b/src/main/java/org/x/Tool.java", JAVA);
+    init(&project, &[]).says("candidate `java -cp './b/target/parity:./b/target/parity/*' org.x.Tool` (Java)");
+    assert!(project.read("parity.yaml").contains("bash mvnw --batch-mode --quiet --projects b --also-make clean"));
+    assert!(project.read(super::WORKFLOW).contains("java-version: '21'"));
+}
+
+#[test]
+fn a_java_program_is_legacy_beside_its_port_and_an_example_is_no_program() {
+    let project = Project::empty()
+        .file("jvm/build.gradle.kts", "")
+        .file("jvm/examples/src/main/java/org/x/Main.java", JAVA)
+        .file("jvm/src/main/kotlin/Cli.kt", "package org.x\n\nfun main() {}\n");
+    init(&with_crate(project, ".", "app"), &[]).says("parity/*' org.x.CliKt` (Java)").says("candidate `./target");
+}
+
+#[test]
+fn pnpm_and_yarn_do_not_count_on_a_corepack_that_comes_with_node() {
+    for (lock, tool) in [("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn")] {
+        let manifest = r#"{ "bin": "cli.js", "dependencies": { "a": "1" } }"#;
+        let project = Project::empty().file("package.json", manifest).file(lock, "");
+        init(&project, &[]);
+        assert!(project.read("parity.yaml").contains(&format!("npx --yes corepack {tool} install")));
+    }
+}

@@ -86,8 +86,8 @@ fn go_against_node_in_folders_with_spaces() {
     let project = gates(go(node("the old"), "the port"), "the port/cmd/app/main.go");
     assert!(project.read(WORKFLOW).contains("go-version-file: the port/go.mod"));
     // Users follow the action's major version.
-    let policy =
-        "rules: { unpinned-uses: { config: { policies: { org/parity-action: ref-pin, '*': hash-pin } } } }";
+    let action = env!("CARGO_PKG_REPOSITORY").trim_start_matches("https://github.com/");
+    let policy = format!("rules: {{ unpinned-uses: {{ config: {{ policies: {{ {action}: ref-pin, '*': hash-pin }} }} }} }}");
     let project = project.file(".github/zizmor.yml", policy);
     for (linter, arguments) in [("actionlint", &[WORKFLOW][..]), ("zizmor", &["--offline", WORKFLOW])] {
         let output = Command::new(linter).args(arguments).current_dir(project.root()).output().unwrap();
@@ -137,4 +137,25 @@ fn two_members_of_one_workspace() {
         .file("next/src/main.rs", "fn main() {\n    println!(\"{}\", new::word());\n}\n")
         .file("next/src/lib.rs", format!("pub {}", &RUST[RUST.find("fn word").unwrap()..]));
     gates(project, "next/src/lib.rs");
+}
+
+/// A copy of that folder of `projects/`, with its dependency.
+fn prepared(name: &str) -> Project {
+    let project = Project::empty();
+    let mut script = Command::new("bash");
+    script.args(["-ec", r#"cp -R "$PROJECTS/$0/." . && bash -e prepare.sh"#, name]).current_dir(project.root());
+    project.finish(script.env("PROJECTS", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/projects"))).exits(0);
+    project
+}
+
+#[test]
+#[ignore = "needs Maven, and Debian's Java libraries"]
+fn maven_against_its_last_commit() {
+    gates(prepared("maven"), "src/main/java/com/example/tools/App.java");
+}
+
+#[test]
+#[ignore = "needs Gradle, and Debian's Java libraries"]
+fn gradle_against_its_last_commit() {
+    gates(prepared("gradle"), "app/src/main/java/com/example/tools/App.java");
 }

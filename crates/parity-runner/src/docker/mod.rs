@@ -3,6 +3,8 @@
 //! Folders are mounted at the paths that they have here, so paths in output mean the same inside
 //! and out. When parity is itself in a container, the containers that it starts are its siblings.
 
+mod pull;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,6 +14,8 @@ use serde_json::Value;
 use crate::environment::{Changes, Environment};
 use crate::process::Launch;
 use crate::tool::Tool;
+
+pub(crate) use pull::image;
 
 /// The exit code by which `docker run` says that it failed itself.
 pub(crate) const FAILED: i32 = 125;

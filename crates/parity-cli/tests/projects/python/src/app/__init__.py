@@ -1,0 +1,7 @@
+import click
+
+WORD = "usage"
+
+
+def main() -> None:
+    click.echo(WORD)
