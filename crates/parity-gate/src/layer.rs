@@ -31,7 +31,8 @@ pub fn judge_step(
         (Some(Ending::Exited(126)), _) => {
             error("a command could not be run; check its executable bit".to_owned())
         }
-        (Some(Ending::Exited(code)), _) if *code != 0 => match toolchain::of_step(step, place, *code, output) {
+        (Some(Ending::Exited(code)), _) if *code != 0 => match toolchain::of_step(step, place, *code, output)
+        {
             Some(lack) if *code == 127 => error(lack),
             Some(lack) => failed(format!("it exited {code}, and its output says that {lack}")),
             None => failed(format!("it exited {code}")),

@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::sync::OnceLock;
 
 use parity_gate::conditions::Surroundings;
-use parity_gate::weakening::BaseTerms;
 use parity_gate::toolchain::Place;
+use parity_gate::weakening::BaseTerms;
 use parity_model::project::{Layer, Project};
 
 use crate::docker::Docker;

@@ -56,7 +56,8 @@ pub(super) const PASSED: &str = "<!-- passed -->";
 pub(super) fn unproven_sharer(api: &Api, context: &Context, sharers: &[u64], key: &str) -> Option<u64> {
     let has_passed = |number: u64| {
         let comment = api.comment(number, key).ok().flatten();
-        comment.is_some_and(|(run, text)| run.commit == context.run.commit && text.trim_end().ends_with(PASSED))
+        comment
+            .is_some_and(|(run, text)| run.commit == context.run.commit && text.trim_end().ends_with(PASSED))
     };
     sharers.iter().copied().find(|number| !has_passed(*number))
 }

@@ -76,7 +76,8 @@ impl Publisher<'_> {
             self.pages().filter(|_| !outcome.report.cancelled && !(self.cancelled)()).and_then(|pages| {
                 let is_wanted = |outcome: &Outcome, is_judged: bool| {
                     let Some(pull) = pull else { return Ok(true) };
-                    Ok(self.is_current(api, pull, outcome, PAGES)? && !(is_judged && self.is_outdone(api, pull)))
+                    Ok(self.is_current(api, pull, outcome, PAGES)?
+                        && !(is_judged && self.is_outdone(api, pull)))
                 };
                 omissions.note(PAGES, pages.publish(outcome, is_wanted))
             });
@@ -87,7 +88,8 @@ impl Publisher<'_> {
         let comment = |outcome: &Outcome| pull.map(|pull| self.comment(api, pull, (outcome, link), &sharers));
         let commented = (!(self.cancelled)()).then(|| comment(outcome)).flatten();
         if let Some(other) = head::unproven_sharer(api, self.context, &sharers, &self.status_name()) {
-            outcome.headline = format!("unproven: pull request {other} has the same head, and has not passed");
+            outcome.headline =
+                format!("unproven: pull request {other} has the same head, and has not passed");
             outcome.exit = Exit::Unproven;
             log::error(&format!(
                 "{}. Run this job again when it has, or close it, or push a commit that only one of them has",

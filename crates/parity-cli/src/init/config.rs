@@ -48,7 +48,8 @@ fn layer(name: &str, property: &str, steps: &[Step], folder: &Folder) -> String 
         return String::new();
     }
     let step = |step: &Step| {
-        let report = step.report.as_ref().map(|path| format!("reports: {}\n", scalar(path))).unwrap_or_default();
+        let report =
+            step.report.as_ref().map(|path| format!("reports: {}\n", scalar(path))).unwrap_or_default();
         format!("      - name: {}\n", step.name)
             + &indent(&(cwd(folder) + &script("run", &step.lines) + &report), 8)
     };

@@ -82,7 +82,8 @@ jobs:
                 let folder = if name.ends_with("-file") { self.prefix.as_str() } else { "" };
                 format!("          {name}: {}\n", scalar(&format!("{folder}{value}")))
             };
-            format!("      - uses: {}\n        with:\n", setup.action) + &setup.inputs.iter().map(input).collect::<String>()
+            format!("      - uses: {}\n        with:\n", setup.action)
+                + &setup.inputs.iter().map(input).collect::<String>()
         });
         let (mut run, mut inputs) = ("parity run".to_owned(), String::new());
         if !self.prefix.is_empty() {

@@ -50,12 +50,20 @@ fn each_workflow_that_gates_pull_requests_runs_on_a_label_and_in_a_merge_queue()
 #[test]
 fn every_use_of_the_action_names_the_repository_of_the_manifest() {
     let mut grep = Command::new("grep");
-    grep.args(["-rhoE", "uses: [^ ]*parity[^ ]*|github.com/[^/ ]*/[a-z-]*parity[a-z-]*", "README.md", "book/src"]);
+    grep.args([
+        "-rhoE",
+        "uses: [^ ]*parity[^ ]*|github.com/[^/ ]*/[a-z-]*parity[a-z-]*",
+        "README.md",
+        "book/src",
+    ]);
     let found = output_of(grep.arg("scenarios/python-to-rust/.github").current_dir(repository_root()));
     let name = action_repository();
     assert!(found.lines().count() > 15);
     for line in found.lines() {
-        assert!([format!("uses: {name}@v1"), format!("github.com/{name}")].iter().any(|it| it == line), "{line}");
+        assert!(
+            [format!("uses: {name}@v1"), format!("github.com/{name}")].iter().any(|it| it == line),
+            "{line}"
+        );
     }
 }
 
@@ -67,7 +75,8 @@ fn act(job: &Job) -> (bool, String) {
 pub(crate) fn act_on(job: &Job, runner: &str, options: &[&str]) -> (bool, String) {
     let name = format!("{}@v1", action_repository());
     // act looks for the action's image under this name. It cannot pass build arguments itself.
-    let tag = format!("act-{}-dockeraction", name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "-"));
+    let tag =
+        format!("act-{}-dockeraction", name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "-"));
     output_of(Command::new("docker").args(["tag", action_image(), &tag]));
     let (action, event) = (job.temp.join("action"), job.temp.join("event.json"));
     fs::create_dir_all(&action).unwrap();

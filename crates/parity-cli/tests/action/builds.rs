@@ -13,7 +13,10 @@ fn pushes(job: &Job) -> usize {
 fn a_run_that_finds_nothing_new_pushes_nothing_and_links_to_the_report() {
     let job = Job::new(&[BROKEN]);
     for _ in 0..2 {
-        assert_eq!(job.on_push("main").run().exits(1).outputs["report-url"], format!("{SITE}parity/branch/main/"));
+        assert_eq!(
+            job.on_push("main").run().exits(1).outputs["report-url"],
+            format!("{SITE}parity/branch/main/")
+        );
         assert_eq!(job.action().run().exits(1).outputs["report-url"], format!("{SITE}parity/pr/7/"));
         assert_eq!((pushes(&job), job.github.state().builds.len()), (2, 2));
     }

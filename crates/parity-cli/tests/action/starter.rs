@@ -79,19 +79,23 @@ runs:
 fn assert_passes(name: &str, mut job: Job, workflow: Option<String>) -> Value {
     assert_eq!(job.parity(&["init"]), 0);
     // act names its containers after the workflow, and the tests run side by side.
-    let workflow = workflow.unwrap_or_else(|| job.read(WORKFLOW)).replacen("name: Parity", &format!("name: {name}"), 1);
+    let workflow =
+        workflow.unwrap_or_else(|| job.read(WORKFLOW)).replacen("name: Parity", &format!("name: {name}"), 1);
     job.write(&[(WORKFLOW, &workflow)]);
     commit(&mut job, "Add the gate");
     job.push(&[]);
 
-    let tools = std::env::var("PARITY_TEST_TOOLS").expect("the folder in which `.ci/run` installs toolchains");
+    let tools =
+        std::env::var("PARITY_TEST_TOOLS").expect("the folder in which `.ci/run` installs toolchains");
     let rust = output_of(Command::new("rustc").args(["--print", "sysroot"]));
-    let mut mounts = format!("-v {}:/opt/rust:ro -v {}/wheels:/opt/wheels:ro", rust.trim(), job.temp.display());
+    let mut mounts =
+        format!("-v {}:/opt/rust:ro -v {}/wheels:/opt/wheels:ro", rust.trim(), job.temp.display());
     for folder in [&*tools, "/usr/share/java", "/usr/share/maven-repo"] {
         mounts += &format!(" -v {folder}:{folder}:ro");
     }
     let options = [setup_actions(&job, &tools), vec![format!("--container-options={mounts}")]].concat();
-    let (passed, log) = act_on(&job, runner_with_toolchains(), &options.iter().map(|it| &**it).collect::<Vec<_>>());
+    let (passed, log) =
+        act_on(&job, runner_with_toolchains(), &options.iter().map(|it| &**it).collect::<Vec<_>>());
     assert!(passed, "{log}");
     assert_eq!(job.github.gate(&job.head), ["success", "success"], "{log}");
     job.github.page_json("parity/pr/7/report.json")

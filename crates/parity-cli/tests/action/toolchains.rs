@@ -16,7 +16,9 @@ fn comment_on(config: &str, code: i32) -> String {
 
 #[test]
 fn a_step_is_told_what_it_lacks_and_both_ways_out() {
-    for (step, code) in [("no-such-tool | cat", 3), ("env no-such-tool", 3), ("sh -c no-such-tool || exit 2", 1)] {
+    for (step, code) in
+        [("no-such-tool | cat", 3), ("env no-such-tool", 3), ("sh -c no-such-tool || exit 2", 1)]
+    {
         let comment = comment_on(&config_with_step(step), code);
         ["no-such-tool", "was not found", IMAGE, RUNNER].iter().for_each(|text| assert_has(&comment, text));
     }
@@ -37,7 +39,8 @@ fn a_side_and_its_build_are_sent_to_the_runner() {
 
 #[test]
 fn a_program_that_was_built_against_a_newer_library_proves_nothing() {
-    let config = CONFIG.replace("[sh, ./legacy.sh]", "./.parity/old").replace("[sh, ./candidate.sh]", "./.parity/new");
+    let config =
+        CONFIG.replace("[sh, ./legacy.sh]", "./.parity/old").replace("[sh, ./candidate.sh]", "./.parity/new");
     let job = Job::on_base(&[("parity.yaml", &config)]);
     let build = r#"mkdir -p .parity && cd .parity
         library() { echo "$1 { f; };" >map; echo 'int f(void) { return 0; }' | cc -shared -Wl,--version-script=map -o libf.so -xc -; }
@@ -48,5 +51,7 @@ fn a_program_that_was_built_against_a_newer_library_proves_nothing() {
     job.action().run().exits(3);
     let report = job.github.page_json("parity/pr/7/report.json");
     assert_eq!(report["cases"][0]["status"], "error");
-    ["`NEW_2` was not found", RUNNER].iter().for_each(|it| assert_has(&report["cases"][0]["reason"].to_string(), it));
+    ["`NEW_2` was not found", RUNNER]
+        .iter()
+        .for_each(|it| assert_has(&report["cases"][0]["reason"].to_string(), it));
 }

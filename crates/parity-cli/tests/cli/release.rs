@@ -119,7 +119,8 @@ fn only_a_binary_that_works_and_has_the_tags_version_is_packed() {
 #[test]
 fn a_release_stops_until_the_manifest_and_the_manual_name_its_repository() {
     let manifest = "[workspace.package]\nrepository = \"https://github.com/one/gate.rs\"\n";
-    let project = Project::empty().file("Cargo.toml", manifest).file("a page.md", "uses: one/gate.rs@v1, one/gates");
+    let project =
+        Project::empty().file("Cargo.toml", manifest).file("a page.md", "uses: one/gate.rs@v1, one/gates");
     project.commit();
     let repository = |arguments: &[&str]| script(&project, "repository", arguments, "v1.0.0");
     repository(&["check", "One/Gate.rs"]).exits(0);

@@ -9,8 +9,8 @@ use parity_model::scenario::Ending;
 
 use crate::docker::{self, Docker};
 use crate::environment::Changes;
-use crate::{Context, ownership};
 use crate::process::Launch;
+use crate::{Context, ownership};
 
 /// Gives the paths on its input to the owner of `$1`, as the container sees that owner.
 const CHOWN: &str = r#"xargs -0 chown -hR "$(stat -c %u:%g "$1")" --"#;

@@ -65,7 +65,9 @@ impl Pages<'_> {
             Err(error) => log::info(&format!("the base's report cannot be read: {error}")),
         }
         match folder {
-            Some(folder) if wanted(outcome, self.has_this_commit(&tip, &folder)?)? => self.push(&branch, tip, &folder, Some(outcome)),
+            Some(folder) if wanted(outcome, self.has_this_commit(&tip, &folder)?)? => {
+                self.push(&branch, tip, &folder, Some(outcome))
+            }
             _ => Ok(Published::default()),
         }
     }

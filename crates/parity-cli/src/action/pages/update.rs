@@ -68,20 +68,28 @@ impl Update<'_> {
     }
 
     /// Whether the site already says all that this run found. Each night's run is news, since its history shows that it ran.
-    fn repeats(&self, tip: &Snapshot<'_>, old: &Entry, (new, outcome): (&Entry, &Outcome)) -> Result<bool, Error> {
+    fn repeats(
+        &self,
+        tip: &Snapshot<'_>,
+        old: &Entry,
+        (new, outcome): (&Entry, &Outcome),
+    ) -> Result<bool, Error> {
         let about = |it: &Entry| (it.latest.commit.clone(), it.title.clone(), it.changes.clone(), it.fork);
         if new.nightly || about(old) != about(new) {
             return Ok(false);
         }
         let stored = tip.file(self.dir, &format!("{}/{REPORT}", self.folder))?.unwrap_or_default();
-        let [old, new] = [stored, outcome.json()?].map(|json| serde_json::from_slice(&json).ok().map(without_times));
+        let [old, new] =
+            [stored, outcome.json()?].map(|json| serde_json::from_slice(&json).ok().map(without_times));
         Ok(old.is_some() && old == new)
     }
 
     /// `None` when there is nothing to remove.
     pub(super) fn removing(&self, tip: &Snapshot<'_>) -> Result<Option<Change>, Error> {
         let (old, listed) = self.listed(tip)?;
-        let remove = |old: Listed| self.change(format!("Remove {}", old.folder), vec![old.folder], listed, Files::new());
+        let remove = |old: Listed| {
+            self.change(format!("Remove {}", old.folder), vec![old.folder], listed, Files::new())
+        };
         old.map(remove).transpose()
     }
 

@@ -8,7 +8,8 @@ use crate::init::word;
 
 const SETUP: &str = "actions/setup-java@be666c2fcd27ec809703dec50e508c2fdc7f6654 # v5.2.0";
 const MAVEN_FILES: [&str; 1] = ["pom.xml"];
-const GRADLE_FILES: [&str; 4] = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
+const GRADLE_FILES: [&str; 4] =
+    ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 /// The oldest on which today's Maven plugins and Gradle run. It compiles for earlier versions.
 const OLDEST_JDK: u32 = 17;
 /// What stands before the version of Java in a build file.
@@ -40,7 +41,8 @@ struct Main {
 
 pub(super) fn recognise(folder: &Folder) -> Result<Option<Recipe>, Diagnostic> {
     let tools = [(Tool::Maven, &MAVEN_FILES[..]), (Tool::Gradle, &GRADLE_FILES)];
-    let Some((tool, names)) = tools.into_iter().find(|(_, names)| names.iter().any(|it| folder.has(it))) else {
+    let Some((tool, names)) = tools.into_iter().find(|(_, names)| names.iter().any(|it| folder.has(it)))
+    else {
         return Ok(None);
     };
     let build_files = names.iter().flat_map(|name| folder.sources(name));
@@ -74,7 +76,10 @@ pub(super) fn recognise(folder: &Folder) -> Result<Option<Recipe>, Diagnostic> {
         program: main.map(|main| tool.program(folder, &main)),
         setup: Some(Setup {
             action: SETUP,
-            inputs: vec![("distribution", "temurin".to_owned()), ("java-version", jdk(folder, &settings).to_string())],
+            inputs: vec![
+                ("distribution", "temurin".to_owned()),
+                ("java-version", jdk(folder, &settings).to_string()),
+            ],
         }),
         notes,
     }))
@@ -90,7 +95,8 @@ impl Main {
             "kt" if text.contains("\nfun main(") || text.starts_with("fun main(") => format!("{name}Kt"),
             _ => return None,
         };
-        let package = text.lines().find_map(|line| line.trim().strip_prefix("package ")?.split([';', ' ']).next());
+        let package =
+            text.lines().find_map(|line| line.trim().strip_prefix("package ")?.split([';', ' ']).next());
         Some(Self {
             class: package.map_or_else(|| name.clone(), |package| format!("{package}.{name}")),
             file: file.to_owned(),
@@ -128,7 +134,8 @@ impl Tool {
     }
 
     fn program(self, folder: &Folder, Main { class, file, module }: &Main) -> Program {
-        let inside = |name: &str| if module.is_empty() { name.to_owned() } else { format!("{module}/{name}") };
+        let inside =
+            |name: &str| if module.is_empty() { name.to_owned() } else { format!("{module}/{name}") };
         let start = self.command(folder);
         let (whole, build) = match self {
             Self::Maven => {

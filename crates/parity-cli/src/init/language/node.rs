@@ -67,10 +67,8 @@ pub(super) fn recognise(folder: &Folder) -> Result<Option<Recipe>, Diagnostic> {
         }),
         checks,
         tests,
-        setup: version.map(|file| Setup {
-            action: SETUP,
-            inputs: vec![("node-version-file", folder.path(file))],
-        }),
+        setup: version
+            .map(|file| Setup { action: SETUP, inputs: vec![("node-version-file", folder.path(file))] }),
         notes,
     }))
 }

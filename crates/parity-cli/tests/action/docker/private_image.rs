@@ -55,8 +55,9 @@ fn it_is_pulled_with_the_runners_login_which_no_step_sees() {
     let forget = || docker(&["image", "rm", &image]);
     forget();
 
-    let steps = format!("\"true\"\nimage: {image}") ;
-    let config = config_with_step(&steps).replace("  - name: parity", "      - run: test ! -e ~/.docker/config.json\n  - name: parity");
+    let steps = format!("\"true\"\nimage: {image}");
+    let config = config_with_step(&steps)
+        .replace("  - name: parity", "      - run: test ! -e ~/.docker/config.json\n  - name: parity");
     let job = Job::on_base(&[FAITHFUL, ("parity.yaml", &config)]);
     assert_has(&in_container(job.action()).wait().exits(3).log, "if it is private, log in");
 

@@ -56,9 +56,13 @@ const JAVA: &str = "package org.x;\nclass A { public static void main(String[] a
 fn of_a_java_build_the_declared_class_is_taken_with_its_module_wrapper_and_version() {
     let pom = "<project><java.version>21</java.version><mainClass>org.x.Tool</mainClass></project>";
     let project = Project::empty().file("pom.xml", pom).file("mvnw", "");
-    let project = project.file("a/src/main/java/org/x/Main.java", JAVA).file("b/src/main/java/org/x/Tool.java", JAVA);
-    init(&project, &[]).says("candidate `java -cp './b/target/parity:./b/target/parity/*' org.x.Tool` (Java)");
-    assert!(project.read("parity.yaml").contains("bash mvnw --batch-mode --quiet --projects b --also-make clean"));
+    let project =
+        project.file("a/src/main/java/org/x/Main.java", JAVA).file("b/src/main/java/org/x/Tool.java", JAVA);
+    init(&project, &[])
+        .says("candidate `java -cp './b/target/parity:./b/target/parity/*' org.x.Tool` (Java)");
+    assert!(
+        project.read("parity.yaml").contains("bash mvnw --batch-mode --quiet --projects b --also-make clean")
+    );
     assert!(project.read(super::WORKFLOW).contains("java-version: '21'"));
 }
 
@@ -68,7 +72,9 @@ fn a_java_program_is_legacy_beside_its_port_and_an_example_is_no_program() {
         .file("jvm/build.gradle.kts", "")
         .file("jvm/examples/src/main/java/org/x/Main.java", JAVA)
         .file("jvm/src/main/kotlin/Cli.kt", "package org.x\n\nfun main() {}\n");
-    init(&with_crate(project, ".", "app"), &[]).says("parity/*' org.x.CliKt` (Java)").says("candidate `./target");
+    init(&with_crate(project, ".", "app"), &[])
+        .says("parity/*' org.x.CliKt` (Java)")
+        .says("candidate `./target");
 }
 
 #[test]

@@ -87,7 +87,9 @@ fn go_against_node_in_folders_with_spaces() {
     assert!(project.read(WORKFLOW).contains("go-version-file: the port/go.mod"));
     // Users follow the action's major version.
     let action = env!("CARGO_PKG_REPOSITORY").trim_start_matches("https://github.com/");
-    let policy = format!("rules: {{ unpinned-uses: {{ config: {{ policies: {{ {action}: ref-pin, '*': hash-pin }} }} }} }}");
+    let policy = format!(
+        "rules: {{ unpinned-uses: {{ config: {{ policies: {{ {action}: ref-pin, '*': hash-pin }} }} }} }}"
+    );
     let project = project.file(".github/zizmor.yml", policy);
     for (linter, arguments) in [("actionlint", &[WORKFLOW][..]), ("zizmor", &["--offline", WORKFLOW])] {
         let output = Command::new(linter).args(arguments).current_dir(project.root()).output().unwrap();
@@ -143,7 +145,9 @@ fn two_members_of_one_workspace() {
 fn prepared(name: &str) -> Project {
     let project = Project::empty();
     let mut script = Command::new("bash");
-    script.args(["-ec", r#"cp -R "$PROJECTS/$0/." . && bash -e prepare.sh"#, name]).current_dir(project.root());
+    script
+        .args(["-ec", r#"cp -R "$PROJECTS/$0/." . && bash -e prepare.sh"#, name])
+        .current_dir(project.root());
     project.finish(script.env("PROJECTS", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/projects"))).exits(0);
     project
 }

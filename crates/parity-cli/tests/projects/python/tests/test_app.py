@@ -1,5 +1,5 @@
 from app import WORD
 
 
-def test_word():
+def test_word() -> None:
     assert WORD[0] == "u"
