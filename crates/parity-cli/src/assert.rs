@@ -51,11 +51,11 @@ pub(crate) fn assert(arguments: &AssertArgs) -> Result<Exit, Failure> {
         }
         Some(input) => {
             let format = arguments.format.or_else(|| Format::of_file(&arguments.saved));
-            parity_runner::check_saved(&expect, parity_runner::Saved::Single(input), format)
+            parity_evaluate::check_saved(&expect, parity_evaluate::Saved::Single(input), format)
         }
-        None => parity_runner::check_saved(
+        None => parity_evaluate::check_saved(
             &expect,
-            parity_runner::Saved::Folder(&arguments.saved),
+            parity_evaluate::Saved::Folder(&arguments.saved),
             arguments.format,
         ),
     };

@@ -63,8 +63,7 @@ pub(crate) fn diff(arguments: &DiffArgs) -> Result<Exit, Failure> {
                 .or_else(|| implied(&arguments.candidate))
                 .unwrap_or(Format::Stream);
             let sides = [legacy, candidate].map(Content::Single);
-            Part { sides, terms: terms(usual), names: names(), format_of: &implied }
-                .compare_alone(|terms| parity_diff::compare(legacy, candidate, terms))
+            Part { sides, terms: terms(usual), names: names(), format_of: &implied }.compare_alone()
         }
         _ => compare_folders(&sides, arguments.merge, &terms(Format::ExactText), names(), &implied),
     };
@@ -125,11 +124,8 @@ fn compare_folders(
     let listings: [Listing<'_>; 2] = trees.each_ref().map(|(tree, file)| {
         tree.under(Path::new("")).chain(file.iter().map(|(path, entry)| (path.as_path(), entry))).collect()
     });
-    let sides = listings.clone().map(if merge { Content::Merged } else { Content::Files });
-    Part { sides, terms: *terms, names, format_of: implied }.compare_alone(|terms| match merge {
-        true => parity_diff::compare_merged(&listings, terms),
-        false => parity_diff::compare_files(&listings, terms, implied),
-    })
+    let sides = listings.map(if merge { Content::Merged } else { Content::Files });
+    Part { sides, terms: *terms, names, format_of: implied }.compare_alone()
 }
 
 /// Saved files do not say when or as whom their program ran, so their times and owners mean nothing.

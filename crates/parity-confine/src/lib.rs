@@ -117,17 +117,6 @@ impl Protocol {
     }
 }
 
-impl Connection {
-    /// The reverse of how it is displayed.
-    pub fn parse(text: &str, refused: bool) -> Option<Self> {
-        let (name, address) = text.split_once(' ')?;
-        let protocol = [Protocol::Tcp, Protocol::Udp, Protocol::Unix]
-            .into_iter()
-            .find(|protocol| protocol.name() == name)?;
-        Some(Self { protocol, address: address.to_owned(), refused })
-    }
-}
-
 impl fmt::Display for Connection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.protocol.name(), self.address)

@@ -32,3 +32,13 @@ pub fn in_digest(name: &str) -> String {
     }
     String::from_utf8_lossy(&bytes).into_owned()
 }
+
+/// At most about `limit` bytes, with an ellipsis where there is more. Scrub before cutting.
+pub fn start(bytes: &[u8], limit: usize) -> String {
+    let text = text(&bytes[..bytes.len().min(limit + 4)]);
+    if bytes.len() <= limit {
+        text.into_owned()
+    } else {
+        format!("{}…", &text[..text.floor_char_boundary(limit)])
+    }
+}

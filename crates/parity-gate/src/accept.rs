@@ -23,8 +23,7 @@ pub fn plan<'a>(
 ) -> Plan<'a> {
     let mut plan = Plan::default();
     for case in report.cases.iter().filter(|case| case.status == CaseStatus::Diverged) {
-        let has_expired =
-            |waiver: &WaiverReport| crate::case::dated(waiver, today).status == WaiverStatus::Expired;
+        let has_expired = |waiver: &WaiverReport| waiver.on(today).status == WaiverStatus::Expired;
         let covers = |waiver: &WaiverReport, difference: &Difference| {
             difference.digest.as_ref() == Some(&waiver.digest)
         };

@@ -5,11 +5,8 @@
 pub mod accept;
 mod audit;
 pub mod base;
-pub mod caches;
-pub mod case;
 pub mod conditions;
 pub mod cutover;
-pub mod denial;
 pub mod draft;
 mod empty_proof;
 mod groups;

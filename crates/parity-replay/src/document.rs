@@ -5,22 +5,9 @@ use base64::engine::general_purpose::STANDARD;
 use parity_model::cassette::{Body, Parameters, Request};
 use serde_json::Value;
 
-/// How a record begins that says which credential headers its request had.
-const CREDENTIALS: &str = r#"{"credentials":{"#;
-
 /// Without any header.
 pub fn document(request: &Request) -> String {
     of(request, &Parameters::new(), &Parameters::new())
-}
-
-/// These records, one on each line, without their `credentials`.
-pub fn without_credentials(lines: &str) -> String {
-    let each = lines.split_inclusive('\n').flat_map(|line| {
-        // A header's name holds no brace.
-        let rest = line.strip_prefix(CREDENTIALS).and_then(|rest| rest.split_once("},"));
-        rest.map_or(["", line], |(_, rest)| ["{", rest])
-    });
-    each.collect()
 }
 
 /// The request after a change to its path, to each of its values and to a body that is text.

@@ -23,7 +23,7 @@ mod unchanged;
 use std::io;
 use std::sync::OnceLock;
 
-pub use document::{document, with_texts, without_credentials};
+pub use document::{document, with_texts};
 pub use drift::{carried_alternatives, counterparts, for_comparing_recordings, for_fingerprint, is_a_model};
 pub use endpoint::{Endpoint, Serving};
 pub use forward::Upstream;

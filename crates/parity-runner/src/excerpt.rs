@@ -1,4 +1,4 @@
-//! The bounded parts of a program's output that a report keeps for people to read.
+//! A script's output, as the terminal shows it and a report keeps its end.
 
 use std::collections::VecDeque;
 
@@ -9,16 +9,6 @@ const MAX_LINE_BYTES: usize = 16 << 10;
 const MIN_WRAPPED_BYTES: usize = 16;
 const TAIL_LINES: usize = 60;
 const TAIL_LINE_BYTES: usize = 400;
-
-/// At most about `limit` bytes, with an ellipsis where there is more. Scrub before cutting.
-pub(crate) fn start(bytes: &[u8], limit: usize) -> String {
-    let text = parity_diff::shown::text(&bytes[..bytes.len().min(limit + 4)]);
-    if bytes.len() <= limit {
-        text.into_owned()
-    } else {
-        format!("{}…", &text[..text.floor_char_boundary(limit)])
-    }
-}
 
 /// Splits a script's output into scrubbed lines, and remembers the last ones.
 pub(crate) struct Log<'a> {
@@ -85,7 +75,7 @@ impl<'a> Log<'a> {
             if self.tail.len() == TAIL_LINES {
                 self.tail.pop_front();
             }
-            self.tail.push_back(start(line, TAIL_LINE_BYTES));
+            self.tail.push_back(parity_diff::shown::start(line, TAIL_LINE_BYTES));
         }
     }
 }

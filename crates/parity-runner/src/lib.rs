@@ -8,17 +8,16 @@
 )]
 
 mod artifact;
-mod capture;
 mod case;
 mod command;
 mod context;
 mod docker;
 mod environment;
 mod excerpt;
-mod expect;
 mod layers;
 mod noise;
 mod ownership;
+mod pool;
 mod process;
 mod program_names;
 mod reread;
@@ -45,7 +44,6 @@ use crate::context::Context;
 
 pub use artifact::Artifact;
 pub use command::{run_command, scrubbed};
-pub use expect::{Saved, check_saved};
 pub use layers::draft_from_help;
 pub use noise::find_noise;
 pub use ownership::give_back;

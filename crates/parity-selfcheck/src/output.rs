@@ -88,18 +88,6 @@ impl Lens {
 
     /// Under `rules` in place of the target's own.
     pub fn compare(&self, outputs: [&Output; 2], format: Format, rules: &[&Rule]) -> Result<Outcome, Error> {
-        let terms = self.terms(format, rules);
-        match outputs {
-            [Output::Files(_), _] if self.target.merges => {
-                parity_diff::compare_merged(&outputs.map(Output::listing), &terms)
-            }
-            [Output::Files(_), _] => {
-                parity_diff::compare_files(&outputs.map(Output::listing), &terms, &|_| None)
-            }
-            _ => {
-                let [old, new] = outputs.map(|output| output.inputs().pop().unwrap_or(Input::Bytes(&[])));
-                parity_diff::compare(old, new, &terms)
-            }
-        }
+        self.part(outputs, rules).compare(&self.terms(format, rules))
     }
 }

@@ -46,7 +46,8 @@ pub(super) fn noise(report: &Report, proposal: &Proposal, runs: usize, is_comple
             labelled("varies", &it.case)
                 + &lines::differences(&it.differences, it.omitted, INDENT, (usize::MAX, 6))
         }));
-        let caches = parity_gate::caches::hint(proposal.unexplained.iter().flat_map(|it| &it.differences));
+        let caches =
+            parity_evaluate::caches::hint(proposal.unexplained.iter().flat_map(|it| &it.differences));
         text.extend(caches.map(|hint| detail(&format!("hint: {hint}"))));
     }
     let mut varying: Vec<_> = proposal.unexplained.iter().map(|it| &it.case).collect();

@@ -49,14 +49,30 @@ pub struct Correspondence {
     broken: Vec<Vec<Difference>>,
 }
 
-impl Part<'_> {
-    /// For a part that is all there is. `compare` is given its terms, with the identifiers.
-    pub fn compare_alone(
-        &self,
-        compare: impl FnOnce(&Terms<'_>) -> Result<Outcome, Error>,
-    ) -> Result<Outcome, Error> {
+impl<'a> Part<'a> {
+    /// On these terms in place of its own, which lack the identifiers.
+    pub fn compare(&self, terms: &Terms<'_>) -> Result<Outcome, Error> {
+        match &self.sides {
+            [Content::Single(legacy), Content::Single(candidate)] => {
+                crate::compare(*legacy, *candidate, terms)
+            }
+            [Content::Merged(legacy), Content::Merged(candidate)] => {
+                crate::compare_merged(&[legacy.clone(), candidate.clone()], terms)
+            }
+            sides => {
+                let files = |side: &Content<'a>| match side {
+                    Content::Files(files) | Content::Merged(files) => files.clone(),
+                    Content::Single(_) => Listing::new(),
+                };
+                crate::compare_files(&sides.each_ref().map(files), terms, self.format_of)
+            }
+        }
+    }
+
+    /// For a part that is all there is.
+    pub fn compare_alone(&self) -> Result<Outcome, Error> {
         let correspondence = Correspondence::of(std::slice::from_ref(self))?;
-        let mut outcome = compare(&Terms { identifiers: &correspondence.identifiers, ..self.terms })?;
+        let mut outcome = self.compare(&Terms { identifiers: &correspondence.identifiers, ..self.terms })?;
         correspondence.add_to(0, &mut outcome);
         Ok(outcome)
     }

@@ -22,7 +22,7 @@ pub(super) fn compare(old: &Case, case: &Case, found: &mut Found) {
         all.extend(named.flat_map(|target| relaxations(rest, target)));
         // With `files` goes whether a process is left running.
         let is_of_processes =
-            |source: &Source| *source == Source::Leftovers && !old.sources().any(|it| it == source);
+            |source: &Source| *source == Source::LEFTOVERS && !old.sources().any(|it| it == source);
         let observed = case.observe.iter().filter(|source| is_new(source) || is_of_processes(source));
         all.extend(observed.map(|source| of_target(format!("`{source}` is only observed"))));
     }

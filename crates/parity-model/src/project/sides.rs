@@ -83,11 +83,11 @@ impl Loader<'_> {
     fn check_containers(&mut self, case: &Case, sides: &[Side; 2]) {
         for which in Which::BOTH.into_iter().filter(|which| case.runs_on(*which)) {
             let in_container = sides[which].image.is_some();
-            let counts_leftovers = case.sources().any(|source| *source == Source::Leftovers)
+            let counts_leftovers = case.sources().any(|source| *source == Source::LEFTOVERS)
                 || case.expectations(which).any(|expect| expect.leftovers.is_some());
             let unseen = [
-                (counts_leftovers && (in_container || cfg!(target_os = "macos")), Source::Leftovers),
-                (case.measures(&Source::PeakMemory, which) && in_container, Source::PeakMemory),
+                (counts_leftovers && (in_container || cfg!(target_os = "macos")), Source::LEFTOVERS),
+                (case.measures(&Source::PEAK_MEMORY, which) && in_container, Source::PEAK_MEMORY),
             ];
             if let Some((_, source)) = unseen.into_iter().find(|(is_used, _)| *is_used) {
                 let error = Diagnostic::new(format!(

@@ -152,3 +152,12 @@ impl Change {
         }
     }
 }
+
+impl WaiverReport {
+    /// Before its case has run. `today` is a date as waivers write it.
+    #[must_use]
+    pub fn on(&self, today: &str) -> Self {
+        let has_expired = self.expires.as_deref().is_some_and(|last_day| last_day < today);
+        Self { status: if has_expired { WaiverStatus::Expired } else { self.status }, ..self.clone() }
+    }
+}

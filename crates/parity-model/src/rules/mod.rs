@@ -1,7 +1,6 @@
 //! Rules as people write them, and the named sets in which they are reused.
 
 mod file;
-mod ids;
 mod kinds;
 pub(crate) mod ready_made;
 

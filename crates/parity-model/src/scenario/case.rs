@@ -52,6 +52,15 @@ impl Case {
         self.targets.iter().map(|target| &target.source).chain(&self.observe)
     }
 
+    /// What a report calls a target of one run.
+    pub fn target_name(&self, source: &Source, run: usize) -> String {
+        if self.runs.len() > 1 && source.is_of_a_run() {
+            format!("{source}#{}", run + 1)
+        } else {
+            source.to_string()
+        }
+    }
+
     pub fn expectations(&self, which: Which) -> impl Iterator<Item = &Expect> {
         self.runs.iter().map(move |run| &run.expect[which])
     }
@@ -73,7 +82,7 @@ impl Case {
     /// Whether the case reads this measurement of a side.
     pub fn measures(&self, source: &Source, which: Which) -> bool {
         let is_bounded = |expect: &Expect| {
-            if *source == Source::WallTime {
+            if *source == Source::WALL_TIME {
                 expect.wall_time.is_some()
             } else {
                 expect.peak_memory.is_some()
@@ -118,7 +127,7 @@ impl Case {
         print.add("cwd", Some(self.cwd.as_os_str().as_encoded_bytes()).filter(|cwd| !cwd.is_empty()));
         print.add("allow", self.allow.phrases());
         print.add("replies", self.scripts.iter().map(|(service, script)| script.identity().and(service)));
-        let measured = [Source::WallTime, Source::PeakMemory]
+        let measured = [Source::WALL_TIME, Source::PEAK_MEMORY]
             .into_iter()
             .filter(|source| self.measures(source, Which::Legacy));
         let mut captured: Vec<_> =

@@ -33,7 +33,7 @@ pub use inputs::{Fixture, identify};
 pub use reply::{Fault, Payload, Reply, Script, Scripts, ToolCall};
 pub use run::{Invocation, Run};
 pub(crate) use settings::Settings;
-pub use source::{Files, Source};
+pub use source::{ArtifactKind, Author, Files, Holder, Source};
 pub use target::Target;
 
 const FILE_KEYS: [&str; 8] =

@@ -296,7 +296,9 @@ fn check_service(source: &Source, services: &[Service]) -> Result<(), Diagnostic
         _ if source.is_of_services() && services.is_empty() => {
             Err(Diagnostic::new(format!("`{source}` needs a service")).help("add `services` to the config"))
         }
-        Source::Requests(name) if !name.is_empty() && !names.contains(&name.as_str()) => {
+        Source::Part(_, name)
+            if source.service().is_some() && !name.is_empty() && !names.contains(&name.as_str()) =>
+        {
             Err(Diagnostic::new(format!("there is no service named `{name}`")).help(suggest(name, &names)))
         }
         _ => Ok(()),

@@ -2,7 +2,7 @@
 
 use parity_diff::{Format, Rule};
 
-use super::Source;
+use super::{Author, Source};
 use crate::rules::{self, AGENT_HARNESS, Rules, Scope};
 use crate::yaml::{self, Fields, Node};
 use crate::{Diagnostic, Service, suggest};
@@ -59,17 +59,17 @@ pub(super) fn resolve(
     shared: &Shared<'_>,
 ) -> Result<Vec<Target>, Diagnostic> {
     let everything = || {
-        [Source::ExitCode, Source::Stdout, Source::Stderr, Source::OtherFiles]
+        [Source::ExitCode, Source::STDOUT, Source::STDERR, Source::OtherFiles]
             .map(WrittenTarget::plain)
             .into()
     };
     let mut written: Vec<_> = written.unwrap_or_else(everything);
-    match written.iter().any(|target| target.source == Source::During) {
+    match written.iter().any(|target| target.source == Source::DURING) {
         true if !has_cues => {
             return Err(Diagnostic::new("`compare` names `during`, but the case has no cues")
                 .help("add `during`, or remove that target"));
         }
-        false if has_cues && !written.is_empty() => written.push(WrittenTarget::plain(Source::During)),
+        false if has_cues && !written.is_empty() => written.push(WrittenTarget::plain(Source::DURING)),
         _ => {}
     }
     let (own, mut written): (Vec<_>, Vec<_>) =
@@ -86,13 +86,12 @@ pub(super) fn of_services(services: &[Service], scope: &Scope<'_>) -> Result<Vec
     let mut targets = Vec::new();
     for service in services {
         let any_order = if service.is_ordered { Rules::new() } else { shipped(REQUEST_RULES, scope)? };
-        targets
-            .push(with(Source::Requests(service.name.clone()), [any_order, service.rules.clone()].concat()));
+        targets.push(with(Source::requests(&service.name), [any_order, service.rules.clone()].concat()));
     }
     if !services.is_empty() {
         targets.extend([
-            with(Source::ToolCalls, shipped(TOOL_CALL_RULES, scope)?),
-            with(Source::Usage, shipped(USAGE_RULES, scope)?),
+            with(Source::TOOL_CALLS, shipped(TOOL_CALL_RULES, scope)?),
+            with(Source::USAGE, shipped(USAGE_RULES, scope)?),
         ]);
     }
     Ok(targets)
@@ -145,6 +144,15 @@ fn read_set(node: &Node, scope: &Scope<'_>) -> Result<Vec<WrittenTarget>, Diagno
     .collect()
 }
 
+impl Target {
+    /// Whether it takes part in its case's correspondence of identifiers.
+    pub fn holds_ids(&self) -> bool {
+        self.source != Source::ExitCode
+            && self.source.author() != Author::Listing
+            && self.rules.iter().any(|written| written.ids.is_some() || written.rule.finds_ids())
+    }
+}
+
 impl WrittenTarget {
     fn plain(source: Source) -> Self {
         Self {
@@ -161,7 +169,7 @@ impl WrittenTarget {
     /// With what the case's `own` targets say about the same thing.
     fn adjusted_by(&self, own: &[Self]) -> Self {
         own.iter().filter(|target| target.source.includes(&self.source)).fold(self.clone(), |implied, own| {
-            let keeps_rules = implied.source != Source::Usage || own.rules.is_empty();
+            let keeps_rules = implied.source != Source::USAGE || own.rules.is_empty();
             let rules = [if keeps_rules { &implied.rules[..] } else { &[] }, &own.rules].concat();
             Self { rules, reviews_extras: own.reviews_extras, ..implied }
         })
@@ -216,22 +224,10 @@ impl WrittenTarget {
     }
 
     fn resolve(self, shared: &Shared<'_>) -> Result<Target, Diagnostic> {
-        let format = self.format.unwrap_or(match &self.source {
-            Source::Stdout => shared.stdout_format.unwrap_or(Format::Stream),
-            Source::Stderr => Format::Stream,
-            Source::Path { prefix: "jsonfs", .. }
-            | Source::WallTime
-            | Source::PeakMemory
-            | Source::Effects
-            | Source::Usage => Format::Json,
-            Source::Requests(_) | Source::ToolCalls => Format::Jsonl,
-            Source::Path { .. } | Source::OtherFiles => Format::ExactText,
-            Source::ExitCode | Source::Leftovers | Source::During => Format::Text,
-        });
-        let patterns = shared.stdout_patterns.iter().filter(|_| self.source == Source::Stdout);
-        let of_the_case = shared.rules.iter().filter(|_| {
-            !self.source.is_measurement() && !matches!(self.source, Source::ExitCode | Source::Usage)
-        });
+        let of_stdout = shared.stdout_format.filter(|_| self.source == Source::STDOUT);
+        let format = self.format.or(of_stdout).unwrap_or(self.source.usual_format());
+        let patterns = shared.stdout_patterns.iter().filter(|_| self.source == Source::STDOUT);
+        let of_the_case = if self.source.takes_rules() { &shared.rules[..] } else { &[] };
         let rules: Rules = patterns.chain(of_the_case).chain(&self.rules).cloned().collect();
         rules::check(&rules)?;
         let has_records = format.is_structured()

@@ -104,7 +104,15 @@ pub(super) fn format() -> Value {
 
 pub(super) fn source() -> Value {
     let path = text_like("^(fs|jsonfs|requests):", "fs:out.txt", "a target");
-    named("source", either([choice(crate::scenario::source::NAMED.map(|(name, _)| name)), path]))
+    named(
+        "source",
+        either([
+            choice(
+                crate::scenario::source::NAMED.map(|source| source.to_string()).iter().map(String::as_str),
+            ),
+            path,
+        ]),
+    )
 }
 
 fn targets() -> Value {

@@ -54,7 +54,7 @@ impl Selection {
     fn read(node: &Node, what: &str, things: &[&'static str]) -> Result<Self, Diagnostic> {
         let fields = Fields::of(node, what, &[&["from", "where"], things].concat())?;
         let from = fields.required("from", |node, what| match Source::read(node, what)? {
-            source @ (Source::Stdout | Source::Stderr | Source::Path { .. }) => Ok(source),
+            source @ (Source::STDOUT | Source::STDERR | Source::Path { .. }) => Ok(source),
             _ => Err(node.error("this holds no records").help("name `stdout`, `stderr` or `fs:PATH`")),
         })?;
         if things.contains(&"name") {

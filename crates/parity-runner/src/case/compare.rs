@@ -1,300 +1,105 @@
-//! Compares two captures, target by target.
+//! Runs legacy, then the candidate at the same path, and has the two captures evaluated.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use parity_evaluate::capture::Capture;
+use parity_evaluate::{CaseContext, evaluate, nothing_to_compare};
+use parity_model::Which;
+use parity_model::frozen::FrozenResult;
+use parity_model::report::{CaseReport, CaseStatus};
+use parity_selfcheck::audit::Auditor;
+use parity_selfcheck::flaky;
 
-use parity_diff::rule::Rewrite;
-use parity_diff::{
-    self as diff, Correspondence, Entry, Format, Identity, Input, Listing, Outcome, Substance, Terms,
-};
-use parity_model::nearest;
-use parity_model::report::{CaseReport, Difference, RuleUse, Trace};
-use parity_model::scenario::{Files, Source, Target};
+use super::{baseline, summary};
+use crate::turn::{Abort, Bench, Role, Turn};
 
-use super::ids;
-use super::other_files::OtherFiles;
-use crate::capture::{Capture, Traffic};
-use crate::turn::Turn;
+pub(super) fn compare(turn: &Turn<'_>, bench: &mut Bench<'_>, report: &mut CaseReport) -> Result<(), Abort> {
+    nothing_to_compare(turn.case).map_or(Ok(()), Err)?;
+    let frozen = baseline::stored(turn)?;
+    describe_evidence(turn, frozen.as_ref(), report);
+    let [legacy, candidate] = capture(turn, frozen.as_ref(), bench, report)?;
+    let captures = [legacy.as_ref(), candidate.as_ref()];
 
-/// How many differences that block a case lists, and how many for review. The rest are counted.
-const MAX_LISTED: usize = 100;
+    let (project, cancel) = (turn.stage.context.project, turn.stage.context.cancel);
+    let program_names = &turn.program_names(frozen.as_ref().map(|frozen| &frozen.command[..]));
+    let context = CaseContext { program_names, waivers: &report.waivers, ..turn.context() };
+    let mut outcome = evaluate(&context, captures);
+    if !outcome.status.blocks() {
+        report.fails_at_base = fails_at_base(turn, &context, captures);
+    }
+    if let [Some(legacy), Some(candidate)] = captures {
+        let run_legacy = || match turn.run(Which::Legacy, bench, Role::Baseline) {
+            Ok(capture) => Some(Ok(capture)),
+            Err(Abort::Error(cause)) => Some(Err(cause)),
+            Err(Abort::Cancelled) => None,
+        };
+        let noise = || turn.stage.context.command("noise", &[], &turn.case.id);
+        let reruns = (project.self_check.reruns, &noise as &dyn Fn() -> String);
+        report.reruns = flaky::check(&context, [legacy, candidate], reruns, run_legacy, &mut outcome);
+    }
+    if let (Some(settings), Some(candidate), false) =
+        (project.self_check.audit, candidate, outcome.status.blocks())
+    {
+        let auditor = Auditor {
+            context: &context,
+            legacy: legacy.as_ref(),
+            fresh_path: &|| bench.scratch().fresh_path("mutant-"),
+            is_cancelled: &|| cancel.is_set(),
+        };
+        outcome.warnings.extend(auditor.warnings(&candidate));
+        report.audit = Some(auditor.audit(candidate, &settings)?);
+    }
+    *report = outcome.into_report(std::mem::take(report));
+    Ok(())
+}
 
-/// Adds what was found to `report`. An error says why the comparison proves nothing.
-pub(super) fn targets(
+/// Notes what stands in for legacy, and whether the sides are real and different programs.
+fn describe_evidence(turn: &Turn<'_>, frozen: Option<&FrozenResult>, report: &mut CaseReport) {
+    let (stage, case) = (turn.stage, turn.case);
+    let is_stub = |which: Which| case.runs_on(which) && stage.sides[which].side.is_synthetic;
+    report.frozen_from = frozen.map(|frozen| frozen.from);
+    report.legacy_changed = frozen.is_some_and(|frozen| baseline::is_outdated(stage, frozen));
+    report.frozen_lacks_attributes = frozen.is_some_and(|frozen| !frozen.has_attributes());
+    report.may_use_legacy = case.allow.legacy && case.runs_on(Which::Candidate);
+    let is_declared = is_stub(Which::Candidate)
+        || report.may_use_legacy
+        || frozen.map_or_else(|| is_stub(Which::Legacy), |frozen| frozen.synthetic);
+    // One command on both sides may be a program that is compared with its own frozen past.
+    let [old, new] = stage.sides.each_ref().map(|it| &it.side.command);
+    let is_legacy_itself =
+        frozen.is_none_or(|it| it.from == Which::Legacy && !report.legacy_changed && old != new);
+    let is_one_program = is_legacy_itself && stage.is_one_program(case);
+    report.synthetic = is_declared || is_one_program;
+    // A commit that changes nothing is compared with its base as a matter of course.
+    report.same_program = is_one_program && !is_declared && stage.sides[Which::Legacy].side.git_ref.is_none();
+}
+
+/// The candidate is not started when legacy's capture cannot serve as the baseline.
+fn capture(
     turn: &Turn<'_>,
-    sides: [&Capture; 2],
-    program_names: &[Rewrite],
+    frozen: Option<&FrozenResult>,
+    bench: &mut Bench<'_>,
     report: &mut CaseReport,
-) -> Result<(), String> {
-    // The candidate's misses may have filled the list already.
-    let unlisted = report.unlisted.take().map(|unlisted| Identity::of(unlisted.digest));
-    let last = turn.case.runs.len() - 1;
-    let each = (0..=last).flat_map(|run| {
-        turn.case
-            .targets
-            .iter()
-            .filter(move |it| run == last || it.source.is_of_a_run())
-            .map(move |it| (it, run))
-    });
-    let rules = each.clone().map(|(target, _)| target.rules.iter().map(|written| &written.rule).collect());
-    let rules: Vec<Vec<_>> = rules.collect();
-    let readings =
-        each.zip(&rules).map(|((it, run), rules)| (it, run, terms(turn, it, rules, program_names)));
-    let readings: Vec<_> = readings.collect();
-    let (correspondence, flaw) = match ids::correspond(turn.case, &readings, sides) {
-        Ok(correspondence) => (correspondence, Ok(())),
-        Err(flaw) => (Correspondence::default(), Err(flaw)),
-    };
-    let mut comparison = Comparison {
-        turn,
-        sides,
-        correspondence: &correspondence,
-        report,
-        substance: Substance::Absent,
-        usage: BTreeMap::new(),
-        unlisted,
-    };
-    let outcomes: Vec<_> =
-        readings.iter().enumerate().map(|(part, it)| comparison.target(part, it)).collect();
-    let Comparison { substance, usage, unlisted, .. } = comparison;
-    report.unlisted = unlisted.map(|identity| Box::new(Difference::unlisted().identified(identity, &[])));
-    report.rules = usage.into_values().filter(|usage| usage.matched + usage.hidden > 0).collect();
-    report.differences.sort_by_key(|difference| difference.review);
-    if turn.is_reported && turn.case.targets.iter().any(|target| target.source == Source::OtherFiles) {
-        report.hints.extend(parity_gate::caches::hint(&report.differences));
+) -> Result<[Option<Capture>; 2], Abort> {
+    let mut legacy = baseline::capture(turn, frozen, bench)?;
+    report.legacy = legacy.as_ref().map(|capture| summary::side(turn, capture));
+    if let Some(defect) = legacy.as_ref().and_then(|capture| capture.defect.clone()) {
+        return Err(baseline::with_advice(turn, defect.into()));
     }
-    outcomes.into_iter().chain([flaw]).collect::<Result<(), String>>()?;
-    match substance {
-        Substance::Compared | Substance::Empty => Ok(()),
-        Substance::Absent => Err("nothing was left to compare: no target has a file or a record".to_owned()),
-        Substance::Erased => {
-            Err("nothing was left to compare: the rules removed all that the targets had".to_owned())
-        }
+    let runs = turn.case.runs_on(Which::Candidate);
+    let mut candidate = runs.then(|| turn.run(Which::Candidate, bench, Role::Compared)).transpose()?;
+    if report.frozen_lacks_attributes {
+        legacy.iter_mut().chain(&mut candidate).for_each(|capture| capture.traffic.reduce_to_version_1());
     }
+    report.candidate = candidate.as_ref().map(|capture| summary::side(turn, capture));
+    report.alternatives = candidate.as_ref().map_or(0, |capture| capture.traffic.alternatives);
+    Ok([legacy, candidate])
 }
 
-fn terms<'a>(
-    turn: &'a Turn<'_>,
-    target: &Target,
-    rules: &'a [&'a diff::Rule],
-    program_names: &'a [Rewrite],
-) -> Terms<'a> {
-    let plain = Terms::new(target.format, rules);
-    Terms {
-        reviews_extras: target.reviews_extras,
-        replacements: match target.format {
-            _ if target.source.is_measurement() => plain.replacements,
-            Format::Bytes => turn.stage.context.scrubber.replacements(),
-            _ => &turn.replacements,
-        },
-        program_names,
-        wants_hint: turn.is_reported,
-        ..plain
-    }
-}
-
-fn compare_requests(
-    target: &Target,
-    sides: [Input<'_>; 2],
-    terms: &Terms<'_>,
-) -> Result<Outcome, diff::Error> {
-    let outcome = Traffic::compare_requests(sides, terms)?;
-    let any_order =
-        target.rules.iter().position(|written| written.source.is_none() && written.rule.reorders_root());
-    let Some(any_order) = any_order.filter(|_| outcome.blocking() == 0) else { return Ok(outcome) };
-    let of_changes = Traffic::compare_order_of_changes(sides, any_order, terms).ok();
-    Ok(of_changes.filter(|changes| changes.blocking() > 0).unwrap_or(outcome))
-}
-
-struct Comparison<'a> {
-    turn: &'a Turn<'a>,
-    sides: [&'a Capture; 2],
-    correspondence: &'a Correspondence,
-    report: &'a mut CaseReport,
-    substance: Substance,
-    usage: BTreeMap<usize, RuleUse>,
-    /// Of the blocking differences for which the report has no room.
-    unlisted: Option<Identity>,
-}
-
-impl<'a> Comparison<'a> {
-    fn target(&mut self, part: usize, &(target, run, terms): &ids::Reading<'_>) -> Result<(), String> {
-        let name = parity_gate::case::target_name(self.turn.case, &target.source, run);
-        let identifiers =
-            Some(&self.correspondence.identifiers).filter(|it| target.holds_ids() && !it.is_empty());
-        let followed = Terms { identifiers: identifiers.unwrap_or(terms.identifiers), ..terms };
-        // The ledger has only the content of files.
-        let case = self.turn.case;
-        if target.source == Source::Effects && case.targets.iter().all(|it| it.source != Source::OtherFiles) {
-            let files = OtherFiles::of(case, &self.sides);
-            let outcome = diff::compare_attributes(&self.sides.map(|side| files.listing(side)), &terms);
-            self.record(target, &name, &outcome.map_err(|error| format!("`{name}`: {error}"))?);
-        }
-        let Some(mut outcome) = self.compare(target, run, &name, &followed)? else { return Ok(()) };
-        // A waiver may be of a difference that spells an identifier out.
-        if identifiers.is_some() && !self.report.waivers.is_empty() {
-            let spelt =
-                self.compare(target, run, &name, &Terms { wants_hint: false, ..terms }).ok().flatten();
-            outcome = spelt.filter(|spelt| self.is_waived(target, &name, spelt)).unwrap_or(outcome);
-        }
-        self.correspondence.add_to(part, &mut outcome);
-        self.record(target, &name, &outcome);
-        // A log without records is as empty a proof as a path that does not exist.
-        let has_files = target
-            .source
-            .files()
-            .is_some_and(|files| self.sides.iter().any(|side| !side.produced(run).named(files).is_empty()));
-        let wants_records = target.format.is_structured() && !target.optional;
-        if wants_records && outcome.substance == Substance::Absent && has_files {
-            return Err(format!(
-                "legacy has no record in `{}`; add `optional: true` if that is expected",
-                target.source
-            ));
-        }
-        Ok(())
-    }
-
-    /// Whether it has differences that block, and a waiver for each that is listed.
-    fn is_waived(&self, target: &Target, name: &str, outcome: &Outcome) -> bool {
-        let mut blocking = outcome.listed().filter(|found| !found.for_review);
-        outcome.blocking() > 0
-            && blocking.all(|found| {
-                let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
-                let digest = Difference::of(&name, found).identified(found.identity, &[]).digest;
-                self.report.waivers.iter().any(|waiver| digest.as_ref() == Some(&waiver.digest))
-            })
-    }
-
-    /// `None` when there is nothing to compare.
-    fn compare(
-        &mut self,
-        target: &Target,
-        run: usize,
-        name: &str,
-        terms: &Terms<'_>,
-    ) -> Result<Option<Outcome>, String> {
-        let outcome = match &target.source {
-            // The gate compares endings, since some of them fail a case whatever its targets are.
-            Source::ExitCode => {
-                self.substance = Substance::Compared;
-                return Ok(None);
-            }
-            Source::Path { files, .. } => {
-                let listings = self.named_files(target, files)?;
-                if target.merges {
-                    diff::compare_merged(&listings, terms)
-                } else {
-                    diff::compare_files(&listings, terms, &|_| None)
-                }
-            }
-            Source::OtherFiles => {
-                let files = OtherFiles::of(self.turn.case, &self.sides);
-                diff::compare_files(&self.sides.map(|side| files.listing(side)), terms, &|_| None).map(
-                    |mut outcome| {
-                        diff::compare_modes(&self.sides.map(|side| files.holders(side)), terms, &mut outcome);
-                        outcome
-                    },
-                )
-            }
-            Source::Effects if self.sides.iter().all(|side| side.ledger.is_empty) => {
-                self.substance = self.substance.max(Substance::Empty);
-                return Ok(None);
-            }
-            Source::Usage if self.sides.iter().all(|side| side.traffic.usage.is_none()) => return Ok(None),
-            source => {
-                let artifacts = self.sides.map(|side| side.produced(run).artifact(source));
-                let [legacy, candidate] =
-                    artifacts.each_ref().map(|it| it.as_ref().map_or(Input::Bytes(&[]), |it| it.input()));
-                // One format serves all the runs of a case, though some of them print nothing. Nor do all cases call a service.
-                if matches!((legacy, candidate), (Input::Bytes([]), Input::Bytes([])))
-                    && (run + 1 < self.turn.case.runs.len() || source.is_of_services())
-                {
-                    return Ok(None);
-                }
-                match source {
-                    Source::Requests(_) => compare_requests(target, [legacy, candidate], terms),
-                    _ => diff::compare(legacy, candidate, terms),
-                }
-            }
-        };
-        outcome.map(Some).map_err(|error| match error {
-            diff::Error::InFile { file, cause } => format!("`{}`: {cause}", name_of_file(target, &file)),
-            error => format!("`{name}`: {error}"),
-        })
-    }
-
-    fn named_files(&mut self, target: &Target, files: &Files) -> Result<[Listing<'a>; 2], String> {
-        let listings = self.sides.map(|side| side.produced(0).named(files));
-        let mut entries = listings.iter().flatten().peekable();
-        if entries.peek().is_none() {
-            // That both sides removed what `setup` made is a result.
-            if self.sides.iter().any(|side| side.before.names().any(|name| files.names(name))) {
-                self.substance = Substance::Compared;
-            } else if !target.optional {
-                return Err(self.absent(&target.source, &files.path));
-            }
-        } else if target.format.is_structured()
-            && !target.optional
-            && !entries.any(|(_, entry)| matches!(entry, Entry::File { .. }))
-        {
-            return Err(format!(
-                "`{}` holds no file to read as {}; links are not followed",
-                target.source,
-                target.format.name()
-            ));
-        }
-        Ok(listings)
-    }
-
-    fn record(&mut self, target: &Target, name: &str, outcome: &Outcome) {
-        let is_shared = self.turn.case.targets.iter().filter(|it| it.source == target.source).count() > 1;
-        let label = target.label.as_ref().filter(|_| is_shared);
-        let differences = &mut self.report.differences;
-        let listed_before = differences.len();
-        for found in outcome.listed() {
-            let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
-            if differences.iter().filter(|listed| listed.review == found.for_review).count() < MAX_LISTED {
-                let mut difference = Difference::of(&name, found).identified(found.identity, differences);
-                let found_by = label.map(|label| format!("{}`{label}`", Difference::FOUND_BY));
-                difference.note =
-                    difference.note.into_iter().chain(found_by).reduce(|own, more| format!("{own}; {more}"));
-                differences.push(difference);
-            } else if !found.for_review {
-                self.unlisted = Some(self.unlisted.unwrap_or_default().and(name).and(found.identity));
-            }
-        }
-        if let Some(identity) = outcome.unlisted {
-            self.unlisted = Some(self.unlisted.unwrap_or_default().and(name).and(identity));
-        }
-        self.report.differences_omitted += outcome.total() - (differences.len() - listed_before);
-        self.report.hints.extend(outcome.hints().map(|hint| format!("`{name}`: {hint}")));
-        self.report.traces.extend(outcome.trace.iter().map(|trace| Trace::of(name, trace)));
-        self.substance = self.substance.max(outcome.substance);
-        for (written, usage) in target.rules.iter().zip(&outcome.usage) {
-            let total =
-                self.usage.entry(written.id).or_insert(RuleUse { id: written.id, matched: 0, hidden: 0 });
-            (total.matched, total.hidden) = (total.matched + usage.matched, total.hidden + usage.hidden);
-        }
-    }
-
-    fn absent(&self, source: &Source, path: &Path) -> String {
-        let everything = self.sides.iter().flat_map(|side| side.after.files.under(Path::new("")));
-        let known: Vec<_> = everything.filter_map(|(name, _)| name.to_str()).collect();
-        let elsewhere = known.iter().copied().find(|name| Path::new(name).ends_with(path));
-        let advice = match elsewhere.or_else(|| nearest(&path.to_string_lossy(), known.iter().copied())) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => {
-                "paths are relative to the sandbox root, and one that may be absent needs `optional: true`"
-                    .to_owned()
-            }
-        };
-        format!("`{source}` exists on neither side; {advice}")
-    }
-}
-
-pub(super) fn name_of_file(target: &Target, file: &str) -> String {
-    match &target.source {
-        Source::Path { prefix, .. } => format!("{prefix}:{file}"),
-        _ => format!("fs:{file}"),
-    }
+/// Whether the same captures diverge under the base's rules and waivers.
+fn fails_at_base(turn: &Turn<'_>, context: &CaseContext<'_>, captures: [Option<&Capture>; 2]) -> bool {
+    let at_base = turn.stage.context.base_terms.as_ref().and_then(|terms| terms.apply(turn.case));
+    at_base.is_some_and(|(case, waivers)| {
+        let waivers: Vec<_> = waivers.into_iter().map(|waiver| waiver.on(context.today)).collect();
+        let context = CaseContext { case: &case, waivers: &waivers, explains: false, ..*context };
+        evaluate(&context, captures).status == CaseStatus::Diverged
+    })
 }

@@ -1,7 +1,7 @@
 //! Runs one side of a case and stores all that it produced, unless that proves nothing.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use parity_diff::{Attributes, Entry, Input};
 use parity_model::frozen::{self, Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTime};
@@ -10,9 +10,8 @@ use parity_model::scenario::Source;
 use parity_model::{Which, store};
 
 use super::fingerprint::fingerprint;
-use super::{compare, summary};
-use crate::capture::{Capture, Ran};
 use crate::turn::{Abort, Bench, Turn};
+use parity_evaluate::capture::RunResult;
 
 /// Leaves the case `covered` when it is frozen now, and `skipped` when it need not be.
 pub(super) fn freeze(
@@ -26,18 +25,18 @@ pub(super) fn freeze(
         report.reason = Some(reason);
         return Ok(());
     }
-    let capture = turn.take(which, bench, true)?;
-    *[&mut report.legacy, &mut report.candidate][which] = Some(summary::side(turn, &capture));
-    if let Some(defect) = capture.defect.clone().or_else(|| flaw(turn, which, &capture)) {
-        return Err(defect.into());
-    }
+    let capture = super::capture_to_store(turn, which, bench, report)?;
     let mut store = Store { turn, room: frozen::MAX_RESULT_BYTES };
     let prepared = &turn.stage.sides[which];
     let named: Vec<_> = case.named_files(Which::Legacy).collect();
     let is_named = |name: &Path| named.iter().any(|files| files.names(name));
-    let is_kept = |name: &Path| capture.changes.contains_key(name) || is_named(name);
-    let removed =
-        capture.before.names().filter(|name| is_kept(name) && capture.after.files.get(name).is_none());
+    let is_kept = |name: &Path| capture.files.changes.contains_key(name) || is_named(name);
+    let removed = capture
+        .files
+        .before
+        .iter()
+        .map(PathBuf::as_path)
+        .filter(|name| is_kept(name) && capture.files.after.get(name).is_none());
     let result = FrozenResult {
         version: frozen::VERSION,
         case: case.id.clone(),
@@ -52,7 +51,7 @@ pub(super) fn freeze(
         fingerprint: fingerprint(turn),
         origin: prepared.origin().map(str::to_owned),
         runs: capture.runs.iter().map(|ran| store.run(ran)).collect::<Result<_, _>>()?,
-        files: (capture.after.files.under(Path::new("")).filter(|(name, _)| is_kept(name)))
+        files: (capture.files.after.under(Path::new("")).filter(|(name, _)| is_kept(name)))
             .map(|(name, entry)| store.file(name, entry))
             .collect::<Result<_, _>>()?,
         removed: removed.map(|name| store.path(name)).collect(),
@@ -114,35 +113,6 @@ fn regression(turn: &Turn<'_>, result: &FrozenResult) -> Option<String> {
     ))
 }
 
-/// What would make the case an error or a failure against any candidate at all.
-pub(super) fn flaw(turn: &Turn<'_>, which: Which, capture: &Capture) -> Option<String> {
-    let case = turn.case;
-    let unmet_ending = case
-        .runs
-        .iter()
-        .zip(capture.endings())
-        .find_map(|(run, ending)| parity_gate::case::unmet_ending(run, which, ending));
-    let violated = || {
-        super::prove::violations(turn, which, capture)
-            .map_or_else(Some, |violations| violations.into_iter().next()?.note)
-    };
-    let uncomparable = || match case.only {
-        None if case.targets.is_empty() => Some("`compare` is empty".to_owned()),
-        None => compare::targets(
-            turn,
-            [capture; 2],
-            &turn.stage.context.program_names,
-            &mut CaseReport::default(),
-        )
-        .err(),
-        Some(_) => None,
-    };
-    parity_gate::case::reported_crash(case, which, &capture.endings())
-        .or(unmet_ending)
-        .or_else(violated)
-        .or_else(uncomparable)
-}
-
 /// Turns what was captured into what is stored.
 struct Store<'a> {
     turn: &'a Turn<'a>,
@@ -151,23 +121,23 @@ struct Store<'a> {
 }
 
 impl Store<'_> {
-    fn run(&mut self, ran: &Ran) -> Result<FrozenRun, Abort> {
-        let (case, finished) = (self.turn.case, &ran.finished);
+    fn run(&mut self, ran: &RunResult) -> Result<FrozenRun, Abort> {
+        let (case, finished) = (self.turn.case, ran);
         let show = |line: &String| self.turn.replacements.show(line.as_bytes());
         let requests = |refused| {
             finished
                 .connections
                 .iter()
                 .filter(|it| it.refused == refused)
-                .map(|it| show(&it.to_string()))
+                .map(|it| show(&it.target))
                 .collect()
         };
         let run = FrozenRun {
             ended: finished.ending.to_string(),
             microseconds: case
-                .measures(&Source::WallTime, Which::Legacy)
+                .measures(&Source::WALL_TIME, Which::Legacy)
                 .then(|| finished.duration.as_micros().try_into().unwrap_or(u64::MAX)),
-            peak_memory: finished.peak_memory.filter(|_| case.measures(&Source::PeakMemory, Which::Legacy)),
+            peak_memory: finished.peak_memory.filter(|_| case.measures(&Source::PEAK_MEMORY, Which::Legacy)),
             leftovers: finished.leftovers.iter().map(show).collect(),
             requests: requests(false),
             refused: requests(true),
@@ -175,9 +145,9 @@ impl Store<'_> {
             ..FrozenRun::default()
         };
         Ok(FrozenRun {
-            stdout: self.blob(ran.stdout.input())?,
-            stderr: self.blob(ran.stderr.input())?,
-            during: self.blob(Input::Bytes(&ran.transcript))?,
+            stdout: self.blob(ran.stdout().input())?,
+            stderr: self.blob(ran.stderr().input())?,
+            during: self.blob(ran.artifacts.or_empty(&Source::DURING).input())?,
             ..run
         })
     }

@@ -1,30 +1,18 @@
 //! Runs one case: to compare its sides, to freeze one, or to record one.
 
-pub(crate) mod abandon;
-mod audit;
+mod baseline;
 mod compare;
-mod emptiness;
 mod fingerprint;
 mod freeze;
-mod ids;
-mod misses;
-mod observe;
-mod other_files;
-mod placeholders;
-mod pool;
-mod prove;
-mod queue;
+mod layer;
+mod noise;
 mod record;
-mod repeat;
-mod rerun;
-mod sample;
-mod series;
-mod side_effects;
 mod summary;
-mod thaw;
 
 use std::time::Instant;
 
+use parity_evaluate::capture::Capture;
+use parity_evaluate::{CaseContext, flaw_of_baseline};
 use parity_gate::conditions::{self, Hindrance};
 use parity_model::Which;
 use parity_model::project::{Layer, Purpose};
@@ -32,11 +20,10 @@ use parity_model::report::{CaseReport, CaseStatus};
 use parity_model::scenario::Case;
 
 use crate::side::Stage;
-use crate::turn::{Abort, Bench, Turn};
+use crate::turn::{Abort, Bench, Role, Turn};
 use crate::{CANCELLED, Context, milliseconds};
 
-pub(crate) use pool::Cases;
-pub(crate) use sample::judge_sample;
+pub(crate) use layer::Cases;
 
 pub(crate) fn all_skipped(context: &Context<'_>, layer: &Layer, reason: &str) -> Vec<CaseReport> {
     layer.cases().map(|case| unrun(context, layer, case, CaseStatus::Skipped, reason)).collect()
@@ -59,7 +46,7 @@ fn unrun(context: &Context<'_>, layer: &Layer, case: &Case, status: CaseStatus, 
         recording: context.options.recordings.get(&case.id).cloned(),
         source: case.source.clone(),
         reproduce: context.reproduce(layer, Some(&case.id)),
-        waivers: waivers.map(|waiver| parity_gate::case::dated(waiver, &context.options.today)).collect(),
+        waivers: waivers.map(|waiver| waiver.on(&context.options.today)).collect(),
         ..CaseReport::default()
     }
 }
@@ -87,15 +74,17 @@ fn hindrance(context: &Context<'_>, case: &Case) -> Option<(CaseStatus, String)>
 fn run(stage: &Stage<'_>, layer: &Layer, case: &Case, bench: &mut Bench<'_>) -> CaseReport {
     let started = Instant::now();
     let mut report = unrun(stage.context, layer, case, CaseStatus::Skipped, CANCELLED);
-    let turn = match Turn::new(stage, case, bench) {
+    let purpose = stage.context.project.purpose;
+    let records = if let Purpose::Record(which) = purpose { Some(which) } else { None };
+    let turn = match Turn::new(stage, case, bench, records) {
         Ok(turn) => turn,
         Err(reason) => return CaseReport { status: CaseStatus::Error, reason: Some(reason), ..report },
     };
-    let outcome = match stage.context.project.purpose {
+    let outcome = match purpose {
         Purpose::Freeze(which) => freeze::freeze(&turn, which, bench, &mut report),
         Purpose::Record(which) => record::record(&turn, which, bench, &mut report),
-        Purpose::Noise(times) => repeat::repeat(&turn, times, bench, &mut report),
-        Purpose::Compare | Purpose::CompareLive => prove::prove(&turn, bench, &mut report),
+        Purpose::Noise(times) => noise::sample(&turn, times, bench, &mut report),
+        Purpose::Compare | Purpose::CompareLive => compare::compare(&turn, bench, &mut report),
     };
     if let Err(Abort::Error(reason)) = outcome {
         (report.status, report.reason) = (CaseStatus::Error, Some(reason));
@@ -108,4 +97,18 @@ fn run(stage: &Stage<'_>, layer: &Layer, case: &Case, bench: &mut Bench<'_>) -> 
     }
     report.duration_ms = milliseconds(started.elapsed());
     report
+}
+
+/// Runs one side for its result or its requests to be stored, unless that would prove nothing.
+fn capture_to_store(
+    turn: &Turn<'_>,
+    which: Which,
+    bench: &mut Bench<'_>,
+    report: &mut CaseReport,
+) -> Result<Capture, Abort> {
+    let capture = turn.run(which, bench, Role::Baseline)?;
+    *[&mut report.legacy, &mut report.candidate][which] = Some(summary::side(turn, &capture));
+    let program_names = &turn.program_names(None);
+    let flaw = flaw_of_baseline(&CaseContext { program_names, ..turn.context() }, &capture);
+    flaw.map_or(Ok(capture), |flaw| Err(flaw.into()))
 }

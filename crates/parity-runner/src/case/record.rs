@@ -7,9 +7,8 @@ use parity_model::report::{CaseReport, CaseStatus, Difference, Recording, Record
 use parity_model::scenario::{Case, Ending};
 use parity_model::{Which, count};
 
-use super::{freeze, summary};
-use crate::capture::Capture;
 use crate::turn::{Abort, Bench, Turn, matching_rules};
+use parity_evaluate::capture::Capture;
 
 /// Ids that a model draws anew in each reply, and that later requests repeat.
 const CALL_IDS: [&str; 3] = ["$..call_id", "$..tool_call_id", "$..tool_use_id"];
@@ -30,16 +29,8 @@ pub(super) fn record(
         );
         return Ok(());
     }
-    let capture = turn.take(which, bench, true)?;
-    *[&mut report.legacy, &mut report.candidate][which] = Some(summary::side(turn, &capture));
-    if let Some(defect) = capture
-        .defect
-        .clone()
-        .or_else(|| freeze::flaw(turn, which, &capture))
-        .or_else(|| rejection(turn, which, &capture))
-    {
-        return Err(defect.into());
-    }
+    let capture = super::capture_to_store(turn, which, bench, report)?;
+    rejection(turn, which, &capture).map_or(Ok(()), Err)?;
     // A case that legacy never runs has only the candidate's exchanges.
     let is_alternative = which == Which::Candidate && case.only.is_none();
     let new = if is_alternative {

@@ -5,19 +5,19 @@ use parity_model::Which;
 use parity_model::report::{CaseInput, CaseReport, SideRun};
 use parity_model::scenario::Content;
 
-use crate::capture::{Capture, Ran, Spool};
 use crate::milliseconds;
 use crate::turn::Turn;
+use parity_evaluate::capture::{Capture, RunResult, Spool};
 
 /// How much of each stream a report keeps for reading.
 const EXCERPT_BYTES: usize = 2048;
 const MAX_LISTED: usize = 10;
 
 pub(super) fn side(turn: &Turn<'_>, capture: &Capture) -> SideRun {
-    let finished = || capture.runs.iter().map(|ran| &ran.finished);
+    let finished = || capture.runs.iter();
     // Enough more is taken that a secret which begins in the part shown is scrubbed whole.
     let room = EXCERPT_BYTES * 4 + turn.stage.context.scrubber.holdback();
-    let stream = |pick: fn(&Ran) -> &Spool| {
+    let stream = |pick: fn(&RunResult) -> &Spool| {
         let heads: Vec<_> = capture.runs.iter().map(|ran| pick(ran).head()).collect();
         let is_long = heads.iter().map(|head| head.len()).sum::<usize>() > room;
         let start: Vec<u8> = heads.into_iter().flatten().copied().take(room).collect();
@@ -27,7 +27,7 @@ pub(super) fn side(turn: &Turn<'_>, capture: &Capture) -> SideRun {
         } else {
             shown.len()
         };
-        crate::excerpt::start(&shown[..whole], EXCERPT_BYTES)
+        parity_diff::shown::start(&shown[..whole], EXCERPT_BYTES)
     };
     let mut endings: Vec<_> = finished().map(|finished| finished.ending.to_string()).collect();
     SideRun {
@@ -35,16 +35,16 @@ pub(super) fn side(turn: &Turn<'_>, capture: &Capture) -> SideRun {
         ended_earlier: endings,
         duration_ms: milliseconds(finished().map(|finished| finished.duration).sum()),
         peak_memory_bytes: finished().filter_map(|finished| finished.peak_memory).max(),
-        stdout: stream(|ran| &ran.stdout),
-        stderr: stream(|ran| &ran.stderr),
+        stdout: stream(RunResult::stdout),
+        stderr: stream(RunResult::stderr),
         leftovers: finished()
             .flat_map(|it| &it.leftovers)
             .take(MAX_LISTED)
             .map(|line| excerpt(line.as_bytes(), &turn.replacements))
             .collect(),
         usage: capture.traffic.usage,
-        effects: Some(capture.ledger.summary.clone()),
-        sandbox: capture.after.lasting_root().map(|root| root.display().to_string()),
+        effects: Some(capture.effects.clone()),
+        sandbox: capture.files.lasting_root.as_ref().map(|root| root.display().to_string()),
     }
 }
 
@@ -85,7 +85,7 @@ pub(super) fn input(turn: &Turn<'_>) -> CaseInput {
 }
 
 fn excerpt(bytes: &[u8], replacements: &Replacements) -> String {
-    crate::excerpt::start(&replacements.apply(bytes), EXCERPT_BYTES)
+    parity_diff::shown::start(&replacements.apply(bytes), EXCERPT_BYTES)
 }
 
 pub(super) fn drop_excerpts(report: &mut CaseReport) {

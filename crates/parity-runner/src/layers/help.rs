@@ -9,7 +9,7 @@ use parity_model::scenario::{Ending, Run};
 use parity_model::{Which, files};
 
 use super::{Steps, Suite};
-use crate::side::{self, Stage};
+use crate::side::Stage;
 use crate::{CANCELLED, Cancel, Context, Event, Options, process};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -50,7 +50,7 @@ fn ask(stage: &Stage<'_>, words: &[String]) -> Result<String, String> {
     }
     let mut run = Run::default();
     run.sides[Which::Legacy].argv = [words, &["--help".to_owned()]].concat();
-    let (ending, output) = side::answer(stage, Which::Legacy, run, TIMEOUT)?;
+    let (ending, output) = super::probe::answer(stage, Which::Legacy, run, TIMEOUT)?;
     let text = String::from_utf8_lossy(&stage.context.scrubber.log(output.as_bytes())).into_owned();
     // Many programs print their usage and exit 1 or 2.
     match ending {

@@ -1,6 +1,7 @@
 //! Runs the layers in order, each a checkpoint for the next.
 
 mod help;
+mod probe;
 mod suite;
 
 use std::path::Path;

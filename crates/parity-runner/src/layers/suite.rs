@@ -182,12 +182,12 @@ impl<'a> Suite<'a> {
         let mut reports = Vec::new();
         if let Some(probe) = &side.probe {
             reports.push(chore(steps, layer, ("probe", which), Some(probe.line), |print| {
-                side::probe(stage, which, probe, print).map(drop)
+                super::probe::probe(stage, which, probe, print).map(drop)
             }));
         }
         if let Some(version) = &side.version {
             reports.push(chore(steps, layer, ("version", which), Some(version.line), |print| {
-                let output = side::probe(stage, which, version, print)?;
+                let output = super::probe::probe(stage, which, version, print)?;
                 stage.sides[which].learn_version(&output, version.pinned.as_deref())
             }));
         }

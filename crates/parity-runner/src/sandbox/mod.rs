@@ -17,7 +17,7 @@ use parity_diff::{Entry, Tree};
 
 pub(crate) use real_file::RealFile;
 pub(crate) use scratch::Scratch;
-pub(crate) use snapshot::{Change, Snapshot};
+pub(crate) use snapshot::Snapshot;
 pub(crate) use writer::Writer;
 
 const MAX_TICK_WAITS: usize = 20;

@@ -53,6 +53,10 @@ impl Scratch {
         path.starts_with(self.folder.path())
     }
 
+    pub(crate) fn stream_path(&self) -> PathBuf {
+        self.fresh_path("stream-")
+    }
+
     pub(crate) fn is_kept(&self) -> bool {
         self.is_kept
     }

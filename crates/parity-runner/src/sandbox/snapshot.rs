@@ -7,21 +7,13 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use parity_diff::{Attributes, Entry, Identity, Modified, Tree};
+use parity_evaluate::capture::Change;
 
 use super::times::{Stamp, Times, stamp_of};
 use super::writer::{FIXED_SECONDS, FOLDER_MODE};
 
 #[derive(Default)]
 pub(crate) struct Snapshot(BTreeMap<PathBuf, (Entry, Option<Identity>)>);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Change {
-    Created,
-    Changed,
-    Removed,
-    /// Only its mode, owner, time or hard links are other ones.
-    Attributes,
-}
 
 impl Snapshot {
     pub(super) fn of(tree: &Tree) -> io::Result<Self> {
@@ -78,16 +70,6 @@ impl Snapshot {
             changes.extend(change.map(|change| (name.to_owned(), change)));
         }
         Ok(changes)
-    }
-}
-
-impl Change {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Created => "created",
-            Self::Changed | Self::Attributes => "changed",
-            Self::Removed => "removed",
-        }
     }
 }
 

@@ -10,8 +10,7 @@ use parity_model::shadow::kept::TEMPORARY;
 use super::places::under;
 use super::sample::Job;
 use super::watch::Watch;
-use crate::capture::Capture;
-use crate::sandbox::Change;
+use parity_evaluate::capture::{Capture, Change};
 
 /// The sandbox's `tmp/` stands for the caller's own folder of that name, so scratch files go further in.
 fn scratch() -> PathBuf {
@@ -44,9 +43,9 @@ pub(super) fn forget_unknown_attributes(job: &Job, files: &mut Tree) {
 /// A capture leaves `tmp/` out of its changes, and cannot say which files there are as they were.
 pub(super) fn include_tmp(capture: &mut Capture) {
     let (tmp, scratch) = (Path::new(TEMPORARY), scratch());
-    let names = capture.after.files.under(tmp).map(|(name, _)| name);
+    let names = capture.files.after.under(tmp).map(|(name, _)| name);
     let names = names.filter(|name| *name != tmp && !name.starts_with(&scratch));
-    capture.changes.extend(names.map(|name| (name.to_owned(), Change::Changed)));
+    capture.files.changes.extend(names.map(|name| (name.to_owned(), Change::Changed)));
 }
 
 /// Takes the undeclared files out of the shadowing side's changes, since what the serving side did to them is
@@ -57,18 +56,15 @@ pub(super) fn set_unwatched_aside(
     watch: &Watch,
     capture: &mut Capture,
 ) -> Vec<String> {
-    let changes = std::mem::take(&mut capture.changes).into_iter();
+    let changes = std::mem::take(&mut capture.files.changes).into_iter();
     let (watched, others) = changes.partition(|(name, _)| watch.covers(name, &job.places));
-    capture.changes = watched;
-    let is_file = |name: &&PathBuf| capture.after.files.get(name).is_some_and(|entry| entry.file().is_some());
+    capture.files.changes = watched;
+    let is_file = |name: &&PathBuf| capture.files.after.get(name).is_some_and(|entry| entry.file().is_some());
     let is_wanted = |name: &&PathBuf| {
         case.sources()
             .any(|it| *it == Source::OtherFiles || it.files().is_some_and(|files| files.names(name)))
     };
     let files = others.keys().filter(is_file).chain(&job.removed_outputs).filter(is_wanted);
-    let finished = &capture.last().finished;
-    let requests =
-        finished.connections.iter().filter(|connection| connection.refused).map(ToString::to_string);
-    let refused = finished.refused_writes.iter().flatten().cloned().chain(requests);
+    let refused = capture.last().refused_writes.iter().flatten().chain(capture.last().refused()).cloned();
     files.map(|name| name.to_string_lossy().into_owned()).chain(refused).collect()
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader};
 
 use parity_diff::Input;
-use parity_model::report::{CaseReport, Usage};
+use parity_model::report::Usage;
 use parity_model::shadow::{Measured, Selection, Shadow, ToolUse};
 use serde_json::Value;
 
 use super::{MAX_NAME_CHARS, fractional_ms};
-use crate::capture::Capture;
 use crate::turn::Turn;
+use parity_evaluate::capture::Capture;
 
 /// These keep a record to one short line.
 const MAX_NAMES: usize = 50;
@@ -19,7 +19,7 @@ const MAX_TOOL_CALLS: usize = 1000;
 const MAX_DOCUMENT_BYTES: u64 = 16 << 20;
 
 pub(super) fn measured(turn: &Turn<'_>, shadow: &Shadow, capture: &Capture) -> Measured {
-    let (finished, facts) = (&capture.last().finished, &shadow.facts);
+    let (finished, facts) = (capture.last(), &shadow.facts);
     let name = |item: &Item<'_>| name(turn, &item.text("name").unwrap_or_else(|| "(none)".to_owned()));
     let mut measured = Measured {
         ended: finished.ending.to_string(),
@@ -49,8 +49,9 @@ pub(super) fn measured(turn: &Turn<'_>, shadow: &Shadow, capture: &Capture) -> M
             failed,
         }));
     });
-    let asked_for = capture.traffic.tool_calls.lines().filter(|_| facts.tools.is_none()).filter_map(|line| {
-        let call: Value = serde_json::from_str(line).ok()?;
+    let asked_for = if facts.tools.is_none() { capture.traffic.tool_calls() } else { &[] };
+    let asked_for = asked_for.split(|byte| *byte == b'\n').filter_map(|line| {
+        let call: Value = serde_json::from_slice(line).ok()?;
         Some(ToolUse { name: self::name(turn, call["name"].as_str()?), ..ToolUse::default() })
     });
     measured.tools = calls.into_iter().chain(asked_for.take(MAX_TOOL_CALLS)).collect();
@@ -72,7 +73,7 @@ pub(super) fn measured(turn: &Turn<'_>, shadow: &Shadow, capture: &Capture) -> M
 /// Words such as `KeyError` and `IOException`, and Rust's and Go's panics.
 fn classes_in_stderr(turn: &Turn<'_>, capture: &Capture) -> BTreeSet<String> {
     let ran = capture.last();
-    let stream = if turn.case.runs[0].pipeline.is_some() { &ran.stdout } else { &ran.stderr };
+    let stream = if turn.case.runs[0].pipeline.is_some() { ran.stdout() } else { ran.stderr() };
     let text = turn.replacements.show(&[stream.head(), &stream.tail().unwrap_or_default()].join(&b'\n'));
     let is_class = |word: &&str| {
         word.starts_with(|first: char| first.is_ascii_uppercase())
@@ -84,7 +85,7 @@ fn classes_in_stderr(turn: &Turn<'_>, capture: &Capture) -> BTreeSet<String> {
 }
 
 /// The places that differ. An index in a path is left out, so that the same field adds up over samples.
-pub(super) fn fields(turn: &Turn<'_>, report: &CaseReport) -> Vec<String> {
+pub(super) fn fields(turn: &Turn<'_>, outcome: &parity_evaluate::Outcome) -> Vec<String> {
     let general = |path: &str| {
         let is_index =
             |piece: &str| piece.split_once(']').is_some_and(|(index, _)| index.parse::<u64>().is_ok());
@@ -94,7 +95,7 @@ pub(super) fn fields(turn: &Turn<'_>, report: &CaseReport) -> Vec<String> {
         });
         pieces.collect::<Vec<_>>().join("[")
     };
-    let places = report.differences.iter().filter(|it| !it.review).map(|it| match it.path.as_str() {
+    let places = outcome.differences.iter().filter(|it| !it.review).map(|it| match it.path.as_str() {
         "$" => it.target.clone(),
         path => format!("{} {}", it.target, general(path)),
     });
@@ -147,7 +148,7 @@ fn each(selection: &Option<Selection>, capture: &Capture, visit: &mut dyn FnMut(
     let produced = capture.produced(0);
     let (stream, files) =
         (produced.artifact(&selection.from), selection.from.files().map(|it| produced.named(it)));
-    let written = files.iter().flatten().filter(|(name, _)| capture.changes.contains_key(*name));
+    let written = files.iter().flatten().filter(|(name, _)| capture.files.changes.contains_key(*name));
     let files = written.filter_map(|(_, entry)| entry.file().map(Input::File));
     // What cannot be read has no facts. Whether that is a difference is for the comparison to say.
     stream

@@ -14,6 +14,7 @@ mod places;
 mod program;
 mod proxy;
 mod sample;
+mod served;
 mod serving;
 mod slot;
 mod streams;

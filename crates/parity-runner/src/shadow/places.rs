@@ -8,7 +8,7 @@ use parity_model::Env;
 use serde::{Deserialize, Serialize};
 
 use crate::environment::Environment;
-use crate::turn::SANDBOX_PLACEHOLDER;
+use parity_evaluate::SANDBOX_PLACEHOLDER;
 
 const HOME: &str = "home";
 /// Mirrors the whole file system, for what is in neither the caller's folder nor the home.

@@ -12,9 +12,8 @@ use parity_model::shadow::kept;
 use parity_replay::{Answers, Endpoint, Hub, Placeholders, Plan, Serving};
 
 use super::Dropped;
-use crate::capture::Traffic;
 use crate::environment::{Changes, Environment, Roots};
-use crate::turn::{bypass_proxies, placeholder};
+use crate::turn::{bypass_proxies, placeholder, traffic_of};
 
 /// How long the caller waits for the end of a reply that the program no longer wanted.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -74,7 +73,7 @@ impl Proxy {
         let deadline = Instant::now() + PATIENCE;
         let is_late = || Instant::now() > deadline;
         let traffic =
-            Traffic::of(self.servings.into_iter().map(|(name, serving)| (name, serving.finish(&is_late))));
+            traffic_of(self.servings.into_iter().map(|(name, serving)| (name, serving.finish(&is_late))));
         let refusals = traffic.misses.iter().map(|(service, miss)| (service, &miss.what));
         let failures = traffic.failures.iter().map(|(service, failure)| (service, failure));
         if let Some((service, cause)) = failures.chain(refusals).next() {

@@ -21,11 +21,11 @@ use super::slot::{self, Slot};
 use super::streams::{Caller, Streams};
 use super::watch::{Kind, Listing, Watch};
 use super::{Call, Dropped, WORKER_ARGUMENT};
-use crate::capture::MAX_STREAM_BYTES;
 use crate::environment::{Changes, Environment};
 use crate::process::this_program;
 use crate::sandbox::RealFile;
 use crate::secrets::Scrubber;
+use parity_evaluate::capture::MAX_STREAM_BYTES;
 
 /// In a slot's folder: the job, and the files that the serving side wrote.
 pub(super) const JOB: &str = "job.json";
@@ -113,7 +113,7 @@ impl Sample {
         let mut hide = scrubber.replacements().clone();
         places.hide(&mut hide, &project.root, None);
         if project.root.parent().is_some() {
-            hide.add(project.root.as_os_str().as_encoded_bytes(), crate::turn::PROJECT_PLACEHOLDER);
+            hide.add(project.root.as_os_str().as_encoded_bytes(), parity_evaluate::PROJECT_PLACEHOLDER);
         }
         let own: Changes = command
             .get_envs()
@@ -235,5 +235,5 @@ fn treats_streams_alike(shadow: &Shadow) -> bool {
         let each = targets.map(|it| (it.format, it.rules.iter().map(|rule| rule.id).collect::<Vec<_>>()));
         each.collect::<Vec<_>>()
     };
-    terms(Source::Stdout) == terms(Source::Stderr)
+    terms(Source::STDOUT) == terms(Source::STDERR)
 }

@@ -14,7 +14,7 @@ use parity_model::shadow::kept::STDIN;
 
 use super::output::{self, Relayed};
 use super::{Dropped, input};
-use crate::capture::MAX_STREAM_BYTES;
+use parity_evaluate::capture::MAX_STREAM_BYTES;
 
 pub(super) const OUTPUTS: [&str; 2] = ["stdout", "stderr"];
 /// How long a program's last output may wait for a caller that has just ended the program.

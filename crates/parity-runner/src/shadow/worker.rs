@@ -1,30 +1,30 @@
 //! The detached part of a sample: it runs the shadowing side, compares the two, and logs the record.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use parity_confine::Protocol;
 use parity_diff::Identity;
 use parity_model::Which;
 use parity_model::project::Project;
-use parity_model::report::{CaseReport, CaseStatus};
+use parity_model::report::CaseStatus;
 use parity_model::scenario::{Case, Content, Ending, Fixture, Item, Placed, Source};
 use parity_model::shadow::{Measured, Outcome, Record, Shadow, kept, log};
 
-use super::sample::{self, JOB, Job, WRITTEN};
-use super::streams::OUTPUTS;
+use super::sample::{self, JOB, Job};
+use super::served::{self, ServedDriver};
 use super::watch::Watch;
 use super::{Dropped, MAX_DETAIL_CHARS, call, effects, facts, keep, program};
-use crate::capture::{Ran, Spool, Traffic};
 use crate::environment::Environment;
-use crate::process::{self, Finished};
+use crate::process;
 use crate::secrets::Scrubber;
 use crate::side::Stage;
-use crate::turn::{Abort, Bench, Turn};
+use crate::turn::{Abort, Bench, Role, Turn};
 use crate::{Artifact, Cancel, Context, Options};
+use parity_evaluate::capture::{Capture, Defect};
+use parity_evaluate::{defect, evaluate};
 
 /// Its argument is the slot's folder, and its stdin the slot's lock.
 pub(crate) fn work(mut arguments: impl Iterator<Item = OsString>) -> io::Result<()> {
@@ -86,7 +86,7 @@ fn run(
     shadow: &Shadow,
     (job, folder): (&Job, &Path),
     record: &mut Record,
-) -> Result<CaseReport, Dropped> {
+) -> Result<parity_evaluate::Outcome, Dropped> {
     let (serving, shadowing) = (record.serving, record.serving.other());
     let served = record.side(serving).cloned().unwrap_or_default();
     let case = case(shadow, (job, folder), &served, &stage.context.environment);
@@ -95,35 +95,32 @@ fn run(
     let mut replacements = stage.context.scrubber.replacements().clone();
     job.places.hide(&mut replacements, &stage.context.project.root, Some(bench.sandbox.root()));
     job.addresses.iter().for_each(|(address, placeholder)| replacements.add(address.as_bytes(), placeholder));
-    let turn = Turn::replacing(stage, &case, &bench, replacements).map_err(unusable)?;
+    let turn = Turn::replacing(stage, &case, &bench, None, replacements).map_err(unusable)?;
     // The serving side had the caller's umask, which this process has inherited.
     let turn = Turn { umask: None, real_files: &job.inputs, ..turn };
 
-    let traffic = || Traffic::thawed(&job.traffic);
-    let first = turn.around(
-        serving,
+    let first = turn.drive(
+        ServedDriver { side: serving, job, folder, measured: &served },
         &mut bench,
-        traffic,
-        |bench| imitate(bench, (job, folder), &served),
-        |_, files| effects::forget_unknown_attributes(job, files),
+        Role::Compared,
     );
     let mut first = first.map_err(|abort| unusable(reason_of(abort)))?;
     effects::include_tmp(&mut first);
     *record.side_mut(serving) = Some(facts::measured(&turn, shadow, &first));
-    let report = match turn.take(shadowing, &mut bench, false) {
+    let report = match turn.run(shadowing, &mut bench, Role::Compared) {
         Ok(mut second) => {
             effects::include_tmp(&mut second);
             *record.side_mut(shadowing) = Some(facts::measured(&turn, shadow, &second));
             let watch = Watch::new(&shadow.watched(), &job.arguments[0], &job.places, &[]);
             let unwatched = effects::set_unwatched_aside(&case, job, &watch, &mut second);
             record.unwatched = facts::names(&turn, unwatched.iter());
-            let sides = if serving == Which::Legacy { [&first, &second] } else { [&second, &first] };
-            crate::case::judge_sample(&turn, sides, shadowing)
+            [&mut first, &mut second].into_iter().for_each(|capture| check_ending(&case, capture));
+            evaluate_sample(&turn, &first, &second)
         }
         // Legacy's absence from a host says nothing about the candidate that serves there.
         Err(abort) if shadowing == Which::Legacy => return Err(Dropped("not-started", reason_of(abort))),
         Err(_) if bench.scratch().is_full() => return Err(unusable("the disk is full".to_owned())),
-        Err(abort) => CaseReport { reason: Some(reason_of(abort)), ..CaseReport::default() },
+        Err(abort) => parity_evaluate::Outcome { reason: Some(reason_of(abort)), ..Default::default() },
     };
     record.outcome = match report.status {
         _ if record.side(shadowing).is_some_and(|run| run.ended == Ending::TimedOut.to_string()) => {
@@ -153,10 +150,10 @@ fn case(shadow: &Shadow, (job, folder): (&Job, &Path), served: &Measured, enviro
     let mut case = shadow.case.clone();
     case.id = kept::CASE_ID.to_owned();
     case.files = vec![Placed { path: PathBuf::new(), item: Item::Copy(copy(kept::FILES, true)) }];
-    case.observe.push(Source::PeakMemory);
+    case.observe.push(Source::PEAK_MEMORY);
     case.targets = shadow.targets().cloned().collect();
     if !shadow.has_timeout() {
-        case.timeout += duration(served) * 2;
+        case.timeout += served::duration(served) * 2;
     }
     let run = &mut case.runs[0];
     run.stdin = Content::File(copy(kept::STDIN, false));
@@ -169,41 +166,24 @@ fn case(shadow: &Shadow, (job, folder): (&Job, &Path), served: &Measured, enviro
     case
 }
 
-fn duration(served: &Measured) -> Duration {
-    Duration::from_micros((served.ms * 1000.0).round() as u64)
+fn evaluate_sample(turn: &Turn<'_>, served: &Capture, shadowing: &Capture) -> parity_evaluate::Outcome {
+    let context = turn.context();
+    let mut captures = [Some(served), Some(shadowing)];
+    captures.rotate_left(usize::from(served.side == Which::Candidate));
+    let mut outcome = evaluate(&context, captures);
+    if outcome.status != CaseStatus::Matched {
+        outcome.reason = outcome.reason.or_else(|| defect::hint_of_denial(&context, shadowing));
+    }
+    outcome
 }
 
-/// Does to the sandbox what the serving side did to the caller's files.
-fn imitate(
-    bench: &mut Bench<'_>,
-    (job, folder): (&Job, &Path),
-    served: &Measured,
-) -> Result<(Vec<Ran>, Option<String>), Abort> {
-    let writer = bench.sandbox.writer();
-    job.removed.iter().try_for_each(|path| writer.remove(path))?;
-    writer.copy(&folder.join(WRITTEN), Path::new(""))?;
-    writer.make_like(&job.written)?;
-    let [stdout, stderr] = OUTPUTS.map(|name| {
-        let (mut spool, mut chunk) = (Spool::default(), vec![0; 1 << 16]);
-        if name == OUTPUTS[0] || !job.joins_streams {
-            let mut file = File::open(folder.join(name))?;
-            while let length @ 1.. = file.read(&mut chunk)? {
-                spool.push(&chunk[..length], bench.scratch())?;
-            }
-        }
-        io::Result::Ok(spool)
-    });
-    let finished = Finished {
-        ending: Ending::parse(&served.ended).unwrap_or(Ending::TimedOut),
-        duration: duration(served),
-        peak_memory: served.memory,
-        leftovers: Vec::new(),
-        connections: Vec::new(),
-        refused_writes: None,
-        forbidden: None,
-    };
-    Ok((
-        vec![Ran { finished, stdout: stdout?, stderr: stderr?, transcript: Vec::new(), missed_cue: None }],
-        None,
-    ))
+/// Legacy is the baseline whichever side serves.
+fn check_ending(case: &Case, capture: &mut Capture) {
+    let ending = &capture.last().ending;
+    if capture.side == Which::Legacy
+        && defect::bad_ending(case, &case.runs[0], Which::Legacy, ending).is_some()
+    {
+        let defect = Defect::BadEnding(format!("legacy ended with {ending}"));
+        capture.defect.get_or_insert(defect);
+    }
 }

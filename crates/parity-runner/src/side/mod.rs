@@ -5,7 +5,6 @@ mod copies;
 mod hide;
 mod identity;
 mod legacy_files;
-mod probe;
 mod twins;
 
 use std::ffi::OsString;
@@ -25,7 +24,6 @@ use crate::sandbox::Scratch;
 pub(crate) use checkout::Checkout;
 pub(crate) use identity::report;
 pub(crate) use legacy_files::LegacyFiles;
-pub(crate) use probe::{answer, probe};
 
 /// All that the cases of a run have in common.
 pub(crate) struct Stage<'a> {

@@ -9,7 +9,7 @@ use parity_gate::test_report::{self, TestReport};
 use parity_model::report::TestResult;
 use parity_model::{files, paths};
 
-use crate::{Context, excerpt};
+use crate::Context;
 
 const MAX_REPORT_BYTES: u64 = 256 << 20;
 const MAX_MESSAGE_BYTES: usize = 2048;
@@ -73,8 +73,10 @@ pub(super) fn read(
     }
     let shorten = |test: &mut TestResult| {
         if !test.message.is_empty() {
-            test.message =
-                excerpt::start(&context.scrubber.log(test.message.trim().as_bytes()), MAX_MESSAGE_BYTES);
+            test.message = parity_diff::shown::start(
+                &context.scrubber.log(test.message.trim().as_bytes()),
+                MAX_MESSAGE_BYTES,
+            );
         }
         for file in test.failed_at.iter_mut().map(|place| &mut place.file).chain([&mut test.file]) {
             if file.starts_with('/') {

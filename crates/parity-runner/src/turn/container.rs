@@ -11,10 +11,10 @@ use rustix::process::{getegid, geteuid};
 
 use super::launch::Command;
 use super::{Abort, Bench, Turn};
-use crate::capture::Spool;
 use crate::docker::{self, Docker};
 use crate::process::{Hatch, Launch};
 use crate::sandbox::Sandbox;
+use parity_evaluate::capture::Spool;
 
 /// How Docker, and the init process that it adds, begin their own complaints.
 const OWN_ERRORS: [(i32, &str); 5] = [

@@ -12,7 +12,6 @@ use rustix::process::{self, Pid, Signal};
 
 use super::container::Container;
 use super::{Abort, Turn};
-use crate::excerpt;
 use crate::process::{Happening, Warden};
 use crate::sandbox::Sandbox;
 
@@ -52,7 +51,7 @@ impl Performer<'_, '_> {
                 Some((ending, output)) => {
                     let fault = format!(
                         "ended with {ending}\n{}",
-                        excerpt::start(&self.turn.replacements.apply(&output), 400)
+                        parity_diff::shown::start(&self.turn.replacements.apply(&output), 400)
                     );
                     (format!("ended with {ending}"), output, Some(fault))
                 }

@@ -231,7 +231,7 @@ impl<'a> Turn<'a> {
                 "; install it, or see that `hide` does not name it".to_owned()
             }
             (false, true) => "; install or build it first".to_owned(),
-            (false, false) => format!("; {}", self.way_out(which)),
+            (false, false) => format!("; {}", parity_gate::toolchain::way_out(self.sides[which].place)),
         };
         Abort::Error(format!("{}'s program `{program}` could not start: {cause}{hint}", which.key()))
     }

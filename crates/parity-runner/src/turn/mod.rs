@@ -1,8 +1,10 @@
-//! One side's turn in the sandbox: its files, its setup, its runs, its teardown, and what they left.
+//! Gets one side's capture of a case: its files, its setup, its runs, its teardown, and what they left.
+//!
+//! What differs between kinds of side is behind [`Driver`].
 
 mod container;
 mod cues;
-mod defect;
+mod frozen;
 mod jvm;
 mod launch;
 mod lay;
@@ -10,29 +12,60 @@ mod program;
 mod script;
 mod services;
 
-use std::cell::RefCell;
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use parity_diff::rule::Rewrite;
 use parity_diff::{Replacements, Tree};
+use parity_evaluate::capture::{Capture, Defect, Origin, RunResult, SandboxFiles, Traffic};
+use parity_evaluate::{CaseContext, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, SideContext, defect};
 use parity_model::Which;
 use parity_model::files::describe;
 use parity_model::scenario::Case;
 
+pub(crate) use self::frozen::FrozenDriver;
 use self::jvm::JvmOptions;
-pub(crate) use self::services::{Services, bypass_proxies, matching_rules, placeholder};
-use crate::Cancel;
-use crate::capture::{Capture, Ledger, Ran, Traffic};
+use self::program::ProgramDriver;
+pub(crate) use self::services::{Services, bypass_proxies, matching_rules, placeholder, traffic_of};
 use crate::environment::Roots;
+use crate::pool::abandon;
 use crate::process::Warden;
 use crate::sandbox::{RealFile, Sandbox, Scratch, Snapshot};
 use crate::side::Stage;
+use crate::{Cancel, program_names};
 
-pub(crate) const SANDBOX_PLACEHOLDER: &str = "<SANDBOX_ROOT>";
-pub(crate) const PROJECT_PLACEHOLDER: &str = "<PROJECT_ROOT>";
 /// So that the modes of new files are the same on every machine.
 const UMASK: u16 = 0o022;
+
+/// One kind of side. It knows nothing of what is compared, or of statuses.
+pub(crate) trait Driver {
+    const ORIGIN: Origin;
+
+    fn side(&self) -> Which;
+
+    /// Makes or imitates one of the case's runs, in a sandbox that is set up.
+    fn invoke(&mut self, index: usize, bench: &mut Bench<'_>) -> Result<RunResult, Abort>;
+
+    /// Ends what it has started, and gives what the side asked of the services.
+    fn stop(&mut self) -> Traffic;
+
+    /// An imitation does not give files their attributes, so it sets those here.
+    fn restore_attributes(&self, _before: &Snapshot, _after: &mut Tree) {}
+
+    /// What only the driver knows to be wrong, which explains whatever `of_a_run` came of it.
+    fn defect(&self, _traffic: &Traffic, _role: Role, of_a_run: Option<Defect>) -> Option<Defect> {
+        of_a_run
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The other side will be held to it, so its runs stop at the first that cannot serve for that.
+    Baseline,
+    Compared,
+}
 
 /// Why a case has no result.
 pub(crate) enum Abort {
@@ -43,6 +76,12 @@ pub(crate) enum Abort {
 impl From<io::Error> for Abort {
     fn from(error: io::Error) -> Self {
         Self::Error(format!("the sandbox could not be used: {}", describe(&error)))
+    }
+}
+
+impl From<Defect> for Abort {
+    fn from(defect: Defect) -> Self {
+        Self::Error(defect.to_string())
     }
 }
 
@@ -87,8 +126,7 @@ pub(crate) struct Turn<'a> {
     pub(crate) root: PathBuf,
     pub(crate) replacements: Replacements,
     pub(crate) services: Services<'a>,
-    /// Whether people will read its comparisons, and so want hints.
-    pub(crate) is_reported: bool,
+    pub(crate) sides: [SideContext<'a>; 2],
     /// `None` leaves the programs with parity's own.
     pub(crate) umask: Option<u16>,
     /// The files that are laid as copies of a caller's.
@@ -96,23 +134,14 @@ pub(crate) struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    pub(crate) fn new(stage: &'a Stage<'a>, case: &'a Case, bench: &Bench<'_>) -> Result<Self, String> {
-        Self::replacing(stage, case, bench, stage.context.scrubber.replacements().clone())
-    }
-
-    /// The same turn under other terms, for comparing what has already run.
-    pub(crate) fn judging(&self, case: &'a Case) -> Self {
-        let (root, replacements) = (self.root.clone(), self.replacements.clone());
-        Self {
-            stage: self.stage,
-            case,
-            root,
-            replacements,
-            services: Services::default(),
-            is_reported: false,
-            umask: self.umask,
-            real_files: self.real_files,
-        }
+    /// The requests of the side that it `records` go to the real upstreams.
+    pub(crate) fn new(
+        stage: &'a Stage<'a>,
+        case: &'a Case,
+        bench: &Bench<'_>,
+        records: Option<Which>,
+    ) -> Result<Self, String> {
+        Self::replacing(stage, case, bench, records, stage.context.scrubber.replacements().clone())
     }
 
     /// The `replacements` begin with the scrubber's, and win over the usual ones for the same text.
@@ -120,6 +149,7 @@ impl<'a> Turn<'a> {
         stage: &'a Stage<'a>,
         case: &'a Case,
         bench: &Bench<'_>,
+        records: Option<Which>,
         mut replacements: Replacements,
     ) -> Result<Self, String> {
         let mut add = |path: &Path, placeholder: &str| {
@@ -135,63 +165,65 @@ impl<'a> Turn<'a> {
             .for_each(|root| add(root, PROJECT_PLACEHOLDER));
         let root = bench.sandbox.root();
         JvmOptions::new(&root.join("home"), &root.join("tmp")).hide_in(&mut replacements);
-        let services = Services::open(stage, case, &mut replacements)?;
+        let services = Services::open(stage, case, records, &mut replacements)?;
         Ok(Self {
             stage,
             case,
             root: root.to_owned(),
             replacements,
             services,
-            is_reported: true,
+            sides: Which::BOTH.map(|which| SideContext {
+                confinement: stage.confinement(which, &case.allow),
+                place: stage.context.place(stage.sides[which].side.image.as_deref()),
+            }),
             umask: Some(UMASK),
             real_files: &[],
         })
     }
 
-    /// With `is_truth`, the runs stop at the first that cannot serve as the truth.
-    pub(crate) fn take(&self, which: Which, bench: &mut Bench<'_>, is_truth: bool) -> Result<Capture, Abort> {
-        let servings = RefCell::new(self.serve(which)?);
-        let mut capture = self.around(
-            which,
-            bench,
-            || self.stop_serving(servings.take()),
-            |bench| {
-                let mut runs = Vec::new();
-                for run in &self.case.runs {
-                    if let Some(script) = &run.setup {
-                        self.hook(("setup", script), which, bench, self.stage.context.cancel)?;
-                    }
-                    let ran = self.run_program(which, run, bench, &servings.borrow())?;
-                    let defect = if is_truth { self.defect(which, run, &ran)? } else { None };
-                    runs.push(ran);
-                    if defect.is_some() {
-                        return Ok((runs, defect));
-                    }
-                }
-                Ok((runs, None))
-            },
-            |_, _| (),
-        )?;
-        // A request that went unanswered explains whatever came of it.
-        capture.defect = (self.use_of_legacy(&capture.runs))
-            .or_else(|| self.traffic_defect(which, &capture.traffic, is_truth))
-            .or(capture.defect)
-            .or_else(|| self.unused_cassette(which, &capture.traffic, is_truth));
-        Ok(capture)
+    /// For evaluating its captures. It has no waivers, and only the sides' own names for `program-name`.
+    pub(crate) fn context(&self) -> CaseContext<'_> {
+        let context = self.stage.context;
+        CaseContext {
+            case: self.case,
+            sides: &self.sides,
+            secrets: context.scrubber.replacements(),
+            replacements: &self.replacements,
+            holdback: context.scrubber.holdback(),
+            program_names: &context.program_names,
+            waivers: &[],
+            today: &context.options.today,
+            explains: true,
+            is_settled: &|_| false,
+        }
     }
 
-    /// Does all that comes before and after the runs, which `act` makes or imitates. An imitation does
-    /// not give files their attributes, so `amend` sets those.
-    pub(crate) fn around(
+    /// What the `program-name` rule does in this case, with its own commands and that of its frozen result.
+    pub(crate) fn program_names(&self, frozen_command: Option<&[String]>) -> Cow<'a, [Rewrite]> {
+        let (context, case) = (self.stage.context, self.case);
+        let own_commands =
+            case.runs.iter().flat_map(|run| &run.sides).filter_map(|side| side.command.as_deref());
+        let more: Vec<_> = own_commands.chain(frozen_command).collect();
+        if more.is_empty() || case.targets.iter().all(|target| target.rules.is_empty()) {
+            return Cow::Borrowed(&context.program_names);
+        }
+        Cow::Owned(program_names::rewrites(context.project, &more))
+    }
+
+    /// Runs the side's own program.
+    pub(crate) fn run(&self, which: Which, bench: &mut Bench<'_>, role: Role) -> Result<Capture, Abort> {
+        self.drive(ProgramDriver::start(self, which)?, bench, role)
+    }
+
+    pub(crate) fn drive<D: Driver>(
         &self,
-        which: Which,
+        mut driver: D,
         bench: &mut Bench<'_>,
-        traffic: impl FnOnce() -> Traffic,
-        act: impl FnOnce(&mut Bench<'_>) -> Result<(Vec<Ran>, Option<String>), Abort>,
-        amend: impl FnOnce(&Snapshot, &mut Tree),
+        role: Role,
     ) -> Result<Capture, Abort> {
+        let which = driver.side();
         let began = SystemTime::now();
-        let running = crate::case::abandon::forbid()?;
+        let running = abandon::forbid().ok_or(Abort::Cancelled)?;
         bench.sandbox.reset()?;
         self.lay_files(which, &mut bench.sandbox)?;
         let acted = self.set_up(which, bench).and_then(|()| {
@@ -199,7 +231,7 @@ impl<'a> Turn<'a> {
             if self.case.setup.is_some() {
                 bench.sandbox.await_later_time(&before)?;
             }
-            Ok((before, act(bench)?))
+            Ok((before, self.invoke_all(&mut driver, bench, role)?))
         });
         let after = match &self.case.teardown {
             // What is compared is what the program left, and not what `teardown` makes of it.
@@ -214,7 +246,7 @@ impl<'a> Turn<'a> {
                 bench.sandbox.set_aside(false).map_err(Abort::from)
             }
         };
-        let traffic = traffic();
+        let traffic = driver.stop();
         drop(running);
         // Two programs that could not write would fail alike.
         if bench.scratch.is_full() {
@@ -224,10 +256,39 @@ impl<'a> Turn<'a> {
         }
         let ((mut before, (runs, defect)), mut after) = (acted?, after?);
         before.interpret_times(&mut after.files, began);
-        amend(&before, &mut after.files);
-        let changes = before.changes(&after.files)?;
-        let ledger = Ledger::of((&runs, &traffic.routes), &changes, &after.files, &self.replacements)?;
-        Ok(Capture { runs, before, after, changes, ledger, traffic, defect })
+        driver.restore_attributes(&before, &mut after.files);
+        let files = SandboxFiles {
+            changes: before.changes(&after.files)?,
+            before: before.names().map(Path::to_owned).collect(),
+            after: std::mem::take(&mut after.files),
+            lasting_root: after.lasting_root(),
+            guard: Some(Box::new(after)),
+        };
+        let defect = driver.defect(&traffic, role, defect);
+        let mut capture = Capture { defect, ..Capture::new(which, D::ORIGIN, runs, files, traffic) };
+        capture.collect(&self.replacements)?;
+        Ok(capture)
+    }
+
+    fn invoke_all(
+        &self,
+        driver: &mut impl Driver,
+        bench: &mut Bench<'_>,
+        role: Role,
+    ) -> Result<(Vec<RunResult>, Option<Defect>), Abort> {
+        let mut results = Vec::new();
+        for (index, run) in self.case.runs.iter().enumerate() {
+            let result = driver.invoke(index, bench)?;
+            let defect = match role {
+                Role::Baseline => defect::of_baseline(&self.context(), driver.side(), run, &result)?,
+                Role::Compared => None,
+            };
+            results.push(result);
+            if defect.is_some() {
+                return Ok((results, defect));
+            }
+        }
+        Ok((results, None))
     }
 
     fn set_up(&self, which: Which, bench: &mut Bench<'_>) -> Result<(), Abort> {

@@ -1,8 +1,9 @@
-//! Runs the tested program once.
+//! The driver that runs a side's own program, on this machine or in a container.
 
 use std::borrow::Cow;
 use std::io;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::mpsc;
 
 use parity_diff::Replacements;
@@ -12,18 +13,69 @@ use parity_model::{Which, files};
 use super::container::Container;
 use super::cues::{Performance, Performer};
 use super::services::Servings;
-use super::{Abort, Bench, Turn};
-use crate::capture::{MAX_STREAM_BYTES, Ran, Spool};
+use super::{Abort, Bench, Driver, Turn};
 use crate::process::{Job, Role, Stopped, Stream};
+use parity_evaluate::capture::{Attempt, Defect, MAX_STREAM_BYTES, Origin, RunResult, Spool, Traffic};
+
+pub(super) struct ProgramDriver<'t, 'a> {
+    turn: &'t Turn<'a>,
+    which: Which,
+    servings: Servings<'a>,
+    /// The first of legacy's files that it was kept from using.
+    forbidden: Option<PathBuf>,
+}
+
+impl<'t, 'a> ProgramDriver<'t, 'a> {
+    pub(super) fn start(turn: &'t Turn<'a>, which: Which) -> Result<Self, Abort> {
+        Ok(Self { turn, which, servings: turn.serve(which)?, forbidden: None })
+    }
+}
+
+impl Driver for ProgramDriver<'_, '_> {
+    const ORIGIN: Origin = Origin::Live;
+
+    fn side(&self) -> Which {
+        self.which
+    }
+
+    fn invoke(&mut self, index: usize, bench: &mut Bench<'_>) -> Result<RunResult, Abort> {
+        let (turn, run) = (self.turn, &self.turn.case.runs[index]);
+        if let Some(script) = &run.setup {
+            turn.hook(("setup", script), self.which, bench, turn.stage.context.cancel)?;
+        }
+        let (result, forbidden) = turn.run_program(self.which, run, bench, &self.servings)?;
+        self.forbidden = self.forbidden.take().or(forbidden);
+        Ok(result)
+    }
+
+    fn stop(&mut self) -> Traffic {
+        self.turn.stop_serving(std::mem::take(&mut self.servings))
+    }
+
+    fn defect(&self, traffic: &Traffic, role: super::Role, of_a_run: Option<Defect>) -> Option<Defect> {
+        let (turn, is_baseline) = (self.turn, role == super::Role::Baseline);
+        let used_legacy = self.forbidden.as_ref().map(|file| {
+            Defect::UsedLegacy(format!(
+                "the candidate tried to use legacy's file `{}`, so a match would prove nothing. If both sides share that file, name it in the candidate's command or the case. For a port that is half done, write `allow: {{legacy: true}}`",
+                turn.stage.name_of(file)
+            ))
+        });
+        used_legacy
+            .or_else(|| turn.traffic_defect(self.which, traffic, is_baseline))
+            .or(of_a_run)
+            .or_else(|| turn.unused_cassette(self.which, traffic, is_baseline).map(Defect::Service))
+    }
+}
 
 impl Turn<'_> {
-    pub(super) fn run_program(
+    /// Also gives the first of legacy's files that the program was kept from using.
+    fn run_program(
         &self,
         which: Which,
         run: &Run,
         bench: &mut Bench<'_>,
         servings: &Servings<'_>,
-    ) -> Result<Ran, Abort> {
+    ) -> Result<(RunResult, Option<PathBuf>), Abort> {
         let ports: Vec<_> = servings.iter().map(|(_, port, _)| *port).collect();
         let (launch, container, jvm) = self.launch(which, run, bench, &ports)?;
         let stdin: Cow<'_, [u8]> = match &run.stdin {
@@ -38,7 +90,7 @@ impl Turn<'_> {
             stdin: &stdin,
             // For a container it would be that of Docker's client.
             measures_memory: container.is_none()
-                && Which::BOTH.iter().any(|side| self.case.measures(&Source::PeakMemory, *side)),
+                && Which::BOTH.iter().any(|side| self.case.measures(&Source::PEAK_MEMORY, *side)),
             terminal: run.terminal,
             audience,
             umask: self.umask,
@@ -69,7 +121,7 @@ impl Turn<'_> {
                 .transpose()?;
             let outcome = program.run(job, self.stage.context.cancel, &mut |stream, bytes| {
                 unstored = if stream == Stream::Stdout { &mut stdout } else { &mut stderr }
-                    .push(bytes, scratch)
+                    .push(bytes, || scratch.stream_path())
                     .err();
                 if unstored.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
@@ -110,13 +162,27 @@ impl Turn<'_> {
         // A side's probe has no id, and need not start the program.
         let has_timed_out = finished.ending == Ending::TimedOut;
         if run.pipeline.is_some() && !self.case.id.is_empty() && !has_timed_out && !self.has_started(bench) {
-            let said = crate::excerpt::start(&self.replacements.apply(stderr.head()), 400);
+            let said = parity_diff::shown::start(&self.replacements.apply(stderr.head()), 400);
             return Err(format!("the pipeline ended without ever starting {which}\n{said}")
                 .trim_end()
                 .to_owned()
                 .into());
         }
         let Performance { transcript, missed } = performance.transpose()?.unwrap_or_default();
-        Ok(Ran { finished, stdout, stderr, transcript, missed_cue: missed })
+        let attempts =
+            finished.connections.iter().map(|it| Attempt { target: it.to_string(), refused: it.refused });
+        let streams =
+            [(Source::STDOUT, stdout), (Source::STDERR, stderr), (Source::DURING, transcript.into())];
+        let result = RunResult {
+            ending: finished.ending,
+            duration: finished.duration,
+            peak_memory: finished.peak_memory,
+            leftovers: finished.leftovers,
+            connections: attempts.collect(),
+            refused_writes: finished.refused_writes,
+            missed_cue: missed,
+            artifacts: streams.into_iter().collect(),
+        };
+        Ok((result, finished.forbidden))
     }
 }

@@ -1,29 +1,31 @@
 //! The endpoints that stand in for a case's services.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parity_diff::{Replacements, Rule};
 use parity_model::cassette::Cassette;
-use parity_model::project::Purpose;
 use parity_model::scenario::{Case, Script, Source};
 use parity_model::{Service, Which};
-use parity_replay::{Answers, Endpoint, Placeholders, Plan, Recording, Serving};
+use parity_replay::{Answers, Endpoint, Placeholders, Plan, Recording, Serving, Transcript};
 
-use super::{Abort, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, Turn};
-use crate::capture::Traffic;
+use super::{Abort, Turn};
 use crate::environment::{Changes, Environment, Roots};
 use crate::side::Stage;
+use parity_evaluate::capture::{Defect, Miss, Traffic};
+use parity_evaluate::{PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER};
 
 /// How long an upstream has to finish a reply once the program has ended.
 const UPSTREAM_PATIENCE: Duration = Duration::from_secs(120);
 const PROXY_VARIABLES: [&str; 4] = ["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"];
 
-#[derive(Default)]
 pub(crate) struct Services<'a> {
     each: Vec<StandIn<'a>>,
     /// `None` when the case has no cassette, or needs none.
     pub(crate) cassette: Option<Cassette>,
+    /// The side whose requests go to the real upstreams.
+    records: Option<Which>,
 }
 
 struct StandIn<'a> {
@@ -41,6 +43,7 @@ impl<'a> Services<'a> {
     pub(super) fn open(
         stage: &'a Stage<'a>,
         case: &'a Case,
+        records: Option<Which>,
         replacements: &mut Replacements,
     ) -> Result<Self, String> {
         let (context, project) = (stage.context, stage.context.project);
@@ -49,7 +52,7 @@ impl<'a> Services<'a> {
             .then(|| Cassette::read(&project.cassettes, &case.id))
         {
             // Recording again is how a damaged one is mended.
-            Some(Err(_)) if project.purpose == Purpose::Record(Which::Legacy) => None,
+            Some(Err(_)) if records == Some(Which::Legacy) => None,
             Some(Err(fault)) => {
                 let file = project.cassettes.name_of(&case.id);
                 return Err(format!(
@@ -69,7 +72,7 @@ impl<'a> Services<'a> {
                 Arc::new(Recording::new(&scrubbed, &service.name, matching_rules(case, &service.name)));
             each.push(StandIn { service, endpoint, script: case.scripts.get(&service.name), recording });
         }
-        Ok(Self { each, cassette })
+        Ok(Self { each, cassette, records })
     }
 
     pub(crate) fn ports(&self) -> impl Iterator<Item = u16> {
@@ -79,7 +82,7 @@ impl<'a> Services<'a> {
 
 /// The rules under which two requests to this service are the same.
 pub(crate) fn matching_rules(case: &Case, service: &str) -> Vec<Rule> {
-    let source = Source::Requests(service.to_owned());
+    let source = Source::requests(service);
     let target = case.targets.iter().find(|target| target.source == source);
     target.iter().flat_map(|target| &target.rules).map(|written| written.rule.clone()).collect()
 }
@@ -94,6 +97,37 @@ pub(crate) fn bypass_proxies(env: &mut Changes, environment: &Environment) {
         direct.push(if direct.is_empty() { "127.0.0.1" } else { ",127.0.0.1" });
         env.extend(["no_proxy", "NO_PROXY"].map(|name| (name.to_owned(), Some(direct.clone()))));
     }
+}
+
+/// The collector of what one side asked of the services, from each one's name and transcript.
+pub(crate) fn traffic_of(transcripts: impl Iterator<Item = (String, Transcript)>) -> Traffic {
+    let (mut traffic, mut requests, mut tool_calls) = (Traffic::default(), BTreeMap::new(), String::new());
+    for (service, transcript) in transcripts {
+        for call in transcript.turns.iter().flat_map(|turn| &turn.calls) {
+            tool_calls += &(call.document() + "\n");
+            let of_version_1 = call.document_of_version_1().map(|call| call + "\n");
+            traffic.function_calls.get_or_insert_default().extend(of_version_1);
+        }
+        for turn in transcript.turns.iter().filter(|turn| turn.is_whole) {
+            let usage = traffic.usage.get_or_insert_default();
+            usage.input_tokens = usage.input_tokens.saturating_add(turn.input_tokens);
+            usage.cached_tokens = usage.cached_tokens.saturating_add(turn.cached_tokens);
+            usage.output_tokens = usage.output_tokens.saturating_add(turn.output_tokens);
+        }
+        traffic.routes.extend(transcript.routes.iter().map(|route| format!("{service} {route}")));
+        let miss = |parity_replay::Miss { what, document, nearest }| {
+            (service.clone(), Miss { what, document, nearest })
+        };
+        traffic.misses.extend(transcript.misses.into_iter().map(miss));
+        traffic.alternatives += transcript.alternatives;
+        traffic.forwarded.extend(transcript.forwarded);
+        traffic.failures.extend(transcript.failure.map(|failure| (service.clone(), failure)));
+        requests.extend((!transcript.requests.is_empty()).then_some((service, transcript.requests)));
+    }
+    traffic.routes.sort();
+    traffic.routes.dedup();
+    let requests = requests.into_iter().map(|(service, lines)| (Source::requests(&service), lines.into()));
+    Traffic { artifacts: requests.chain([(Source::TOOL_CALLS, tool_calls.into())]).collect(), ..traffic }
 }
 
 pub(crate) fn placeholder(service: &Service) -> String {
@@ -143,9 +177,7 @@ impl<'a> Turn<'a> {
         let context = self.stage.context;
         match (script, &service.origin) {
             (Some(Script::Queue(replies)), _) => Ok(Answers::Scripted(replies.clone())),
-            (_, Some(origin))
-                if context.project.purpose == Purpose::Record(which) && !self.case.id.is_empty() =>
-            {
+            (_, Some(origin)) if self.services.records == Some(which) && !self.case.id.is_empty() => {
                 let unusable =
                     |cause: String| format!("the upstream of `{}` cannot be used: {cause}", service.name);
                 if let Some(name) = context.environment.first_unset(origin) {
@@ -184,7 +216,7 @@ impl<'a> Turn<'a> {
     pub(super) fn stop_serving(&self, servings: Servings<'_>) -> Traffic {
         let deadline = Instant::now() + UPSTREAM_PATIENCE;
         let is_abandoned = || self.stage.context.cancel.is_set() || Instant::now() > deadline;
-        Traffic::of(
+        traffic_of(
             servings
                 .into_iter()
                 .map(|(service, _, serving)| (service.name.clone(), serving.finish(&is_abandoned))),
@@ -192,16 +224,20 @@ impl<'a> Turn<'a> {
     }
 
     /// Two sides that both give up before their first call, as for want of a key, would agree.
-    pub(super) fn unused_cassette(&self, which: Which, traffic: &Traffic, is_truth: bool) -> Option<String> {
+    pub(super) fn unused_cassette(
+        &self,
+        which: Which,
+        traffic: &Traffic,
+        is_baseline: bool,
+    ) -> Option<String> {
         let (context, case) = (self.stage.context, self.case);
         let replayed = self.services.each.iter().filter(|stand_in| stand_in.script.is_none());
         let exchanges = &self.services.cassette.as_ref()?.exchanges;
         let names = replayed.map(|stand_in| &stand_in.service.name);
         let recorded: Vec<_> = names.filter(|name| exchanges.iter().any(|it| it.service == **name)).collect();
-        let is_unused =
-            !recorded.is_empty() && !recorded.iter().any(|name| traffic.requests.contains_key(*name));
-        let must_use_it =
-            (is_truth || case.only.is_some()) && context.project.purpose != Purpose::Record(which);
+        let is_unused = !recorded.is_empty()
+            && !traffic.requests().any(|(asked, _)| recorded.iter().any(|name| *name == asked));
+        let must_use_it = (is_baseline || case.only.is_some()) && self.services.records != Some(which);
         (is_unused && must_use_it).then(|| {
             format!(
                 "{which} made none of the requests in the cassette `{}`; if it lacks a key, set that to a dummy value, or else run `{}`",
@@ -211,11 +247,16 @@ impl<'a> Turn<'a> {
         })
     }
 
-    /// Why the side's requests leave nothing to go by, if they do. For the truth, any miss does.
-    pub(super) fn traffic_defect(&self, which: Which, traffic: &Traffic, is_truth: bool) -> Option<String> {
+    /// Why the side's requests leave nothing to go by, if they do. For the baseline, any miss does.
+    pub(super) fn traffic_defect(
+        &self,
+        which: Which,
+        traffic: &Traffic,
+        is_baseline: bool,
+    ) -> Option<Defect> {
         let (context, project) = (self.stage.context, self.stage.context.project);
         if let Some((service, failure)) = traffic.failures.first() {
-            return Some(format!("`{service}` failed {which}: {failure}"));
+            return Some(Defect::Service(format!("`{service}` failed {which}: {failure}")));
         }
         let (file, mend) =
             (project.cassettes.name_of(&self.case.id), || context.command("record", &[], &self.case.id));
@@ -224,16 +265,16 @@ impl<'a> Turn<'a> {
             let has_upstream = project.services.iter().any(|known| known.name == *service && known.origin.is_some());
             match &miss.nearest {
                 _ if miss.document.is_empty() => Some(format!("{which} sent `{service}` {what}")),
-                _ if is_scripted => is_truth.then(|| format!("the replies for `{service}` ran dry when {which} sent {what}; list one for each request")),
+                _ if is_scripted => is_baseline.then(|| format!("the replies for `{service}` ran dry when {which} sent {what}; list one for each request")),
                 _ if self.services.cassette.is_none() && !has_upstream => Some(format!("{which} sent {what} to `{service}`; give the case `replies`, or the service an `upstream` to record")),
                 _ if self.services.cassette.is_none() => Some(format!("{which} sent {what} to `{service}`, but there is no cassette `{file}`; run `{}`", mend())),
-                _ if !is_truth => None,
+                _ if !is_baseline => None,
                 nearest => {
                     let first = nearest.as_ref().and_then(|(number, outcome)| Some((number, outcome.listed().next()?)));
                     let detail = first.map(|(number, first)| format!("\nit differs from exchange {number} at {}", first.path)).unwrap_or_default();
                     Some(format!("the cassette `{file}` is stale, since it has no reply to {which}'s {what}; run `{}`{detail}", mend()))
                 }
             }
-        })
+        }).map(Defect::Unanswered)
     }
 }

@@ -24,7 +24,7 @@ mod values;
 use std::collections::BTreeMap;
 
 use parity_diff::Format;
-use parity_model::scenario::{Source, Target};
+use parity_model::scenario::Target;
 
 use self::reading::Reading;
 use self::trial::Trial;
@@ -76,9 +76,7 @@ impl Series {
 
     fn is_open_to_rules(&self) -> bool {
         let Target { source, format, .. } = &self.lens.target;
-        !matches!(source, Source::ExitCode | Source::Usage)
-            && !source.is_measurement()
-            && *format != Format::Bytes
+        source.takes_rules() && *format != Format::Bytes
     }
 }
 

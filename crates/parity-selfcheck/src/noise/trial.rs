@@ -7,7 +7,6 @@ use parity_diff::rule::Aspect;
 use parity_diff::rule::ready_made::EXACT_LINE_ENDS;
 use parity_diff::{Error, Format, Outcome};
 use parity_model::rules::{Rules, parse_rules};
-use parity_model::scenario::Source;
 use serde_yaml::{Mapping, Value};
 
 use super::idea::{IdPart, Idea, rule};
@@ -75,7 +74,7 @@ impl<'a> Trial<'a> {
             return patterns::ideas(&survey.lines, At::Names, reach);
         }
         // Each request must find its recorded reply on its own.
-        let may_rename = !matches!(self.members[0].lens.target.source, Source::Requests(_));
+        let may_rename = self.members[0].lens.target.source.service().is_none();
         let mut ideas = self.of_aspects();
         ideas.extend(patterns::ideas(&survey.lines, At::Text, reach));
         ideas.extend(

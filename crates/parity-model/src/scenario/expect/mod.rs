@@ -151,7 +151,7 @@ impl Expect {
         self.leftovers = fields.read("leftovers", whole_number)?.or(self.leftovers);
         self.exists.extend(fields.read("exists", paths)?.unwrap_or_default());
         self.absent.extend(fields.read("absent", absent_paths)?.unwrap_or_default());
-        for (key, source) in [("stdout", Source::Stdout), ("stderr", Source::Stderr)] {
+        for (key, source) in [("stdout", Source::STDOUT), ("stderr", Source::STDERR)] {
             self.checks.extend(fields.read(key, |node, what| text_check(source, node, what))?);
         }
         for (path, node) in fields.read("files", Node::map)?.unwrap_or_default() {
@@ -254,8 +254,8 @@ fn records(node: &Node, usual: Format) -> Result<(Source, Format), Diagnostic> {
     let implied = match &source {
         Source::Path { prefix: "jsonfs", .. } => Some(Format::Json),
         Source::Path { files, .. } => Format::of_file(&files.path),
-        Source::Stdout | Source::Stderr => None,
-        Source::Requests(_) | Source::ToolCalls => Some(Format::Jsonl),
+        &Source::STDOUT | &Source::STDERR => None,
+        _ if source.usual_format() == Format::Jsonl => Some(Format::Jsonl),
         _ => {
             return Err(node
                 .error(format!("`{source}` holds no records"))

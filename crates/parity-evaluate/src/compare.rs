@@ -1,0 +1,287 @@
+//! Compares two captures, target by target.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use parity_diff::{self as diff, Correspondence, Entry, Format, Identity, Input, Listing, Substance, Terms};
+use parity_model::nearest;
+use parity_model::report::{Difference, RuleUse, Trace};
+use parity_model::scenario::{Files, Source, Target};
+
+use super::other_files::OtherFiles;
+use super::{ids, requests};
+use crate::capture::Capture;
+use crate::{CaseContext, Outcome};
+
+/// How many differences that block a case lists, and how many for review. The rest are counted.
+const MAX_LISTED: usize = 100;
+
+/// Adds what was found to `result`. An error says why the comparison proves nothing.
+pub(super) fn targets(
+    context: &CaseContext<'_>,
+    sides: [&Capture; 2],
+    result: &mut Outcome,
+) -> Result<(), String> {
+    // The candidate's misses may have filled the list already.
+    let unlisted = result.unlisted.take().map(|unlisted| Identity::of(unlisted.digest));
+    let last = context.case.runs.len() - 1;
+    let each = (0..=last).flat_map(|run| {
+        context
+            .case
+            .targets
+            .iter()
+            .filter(move |it| run == last || it.source.is_of_a_run())
+            .map(move |it| (it, run))
+    });
+    let rules = each.clone().map(|(target, _)| target.rules.iter().map(|written| &written.rule).collect());
+    let rules: Vec<Vec<_>> = rules.collect();
+    let readings = each.zip(&rules).map(|((it, run), rules)| (it, run, terms(context, it, rules)));
+    let readings: Vec<_> = readings.collect();
+    let (correspondence, flaw) = match ids::correspond(context.case, &readings, sides) {
+        Ok(correspondence) => (correspondence, Ok(())),
+        Err(flaw) => (Correspondence::default(), Err(flaw)),
+    };
+    let mut comparison = Comparison {
+        context,
+        sides,
+        correspondence: &correspondence,
+        result,
+        substance: Substance::Absent,
+        usage: BTreeMap::new(),
+        unlisted,
+    };
+    let outcomes: Vec<_> =
+        readings.iter().enumerate().map(|(part, it)| comparison.target(part, it)).collect();
+    let Comparison { substance, usage, unlisted, .. } = comparison;
+    result.unlisted = unlisted.map(|identity| Box::new(Difference::unlisted().identified(identity, &[])));
+    result.rules = usage.into_values().filter(|usage| usage.matched + usage.hidden > 0).collect();
+    result.differences.sort_by_key(|difference| difference.review);
+    if context.explains && context.case.targets.iter().any(|target| target.source == Source::OtherFiles) {
+        result.hints.extend(crate::caches::hint(&result.differences));
+    }
+    outcomes.into_iter().chain([flaw]).collect::<Result<(), String>>()?;
+    match substance {
+        Substance::Compared | Substance::Empty => Ok(()),
+        Substance::Absent => Err("nothing was left to compare: no target has a file or a record".to_owned()),
+        Substance::Erased => {
+            Err("nothing was left to compare: the rules removed all that the targets had".to_owned())
+        }
+    }
+}
+
+fn terms<'a>(context: &'a CaseContext<'_>, target: &Target, rules: &'a [&'a diff::Rule]) -> Terms<'a> {
+    let plain = Terms::new(target.format, rules);
+    Terms {
+        reviews_extras: target.reviews_extras,
+        replacements: match target.format {
+            _ if target.source.is_measurement() => plain.replacements,
+            Format::Bytes => context.secrets,
+            _ => context.replacements,
+        },
+        program_names: context.program_names,
+        wants_hint: context.explains,
+        ..plain
+    }
+}
+
+struct Comparison<'a> {
+    context: &'a CaseContext<'a>,
+    sides: [&'a Capture; 2],
+    correspondence: &'a Correspondence,
+    result: &'a mut Outcome,
+    substance: Substance,
+    usage: BTreeMap<usize, RuleUse>,
+    /// Of the blocking differences for which the report has no room.
+    unlisted: Option<Identity>,
+}
+
+impl<'a> Comparison<'a> {
+    fn target(&mut self, part: usize, &(target, run, terms): &ids::Reading<'_>) -> Result<(), String> {
+        if (self.context.is_settled)(target) {
+            self.substance = Substance::Compared;
+            return Ok(());
+        }
+        let name = self.context.case.target_name(&target.source, run);
+        let identifiers =
+            Some(&self.correspondence.identifiers).filter(|it| target.holds_ids() && !it.is_empty());
+        let followed = Terms { identifiers: identifiers.unwrap_or(terms.identifiers), ..terms };
+        // The ledger has only the content of files.
+        let case = self.context.case;
+        if target.source == Source::EFFECTS && case.targets.iter().all(|it| it.source != Source::OtherFiles) {
+            let files = OtherFiles::of(case, &self.sides);
+            let outcome = diff::compare_attributes(&self.sides.map(|side| files.listing(side)), &terms);
+            self.record(target, &name, &outcome.map_err(|error| format!("`{name}`: {error}"))?);
+        }
+        let Some(mut outcome) = self.compare(target, run, &name, &followed)? else { return Ok(()) };
+        // A waiver may be of a difference that spells an identifier out.
+        if identifiers.is_some() && !self.result.waivers.is_empty() {
+            let spelt =
+                self.compare(target, run, &name, &Terms { wants_hint: false, ..terms }).ok().flatten();
+            outcome = spelt.filter(|spelt| self.is_waived(target, &name, spelt)).unwrap_or(outcome);
+        }
+        self.correspondence.add_to(part, &mut outcome);
+        self.record(target, &name, &outcome);
+        // A log without records is as empty a proof as a path that does not exist.
+        let has_files = target
+            .source
+            .files()
+            .is_some_and(|files| self.sides.iter().any(|side| !side.produced(run).named(files).is_empty()));
+        let wants_records = target.format.is_structured() && !target.optional;
+        if wants_records && outcome.substance == Substance::Absent && has_files {
+            return Err(format!(
+                "legacy has no record in `{}`; add `optional: true` if that is expected",
+                target.source
+            ));
+        }
+        Ok(())
+    }
+
+    /// Whether it has differences that block, and a waiver for each that is listed.
+    fn is_waived(&self, target: &Target, name: &str, outcome: &diff::Outcome) -> bool {
+        let mut blocking = outcome.listed().filter(|found| !found.for_review);
+        outcome.blocking() > 0
+            && blocking.all(|found| {
+                let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
+                let digest = Difference::of(&name, found).identified(found.identity, &[]).digest;
+                self.result.waivers.iter().any(|waiver| digest.as_ref() == Some(&waiver.digest))
+            })
+    }
+
+    /// `None` when there is nothing to compare.
+    fn compare(
+        &mut self,
+        target: &Target,
+        run: usize,
+        name: &str,
+        terms: &Terms<'_>,
+    ) -> Result<Option<diff::Outcome>, String> {
+        let outcome = match &target.source {
+            // `status` compares endings, since some of them fail a case whatever its targets are.
+            Source::ExitCode => {
+                self.substance = Substance::Compared;
+                return Ok(None);
+            }
+            Source::Path { files, .. } => {
+                let listings = self.named_files(target, files)?;
+                if target.merges {
+                    diff::compare_merged(&listings, terms)
+                } else {
+                    diff::compare_files(&listings, terms, &|_| None)
+                }
+            }
+            Source::OtherFiles => {
+                let files = OtherFiles::of(self.context.case, &self.sides);
+                diff::compare_files(&self.sides.map(|side| files.listing(side)), terms, &|_| None).map(
+                    |mut outcome| {
+                        diff::compare_modes(&self.sides.map(|side| files.holders(side)), terms, &mut outcome);
+                        outcome
+                    },
+                )
+            }
+            &Source::EFFECTS if self.sides.iter().all(|side| side.has_no_effects()) => {
+                self.substance = self.substance.max(Substance::Empty);
+                return Ok(None);
+            }
+            &Source::USAGE if self.sides.iter().all(|side| side.traffic.usage.is_none()) => return Ok(None),
+            source => {
+                let artifacts = self.sides.map(|side| side.produced(run).artifact(source));
+                let [legacy, candidate] =
+                    artifacts.each_ref().map(|it| it.as_ref().map_or(Input::Bytes(&[]), |it| it.input()));
+                // One format serves all the runs of a case, though some of them print nothing. Nor do all cases call a service.
+                if matches!((legacy, candidate), (Input::Bytes([]), Input::Bytes([])))
+                    && (run + 1 < self.context.case.runs.len() || source.is_of_services())
+                {
+                    return Ok(None);
+                }
+                match source.service() {
+                    Some(_) => requests::compare(target, [legacy, candidate], terms),
+                    None => diff::compare(legacy, candidate, terms),
+                }
+            }
+        };
+        outcome.map(Some).map_err(|error| match error {
+            diff::Error::InFile { file, cause } => format!("`{}`: {cause}", name_of_file(target, &file)),
+            error => format!("`{name}`: {error}"),
+        })
+    }
+
+    fn named_files(&mut self, target: &Target, files: &Files) -> Result<[Listing<'a>; 2], String> {
+        let listings = self.sides.map(|side| side.produced(0).named(files));
+        let mut entries = listings.iter().flatten().peekable();
+        if entries.peek().is_none() {
+            // That both sides removed what `setup` made is a result.
+            if self
+                .sides
+                .iter()
+                .any(|side| side.files.before.iter().map(PathBuf::as_path).any(|name| files.names(name)))
+            {
+                self.substance = Substance::Compared;
+            } else if !target.optional {
+                return Err(self.absent(&target.source, &files.path));
+            }
+        } else if target.format.is_structured()
+            && !target.optional
+            && !entries.any(|(_, entry)| matches!(entry, Entry::File { .. }))
+        {
+            return Err(format!(
+                "`{}` holds no file to read as {}; links are not followed",
+                target.source,
+                target.format.name()
+            ));
+        }
+        Ok(listings)
+    }
+
+    fn record(&mut self, target: &Target, name: &str, outcome: &diff::Outcome) {
+        let is_shared = self.context.case.targets.iter().filter(|it| it.source == target.source).count() > 1;
+        let label = target.label.as_ref().filter(|_| is_shared);
+        let differences = &mut self.result.differences;
+        let listed_before = differences.len();
+        for found in outcome.listed() {
+            let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
+            if differences.iter().filter(|listed| listed.review == found.for_review).count() < MAX_LISTED {
+                let mut difference = Difference::of(&name, found).identified(found.identity, differences);
+                let found_by = label.map(|label| format!("{}`{label}`", Difference::FOUND_BY));
+                difference.note =
+                    difference.note.into_iter().chain(found_by).reduce(|own, more| format!("{own}; {more}"));
+                differences.push(difference);
+            } else if !found.for_review {
+                self.unlisted = Some(self.unlisted.unwrap_or_default().and(name).and(found.identity));
+            }
+        }
+        if let Some(identity) = outcome.unlisted {
+            self.unlisted = Some(self.unlisted.unwrap_or_default().and(name).and(identity));
+        }
+        self.result.differences_omitted += outcome.total() - (differences.len() - listed_before);
+        self.result.hints.extend(outcome.hints().map(|hint| format!("`{name}`: {hint}")));
+        self.result.traces.extend(outcome.trace.iter().map(|trace| Trace::of(name, trace)));
+        self.substance = self.substance.max(outcome.substance);
+        for (written, usage) in target.rules.iter().zip(&outcome.usage) {
+            let total =
+                self.usage.entry(written.id).or_insert(RuleUse { id: written.id, matched: 0, hidden: 0 });
+            (total.matched, total.hidden) = (total.matched + usage.matched, total.hidden + usage.hidden);
+        }
+    }
+
+    fn absent(&self, source: &Source, path: &Path) -> String {
+        let everything = self.sides.iter().flat_map(|side| side.files.after.under(Path::new("")));
+        let known: Vec<_> = everything.filter_map(|(name, _)| name.to_str()).collect();
+        let elsewhere = known.iter().copied().find(|name| Path::new(name).ends_with(path));
+        let advice = match elsewhere.or_else(|| nearest(&path.to_string_lossy(), known.iter().copied())) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => {
+                "paths are relative to the sandbox root, and one that may be absent needs `optional: true`"
+                    .to_owned()
+            }
+        };
+        format!("`{source}` exists on neither side; {advice}")
+    }
+}
+
+/// What a report calls one of a target's files.
+pub fn name_of_file(target: &Target, file: &str) -> String {
+    match &target.source {
+        Source::Path { prefix, .. } => format!("{prefix}:{file}"),
+        _ => format!("fs:{file}"),
+    }
+}

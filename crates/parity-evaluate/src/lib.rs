@@ -1,0 +1,130 @@
+//! Decides what the captures of one case mean. Every command that judges a case calls [`evaluate`].
+//!
+//! Nothing here starts a process, writes a file or prints.
+
+pub mod caches;
+pub mod capture;
+mod compare;
+mod context;
+pub mod defect;
+mod denial;
+mod emptiness;
+mod expect;
+mod ids;
+mod misses;
+mod observe;
+mod other_files;
+mod outcome;
+mod placeholders;
+mod requests;
+mod side_effects;
+mod status;
+
+use std::sync::{Mutex, PoisonError};
+
+use parity_model::Which;
+use parity_model::report::CaseStatus;
+use parity_model::scenario::{Case, Source};
+
+use crate::capture::{Capture, Origin};
+use crate::status::Findings;
+
+pub use compare::name_of_file;
+pub use context::{CaseContext, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, SideContext};
+pub use expect::{Saved, check_saved};
+pub use other_files::OtherFiles;
+pub use outcome::Outcome;
+pub use side_effects::is_side_effect;
+
+/// Cases with an artifact larger than this are compared one at a time, however many run at once.
+const BULKY_BYTES: u64 = 16 << 20;
+static BULKY_COMPARISON: Mutex<()> = Mutex::new(());
+
+/// The first capture is the baseline, and the second is held to it. A case that runs on one side has only that one.
+///
+/// Each is checked against the assertions of its own side, so both may be legacy's.
+pub fn evaluate(context: &CaseContext<'_>, captures: [Option<&Capture>; 2]) -> Outcome {
+    let mut outcome = Outcome { waivers: context.waivers.to_vec(), ..Outcome::default() };
+    match judge(context, captures, &mut outcome) {
+        Ok(()) => outcome,
+        Err(reason) => Outcome { status: CaseStatus::Error, reason: Some(reason), ..outcome },
+    }
+}
+
+/// Why no captures could prove anything about this case, so that it need not run.
+pub fn nothing_to_compare(case: &Case) -> Option<String> {
+    (case.targets.is_empty() && case.only.is_none())
+        .then(|| "`compare` is empty; list what to compare, or leave it out to compare everything".to_owned())
+}
+
+/// What would make the case an error or a failure against any other side at all.
+pub fn flaw_of_baseline(context: &CaseContext<'_>, capture: &Capture) -> Option<String> {
+    let captures =
+        Which::BOTH.map(|which| context.case.only.is_none_or(|only| only == which).then_some(capture));
+    let outcome = evaluate(&CaseContext { waivers: &[], explains: false, ..*context }, captures);
+    let inexcusable = outcome.differences.into_iter().find(|it| it.digest.is_none()).and_then(|it| it.note);
+    outcome.status.blocks().then(|| inexcusable.or(outcome.reason).unwrap_or_default())
+}
+
+fn judge(
+    context: &CaseContext<'_>,
+    captures: [Option<&Capture>; 2],
+    outcome: &mut Outcome,
+) -> Result<(), String> {
+    let (case, present) = (context.case, || captures.into_iter().flatten());
+    let unreadable =
+        |error| format!("the sandbox could not be used: {}", parity_model::files::describe(&error));
+    nothing_to_compare(case).map_or(Ok(()), Err)?;
+    present().find_map(|capture| capture.defect.as_ref()).map_or(Ok(()), |defect| Err(defect.to_string()))?;
+    present().for_each(|capture| misses::add(case, &capture.traffic, outcome));
+    let missed: Vec<_> = outcome.differences.iter().map(|difference| difference.digest.clone()).collect();
+    if let [None, Some(alone)] = captures {
+        defect::of_lone_candidate(context, alone)
+            .map_err(unreadable)?
+            .map_or(Ok(()), |it| Err(it.to_string()))?;
+    }
+    if case.cwd.starts_with("tmp") && case.sources().any(|source| *source == Source::OtherFiles) {
+        outcome.warnings.push("its `cwd` is under `tmp/`, where `files` compares nothing".to_owned());
+    }
+    let is_bulky = present().any(|capture| capture.bulk() > BULKY_BYTES);
+    let _alone = is_bulky.then(|| BULKY_COMPARISON.lock().unwrap_or_else(PoisonError::into_inner));
+    if context.explains {
+        outcome.observations = observe::observations(context, captures).map_err(unreadable)?;
+    }
+    let findings = examine(context, captures, outcome);
+    status::decide(context, findings, outcome);
+    misses::lead(&missed, outcome);
+    if context.explains && outcome.status == CaseStatus::Diverged {
+        let sign = captures[Which::Candidate].and_then(|capture| defect::hint_of_denial(context, capture));
+        outcome.hints.extend(sign);
+    }
+    Ok(())
+}
+
+/// Compares the sides if there are two, and checks each against its assertions.
+fn examine<'c>(
+    context: &CaseContext<'_>,
+    captures: [Option<&'c Capture>; 2],
+    outcome: &mut Outcome,
+) -> Findings<'c> {
+    let mut findings = Findings { captures, violations: Vec::new(), flaw: None };
+    if let [Some(baseline), Some(other)] = captures {
+        emptiness::note(context, [baseline, other], outcome);
+        findings.flaw = compare::targets(context, [baseline, other], outcome).err();
+        // A frozen result holds placeholders itself.
+        if baseline.origin != Origin::Frozen {
+            findings.flaw = findings.flaw.or_else(|| placeholders::imitated(context, [baseline, other]));
+        }
+        outcome.warnings.extend(side_effects::unseen_requests(context));
+    }
+    if captures.iter().flatten().all(|capture| capture.origin != Origin::Served) {
+        findings.flaw = findings.flaw.or(side_effects::compare(context, captures, outcome).err());
+    }
+    for capture in captures.into_iter().flatten().rev() {
+        match expect::unmet(context, capture) {
+            Ok(found) => findings.violations.extend(found),
+            Err(flaw) => _ = findings.flaw.get_or_insert(flaw),
+        }
+    }
+    findings
+}

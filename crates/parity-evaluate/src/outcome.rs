@@ -1,0 +1,57 @@
+//! What an evaluation found.
+
+use parity_model::report::{
+    BareFailure, CaseReport, CaseStatus, Difference, Observation, RuleUse, Trace, WaiverReport,
+};
+
+/// Each field means what the one of that name in a [`CaseReport`] does.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub status: CaseStatus,
+    pub reason: Option<String>,
+    pub differences: Vec<Difference>,
+    pub differences_omitted: usize,
+    pub unlisted: Option<Box<Difference>>,
+    pub waivers: Vec<WaiverReport>,
+    pub silent: bool,
+    pub bare_failure: Option<BareFailure>,
+    pub warnings: Vec<String>,
+    pub hints: Vec<String>,
+    pub traces: Vec<Trace>,
+    pub observations: Vec<Observation>,
+    pub rules: Vec<RuleUse>,
+}
+
+impl Outcome {
+    /// The differences that would fail the case if nothing excused them.
+    pub fn blocking(&self) -> impl Iterator<Item = &Difference> {
+        self.differences.iter().chain(self.unlisted.as_deref()).filter(|difference| !difference.review)
+    }
+
+    pub(crate) fn blocking_mut(&mut self) -> impl Iterator<Item = &mut Difference> {
+        self.differences
+            .iter_mut()
+            .chain(self.unlisted.as_deref_mut())
+            .filter(|difference| !difference.review)
+    }
+
+    /// `heading` says which case it is, and how it was run.
+    pub fn into_report(self, heading: CaseReport) -> CaseReport {
+        CaseReport {
+            status: self.status,
+            reason: self.reason,
+            differences: self.differences,
+            differences_omitted: self.differences_omitted,
+            unlisted: self.unlisted,
+            waivers: self.waivers,
+            silent: self.silent,
+            bare_failure: self.bare_failure,
+            warnings: self.warnings,
+            hints: self.hints,
+            traces: self.traces,
+            observations: self.observations,
+            rules: self.rules,
+            ..heading
+        }
+    }
+}

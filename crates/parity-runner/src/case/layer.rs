@@ -1,0 +1,110 @@
+//! Runs a layer's cases in the pool, and keeps their reports within a budget of memory.
+
+use std::sync::Arc;
+use std::thread::Scope;
+
+use deepsize::DeepSizeOf;
+use parity_model::project::Layer;
+use parity_model::report::{CaseReport, CaseStatus, Difference};
+
+use super::summary::drop_excerpts;
+use super::{hindrance, unrun};
+use crate::pool::{Lost, Pool, Progress, Serve};
+use crate::side::Stage;
+use crate::turn::Bench;
+use crate::{CANCELLED, Context, Event};
+
+/// Once a run's cases hold this much, each further one keeps the values of only its first difference.
+const DETAIL_BUDGET_BYTES: usize = 64 << 20;
+/// And from here on, nothing of the others.
+const DIGEST_BUDGET_BYTES: usize = 192 << 20;
+
+pub(crate) struct Cases<'a, 'e> {
+    context: &'a Context<'a>,
+    pool: Pool<'a, 'e>,
+    retained_bytes: usize,
+}
+
+impl<'a, 'e> Cases<'a, 'e> {
+    pub(crate) fn new(context: &'a Context<'a>, scope: &'a Scope<'a, 'e>) -> Self {
+        Self {
+            context,
+            pool: Pool { scope, jobs: context.options.jobs, cancel: context.cancel },
+            retained_bytes: 0,
+        }
+    }
+
+    /// Gives exactly one report for each of the layer's cases.
+    pub(crate) fn run(
+        &mut self,
+        layer: &'a Layer,
+        stage: Option<&Arc<Stage<'a>>>,
+        observe: &mut dyn FnMut(Event<'_>),
+    ) -> Vec<CaseReport> {
+        let (context, stage, cases) = (self.context, stage.cloned(), Vec::from_iter(layer.cases()));
+        let worker = move |serve: Serve<'_, 'a, CaseReport>| {
+            let Some(stage) = &stage else { return };
+            let mut bench = Bench::new(stage);
+            serve(&mut |case| match (hindrance(context, case), &mut bench) {
+                (Some((status, reason)), _) => unrun(context, layer, case, status, &reason),
+                (None, Err(cause)) => unrun(context, layer, case, CaseStatus::Error, cause),
+                (None, Ok(bench)) => super::run(stage, layer, case, bench),
+            });
+        };
+        let mut reports = Vec::with_capacity(cases.len());
+        self.pool.run(&cases, worker, |progress| match progress {
+            Progress::Ended(done) => observe(Event::CaseProgress { done, total: cases.len() }),
+            Progress::Next(case, Err(Lost::Abandoned)) => {
+                reports.push(unrun(context, layer, case, CaseStatus::Skipped, CANCELLED))
+            }
+            Progress::Next(case, result) => {
+                let report = result.unwrap_or_else(|lost| {
+                    let reason = match lost {
+                        Lost::NoThread => "no thread could be started for it",
+                        _ => "parity itself failed on this case; please report it",
+                    };
+                    unrun(context, layer, case, CaseStatus::Error, reason)
+                });
+                let report = retain(&mut self.retained_bytes, report);
+                observe(Event::CaseFinished(&context.scrubber.scrub(&report)));
+                reports.push(report);
+            }
+        });
+        reports
+    }
+}
+
+fn retain(retained_bytes: &mut usize, mut report: CaseReport) -> CaseReport {
+    if *retained_bytes > DIGEST_BUDGET_BYTES {
+        // The first that nothing excuses is the one to keep.
+        report.differences.sort_by_key(|difference| difference.review || difference.waived);
+        let dropped = report.differences.split_off(report.differences.len().min(1));
+        report.differences_omitted += dropped.len();
+        let lost =
+            || dropped.iter().chain(report.unlisted.as_deref()).filter(|difference| !difference.review);
+        if lost().next().is_some() {
+            let note = "the run has too many differences to list these; run this case alone".to_owned();
+            report.unlisted = Some(Box::new(Difference {
+                waived: lost().all(|difference| difference.waived),
+                note: Some(note),
+                ..Difference::unlisted()
+            }));
+        }
+        report.differences.shrink_to_fit();
+    }
+    if *retained_bytes > DETAIL_BUDGET_BYTES {
+        for difference in report.differences.iter_mut().skip(1) {
+            let blank = |value: &Option<String>| value.as_ref().map(|_| String::new());
+            (difference.legacy, difference.candidate) =
+                (blank(&difference.legacy), blank(&difference.candidate));
+            difference.lines.iter_mut().for_each(|lines| (lines.before, lines.after) = Default::default());
+            difference.truncated = true;
+        }
+        let observed =
+            report.observations.iter_mut().flat_map(|it| [&mut it.legacy, &mut it.candidate]).flatten();
+        observed.for_each(|observed| (observed.text, observed.truncated) = (String::new(), true));
+        drop_excerpts(&mut report);
+    }
+    *retained_bytes += report.deep_size_of();
+    report
+}

@@ -1,0 +1,65 @@
+//! Says why a mutation survived, by comparing the candidate's output with its own mutant.
+
+use crate::{Lens, Output};
+use parity_diff::Outcome;
+use parity_model::report::{Blindness, BlindnessKind};
+use parity_model::scenario::{Source, Target};
+
+use super::Auditor;
+use super::slot::Slot;
+use crate::series;
+
+/// `None` when the mutant means the same in its format, as YAML does with two keys swapped.
+pub(super) fn cause(auditor: &Auditor<'_>, slot: &Slot, outputs: [&Output; 2]) -> Option<Blindness> {
+    let (context, case) = (auditor.context, auditor.context.case);
+    let named = |kind, name| Some(Blindness { kind, name, rule: None });
+    let is_compared = |target: &&Target| auditor.legacy.is_some() && slot.is_covered_by(case, target);
+    let mut targets: Vec<_> = case.targets.iter().filter(is_compared).collect();
+    // A target that takes only a part of the output is blind to the rest by design.
+    targets.sort_by_key(|target| target.rules.iter().any(|written| written.rule.reshapes()));
+    let Some(first) = targets.first() else {
+        // All the files of an observed folder are one blind spot.
+        let holds = |source: &&Source| match slot {
+            Slot::File(name) => source.files().is_some_and(|files| files.names(name)),
+            _ => false,
+        };
+        let observed = case.observe.iter().find(holds).map(Source::to_string);
+        return named(BlindnessKind::Uncovered, observed.unwrap_or_else(|| slot.name(context)));
+    };
+    if case.known_gap.is_some() {
+        return named(BlindnessKind::KnownGap, String::new());
+    }
+    let lenses: Vec<_> = targets.iter().map(|target| series::lens(context, target)).collect();
+    let is_equivalent =
+        |lens: &Lens| lens.compare(outputs, lens.target.format, &[]).is_ok_and(|it| it.total() == 0);
+    if lenses.iter().all(is_equivalent) {
+        return None;
+    }
+    let blamed = lenses.iter().find_map(|lens| {
+        let outcome = lens.compare(outputs, lens.target.format, &lens.rules()).ok()?;
+        if outcome.total() > 0 && lens.target.reviews_extras {
+            return named(BlindnessKind::Review, lens.target.source.to_string());
+        }
+        let rule = lens.target.rules[culprit(lens, outputs, &outcome)?].id;
+        Some(Blindness { kind: BlindnessKind::Rule, rule: Some(rule), name: String::new() })
+    });
+    blamed.or_else(|| named(BlindnessKind::Other, first.source.to_string()))
+}
+
+/// The index of the rule that hid it. Of several that seem to have, it is one without which the mutant shows.
+fn culprit(lens: &Lens, outputs: [&Output; 2], outcome: &Outcome) -> Option<usize> {
+    let which = |did: fn(&parity_diff::Usage) -> bool| {
+        (0..outcome.usage.len()).filter(move |index| did(&outcome.usage[*index]))
+    };
+    let is_needed = |index: &usize| {
+        let mut rules = lens.rules();
+        rules.remove(*index);
+        lens.compare(outputs, lens.target.format, &rules)
+            .is_ok_and(|without| without.total() > outcome.total())
+    };
+    match &which(|usage| usage.hidden > 0).collect::<Vec<_>>()[..] {
+        [only] => Some(*only),
+        [] => which(|usage| usage.matched > 0).find(is_needed),
+        several => several.iter().copied().find(is_needed).or(several.first().copied()),
+    }
+}
