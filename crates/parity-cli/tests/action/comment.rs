@@ -132,7 +132,7 @@ fn a_stale_run_reports_on_its_own_commit_and_nowhere_else() {
 fn when_the_head_is_unknown_only_a_failure_replaces_it() {
     let mut job = Job::new(&[FAITHFUL]);
     without_pages(&job).run().exits(0);
-    job.github.intercept(("GET", "/pulls/"), usize::MAX, |_| Response::error(410, "Gone"));
+    job.github.intercept(("GET", "/pulls"), usize::MAX, |_| Response::error(410, "Gone"));
     job.push(&[BROKEN]);
     without_pages(&job).run().exits(1);
     let failure = job.github.only_comment();

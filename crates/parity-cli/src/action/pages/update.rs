@@ -192,7 +192,7 @@ fn without_times(mut report: Value) -> Value {
         match value {
             Value::Array(items) => left.extend(items),
             Value::Object(fields) => {
-                fields.retain(|name, _| !matches!(name.as_str(), "started_at" | "duration_ms"));
+                fields.retain(|name, _| !matches!(name.as_str(), "started_at" | "duration_ms" | "checksum"));
                 left.extend(fields.values_mut());
             }
             _ => {}
