@@ -33,6 +33,7 @@ mod line_ends;
 mod llm_clients;
 mod manual;
 mod odd_names;
+mod paths;
 mod processes;
 mod project;
 mod python_to_rust;

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::{Document, Invalid, Segment, walk};
+use regex::bytes::Regex;
+
+use super::{Document, Segment, regexp, walk};
 use crate::node::{Node, Value};
 use crate::number;
-use crate::rule::Pattern;
 
 #[derive(Debug, Clone)]
 pub(super) enum Condition {
@@ -51,7 +52,7 @@ pub(super) struct TextTest {
     text: Operand,
     pattern: Operand,
     /// Present when the pattern is a literal.
-    compiled: Option<Pattern>,
+    compiled: Option<Regex>,
     whole: bool,
 }
 
@@ -170,7 +171,8 @@ fn relate<'a>(left: &Found<'_, 'a>, right: &Found<'_, 'a>, untyped: bool) -> (bo
 }
 
 impl TextTest {
-    pub(super) fn new(text: Operand, pattern: Operand, whole: bool) -> Result<Self, Invalid> {
+    /// For the RFC a wrong pattern only never matches. One that a person wrote is refused, or `!match()` would take everything.
+    pub(super) fn new(text: Operand, pattern: Operand, whole: bool) -> Result<Self, String> {
         let compiled =
             if let Operand::String(literal) = &pattern { Some(compile(literal, whole)?) } else { None };
         Ok(Self { text, pattern, compiled, whole })
@@ -178,16 +180,15 @@ impl TextTest {
 
     fn holds<'a>(&self, current: &'a Node<'a>, scope: Scope<'a>) -> bool {
         match (self.text.find(current, scope), &self.compiled, self.pattern.find(current, scope)) {
-            (Some(Found::String(text)), Some(pattern), _) => pattern.is_in(text),
+            (Some(Found::String(text)), Some(pattern), _) => pattern.is_match(text),
             (Some(Found::String(text)), None, Some(Found::String(pattern))) => {
-                compile(pattern, self.whole).is_ok_and(|pattern| pattern.is_in(text))
+                compile(pattern, self.whole).is_ok_and(|pattern| pattern.is_match(text))
             }
             _ => false,
         }
     }
 }
 
-fn compile(pattern: &[u8], whole: bool) -> Result<Pattern, Invalid> {
-    let pattern = String::from_utf8_lossy(pattern);
-    if whole { Pattern::whole(&pattern) } else { Pattern::new(&pattern) }
+fn compile(pattern: &[u8], whole: bool) -> Result<Regex, String> {
+    regexp::compile(&String::from_utf8_lossy(pattern), whole)
 }

@@ -1,9 +1,11 @@
 //! JSONPath (RFC 9535) over our own nodes, so that filters compare numbers exactly and a large
 //! trace need not be converted first.
 
+mod advice;
 mod filter;
 mod parse;
 mod parse_filter;
+mod regexp;
 
 use std::fmt;
 
@@ -198,7 +200,7 @@ pub struct Predicate {
 
 impl Predicate {
     pub fn parse(text: &str) -> Result<Self, Invalid> {
-        Ok(Self { written: text.to_owned(), condition: Cursor::whole(text, Cursor::condition)? })
+        Ok(Self { written: text.to_owned(), condition: Cursor::whole(text.trim_end(), Cursor::condition)? })
     }
 
     /// Unlike in a filter, a comparison with an absent field never holds, so a typo cannot pass.

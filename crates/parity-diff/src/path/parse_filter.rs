@@ -2,8 +2,7 @@
 
 use super::filter::{Comparison, Condition, Operand, Query, TextTest};
 use super::parse::{Cursor, Parsed};
-use super::{Segment, Selector};
-use crate::number;
+use super::{Segment, Selector, advice};
 
 const MAX_DEPTH: usize = 32;
 /// Longer signs first, since the shorter ones begin them.
@@ -67,8 +66,7 @@ impl Cursor<'_> {
         }
         self.blanks();
         let start = self.at;
-        let test = TextTest::new(text, self.single()?, whole)
-            .map_err(|invalid| self.fault_at(start, invalid.cause))?;
+        let test = TextTest::new(text, self.single()?, whole).map_err(|cause| self.fault_at(start, cause))?;
         self.close()?;
         Ok(Condition::Text(Box::new(test)))
     }
@@ -76,13 +74,15 @@ impl Cursor<'_> {
     fn test_or_comparison(&mut self, negated: bool) -> Parsed<Condition> {
         let start = self.at;
         let left = self.operand()?;
-        match (COMPARISONS.into_iter().find(|(sign, _)| !negated && self.eat_token(sign)), left) {
+        match (COMPARISONS.into_iter().find(|(sign, _)| self.eat_token(sign)), left) {
+            (Some(_), _) if negated => {
+                Err(self.fault_at(start, "a comparison after `!` stands in parentheses: `!(@.a == 1)`"))
+            }
             (Some((_, comparison)), left) => {
                 Ok(Condition::Compare(self.singular(left, start)?, comparison, self.single()?))
             }
-            (None, _) if self.rest().starts_with('=') => Err(self.fault("equality is written `==`")),
             (None, Operand::Query(query)) => Ok(Condition::Exists(query)),
-            (None, _) => Err(self.fault("expected a comparison such as `==`")),
+            (None, _) => Err(self.unexpected("a value is no test by itself; compare it, as with `== 1`")),
         }
     }
 
@@ -100,7 +100,9 @@ impl Cursor<'_> {
         };
         match &operand {
             Operand::Query(query) if !query.segments.iter().all(selects_one) => {
-                Err(self.fault_at(start, "this may select several values, and only one can be compared"))
+                let cause = "this may select several values, and only one can be compared; to test whether \
+                             any fits, write a filter in it, as in `@.tags[?@ == 'a']`";
+                Err(self.fault_at(start, cause))
             }
             _ => Ok(operand),
         }
@@ -126,8 +128,22 @@ impl Cursor<'_> {
                 };
                 cursor.close().map(|()| function)
             }),
-            _ if number::is_number(word) => Ok(Operand::Number(word.to_owned())),
-            _ => Err(self.fault_at(start, "expected `@.field`, a number, or text in quotes")),
+            "length" | "count" | "value" | "match" | "search" if self.rest().starts_with(char::is_whitespace) => {
+                Err(self.fault(format!("no blank may follow a function's name; write `{word}(`")))
+            }
+            "match" | "search" => Err(self.fault_at(start, format!("`{word}(…)` is a test, and gives no value"))),
+            _ if word.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) => {
+                let number = || Ok(Operand::Number(word.to_owned()));
+                advice::for_number(word).map_or_else(number, |cause| Err(self.fault_at(start, cause)))
+            }
+            _ if !word.is_empty() && self.rest().starts_with('(') => Err(self.fault_at(
+                start,
+                format!("there is no function `{word}`; there are `length`, `count`, `value`, `match` and `search`"),
+            )),
+            _ => {
+                self.at = start;
+                Err(self.unexpected("expected `@.field`, a number, or text in quotes"))
+            }
         }
     }
 
@@ -141,7 +157,6 @@ impl Cursor<'_> {
     }
 
     fn close(&mut self) -> Parsed<()> {
-        self.blanks();
-        self.expect(")", "expected `)`")
+        if self.eat_token(")") { Ok(()) } else { Err(self.unexpected("expected `)`")) }
     }
 }

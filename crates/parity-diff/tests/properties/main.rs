@@ -4,6 +4,7 @@ mod laws;
 mod logs;
 mod oracles;
 mod reference;
+mod shared;
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, TestCaseResult, TestRng, TestRunner};

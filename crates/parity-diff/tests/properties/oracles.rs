@@ -160,14 +160,14 @@ fn a_path_selects_what_the_rfc_says() {
 }
 
 #[test]
-fn a_path_that_the_rfc_allows_is_read() {
+fn a_path_is_read_exactly_when_the_rfc_allows_it() {
     const PIECES: &[&str] = &[
         ".", "..", "a", "*", "[", "]", "?", "@", "$", "'a'", "0", "-1", ":", ",", "==", "!", "(", ")", "&&",
         "length(", " ", "é", "\\",
     ];
     check(30_000, soup(PIECES, 8), |segments| {
         let path = format!("${segments}");
-        prop_assert!(JsonPath::parse(&path).is_ok() || serde_json_path::JsonPath::parse(&path).is_err());
+        prop_assert_eq!(JsonPath::parse(&path).is_ok(), serde_json_path::JsonPath::parse(&path).is_ok());
         Ok(())
     });
 }

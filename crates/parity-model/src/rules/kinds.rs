@@ -166,11 +166,13 @@ fn named_fields(node: &Node, what: &str) -> Result<Vec<(String, Field)>, Diagnos
 
 pub(crate) fn json_path(node: &Node, what: &str) -> Result<JsonPath, Diagnostic> {
     let help = "paths are JSONPath, such as `$..id`, `$[*].name` or `$[?@.type=='start']`";
-    JsonPath::parse(node.text(what)?).map_err(|invalid| inside(node, "path", invalid).help(help))
+    // A YAML block ends in a line break, which is no part of the path.
+    JsonPath::parse(node.text(what)?.trim_end_matches('\n'))
+        .map_err(|invalid| inside(node, "path", invalid).help(help))
 }
 
 pub(crate) fn field(node: &Node, what: &str) -> Result<Field, Diagnostic> {
-    Field::parse(&node.filled(what)?).map_err(|invalid| {
+    Field::parse(node.filled(what)?.trim_end_matches('\n')).map_err(|invalid| {
         inside(node, "field", invalid).help("write a name, or names with dots such as `actor.id`")
     })
 }
