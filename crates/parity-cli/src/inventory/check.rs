@@ -64,13 +64,16 @@ pub(super) fn check(arguments: &CheckArgs) -> Result<Exit, Failure> {
     Ok(Exit::of(&report))
 }
 
-/// The only other JSON is that of `go test`, which has no `format`.
+/// The other JSON is `go test`'s or CTRF, which have no `format`, and may be called `report.json` too.
 fn is_of_a_run(file: &Path) -> bool {
     let mut start = Vec::new();
     let _ = File::open(file).and_then(|file| file.take(64).read_to_end(&mut start));
     let start: String = String::from_utf8_lossy(&start).split_whitespace().collect();
     start.starts_with("{\"format\"")
-        || file.ends_with(REPORT) && !start.contains("\"Time\"") && !start.contains("\"Action\"")
+        || file.ends_with(REPORT)
+            && !["Time", "Action", "reportFormat", "results"]
+                .iter()
+                .any(|key| start.contains(&format!("\"{key}\"")))
 }
 
 fn saved_run(file: &Path) -> Result<Report, Diagnostic> {

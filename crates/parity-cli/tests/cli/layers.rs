@@ -111,8 +111,8 @@ fn a_report_that_proves_nothing_is_an_error() {
         (&PASSING[..PASSING.len() - "</testsuite>".len()], "is cut short"),
         (&PASSING[..30], "is cut short"),
         (r#"<testsuites tests="6"><testsuite/></testsuites>"#, "holds no test"),
-        ("<html><testcase name='a'/></html>", "is not JUnit XML"),
-        ("Traceback (most recent call last):", "neither JUnit XML nor TAP"),
+        ("<html><testcase name='a'/></html>", "is an HTML page"),
+        ("Traceback (most recent call last):", "is of no known format"),
         ("<testsuite><testcase name='a'><skipped/></testcase></testsuite>", "was skipped"),
         (
             "<testsuite><testcase name='a'/><error message='crashed'/></testsuite>",

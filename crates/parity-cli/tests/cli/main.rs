@@ -43,6 +43,7 @@ mod recording;
 mod release;
 mod repeatable;
 mod replaying;
+mod report_formats;
 mod rules;
 mod runner_output;
 mod runs;

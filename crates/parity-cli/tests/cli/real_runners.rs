@@ -16,7 +16,7 @@ fn proves(project: Project, command: &str, report: &str, names: &[&str], last: &
 }
 
 #[test]
-#[ignore = "needs pytest"]
+#[ignore = "needs pytest and pytest-json-ctrf"]
 fn pytest_proves_rows() {
     let tests = "import pytest
 class TestCart:
@@ -29,9 +29,10 @@ def test_later(): pass
 ";
     let names =
         ["tests/test_cart.py::TestCart::test_adds", "test_adds[é]", "tests/test_cart.py::*", "test_later"];
-    let project = Project::empty().file("tests/test_cart.py", tests);
-    proves(project, "pytest --junitxml=unit.xml", "unit.xml", &names, FAILED_AND_SKIPPED)
-        .says("(tests/test_cart.py:6)");
+    for command in ["pytest --junitxml=unit.out", "pytest --ctrf unit.out"] {
+        let project = Project::empty().file("tests/test_cart.py", tests);
+        proves(project, command, "unit.out", &names, FAILED_AND_SKIPPED).says("(tests/test_cart.py:6)");
+    }
 }
 
 const RUST_NAMES: [&str; 5] =

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::Value;
+
 use crate::inventory_names::{self, reading};
 use crate::project::{Project, column, repository};
 
@@ -50,6 +52,31 @@ fn every_test_in_every_report_is_found_by_its_own_name() {
                 proof != "unknown-test" && (proof != "verified" || test["status"] == "passed"),
                 "{test}: {proof}"
             );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_dotnet_report_gives_its_expected_counts_and_its_tests_by_name() {
+    let folder = repository().join("../shared/dotnet-reports");
+    let table = fs::read_to_string(folder.join("SOURCES.md")).unwrap();
+    let rows = table.lines().map(|row| row.split('|').map(str::trim).collect::<Vec<_>>());
+    let rows: Vec<_> = rows.filter(|row| row.len() == 7 && row[1].contains('.')).collect();
+    assert_eq!(rows.len() + 1, fs::read_dir(&folder).unwrap().count());
+    for row in rows {
+        let project = reading(fs::read(folder.join(row[1])).unwrap());
+        let project = project.file("features.csv", inventory_names::table(["*"]));
+        let layer = project.run().exits(1).report["layers"][0].take();
+        assert_eq!(["passed", "failed", "skipped"].map(|key| layer["tests"][key].to_string()), row[3..6]);
+        let tests = layer["steps"][0]["tests"].as_array().unwrap();
+        let full_name = |test: &Value| ["classname", "name"].map(|key| test[key].as_str().unwrap()).join(".");
+        let names: Vec<_> = tests.iter().map(full_name).collect();
+        let run =
+            project.file("features.csv", inventory_names::table(names.iter().map(String::as_str))).run();
+        for (test, proof) in tests.iter().zip(column(&run.report["inventory"]["rows"], "proof")) {
+            let proofs = [("passed", "verified"), ("failed", "failed"), ("skipped", "not-run")];
+            assert!(proofs.contains(&(test["status"].as_str().unwrap(), proof)), "{test}: {proof}");
         }
     }
 }

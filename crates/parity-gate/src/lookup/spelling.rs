@@ -37,6 +37,7 @@ pub(super) fn titles(test: &TestResult) -> Vec<(&str, &str)> {
     titles
         .extend(name.strip_prefix("test ").filter(|_| class.starts_with("Elixir.")).map(|title| ("", title)));
     titles.extend(after_outermost_group(test));
+    titles.extend(Some(("", test.alias.as_str())).filter(|(_, alias)| !alias.is_empty()));
     titles
 }
 
@@ -85,6 +86,7 @@ fn without_parameters(name: &str, numbers_variants: bool) -> impl Iterator<Item 
 pub(super) fn scopes(test: &TestResult, path: &str) -> Vec<String> {
     let suites = test.suites.join(">");
     let mut owners: Vec<Cow<'_, str>> = without_parameters(&test.classname, true).map(Cow::from).collect();
+    owners.extend(owners.last().and_then(|class| as_in_source(class)).map(Cow::from));
     owners.extend([
         suites.as_str().into(),
         test.file.as_str().into(),
@@ -101,6 +103,15 @@ pub(super) fn scopes(test: &TestResult, path: &str) -> Vec<String> {
     scopes.sort_unstable();
     scopes.dedup();
     scopes
+}
+
+/// .NET writes a nested class as `Outer+Inner`, and a generic one as `Box<Int32>` or ``Box`1``.
+fn as_in_source(class: &str) -> Option<String> {
+    let marks = ['<', '`'];
+    let parts = || class.split('+').filter_map(|part| part.split(marks).next());
+    ((class.contains('+') || class.contains(marks))
+        && parts().all(|part| !part.is_empty() && !part.contains(' ')))
+    .then(|| parts().collect::<Vec<_>>().join("."))
 }
 
 /// A scope without its separators. Crates are written with `-` or `_`.

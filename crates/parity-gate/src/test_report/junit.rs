@@ -1,57 +1,17 @@
-//! JUnit XML in its many dialects. Entities that a document declares are never expanded.
+//! JUnit XML in its many dialects.
 
-use parity_model::files::Encoding;
 use parity_model::report::{TestResult, TestStatus};
-use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, escape};
+use quick_xml::events::BytesStart;
 
-use super::{TestReport, retries};
+use super::xml::{self, Piece};
+use super::{NOT_RUN, TestReport, retries};
 
-const MAX_DEPTH: usize = 256;
 /// What a test's `status` or `result` may say, where no element inside it does.
 const FAILED: [&str; 7] = ["fail", "failed", "failure", "error", "errored", "broken", "timeout"];
-const NOT_RUN: [&str; 11] = [
-    "skip",
-    "skipped",
-    "notrun",
-    "disabled",
-    "suppressed",
-    "ignored",
-    "pending",
-    "todo",
-    "untested",
-    "undefined",
-    "inconclusive",
-];
-
-/// The encoding that the document declares, or else UTF-8.
-pub(super) fn encoding(text: &str) -> Result<Encoding, String> {
-    let Ok(Event::Decl(declaration)) = Reader::from_str(text.trim_start()).read_event() else {
-        return Ok(Encoding::default());
-    };
-    let Some(Ok(name)) = declaration.encoding() else { return Ok(Encoding::default()) };
-    Encoding::declared(&name)
-        .ok_or_else(|| format!("declares the unknown encoding `{name}`; write it as UTF-8"))
-}
 
 pub(super) fn parse(text: &str) -> Result<TestReport, String> {
-    let mut reader = Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
-    reader.config_mut().allow_dangling_amp = true;
     let mut document = Document::default();
-    let line = |offset: u64| text.bytes().take(offset as usize).filter(|byte| *byte == b'\n').count() + 1;
-    loop {
-        let outcome = match reader.read_event() {
-            Ok(Event::Eof) => break,
-            Ok(event) => document.take(&event),
-            Err(error) => Err(format!("is cut short or is not XML ({error})")),
-        };
-        outcome.map_err(|cause| format!("{cause}, at line {}", line(reader.buffer_position())))?;
-    }
-    // The reader comes to the end of a truncated file without complaint.
-    if !document.open.is_empty() || !document.has_root {
-        return Err(format!("is cut short at line {}", line(text.len() as u64)));
-    }
+    xml::read(text, |piece| document.take(piece))?;
     retries::fold(&mut document.report.tests, document.is_of_pytest);
     Ok(document.report)
 }
@@ -60,7 +20,6 @@ pub(super) fn parse(text: &str) -> Result<TestReport, String> {
 struct Document {
     report: TestReport,
     open: Vec<Element>,
-    has_root: bool,
     is_of_pytest: bool,
     /// The name and the file of each open suite.
     suites: Vec<[String; 2]>,
@@ -76,24 +35,18 @@ enum Element {
 }
 
 impl Document {
-    fn take(&mut self, event: &Event<'_>) -> Result<(), String> {
-        match event {
-            Event::Start(_) if self.open.len() == MAX_DEPTH => {
-                return Err(format!("is nested deeper than the limit of {MAX_DEPTH}"));
-            }
-            Event::Start(start) => {
+    fn take(&mut self, piece: Piece<'_>) -> Result<(), String> {
+        match piece {
+            Piece::Start(start) => {
                 let element = self.enter(start)?;
                 self.open.push(element);
             }
-            Event::End(_) => {
+            Piece::End => {
                 if let Some(Element::Suite) = self.open.pop() {
                     self.suites.pop();
                 }
             }
-            Event::Text(text) => self.append(text),
-            Event::CData(text) => self.append(text),
-            Event::GeneralRef(name) => self.append(&unescape(&format!("&{};", &**name))),
-            _ => {}
+            Piece::Text(text) => self.append(text),
         }
         Ok(())
     }
@@ -102,13 +55,12 @@ impl Document {
         let name = start.local_name();
         Ok(match (name.as_ref(), self.open.last().copied()) {
             (kind @ ("testsuites" | "testsuite"), _) => {
-                self.has_root = true;
                 let named = attributes(start, ["name", "file"])?;
                 self.is_of_pytest |= matches!(named[0].as_str(), "pytest" | "pytest tests");
                 self.suites.push(if kind == "testsuite" { named } else { Default::default() });
                 Element::Suite
             }
-            (other, None) => return Err(format!("is not JUnit XML: its root is `<{other}>`")),
+            (other, None) => return Err(format!("holds `<{other}>` after its JUnit XML")),
             ("testcase", _) => {
                 let test = self.test(start)?;
                 self.report.tests.push(test);
@@ -188,15 +140,10 @@ impl Document {
 /// The values of `names`, empty where absent.
 fn attributes<const N: usize>(start: &BytesStart<'_>, names: [&str; N]) -> Result<[String; N], String> {
     let mut values = [const { String::new() }; N];
-    for attribute in start.attributes() {
-        let attribute = attribute.map_err(|error| format!("is not XML ({error})"))?;
-        if let Some(index) = names.iter().position(|name| *name == attribute.key.as_ref()) {
-            values[index] = unescape(&attribute.value).trim().to_owned();
+    xml::each_attribute(start, |key, value| {
+        if let Some(index) = names.iter().position(|name| *name == key) {
+            value.clone_into(&mut values[index]);
         }
-    }
+    })?;
     Ok(values)
-}
-
-fn unescape(text: &str) -> String {
-    escape::unescape(text).map_or_else(|_| text.to_owned(), String::from)
 }

@@ -11,12 +11,14 @@ pub(super) fn locate(test: &mut TestResult) {
         return;
     }
     let words = test.message.split(|it: char| it.is_whitespace() || "()[]'\"`,".contains(it));
-    let places: Vec<_> = words.take(MAX_WORDS).filter_map(place).collect();
+    let frames = test.message.lines().take(MAX_WORDS).filter_map(dotnet_frame);
+    let places: Vec<_> = frames.chain(words.take(MAX_WORDS).filter_map(place)).collect();
     // A stack trace begins in the assertion library, so the test's own file is preferred.
     let is_own = |place: &&SourceLine| {
         let name = place.file.rsplit(['/', '\\']).next().unwrap_or_default();
         let stem = name.split('.').next().unwrap_or_default();
-        test.file.ends_with(name) || test.classname.split(['.', ':', '/', '$']).any(|part| part == stem)
+        test.file.ends_with(name)
+            || test.classname.split(['.', ':', '/', '$', '+', '(']).any(|part| part == stem)
     };
     let defined =
         test.line.filter(|_| !test.file.is_empty()).map(|line| SourceLine { file: test.file.clone(), line });
@@ -36,4 +38,12 @@ fn place(word: &str) -> Option<SourceLine> {
         && !FOREIGN.iter().any(|part| file.contains(part));
     let line = rest.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()?;
     is_source.then(|| SourceLine { file: file.to_owned(), line })
+}
+
+/// Reads `at Shop.Cart.Add() in /src/Cart.cs:line 12`, whose words are in the machine's language.
+fn dotnet_frame(frame: &str) -> Option<SourceLine> {
+    let (call, end) = frame.trim_end().trim_end_matches('.').rsplit_once(':')?;
+    let (_, number) = end.split_once(' ').filter(|(word, _)| word.starts_with(char::is_alphabetic))?;
+    let (_, file) = call.split_once(") ")?.1.split_once(' ')?;
+    place(&format!("{file}:{}", number.parse::<usize>().ok().filter(|line| *line > 0)?))
 }

@@ -114,6 +114,9 @@ pub struct TestResult {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub classname: String,
     pub name: String,
+    /// A second name by which rows find it: the method of a .NET test, or a title without its groups.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub alias: String,
     pub status: TestStatus,
     /// The runner's message for a failure or a skip.
     #[serde(default, skip_serializing_if = "String::is_empty")]

@@ -86,7 +86,11 @@ pub(super) fn read(
         test.subtests.iter_mut().for_each(shorten);
         shorten(test);
     }
-    (tests, flaws.into_iter().next())
+    // A flaw may quote what a test threw.
+    (
+        tests,
+        flaws.first().map(|flaw| excerpt::start(&context.scrubber.log(flaw.as_bytes()), MAX_MESSAGE_BYTES)),
+    )
 }
 
 fn fresh_files(root: &Path, pattern: &str, older: &Older) -> Result<Vec<PathBuf>, String> {
