@@ -1,13 +1,14 @@
 //! `parity diff`.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use parity_diff::{
     Attributes, Content, Entry, Error, Format, Listing, Outcome, Part, Substance, Terms, Tree,
 };
-use parity_model::Diagnostic;
 use parity_model::report::{Difference, RuleReport, Trace, Verdict};
 use parity_model::rules::{Rules, load_rules};
+use parity_model::{Diagnostic, waivers};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
@@ -68,10 +69,15 @@ pub(crate) fn diff(arguments: &DiffArgs) -> Result<Exit, Failure> {
         }
         _ => compare_folders(&sides, arguments.merge, &terms(Format::ExactText), names(), &implied),
     };
-    let findings = outcome.map_or_else(
+    let today = waivers::day_of(SystemTime::now());
+    let mut findings = outcome.map_or_else(
         |error| Findings::unproven(error.to_string()),
-        |outcome| findings(&outcome, arguments, &written),
+        |outcome| findings(&outcome, arguments, &written, &today),
     );
+    findings.problems = parity_gate::expired_rules(written.iter(), &today);
+    if !findings.problems.is_empty() {
+        findings.verdict = Verdict::Fail;
+    }
     Ok(findings.print(arguments.json))
 }
 
@@ -141,7 +147,7 @@ fn read_folder(folder: &Path) -> std::io::Result<Tree> {
     Ok(tree)
 }
 
-fn findings(outcome: &Outcome, arguments: &DiffArgs, written: &Rules) -> Findings {
+fn findings(outcome: &Outcome, arguments: &DiffArgs, written: &Rules, today: &str) -> Findings {
     let name = arguments.legacy.file_name().unwrap_or(arguments.legacy.as_os_str());
     let name = parity_diff::shown::text(name.as_encoded_bytes());
     let differences: Vec<_> =
@@ -168,8 +174,9 @@ fn findings(outcome: &Outcome, arguments: &DiffArgs, written: &Rules) -> Finding
             .map(|(rule, usage)| RuleReport {
                 matched: usage.matched,
                 hidden: usage.hidden,
-                ..RuleReport::of(rule)
+                ..RuleReport::of(rule).on(today)
             })
             .collect(),
+        problems: Vec::new(),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use parity_model::report::{Difference, RuleReport, Trace, Verdict};
+use parity_model::report::{Difference, Problem, RuleReport, Trace, Verdict};
 use serde::Serialize;
 
 use crate::exit::Exit;
@@ -11,7 +11,7 @@ use crate::terminal::{self, Fenced};
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Findings {
     pub(crate) verdict: Verdict,
-    /// Why the verdict is `unproven`.
+    /// Why nothing was compared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) error: Option<String>,
     pub(crate) differences: Vec<Difference>,
@@ -21,6 +21,9 @@ pub(crate) struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) trace: Option<Trace>,
     pub(crate) rules: Vec<RuleReport>,
+    /// What fails it besides the differences.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) problems: Vec<Problem>,
 }
 
 impl Findings {

@@ -11,8 +11,8 @@ use parity_runner::{Cancel, Event};
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::project_args::{CaseArgs, ProjectArgs};
-use crate::signals;
 use crate::terminal::Terminal;
+use crate::{check, signals};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -40,6 +40,7 @@ pub(crate) fn noise(arguments: &NoiseArgs, cancel: &Cancel) -> Result<Exit, Fail
     if options.allows_side_effects {
         terminal.warn("side effects are allowed: whatever legacy does really happens, once for each run");
     }
+    check::expired_rules(&project).iter().for_each(|warning| terminal.warn(warning));
     // A cancelled command waits for legacy to be stopped, but not for what it printed to be studied.
     let is_running = Arc::new(AtomicBool::new(false));
     let (running, cancelled, mut progress) =

@@ -28,4 +28,5 @@ pub mod weakening;
 
 pub use merge::merge;
 pub use outline::Outline;
+pub use problems::expired_rules;
 pub use verdict::conclude;

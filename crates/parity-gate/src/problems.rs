@@ -1,9 +1,13 @@
 //! Every reason, but the inventory's, why a run does not pass.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use parity_model::report::{
     CaseReport, CaseStatus, LayerReport, LayerStatus, Problem, RuleReport, Subject, Verdict, WaiverReport,
     WaiverStatus,
 };
+use parity_model::rules::WrittenRule;
 
 use crate::layer::has_stale_gap;
 use crate::{Outline, empty_proof};
@@ -110,6 +114,12 @@ fn waiver_problem(waiver: &WaiverReport, why_stale: &str) -> Option<Problem> {
         message,
         source: Some(waiver.source.clone()),
     })
+}
+
+/// The problem of each rule that has expired by `today`, for what applies rules outside a run.
+pub fn expired_rules<'a>(rules: impl Iterator<Item = &'a Arc<WrittenRule>>, today: &str) -> Vec<Problem> {
+    let distinct: BTreeMap<_, _> = rules.map(|rule| (rule.id, rule)).collect();
+    distinct.into_values().filter_map(|rule| rule_problem(&RuleReport::of(rule).on(today))).collect()
 }
 
 /// An expired rule still applies, so that the report shows what it hides.

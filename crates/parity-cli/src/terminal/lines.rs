@@ -142,8 +142,10 @@ pub(crate) fn findings(findings: &Findings) -> String {
     text.extend(findings.rules.iter().map(rule));
     text.extend(findings.trace.iter().map(|it| detail(&trace(it))));
     text.extend(findings.hint.iter().map(|hint| labelled("hint", hint)));
+    text += &super::summary::problems(&findings.problems);
     let for_review = findings.differences.iter().filter(|difference| difference.review).count();
     let about = match findings.differences.len() + findings.differences_omitted {
+        0 if !findings.problems.is_empty() => words::count(findings.problems.len(), "expired rule"),
         _ if findings.error.is_some() => "nothing is proven".to_owned(),
         total if total > 0 && findings.verdict == Verdict::Pass => {
             format!("{}, all for review", words::count(total, "difference"))

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use parity_model::report::{Base, CaseStatus, Change, LayerStatus, Report};
+use parity_model::report::{Base, CaseStatus, Change, LayerStatus, Problem, Report};
 use parity_render::weakening::{self, Weakened};
 use parity_render::words;
 
@@ -30,7 +30,7 @@ pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
     text.extend(report.base.iter().map(|base| against_base(report, base)));
     text.extend(Weakened::of(report).map(|it| weakened(&it)));
     text += &listed(report.warnings.iter().map(|warning| labelled("warning", warning)));
-    text += &problems(report);
+    text += &problems(&report.problems);
     let sandboxes = report
         .cases
         .iter()
@@ -132,8 +132,8 @@ fn weakened(weakened: &Weakened<'_>) -> String {
     text + &listed(weakened.cases.iter().map(|case| detail(&case.id)))
 }
 
-fn problems(report: &Report) -> String {
-    listed(report.problems.iter().map(|problem| {
+pub(super) fn problems(problems: &[Problem]) -> String {
+    listed(problems.iter().map(|problem| {
         let name = if problem.name.is_empty() {
             String::new()
         } else {

@@ -1,6 +1,7 @@
 //! The owner and the expiry of a rule and of a known gap.
 
 use crate::project::{Project, column};
+use crate::saved::Terms;
 
 const RULE: &str = "rules: [{ match: '[ab]', replace: x, UPKEEP }]";
 const PATTERN: &str = "stdout_normalize_patterns: [{ match: '[ab]', replace: x, UPKEEP }]";
@@ -68,4 +69,50 @@ fn only_a_later_day_or_none_weakens_the_gate() {
             assert!(listed.iter().all(|message| message.ends_with("lasts longer")), "{listed:?}");
         }
     }
+}
+
+#[test]
+fn diff_fails_once_a_rule_has_expired() {
+    let rules =
+        |day: &str| format!("- {{ ignore: $.at, expires: {day} }}\n- {{ use: uuids, expires: {day} }}");
+    let [legacy, candidate] = [r#"{"at":1,"n":0}"#, r#"{"at":2,"n":0}"#];
+    Terms("json", &rules("2999-01-31")).equal(legacy, candidate);
+    let run = Terms("json", &rules("2001-01-31")).diff(legacy, candidate).exits(1);
+    assert_eq!(run.report["problems"][1]["source"]["line"], 2);
+    let rule = &run.report["rules"][0];
+    assert!(rule["hidden"] == 1 && rule["upkeep"]["expired"] == true, "{rule}");
+    let saved = Project::empty().file("a.json", legacy).file("rules.yaml", rules("2001-01-31"));
+    let run = saved.finish(&mut saved.command(&["diff", "a.json", "a.json", "--rules", "rules.yaml"]));
+    run.exits(1).says("the rule `ignore: $.at` expired on 2001-01-31").says("2 expired rules");
+}
+
+#[test]
+fn the_other_commands_that_apply_rules_name_an_expired_one() {
+    let project = project(RULE, "expires: 2001-01-31");
+    for (command, code) in [("check", 0), ("noise", 0), ("audit", 1), ("freeze", 3)] {
+        project.finish(&mut project.command(&[command])).exits(code).says("expired on 2001-01-31");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_monitor_fails_until_the_shadows_expired_rule_is_renewed() {
+    let shadow = "shadow: { rules: [{ match: '[ab]', replace: x, expires: 2001-01-31 }] }";
+    let project = Project::pair("echo a", "echo b").config(shadow);
+    project.finish(&mut project.command(&["check"])).exits(0).says("expired on 2001-01-31");
+    let served = project.shadow(&[]).output().unwrap();
+    assert_eq!(
+        (served.status.code(), &served.stdout[..], &served.stderr[..]),
+        (Some(0), &b"a\n"[..], &b""[..])
+    );
+    assert_eq!(project.records(1)[0]["outcome"], "matched");
+    project.finish(&mut project.command(&["monitor"])).exits(1).says("expired on 2001-01-31");
+    let metric = r#"{name="expired_rule",severity="urgent"} 1"#;
+    project.finish(&mut project.command(&["monitor", "--prometheus"])).says(metric);
+
+    let renewed = project.read("parity.yaml").replace("2001", "2999");
+    let project = project.file("parity.yaml", renewed);
+    project.shadow(&[]).output().unwrap();
+    project.records(2);
+    project.finish(&mut project.command(&["monitor"])).exits(0);
 }

@@ -1,7 +1,7 @@
 //! Decides which alerts the sums raise.
 
 use parity_model::Which;
-use parity_model::monitor::{Alert, Health, Settings, percent};
+use parity_model::monitor::{Alert, Settings, percent};
 
 use super::{Tally, spelled};
 
@@ -12,12 +12,13 @@ impl Tally {
     /// The urgent ones come first.
     pub(super) fn alerts(&self) -> Vec<Alert> {
         let raised = [
-            (Health::Urgent, Vec::from_iter(self.low_parity())),
-            (Health::Urgent, Vec::from_iter(self.many_crashes())),
-            (Health::Review, self.rising_costs()),
-            (Health::Review, self.new_error_classes()),
+            Vec::from_iter(self.low_parity()),
+            Vec::from_iter(self.many_crashes()),
+            self.window.expired_rules.messages(),
+            self.rising_costs(),
+            self.new_error_classes(),
         ];
-        let each = Settings::ALERTS.into_iter().zip(raised).flat_map(|(name, (severity, messages))| {
+        let each = Settings::ALERTS.into_iter().zip(raised).flat_map(|((name, severity), messages)| {
             messages.into_iter().map(move |message| Alert { name: name.to_owned(), severity, message })
         });
         each.collect()

@@ -2,6 +2,7 @@
 
 mod alerts;
 mod counts;
+mod expiry;
 mod samples;
 mod sides;
 mod summary;
@@ -20,6 +21,7 @@ use parity_model::shadow::{Outcome, Record};
 
 use self::counts::{Mean, Named, Span};
 pub(crate) use self::counts::{Ratio, entry};
+use self::expiry::ExpiredRules;
 pub(crate) use self::samples::Samples;
 use self::sides::Runs;
 use self::trial::Evidence;
@@ -68,6 +70,7 @@ struct Window {
     sides: [Runs; 2],
     unwatched: Named<u64>,
     mismatches: BTreeSet<Mismatch>,
+    expired_rules: ExpiredRules,
 }
 
 impl Tally {
@@ -172,6 +175,7 @@ impl Tally {
         }
         if is_recent {
             self.window.add(record);
+            self.window.expired_rules.add(record, time);
         }
     }
 }

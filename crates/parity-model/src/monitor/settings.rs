@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Health;
 use crate::yaml::{Fields, Node};
 use crate::{Diagnostic, values};
 
@@ -34,10 +35,18 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub const ALERTS: [&str; 4] = ["parity_under", "crashes_over", "cost_rise_over", "new_error_class"];
+    pub const ALERTS: [(&str, Health); 5] = [
+        ("parity_under", Health::Urgent),
+        ("crashes_over", Health::Urgent),
+        ("expired_rule", Health::Urgent),
+        ("cost_rise_over", Health::Review),
+        ("new_error_class", Health::Review),
+    ];
 
     pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(node, what, &[&["window", "crash_baseline"][..], &Self::ALERTS].concat())?;
+        let keys =
+            ["window", "crash_baseline", "parity_under", "crashes_over", "cost_rise_over", "new_error_class"];
+        let fields = Fields::of(node, what, &keys)?;
         let usual = Self::default();
         let alert = |key, read: fn(&Node, &str) -> Result<f64, Diagnostic>, usual| {
             let unless_off = |node: &Node, what: &str| match node.flag(what) {

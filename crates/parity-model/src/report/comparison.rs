@@ -46,6 +46,12 @@ impl RuleReport {
             hidden: 0,
         }
     }
+
+    /// Marked if it has expired by `today`.
+    #[must_use]
+    pub fn on(self, today: &str) -> Self {
+        Self { upkeep: self.upkeep.on(today), ..self }
+    }
 }
 
 /// What one rule did in one case.

@@ -26,6 +26,9 @@ pub struct Record {
     /// The digest of what the sample compared, and under which rules.
     #[serde(default, skip_serializing_if = "is_default")]
     pub terms: Option<String>,
+    /// Those of the rules that had expired, each with its last day.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expired_rules: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub call: Option<CallDigest>,
     /// Set when the serving side printed nothing on stdout, changed no watched file and made no recorded request.
@@ -125,6 +128,7 @@ impl Record {
             outcome: Outcome::Unsampled,
             artifact: None,
             terms: None,
+            expired_rules: BTreeMap::new(),
             call: None,
             showed_only: None,
             synthetic: false,

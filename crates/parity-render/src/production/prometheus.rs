@@ -25,11 +25,11 @@ impl Metrics {
             self.add(("rate", "The share of samples that matched"), &[], rate);
             self.add(("rate_lower_bound", "The one-sided 95% lower bound on that share"), &[], bound);
         }
-        for (name, severity) in Settings::ALERTS.into_iter().zip(["urgent", "urgent", "review", "review"]) {
+        for (name, severity) in Settings::ALERTS {
             let raised = summary.alerts.iter().filter(|alert| alert.name == name).count();
             self.add(
                 ("alerts", "Alerts that are raised"),
-                &[("name", name), ("severity", severity)],
+                &[("name", name), ("severity", severity.as_str())],
                 raised as f64,
             );
         }

@@ -1,18 +1,19 @@
 //! The detached part of a sample: it runs the shadowing side, compares the two, and logs the record.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use parity_confine::Protocol;
 use parity_diff::Identity;
-use parity_model::Which;
 use parity_model::project::Project;
 use parity_model::report::{CaseReport, CaseStatus};
 use parity_model::scenario::{Case, Content, Ending, Fixture, Item, Placed, Source};
 use parity_model::shadow::{Measured, Outcome, Record, Shadow, kept, log};
+use parity_model::{Which, waivers};
 
 use super::sample::{self, JOB, Job, WRITTEN};
 use super::streams::OUTPUTS;
@@ -57,6 +58,7 @@ fn compare(job: &Job, folder: &Path, record: &mut Record) -> Result<(), Dropped>
     let options = Options { jobs: 1, allows_side_effects: job.allows_side_effects, ..Options::default() };
     let (cancel, _orphanage) = (Cancel::default(), process::adopt_orphans()?);
     let context = Context::new(&project, &options, &cancel);
+    record.expired_rules = expired_rules(&shadow, &context.scrubber);
     let sides = project.sides.clone().unwrap_or_default();
     let stage = Stage::new(&context, &sides);
     let abilities = stage.abilities();
@@ -79,6 +81,16 @@ fn compare(job: &Job, folder: &Path, record: &mut Record) -> Result<(), Dropped>
             .is_ok_and(|is_kept| is_kept);
     }
     Ok(())
+}
+
+/// They still apply, or a date alone would make a live candidate look broken and have it rolled back.
+fn expired_rules(shadow: &Shadow, scrubber: &Scrubber) -> BTreeMap<String, String> {
+    let today = waivers::day_of(SystemTime::now());
+    let expired = shadow.targets().flat_map(|target| &target.rules).filter_map(|rule| {
+        let day = rule.upkeep.on(&today).expired_on()?.to_owned();
+        Some((scrubber.text(rule.text.as_bytes()).to_string(), day))
+    });
+    expired.collect()
 }
 
 fn run(

@@ -215,3 +215,12 @@ fn rotation_hides_no_part_of_the_window() {
     assert_eq!(project.monitored(&UNTIL)["parity"]["samples"], 7);
     assert_eq!(project.monitored(&[UNTIL[0], UNTIL[1], "."])["parity"]["samples"], 15);
 }
+
+#[test]
+fn an_expired_rule_is_urgent_while_any_host_that_still_samples_has_it() {
+    let stale = json!({ "host": "b", "terms": "t", "expired_rules": { "ignore: $.at": "2026-03-01" } });
+    let renewed = lines(1, 20, &json!({ "terms": "t" }));
+    let unsampled = lines(1, 20, &json!({ "host": "b", "outcome": "unsampled" }));
+    logged(&[lines(1, 19, &stale), renewed.clone(), unsampled]).alerts(1, &["expired_rule"]);
+    logged(&[lines(1, 18, &stale), renewed]).alerts(0, &[]);
+}
