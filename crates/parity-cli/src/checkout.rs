@@ -2,7 +2,6 @@
 
 use std::env;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use parity_model::report::Report;
 
@@ -48,16 +47,8 @@ pub(crate) fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
 }
 
 pub(crate) fn git_bytes(folder: &Path, arguments: &[&str]) -> Option<Vec<u8>> {
-    let output = git_command(folder, arguments).output().ok()?;
+    let output = parity_git::command(folder).args(arguments).output().ok()?;
     output.status.success().then_some(output.stdout)
-}
-
-pub(crate) fn git_command(folder: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new("git");
-    // In a container the workspace belongs to another user. Its commands are about to run anyway.
-    command.args(["-c", "safe.directory=*", "--no-optional-locks"]).args(arguments);
-    command.current_dir(folder).env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::null());
-    command
 }
 
 /// A shallow clone hides a commit's parents from all but its own text.

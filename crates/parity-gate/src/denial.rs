@@ -21,7 +21,7 @@ const OF_FILES: [&str; 11] = [
     "eperm",
     "erofs",
 ];
-const OF_THE_NETWORK: [&str; 16] = [
+const OF_THE_NETWORK: [&str; 18] = [
     "connection refused",
     "connectionrefused",
     "econnrefused",
@@ -38,6 +38,9 @@ const OF_THE_NETWORK: [&str; 16] = [
     "enotfound",
     "failed to connect",
     "couldn't connect",
+    // How a datagram is refused after its `connect`.
+    "destination address required",
+    "edestaddrreq",
 ];
 
 const OF_A_FULL_DISK: [&str; 4] =

@@ -3,6 +3,7 @@
 
 mod allow;
 pub mod cassette;
+pub mod command;
 pub mod conditions;
 mod config;
 pub mod cutover;

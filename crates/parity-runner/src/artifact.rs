@@ -10,11 +10,11 @@ use elf::abi::{DT_RPATH, DT_RUNPATH};
 use elf::endian::AnyEndian;
 use parity_diff::Identity;
 use parity_model::project::Project;
-use parity_model::{Diagnostic, Side, Which};
+use parity_model::{Diagnostic, Side, Which, command};
 use walkdir::WalkDir;
 
 use crate::environment::{Environment, Roots};
-use crate::side::command_word;
+use crate::side::resolve;
 
 /// What running, checking and releasing a program leaves in its folder, by the usual names.
 const BY_PRODUCTS: [&str; 10] = [
@@ -110,11 +110,11 @@ impl Artifact {
 }
 
 fn may_lead_to_code(name: &str, value: &str) -> bool {
-    name.ends_with("PATH") || name.starts_with("LD_") || value.contains("PROJECT_ROOT")
+    command::is_search_path(name) || name.starts_with("LD_") || value.contains("PROJECT_ROOT")
 }
 
 /// Where a command's word leads if it is a path, or the name of a program.
 pub(crate) fn file_of(word: &str, root: &Path) -> Option<PathBuf> {
-    let word = command_word(word, Roots { sandbox: None, project: root });
+    let word = resolve(word, Roots { sandbox: None, project: root });
     Environment::of_this_process().tool(word.to_str()?)
 }

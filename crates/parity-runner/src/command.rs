@@ -24,10 +24,12 @@ pub fn run_command(
     let _orphanage = process::adopt_orphans().map_err(unstarted)?;
     let options = Options::default();
     let context = Context::new(project, &options, cancel);
+    let mut env = context.environment.for_step(&Default::default(), &project.root);
+    context.environment.trust_if_foreign(&mut env, &project.root);
     let launch = Launch {
         program: words.first().map(OsString::from).unwrap_or_default(),
         argv: words.iter().map(Into::into).collect(),
-        env: context.environment.for_step(&Default::default(), &project.root),
+        env,
         cwd: std::env::current_dir().map_err(unstarted)?.into(),
         confinement: None,
     };

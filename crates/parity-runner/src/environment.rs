@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use parity_model::Env;
+use parity_git::{CONFIG_COUNT, REPOSITORY_VARIABLES};
+use parity_model::{Env, paths};
 
 /// The runner's tokens, whose values are scrubbed as well as withheld.
 pub(crate) const CREDENTIALS: [&str; 6] = [
@@ -45,6 +46,8 @@ pub(crate) struct Environment {
     variables: BTreeMap<OsString, OsString>,
     /// What every sandbox changes, wherever it lies.
     isolation: Changes,
+    /// Whether git is to find things as parity's caller left them.
+    pub(crate) leaves_git_alone: bool,
 }
 
 /// The two folders that `${SANDBOX_ROOT}` and `${PROJECT_ROOT}` stand for.
@@ -56,7 +59,11 @@ pub(crate) struct Roots<'a> {
 
 impl Environment {
     pub(crate) fn of_this_process() -> Self {
-        let mut environment = Self { variables: std::env::vars_os().collect(), isolation: Changes::new() };
+        let mut environment = Self {
+            variables: std::env::vars_os().collect(),
+            isolation: Changes::new(),
+            leaves_git_alone: false,
+        };
         let user_folders =
             environment.names().filter(|name| name.starts_with("XDG_") && name.ends_with("_HOME"));
         let mut isolation: Changes =
@@ -86,6 +93,8 @@ impl Environment {
             .filter(move |name| {
                 CREDENTIALS.contains(name)
                     || COMMAND_FILES.contains(name)
+                    // From a hook, they would turn a test's `git init` and `git add` on the user's own repository.
+                    || (REPOSITORY_VARIABLES.contains(name) && !self.leaves_git_alone)
                     || name.starts_with("ACTIONS_")
                     || (on_github && name.starts_with("INPUT_"))
             })
@@ -113,7 +122,21 @@ impl Environment {
         let mut changes = self.isolation.clone();
         changes.extend(folders.map(|(name, folder)| (name.to_owned(), Some(folder.into()))));
         changes.extend(self.written(env, Roots { sandbox: Some(sandbox), project }));
+        self.trust_if_foreign(&mut changes, project);
         changes
+    }
+
+    /// Git refuses a repository of another user's, as the workspace is in the action's container.
+    pub(crate) fn trust_if_foreign(&self, changes: &mut Changes, project: &Path) {
+        let is_foreign = |it: std::fs::Metadata| it.uid() != rustix::process::geteuid().as_raw();
+        if !self.leaves_git_alone && project.metadata().is_ok_and(is_foreign) {
+            trust(changes, paths::repository(project), self.git_settings());
+        }
+    }
+
+    /// How many settings git inherits through variables.
+    pub(crate) fn git_settings(&self) -> usize {
+        count(self.get(CONFIG_COUNT))
     }
 
     fn written(&self, env: &Env, roots: Roots<'_>) -> impl Iterator<Item = (String, Option<OsString>)> {
@@ -127,7 +150,8 @@ impl Environment {
             let usual = if *name == "PATH" { DEFAULT_PATH } else { "" };
             variables.insert(name.into(), value.unwrap_or(usual).into());
         }
-        Self { variables, isolation: Changes::new() }
+        variables.remove(OsStr::new(CONFIG_COUNT));
+        Self { variables, isolation: Changes::new(), ..*self }
     }
 
     /// The value of `PATH` with `changes` applied.
@@ -162,6 +186,17 @@ impl Environment {
     pub(crate) fn tool(&self, name: &str) -> Option<PathBuf> {
         self.find_program(OsStr::new(name), &Changes::new(), Path::new("/"))
     }
+}
+
+/// Has git accept a repository and its submodules, whoever owns them. It keeps the `inherited` settings.
+pub(crate) fn trust(changes: &mut Changes, repository: &Path, inherited: usize) {
+    let earlier = changes.get(CONFIG_COUNT).map_or(inherited, |written| count(written.as_deref()));
+    let settings = [repository.to_owned(), repository.join("*")].map(|it| ("safe.directory".into(), it));
+    changes.extend(parity_git::variables(earlier, settings).into_iter().map(|(name, it)| (name, Some(it))));
+}
+
+fn count(text: Option<&OsStr>) -> usize {
+    text.and_then(|text| text.to_str()?.parse::<u16>().ok()).unwrap_or(0).into()
 }
 
 pub(crate) fn is_program(file: &Path) -> bool {

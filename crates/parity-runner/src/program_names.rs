@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use parity_diff::rule::{Rewrite, ready_made};
+use parity_model::command::path_in_project;
 use parity_model::project::Project;
+
+use crate::side::is_wildcard;
 
 /// For the project's sides, and for `more` commands that only one case has.
 ///
@@ -15,7 +18,8 @@ pub(crate) fn rewrites(project: &Project, more: &[&[String]]) -> Vec<Rewrite> {
     let mut names = Vec::new();
     for command in sides().map(|side| &side.command[..]).chain(own_names).chain(more.iter().copied()) {
         for (index, word) in command.iter().enumerate() {
-            let in_project = path_in_project(word);
+            // A class path is no name of the program.
+            let in_project = path_in_project(word).filter(|path| !path.contains(':') && !is_wildcard(path));
             if index == 0 || in_project.is_some() || command[index - 1] == "-m" {
                 let parts = [Path::new(word).file_name(), Path::new(word).file_stem()];
                 names.extend(parts.into_iter().flatten().map(|part| part.to_string_lossy().into_owned()));
@@ -24,11 +28,4 @@ pub(crate) fn rewrites(project: &Project, more: &[&[String]]) -> Vec<Rewrite> {
         }
     }
     ready_made::program_names(names)
-}
-
-/// What a command's word names relative to the project root, if it is such a word.
-pub(crate) fn path_in_project(word: &str) -> Option<&str> {
-    word.strip_prefix("./")
-        .or_else(|| word.strip_prefix("${PROJECT_ROOT}/"))
-        .or(word.starts_with("../").then_some(word))
 }

@@ -36,15 +36,13 @@ impl Tool {
         Call { tool: self, job: Job::new(launch, Role::Program, USUAL_TIMEOUT), cancel: Cancel::default() }
     }
 
-    /// For git, in the repository that holds `folder`. In a container that belongs to another user.
+    /// For git, in the repository that holds `folder`.
     pub(crate) fn git(&self, folder: &Path, arguments: &[&str]) -> Call<'_> {
-        let mut call = self.call(&[&["-c", "safe.directory=*", "--no-optional-locks"], arguments].concat());
-        call.job.launch.cwd = folder.into();
-        // A hook that starts parity sets these, and they would win over the folder.
-        call.job
-            .launch
-            .env
-            .extend(["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].map(|name| (name.to_owned(), None)));
+        let git = parity_git::command(folder);
+        let mut call = self.call(&Vec::from_iter(git.get_args().chain(arguments.iter().map(OsStr::new))));
+        let variables =
+            git.get_envs().map(|(name, value)| (name.to_string_lossy().into(), value.map(Into::into)));
+        (call.job.launch.cwd, call.job.launch.env) = (folder.into(), variables.collect());
         call
     }
 }
@@ -52,6 +50,11 @@ impl Tool {
 impl<'a> Call<'a> {
     pub(crate) fn timeout(mut self, timeout: Duration) -> Self {
         self.job.timeout = timeout;
+        self
+    }
+
+    pub(crate) fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.job.launch.env.insert(name.to_owned(), Some(value.as_ref().into()));
         self
     }
 

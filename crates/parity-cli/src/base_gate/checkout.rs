@@ -1,17 +1,15 @@
 //! The base commit's files, in a temporary folder. None of them is run.
 
 use std::collections::{BTreeSet, HashSet};
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{fs, io};
 
+use parity_git::lfs;
 use parity_model::project::{self, Project, Request};
 use parity_model::scenario::{Content, Item};
 use parity_model::temporary::TemporaryFolder;
 use parity_model::{files, paths};
-
-use crate::checkout::git_command;
 
 /// The paths in its lists are from the top of the repository.
 pub(crate) struct Checkout {
@@ -37,13 +35,40 @@ impl Checkout {
         let top = folder.path().canonicalize()?;
         // This marks the top, beyond which no fixture is read.
         fs::create_dir(top.join(".git"))?;
-        let (index, prefix) = (top.join(".git/index"), format!("--prefix={}/", top.display()));
-        git_paths(&work_tree, Some(&index), &["read-tree", commit])?;
-        git_paths(&work_tree, Some(&index), &["checkout-index", "--all", &prefix])?;
-        let tracked = git_paths(&work_tree, Some(&index), &["ls-files", "-z"])?;
+        let in_base = |arguments: &[&str]| {
+            let mut git = parity_git::command(&top);
+            git.env("GIT_DIR", work_tree.join(".git")).env("GIT_WORK_TREE", &top);
+            git.env("GIT_INDEX_FILE", top.join(".git/index")).args(arguments);
+            git
+        };
+        let in_work_tree = |arguments: &[&str]| git_paths(parity_git::command(&work_tree).args(arguments));
+        git_paths(&mut in_base(&["read-tree", commit]))?;
+        git_paths(in_base(&lfs::POINTERS).args(["checkout-index", "--all"]))?;
+        let tracked = git_paths(&mut in_base(&["ls-files", "-z"]))?;
         let diff = ["diff", "--name-only", "--no-renames", "--ignore-submodules=dirty", "-z", commit, "--"];
-        let new = git_paths(&work_tree, None, &["ls-files", "--others", "--exclude-standard", "-z"])?;
-        let changed = git_paths(&work_tree, None, &diff)?.into_iter().chain(new).collect();
+        let new = in_work_tree(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        let changed: BTreeSet<_> = in_work_tree(&diff)?.into_iter().chain(new).collect();
+        // An LFS file is in the same form as the work tree's, or it would seem to have changed.
+        for name in git_paths(&mut in_base(&lfs::LIST))? {
+            let (today, earlier) = (work_tree.join(&name), top.join(&name));
+            if !lfs::is_pointer(&earlier) || !lfs::has_content(&today) {
+                continue;
+            }
+            if changed.contains(&name) {
+                // Without its content it still differs, as it should.
+                let mut git = in_base(&lfs::CONTENT);
+                let content = git
+                    .env_remove(lfs::SKIP)
+                    .args(["cat-file", "--filters"])
+                    .arg(Path::new(":.").join(&name))
+                    .output()?;
+                if content.status.success() {
+                    fs::write(earlier, content.stdout)?;
+                }
+            } else {
+                fs::copy(today, earlier)?;
+            }
+        }
         Ok(Self { _folder: folder, top, work_tree, tracked, changed })
     }
 
@@ -122,12 +147,11 @@ fn inputs(project: &Project) -> BTreeSet<PathBuf> {
 }
 
 /// The paths that git prints, if any.
-fn git_paths(folder: &Path, index: Option<&Path>, arguments: &[&str]) -> io::Result<Vec<PathBuf>> {
-    let output = git_command(folder, arguments).envs(index.map(|it| ("GIT_INDEX_FILE", it))).output()?;
+fn git_paths(git: &mut Command) -> io::Result<Vec<PathBuf>> {
+    let output = git.output()?;
     if !output.status.success() {
         let said = String::from_utf8_lossy(&output.stderr);
         return Err(io::Error::other(said.lines().next().unwrap_or_default().to_owned()));
     }
-    let names = output.stdout.split(|byte| *byte == 0).filter(|name| !name.is_empty());
-    Ok(names.map(|name| OsStr::from_bytes(name).into()).collect())
+    Ok(parity_git::paths(&output.stdout))
 }

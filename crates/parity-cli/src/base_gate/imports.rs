@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use parity_model::Which;
 use parity_model::project::Project;
+use parity_model::{Which, command};
 
 use super::Checkout;
 
@@ -20,10 +20,9 @@ pub(super) fn of_legacy(files: &Checkout, base: &Project) -> BTreeSet<PathBuf> {
     };
     let scripts = Which::BOTH.map(|which| {
         let of_cases = base.all_cases().flat_map(|case| &case.runs).flat_map(|run| &run.sides[which].command);
-        let words: BTreeSet<_> = of_cases.flatten().chain(&sides[which].command).collect();
-        let paths = words.into_iter().map(|word| word.replacen("${PROJECT_ROOT}/", "./", 1));
-        let paths = paths.filter(|word| word.starts_with("./") || word.starts_with("../"));
-        paths.filter_map(|path| base.root.join(path).canonicalize().ok()).collect::<Vec<_>>()
+        let commands = of_cases.chain([&sides[which].command]);
+        let paths: BTreeSet<_> = commands.flat_map(|words| command::paths_in_project(words)).collect();
+        paths.iter().filter_map(|path| base.root.join(path).canonicalize().ok()).collect::<Vec<_>>()
     });
     let mut found = BTreeSet::new();
     for script in &scripts[Which::Legacy] {

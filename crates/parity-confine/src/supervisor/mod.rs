@@ -1,14 +1,16 @@
 //! Decides the system calls that Landlock cannot, and takes note of what a program was refused.
 
 mod calls;
+mod diag;
 mod exemptions;
 mod files;
+mod holders;
 mod network;
 mod paths;
+mod placeholders;
 mod seccomp;
 mod sockets;
 
-use std::collections::BTreeSet;
 use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -18,9 +20,9 @@ use rustix::io::Errno;
 
 use self::calls::Call;
 use self::files::Files;
-use self::network::Network;
-use self::seccomp::Request;
-use crate::{Attempts, Connection, DEVICES, Descendants, Policy};
+use self::network::{Network, Traffic};
+use self::seccomp::{Answer, Request};
+use crate::{Attempts, DEVICES, Descendants, Policy};
 
 /// Whether this thread can be supervised. It is filtered afterwards.
 pub(crate) fn probe() -> bool {
@@ -39,7 +41,7 @@ pub(crate) struct Supervisor(Arc<Mutex<Charge>>);
 #[derive(Default)]
 struct Charge {
     policy: Policy,
-    connections: BTreeSet<Connection>,
+    traffic: Traffic,
     files: Files,
 }
 
@@ -61,22 +63,22 @@ impl Supervisor {
     }
 
     pub(crate) fn attempts(&self) -> Attempts {
-        let Charge { connections, files, .. } = &*self.charge();
+        let Charge { traffic, files, .. } = &*self.charge();
         Attempts {
-            connections: connections.iter().cloned().collect(),
+            connections: traffic.connections(),
             refused_writes: files.refused_writes(),
             forbidden: files.forbidden.clone().map(Into::into),
         }
     }
 
-    fn decide(&self, request: &Request, descendants: Descendants) -> Result<(), Errno> {
-        let Charge { policy, connections, files } = &mut *self.charge();
+    fn decide(&self, request: &Request, descendants: Descendants) -> Result<Answer, Errno> {
+        let Charge { policy, traffic, files } = &mut *self.charge();
         match calls::named(request.number) {
-            Some(Call::File(call)) => files.decide(request, call, policy),
+            Some(Call::File(call)) => files.decide(request, call, policy).map(|()| Answer::Continue),
             Some(Call::Network(destination)) => {
-                Network { request, policy, descendants, connections }.decide(destination)
+                Network { request, policy, descendants, traffic }.decide(destination)
             }
-            None => Ok(()),
+            None => Ok(Answer::Continue),
         }
     }
 
@@ -100,4 +102,9 @@ impl Policy {
         };
         longest(&self.forbidden) > longest(&self.readable)
     }
+}
+
+/// A part of one of the kernel's structures.
+fn field<const N: usize>(bytes: &[u8], offset: usize) -> Option<[u8; N]> {
+    bytes.get(offset..)?.first_chunk().copied()
 }

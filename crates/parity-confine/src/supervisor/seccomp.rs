@@ -1,23 +1,59 @@
-//! The seccomp calls for which no maintained crate has a safe form without a C library.
+//! The system calls for which no maintained crate has a safe form without a C library.
 #![allow(unsafe_code)]
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::net::SocketAddr;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
 
-use libc::{seccomp_data, seccomp_notif, seccomp_notif_resp, sock_filter, sock_fprog};
+use libc::{seccomp_data, seccomp_notif, seccomp_notif_addfd, seccomp_notif_resp, sock_filter, sock_fprog};
 use rustix::io::Errno;
 
 /// A system call that waits for a decision.
 pub(super) struct Request {
+    listener: RawFd,
     id: u64,
     pub(super) thread: u32,
     pub(super) number: i64,
     pub(super) arguments: [u64; 6],
 }
 
+/// What becomes of a call that is not refused.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Answer {
+    Continue,
+    /// It returns 0 without being made.
+    Succeed,
+}
+
 impl Request {
+    /// The first argument, of a call on a socket.
+    pub(super) fn descriptor(&self) -> i32 {
+        self.arguments[0] as i32
+    }
+
+    pub(super) fn path_of(&self, descriptor: i32) -> PathBuf {
+        format!("/proc/{}/fd/{descriptor}", self.thread).into()
+    }
+
+    /// As if the caller had called `dup3` with these flags. It needs Linux 5.9.
+    pub(super) fn replace_descriptor(&self, with: BorrowedFd<'_>, flags: i32) -> io::Result<()> {
+        let order = seccomp_notif_addfd {
+            id: self.id,
+            flags: libc::SECCOMP_ADDFD_FLAG_SETFD as u32,
+            srcfd: with.as_raw_fd().cast_unsigned(),
+            newfd: self.descriptor().cast_unsigned(),
+            newfd_flags: flags.cast_unsigned(),
+        };
+        rustix::io::retry_on_intr(|| {
+            // SAFETY: the request's number holds the size of `seccomp_notif_addfd`, and the kernel reads one.
+            checked(unsafe { libc::ioctl(self.listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const order) })
+        })
+        .map_err(Into::into)
+    }
+
     /// Up to `length` bytes of the caller's memory; fewer where its mapping ends.
     pub(super) fn read(&self, address: u64, length: usize) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; length];
@@ -78,6 +114,7 @@ pub(super) fn receive(listener: &OwnedFd) -> io::Result<Request> {
         if unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut notice) } == 0
         {
             return Ok(Request {
+                listener: listener.as_raw_fd(),
                 id: notice.id,
                 thread: notice.pid,
                 number: notice.data.nr.into(),
@@ -100,12 +137,34 @@ fn is_abandoned(listener: &OwnedFd) -> bool {
 }
 
 /// A caller that has died since needs no answer, so a failure is of no concern.
-pub(super) fn answer(listener: &OwnedFd, request: &Request, decision: Result<(), Errno>) {
+pub(super) fn answer(listener: &OwnedFd, request: &Request, decision: Result<Answer, Errno>) {
     let (error, flags) = match decision {
-        Ok(()) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+        Ok(Answer::Continue) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+        Ok(Answer::Succeed) => (0, 0),
         Err(errno) => (-errno.raw_os_error(), 0),
     };
     let mut response = seccomp_notif_resp { id: request.id, val: 0, error, flags };
     // SAFETY: the request's number holds the size of `seccomp_notif_resp`, and the kernel reads one.
     unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) };
+}
+
+/// The socket gets its port only when it first sends.
+pub(super) fn bind_without_port(socket: &OwnedFd, address: SocketAddr) -> io::Result<()> {
+    let (option, on) = (libc::IP_BIND_ADDRESS_NO_PORT, 1_i32);
+    // SAFETY: the length is that of `on`, which the kernel only reads.
+    checked(unsafe {
+        libc::setsockopt(
+            socket.as_raw_fd(),
+            libc::SOL_IP,
+            option,
+            (&raw const on).cast(),
+            size_of_val(&on) as u32,
+        )
+    })?;
+    Ok(rustix::net::bind(socket, &address)?)
+}
+
+fn checked(returned: i32) -> Result<(), Errno> {
+    let error = || Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::IO);
+    if returned < 0 { Err(error()) } else { Ok(()) }
 }

@@ -1,33 +1,53 @@
-//! Finds out from `/proc` who listens at an address. A socket is known by its inode.
+//! Finds out who listens at an address. A socket is known by its inode.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::net::{IpAddr, SocketAddr};
 use std::path::Path;
 
+use super::diag;
 use crate::Protocol;
 
-const TCP_LISTENING: &str = "0A";
+pub(super) const TCP_LISTEN: u32 = 10;
 /// The flag of a Unix socket that accepts connections, and the type of one that takes datagrams.
 const UNIX_LISTENING: &str = "00010000";
 const UNIX_DATAGRAM: &str = "0002";
 
+#[derive(Debug, PartialEq)]
+pub(super) struct Bound {
+    pub(super) host: IpAddr,
+    pub(super) inode: u64,
+}
+
 /// The sockets that would get what is sent to a local address.
 pub(super) fn bound_to(protocol: Protocol, address: SocketAddr) -> Vec<u64> {
+    let fits = |host: IpAddr| host == address.ip() || host.is_unspecified() || address.ip().is_unspecified();
+    let sockets = (address.port() != 0).then(|| on_port(protocol, address.port())).into_iter().flatten();
+    sockets.filter(|socket| fits(socket.host)).map(|socket| socket.inode).collect()
+}
+
+pub(super) fn has_udp_port(inode: u64) -> bool {
+    on_port(Protocol::Udp, 0).iter().any(|socket| socket.inode == inode)
+}
+
+/// Port 0 stands for any. A kernel may be built without the quick way, and a service may be kept from it.
+fn on_port(protocol: Protocol, port: u16) -> Vec<Bound> {
+    diag::on_port(protocol, port).unwrap_or_else(|_| listed_on_port(protocol, port))
+}
+
+fn listed_on_port(protocol: Protocol, port: u16) -> Vec<Bound> {
     let tables = if protocol == Protocol::Tcp { ["tcp", "tcp6"] } else { ["udp", "udp6"] };
     // Listeners come first, and the connections after them are many and slow to list.
     let is_bound = |row: &Vec<String>| {
-        protocol != Protocol::Tcp || row.get(3).is_some_and(|state| state == TCP_LISTENING)
+        protocol != Protocol::Tcp
+            || row.get(3).is_some_and(|state| u32::from_str_radix(state, 16) == Ok(TCP_LISTEN))
     };
     let sockets = tables.into_iter().flat_map(|table| rows(table, usize::MAX).take_while(is_bound));
     sockets
         .filter_map(|row| {
-            let (host, port) = row.get(1)?.split_once(':')?;
-            let host = parse_host(host)?;
-            let fits = host == address.ip() || host.is_unspecified() || address.ip().is_unspecified();
-            (fits && u16::from_str_radix(port, 16).ok()? == address.port())
-                .then_some(row.get(9)?.parse().ok()?)
+            let (host, own_port) = row.get(1)?.split_once(':')?;
+            (port == 0 || u16::from_str_radix(own_port, 16) == Ok(port))
+                .then_some(Bound { host: parse_host(host)?, inode: row.get(9)?.parse().ok()? })
         })
         .collect()
 }
@@ -82,13 +102,24 @@ fn rows(table: &str, columns: usize) -> impl Iterator<Item = Vec<String>> {
     })
 }
 
-pub(super) fn held_by(processes: &[i32]) -> HashSet<u64> {
-    let descriptors =
-        processes.iter().flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten());
-    descriptors
-        .filter_map(|descriptor| {
-            let target = fs::read_link(descriptor.ok()?.path()).ok()?;
-            target.to_str()?.strip_prefix("socket:[")?.strip_suffix(']')?.parse().ok()
-        })
-        .collect()
+#[cfg(test)]
+mod tests {
+    use std::net::{TcpListener, TcpStream, UdpSocket};
+    use std::os::fd::AsFd;
+
+    use super::*;
+
+    #[test]
+    fn both_ways_of_asking_find_the_listener_and_not_its_connections() {
+        let (tcp, udp) = (TcpListener::bind("127.0.0.9:0").unwrap(), UdpSocket::bind("127.0.0.9:0").unwrap());
+        let _connection = (TcpStream::connect(tcp.local_addr().unwrap()).unwrap(), tcp.accept().unwrap());
+        for (protocol, socket, address) in [
+            (Protocol::Tcp, tcp.as_fd(), tcp.local_addr().unwrap()),
+            (Protocol::Udp, udp.as_fd(), udp.local_addr().unwrap()),
+        ] {
+            let expected = [Bound { host: address.ip(), inode: rustix::fs::fstat(socket).unwrap().st_ino }];
+            assert_eq!(listed_on_port(protocol, address.port()), expected);
+            assert_eq!(diag::on_port(protocol, address.port()).unwrap(), expected);
+        }
+    }
 }

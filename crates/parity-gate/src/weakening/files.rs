@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use parity_model::project::Project;
 use parity_model::scenario::{Action, Case};
-use parity_model::{Side, Step, Which, paths};
+use parity_model::{Side, Step, Which, command, paths};
 
 use super::Found;
 
@@ -47,7 +47,7 @@ pub(super) fn of_legacy(base: &Project, imports: &[String], changed: &Changed<'_
 pub(super) fn of_steps(base: &Project, changed: &Changed<'_>, found: &mut Found) {
     let candidate = base.sides.as_ref().map(|sides| &sides[Which::Candidate]);
     let tested: Vec<_> =
-        candidate.iter().flat_map(|side| &side.command).flat_map(|word| of_word(word)).collect();
+        candidate.iter().flat_map(|side| command::entries(&side.command)).flat_map(of_word).collect();
     let of_layers = base.layers.iter().flat_map(|layer| &layer.steps);
     for step in of_layers.chain(candidate.into_iter().flat_map(Side::steps)) {
         for path in scripts(step).filter(|path| changed.has(path) && !tested.contains(path)) {
@@ -86,12 +86,12 @@ pub(super) fn of_case(base: &Project, case: &Case, changed: &Changed<'_>) -> Vec
     let mut given: BTreeSet<_> = case.setup.iter().flat_map(|script| mentioned(script)).collect();
     for run in &case.runs {
         let [legacy, other] = &run.sides;
-        own.extend(legacy.command.iter().flatten().flat_map(|word| of_word(word)));
+        own.extend(legacy.command.iter().flat_map(|words| command::entries(words)).flat_map(of_word));
         // A search path that both sides have may as well lead to the candidate.
         let values = legacy
             .env
             .iter()
-            .filter(|(name, it)| !name.ends_with("PATH") || other.env.get(*name) != Some(it));
+            .filter(|(name, it)| !command::is_search_path(name) || other.env.get(*name) != Some(it));
         let cues =
             run.cues.iter().filter_map(|cue| if let Action::Run(it) = &cue.action { Some(it) } else { None });
         let texts = legacy.argv.iter().chain(values.map(|(_, it)| it)).chain(&run.pipeline).chain(&run.setup);
@@ -110,7 +110,7 @@ fn legacys_own(path: &Path) -> String {
 
 fn of_side(side: &Side) -> BTreeSet<PathBuf> {
     let scripts = side.steps().filter(|step| step.cwd.is_none()).filter_map(|step| step.run.as_deref());
-    let words = side.command.iter().map(String::as_str).chain(scripts.flat_map(str::split_whitespace));
+    let words = command::entries(&side.command).chain(scripts.flat_map(str::split_whitespace));
     let variables = side.env.values().flat_map(|value| mentioned(value));
     words
         .flat_map(of_word)
@@ -120,8 +120,9 @@ fn of_side(side: &Side) -> BTreeSet<PathBuf> {
 }
 
 fn of_word(word: &str) -> Vec<PathBuf> {
-    if word.starts_with("./") || word.starts_with("../") {
-        vec![plain(word.as_ref())]
+    if command::is_relative(word) {
+        // Java's `lib/*` stands for the jars in that folder.
+        vec![plain(word.strip_suffix("/*").unwrap_or(word).as_ref())]
     } else {
         mentioned(word)
     }

@@ -25,10 +25,17 @@ pub(super) struct Git {
 }
 
 impl Git {
-    pub(super) fn init(url: String, token: &Token, cancelled: Cancelled) -> Result<Self, Error> {
+    /// `commit` is any of the remote's, whose length tells which hash it uses.
+    pub(super) fn init(
+        url: String,
+        commit: &str,
+        token: &Token,
+        cancelled: Cancelled,
+    ) -> Result<Self, Error> {
         let scratch = tempfile::Builder::new().prefix("parity-pages-").tempdir()?;
         let git = Self::at(scratch.path(), url, token, cancelled);
-        git.run(&["init", "--quiet", "--bare", "--template="], b"")?;
+        let format = if commit.len() == 64 { "--object-format=sha256" } else { "--object-format=sha1" };
+        git.run(&["init", "--quiet", "--bare", "--template=", format], b"")?;
         Ok(Self { _scratch: Some(scratch), ..git })
     }
 
@@ -75,7 +82,7 @@ impl Git {
     }
 
     fn command(&self) -> Command {
-        let mut command = Command::new("git");
+        let mut command = parity_git::command(&self.folder);
         // Inherited settings could redirect the push or trace its headers, and the tested programs
         // could write to the global config. Only the trust in certificates is kept.
         for (name, _) in std::env::vars_os() {
@@ -94,20 +101,14 @@ impl Git {
             // Nothing that is here spares a download of single files, and offering it could hide them.
             ("fetch.negotiationAlgorithm", "noop"),
         ];
-        for (index, (key, value)) in settings.iter().enumerate() {
-            command
-                .env(format!("GIT_CONFIG_KEY_{index}"), key)
-                .env(format!("GIT_CONFIG_VALUE_{index}"), value);
-        }
         command
-            .env("GIT_CONFIG_COUNT", settings.len().to_string())
+            .envs(parity_git::variables(0, settings))
             .env("GIT_CONFIG_GLOBAL", "/dev/null")
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("GIT_TERMINAL_PROMPT", "0")
             .env("GIT_DIR", &self.folder)
             .env("LC_ALL", "C")
             .env_remove("SSH_ASKPASS")
-            .current_dir(&self.folder)
             .process_group(0);
         command
     }

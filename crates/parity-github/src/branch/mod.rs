@@ -49,7 +49,7 @@ impl Branch {
         cancelled: Cancelled,
     ) -> Result<Self, Error> {
         Ok(Self {
-            git: Git::init(format!("{}.git", context.repository_url()), token, cancelled)?,
+            git: Git::init(format!("{}.git", context.repository_url()), &context.sha, token, cancelled)?,
             reference: format!("refs/heads/{name}"),
         })
     }

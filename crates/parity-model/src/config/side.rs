@@ -3,7 +3,7 @@
 use super::step::{self, Step};
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
-use crate::{Diagnostic, Which};
+use crate::{Diagnostic, Which, command};
 
 const KEYS: [&str; 13] = [
     "command", "artifact", "build", "argv0", "env", "image", "ref", "before", "after", "probe", "version",
@@ -70,7 +70,7 @@ impl Side {
             command: fields.required("command", values::command)?,
             artifact: fields.read("artifact", Node::filled)?,
             argv0: fields.read("argv0", Node::filled)?,
-            env: fields.optional("env", values::env)?.unwrap_or_default(),
+            env: command::anchor_search_paths(fields.optional("env", values::env)?.unwrap_or_default()),
             image: fields.read("image", step::image)?,
             git_ref: fields.read("ref", git_ref)?,
             build: step("build")?,

@@ -5,7 +5,7 @@ use super::{Layer, Request};
 use crate::config::{Config, Side};
 use crate::frozen::Frozen;
 use crate::scenario::{Case, Source};
-use crate::{Diagnostic, Which, values};
+use crate::{Diagnostic, Which, command, values};
 
 impl Loader<'_> {
     pub(super) fn sides(
@@ -33,8 +33,11 @@ impl Loader<'_> {
             let is_needed = !is_replaced && cases().any(|case| case.uses_command_of(which));
             self.side(which, request.commands[which].as_deref(), config, is_needed)
         });
-        for word in sides.iter().flat_map(|side| &side.command).filter(|word| !word.starts_with(['.', '/'])) {
-            if word.contains(['.', '/']) && self.place.root.join(word).is_file() {
+        let entries = sides.iter().flat_map(|side| command::entries(&side.command));
+        for word in entries.filter(|word| !word.starts_with(['.', '/'])) {
+            let holds_jars =
+                word.strip_suffix("/*").is_some_and(|folder| self.place.root.join(folder).is_dir());
+            if holds_jars || (word.contains(['.', '/']) && self.place.root.join(word).is_file()) {
                 self.warnings.push(format!(
                     "a command looks for `{word}` in its sandbox; for the project's file, write `./{word}`"
                 ));
@@ -71,9 +74,12 @@ impl Loader<'_> {
             values::split_command(flag).map_err(|error| self.errors.push(refuse(error))).unwrap_or_default();
         // On a command line, `./` means the working folder, as it does in the shell.
         if self.place.working_folder != self.place.root {
-            for word in command.iter_mut().filter(|word| word.starts_with("./") || word.starts_with("../")) {
-                *word = self.place.working_folder.join(&word).to_string_lossy().into_owned();
-            }
+            let anchored = |entry: &str| match command::is_relative(entry) {
+                true => self.place.working_folder.join(entry).into(),
+                false => entry.into(),
+            };
+            let words = command::rewrite(&command, anchored);
+            command = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
         }
         Side { command, ..Side::default() }
     }

@@ -107,7 +107,7 @@ fn refused_writes(ran: &Ran) -> &[String] {
     ran.finished.refused_writes.as_deref().unwrap_or_default()
 }
 
-/// A C library sends datagrams to this machine by itself, as when it sorts addresses.
+/// Libraries send datagrams to this machine by themselves, for logs and statistics.
 fn is_behaviour(connection: &Connection) -> bool {
     let is_local = connection
         .address

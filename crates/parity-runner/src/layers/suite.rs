@@ -134,12 +134,12 @@ impl<'a> Suite<'a> {
         if let Some(name) = &side.git_ref {
             reports.push(chore(steps, layer, ("checkout", which), side.line, |print| {
                 let made = checkout.insert(Checkout::of(context, side, name)?);
-                print(&made.summary());
+                made.summary().iter().for_each(|line| print(line));
                 prepared.move_to(made);
                 Ok(())
             }));
         }
-        let is_built = checkout.as_ref().is_some_and(Checkout::is_built);
+        let is_built = checkout.as_ref().is_some_and(|checkout| checkout.is_built);
         if let Some(build) =
             side.build.as_ref().filter(|_| !is_built && checkout.is_some() == side.git_ref.is_some())
         {

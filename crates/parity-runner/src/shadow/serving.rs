@@ -7,7 +7,7 @@ use std::process::Command;
 
 use super::Call;
 use crate::environment::{Environment, Roots};
-use crate::side::command_word;
+use crate::side::command_words;
 
 /// It runs in the caller's folder with the caller's variables, and only the side's own `env` over them.
 pub(super) fn command(call: &Call, environment: &Environment) -> Command {
@@ -16,7 +16,7 @@ pub(super) fn command(call: &Call, environment: &Environment) -> Command {
         project.sides.as_ref().map(|sides| sides[call.stand_in.serving.serve].clone()).unwrap_or_default();
     let cwd = std::env::current_dir().unwrap_or_default();
     let roots = Roots { sandbox: Some(&cwd), project: Path::new(&project.root) };
-    let mut words = side.command.iter().map(|word| command_word(word, roots));
+    let mut words = command_words(&side.command, roots).into_iter();
     let mut command = Command::new(words.next().unwrap_or_default());
     command.args(words).args(&call.arguments);
     command.envs(side.env.iter().map(|(name, value)| (name, environment.expand_value(value, roots))));

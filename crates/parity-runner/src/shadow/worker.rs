@@ -56,7 +56,9 @@ fn compare(job: &Job, folder: &Path, record: &mut Record) -> Result<(), Dropped>
         || record.artifact.as_ref().is_some_and(|build| program::is_copy(&project, build));
     let options = Options { jobs: 1, allows_side_effects: job.allows_side_effects, ..Options::default() };
     let (cancel, _orphanage) = (Cancel::default(), process::adopt_orphans()?);
-    let context = Context::new(&project, &options, &cancel);
+    let mut context = Context::new(&project, &options, &cancel);
+    // The serving side had the caller's variables, and the caller may be git.
+    context.environment.leaves_git_alone = true;
     let sides = project.sides.clone().unwrap_or_default();
     let stage = Stage::new(&context, &sides);
     let abilities = stage.abilities();

@@ -45,6 +45,23 @@ pub(super) fn is_copy(files: [&Path; 2], artifacts: Option<[PathBuf; 2]>) -> boo
     old.starts_with(new) || new.starts_with(old) || !(tells_apart(old, new) || tells_apart(new, old))
 }
 
+/// Whether two folders, as of classes, hold the same files.
+pub(super) fn is_copy_of_folder(folders: [&Path; 2]) -> bool {
+    if !folders.iter().all(|folder| folder.is_absolute() && folder.is_dir()) {
+        return false;
+    }
+    let [mut old, mut new] = folders.map(files_under);
+    for compared in 0..MAX_FILES {
+        match (old.next(), new.next()) {
+            (Some(old), Some(new))
+                if old.strip_prefix(folders[0]) == new.strip_prefix(folders[1])
+                    && are_equal([&old, &new]) => {}
+            (old, new) => return compared > 0 && old.is_none() && new.is_none(),
+        }
+    }
+    false
+}
+
 /// The copies of these programs, and the hard links to them, that lie in these folders.
 pub(super) fn copies_of(programs: &[PathBuf], folders: &[PathBuf]) -> Vec<PathBuf> {
     let programs: Vec<_> =

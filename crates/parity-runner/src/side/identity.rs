@@ -8,10 +8,10 @@ use parity_confine::Protocol;
 use parity_diff::Identity;
 use parity_model::report::{CaseReport, Confinement, EvidenceKind, SideReport, Sides};
 use parity_model::scenario::Case;
-use parity_model::{Allow, Which, paths};
+use parity_model::{Allow, Which, command, paths};
 
+use super::words::{resolve, with_jars};
 use super::{Prepared, Stage};
-use crate::program_names::path_in_project;
 use crate::{Artifact, Context};
 
 /// `cases` has one report for each of the project's cases.
@@ -85,7 +85,7 @@ impl Stage<'_> {
 }
 
 impl Prepared<'_> {
-    /// Records the program's file and the scripts that its command names, as they are once it is built.
+    /// Records the program's file and the files in its command and on its search paths, as they are once it is built.
     pub(crate) fn identify(&mut self, context: &Context<'_>) {
         self.is_ready = true;
         if let Some(program) =
@@ -96,15 +96,11 @@ impl Prepared<'_> {
         }
         let artifact = self.side.artifact.as_ref().map(|path| Artifact { path: self.root.join(path) });
         self.report.artifact = artifact.and_then(|artifact| artifact.sha256().ok());
-        let scripts = self
-            .side
-            .command
-            .iter()
-            .skip(usize::from(self.image.is_none()))
-            .filter_map(|word| path_in_project(word));
-        self.report.files = scripts
-            .filter_map(|script| Some((script.to_owned(), digest(&self.root.join(script))?)))
-            .collect();
+        let entries = command::entries(&self.side.command).skip(usize::from(self.image.is_none()));
+        let named = entries.filter_map(command::path_in_project).chain(self.search_paths());
+        let files = named.flat_map(|path| with_jars(self.root.join(path)));
+        self.report.files =
+            files.filter_map(|file| Some((paths::relative(&self.root, &file), digest(&file)?))).collect();
     }
 
     /// `None` for a program in an image.
@@ -112,7 +108,7 @@ impl Prepared<'_> {
         let env = context.project.surroundings.0[self.which].clone();
         let changes =
             context.environment.for_step(&self.side.env.clone().into_iter().chain(env).collect(), &self.root);
-        let name = self.command_word(command.first().filter(|_| self.side.image.is_none())?, None);
+        let name = resolve(command.first().filter(|_| self.side.image.is_none())?, self.roots(None));
         context.environment.find_program(&name, &changes, Path::new("/"))
     }
 
@@ -135,7 +131,7 @@ impl Prepared<'_> {
         self.report.version.clone()
     }
 
-    /// Of its settings and of the project's files in its command. `None` when it, or one of those, is gone.
+    /// Of its settings and of the project's files in its command and on its search paths. `None` when it, or one of those, is gone.
     pub(crate) fn origin(&self) -> Option<&str> {
         self.origin.get_or_init(|| self.work_out_origin()).as_deref()
     }
@@ -148,12 +144,10 @@ impl Prepared<'_> {
             .and(Identity::of(side.env.iter().flat_map(|(name, value)| [name, value])));
         // What a build makes need not be the same twice.
         let is_source = side.git_ref.is_none() && side.build.is_none();
-        for file in side
-            .command
-            .iter()
-            .filter_map(|word| path_in_project(word))
-            .filter(|_| is_source)
-            .map(|path| self.root.join(path))
+        let found = |path| with_jars(self.root.join(path));
+        let searched = self.search_paths().flat_map(found).filter(|file| file.is_file());
+        for file in
+            command::paths_in_project(&side.command).flat_map(found).chain(searched).filter(|_| is_source)
         {
             origin = origin.and(if file.is_dir() { String::new() } else { digest(&file)? });
         }

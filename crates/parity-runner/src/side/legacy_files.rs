@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use parity_diff::Identity;
 use parity_model::scenario::{self, Case, Content, Item, Run};
-use parity_model::{Which, paths};
+use parity_model::{Which, command, paths};
 
+use super::words::{is_wildcard, with_jars};
 use super::{Prepared, Stage, copies};
-use crate::program_names::path_in_project;
 
 /// Real paths, with no link in them.
 #[derive(Default)]
@@ -40,20 +40,23 @@ impl Stage<'_> {
     /// Legacy's own files and `more`, less those that the candidate or the case names.
     fn less_what_is_shared(&self, more: Vec<PathBuf>, case: &Case, run: &Run) -> LegacyFiles {
         let [legacy, candidate] = &self.sides;
-        let own = candidate.files(run);
-        let is_shared = |folder: &PathBuf| {
-            own.iter().any(|file| file.starts_with(folder)) || candidate.searched().contains(folder)
-        };
+        let (own, own_search) = (candidate.files(run), candidate.searched(run));
+        let is_shared =
+            |folder: &PathBuf| own.iter().any(|file| file.starts_with(folder)) || own_search.contains(folder);
         let mut forbidden = [legacy.files(run), more].concat();
-        forbidden.extend(legacy.searched().into_iter().filter(|folder| !is_shared(folder)));
+        forbidden.extend(legacy.searched(run).into_iter().filter(|folder| !is_shared(folder)));
         // Without its checkout, the paths of a side from another commit lead to today's files.
         let is_absent = legacy.side.git_ref.is_some() && legacy.report.commit.is_none();
         if forbidden.is_empty() || is_absent || case.allow.legacy {
             return LegacyFiles::default();
         }
         let invocation = &run.sides[Which::Candidate];
-        let (search_paths, variables): (Vec<_>, Vec<_>) =
-            candidate.side.env.iter().chain(&invocation.env).partition(|(name, _)| name.ends_with("PATH"));
+        let (search_paths, variables): (Vec<_>, Vec<_>) = candidate
+            .side
+            .env
+            .iter()
+            .chain(&invocation.env)
+            .partition(|(name, _)| command::is_search_path(name));
         let laid = case.files.iter().filter_map(|placed| match &placed.item {
             Item::Link(text) | Item::File { content: Content::Text(text), .. } => Some(text),
             _ => None,
@@ -67,7 +70,7 @@ impl Stage<'_> {
         forbidden.retain(|file| !readable.contains(file));
         // A search path is often shared, and leads the candidate to legacy by accident.
         let searched = candidate.existing(search_paths.into_iter().flat_map(|(_, value)| mentions(value)));
-        readable.extend(searched.into_iter().filter(|folder| !forbidden.contains(folder)));
+        readable.extend(searched.into_iter().chain(own_search).filter(|folder| !forbidden.contains(folder)));
         readable.retain(|path| forbidden.iter().any(|folder| path.starts_with(folder)));
         LegacyFiles { forbidden, readable }
     }
@@ -88,11 +91,7 @@ impl Stage<'_> {
 impl Prepared<'_> {
     /// Its `artifact`, and the project's files and folders that its command names.
     fn files(&self, run: &Run) -> Vec<PathBuf> {
-        let own_command = run.sides[self.which].command.as_ref();
-        // A case that starts another program in legacy's place does not free legacy itself.
-        let usual = Some(&self.side.command).filter(|_| own_command.is_none() || self.which == Which::Legacy);
-        let words = own_command.into_iter().chain(usual).flatten();
-        let named = words.flat_map(|word| path_in_project(word).into_iter().chain(mentions(word)));
+        let named = self.named(run).filter(|path| !is_wildcard(path));
         let mut files = self.existing(named.chain(self.side.artifact.as_deref()));
         files.extend(files.clone().iter().flat_map(|file| compiled_python(file)));
         files.sort();
@@ -100,15 +99,29 @@ impl Prepared<'_> {
         files
     }
 
-    /// The project's folders on its own search paths, such as `PYTHONPATH`.
-    fn searched(&self) -> Vec<PathBuf> {
-        let paths = self.side.env.iter().filter(|(name, _)| name.ends_with("PATH"));
-        self.existing(paths.flat_map(|(_, value)| mentions(value)))
+    /// What it is given to search: all on its own search paths, such as `PYTHONPATH`, and the jars of Java's `lib/*`.
+    fn searched(&self, run: &Run) -> Vec<PathBuf> {
+        self.existing(self.search_paths().chain(self.named(run).filter(|path| is_wildcard(path))))
+    }
+
+    fn named<'r>(&'r self, run: &'r Run) -> impl Iterator<Item = &'r str> {
+        let own_command = run.sides[self.which].command.as_ref();
+        // A case that starts another program in legacy's place does not free legacy itself.
+        let usual = Some(&self.side.command).filter(|_| own_command.is_none() || self.which == Which::Legacy);
+        let entries = own_command.into_iter().chain(usual).flat_map(|words| command::entries(words));
+        entries.flat_map(|entry| command::path_in_project(entry).into_iter().chain(mentions(entry)))
+    }
+
+    /// The entries of its own search paths, relative to its root.
+    pub(super) fn search_paths(&self) -> impl Iterator<Item = &str> {
+        let paths = self.side.env.iter().filter(|(name, _)| command::is_search_path(name));
+        paths.flat_map(|(_, value)| value.split(':')).flat_map(mentions)
     }
 
     /// Those that lie inside the repository, and do not hold the whole project.
     fn existing<'p>(&self, relative: impl Iterator<Item = &'p str>) -> Vec<PathBuf> {
-        let real = relative.filter_map(|path| self.root.join(path).canonicalize().ok());
+        let real =
+            relative.flat_map(|path| with_jars(self.root.join(path))).flat_map(|path| path.canonicalize());
         real.filter(|path| !self.root.starts_with(path) && path.starts_with(paths::repository(&self.root)))
             .collect()
     }

@@ -7,6 +7,7 @@ mod identity;
 mod legacy_files;
 mod probe;
 mod twins;
+mod words;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use parity_model::report::SideReport;
 use parity_model::{Side, Which};
 use parity_replay::Hub;
 
+use self::checkout::Lease;
 use self::hide::Hidden;
 use crate::Context;
 use crate::environment::{Environment, JVM_OPTIONS, Roots};
@@ -26,6 +28,7 @@ pub(crate) use checkout::Checkout;
 pub(crate) use identity::report;
 pub(crate) use legacy_files::LegacyFiles;
 pub(crate) use probe::{answer, probe};
+pub(crate) use words::{command_words, is_wildcard, resolve};
 
 /// All that the cases of a run have in common.
 pub(crate) struct Stage<'a> {
@@ -49,6 +52,7 @@ impl<'a> Stage<'a> {
             side: &sides[which],
             root: context.project.root.clone(),
             is_at_head: true,
+            lease: None,
             image: None,
             hidden: Hidden::new(&sides[which].hide),
             report: SideReport {
@@ -131,6 +135,7 @@ pub(crate) struct Prepared<'a> {
     pub(crate) root: PathBuf,
     /// Whether `root` holds the same tracked files as the project.
     is_at_head: bool,
+    lease: Option<Lease>,
     pub(crate) image: Option<Image>,
     pub(crate) hidden: Hidden,
     report: SideReport,
@@ -148,6 +153,7 @@ pub(crate) struct Image {
 impl Prepared<'_> {
     pub(crate) fn move_to(&mut self, checkout: &Checkout) {
         (self.root, self.is_at_head) = (checkout.root.clone(), checkout.is_at_head);
+        self.lease = Some(checkout.lease());
         self.report.commit = Some(checkout.commit.clone());
     }
 
@@ -170,18 +176,7 @@ impl Prepared<'_> {
         Ok(())
     }
 
-    pub(crate) fn command_word(&self, word: &str, sandbox: Option<&Path>) -> OsString {
-        command_word(word, Roots { sandbox, project: &self.root })
-    }
-}
-
-/// The program starts in another folder, so a relative word must be anchored to the side's root.
-pub(crate) fn command_word(word: &str, roots: Roots<'_>) -> OsString {
-    let expanded = roots.expand(word);
-    if word.starts_with("./") || word.starts_with("../") {
-        let relative = Path::new(&expanded);
-        roots.project.join(relative.strip_prefix(".").unwrap_or(relative)).into()
-    } else {
-        expanded
+    pub(crate) fn roots<'r>(&'r self, sandbox: Option<&'r Path>) -> Roots<'r> {
+        Roots { sandbox, project: &self.root }
     }
 }

@@ -6,11 +6,12 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use parity_model::Which;
+use parity_model::command::{self, Piece};
 use parity_model::scenario::{Case, Run};
 
-use super::copies::is_copy;
+use super::copies::{is_copy, is_copy_of_folder};
+use super::words::{resolve, with_jars};
 use super::{Prepared, Stage};
-use crate::program_names::path_in_project;
 
 impl Stage<'_> {
     /// Whether a case gives the same things to the same program twice.
@@ -51,7 +52,8 @@ impl Stage<'_> {
         let has_checkout = self.sides.iter().any(|it| it.side.git_ref.is_some());
         let [legacy, candidate] = self.sides.each_ref().map(|prepared| {
             let (side, command) = (prepared.side, &commands[prepared.which]);
-            let is_built = has_checkout && command.iter().any(|word| path_in_project(word).is_some());
+            let is_built = has_checkout
+                && command::paths_in_project(command).chain(prepared.search_paths()).next().is_some();
             let build = side.build.as_ref().filter(|_| is_built).map(|build| &build.run);
             (&side.argv0, &side.env, &side.image, &side.hide, build)
         });
@@ -64,7 +66,8 @@ impl Stage<'_> {
             self.sides.each_ref().map(|it| it.root.join(it.side.artifact.as_ref()?).canonicalize().ok());
         let artifacts = old_folder.zip(new_folder).map(<[_; 2]>::from);
         let is_copy = |old: &OsString, new: &OsString| {
-            !has_checkout && is_copy([old, new].map(Path::new), artifacts.clone())
+            let both = [old, new].map(Path::new);
+            !has_checkout && (is_copy(both, artifacts.clone()) || is_copy_of_folder(both))
         };
         legacy == candidate
             && !self.leads_into_checkout(legacy.1.values())
@@ -72,9 +75,21 @@ impl Stage<'_> {
             && old.iter().zip(&new).all(|(old, new)| old == new || is_copy(old, new))
     }
 
-    /// With each file that they name as its real path.
+    /// With each file that they name as its real path, and each entry of a list as a word of its own.
     fn real_words(&self, prepared: &Prepared<'_>, command: &[String]) -> Vec<OsString> {
-        let mut words: Vec<OsString> = command.iter().map(|word| prepared.command_word(word, None)).collect();
+        let mut words: Vec<OsString> = Vec::new();
+        for piece in command::pieces(command).flatten() {
+            match piece {
+                Piece::Text("" | ":") => {}
+                Piece::Text(text) => words.push(text.into()),
+                Piece::Entry(entry) => match resolve(entry, prepared.roots(None)) {
+                    path if Path::new(&path).is_absolute() => {
+                        words.extend(with_jars(path.into()).into_iter().map(Into::into))
+                    }
+                    word => words.push(word),
+                },
+            }
+        }
         if let Some((first, found)) = words.first_mut().zip(prepared.find(self.context, command)) {
             *first = found.into();
         }

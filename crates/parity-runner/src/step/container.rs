@@ -8,12 +8,14 @@ use parity_model::paths;
 use parity_model::scenario::Ending;
 
 use crate::docker::{self, Docker};
-use crate::environment::Changes;
+use crate::environment::{self, Changes};
 use crate::ownership;
 use crate::process::Launch;
 
 /// Gives the paths on its input to the owner of `$1`, as the container sees that owner.
 const CHOWN: &str = r#"xargs -0 chown -hR "$(stat -c %u:%g "$1")" --"#;
+/// Older versions of git, and libgit2, take this setting only from a file. The container is thrown away afterwards.
+const TRUST: &str = r"(printf '\n[safe]\n\tdirectory = *\n' >>/etc/gitconfig) 2>/dev/null";
 
 pub(super) struct Container<'a> {
     docker: &'a Docker,
@@ -30,6 +32,8 @@ impl<'a> Container<'a> {
     pub(super) fn prepare(docker: &'a Docker, image: &'a str, root: &'a Path) -> Result<Self, String> {
         let shared = paths::repository(root);
         let mut placement: Vec<OsString> = docker.mount(shared, true)?.into();
+        let history = parity_git::outside_folder(shared).and_then(|folder| docker.mount(&folder, false).ok());
+        placement.extend(history.into_iter().flatten());
         placement.extend(
             docker.own_network().into_iter().flat_map(|network| ["--network".into(), network.into()]),
         );
@@ -44,9 +48,11 @@ impl<'a> Container<'a> {
     }
 
     /// Only the step's own variables and `CI` go in, since this machine's paths mean nothing there.
-    pub(super) fn launch(&self, script: &str, cwd: &Path, env: Changes) -> Launch {
-        let command =
-            ["--entrypoint", "sh", self.image, "-c", docker::SHELL, "sh", script, "-e"].map(Into::into);
+    pub(super) fn launch(&self, script: &str, cwd: &Path, mut env: Changes) -> Launch {
+        // The image's user is seldom the owner of the files.
+        environment::trust(&mut env, self.shared, 0);
+        let shell = format!("{TRUST}\n{}", docker::SHELL);
+        let command = ["--entrypoint", "sh", self.image, "-c", &shell, "sh", script, "-e"].map(Into::into);
         self.docker.launch(&self.name, env, cwd, [&self.placement[..], &command].concat())
     }
 

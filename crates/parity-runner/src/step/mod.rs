@@ -128,12 +128,15 @@ fn execute(
     if !cwd.is_dir() {
         return Err(format!("its `cwd`, `{}`, is not a folder", step.cwd.as_deref().unwrap_or(".")));
     }
-    let env = context.environment.for_step(&step.env, root);
+    let mut env = context.environment.for_step(&step.env, root);
     let container =
         step.image.as_deref().map(|image| Container::prepare(context.docker()?, image, root)).transpose()?;
     let launch = match &container {
         Some(container) => container.launch(script, &cwd, env),
-        None => on_this_machine(context, script, &cwd, env)?,
+        None => {
+            context.environment.trust_if_foreign(&mut env, root);
+            on_this_machine(context, script, &cwd, env)?
+        }
     };
     let outcome =
         warden.run(Job::new(launch, Role::Script, step.timeout), context.cancel, &mut |_, bytes| {

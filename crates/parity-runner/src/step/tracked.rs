@@ -1,8 +1,6 @@
 //! Finds the tracked files that a step's `no_files` forbids.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::PathBuf;
 
 use parity_model::paths;
 
@@ -13,11 +11,7 @@ pub(super) fn forbidden(context: &Context<'_>, globs: &[String]) -> Result<Vec<S
     let root = &context.project.root;
     let listing = context.git()?.git(root, &["ls-files", "-z", "--recurse-submodules"]).output();
     let listing = listing.map_err(|cause| format!("git cannot list the tracked files: {cause}"))?;
-    let tracked: Vec<&Path> = listing
-        .split(|byte| *byte == 0)
-        .filter(|name| !name.is_empty())
-        .map(|name| Path::new(OsStr::from_bytes(name)))
-        .collect();
+    let tracked = parity_git::paths(&listing);
     if tracked.is_empty() {
         return Err("git tracks no file here, so none could have matched".to_owned());
     }
@@ -34,7 +28,7 @@ pub(super) fn forbidden(context: &Context<'_>, globs: &[String]) -> Result<Vec<S
         };
         list.push(paths::glob(&anchored).map_err(|error| error.to_string())?);
     }
-    let is_forbidden = |file: &&Path| {
+    let is_forbidden = |file: &PathBuf| {
         let [is_wanted, is_excepted] = [&wanted, &excepted]
             .map(|globs| globs.iter().any(|glob| file.ancestors().any(|path| glob.is_match(path))));
         is_wanted && !is_excepted

@@ -104,6 +104,10 @@ impl Turn<'_> {
         for (path, is_writable) in mounts.collect::<BTreeMap<_, _>>() {
             words.extend(container.docker.mount(path, is_writable)?);
         }
+        let history = parity_git::outside_folder(sources[1].0).filter(|it| !it.starts_with(sources[0].0));
+        words.extend(
+            history.and_then(|folder| container.docker.mount(&folder, false).ok()).into_iter().flatten(),
+        );
         let legacy = self.forbidden_to(which, run);
         words.extend(legacy.forbidden.iter().flat_map(|path| docker::empty_mount(path)));
         for path in &legacy.readable {

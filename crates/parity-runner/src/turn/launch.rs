@@ -14,7 +14,7 @@ use super::jvm::JvmOptions;
 use super::{Abort, Bench, Turn};
 use crate::environment::{Changes, JVM_OPTIONS, Roots, is_program};
 use crate::process::{self, Launch};
-use crate::side::LegacyFiles;
+use crate::side::{LegacyFiles, command_words};
 
 /// A file beside the sandbox root, to which `$PROGRAM` adds a line when it starts.
 const STARTED: &str = "started";
@@ -41,7 +41,7 @@ impl<'a> Turn<'a> {
         if written.is_empty() {
             return Err(format!("there is no `{}` command to run", which.key()).into());
         }
-        let command = written.iter().map(|word| prepared.command_word(word, Some(&self.root)));
+        let command = command_words(written, prepared.roots(Some(&self.root))).into_iter();
         let mut written_env = self.written_env(which, run);
         if run.terminal.is_some() {
             written_env.entry("TERM".to_owned()).or_insert_with(|| USUAL_TERMINAL.to_owned());

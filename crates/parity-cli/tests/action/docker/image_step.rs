@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::{
-    DEBIAN, RUNNER_UID, SIBLING_STEP, SOCKET, assert_user_owns, give_to_user, make_base_images, user,
+    DEBIAN, RUNNER_UID, SIBLING_STEP, SOCKET, action_image, assert_user_owns, give_to_user, make_base_images,
+    user,
 };
 use crate::job::{FAITHFUL, Job, PARITY, config_with_step, output_of};
 use crate::step::assert_has;
@@ -41,6 +42,20 @@ fn it_runs_in_its_image_and_the_user_gets_the_files() {
     assert_eq!(run_step(&job, &step, 0)["tests"]["passed"], 1);
     assert!(job.workspace.join("made/deep/file").exists());
     assert_user_owns(&job.workspace);
+}
+
+#[test]
+#[ignore = "needs Docker"]
+fn git_works_on_the_workspace_also_as_a_linked_work_tree() {
+    let mut job = Job::new(&[FAITHFUL]);
+    let linked = job.temp.join("linked");
+    job.git(&["worktree", "add", "--detach", linked.to_str().unwrap()]);
+    // A local clone starts another git, which is given no settings through variables.
+    let step =
+        format!("git describe --always --dirty && git clone --quiet . /tmp/clone\nimage: {}", action_image());
+    assert_eq!(run_step(&job, &step, 0)["status"], "passed");
+    job.workspace = linked;
+    assert_eq!(run_step(&job, &step, 0)["status"], "passed");
 }
 
 #[test]
