@@ -102,7 +102,7 @@ fn refused_writes(ran: &RunResult) -> &[String] {
     ran.refused_writes.as_deref().unwrap_or_default()
 }
 
-/// A C library sends datagrams to this machine by itself, as when it sorts addresses.
+/// Libraries send datagrams to this machine by themselves, for logs and statistics.
 fn is_behaviour(target: &str) -> bool {
     let address =
         target.strip_prefix("udp ").and_then(|address| address.parse::<std::net::SocketAddr>().ok());

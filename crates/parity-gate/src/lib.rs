@@ -26,4 +26,5 @@ pub mod weakening;
 
 pub use merge::merge;
 pub use outline::Outline;
+pub use problems::expired_rules;
 pub use verdict::conclude;
