@@ -1,16 +1,22 @@
 //! `parity accept`.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use parity_gate::accept::{self, Plan};
-use parity_model::project::{self, CaseFilter};
-use parity_model::report::{CaseReport, Difference, Report, WaiverClass, WaiverReport};
-use parity_model::waivers::{self, NewWaiver, Waivers};
-use parity_model::{Diagnostic, count, files, suggest};
+use parity_config::project::{
+    CaseFilter, {self},
+};
+use parity_config::waivers::{NewWaiver, Waivers};
+use parity_files::{Diagnostic, files, suggest};
+use parity_gate::accept::{
+    Plan, {self},
+};
 use parity_render::visible;
+use parity_report::{CaseReport, Difference, Report, WaiverClass, WaiverReport, count};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
@@ -63,8 +69,8 @@ fn class(text: &str) -> Result<WaiverClass, &'static str> {
 }
 
 pub(crate) fn accept(arguments: &AcceptArgs) -> Result<Exit, Failure> {
-    let today = waivers::day_of(SystemTime::now());
-    let expires = arguments.expires.as_deref().map(waivers::date).transpose()?;
+    let today = parity_config::ownership::day_of(SystemTime::now());
+    let expires = arguments.expires.as_deref().map(parity_config::ownership::date).transpose()?;
     let file = project::load_waivers(arguments.config.as_deref())?.path;
     let report = earlier::last_run(&out_folder(arguments.out.as_deref(), arguments.config.as_deref()))?;
     file.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(&file, &error))?;

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use parity_config::scenario::Expect;
 use parity_diff::Format;
 use parity_diff::assertion::Violation;
-use parity_model::Diagnostic;
-use parity_model::report::{Difference, Verdict};
-use parity_model::scenario::Expect;
+use parity_files::Diagnostic;
+use parity_report::{Difference, Verdict};
 
 use crate::exit::Exit;
 use crate::failure::Failure;

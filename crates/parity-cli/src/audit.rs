@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
-use parity_model::SelfCheck;
-use parity_model::project::Project;
-use parity_model::report::AuditTerms;
+use parity_config::SelfCheck;
+use parity_config::project::Project;
+use parity_report::AuditSettings;
 use parity_runner::Cancel;
 
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::project_args::{CaseArgs, ProjectArgs};
-use crate::run::{self, RunArgs};
+use crate::run::{
+    RunArgs, {self},
+};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +28,7 @@ pub(crate) struct AuditArgs {
     #[command(flatten)]
     cases: CaseArgs,
     #[command(flatten)]
-    terms: TermsArgs,
+    terms: AuditSettingsArgs,
     /// Where the report goes [default: .parity beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
@@ -37,7 +39,7 @@ pub(crate) struct AuditArgs {
 
 /// Each replaces what the config's `audit` says.
 #[derive(Debug, clap::Args)]
-pub(crate) struct TermsArgs {
+pub(crate) struct AuditSettingsArgs {
     /// Fail if the gate catches less than this share of the mutations, such as 90%.
     #[arg(long, value_name = "SHARE", value_parser = share)]
     min_score: Option<f64>,
@@ -50,7 +52,7 @@ pub(crate) struct TermsArgs {
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    parity_model::parse_share(text).ok_or("write a number from 0 to 1, or a percentage such as `90%`")
+    parity_config::parse_share(text).ok_or("write a number from 0 to 1, or a percentage such as `90%`")
 }
 
 pub(crate) fn audit(arguments: AuditArgs, cancel: &Cancel) -> Result<Exit, Failure> {
@@ -67,7 +69,7 @@ pub(crate) fn settle(project: &mut Project, arguments: &RunArgs) {
     audit.iter_mut().filter(|_| project.filtered).for_each(|terms| terms.min_score = None);
     if let Some(asked) = &arguments.audit {
         let usual = audit.unwrap_or_default();
-        *audit = Some(AuditTerms {
+        *audit = Some(AuditSettings {
             seed: asked.seed.unwrap_or(usual.seed),
             mutations: asked.mutations.unwrap_or(usual.mutations),
             min_score: asked.min_score.or(usual.min_score),

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use parity_model::Diagnostic;
-use parity_model::report::Report;
+use parity_files::Diagnostic;
 use parity_render::site::{Entry, Listed, Site};
 use parity_render::{Error, visible, words};
+use parity_report::Report;
 
 use crate::earlier;
 use crate::exit::Exit;

@@ -1,14 +1,20 @@
 //! `parity capture`.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 
-use parity_model::cassette::Cassette;
-use parity_model::files::{describe, write_atomically};
-use parity_model::project::{self, Project, Request};
-use parity_model::shadow::kept::{self, Kept};
-use parity_model::{Diagnostic, paths};
+use parity_config::cassette::Cassette;
+use parity_config::project::{
+    Project, Request, {self},
+};
+use parity_files::files::{describe, write_atomically};
+use parity_files::{Diagnostic, paths};
+use parity_production::samples::kept::{
+    KeptSample, {self},
+};
 use parity_render::visible;
 use walkdir::WalkDir;
 
@@ -48,9 +54,9 @@ fn plain_name(text: &str) -> Result<String, &'static str> {
 pub(crate) fn capture(arguments: &CaptureArgs) -> Result<Exit, Failure> {
     let request = Request { config: arguments.config.clone(), ..Request::default() };
     let project = project::load_config(request.config.as_deref())?;
-    let shadow = project.shadow.as_ref().ok_or_else(parity_model::project::no_config)?;
+    let shadow = project.shadow.as_ref().ok_or_else(parity_config::project::no_config)?;
     let folder = find(&arguments.sample, &kept::mismatches(&shadow.serving.folder(&project.root)))?;
-    let sample = Kept::read(&folder)?;
+    let sample = KeptSample::read(&folder)?;
     let name = arguments.name.clone().map_or_else(|| plain_name(&sample.record.id), Ok);
     let name =
         name.map_err(|_| Diagnostic::new("this sample's id cannot name a file").help("give `--name`"))?;

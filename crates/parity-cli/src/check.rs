@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::time::SystemTime;
 
-use parity_model::project::{self, Project};
-use parity_model::report::Problem;
-use parity_model::waivers;
+use parity_config::project::{
+    Project, {self},
+};
 use parity_render::{visible, words};
+use parity_report::Problem;
 
 use crate::exit::Exit;
 use crate::failure::Failure;
@@ -41,7 +42,7 @@ pub(crate) fn check(arguments: CheckArgs) -> Result<Exit, Failure> {
 pub(crate) fn expired_rules(project: &Project) -> Vec<String> {
     let of_the_shadow = project.shadow.iter().flat_map(|shadow| shadow.targets());
     let targets = project.cases().flat_map(|case| &case.targets).chain(of_the_shadow);
-    let today = waivers::day_of(SystemTime::now());
+    let today = parity_config::ownership::day_of(SystemTime::now());
     let warning = |problem: Problem| match problem.source {
         Some(source) => format!("{} ({source})", problem.message),
         None => problem.message,

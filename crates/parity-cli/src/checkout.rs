@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use parity_model::report::Report;
+use parity_report::Report;
 
 /// A report that has only what git knows about the project in `folder`.
 pub(crate) fn describe(folder: &Path) -> Report {

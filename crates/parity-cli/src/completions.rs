@@ -1,9 +1,11 @@
 //! `parity completions`.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use clap_complete::Shell;
-use parity_model::{Diagnostic, files};
+use parity_files::{Diagnostic, files};
 
 use crate::exit::Exit;
 use crate::failure::Failure;

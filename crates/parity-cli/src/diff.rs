@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use parity_config::rules::{Rules, load_rules};
 use parity_diff::{
-    Attributes, Content, Entry, Error, Format, Listing, Outcome, Part, Substance, Terms, Tree,
+    Attributes, CompareOptions, Content, Diff, Entry, Error, Format, Listing, Part, Remainder, Tree,
 };
-use parity_model::report::{Difference, RuleReport, Trace, Verdict};
-use parity_model::rules::{Rules, load_rules};
-use parity_model::{Diagnostic, waivers};
+use parity_files::Diagnostic;
+use parity_report::{Difference, RuleReport, Trace, Verdict};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
@@ -53,9 +53,9 @@ pub(crate) fn diff(arguments: &DiffArgs) -> Result<Exit, Failure> {
         Format::of_file(name)
             .filter(|_| arguments.format.is_none() && rules.iter().any(|rule| rule.needs_structure()))
     };
-    let terms = |usual| Terms {
+    let options = |usual| CompareOptions {
         reviews_extras: arguments.extra == "review",
-        ..Terms::new(arguments.format.unwrap_or(usual), &rules)
+        ..CompareOptions::new(arguments.format.unwrap_or(usual), &rules)
     };
     let names = || written.iter().map(|written| written.ids.as_deref()).collect();
     let outcome = match sides.each_ref().map(Saved::input) {
@@ -64,11 +64,11 @@ pub(crate) fn diff(arguments: &DiffArgs) -> Result<Exit, Failure> {
                 .or_else(|| implied(&arguments.candidate))
                 .unwrap_or(Format::Stream);
             let sides = [legacy, candidate].map(Content::Single);
-            Part { sides, terms: terms(usual), names: names(), format_of: &implied }.compare_alone()
+            Part { sides, options: options(usual), names: names(), format_of: &implied }.compare_alone()
         }
-        _ => compare_folders(&sides, arguments.merge, &terms(Format::ExactText), names(), &implied),
+        _ => compare_folders(&sides, arguments.merge, &options(Format::ExactText), names(), &implied),
     };
-    let today = waivers::day_of(SystemTime::now());
+    let today = parity_config::ownership::day_of(SystemTime::now());
     let mut findings = outcome.map_or_else(
         |error| Findings::unproven(error.to_string()),
         |outcome| findings(&outcome, arguments, &written, &today),
@@ -106,10 +106,10 @@ fn check_usage(arguments: &DiffArgs, sides: &[Saved; 2]) -> Result<(), Diagnosti
 fn compare_folders(
     sides: &[Saved; 2],
     merge: bool,
-    terms: &Terms<'_>,
+    options: &CompareOptions<'_>,
     names: Vec<Option<&str>>,
     implied: &dyn Fn(&Path) -> Option<Format>,
-) -> Result<Outcome, Error> {
+) -> Result<Diff, Error> {
     let read = |side: &Saved| match side {
         Saved::Folder(folder) => Ok::<_, Error>((read_folder(folder)?, None)),
         Saved::File(path) => Ok((
@@ -131,7 +131,7 @@ fn compare_folders(
         tree.under(Path::new("")).chain(file.iter().map(|(path, entry)| (path.as_path(), entry))).collect()
     });
     let sides = listings.map(if merge { Content::Merged } else { Content::Files });
-    Part { sides, terms: *terms, names, format_of: implied }.compare_alone()
+    Part { sides, options: *options, names, format_of: implied }.compare_alone()
 }
 
 /// Saved files do not say when or as whom their program ran, so their times and owners mean nothing.
@@ -143,21 +143,21 @@ fn read_folder(folder: &Path) -> std::io::Result<Tree> {
     Ok(tree)
 }
 
-fn findings(outcome: &Outcome, arguments: &DiffArgs, written: &Rules, today: &str) -> Findings {
+fn findings(outcome: &Diff, arguments: &DiffArgs, written: &Rules, today: &str) -> Findings {
     let name = arguments.legacy.file_name().unwrap_or(arguments.legacy.as_os_str());
     let name = parity_diff::shown::text(name.as_encoded_bytes());
     let differences: Vec<_> =
         outcome.listed().map(|found| Difference::of(found.file.as_deref().unwrap_or(&name), found)).collect();
     let usage = written.iter().zip(&outcome.usage);
-    let (verdict, error) = match outcome.substance {
+    let (verdict, error) = match outcome.remainder {
         _ if outcome.blocking() > 0 => (Verdict::Fail, None),
-        Substance::Absent => {
+        Remainder::Absent => {
             (Verdict::Unproven, Some("neither side has a file or a record, so nothing was compared"))
         }
-        Substance::Erased => {
+        Remainder::Erased => {
             (Verdict::Unproven, Some("the rules removed all that both sides have, so nothing was compared"))
         }
-        Substance::Empty | Substance::Compared => (Verdict::Pass, None),
+        Remainder::Empty | Remainder::Compared => (Verdict::Pass, None),
     };
     Findings {
         verdict,
@@ -170,7 +170,7 @@ fn findings(outcome: &Outcome, arguments: &DiffArgs, written: &Rules, today: &st
             .map(|(rule, usage)| RuleReport {
                 matched: usage.matched,
                 hidden: usage.hidden,
-                ..RuleReport::of(rule).on(today)
+                ..rule.report().on(today)
             })
             .collect(),
         problems: Vec::new(),

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use parity_model::Diagnostic;
-use parity_model::project::Rerun;
-use parity_model::report::{CaseStatus, Report, Subject};
+use parity_config::project::Rerun;
+use parity_files::Diagnostic;
+use parity_report::{CaseStatus, Report, Subject};
 
 use crate::outputs::REPORT;
 

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use parity_model::report::{Report, Verdict};
+use parity_report::{Report, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Exit {

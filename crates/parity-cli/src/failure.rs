@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use parity_model::{Diagnostic, files};
+use parity_files::{Diagnostic, files};
 use parity_render::visible;
 
 use crate::exit::Exit;

@@ -2,11 +2,13 @@
 
 use std::io::Write;
 
-use parity_model::report::{Difference, Problem, RuleReport, Trace, Verdict};
+use parity_report::{Difference, Problem, RuleReport, Trace, Verdict};
 use serde::Serialize;
 
 use crate::exit::Exit;
-use crate::terminal::{self, Fenced};
+use crate::terminal::{
+    Fenced, {self},
+};
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Findings {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use parity_model::Which;
-use parity_model::project::{self, Purpose, Request};
-use parity_model::report::Subject;
+use parity_config::project::{
+    Purpose, Request, {self},
+};
+use parity_report::{Subject, Which};
 use parity_runner::Cancel;
 
 use crate::exit::Exit;

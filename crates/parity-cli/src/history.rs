@@ -3,10 +3,12 @@
 use std::env;
 use std::path::Path;
 
+use parity_config::inventory::{
+    History, Kind, {self},
+};
+use parity_config::project::Project;
+use parity_files::{Diagnostic, files, paths};
 use parity_github::{PullRequest, runner};
-use parity_model::inventory::{self, History, Kind};
-use parity_model::project::Project;
-use parity_model::{Diagnostic, files, paths};
 
 use crate::checkout::{git, git_bytes, parents};
 

@@ -3,12 +3,14 @@
 //! The lock is on the files' folder, which stays while they are replaced, and needs no lock file in the project.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::Path;
 use std::time::Duration;
 
-use parity_model::Diagnostic;
-use parity_model::files::describe;
+use parity_files::Diagnostic;
+use parity_files::files::describe;
 use parity_render::visible;
 
 use crate::failure::Failure;

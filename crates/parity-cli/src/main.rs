@@ -134,7 +134,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    if let Some(served) = parity_runner::serve_if_helper() {
+    if let Some(served) = parity_production::serve_if_helper() {
         // This is how a shell says that a program could not be run, and it never passes for legacy.
         return served.map_or(ExitCode::from(126), |()| ExitCode::SUCCESS);
     }
@@ -148,7 +148,7 @@ fn main() -> ExitCode {
         failure.print();
         failure.exit
     });
-    parity_model::temporary::remove_before_exit();
+    parity_files::temporary::remove_before_exit();
     // The action's exit code is that of what it posted.
     if signals::is_cancelled() && !is_action { Exit::Cancelled } else { exit }.into()
 }

@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use parity_model::Diagnostic;
-use parity_model::report::{Report, Shard};
+use parity_files::Diagnostic;
+use parity_report::{Report, Shard};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::outputs::{self, Outputs, REPORT};
+use crate::outputs::{
+    Outputs, REPORT, {self},
+};
 use crate::project_args::out_folder;
 use crate::terminal::Terminal;
 use crate::{earlier, run};
@@ -56,7 +58,7 @@ fn shard(path: &Path) -> Result<(String, Shard, Report), Diagnostic> {
     let file = if path.is_dir() { path.join(REPORT) } else { path.to_owned() };
     let mut report = Report::read(&file)?;
     let refuse = |message: &str, help: &str| Diagnostic::new(message).in_file(&file).help(help);
-    if report.format > parity_model::report::FORMAT {
+    if report.format > parity_report::FORMAT {
         return Err(refuse(
             "this report is in a later format, and merging would lose part of it",
             "merge with the parity that wrote it",

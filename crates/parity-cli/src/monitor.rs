@@ -4,18 +4,21 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use parity_gate::monitor::Tally;
-use parity_model::files::describe;
-use parity_model::monitor::Health;
-use parity_model::shadow::log;
-use parity_model::{Diagnostic, project};
+use parity_config::project;
+use parity_files::Diagnostic;
+use parity_files::files::describe;
+use parity_production::monitor::Tally;
+use parity_production::samples::log;
 use parity_render::production;
+use parity_report::monitor::Health;
 use walkdir::WalkDir;
 
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::project_args::out_folder;
-use crate::publication::{self, Publication};
+use crate::publication::{
+    Publication, {self},
+};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:

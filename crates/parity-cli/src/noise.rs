@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::builder::RangedU64ValueParser;
-use parity_model::project::{self, Purpose, Request};
+use parity_config::project::{
+    Purpose, Request, {self},
+};
 use parity_runner::{Cancel, Event};
 
 use crate::exit::Exit;
@@ -55,7 +57,7 @@ pub(crate) fn noise(arguments: &NoiseArgs, cancel: &Cancel) -> Result<Exit, Fail
     let gives_up = || (cancel.is_set() && !is_running.load(Ordering::SeqCst)).then_some(None);
     let found = signals::abandonable(find, gives_up).map_err(|error| Failure {
         exit: Exit::Unproven,
-        diagnostics: vec![parity_model::Diagnostic::new(format!(
+        diagnostics: vec![parity_files::Diagnostic::new(format!(
             "legacy cannot be run against itself: {error}"
         ))],
     })?;

@@ -4,10 +4,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use parity_model::files::{describe, write_atomically};
-use parity_model::report::{Report, Verdict};
-use parity_model::temporary::TemporaryFolder;
-use parity_model::{Diagnostic, store};
+use parity_files::files::{describe, write_atomically};
+use parity_files::temporary::TemporaryFolder;
+use parity_files::{Diagnostic, store};
+use parity_report::{Report, Verdict};
 
 use crate::{lock, signals};
 

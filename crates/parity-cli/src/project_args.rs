@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use parity_model::project::Request;
-use parity_model::{Which, waivers};
+use parity_config::project::Request;
+use parity_report::Which;
 use parity_runner::Options;
 
 use crate::outputs::DEFAULT_FOLDER;
@@ -87,7 +87,7 @@ impl CaseArgs {
                 .map_or(1, NonZeroUsize::get),
             allows_side_effects: self.allow_side_effects,
             invocation,
-            today: waivers::day_of(SystemTime::now()),
+            today: parity_config::ownership::day_of(SystemTime::now()),
             ..Options::default()
         }
     }

@@ -1,18 +1,24 @@
 //! Shows and writes what `monitor` and `cutover` come to.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 
-use parity_model::files::{describe, write_atomically};
-use parity_model::{Diagnostic, paths};
-use parity_render::production::{self, Document};
+use parity_files::files::{describe, write_atomically};
+use parity_files::{Diagnostic, paths};
+use parity_render::production::{
+    Document, {self},
+};
 use parity_render::visible;
 
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::lock;
 use crate::outputs::BOOK;
-use crate::terminal::{self, Fenced};
+use crate::terminal::{
+    Fenced, {self},
+};
 
 pub(crate) struct Publication<'a> {
     /// `None` when nothing is to be written.

@@ -3,15 +3,22 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use parity_model::cassette::Cassette;
-use parity_model::project::{self, Purpose, Request};
-use parity_model::{Diagnostic, Which};
+use parity_config::cassette::Cassette;
+use parity_config::project::{
+    Purpose, Request, {self},
+};
+use parity_files::Diagnostic;
+use parity_report::Which;
 use parity_runner::{Cancel, Options};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::project_args::{self, CaseArgs, ProjectArgs, out_folder};
-use crate::run::{self, RunArgs};
+use crate::project_args::{
+    CaseArgs, ProjectArgs, out_folder, {self},
+};
+use crate::run::{
+    RunArgs, {self},
+};
 use crate::terminal::Terminal;
 use crate::{lock, outputs};
 

@@ -6,15 +6,20 @@ use std::sync::{Arc, mpsc};
 use std::time::{Instant, SystemTime};
 
 use clap::builder::RangedU64ValueParser;
-use parity_model::project::{self, Project, Purpose, Request, ShardOf};
-use parity_model::report::{Recording, Report};
-use parity_model::weakening::Approvals;
-use parity_model::{Diagnostic, SelfCheck};
+use parity_config::SelfCheck;
+use parity_config::project::{
+    Project, Purpose, Request, ShardOf, {self},
+};
+use parity_config::weakening::Approvals;
+use parity_files::Diagnostic;
+use parity_report::{Recording, Report};
 use parity_runner::{Cancel, Event, Options};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::outputs::{self, Outputs};
+use crate::outputs::{
+    Outputs, {self},
+};
 use crate::project_args::{CaseArgs, ProjectArgs, out_folder};
 use crate::terminal::Terminal;
 use crate::{base_gate, checkout, earlier, signals};
@@ -57,9 +62,9 @@ pub(crate) struct RunArgs {
     pub(crate) reruns: Option<usize>,
     /// Present for `parity audit`.
     #[arg(skip)]
-    pub(crate) audit: Option<crate::audit::TermsArgs>,
+    pub(crate) audit: Option<crate::audit::AuditSettingsArgs>,
     /// The platform's name in the report [default: $PARITY_PLATFORM, or one such as linux-x86_64].
-    #[arg(long, value_name = "NAME", value_parser = parity_model::cutover::plain_name)]
+    #[arg(long, value_name = "NAME", value_parser = parity_config::cutover::plain_name)]
     pub(crate) platform: Option<String>,
     /// Leave the sandboxes in place.
     #[arg(long)]

@@ -1,13 +1,15 @@
 //! A saved file, folder or pipe that a command is given.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use parity_diff::{Format, Input};
-use parity_model::Diagnostic;
-use parity_model::files::describe;
+use parity_files::Diagnostic;
+use parity_files::files::describe;
 
 const MAX_PIPED_BYTES: u64 = 256 << 20;
 

@@ -1,6 +1,6 @@
 //! `parity schema`.
 
-use parity_model::schema;
+use parity_config::schema;
 
 use crate::completions::print;
 use crate::exit::Exit;

@@ -44,7 +44,7 @@ impl ShadowArgs {
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn shadow(_: ShadowArgs) -> Result<Infallible, Failure> {
-    Err(parity_model::Diagnostic::new("shadow mode needs Linux, where the second side can be confined")
+    Err(parity_files::Diagnostic::new("shadow mode needs Linux, where the second side can be confined")
         .into())
 }
 
@@ -54,13 +54,15 @@ pub(crate) fn shadow(arguments: ShadowArgs) -> Result<Infallible, Failure> {
     use std::io::Write;
     use std::os::unix::process::ExitStatusExt;
 
-    use parity_model::files::describe;
-    use parity_model::project;
-    use parity_runner::shadow::{self, Call, Served};
+    use parity_config::project;
+    use parity_files::files::describe;
+    use parity_production::shadow::{
+        Call, Served, {self},
+    };
 
     let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
     let call = Call {
-        stand_in: project::load_stand_in(arguments.config.as_deref(), &variable)?,
+        serving_config: project::load_serving_config(arguments.config.as_deref(), &variable)?,
         arguments: arguments.arguments,
         allows_side_effects: arguments.allow_side_effects,
     };
@@ -74,7 +76,7 @@ pub(crate) fn shadow(arguments: ShadowArgs) -> Result<Infallible, Failure> {
             shadow::shell_code(status).into()
         }
         Err(error) => {
-            let side = call.stand_in.serving.serve;
+            let side = call.serving_config.serving.serve;
             let _ = writeln!(std::io::stderr(), "parity: {side} could not be started: {}", describe(&error));
             shadow::start_failure_code(&error).into()
         }

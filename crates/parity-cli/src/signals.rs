@@ -4,11 +4,13 @@
 //! at once. Neither waits for a computation: that is left to its thread, and ends with the process.
 
 use std::sync::OnceLock;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{
+    RecvTimeoutError, {self},
+};
 use std::time::Duration;
 use std::{io, panic, thread};
 
-use parity_model::temporary;
+use parity_files::temporary;
 use parity_runner::Cancel;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;

@@ -4,14 +4,17 @@
 //! holds the seccomp filter, and starts another for each set of Landlock rules. That one starts
 //! programs for as long as their rules stay the same, since making it costs a tenth of a small case.
 
-use std::io;
 use std::process::{Child, Command};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
+use std::sync::mpsc::{
+    Receiver, Sender, {self},
+};
+use std::{io, thread};
 
 use crate::ruleset::{Grant, Rules};
-use crate::supervisor::{self, Supervisor};
+use crate::supervisor::{
+    Supervisor, {self},
+};
 use crate::{Abilities, Attempts, Descendants, Policy};
 
 /// It confines one program at a time: a new policy also governs what is left of the last program.

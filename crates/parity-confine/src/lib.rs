@@ -18,12 +18,13 @@ mod supervisor;
 use std::ffi::OsString;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 #[cfg(target_os = "linux")]
 pub use jailer::Jailer;
 #[cfg(target_os = "macos")]
-pub use macos::{Jailer, processes};
+pub use macos::Jailer;
+#[cfg(target_os = "macos")]
+pub use macos::processes;
+use serde::{Deserialize, Serialize};
 
 /// What one program, and all that it starts, may do.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -12,74 +12,78 @@ use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Mode, Node, Value};
 use crate::side::{Fault, Prepared, Side, Texts};
 use crate::{
-    Difference, Error, Format, Identity, Input, Outcome, Rule, Substance, Terms, hidden, line_ends, read,
-    rule, stream, text,
+    CompareOptions, Diff, Difference, Error, Format, Identity, Input, Remainder, Rule, hidden, line_ends,
+    read, rule, stream, text,
 };
 
 const BLOCK_BYTES: u64 = 1 << 20;
 
-pub(crate) fn compare(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
-    if line_ends::are_apart(terms) { line_ends::compare(inputs, terms) } else { compare_whole(inputs, terms) }
+pub(crate) fn compare(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    if line_ends::are_apart(options) {
+        line_ends::compare(inputs, options)
+    } else {
+        compare_whole(inputs, options)
+    }
 }
 
-pub(crate) fn compare_whole(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
-    if terms.format == Format::Jsonl && terms.rules.iter().all(|rule| rule.is_streamable()) {
-        return stream::compare(inputs, terms);
+pub(crate) fn compare_whole(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    if options.format == Format::Jsonl && options.rules.iter().all(|rule| rule.is_streamable()) {
+        return stream::compare(inputs, options);
     }
     let sizes = [inputs[0].size()?, inputs[1].size()?];
-    if !terms.format.is_structured() && sizes.iter().any(|size| *size > MAX_LOADED_BYTES) {
-        return compare_unloaded(inputs, sizes, terms);
+    if !options.format.is_structured() && sizes.iter().any(|size| *size > MAX_LOADED_BYTES) {
+        return compare_unloaded(inputs, sizes, options);
     }
     // Large texts that are the very same need never be in memory.
-    if !terms.format.is_structured()
-        && terms.rules.is_empty()
+    if !options.format.is_structured()
+        && options.rules.is_empty()
         && sizes[0] == sizes[1]
         && sizes[0] > BLOCK_BYTES
         && first_unequal_byte(inputs)?.is_none()
     {
-        let mut outcome = Outcome::new(terms);
-        outcome.substance = Substance::Compared;
+        let mut outcome = Diff::new(options);
+        outcome.remainder = Remainder::Compared;
         return Ok(outcome);
     }
-    compare_loaded(inputs.map(Side::Single), terms)
+    compare_loaded(inputs.map(Side::Single), options)
 }
 
-pub(crate) fn compare_loaded(sides: [Side<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
-    let texts = [Texts::load(&sides[0], terms)?, Texts::load(&sides[1], terms)?];
+pub(crate) fn compare_loaded(sides: [Side<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    let texts = [Texts::load(&sides[0], options)?, Texts::load(&sides[1], options)?];
     let arena = Bump::new();
-    let mut outcome = Outcome::new(terms);
+    let mut outcome = Diff::new(options);
     texts.iter().for_each(|side| outcome.add_usage(&side.usage));
     hidden::tally(&texts[0].traces, &texts[1].traces, &mut outcome.usage);
     let is_json = |side: &Texts<'_>| {
         side.files.iter().all(|(_, text)| read::parse(text, Format::Json, 0, &Bump::new()).is_ok())
     };
-    let format = match terms.format {
-        _ if terms.rules.iter().any(|rule| matches!(rule, Rule::Extract { .. })) => Format::Text,
+    let format = match options.format {
+        _ if options.rules.iter().any(|rule| matches!(rule, Rule::Extract { .. })) => Format::Text,
         Format::Auto if texts.iter().all(is_json) => Format::Json,
         Format::Auto => Format::Text,
         format => format,
     };
     // Legacy's delimiter serves for both, so that a change of delimiter is a difference.
     let delimiter = if format == Format::Csv { read::delimiter_of(texts[0].first()) } else { 0 };
-    let prepared = texts.each_ref().map(|side| side.prepare(format, delimiter, terms, &arena));
+    let prepared = texts.each_ref().map(|side| side.prepare(format, delimiter, options, &arena));
     let identify = |legacy: &Prepared<'_>| {
-        let legacy = Identifier::new(Canon { rules: terms.rules, labels: &[] }).of(legacy.root);
+        let legacy = Identifier::new(Canon { rules: options.rules, labels: &[] }).of(legacy.root);
         Ok(Identity::of(texts[1].files.iter().map(|(_, text)| text)).and(legacy))
     };
     let Some([legacy, candidate]) = both_readable(prepared, format, &mut outcome, identify)? else {
         return Ok(outcome);
     };
-    let found_nothing = check_findings([&legacy, &candidate], terms)?;
+    let found_nothing = check_findings([&legacy, &candidate], options)?;
     [&legacy, &candidate].iter().for_each(|side| outcome.add_usage(&side.usage));
     hidden::tally(&legacy.traces, &candidate.traces, &mut outcome.usage);
     let roots = [legacy.root, candidate.root];
-    outcome.add_substance([0, 1].map(|side| {
-        if found_nothing { Substance::Erased } else { substance(roots[side], &texts[side], format) }
+    outcome.add_remainder([0, 1].map(|side| {
+        if found_nothing { Remainder::Erased } else { remainder(roots[side], &texts[side], format) }
     }));
     if format == Format::Csv {
         compare_bare_headers(&texts, delimiter, &mut outcome);
     }
-    compare_roots(roots, &texts, &Terms { format, ..*terms }, &mut outcome)?;
+    compare_roots(roots, &texts, &CompareOptions { format, ..*options }, &mut outcome)?;
     rule::compare_rest([&legacy.rest, &candidate.rest], &mut outcome);
     Ok(outcome)
 }
@@ -88,7 +92,7 @@ pub(crate) fn compare_loaded(sides: [Side<'_>; 2], terms: &Terms<'_>) -> Result<
 pub(crate) fn both_readable<T>(
     sides: [Result<T, Fault>; 2],
     format: Format,
-    outcome: &mut Outcome,
+    outcome: &mut Diff,
     identify: impl FnOnce(&T) -> Result<Identity, Error>,
 ) -> Result<Option<[T; 2]>, Error> {
     match sides {
@@ -110,8 +114,8 @@ pub(crate) fn both_readable<T>(
 
 /// A rule that should find records and finds none on either side has compared nothing. Returns
 /// whether an optional one did that.
-fn check_findings(sides: [&Prepared<'_>; 2], terms: &Terms<'_>) -> Result<bool, Error> {
-    let idle = terms
+fn check_findings(sides: [&Prepared<'_>; 2], options: &CompareOptions<'_>) -> Result<bool, Error> {
+    let idle = options
         .rules
         .iter()
         .enumerate()
@@ -128,21 +132,21 @@ fn check_findings(sides: [&Prepared<'_>; 2], terms: &Terms<'_>) -> Result<bool, 
     Ok(false)
 }
 
-fn substance(root: &Node<'_>, texts: &Texts<'_>, format: Format) -> Substance {
+fn remainder(root: &Node<'_>, texts: &Texts<'_>, format: Format) -> Remainder {
     let is_blank = texts.files.iter().all(|(_, text)| read::is_blank(text));
     let has_no_record =
         matches!(root.value(), Value::Array([])) && (format.is_records() || format == Format::Markdown);
     match root.has_content() {
-        _ if is_blank && !texts.was_blank => Substance::Erased,
-        _ if has_no_record || texts.files.is_empty() => Substance::Absent,
-        _ if texts.was_empty => Substance::Empty,
-        true => Substance::Compared,
-        false => Substance::Erased,
+        _ if is_blank && !texts.was_blank => Remainder::Erased,
+        _ if has_no_record || texts.files.is_empty() => Remainder::Absent,
+        _ if texts.was_empty => Remainder::Empty,
+        true => Remainder::Compared,
+        false => Remainder::Erased,
     }
 }
 
 /// A CSV file without rows has no record to carry its header, which the other side must have too.
-fn compare_bare_headers(texts: &[Texts<'_>; 2], delimiter: u8, outcome: &mut Outcome) {
+fn compare_bare_headers(texts: &[Texts<'_>; 2], delimiter: u8, outcome: &mut Diff) {
     let headers = texts.each_ref().map(|side| {
         side.files.iter().filter_map(|(_, text)| read::header(text, delimiter)).collect::<Vec<_>>()
     });
@@ -167,26 +171,26 @@ fn compare_bare_headers(texts: &[Texts<'_>; 2], delimiter: u8, outcome: &mut Out
 fn compare_roots<'a>(
     roots: [&'a Node<'a>; 2],
     texts: &[Texts<'_>; 2],
-    terms: &Terms<'_>,
-    outcome: &mut Outcome,
+    options: &CompareOptions<'_>,
+    outcome: &mut Diff,
 ) -> Result<(), Error> {
     let bytes = texts.iter().flat_map(|side| &side.files).map(|(_, text)| text.len()).sum();
-    let is_text = !terms.format.is_structured()
+    let is_text = !options.format.is_structured()
         && roots.iter().all(|root| root.is_kept() && root.replaced.get().is_none());
     let (Value::String(legacy), Value::String(candidate), true) =
         (roots[0].value(), roots[1].value(), is_text)
     else {
-        return documents(roots, bytes, terms, outcome);
+        return documents(roots, bytes, options, outcome);
     };
-    let mut as_a_whole = Outcome::new(terms);
+    let mut as_a_whole = Diff::new(options);
     if roots.iter().any(|root| root.mode.get() != Mode::Exact) {
-        documents(roots, bytes, terms, &mut as_a_whole)?;
+        documents(roots, bytes, options, &mut as_a_whole)?;
         if as_a_whole.total() == 0 {
             outcome.add_usage(&as_a_whole.usage);
             return Ok(());
         }
     }
-    if terms.format == Format::Bytes {
+    if options.format == Format::Bytes {
         text::compare_bytes(legacy, candidate, outcome)
     } else {
         text::compare(legacy, candidate, outcome)
@@ -199,9 +203,13 @@ fn compare_roots<'a>(
 }
 
 /// Text too large to load is compared as bytes, with no rule, which can only find more.
-fn compare_unloaded(inputs: [Input<'_>; 2], sizes: [u64; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
-    let mut outcome = Outcome::new(terms);
-    outcome.substance = Substance::Compared;
+fn compare_unloaded(
+    inputs: [Input<'_>; 2],
+    sizes: [u64; 2],
+    options: &CompareOptions<'_>,
+) -> Result<Diff, Error> {
+    let mut outcome = Diff::new(options);
+    outcome.remainder = Remainder::Compared;
     if let Some(offset) = first_unequal_byte(inputs)? {
         let [legacy, candidate] = sizes.map(|size| format!("{size} bytes").into_bytes());
         let note = format!("too large for rules or for showing; the bytes first differ at offset {offset}");

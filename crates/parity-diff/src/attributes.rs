@@ -7,7 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::rule::Aspect;
-use crate::{Difference, Entry, Error, Identity, Listing, Outcome, Terms};
+use crate::{CompareOptions, Diff, Difference, Entry, Error, Identity, Listing};
 
 const PERMISSIONS: u32 = 0o7777;
 const EXECUTABLE: u32 = 0o111;
@@ -86,7 +86,7 @@ impl Modified {
                 .is_some_and(|(own, other)| own[0] <= other[1] && other[0] <= own[1])
     }
 
-    fn describe(&self, terms: &Terms<'_>) -> String {
+    fn describe(&self, options: &CompareOptions<'_>) -> String {
         let date = self.seconds.and_then(|seconds| {
             let moment =
                 std::time::UNIX_EPOCH + std::time::Duration::from_secs(u32::try_from(seconds).ok()?.into());
@@ -97,7 +97,10 @@ impl Modified {
             _ if self.is_unchanged => "not modified".to_owned(),
             (Some(file), _) if file == Path::new(Self::SETUP) => "modified when `setup` ran".to_owned(),
             (Some(file), _) => {
-                format!("modified when {} was", terms.replacements.show(file.as_os_str().as_encoded_bytes()))
+                format!(
+                    "modified when {} was",
+                    options.replacements.show(file.as_os_str().as_encoded_bytes())
+                )
             }
             (_, Some(date)) => format!("modified at {date}"),
             _ => format!("modified {} seconds from 1970", self.seconds.unwrap_or_default()),
@@ -105,12 +108,12 @@ impl Modified {
     }
 
     /// A time that may follow the clock is another in each run, so a waiver cannot be tied to it.
-    fn identify(&self, terms: &Terms<'_>) -> String {
+    fn identify(&self, options: &CompareOptions<'_>) -> String {
         match self.offset {
             Some([_, most]) if !self.is_now && !self.is_unchanged && self.kept_from.is_none() => {
                 if most < 0 { "earlier" } else { "later" }.to_owned()
             }
-            _ => self.describe(terms),
+            _ => self.describe(options),
         }
     }
 }
@@ -120,8 +123,8 @@ impl Modified {
 pub(crate) fn compare(
     entries: [&Entry; 2],
     name_of: &dyn Fn(&Path) -> Result<Vec<u8>, Error>,
-    terms: &Terms<'_>,
-    outcome: &mut Outcome,
+    options: &CompareOptions<'_>,
+    outcome: &mut Diff,
 ) -> Result<(), Error> {
     let [Some(legacy), Some(candidate)] = entries.map(Entry::attributes) else { return Ok(()) };
     if discriminant(entries[0]) != discriminant(entries[1]) {
@@ -134,11 +137,11 @@ pub(crate) fn compare(
         let is_told = entries[0].file().is_some() && (modes[0] ^ modes[1]) & OWNER_EXECUTABLE != 0;
         let differ = (modes[0] ^ modes[1]) & if is_told { !EXECUTABLE } else { PERMISSIONS } != 0;
         let difference = differ.then(|| shown(modes.map(|mode| format!("mode {mode:03o}"))));
-        outcome.add_unless_hidden(Aspect::FileModes, difference, terms);
+        outcome.add_unless_hidden(Aspect::FileModes, difference, options);
     }
     if let Some(owners) = both([legacy.owner, candidate.owner]).filter(|owners| owners[0] != owners[1]) {
         let difference = shown(owners.map(|[user, group]| format!("owned by {user}:{group}")));
-        outcome.add_unless_hidden(Aspect::FileModes, Some(difference), terms);
+        outcome.add_unless_hidden(Aspect::FileModes, Some(difference), options);
     }
     if let Some(times) = both([legacy.modified.as_ref(), candidate.modified.as_ref()]) {
         // That only one side wrote to the file shows in its content already.
@@ -146,10 +149,10 @@ pub(crate) fn compare(
             && times.iter().any(|it| it.is_now)
             && times.iter().any(|it| it.is_unchanged && !it.is_now);
         let difference = (!is_told && !times[0].matches(times[1])).then(|| Difference {
-            identity: Identity::of(times.map(|time| time.identify(terms))),
-            ..shown(times.map(|time| time.describe(terms)))
+            identity: Identity::of(times.map(|time| time.identify(options))),
+            ..shown(times.map(|time| time.describe(options)))
         });
-        outcome.add_unless_hidden(Aspect::FileTimes, difference, terms);
+        outcome.add_unless_hidden(Aspect::FileTimes, difference, options);
     }
     if let Some(links) = both([legacy.hard_link.as_ref(), candidate.hard_link.as_ref()])
         && links.iter().any(|link| link.is_some())
@@ -162,14 +165,14 @@ pub(crate) fn compare(
         outcome.add_unless_hidden(
             Aspect::HardLinks,
             (values[0] != values[1]).then(|| changed(values)),
-            terms,
+            options,
         );
     }
     Ok(())
 }
 
 /// Entries whose names do not count cannot be paired, so it is compared which modes occur among them.
-pub fn compare_modes(sides: &[Listing<'_>; 2], terms: &Terms<'_>, outcome: &mut Outcome) {
+pub fn compare_modes(sides: &[Listing<'_>; 2], options: &CompareOptions<'_>, outcome: &mut Diff) {
     for (kind, is_folder) in [("files", false), ("folders", true)] {
         let modes = sides.each_ref().map(|listing| {
             let entries = listing.iter().filter(|(_, entry)| entry.is_folder() == is_folder);
@@ -179,7 +182,7 @@ pub fn compare_modes(sides: &[Listing<'_>; 2], terms: &Terms<'_>, outcome: &mut 
         });
         if let Some(modes) = both(modes) {
             let difference = (modes[0] != modes[1]).then(|| changed(modes.map(String::into_bytes)));
-            outcome.add_unless_hidden(Aspect::FileModes, difference, terms);
+            outcome.add_unless_hidden(Aspect::FileModes, difference, options);
         }
     }
 }

@@ -4,7 +4,7 @@ use bumpalo::Bump;
 
 use crate::node::{Mode, Node, Value};
 use crate::side::{Side, Texts};
-use crate::{Format, Input, Terms, read};
+use crate::{CompareOptions, Format, Input, read};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Data {
@@ -25,17 +25,17 @@ pub enum Data {
 
 impl Data {
     /// Unless they are merged into one list, there is one input. `None` for what cannot be read.
-    pub fn read(inputs: &[Input<'_>], are_merged: bool, terms: &Terms<'_>) -> Option<Self> {
+    pub fn read(inputs: &[Input<'_>], are_merged: bool, options: &CompareOptions<'_>) -> Option<Self> {
         let side = match inputs {
             [only] if !are_merged => Side::Single(*only),
             _ => Side::Merged(inputs.iter().map(|input| (String::new(), *input)).collect()),
         };
-        let (texts, arena) = (Texts::load(&side, terms).ok()?, Bump::new());
+        let (texts, arena) = (Texts::load(&side, options).ok()?, Bump::new());
         let read = |format| {
             let delimiter = if format == Format::Csv { read::delimiter_of(texts.first()) } else { 0 };
-            texts.prepare(format, delimiter, terms, &arena).ok().map(|prepared| Self::of(prepared.root))
+            texts.prepare(format, delimiter, options, &arena).ok().map(|prepared| Self::of(prepared.root))
         };
-        read(terms.format).or_else(|| (terms.format == Format::Auto).then(|| read(Format::Text))?)
+        read(options.format).or_else(|| (options.format == Format::Auto).then(|| read(Format::Text))?)
     }
 
     fn of(node: &Node<'_>) -> Self {

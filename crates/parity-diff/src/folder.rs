@@ -5,11 +5,16 @@ use std::collections::BTreeMap;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use crate::hidden::{self, Trace};
-use crate::rule::{self, Rule};
+use crate::hidden::{
+    Trace, {self},
+};
+use crate::rule::{
+    Rule, {self},
+};
 use crate::side::Side;
 use crate::{
-    Difference, Entry, Error, Format, Identity, Input, Kind, Outcome, Substance, Terms, artifact, attributes,
+    CompareOptions, Diff, Difference, Entry, Error, Format, Identity, Input, Kind, Remainder, artifact,
+    attributes,
 };
 
 /// A file that only one side has is shown up to this size.
@@ -26,24 +31,26 @@ pub type Listing<'a> = Vec<(&'a Path, &'a Entry)>;
 /// another format than that of `terms` for a file.
 pub fn compare_files(
     sides: &[Listing<'_>; 2],
-    terms: &Terms<'_>,
+    options: &CompareOptions<'_>,
     format_of: &dyn Fn(&Path) -> Option<Format>,
-) -> Result<Outcome, Error> {
-    let mut outcome = Outcome::new(terms);
-    let named = by_name(sides, terms, &mut outcome)?;
+) -> Result<Diff, Error> {
+    let mut outcome = Diff::new(options);
+    let named = by_name(sides, options, &mut outcome)?;
     let is_alone = named.len() == 1;
     let mut named = named.into_iter().peekable();
     while let Some((name, [old, new])) = named.next() {
         let shown = crate::shown::text(&name.join(&b'/')).into_owned();
-        let terms = Terms { format: format_of(Path::new(&shown)).unwrap_or(terms.format), ..*terms };
+        let options =
+            CompareOptions { format: format_of(Path::new(&shown)).unwrap_or(options.format), ..*options };
         let in_file = |cause| Error::InFile { file: shown.clone(), cause: Box::new(cause) };
-        for pair in pair_namesakes(&old, &new, &terms).map_err(in_file)? {
+        for pair in pair_namesakes(&old, &new, &options).map_err(in_file)? {
             // A file in a folder that one side lacks says so already.
             let is_implied = matches!(pair, [Some(Entry::Folder(_)), None] | [None, Some(Entry::Folder(_))])
                 && named.peek().is_some_and(|(next, _)| next.starts_with(&name));
             if !is_implied {
-                let wants_hint = terms.wants_hint && outcome.blocking() < MAX_HINTED;
-                let mut part = compare_entries(pair, &Terms { wants_hint, ..terms }).map_err(in_file)?;
+                let wants_hint = options.wants_hint && outcome.blocking() < MAX_HINTED;
+                let mut part =
+                    compare_entries(pair, &CompareOptions { wants_hint, ..options }).map_err(in_file)?;
                 outcome.trace = part.trace.take().filter(|_| is_alone);
                 outcome.absorb(part, &shown);
             }
@@ -53,35 +60,35 @@ pub fn compare_files(
 }
 
 /// Compares only the attributes, of the entries that both sides have under one name.
-pub fn compare_attributes(sides: &[Listing<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
-    let mut outcome = Outcome::new(terms);
+pub fn compare_attributes(sides: &[Listing<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    let mut outcome = Diff::new(options);
     let candidates: BTreeMap<_, _> = sides[1].iter().copied().collect();
     for (name, legacy) in &sides[0] {
         let Some(candidate) = candidates.get(name) else { continue };
-        let mut part = Outcome::new(terms);
-        attributes_of([legacy, candidate], terms, &mut part)?;
-        outcome.absorb(part, &terms.replacements.show(name.as_os_str().as_bytes()));
+        let mut part = Diff::new(options);
+        attributes_of([legacy, candidate], options, &mut part)?;
+        outcome.absorb(part, &options.replacements.show(name.as_os_str().as_bytes()));
     }
     Ok(outcome)
 }
 
 /// Compares the records of all the files as one list. Their names do not count.
-pub fn compare_merged(sides: &[Listing<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
-    let mut outcome = match [files(&sides[0], terms)?, files(&sides[1], terms)?] {
-        [old, new] if old.is_empty() && new.is_empty() => Ok(Outcome::new(terms)),
+pub fn compare_merged(sides: &[Listing<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    let mut outcome = match [files(&sides[0], options)?, files(&sides[1], options)?] {
+        [old, new] if old.is_empty() && new.is_empty() => Ok(Diff::new(options)),
         // This keeps one large log in a folder with a random name on the path that streams.
-        [old, new] if old.len() == 1 && new.len() == 1 && terms.format.is_records() => {
-            crate::compare(old[0].1, new[0].1, terms)
+        [old, new] if old.len() == 1 && new.len() == 1 && options.format.is_records() => {
+            crate::compare(old[0].1, new[0].1, options)
         }
-        sides => artifact::compare_loaded(sides.map(Side::Merged), terms),
+        sides => artifact::compare_loaded(sides.map(Side::Merged), options),
     }?;
-    attributes::compare_modes(sides, terms, &mut outcome);
+    attributes::compare_modes(sides, options, &mut outcome);
     Ok(outcome)
 }
 
-fn files<'a>(listing: &Listing<'a>, terms: &Terms<'_>) -> Result<Vec<(String, Input<'a>)>, Error> {
+fn files<'a>(listing: &Listing<'a>, options: &CompareOptions<'_>) -> Result<Vec<(String, Input<'a>)>, Error> {
     let named = listing.iter().filter(|(_, entry)| !entry.is_folder()).map(|(name, entry)| {
-        let name = terms.replacements.show(name.as_os_str().as_bytes());
+        let name = options.replacements.show(name.as_os_str().as_bytes());
         match entry {
             Entry::File { location, .. } => Ok((name, Input::File(location))),
             _ => Err(Error::Limit(format!("`{name}` is not a regular file, and links are not followed"))),
@@ -95,14 +102,14 @@ type Name = Vec<Vec<u8>>;
 
 fn by_name<'a>(
     sides: &[Listing<'a>; 2],
-    terms: &Terms<'_>,
-    outcome: &mut Outcome,
+    options: &CompareOptions<'_>,
+    outcome: &mut Diff,
 ) -> Result<BTreeMap<Name, [Vec<&'a Entry>; 2]>, Error> {
     let mut named: BTreeMap<Name, [Vec<&Entry>; 2]> = BTreeMap::new();
     let mut traces: [Vec<Trace>; 2] = Default::default();
     for (side, listing) in sides.iter().enumerate() {
         for (path, entry) in listing {
-            let name = rewritten(path, terms, &mut traces[side])?;
+            let name = rewritten(path, options, &mut traces[side])?;
             named.entry(name.split(|byte| *byte == b'/').map(<[u8]>::to_vec).collect()).or_default()[side]
                 .push(entry);
         }
@@ -116,23 +123,23 @@ fn by_name<'a>(
 /// The name by which a file pairs.
 pub(crate) fn rewritten<'p>(
     path: &'p Path,
-    terms: &Terms<'_>,
+    options: &CompareOptions<'_>,
     traces: &mut Vec<Trace>,
 ) -> Result<Cow<'p, [u8]>, Error> {
-    let mut name = terms.replacements.apply(path.as_os_str().as_bytes());
-    for (rule, index) in terms.rules.iter().zip(0..) {
+    let mut name = options.replacements.apply(path.as_os_str().as_bytes());
+    for (rule, index) in options.rules.iter().zip(0..) {
         if let Rule::RewriteNames(rewriting) = rule {
-            name = rule::rewrite(name, (index, rewriting), terms, traces)?;
+            name = rule::rewrite(name, (index, rewriting), options, traces)?;
         }
     }
-    Ok(terms.identifiers.in_name(name, terms))
+    Ok(options.identifiers.in_name(name, options))
 }
 
 /// Of the entries that have one name, as many as can be are paired with equal ones, and the rest in order.
 fn pair_namesakes<'a>(
     old: &[&'a Entry],
     new: &[&'a Entry],
-    terms: &Terms<'_>,
+    options: &CompareOptions<'_>,
 ) -> Result<Vec<[Option<&'a Entry>; 2]>, Error> {
     let mut partners = vec![None; new.len()];
     if old.len() * new.len() > 1 {
@@ -142,7 +149,7 @@ fn pair_namesakes<'a>(
             )));
         }
         let is_equal = |old: &Entry, new: &Entry| {
-            compare_entries([Some(old), Some(new)], &Terms { wants_hint: false, ..*terms })
+            compare_entries([Some(old), Some(new)], &CompareOptions { wants_hint: false, ..*options })
                 .is_ok_and(|outcome| outcome.blocking() == 0)
         };
         let equal: Vec<Vec<usize>> =
@@ -169,73 +176,78 @@ fn claim(left: usize, equal: &[Vec<usize>], partners: &mut [Option<usize>], trie
     })
 }
 
-fn compare_entries(entries: [Option<&Entry>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
-    let mut outcome = Outcome::new(terms);
+fn compare_entries(entries: [Option<&Entry>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    let mut outcome = Diff::new(options);
     let [Some(legacy), Some(candidate)] = entries else {
-        let [legacy, candidate] = entries.map(|entry| entry.map(|entry| alone(entry, terms)).transpose());
+        let [legacy, candidate] = entries.map(|entry| entry.map(|entry| alone(entry, options)).transpose());
         let difference = Difference::new("$", legacy?.as_deref(), candidate?.as_deref());
         let note = if difference.kind == Kind::Missing {
             "only legacy has this path"
         } else {
             "only the candidate has this path"
         };
-        let [legacy, candidate] = entries.map(|entry| entry.map(|entry| identify(entry, terms)).transpose());
+        let [legacy, candidate] =
+            entries.map(|entry| entry.map(|entry| identify(entry, options)).transpose());
         let identity = Identity::of_pair(b"$", [legacy?, candidate?]);
         outcome.add(Difference { identity, ..difference.with_note(note) });
         return Ok(outcome);
     };
     if let (Entry::File { location: old, .. }, Entry::File { location: new, .. }) = (legacy, candidate) {
-        outcome = crate::compare(Input::File(old), Input::File(new), terms)?;
+        outcome = crate::compare(Input::File(old), Input::File(new), options)?;
     }
     // That both sides made a link or a folder is a result, unless records were wanted. It is as weak
     // a one as empty text, so it cannot stand in for content that the rules removed.
-    if !terms.format.is_structured() {
-        outcome.substance = outcome.substance.max(Substance::Empty);
+    if !options.format.is_structured() {
+        outcome.remainder = outcome.remainder.max(Remainder::Empty);
     }
-    let [old, new] = [legacy, candidate].map(|entry| describe(entry, terms));
+    let [old, new] = [legacy, candidate].map(|entry| describe(entry, options));
     if old != new {
         let mut difference = Difference::new("$", Some(&old), Some(&new));
         // A file that stands where the other side has none was not compared above.
         if let [Some(file), None] | [None, Some(file)] = entries.map(|entry| entry?.file()) {
-            difference.identity = difference.identity.and(Identity::of_artifact(Input::File(file), terms)?);
+            difference.identity = difference.identity.and(Identity::of_artifact(Input::File(file), options)?);
         }
         outcome.add_apart(difference);
     }
-    attributes_of([legacy, candidate], terms, &mut outcome)?;
+    attributes_of([legacy, candidate], options, &mut outcome)?;
     Ok(outcome)
 }
 
-fn attributes_of(entries: [&Entry; 2], terms: &Terms<'_>, outcome: &mut Outcome) -> Result<(), Error> {
-    let name_of = |path: &Path| rewritten(path, terms, &mut Vec::new()).map(Cow::into_owned);
-    attributes::compare(entries, &name_of, terms, outcome)
+fn attributes_of(
+    entries: [&Entry; 2],
+    options: &CompareOptions<'_>,
+    outcome: &mut Diff,
+) -> Result<(), Error> {
+    let name_of = |path: &Path| rewritten(path, options, &mut Vec::new()).map(Cow::into_owned);
+    attributes::compare(entries, &name_of, options, outcome)
 }
 
 /// An entry's kind. Bytes, since a link's target may be any.
-fn describe(entry: &Entry, terms: &Terms<'_>) -> Vec<u8> {
+fn describe(entry: &Entry, options: &CompareOptions<'_>) -> Vec<u8> {
     match entry {
         Entry::File { executable: true, .. } => b"an executable file".to_vec(),
         Entry::File { executable: false, .. } => b"a file".to_vec(),
         Entry::Folder(_) => b"a folder".to_vec(),
         Entry::Link(target) => {
-            [b"a link to ", &*terms.replacements.apply(target.as_os_str().as_bytes())].concat()
+            [b"a link to ", &*options.replacements.apply(target.as_os_str().as_bytes())].concat()
         }
         Entry::Special(kind, _) => kind.as_bytes().to_vec(),
     }
 }
 
-fn identify(entry: &Entry, terms: &Terms<'_>) -> Result<Identity, Error> {
-    let content = entry.file().map(|file| Identity::of_artifact(Input::File(file), terms)).transpose()?;
-    Ok(Identity::of(content).and(describe(entry, terms)))
+fn identify(entry: &Entry, options: &CompareOptions<'_>) -> Result<Identity, Error> {
+    let content = entry.file().map(|file| Identity::of_artifact(Input::File(file), options)).transpose()?;
+    Ok(Identity::of(content).and(describe(entry, options)))
 }
 
 /// What stands for an entry when the other side has none.
-fn alone(entry: &Entry, terms: &Terms<'_>) -> Result<Vec<u8>, Error> {
+fn alone(entry: &Entry, options: &CompareOptions<'_>) -> Result<Vec<u8>, Error> {
     Ok(match entry {
         Entry::File { size: 0, .. } => b"an empty file".to_vec(),
         Entry::File { location, size: ..=MAX_SHOWN_BYTES, .. } => {
-            terms.replacements.apply(&std::fs::read(location)?).into_owned()
+            options.replacements.apply(&std::fs::read(location)?).into_owned()
         }
         Entry::File { size, .. } => format!("a file of {size} bytes").into_bytes(),
-        _ => describe(entry, terms),
+        _ => describe(entry, options),
     })
 }

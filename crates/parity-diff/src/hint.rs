@@ -1,7 +1,7 @@
 //! Finds the format or the rule under which two artifacts would be equal. It only ever advises.
 
 use crate::rule::{Action, Aspect, Rule, ready_made};
-use crate::{Format, Input, JsonPath, Outcome, Substance, Terms, artifact};
+use crate::{CompareOptions, Diff, Format, Input, JsonPath, Remainder, artifact};
 
 /// Each idea costs a whole comparison, so larger artifacts get no hint.
 const MAX_BYTES: u64 = 256 << 10;
@@ -9,19 +9,20 @@ const MAX_BYTES: u64 = 256 << 10;
 const FORMATS: [Format; 6] =
     [Format::Text, Format::Json, Format::Jsonl, Format::Csv, Format::Yaml, Format::Markdown];
 
-pub(crate) fn find(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Option<String> {
+pub(crate) fn find(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Option<String> {
     let is_small = |input: &Input<'_>| input.size().is_ok_and(|size| size <= MAX_BYTES);
-    (terms.wants_hint && inputs.iter().all(is_small)).then_some(())?;
+    (options.wants_hint && inputs.iter().all(is_small)).then_some(())?;
     let attempt = |format: Format, more: &[&Rule]| {
-        let rules = [terms.rules, more].concat();
-        let outcome = artifact::compare(inputs, &Terms { format, rules: &rules, ..*terms }).ok()?;
-        (outcome.blocking() == 0 && outcome.substance == Substance::Compared).then_some(outcome)
+        let rules = [options.rules, more].concat();
+        let outcome =
+            artifact::compare(inputs, &CompareOptions { format, rules: &rules, ..*options }).ok()?;
+        (outcome.blocking() == 0 && outcome.remainder == Remainder::Compared).then_some(outcome)
     };
-    let is_text = !terms.format.is_structured();
+    let is_text = !options.format.is_structured();
     let by_format = |formats: &[Format]| {
         let mut fitting = formats
             .iter()
-            .filter(|format| is_text && **format != terms.format && resembles(inputs[0], **format));
+            .filter(|format| is_text && **format != options.format && resembles(inputs[0], **format));
         fitting
             .find(|format| attempt(**format, &[]).is_some())
             .map(|format| format!("`as: {}`", format.name()))
@@ -29,7 +30,7 @@ pub(crate) fn find(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Option<String> 
     let by_order = || {
         let unordered = Rule::At(vec![JsonPath::parse("$").ok()?], Action::Unordered { key: Vec::new() });
         if !is_text {
-            return attempt(terms.format, &[&unordered]).map(|_| "the rule `unordered: $`".to_owned());
+            return attempt(options.format, &[&unordered]).map(|_| "the rule `unordered: $`".to_owned());
         }
         let format = [Format::Lines, Format::Json, Format::Jsonl]
             .into_iter()
@@ -37,20 +38,20 @@ pub(crate) fn find(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Option<String> 
         Some(format!("`as: {}` and the rule `unordered: $`", format.name()))
     };
     let by_line_ends = || {
-        attempt(terms.format, &[&Rule::Hide(Aspect::LineEnds)])
+        attempt(options.format, &[&Rule::Hide(Aspect::LineEnds)])
             .map(|_| "the rule `use: line-ends`".to_owned())
     };
     let (strict, lenient) = FORMATS.split_at(3);
     let advice = by_line_ends()
         .or_else(|| by_format(strict))
-        .or_else(|| by_text_rules(|more| attempt(terms.format, more)))
+        .or_else(|| by_text_rules(|more| attempt(options.format, more)))
         .or_else(by_order)
         .or_else(|| by_format(lenient))?;
     Some(format!("the two would be equal with {advice}"))
 }
 
 /// The fewest ready-made rules that are enough.
-fn by_text_rules(attempt: impl Fn(&[&Rule]) -> Option<Outcome>) -> Option<String> {
+fn by_text_rules(attempt: impl Fn(&[&Rule]) -> Option<Diff>) -> Option<String> {
     let mut needed: Vec<_> = ready_made::names()
         .filter_map(|name| Some((name, Rule::Rewrite(ready_made::find(name)?.0.clone()))))
         .chain([(Aspect::LineEnds.name(), Rule::Hide(Aspect::LineEnds))])

@@ -4,7 +4,9 @@
 //! out, which keeps them the same from one run to the next.
 
 use std::cell::LazyCell;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 
 use bumpalo::Bump;
 use foldhash::HashMap;
@@ -14,7 +16,7 @@ use crate::canonical::Canon;
 use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Mode, Node, Value};
 use crate::side::{Side, Texts};
-use crate::{Error, Format, Input, Terms, number, read};
+use crate::{CompareOptions, Error, Format, Input, number, read};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity(pub [u8; 32]);
@@ -153,16 +155,16 @@ impl<'c> Identifier<'c> {
 
 impl Identity {
     /// Of one whole artifact, as far as its size and its content let the rules apply.
-    pub fn of_artifact(input: Input<'_>, terms: &Terms<'_>) -> Result<Self, Error> {
+    pub fn of_artifact(input: Input<'_>, options: &CompareOptions<'_>) -> Result<Self, Error> {
         if input.size()? > MAX_LOADED_BYTES {
             return Ok(Self::of_content(input.open()?)?.0);
         }
         let (side, arena) = (Side::Single(input), Bump::new());
-        let texts = Texts::load(&side, terms)?;
-        let format = if terms.format == Format::Auto { Format::Json } else { terms.format };
+        let texts = Texts::load(&side, options)?;
+        let format = if options.format == Format::Auto { Format::Json } else { options.format };
         let delimiter = if format == Format::Csv { read::delimiter_of(texts.first()) } else { 0 };
-        Ok(match texts.prepare(format, delimiter, terms, &arena) {
-            Ok(prepared) => Identifier::new(Canon { rules: terms.rules, labels: &[] }).of(prepared.root),
+        Ok(match texts.prepare(format, delimiter, options, &arena) {
+            Ok(prepared) => Identifier::new(Canon { rules: options.rules, labels: &[] }).of(prepared.root),
             Err(_) => Self::of([texts.first()]),
         })
     }

@@ -38,7 +38,7 @@ pub use identity::Identity;
 pub use ids::{Content, Correspondence, Identifiers, MIN_FOLLOWED_BYTES, Part};
 pub use input::Input;
 pub use number::Decimal;
-pub use outcome::{Neighbour, Outcome, Substance, TraceSummary};
+pub use outcome::{Diff, Neighbour, Remainder, TraceSummary};
 pub use path::{Field, Invalid, JsonPath, Predicate, push_key};
 pub use rule::{Replacements, Rule};
 pub use tree::{Entry, Tree};
@@ -111,7 +111,7 @@ impl Format {
 
 /// The terms on which two artifacts are compared.
 #[derive(Debug, Clone, Copy)]
-pub struct Terms<'a> {
+pub struct CompareOptions<'a> {
     pub format: Format,
     /// At most [`rule::MAX_RULES`].
     pub rules: &'a [&'a Rule],
@@ -127,7 +127,7 @@ pub struct Terms<'a> {
     pub wants_hint: bool,
 }
 
-impl<'a> Terms<'a> {
+impl<'a> CompareOptions<'a> {
     /// With no replacement, and with every difference blocking.
     pub fn new(format: Format, rules: &'a [&'a Rule]) -> Self {
         Self {
@@ -165,21 +165,25 @@ pub enum Error {
 }
 
 /// Compares two artifacts.
-pub fn compare(legacy: Input<'_>, candidate: Input<'_>, terms: &Terms<'_>) -> Result<Outcome, Error> {
-    let mut outcome = artifact::compare([legacy, candidate], terms)?;
+pub fn compare(legacy: Input<'_>, candidate: Input<'_>, options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    let mut outcome = artifact::compare([legacy, candidate], options)?;
     if outcome.blocking() > 0 {
-        outcome.hint = hint::find([legacy, candidate], terms);
+        outcome.hint = hint::find([legacy, candidate], options);
     }
     Ok(outcome)
 }
 
 /// Compares two JSON records field by field, however little they have in common. Paths in rules and in
 /// differences begin with `$[0]`, as if each record were a list of one.
-pub fn compare_records(legacy: Input<'_>, candidate: Input<'_>, terms: &Terms<'_>) -> Result<Outcome, Error> {
+pub fn compare_records(
+    legacy: Input<'_>,
+    candidate: Input<'_>,
+    options: &CompareOptions<'_>,
+) -> Result<Diff, Error> {
     // Items that share a key always pair, and every item lacks this one.
     let paired = JsonPath::parse("$").ok().zip(Field::parse("parity_has_no_such_field").ok());
     let paired = paired.map(|(root, key)| Rule::At(vec![root], rule::Action::Unordered { key: vec![key] }));
     let rules: Vec<_> =
-        terms.rules.iter().copied().filter(|rule| !rule.reorders_root()).chain(&paired).collect();
-    artifact::compare([legacy, candidate], &Terms { rules: &rules, ..*terms })
+        options.rules.iter().copied().filter(|rule| !rule.reorders_root()).chain(&paired).collect();
+    artifact::compare([legacy, candidate], &CompareOptions { rules: &rules, ..*options })
 }

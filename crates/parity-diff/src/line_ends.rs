@@ -1,41 +1,43 @@
 //! Compares how the lines of two texts end, apart from what they say. A side that has changed its
 //! line ends then makes one difference, and does not bury the others.
 
-use std::io::{self, BufRead, BufReader};
+use std::io::{
+    BufRead, BufReader, {self},
+};
 
 use sha2::{Digest, Sha256};
 
 use crate::input::MAX_LOADED_BYTES;
 use crate::rule::Aspect;
-use crate::{Difference, Error, Format, Identity, Input, Outcome, Rule, Terms, artifact};
+use crate::{CompareOptions, Diff, Difference, Error, Format, Identity, Input, Rule, artifact};
 
 /// Whether the line ends of these terms are compared here, and not as part of each line.
-pub(crate) fn are_apart(terms: &Terms<'_>) -> bool {
-    terms.format == Format::Stream
-        || (terms.format == Format::ExactText && Aspect::LineEnds.rule_in(terms).is_some())
-        || kept_by(terms).is_some()
+pub(crate) fn are_apart(options: &CompareOptions<'_>) -> bool {
+    options.format == Format::Stream
+        || (options.format == Format::ExactText && Aspect::LineEnds.rule_in(options).is_some())
+        || kept_by(options).is_some()
 }
 
-fn kept_by(terms: &Terms<'_>) -> Option<usize> {
-    terms
+fn kept_by(options: &CompareOptions<'_>) -> Option<usize> {
+    options
         .rules
         .iter()
         .position(|rule| matches!(rule, Rule::ExactLineEnds))
-        .filter(|_| terms.format.is_structured())
+        .filter(|_| options.format.is_structured())
 }
 
-pub(crate) fn compare(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outcome, Error> {
-    let read_as = |format| artifact::compare_whole(inputs, &Terms { format, ..*terms });
-    let is_text = !terms.format.is_structured();
+pub(crate) fn compare(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    let read_as = |format| artifact::compare_whole(inputs, &CompareOptions { format, ..*options });
+    let is_text = !options.format.is_structured();
     if is_text && inputs[0].size()?.max(inputs[1].size()?) > MAX_LOADED_BYTES {
         return read_as(Format::ExactText);
     }
     let [legacy, candidate] = [LineEnds::of(inputs[0])?, LineEnds::of(inputs[1])?];
-    if terms.format == Format::ExactText && (legacy.is_binary || candidate.is_binary) {
+    if options.format == Format::ExactText && (legacy.is_binary || candidate.is_binary) {
         return read_as(Format::ExactText);
     }
-    let mut outcome = read_as(if is_text { Format::Text } else { terms.format })?;
-    kept_by(terms).into_iter().for_each(|rule| outcome.usage[rule].matched += 2);
+    let mut outcome = read_as(if is_text { Format::Text } else { options.format })?;
+    kept_by(options).into_iter().for_each(|rule| outcome.usage[rule].matched += 2);
     if legacy.with_cr + candidate.with_cr == 0 || legacy.lines == 0 || candidate.lines == 0 {
         return Ok(outcome);
     }
@@ -49,7 +51,7 @@ pub(crate) fn compare(inputs: [Input<'_>; 2], terms: &Terms<'_>) -> Result<Outco
         identity: Identity::of([legacy.identity(), candidate.identity()]),
         ..Difference::new("$", Some(legacy.describe().as_bytes()), Some(candidate.describe().as_bytes()))
     });
-    outcome.add_unless_hidden(Aspect::LineEnds, difference, terms);
+    outcome.add_unless_hidden(Aspect::LineEnds, difference, options);
     Ok(outcome)
 }
 

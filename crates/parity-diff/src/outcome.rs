@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use crate::hidden::Usage;
 use crate::rule::Aspect;
-use crate::{Difference, Identity, Kind, Terms, shown};
+use crate::{CompareOptions, Difference, Identity, Kind, shown};
 
 /// How many blocking differences are explained, and how many for review.
 const MAX_LISTED: usize = 100;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Outcome {
+pub struct Diff {
     /// The blocking ones, and those for review.
     listed: [Vec<Difference>; 2],
     counts: [usize; 2],
@@ -19,7 +19,7 @@ pub struct Outcome {
     pub unlisted: Option<Identity>,
     /// For each rule that the comparison was given.
     pub usage: Vec<Usage>,
-    pub substance: Substance,
+    pub remainder: Remainder,
     /// Present for a list of records.
     pub trace: Option<TraceSummary>,
     /// A format or a rule under which the artifacts would be equal.
@@ -30,7 +30,7 @@ pub struct Outcome {
 
 /// Whether equality shows anything. The greatest of several parts' is the whole's.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Substance {
+pub enum Remainder {
     /// Neither side has a file or a record.
     #[default]
     Absent,
@@ -61,11 +61,11 @@ pub struct Neighbour {
     pub diverges_on: Option<usize>,
 }
 
-impl Outcome {
-    pub(crate) fn new(terms: &Terms<'_>) -> Self {
+impl Diff {
+    pub(crate) fn new(options: &CompareOptions<'_>) -> Self {
         Self {
-            reviews_extras: terms.reviews_extras,
-            usage: vec![Usage::default(); terms.rules.len()],
+            reviews_extras: options.reviews_extras,
+            usage: vec![Usage::default(); options.rules.len()],
             ..Self::default()
         }
     }
@@ -110,7 +110,7 @@ impl Outcome {
         let for_review = self.reviews_extras && kind == Kind::Extra;
         self.counts[usize::from(for_review)] += 1;
         if !for_review {
-            self.substance = Substance::Compared;
+            self.remainder = Remainder::Compared;
         }
         let listed = &mut self.listed[usize::from(for_review)];
         if listed.len() < MAX_LISTED {
@@ -150,13 +150,13 @@ impl Outcome {
     }
 
     /// What only the candidate has proves nothing when it cannot block.
-    pub(crate) fn add_substance(&mut self, [legacy, candidate]: [Substance; 2]) {
+    pub(crate) fn add_remainder(&mut self, [legacy, candidate]: [Remainder; 2]) {
         let compared = match legacy {
-            Substance::Empty if self.reviews_extras => Substance::Absent,
+            Remainder::Empty if self.reviews_extras => Remainder::Absent,
             _ if self.reviews_extras => legacy,
             _ => legacy.max(candidate),
         };
-        self.substance = self.substance.max(compared);
+        self.remainder = self.remainder.max(compared);
     }
 
     pub(crate) fn add_usage(&mut self, usage: &[Usage]) {
@@ -183,7 +183,7 @@ impl Outcome {
         }
         self.add_usage(&part.usage);
         self.aspects.extend(part.aspects);
-        self.substance = self.substance.max(part.substance);
+        self.remainder = self.remainder.max(part.remainder);
         self.hint = self.hint.take().or(part.hint.map(|hint| format!("`{file}`: {hint}")));
     }
 }

@@ -8,9 +8,13 @@ use crate::hidden::{Trace, Usage};
 use crate::input::check_size;
 use crate::node::{Node, Value};
 use crate::path::Document;
-use crate::read::{self, Unreadable};
-use crate::rule::{self, Rule};
-use crate::{Error, Format, Input, Terms};
+use crate::read::{
+    Unreadable, {self},
+};
+use crate::rule::{
+    Rule, {self},
+};
+use crate::{CompareOptions, Error, Format, Input};
 
 /// Why one side could not be made ready.
 pub(crate) enum Fault {
@@ -58,7 +62,7 @@ pub(crate) struct Prepared<'a> {
 }
 
 impl<'t> Texts<'t> {
-    pub(crate) fn load(side: &'t Side<'_>, terms: &Terms<'_>) -> Result<Self, Error> {
+    pub(crate) fn load(side: &'t Side<'_>, options: &CompareOptions<'_>) -> Result<Self, Error> {
         let (inputs, is_merged) = match side {
             Side::Single(input) => (vec![(None, *input)], false),
             Side::Merged(files) => {
@@ -66,7 +70,7 @@ impl<'t> Texts<'t> {
             }
         };
         check_size(inputs.iter().map(|(_, input)| input.size()).sum::<Result<_, _>>()?)?;
-        let usage = vec![Usage::default(); terms.rules.len()];
+        let usage = vec![Usage::default(); options.rules.len()];
         let mut texts = Self {
             files: Vec::new(),
             is_merged,
@@ -79,23 +83,27 @@ impl<'t> Texts<'t> {
             let text = input.load()?;
             texts.was_empty &= text.is_empty();
             texts.was_blank &= read::is_blank(&text);
-            let text = texts.normalise(text, terms)?;
+            let text = texts.normalise(text, options)?;
             texts.files.push((name, text));
         }
         Ok(texts)
     }
 
-    fn normalise(&mut self, mut text: Cow<'t, [u8]>, terms: &Terms<'_>) -> Result<Cow<'t, [u8]>, Error> {
-        if let Cow::Owned(replaced) = terms.replacements.apply(&text) {
+    fn normalise(
+        &mut self,
+        mut text: Cow<'t, [u8]>,
+        options: &CompareOptions<'_>,
+    ) -> Result<Cow<'t, [u8]>, Error> {
+        if let Cow::Owned(replaced) = options.replacements.apply(&text) {
             text = Cow::Owned(replaced);
         }
-        if !matches!(terms.format, Format::ExactText | Format::Bytes) {
+        if !matches!(options.format, Format::ExactText | Format::Bytes) {
             text = rule::replace_all(&text, b"\r\n", b"\n").map_or(text, Cow::Owned);
         }
-        for (rule, index) in terms.rules.iter().zip(0..) {
+        for (rule, index) in options.rules.iter().zip(0..) {
             if let Rule::Rewrite(rewriting) = rule {
                 let before = self.traces.len();
-                text = rule::rewrite(text, (index, rewriting), terms, &mut self.traces)?;
+                text = rule::rewrite(text, (index, rewriting), options, &mut self.traces)?;
                 self.usage[usize::from(index)].matched += self.traces.len() - before;
             }
         }
@@ -110,11 +118,11 @@ impl<'t> Texts<'t> {
         &'a self,
         format: Format,
         delimiter: u8,
-        terms: &Terms<'_>,
+        options: &CompareOptions<'_>,
         arena: &'a Bump,
     ) -> Result<Prepared<'a>, Fault> {
-        let (mut traces, mut usage) = (Vec::new(), vec![Usage::default(); terms.rules.len()]);
-        let extraction = terms.rules.iter().zip(0..).find_map(|(rule, index)| match rule {
+        let (mut traces, mut usage) = (Vec::new(), vec![Usage::default(); options.rules.len()]);
+        let extraction = options.rules.iter().zip(0..).find_map(|(rule, index)| match rule {
             Rule::Extract { pattern, ignores_rest, .. } => Some(((index, pattern), *ignores_rest)),
             _ => None,
         });
@@ -132,14 +140,14 @@ impl<'t> Texts<'t> {
         }
         let mut document =
             Document { root: arena.alloc(join(parsed, self.is_merged, arena)), untyped: format.is_untyped() };
-        for (rule, index) in terms.rules.iter().zip(0..) {
+        for (rule, index) in options.rules.iter().zip(0..) {
             if let Some(reshaped) = rule::reshape(document, (index, rule), arena, &mut traces)? {
                 usage[usize::from(index)].matched += reshaped.found;
                 document.root = arena.alloc(reshaped.root);
             }
         }
-        rule::apply(document, terms, arena, &mut usage)?;
-        Ok(Prepared { root: terms.identifiers.in_document(document, terms, arena), rest, traces, usage })
+        rule::apply(document, options, arena, &mut usage)?;
+        Ok(Prepared { root: options.identifiers.in_document(document, options, arena), rest, traces, usage })
     }
 }
 

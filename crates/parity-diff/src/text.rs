@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::compare::unequal_runs;
 use crate::difference::{excerpt, shared_prefix};
-use crate::{Difference, Identity, Kind, Lines, Outcome, shown};
+use crate::{Diff, Difference, Identity, Kind, Lines, shown};
 
 const CONTEXT_LINES: usize = 2;
 const MAX_CONTEXT_LINE_BYTES: usize = 200;
@@ -12,7 +12,7 @@ const MAX_CONTEXT_LINE_BYTES: usize = 200;
 const MAX_ALIGNED_LINES: usize = 4_000_000;
 const BINARY_EXCERPT_BYTES: usize = 32;
 
-pub(crate) fn compare(legacy: &[u8], candidate: &[u8], outcome: &mut Outcome) {
+pub(crate) fn compare(legacy: &[u8], candidate: &[u8], outcome: &mut Diff) {
     if legacy == candidate {
         return;
     }
@@ -38,7 +38,7 @@ pub(crate) fn compare(legacy: &[u8], candidate: &[u8], outcome: &mut Outcome) {
 }
 
 /// Reports the first byte that differs.
-pub(crate) fn compare_bytes(legacy: &[u8], candidate: &[u8], outcome: &mut Outcome) {
+pub(crate) fn compare_bytes(legacy: &[u8], candidate: &[u8], outcome: &mut Diff) {
     if legacy == candidate {
         return;
     }

@@ -1,6 +1,6 @@
 //! Tells the caches among the files that differ, since few teams mean to compare those. It only ever advises.
 
-use parity_model::report::Difference;
+use parity_report::Difference;
 
 /// What to write so that the caches are no longer compared.
 pub fn hint<'a>(differences: impl IntoIterator<Item = &'a Difference>) -> Option<String> {

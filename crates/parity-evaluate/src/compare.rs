@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use parity_diff::{self as diff, Correspondence, Entry, Format, Identity, Input, Listing, Substance, Terms};
-use parity_model::nearest;
-use parity_model::report::{Difference, RuleUse, Trace};
-use parity_model::scenario::{Files, Source, Target};
+use parity_config::scenario::{Files, Source, Target};
+use parity_diff::{
+    CompareOptions, Correspondence, Entry, Format, Identity, Input, Listing, Remainder, {self as diff},
+};
+use parity_files::nearest;
+use parity_report::{Difference, RuleUse, Trace};
 
 use super::other_files::OtherFiles;
 use super::{ids, requests};
@@ -35,7 +37,7 @@ pub(super) fn targets(
     });
     let rules = each.clone().map(|(target, _)| target.rules.iter().map(|written| &written.rule).collect());
     let rules: Vec<Vec<_>> = rules.collect();
-    let readings = each.zip(&rules).map(|((it, run), rules)| (it, run, terms(context, it, rules)));
+    let readings = each.zip(&rules).map(|((it, run), rules)| (it, run, options(context, it, rules)));
     let readings: Vec<_> = readings.collect();
     let (correspondence, flaw) = match ids::correspond(context.case, &readings, sides) {
         Ok(correspondence) => (correspondence, Ok(())),
@@ -46,13 +48,13 @@ pub(super) fn targets(
         sides,
         correspondence: &correspondence,
         result,
-        substance: Substance::Absent,
+        remainder: Remainder::Absent,
         usage: BTreeMap::new(),
         unlisted,
     };
     let outcomes: Vec<_> =
         readings.iter().enumerate().map(|(part, it)| comparison.target(part, it)).collect();
-    let Comparison { substance, usage, unlisted, .. } = comparison;
+    let Comparison { remainder, usage, unlisted, .. } = comparison;
     result.unlisted = unlisted.map(|identity| Box::new(Difference::unlisted().identified(identity, &[])));
     result.rules = usage.into_values().filter(|usage| usage.matched + usage.hidden > 0).collect();
     result.differences.sort_by_key(|difference| difference.review);
@@ -60,18 +62,22 @@ pub(super) fn targets(
         result.hints.extend(crate::caches::hint(&result.differences));
     }
     outcomes.into_iter().chain([flaw]).collect::<Result<(), String>>()?;
-    match substance {
-        Substance::Compared | Substance::Empty => Ok(()),
-        Substance::Absent => Err("nothing was left to compare: no target has a file or a record".to_owned()),
-        Substance::Erased => {
+    match remainder {
+        Remainder::Compared | Remainder::Empty => Ok(()),
+        Remainder::Absent => Err("nothing was left to compare: no target has a file or a record".to_owned()),
+        Remainder::Erased => {
             Err("nothing was left to compare: the rules removed all that the targets had".to_owned())
         }
     }
 }
 
-fn terms<'a>(context: &'a CaseContext<'_>, target: &Target, rules: &'a [&'a diff::Rule]) -> Terms<'a> {
-    let plain = Terms::new(target.format, rules);
-    Terms {
+fn options<'a>(
+    context: &'a CaseContext<'_>,
+    target: &Target,
+    rules: &'a [&'a diff::Rule],
+) -> CompareOptions<'a> {
+    let plain = CompareOptions::new(target.format, rules);
+    CompareOptions {
         reviews_extras: target.reviews_extras,
         replacements: match target.format {
             _ if target.source.is_measurement() => plain.replacements,
@@ -89,34 +95,36 @@ struct Comparison<'a> {
     sides: [&'a Capture; 2],
     correspondence: &'a Correspondence,
     result: &'a mut Outcome,
-    substance: Substance,
+    remainder: Remainder,
     usage: BTreeMap<usize, RuleUse>,
     /// Of the blocking differences for which the report has no room.
     unlisted: Option<Identity>,
 }
 
 impl<'a> Comparison<'a> {
-    fn target(&mut self, part: usize, &(target, run, terms): &ids::Reading<'_>) -> Result<(), String> {
+    fn target(&mut self, part: usize, &(target, run, options): &ids::Reading<'_>) -> Result<(), String> {
         if (self.context.is_settled)(target) {
-            self.substance = Substance::Compared;
+            self.remainder = Remainder::Compared;
             return Ok(());
         }
         let name = self.context.case.target_name(&target.source, run);
         let identifiers =
             Some(&self.correspondence.identifiers).filter(|it| target.holds_ids() && !it.is_empty());
-        let followed = Terms { identifiers: identifiers.unwrap_or(terms.identifiers), ..terms };
+        let followed = CompareOptions { identifiers: identifiers.unwrap_or(options.identifiers), ..options };
         // The ledger has only the content of files.
         let case = self.context.case;
         if target.source == Source::EFFECTS && case.targets.iter().all(|it| it.source != Source::OtherFiles) {
             let files = OtherFiles::of(case, &self.sides);
-            let outcome = diff::compare_attributes(&self.sides.map(|side| files.listing(side)), &terms);
+            let outcome = diff::compare_attributes(&self.sides.map(|side| files.listing(side)), &options);
             self.record(target, &name, &outcome.map_err(|error| format!("`{name}`: {error}"))?);
         }
         let Some(mut outcome) = self.compare(target, run, &name, &followed)? else { return Ok(()) };
         // A waiver may be of a difference that spells an identifier out.
         if identifiers.is_some() && !self.result.waivers.is_empty() {
-            let spelt =
-                self.compare(target, run, &name, &Terms { wants_hint: false, ..terms }).ok().flatten();
+            let spelt = self
+                .compare(target, run, &name, &CompareOptions { wants_hint: false, ..options })
+                .ok()
+                .flatten();
             outcome = spelt.filter(|spelt| self.is_waived(target, &name, spelt)).unwrap_or(outcome);
         }
         self.correspondence.add_to(part, &mut outcome);
@@ -127,7 +135,7 @@ impl<'a> Comparison<'a> {
             .files()
             .is_some_and(|files| self.sides.iter().any(|side| !side.produced(run).named(files).is_empty()));
         let wants_records = target.format.is_structured() && !target.optional;
-        if wants_records && outcome.substance == Substance::Absent && has_files {
+        if wants_records && outcome.remainder == Remainder::Absent && has_files {
             return Err(format!(
                 "legacy has no record in `{}`; add `optional: true` if that is expected",
                 target.source
@@ -137,7 +145,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Whether it has differences that block, and a waiver for each that is listed.
-    fn is_waived(&self, target: &Target, name: &str, outcome: &diff::Outcome) -> bool {
+    fn is_waived(&self, target: &Target, name: &str, outcome: &diff::Diff) -> bool {
         let mut blocking = outcome.listed().filter(|found| !found.for_review);
         outcome.blocking() > 0
             && blocking.all(|found| {
@@ -153,33 +161,37 @@ impl<'a> Comparison<'a> {
         target: &Target,
         run: usize,
         name: &str,
-        terms: &Terms<'_>,
-    ) -> Result<Option<diff::Outcome>, String> {
+        options: &CompareOptions<'_>,
+    ) -> Result<Option<diff::Diff>, String> {
         let outcome = match &target.source {
             // `status` compares endings, since some of them fail a case whatever its targets are.
             Source::ExitCode => {
-                self.substance = Substance::Compared;
+                self.remainder = Remainder::Compared;
                 return Ok(None);
             }
             Source::Path { files, .. } => {
                 let listings = self.named_files(target, files)?;
                 if target.merges {
-                    diff::compare_merged(&listings, terms)
+                    diff::compare_merged(&listings, options)
                 } else {
-                    diff::compare_files(&listings, terms, &|_| None)
+                    diff::compare_files(&listings, options, &|_| None)
                 }
             }
             Source::OtherFiles => {
                 let files = OtherFiles::of(self.context.case, &self.sides);
-                diff::compare_files(&self.sides.map(|side| files.listing(side)), terms, &|_| None).map(
+                diff::compare_files(&self.sides.map(|side| files.listing(side)), options, &|_| None).map(
                     |mut outcome| {
-                        diff::compare_modes(&self.sides.map(|side| files.holders(side)), terms, &mut outcome);
+                        diff::compare_modes(
+                            &self.sides.map(|side| files.holders(side)),
+                            options,
+                            &mut outcome,
+                        );
                         outcome
                     },
                 )
             }
             &Source::EFFECTS if self.sides.iter().all(|side| side.has_no_effects()) => {
-                self.substance = self.substance.max(Substance::Empty);
+                self.remainder = self.remainder.max(Remainder::Empty);
                 return Ok(None);
             }
             &Source::USAGE if self.sides.iter().all(|side| side.traffic.usage.is_none()) => return Ok(None),
@@ -194,8 +206,8 @@ impl<'a> Comparison<'a> {
                     return Ok(None);
                 }
                 match source.service() {
-                    Some(_) => requests::compare(target, [legacy, candidate], terms),
-                    None => diff::compare(legacy, candidate, terms),
+                    Some(_) => requests::compare(target, [legacy, candidate], options),
+                    None => diff::compare(legacy, candidate, options),
                 }
             }
         };
@@ -215,7 +227,7 @@ impl<'a> Comparison<'a> {
                 .iter()
                 .any(|side| side.files.before.iter().map(PathBuf::as_path).any(|name| files.names(name)))
             {
-                self.substance = Substance::Compared;
+                self.remainder = Remainder::Compared;
             } else if !target.optional {
                 return Err(self.absent(&target.source, &files.path));
             }
@@ -232,7 +244,7 @@ impl<'a> Comparison<'a> {
         Ok(listings)
     }
 
-    fn record(&mut self, target: &Target, name: &str, outcome: &diff::Outcome) {
+    fn record(&mut self, target: &Target, name: &str, outcome: &diff::Diff) {
         let is_shared = self.context.case.targets.iter().filter(|it| it.source == target.source).count() > 1;
         let label = target.label.as_ref().filter(|_| is_shared);
         let differences = &mut self.result.differences;
@@ -255,7 +267,7 @@ impl<'a> Comparison<'a> {
         self.result.differences_omitted += outcome.total() - (differences.len() - listed_before);
         self.result.hints.extend(outcome.hints().map(|hint| format!("`{name}`: {hint}")));
         self.result.traces.extend(outcome.trace.iter().map(|trace| Trace::of(name, trace)));
-        self.substance = self.substance.max(outcome.substance);
+        self.remainder = self.remainder.max(outcome.remainder);
         for (written, usage) in target.rules.iter().zip(&outcome.usage) {
             let total =
                 self.usage.entry(written.id).or_insert(RuleUse { id: written.id, matched: 0, hidden: 0 });

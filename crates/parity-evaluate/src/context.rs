@@ -1,10 +1,10 @@
 //! All that an evaluation is told besides the captures.
 
+use parity_config::scenario::{Case, Target};
 use parity_diff::Replacements;
 use parity_diff::rule::Rewrite;
 use parity_gate::toolchain::Place;
-use parity_model::report::{Confinement, WaiverReport};
-use parity_model::scenario::{Case, Target};
+use parity_report::{Confinement, WaiverReport};
 
 pub const SANDBOX_PLACEHOLDER: &str = "<SANDBOX_ROOT>";
 pub const PROJECT_PLACEHOLDER: &str = "<PROJECT_ROOT>";

@@ -2,13 +2,17 @@
 
 use std::io;
 
-use parity_gate::toolchain::{self, Place};
-use parity_model::Which;
-use parity_model::scenario::{Case, Ending, Expect, Run, Script};
+use parity_config::scenario::{Case, Ending, Expect, Run, Script};
+use parity_gate::toolchain::{
+    Place, {self},
+};
+use parity_report::Which;
 
 use crate::CaseContext;
 use crate::capture::{Capture, Defect, RunResult};
-use crate::denial::{self, Confined};
+use crate::denial::{
+    Confined, {self},
+};
 
 /// Why this run cannot serve as the baseline, if it cannot.
 pub fn of_baseline(

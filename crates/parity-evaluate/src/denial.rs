@@ -3,9 +3,9 @@
 //! Two sides that were stopped alike would match. Not every refusal is seen, as in a container, so
 //! this also goes by the words in which programs report one.
 
+use parity_config::scenario::{Ending, Expect};
 use parity_diff::assertion::Assertion;
-use parity_model::Which;
-use parity_model::scenario::{Ending, Expect};
+use parity_report::Which;
 
 /// A refused connection reads as one of these too.
 const OF_FILES: [&str; 11] = [

@@ -1,8 +1,7 @@
 //! Notes the ways in which a match may show nothing. The gate weighs them over the whole run.
 
-use parity_model::Which;
-use parity_model::report::BareFailure;
-use parity_model::scenario::{Case, Ending, Expect, Source};
+use parity_config::scenario::{Case, Ending, Expect, Source};
+use parity_report::{BareFailure, Which};
 
 use crate::capture::{Capture, RunResult};
 use crate::{CaseContext, Outcome, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER};
@@ -16,7 +15,7 @@ pub(super) fn note(context: &CaseContext<'_>, sides: [&Capture; 2], outcome: &mu
     let did_nothing = |side: &&Capture| {
         side.has_no_effects()
             && side.files.changes.is_empty()
-            && side.runs.iter().all(|ran| is_on_terminal || ran.stdout().size() == 0)
+            && side.runs.iter().all(|run_result| is_on_terminal || run_result.stdout().size() == 0)
     };
     if !sides.iter().all(did_nothing)
         || !Which::BOTH.iter().all(|it| case.expectations(*it).all(Expect::is_empty))
@@ -24,12 +23,13 @@ pub(super) fn note(context: &CaseContext<'_>, sides: [&Capture; 2], outcome: &mu
         return;
     }
     let runs = || sides.iter().flat_map(|side| &side.runs);
-    let is_silent =
-        |ran: &RunResult| ran.ending == Ending::Exited(0) && ran.stdout().size() + ran.stderr().size() == 0;
+    let is_silent = |run_result: &RunResult| {
+        run_result.ending == Ending::Exited(0) && run_result.stdout().size() + run_result.stderr().size() == 0
+    };
     outcome.silent = runs().all(is_silent) && !is_about_silence(case);
     let last = sides[Which::Legacy].last();
     let said = [last.stdout().head(), last.stderr().head()].concat();
-    if runs().all(|ran| ran.ending != Ending::Exited(0)) && !said.trim_ascii().is_empty() {
+    if runs().all(|run_result| run_result.ending != Ending::Exited(0)) && !said.trim_ascii().is_empty() {
         let message = parity_diff::shown::start(&context.replacements.apply(&said), MAX_MESSAGE_BYTES);
         let words = case.runs.iter().flat_map(|run| {
             let side = &run.sides[Which::Legacy];

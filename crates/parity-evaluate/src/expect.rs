@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use parity_diff::assertion::{self, Violation};
+use parity_config::scenario::{Check, Expect, Source};
+use parity_diff::assertion::{
+    Violation, {self},
+};
 use parity_diff::{Error, Format, Input, Replacements, Tree};
-use parity_model::Which;
-use parity_model::report::Difference;
-use parity_model::scenario::{Check, Expect, Source};
+use parity_report::{Difference, Which};
 
 use crate::CaseContext;
 use crate::capture::{Capture, Produced};

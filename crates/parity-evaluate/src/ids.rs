@@ -1,13 +1,13 @@
 //! Hands the targets of a case to the check that an identifier is the same one wherever it stands.
 
-use parity_diff::{Content, Correspondence, Input, Part, Terms};
-use parity_model::scenario::{Case, Source, Target};
+use parity_config::scenario::{Case, Source, Target};
+use parity_diff::{CompareOptions, Content, Correspondence, Input, Part};
 
 use super::other_files::OtherFiles;
 use crate::capture::Capture;
 
 /// A target, the run in which it is read, and the terms on which it is compared.
-pub(super) type Reading<'a> = (&'a Target, usize, Terms<'a>);
+pub(super) type Reading<'a> = (&'a Target, usize, CompareOptions<'a>);
 
 /// Its parts are numbered as `readings` are.
 pub(super) fn correspond(
@@ -22,7 +22,7 @@ pub(super) fn correspond(
         .iter()
         .map(|(target, run, _)| sides.map(|side| side.produced(*run).artifact(&target.source)));
     let artifacts: Vec<_> = artifacts.collect();
-    let parts = readings.iter().zip(&artifacts).map(|((target, _, terms), artifacts)| {
+    let parts = readings.iter().zip(&artifacts).map(|((target, _, options), artifacts)| {
         let files = |files| if target.merges { Content::Merged(files) } else { Content::Files(files) };
         let sides = match &target.source {
             _ if !target.holds_ids() => [(); 2].map(|()| Content::Files(Vec::new())),
@@ -38,7 +38,7 @@ pub(super) fn correspond(
         Part {
             sides,
             format_of: &|_| None,
-            terms: *terms,
+            options: *options,
             names: target.rules.iter().map(|written| written.ids.as_deref()).collect(),
         }
     });

@@ -22,19 +22,17 @@ mod status;
 
 use std::sync::{Mutex, PoisonError};
 
-use parity_model::Which;
-use parity_model::report::CaseStatus;
-use parity_model::scenario::{Case, Source};
-
-use crate::capture::{Capture, Origin};
-use crate::status::Findings;
-
 pub use compare::name_of_file;
 pub use context::{CaseContext, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, SideContext};
 pub use expect::{Saved, check_saved};
 pub use other_files::OtherFiles;
 pub use outcome::Outcome;
+use parity_config::scenario::{Case, Source};
+use parity_report::{CaseStatus, Which};
 pub use side_effects::is_side_effect;
+
+use crate::capture::{Capture, Origin};
+use crate::status::Findings;
 
 /// Cases with an artifact larger than this are compared one at a time, however many run at once.
 const BULKY_BYTES: u64 = 16 << 20;
@@ -73,7 +71,7 @@ fn judge(
 ) -> Result<(), String> {
     let (case, present) = (context.case, || captures.into_iter().flatten());
     let unreadable =
-        |error| format!("the sandbox could not be used: {}", parity_model::files::describe(&error));
+        |error| format!("the sandbox could not be used: {}", parity_files::files::describe(&error));
     nothing_to_compare(case).map_or(Ok(()), Err)?;
     present().find_map(|capture| capture.defect.as_ref()).map_or(Ok(()), |defect| Err(defect.to_string()))?;
     present().for_each(|capture| misses::add(case, &capture.traffic, outcome));

@@ -1,8 +1,8 @@
 //! Turns the candidate's requests that had no reply into differences, whatever it made of the error.
 
+use parity_config::scenario::{Case, Source};
 use parity_diff::Identity;
-use parity_model::report::{CaseStatus, Difference, DifferenceKind};
-use parity_model::scenario::{Case, Source};
+use parity_report::{CaseStatus, Difference, DifferenceKind};
 
 use crate::Outcome;
 use crate::capture::Traffic;

@@ -1,10 +1,12 @@
 //! Output that is shown side by side and never compared.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 
 use parity_diff::{Identity, Input};
-use parity_model::report::{Observation, Observed};
+use parity_report::{Observation, Observed};
 
 use crate::CaseContext;
 use crate::capture::Capture;

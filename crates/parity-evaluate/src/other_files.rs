@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use parity_config::scenario::{Case, Source};
 use parity_diff::{Entry, Listing};
-use parity_model::scenario::{Case, Source};
 
 use crate::capture::Capture;
 

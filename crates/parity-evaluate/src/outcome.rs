@@ -1,6 +1,6 @@
 //! What an evaluation found.
 
-use parity_model::report::{
+use parity_report::{
     BareFailure, CaseReport, CaseStatus, Difference, Observation, RuleUse, Trace, WaiverReport,
 };
 

@@ -1,9 +1,8 @@
 //! Compares what the sides did or tried outside their sandboxes, which no target holds.
 
+use parity_config::scenario::Source;
 use parity_diff::Identity;
-use parity_model::Which;
-use parity_model::report::Difference;
-use parity_model::scenario::Source;
+use parity_report::{Difference, Which};
 
 use crate::capture::{Capture, RunResult};
 use crate::{CaseContext, Outcome, defect};
@@ -34,14 +33,18 @@ pub(super) fn compare(
         let runs = sides.map(|side| side?.runs.get(index));
         let present = || Which::BOTH.into_iter().filter_map(|which| Some((which, runs[which]?)));
         // Sides that were stopped alike would match, though nobody knows what each would have written.
-        if present().all(|(_, ran)| !refused_writes(ran).is_empty())
-            && let Some((which, ran)) = present().next()
-            && !defect::expects_refusal(context, &run.expect[sides[which].map_or(which, |it| it.side)], ran)
+        if present().all(|(_, run_result)| !refused_writes(run_result).is_empty())
+            && let Some((which, run_result)) = present().next()
+            && !defect::expects_refusal(
+                context,
+                &run.expect[sides[which].map_or(which, |it| it.side)],
+                run_result,
+            )
         {
             let who = if case.only.is_some() { format!("{which} was") } else { "both sides were".to_owned() };
             flaw.get_or_insert(format!(
                 "{who} kept from writing outside the sandbox, {which} at `{}`; add that path to `allow`, or write `expect: {{denied: true}}` if the case is about that",
-                refused_writes(ran)[0]
+                refused_writes(run_result)[0]
             ));
         }
         let [Some(legacy), Some(candidate)] = runs else { continue };
@@ -49,17 +52,18 @@ pub(super) fn compare(
             if case.runs.len() > 1 { format!("effects#{}", index + 1) } else { "effects".to_owned() };
         let mut one_sided = OneSided { context, runs: [legacy, candidate], target, outcome };
         if compares_processes {
-            one_sided.add(of_processes, "left a process running", |ran| {
-                ran.leftovers.iter().take(1).cloned().collect()
+            one_sided.add(of_processes, "left a process running", |run_result| {
+                run_result.leftovers.iter().take(1).cloned().collect()
             });
         }
         if legacy.refused_writes.is_some() {
-            one_sided
-                .add(of_writes, "tried to write outside its sandbox", |ran| refused_writes(ran).to_vec());
+            one_sided.add(of_writes, "tried to write outside its sandbox", |run_result| {
+                refused_writes(run_result).to_vec()
+            });
         }
         if !is_compared(Source::EFFECTS) {
-            one_sided.add(of_requests, "tried to reach this, and was refused", |ran| {
-                ran.refused().filter(|target| is_behaviour(target)).cloned().collect()
+            one_sided.add(of_requests, "tried to reach this, and was refused", |run_result| {
+                run_result.refused().filter(|target| is_behaviour(target)).cloned().collect()
             });
         }
     }
@@ -98,8 +102,8 @@ impl OneSided<'_> {
     }
 }
 
-fn refused_writes(ran: &RunResult) -> &[String] {
-    ran.refused_writes.as_deref().unwrap_or_default()
+fn refused_writes(run_result: &RunResult) -> &[String] {
+    run_result.refused_writes.as_deref().unwrap_or_default()
 }
 
 /// Libraries send datagrams to this machine by themselves, for logs and statistics.

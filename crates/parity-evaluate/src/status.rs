@@ -1,9 +1,8 @@
 //! Gives a case its status, from how the sides ended, what differs and what is waived.
 
+use parity_config::scenario::{Case, Ending, Run, Source};
 use parity_diff::Identity;
-use parity_model::Which;
-use parity_model::report::{CaseStatus, Difference, WaiverStatus};
-use parity_model::scenario::{Case, Ending, Run, Source};
+use parity_report::{CaseStatus, Difference, WaiverStatus, Which};
 
 use crate::capture::Capture;
 use crate::{CaseContext, Outcome};

@@ -1,7 +1,7 @@
 //! What programs print, and the paths and rules that are applied to it.
 
 use parity_diff::rule::Action;
-use parity_diff::{Field, Format, Input, JsonPath, Predicate, Rule, Terms};
+use parity_diff::{CompareOptions, Field, Format, Input, JsonPath, Predicate, Rule};
 use serde_json::Value;
 
 use crate::Folder;
@@ -20,8 +20,11 @@ fn halves(input: &[u8]) -> [&[u8]; 2] {
 
 /// `None` when they cannot be compared.
 fn are_equal(format: Format, rules: &[&Rule], [legacy, candidate]: [&[u8]; 2]) -> Option<bool> {
-    let outcome =
-        parity_diff::compare(Input::Bytes(legacy), Input::Bytes(candidate), &Terms::new(format, rules));
+    let outcome = parity_diff::compare(
+        Input::Bytes(legacy),
+        Input::Bytes(candidate),
+        &CompareOptions::new(format, rules),
+    );
     outcome.ok().map(|outcome| outcome.total() == 0)
 }
 
@@ -70,7 +73,7 @@ pub(crate) fn json_path(input: &[u8]) {
 }
 
 pub(crate) fn rules(input: &[u8]) {
-    if let Ok(rules) = parity_model::rules::load_rules(&Folder::new().write("rules.yaml", input)) {
+    if let Ok(rules) = parity_config::rules::load_rules(&Folder::new().write("rules.yaml", input)) {
         under(&rules.iter().map(|written| &written.rule).collect::<Vec<_>>());
     }
 }

@@ -2,11 +2,11 @@
 
 use std::time::SystemTime;
 
-use parity_model::cutover::checklist;
-use parity_model::cutover::receipt::Receipt;
-use parity_model::files::decode_leniently;
-use parity_model::report::Figure;
-use parity_sign::AllowedSigners;
+use parity_config::cutover::checklist;
+use parity_files::files::decode_leniently;
+use parity_production::receipt::Receipt;
+use parity_production::sign::AllowedSigners;
+use parity_report::Figure;
 
 /// The end of the key that signed `message`.
 const KEY: &str = "ObRc1Rxvs5A+gMe4cPoUuI75cclccFuxosB469YL";

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, SystemTime};
 
-use parity_gate::monitor::Tally;
-use parity_model::cassette::{Cassette, Exchange, Request, Response};
-use parity_model::frozen::Frozen;
-use parity_model::report::Report;
-use parity_model::store::Store;
+use parity_config::cassette::{Cassette, Exchange, Request, Response};
+use parity_config::frozen::Frozen;
+use parity_files::store::Store;
+use parity_production::monitor::Tally;
 use parity_render::production;
+use parity_report::Report;
 
 use crate::Folder;
 
@@ -61,7 +61,8 @@ pub(crate) fn shadow_log(input: &[u8]) {
     let mut tally = Tally::new(Default::default(), SystemTime::UNIX_EPOCH + NOW, None);
     let folder = Folder::new();
     let log = folder.write("shadow.jsonl", input);
-    let _ = parity_model::shadow::log::read(&log, &mut |number, line| _ = tally.add("log", number, line));
+    let _ =
+        parity_production::samples::log::read(&log, &mut |number, line| _ = tally.add("log", number, line));
     let summary = tally.summary();
     production::prometheus(&summary);
     production::monitor(&summary).to_text();

@@ -1,10 +1,14 @@
 //! The files that people write.
 
-use parity_model::inventory::{self, NewRow, Sheet};
-use parity_model::project::{self, Request};
-use parity_model::report::WaiverClass;
-use parity_model::waivers::NewWaiver;
-use parity_model::weakening::Policy;
+use parity_config::inventory::{
+    NewRow, Sheet, {self},
+};
+use parity_config::project::{
+    Request, {self},
+};
+use parity_config::waivers::NewWaiver;
+use parity_config::weakening::Policy;
+use parity_report::WaiverClass;
 
 use crate::Folder;
 
@@ -16,7 +20,7 @@ layers: [{ name: parity, scenarios: cases.yaml }]";
 
 /// A case may name files to be read, and none outside the folder is the fuzzer's to list.
 fn without_paths(input: &[u8]) -> Vec<u8> {
-    let text = parity_model::files::decode_leniently(input);
+    let text = parity_files::files::decode_leniently(input);
     if text.contains("file") || text.contains("fixture") {
         text.replace('/', "_").into()
     } else {
@@ -64,7 +68,7 @@ pub(crate) fn waivers(input: &[u8]) {
 }
 
 pub(crate) fn inventory(input: &[u8]) {
-    inventory::salvage(&parity_model::files::decode_leniently(input), inventory::Kind::Corrections);
+    inventory::salvage(&parity_files::files::decode_leniently(input), inventory::Kind::Corrections);
     let folder = Folder::new();
     let path = folder.write("features.csv", input);
     let Ok(sheet) = Sheet::open(&path, Default::default()) else { return };

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use parity_model::report::{CaseReport, CaseStatus, Difference, Report, WaiverReport, WaiverStatus};
-use parity_model::waivers::Waivers;
+use parity_config::waivers::Waivers;
+use parity_report::{CaseReport, CaseStatus, Difference, Report, WaiverReport, WaiverStatus};
 
 #[derive(Default)]
 pub struct Plan<'a> {

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use parity_model::report::{Audit, BlindSpot, CaseReport, Problem, RuleReport, Subject, Verdict};
+use parity_report::{Audit, BlindSpot, CaseReport, Problem, RuleReport, Subject, Verdict};
 
-use crate::Outline;
+use crate::RunPlan;
 
 /// The outline's rules have been counted.
-pub(crate) fn of(outline: &Outline, cases: &[CaseReport]) -> Option<Audit> {
-    let mut audit = Audit { terms: outline.whole.audit?, ..Audit::default() };
+pub(crate) fn of(plan: &RunPlan, cases: &[CaseReport]) -> Option<Audit> {
+    let mut audit = Audit { terms: plan.whole.audit?, ..Audit::default() };
     let mut spots = BTreeMap::new();
     for (case, own) in cases.iter().filter_map(|case| Some((case, case.audit.as_ref()?))) {
         audit.cases += 1;
@@ -30,7 +30,7 @@ pub(crate) fn of(outline: &Outline, cases: &[CaseReport]) -> Option<Audit> {
     audit.blind_spots.sort_by_key(|spot| Reverse(spot.survivors));
     // Before anything was compared, every rule would look dead.
     let is_dead = |rule: &&RuleReport| is_idle(rule) && is_removable(rule) && audit.cases > 0;
-    audit.dead_rules = outline.rules.values().filter(is_dead).map(|rule| rule.id).collect();
+    audit.dead_rules = plan.rules.values().filter(is_dead).map(|rule| rule.id).collect();
     Some(audit)
 }
 
@@ -45,8 +45,8 @@ fn is_removable(rule: &RuleReport) -> bool {
 }
 
 /// A shard has only part of the score, so `parity merge` judges it.
-pub(crate) fn problem(outline: &Outline, audit: &Audit) -> Option<Problem> {
-    let minimum = audit.terms.min_score.filter(|_| outline.shard.is_none())?;
+pub(crate) fn problem(plan: &RunPlan, audit: &Audit) -> Option<Problem> {
+    let minimum = audit.terms.min_score.filter(|_| plan.shard.is_none())?;
     let (verdict, message) = match audit.score {
         Some(score) if score >= minimum => return None,
         Some(_) => {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use parity_model::report::{Base, CaseDifference, CaseReport, Change, Difference, Report};
+use parity_report::{Base, CaseDifference, CaseReport, Change, Difference, Report};
 
 /// `unreported` are the ids of the cases that are defined but are not in `report`; `None` when those are unknown.
 pub fn label(report: &mut Report, base: &Report, unreported: Option<HashSet<&str>>) {

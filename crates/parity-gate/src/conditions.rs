@@ -1,6 +1,6 @@
 //! Decides whether a case or a layer runs here and now.
 
-use parity_model::conditions::{Conditions, LOCAL_EVENT, Need, Needed, When, event_named};
+use parity_config::conditions::{Conditions, LOCAL_EVENT, Need, Needed, When, event_named};
 
 /// Where a run finds itself.
 pub trait Surroundings {
@@ -10,13 +10,13 @@ pub trait Surroundings {
 }
 
 /// Why something does not run.
-pub enum Hindrance {
+pub enum UnmetCondition {
     Skipped(String),
     /// A need is missing, so what it would have shown is unproven.
     Lacking(String),
 }
 
-pub fn hindrance(conditions: &Conditions, here: &dyn Surroundings) -> Option<Hindrance> {
+pub fn unmet_condition(conditions: &Conditions, here: &dyn Surroundings) -> Option<UnmetCondition> {
     for skip in &conditions.skips {
         let reason = match (cause(&skip.when, here), &skip.reason) {
             (None, _) => continue,
@@ -24,7 +24,7 @@ pub fn hindrance(conditions: &Conditions, here: &dyn Surroundings) -> Option<Hin
             (Some(cause), Some(reason)) => format!("{} ({cause})", reason.trim()),
             (Some(cause), None) => cause,
         };
-        return Some(Hindrance::Skipped(reason));
+        return Some(UnmetCondition::Skipped(reason));
     }
     let is_missing = |need: &&Need| match &need.what {
         Needed::Program(name) => !here.has_program(name),
@@ -34,9 +34,9 @@ pub fn hindrance(conditions: &Conditions, here: &dyn Surroundings) -> Option<Hin
     let missing = conditions.needs.iter().filter(is_missing).min_by_key(|need| need.optional)?;
     let reason = format!("it needs {}, which is not here", missing.what);
     Some(if missing.optional {
-        Hindrance::Skipped(reason)
+        UnmetCondition::Skipped(reason)
     } else {
-        Hindrance::Lacking(format!("{reason}; provide it, or mark the need `optional: true`"))
+        UnmetCondition::Lacking(format!("{reason}; provide it, or mark the need `optional: true`"))
     })
 }
 

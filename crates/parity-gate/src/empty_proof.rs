@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use parity_model::Which;
-use parity_model::report::{BareFailure, CaseReport, CaseStatus, LayerReport, LayerStatus};
+use parity_report::{BareFailure, CaseReport, CaseStatus, LayerReport, LayerStatus, Which};
 
-use crate::Outline;
+use crate::RunPlan;
 
 /// With fewer cases, most may well be meant to fail in one way.
 const FEWEST_FOR_A_MAJORITY: usize = 10;
 
-pub(crate) fn reason(outline: &Outline, layers: &[LayerReport], cases: &[CaseReport]) -> Option<String> {
+pub(crate) fn reason(plan: &RunPlan, layers: &[LayerReport], cases: &[CaseReport]) -> Option<String> {
     let matched: Vec<_> = cases.iter().filter(|case| case.status == CaseStatus::Matched).collect();
     let reason = if layers.iter().any(|layer| layer.status.stops_the_run()) {
         return None;
@@ -20,10 +19,10 @@ pub(crate) fn reason(outline: &Outline, layers: &[LayerReport], cases: &[CaseRep
         "no layer ran"
     } else if !matched.is_empty() && matched.iter().all(|case| case.same_program) {
         "both sides are the same program, or copies of it, so nothing is proven of a rewrite; correct a side's `command`, or write `evidence: synthetic` on a side if that is meant"
-    } else if outline.is_partial() {
+    } else if plan.is_partial() {
         return None;
     } else {
-        return of_a_whole_run(outline, cases);
+        return of_a_whole_run(plan, cases);
     };
     Some(reason.to_owned())
 }
@@ -33,7 +32,7 @@ fn is_proving(case: &CaseReport) -> bool {
 }
 
 /// A part of a run may hold only the odd cases.
-fn of_a_whole_run(outline: &Outline, cases: &[CaseReport]) -> Option<String> {
+fn of_a_whole_run(plan: &RunPlan, cases: &[CaseReport]) -> Option<String> {
     let legacy_runs = || cases.iter().filter_map(|case| case.legacy.as_ref());
     let legacy_succeeded =
         legacy_runs().flat_map(|run| run.ended_earlier.iter().chain([&run.ended])).any(|ended| ended == "0");
@@ -44,7 +43,7 @@ fn of_a_whole_run(outline: &Outline, cases: &[CaseReport]) -> Option<String> {
         "only cases that run on legacy alone passed, so nothing is proven of the candidate"
     } else if let Some(reason) = common_failure(&compared) {
         return Some(reason);
-    } else if !outline.whole.expects_failure && legacy_runs().next().is_some() && !legacy_succeeded {
+    } else if !plan.whole.expects_failure && legacy_runs().next().is_some() && !legacy_succeeded {
         "legacy never exited 0, so both sides may be broken alike; add a case that succeeds, or `expect` the failure"
     } else if !compared.is_empty() && compared.iter().all(|case| case.silent) {
         "in every case both sides exited 0, and printed, wrote and requested nothing; add a case that shows what they do, or write `expect: {exit_code: 0}` if that is all there is to see"

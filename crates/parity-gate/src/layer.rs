@@ -1,12 +1,14 @@
 //! Decides the status of a step and of a layer.
 
-use parity_model::report::{
-    CaseReport, CaseStatus, CaseTally, LayerReport, LayerStatus, StepReport, TestCounts,
+use parity_config::Step;
+use parity_config::scenario::Ending;
+use parity_report::{
+    CaseReport, CaseStatus, CaseTally, LayerReport, LayerStatus, StepReport, TestCounts, count,
 };
-use parity_model::scenario::Ending;
-use parity_model::{Step, count};
 
-use crate::toolchain::{self, Place};
+use crate::toolchain::{
+    Place, {self},
+};
 
 /// A status, and why it is not `passed`.
 pub type Judgement = (LayerStatus, Option<String>);

@@ -3,25 +3,23 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parity_model::report::{
+use parity_config::rules::WrittenRule;
+use parity_report::{
     CaseReport, CaseStatus, LayerReport, LayerStatus, Problem, RuleReport, Subject, Verdict, WaiverReport,
     WaiverStatus,
 };
-use parity_model::rules::WrittenRule;
 
 use crate::layer::has_stale_gap;
-use crate::{Outline, empty_proof};
+use crate::{RunPlan, empty_proof};
 
 pub(crate) fn all(
-    outline: &Outline,
+    plan: &RunPlan,
     layers: &[LayerReport],
     cases: &[CaseReport],
     cancelled: bool,
 ) -> Vec<Problem> {
-    let of_the_run = cancelled
-        .then_some("the run was cancelled")
-        .into_iter()
-        .chain(outline.gaps.iter().map(String::as_str));
+    let of_the_run =
+        cancelled.then_some("the run was cancelled").into_iter().chain(plan.gaps.iter().map(String::as_str));
     let mut problems: Vec<_> = of_the_run.map(run_problem).collect();
     problems.extend(layers.iter().flat_map(step_problems));
     for case in cases {
@@ -39,11 +37,11 @@ pub(crate) fn all(
         }
     }
     problems.extend(
-        outline.orphaned_waivers.iter().filter_map(|waiver| waiver_problem(waiver, "there is no such case;")),
+        plan.orphaned_waivers.iter().filter_map(|waiver| waiver_problem(waiver, "there is no such case;")),
     );
-    problems.extend(outline.rules.values().filter_map(rule_problem));
-    if !cancelled && outline.gaps.is_empty() {
-        problems.extend(empty_proof::reason(outline, layers, cases).as_deref().map(run_problem));
+    problems.extend(plan.rules.values().filter_map(rule_problem));
+    if !cancelled && plan.gaps.is_empty() {
+        problems.extend(empty_proof::reason(plan, layers, cases).as_deref().map(run_problem));
     }
     problems
 }
@@ -80,8 +78,7 @@ fn case_problem(case: &CaseReport) -> Option<Problem> {
 
 fn differing_targets(case: &CaseReport) -> String {
     const NAMED: usize = 4;
-    let is_alone =
-        |first: &&_| case.only.is_some() || parity_model::report::Difference::is_unmet_assertion(first);
+    let is_alone = |first: &&_| case.only.is_some() || parity_report::Difference::is_unmet_assertion(first);
     if let Some(note) =
         case.blocking().find(|it| !it.waived).filter(is_alone).and_then(|first| first.note.clone())
     {
@@ -119,7 +116,7 @@ fn waiver_problem(waiver: &WaiverReport, why_stale: &str) -> Option<Problem> {
 /// The problem of each rule that has expired by `today`, for what applies rules outside a run.
 pub fn expired_rules<'a>(rules: impl Iterator<Item = &'a Arc<WrittenRule>>, today: &str) -> Vec<Problem> {
     let distinct: BTreeMap<_, _> = rules.map(|rule| (rule.id, rule)).collect();
-    distinct.into_values().filter_map(|rule| rule_problem(&RuleReport::of(rule).on(today))).collect()
+    distinct.into_values().filter_map(|rule| rule_problem(&rule.report().on(today))).collect()
 }
 
 /// An expired rule still applies, so that the report shows what it hides.

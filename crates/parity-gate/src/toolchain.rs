@@ -1,6 +1,6 @@
 //! Recognises a command or a library that is not installed, and says how to get it.
 
-use parity_model::Step;
+use parity_config::Step;
 
 /// Where a script or a program ran, which decides the way out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

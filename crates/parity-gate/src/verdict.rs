@@ -2,33 +2,36 @@
 
 use std::collections::HashMap;
 
-use parity_model::report::{self, CaseReport, CaseTally, LayerReport, Report, Verdict};
+use parity_report as report;
+use parity_report::{CaseReport, CaseTally, LayerReport, Report, Verdict};
 
-use crate::inventory::{self, Judged};
-use crate::{Outline, audit, groups, problems, warnings, weakening};
+use crate::inventory::{
+    Judged, {self},
+};
+use crate::{RunPlan, audit, groups, problems, warnings, weakening};
 
 /// `layers` has one report for each of the project's layers, and `cases` one for each of its cases.
 pub fn conclude(
-    mut outline: Outline,
+    mut plan: RunPlan,
     layers: Vec<LayerReport>,
     mut cases: Vec<CaseReport>,
     cancelled: bool,
 ) -> Report {
-    let partial = outline.is_partial() || cancelled;
-    let mut problems = problems::all(&outline, &layers, &cases, cancelled);
+    let partial = plan.is_partial() || cancelled;
+    let mut problems = problems::all(&plan, &layers, &cases, cancelled);
     let Judged { inventory, corrections, problems: objections, mut warnings } =
-        inventory::judge(&outline, &layers, &cases, partial);
+        inventory::judge(&plan, &layers, &cases, partial);
     problems.extend(objections);
-    if let Some(weakening) = &outline.whole.weakening {
+    if let Some(weakening) = &plan.whole.weakening {
         weakening::judge(weakening, &cases, &mut problems, &mut warnings);
     }
-    count(&mut outline, &cases);
-    let audit = audit::of(&outline, &cases);
-    problems.extend(audit.iter().filter_map(|audit| audit::problem(&outline, audit)));
-    warnings.extend(warnings::of_retries(&layers).chain(warnings::all(&outline, &cases)));
+    count(&mut plan, &cases);
+    let audit = audit::of(&plan, &cases);
+    problems.extend(audit.iter().filter_map(|audit| audit::problem(&plan, audit)));
+    warnings.extend(warnings::of_retries(&layers).chain(warnings::all(&plan, &cases)));
     // What is left of a broken set of shards is no run at all, so it cannot be proven bad either.
     let verdict = if !cancelled
-        && outline.gaps.is_empty()
+        && plan.gaps.is_empty()
         && problems.iter().any(|problem| problem.verdict == Verdict::Fail)
     {
         Verdict::Fail
@@ -47,13 +50,13 @@ pub fn conclude(
         warnings,
         parity_rate: CaseTally::of(&cases).parity_rate(),
         groups: groups::assign(&mut cases),
-        shard: outline.shard(),
-        weakening: outline.whole.weakening,
-        definition_sha256: outline.definition_sha256,
-        sides: outline.sides,
-        tiers: outline.tiers,
-        rules: outline.rules.into_values().collect(),
-        orphaned_waivers: outline.orphaned_waivers,
+        shard: plan.shard(),
+        weakening: plan.whole.weakening,
+        definition_sha256: plan.definition_sha256,
+        sides: plan.sides,
+        tiers: plan.tiers,
+        rules: plan.rules.into_values().collect(),
+        orphaned_waivers: plan.orphaned_waivers,
         audit,
         layers,
         cases,
@@ -64,16 +67,16 @@ pub fn conclude(
 }
 
 /// Fills in what each tier's cases came to, and what each rule did.
-fn count(outline: &mut Outline, cases: &[CaseReport]) {
+fn count(plan: &mut RunPlan, cases: &[CaseReport]) {
     let mut by_file: HashMap<&str, Vec<&CaseReport>> = HashMap::new();
     for case in cases {
         by_file.entry(&case.source.file).or_default().push(case);
     }
-    for tier in &mut outline.tiers {
+    for tier in &mut plan.tiers {
         tier.cases = CaseTally::of(by_file.remove(tier.file.as_str()).unwrap_or_default());
     }
     for used in cases.iter().flat_map(|case| &case.rules) {
-        outline.rules.entry(used.id).and_modify(|rule| {
+        plan.rules.entry(used.id).and_modify(|rule| {
             (rule.matched, rule.hidden) = (rule.matched + used.matched, rule.hidden + used.hidden)
         });
     }

@@ -1,13 +1,14 @@
 //! What is worth a look and does not change the verdict.
 
-use parity_model::report::{CaseReport, CaseStatus, EvidenceKind, LayerReport, RecordingChange, Sides};
-use parity_model::{Which, count};
+use parity_report::{
+    CaseReport, CaseStatus, EvidenceKind, LayerReport, RecordingChange, Sides, Which, count,
+};
 
-use crate::Outline;
+use crate::RunPlan;
 
-pub(crate) fn all(outline: &Outline, cases: &[CaseReport]) -> Vec<String> {
-    let mut warnings = outline.whole.warnings.clone();
-    if let Some(sides) = &outline.sides {
+pub(crate) fn all(plan: &RunPlan, cases: &[CaseReport]) -> Vec<String> {
+    let mut warnings = plan.whole.warnings.clone();
+    if let Some(sides) = &plan.sides {
         warnings.extend(of_evidence(sides));
         warnings.extend(of_confinement(sides));
     }
@@ -77,7 +78,7 @@ fn of_confinement(sides: &Sides) -> Vec<String> {
 
 fn each_side(
     case: &CaseReport,
-    list: impl Fn(&parity_model::report::SideRun) -> &[String],
+    list: impl Fn(&parity_report::SideRun) -> &[String],
     say: impl Fn(Which, String) -> String,
 ) -> Option<String> {
     let listed = Which::BOTH

@@ -5,7 +5,9 @@ use std::time::SystemTime;
 use serde_json::Value;
 
 use crate::Error;
-use crate::event::{self, Event};
+use crate::event::{
+    Event, {self},
+};
 use crate::runner::variable;
 
 #[derive(Debug, Clone)]

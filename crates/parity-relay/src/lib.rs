@@ -11,12 +11,14 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
+pub use files::{release_inherited_files, spawn_detached};
 use libc::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGTTIN, SIGTTOU, SIGWINCH};
-use rustix::process::{self, Pid, Signal};
+use rustix::process::{
+    Pid, Signal, {self},
+};
+pub use signals::die_of;
 
 use crate::signals::{Arrival, Inherited, Set};
-pub use files::{release_inherited_files, spawn_detached};
-pub use signals::die_of;
 
 const STOPS: [i32; 3] = [SIGTSTP, SIGTTIN, SIGTTOU];
 /// A terminal sends these to the whole process group, so the program has had them already.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use parity_model::report::{Audit, BlindSpot, Blindness, BlindnessKind, Report, RuleReport, Survivor};
+use parity_report::{Audit, BlindSpot, Blindness, BlindnessKind, Report, RuleReport, Survivor};
 
 use crate::words::{count, percent};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use parity_model::report::{CaseReport, Change, Group, Report};
+use parity_report::{CaseReport, Change, Group, Report};
 
 pub(crate) struct Cause<'a> {
     pub(crate) group: &'a Group,

@@ -1,6 +1,6 @@
 //! Lays a difference out as rows, with the words that changed marked and nothing invisible.
 
-use parity_model::report::{Change, Difference};
+use parity_report::{Change, Difference};
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
 

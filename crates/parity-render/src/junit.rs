@@ -1,10 +1,12 @@
 //! The report as JUnit XML. Every problem is a failure or an error, so no reader sees green unless the verdict is `pass`.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use junit_report::{Duration, TestCase, TestResult, TestSuite};
-use parity_model::report::{
+use parity_report::{
     CaseReport, CaseStatus, InventoryReport, LayerReport, LayerStatus, Problem, Proof, Report, StepReport,
     Subject, TestStatus, Verdict,
 };

@@ -4,13 +4,15 @@ use std::collections::HashSet;
 
 use minijinja::context;
 use minijinja::value::{Serde, Value};
-use parity_model::report::{
-    CaseReport, CaseStatus, LayerStatus, Problem, Report, StepReport, Subject, TestStatus,
-};
+use parity_report::{CaseReport, CaseStatus, LayerStatus, Problem, Report, StepReport, Subject, TestStatus};
 
-use crate::causes::{self, Cause};
+use crate::causes::{
+    Cause, {self},
+};
 use crate::diff_view::DiffView;
-use crate::weakening::{self, Weakened};
+use crate::weakening::{
+    Weakened, {self},
+};
 use crate::{templates, words};
 
 const LINK_TEXT: &str = "**[Open the full report]";

@@ -3,9 +3,11 @@
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, Error, UndefinedBehavior};
-use parity_model::report::{CaseTally, Coverage, RuleReport};
+use parity_report::{CaseTally, Coverage, RuleReport};
 
-use crate::inline::{self, Inline};
+use crate::inline::{
+    Inline, {self},
+};
 use crate::{widgets, words};
 
 /// Each holds several parts of the book. None may have a blank line, which would end the HTML.

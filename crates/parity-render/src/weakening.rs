@@ -1,6 +1,6 @@
 //! What every view says about a gate that a change has loosened.
 
-use parity_model::report::{CaseReport, Loosening, Report};
+use parity_report::{CaseReport, Loosening, Report};
 
 use crate::words::count;
 

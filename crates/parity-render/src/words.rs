@@ -2,14 +2,12 @@
 
 use std::cmp::Ordering;
 
-use parity_model::Which;
-use parity_model::report::{
+pub use parity_report::count;
+use parity_report::{
     Base, CaseReport, CaseTally, Confinement, Coverage, Difference, DifferenceKind, Group, InventoryReport,
     LayerReport, LayerStatus, Problem, Recording, RecordingChange, Report, RuleReport, Sides, Subject,
-    SubsystemCoverage, Symptom, TestCounts, WaiverClass, WaiverStatus,
+    SubsystemCoverage, Symptom, TestCounts, WaiverClass, WaiverStatus, Which,
 };
-
-pub use parity_model::count;
 
 use crate::visible;
 

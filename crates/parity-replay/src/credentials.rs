@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use hyper::HeaderMap;
-use parity_model::cassette::Parameters;
+use parity_config::cassette::Parameters;
 use regex::Regex;
 
 use crate::incoming::{escaped, unescape};

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use parity_model::cassette::{Body, Parameters, Request};
+use parity_config::cassette::{Body, Parameters, Request};
 use serde_json::Value;
 
 /// Without any header.

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use parity_config::cassette::{Alternative, Cassette, Exchange};
 use parity_diff::Rule;
-use parity_model::cassette::{Alternative, Cassette, Exchange};
 
 use crate::ids::Ids;
 use crate::llm::{Call, Turn};

@@ -1,7 +1,9 @@
 //! A loopback port, and the connections that one side makes to it.
 
 use std::io;
-use std::net::{self, Ipv4Addr, SocketAddr};
+use std::net::{
+    Ipv4Addr, SocketAddr, {self},
+};
 use std::os::fd::{AsFd, OwnedFd};
 use std::sync::Arc;
 use std::time::Duration;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use parity_model::cassette::Response;
+use parity_config::cassette::Response;
 use serde_json::Value;
 
 use crate::{events, llm};

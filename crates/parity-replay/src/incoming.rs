@@ -7,7 +7,7 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderMap};
 use hyper::{Method, Uri};
-use parity_model::cassette::{Body, Parameters, Request};
+use parity_config::cassette::{Body, Parameters, Request};
 
 use crate::MAX_BODY_BYTES;
 use crate::scrub::Scrubber;

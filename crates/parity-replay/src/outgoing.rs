@@ -8,9 +8,9 @@ use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
 use hyper::header::{HeaderName, HeaderValue};
+use parity_config::cassette::{Parameters, Request, Response};
+use parity_config::scenario::{Payload, Reply};
 use parity_diff::Replacements;
-use parity_model::cassette::{Parameters, Request, Response};
-use parity_model::scenario::{Payload, Reply};
 use serde_json::json;
 
 use crate::llm;

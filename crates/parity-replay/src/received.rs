@@ -1,10 +1,14 @@
 //! An upstream's reply, and what is stored of it.
 
 use hyper::body::Bytes;
-use hyper::header::{self, HeaderMap};
-use parity_model::cassette::{Parameters, Response};
+use hyper::header::{
+    HeaderMap, {self},
+};
+use parity_config::cassette::{Parameters, Response};
 
-use crate::credentials::{self, Credential};
+use crate::credentials::{
+    Credential, {self},
+};
 use crate::incoming::escaped;
 use crate::scrub::Scrubber;
 use crate::{events, llm};

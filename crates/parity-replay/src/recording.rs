@@ -2,11 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use parity_config::cassette::{Cassette, Request, Response};
 use parity_diff::rule::{Action, Rule};
-use parity_diff::{Format, Identity, Input, Outcome, Terms};
-use parity_model::cassette::{Cassette, Request, Response};
+use parity_diff::{CompareOptions, Diff, Format, Identity, Input};
 
-use crate::credentials::{self, Credential};
+use crate::credentials::{
+    Credential, {self},
+};
 use crate::{document, scrub};
 
 pub struct Recording {
@@ -129,11 +131,11 @@ impl Recording {
     }
 
     /// An entry's request on legacy's side, and `document` on the candidate's. Each is a list of one.
-    pub(crate) fn compare(&self, index: usize, document: &str) -> Option<Outcome> {
+    pub(crate) fn compare(&self, index: usize, document: &str) -> Option<Diff> {
         let rules: Vec<_> = self.rules.iter().collect();
         let [recorded, sent] =
             [&self.entries[index].document, document].map(|document| Input::Bytes(document.as_bytes()));
-        parity_diff::compare_records(recorded, sent, &Terms::new(Format::Jsonl, &rules)).ok()
+        parity_diff::compare_records(recorded, sent, &CompareOptions::new(Format::Jsonl, &rules)).ok()
     }
 
     fn meaning(&self, request: &Request, document: &str) -> Identity {
@@ -146,6 +148,7 @@ impl Recording {
 
     fn identify(&self, document: &str) -> Option<Identity> {
         let rules: Vec<_> = self.rules.iter().collect();
-        Identity::of_artifact(Input::Bytes(document.as_bytes()), &Terms::new(Format::Jsonl, &rules)).ok()
+        Identity::of_artifact(Input::Bytes(document.as_bytes()), &CompareOptions::new(Format::Jsonl, &rules))
+            .ok()
     }
 }

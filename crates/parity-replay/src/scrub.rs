@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use parity_config::cassette::Parameters;
 use parity_diff::{Identity, Replacements};
-use parity_model::cassette::Parameters;
 use regex::{Captures, Regex};
 
 use crate::credentials::{Credential, MIN_LEARNED_BYTES, credentials_in, is_secret_field, is_secret_name};

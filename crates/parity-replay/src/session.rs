@@ -5,13 +5,15 @@ use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hyper::body::Incoming;
-use parity_model::cassette::{Parameters, Request, Response};
-use parity_model::scenario::{Fault, Reply};
+use parity_config::cassette::{Parameters, Request, Response};
+use parity_config::scenario::{Fault, Reply};
 use tokio::sync::{mpsc, watch};
 
 use crate::forward::Upstream;
 use crate::incoming::{Sent, Unreadable};
-use crate::outgoing::{self, Outgoing};
+use crate::outgoing::{
+    Outgoing, {self},
+};
 use crate::received::Received;
 use crate::recording::{Cursor, Recording};
 use crate::scrub::{Placeholders, Scrubber};

@@ -1,10 +1,12 @@
 //! What one side asked of one service and was told, once that side has ended.
 
-use parity_diff::Outcome;
-use parity_model::cassette::{Exchange, Request};
+use parity_config::cassette::{Exchange, Request};
+use parity_diff::Diff;
 
 use crate::document;
-use crate::llm::{self, Turn};
+use crate::llm::{
+    Turn, {self},
+};
 use crate::recording::{Recording, Role};
 use crate::session::{Answer, Answers, Call, Log, Plan};
 
@@ -36,7 +38,7 @@ pub struct Miss {
     /// The request as JSON.
     pub document: String,
     /// The number of the nearest exchange in the cassette, and how the request differs from that one's.
-    pub nearest: Option<(usize, Outcome)>,
+    pub nearest: Option<(usize, Diff)>,
 }
 
 impl Transcript {
@@ -123,7 +125,7 @@ impl Transcript {
 struct Near {
     entry: usize,
     number: usize,
-    outcome: Outcome,
+    outcome: Diff,
     /// Whether nothing else had asked for that exchange, so that this request took its place.
     was_free: bool,
 }

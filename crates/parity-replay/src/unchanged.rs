@@ -1,7 +1,7 @@
 //! Whether a new recording would only renew a model's ids, times and counts.
 
+use parity_config::cassette::{Cassette, Response};
 use parity_diff::Rule;
-use parity_model::cassette::{Cassette, Response};
 use serde_json::Value;
 
 use crate::{counterparts, events, ids, llm};

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 use elf::ElfStream;
 use elf::abi::{DT_RPATH, DT_RUNPATH};
 use elf::endian::AnyEndian;
+use parity_config::project::Project;
+use parity_config::{Side, command};
 use parity_diff::Identity;
-use parity_model::project::Project;
-use parity_model::{Diagnostic, Side, Which, command};
+use parity_files::Diagnostic;
+use parity_report::Which;
 use walkdir::WalkDir;
 
 use crate::environment::{Environment, Roots};
@@ -30,11 +32,11 @@ const BY_PRODUCTS: [&str; 10] = [
     "shadow.jsonl",
 ];
 
-pub struct Artifact {
+pub struct BuildArtifact {
     pub path: PathBuf,
 }
 
-impl Artifact {
+impl BuildArtifact {
     /// A file's is what `sha256sum` prints. A folder's covers the names and contents of its files.
     pub fn sha256(&self) -> io::Result<String> {
         let of_file = |path: &Path| io::Result::Ok(Identity::of_content(File::open(path)?)?.0);
@@ -49,7 +51,7 @@ impl Artifact {
         Ok(Identity::of(each.collect::<io::Result<Vec<_>>>()?).to_hex())
     }
 
-    pub(crate) fn files(&self) -> io::Result<Vec<PathBuf>> {
+    pub fn files(&self) -> io::Result<Vec<PathBuf>> {
         let walk = WalkDir::new(&self.path).follow_links(true).sort_by_file_name().into_iter();
         let mut files = Vec::new();
         let is_by_product = |name: &OsStr| BY_PRODUCTS.map(OsStr::new).contains(&name);
@@ -114,7 +116,7 @@ fn may_lead_to_code(name: &str, value: &str) -> bool {
 }
 
 /// Where a command's word leads if it is a path, or the name of a program.
-pub(crate) fn file_of(word: &str, root: &Path) -> Option<PathBuf> {
+pub fn file_of(word: &str, root: &Path) -> Option<PathBuf> {
     let word = resolve(word, Roots { sandbox: None, project: root });
     Environment::of_this_process().tool(word.to_str()?)
 }

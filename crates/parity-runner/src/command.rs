@@ -5,11 +5,13 @@ use std::io;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use parity_model::project::Project;
-use parity_model::scenario::Ending;
+use parity_config::project::Project;
+use parity_config::scenario::Ending;
 
 use crate::excerpt::Log;
-use crate::process::{self, Job, Launch, Role};
+use crate::process::{
+    Job, JobKind, Launch, {self},
+};
 use crate::{Cancel, Context, Options};
 
 /// It runs in the working folder with a step's variables, and `print` gets each scrubbed line of its
@@ -33,12 +35,12 @@ pub fn run_command(
         cwd: std::env::current_dir().map_err(unstarted)?.into(),
         confinement: None,
     };
-    let (mut warden, mut log) = (context.warden(), Log::new(&context.scrubber));
-    let finished = warden.run(Job::new(launch, Role::Script, timeout), cancel, &mut |_, bytes| {
+    let (mut supervisor, mut log) = (context.supervisor(), Log::new(&context.scrubber));
+    let finished = supervisor.run(Job::new(launch, JobKind::Script, timeout), cancel, &mut |_, bytes| {
         log.take(bytes, print);
         ControlFlow::Continue(())
     });
-    warden.dismiss();
+    supervisor.dismiss();
     log.finish(print);
     finished.map(|finished| finished.ending).map_err(|stopped| stopped.to_string())
 }

@@ -3,33 +3,33 @@
 use std::ffi::OsStr;
 use std::sync::OnceLock;
 
+use parity_config::project::{Layer, Project};
 use parity_gate::conditions::Surroundings;
 use parity_gate::toolchain::Place;
-use parity_gate::weakening::BaseTerms;
-use parity_model::project::{Layer, Project};
+use parity_gate::weakening::BaseSettings;
 
 use crate::docker::Docker;
 use crate::environment::{Changes, Environment, is_program};
-use crate::process::Warden;
+use crate::process::Supervisor;
 use crate::secrets::Scrubber;
 use crate::tool::Tool;
 use crate::{Cancel, Options, program_names};
 
-pub(crate) struct Context<'a> {
-    pub(crate) project: &'a Project,
+pub struct Context<'a> {
+    pub project: &'a Project,
     pub(crate) options: &'a Options,
     pub(crate) cancel: &'a Cancel,
-    pub(crate) environment: Environment,
-    pub(crate) scrubber: Scrubber,
+    pub environment: Environment,
+    pub scrubber: Scrubber,
     pub(crate) program_names: Vec<parity_diff::rule::Rewrite>,
-    pub(crate) base_terms: Option<BaseTerms<'a>>,
+    pub(crate) base_settings: Option<BaseSettings<'a>>,
     /// Present when legacy runs against itself.
     pub(crate) samples: Option<&'a crate::noise::Samples>,
     docker: OnceLock<Result<Docker, String>>,
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(project: &'a Project, options: &'a Options, cancel: &'a Cancel) -> Self {
+    pub fn new(project: &'a Project, options: &'a Options, cancel: &'a Cancel) -> Self {
         let environment = Environment::of_this_process();
         Self {
             project,
@@ -38,14 +38,14 @@ impl<'a> Context<'a> {
             scrubber: Scrubber::new(project, &environment),
             environment,
             program_names: program_names::rewrites(project, &[]),
-            base_terms: BaseTerms::of(project),
+            base_settings: BaseSettings::of(project),
             samples: None,
             docker: OnceLock::new(),
         }
     }
 
-    pub(crate) fn warden(&self) -> Warden {
-        Warden::new(self.environment.withheld())
+    pub(crate) fn supervisor(&self) -> Supervisor {
+        Supervisor::new(self.environment.withheld())
     }
 
     pub(crate) fn docker(&self) -> Result<&Docker, String> {

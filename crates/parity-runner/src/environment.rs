@@ -5,8 +5,9 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use parity_config::Env;
+use parity_files::paths;
 use parity_git::{CONFIG_COUNT, REPOSITORY_VARIABLES};
-use parity_model::{Env, paths};
 
 /// The runner's tokens, whose values are scrubbed as well as withheld.
 pub(crate) const CREDENTIALS: [&str; 6] = [
@@ -39,26 +40,26 @@ pub(crate) const JVM_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// Changes to the inherited variables. `None` removes one.
-pub(crate) type Changes = BTreeMap<String, Option<OsString>>;
+pub type Changes = BTreeMap<String, Option<OsString>>;
 
 /// The variables as they were when parity started.
-pub(crate) struct Environment {
+pub struct Environment {
     variables: BTreeMap<OsString, OsString>,
     /// What every sandbox changes, wherever it lies.
     isolation: Changes,
     /// Whether git is to find things as parity's caller left them.
-    pub(crate) leaves_git_alone: bool,
+    pub leaves_git_alone: bool,
 }
 
 /// The two folders that `${SANDBOX_ROOT}` and `${PROJECT_ROOT}` stand for.
 #[derive(Clone, Copy)]
-pub(crate) struct Roots<'a> {
-    pub(crate) sandbox: Option<&'a Path>,
-    pub(crate) project: &'a Path,
+pub struct Roots<'a> {
+    pub sandbox: Option<&'a Path>,
+    pub project: &'a Path,
 }
 
 impl Environment {
-    pub(crate) fn of_this_process() -> Self {
+    pub fn of_this_process() -> Self {
         let mut environment = Self {
             variables: std::env::vars_os().collect(),
             isolation: Changes::new(),
@@ -78,7 +79,7 @@ impl Environment {
         environment
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<&OsStr> {
+    pub fn get(&self, name: &str) -> Option<&OsStr> {
         self.variables.get(OsStr::new(name)).map(OsString::as_os_str)
     }
 
@@ -160,12 +161,12 @@ impl Environment {
     }
 
     /// Expands the roots, and any other `${NAME}` to its value when parity started.
-    pub(crate) fn expand_value(&self, text: &str, roots: Roots<'_>) -> OsString {
+    pub fn expand_value(&self, text: &str, roots: Roots<'_>) -> OsString {
         expand(text, |name| roots.get(name).or_else(|| Some(self.get(name).unwrap_or_default())))
     }
 
     /// The first `${NAME}` in `text` that would expand to nothing.
-    pub(crate) fn first_unset<'t>(&self, text: &'t str) -> Option<&'t str> {
+    pub fn first_unset<'t>(&self, text: &'t str) -> Option<&'t str> {
         let mut names = text.split("${").skip(1).filter_map(|after| Some(after.split_once('}')?.0));
         names.find(|name| {
             !["SANDBOX_ROOT", "PROJECT_ROOT"].contains(name) && self.get(name).is_none_or(OsStr::is_empty)
@@ -205,7 +206,7 @@ pub(crate) fn is_program(file: &Path) -> bool {
 
 impl<'a> Roots<'a> {
     /// Expands the two roots and nothing else.
-    pub(crate) fn expand(self, text: &str) -> OsString {
+    pub fn expand(self, text: &str) -> OsString {
         expand(text, |name| self.get(name))
     }
 

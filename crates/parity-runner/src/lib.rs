@@ -2,33 +2,26 @@
 //!
 //! Progress leaves this crate only as [`Event`]s. The calling program must begin with [`serve_if_helper`].
 
-#![cfg_attr(
-    not(target_os = "linux"),
-    allow(dead_code, unused_imports, reason = "only shadow mode uses them")
-)]
-
-mod artifact;
+pub mod artifact;
 mod case;
 mod command;
 mod context;
 mod docker;
-mod environment;
+pub mod driver;
+pub mod environment;
 mod excerpt;
 mod layers;
 mod noise;
 mod ownership;
 mod pool;
-mod process;
+pub mod process;
 mod program_names;
-mod reread;
-mod sandbox;
-mod secrets;
-#[cfg(target_os = "linux")]
-pub mod shadow;
-mod side;
+pub mod sandbox;
+mod saved_reports;
+pub mod secrets;
+pub mod side;
 mod step;
 mod tool;
-mod turn;
 
 use std::collections::HashMap;
 use std::io;
@@ -36,19 +29,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use parity_gate::Outline;
-use parity_model::project::Project;
-use parity_model::report::{CaseReport, Recording, Report, StepReport};
-
-use crate::context::Context;
-
-pub use artifact::Artifact;
+pub use artifact::BuildArtifact;
 pub use command::{run_command, scrubbed};
 pub use layers::draft_from_help;
 pub use noise::find_noise;
 pub use ownership::give_back;
+use parity_config::project::Project;
+use parity_gate::RunPlan;
+use parity_report::{CaseReport, Recording, Report, StepReport};
 pub use process::serve_if_helper;
-pub use reread::judge_saved_reports;
+pub use saved_reports::judge_saved_reports;
+
+pub use crate::context::Context;
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -131,7 +123,7 @@ fn run_in(context: &Context<'_>, observe: &mut dyn FnMut(Event<'_>)) -> io::Resu
     std::thread::scope(|scope| {
         let (layers, cases, sides) = layers::run(context, scope, observe);
         let report = parity_gate::conclude(
-            Outline::of(project, sides, options.keep_going, context).on(&options.today),
+            RunPlan::of(project, sides, options.keep_going, context).on(&options.today),
             layers,
             cases,
             cancel.is_set(),

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use parity_model::project::Project;
-use parity_model::report::Report;
-use parity_model::temporary::TemporaryFolder;
+use parity_config::project::Project;
+use parity_files::temporary::TemporaryFolder;
+use parity_report::Report;
 use parity_selfcheck::noise::{Proposal, Series, propose, propose_for_unanswered};
 
 use crate::{Cancel, Context, Event, Options};
@@ -69,8 +69,8 @@ pub fn find_noise(
         let entries = study(unanswered, move |all| propose_for_unanswered(all, is_whole))?;
         if entries.is_empty() || round == MAX_ROUNDS {
             // A case that did not run may have another format, and must not be given one unseen.
-            let has_run_all = report.cases.iter().zip(project.cases()).all(|(ran, case)| {
-                ran.status == parity_model::report::CaseStatus::Covered || case.only.is_some()
+            let has_run_all = report.cases.iter().zip(project.cases()).all(|(run_result, case)| {
+                run_result.status == parity_report::CaseStatus::Covered || case.only.is_some()
             });
             let proposal = study(series, move |all| propose(all, is_whole && has_run_all, for_requests))?;
             return Ok((report, context.scrubber.scrub_owned(proposal)?));

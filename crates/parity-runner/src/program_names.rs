@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use parity_config::command::path_in_project;
+use parity_config::project::Project;
 use parity_diff::rule::{Rewrite, ready_made};
-use parity_model::command::path_in_project;
-use parity_model::project::Project;
 
 use crate::side::is_wildcard;
 

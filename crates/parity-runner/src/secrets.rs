@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 
+use parity_config::cassette::Cassette;
+use parity_config::project::Project;
+use parity_config::{Env, Side};
 use parity_diff::Replacements;
-use parity_model::cassette::Cassette;
-use parity_model::project::Project;
-use parity_model::{Env, Side};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -47,14 +47,14 @@ const OWN_FIELDS: [&str; 19] = [
     "group",
 ];
 
-pub(crate) struct Scrubber {
+pub struct Scrubber {
     replacements: Replacements,
     /// The length of the longest secret, in Base64 if that is looked for; 0 when there is none.
     longest: usize,
 }
 
 impl Scrubber {
-    pub(crate) fn new(project: &Project, environment: &Environment) -> Self {
+    pub fn new(project: &Project, environment: &Environment) -> Self {
         let mut scrubber = Self { replacements: Replacements::default(), longest: 0 };
         let written = written_variables(project);
         // Each value, with the variables that hold it.
@@ -114,11 +114,11 @@ impl Scrubber {
         self.longest == 0
     }
 
-    pub(crate) fn replacements(&self) -> &Replacements {
+    pub fn replacements(&self) -> &Replacements {
         &self.replacements
     }
 
-    pub(crate) fn text(&self, bytes: &[u8]) -> String {
+    pub fn text(&self, bytes: &[u8]) -> String {
         self.replacements.show(bytes)
     }
 
@@ -151,7 +151,7 @@ impl Scrubber {
     }
 
     /// A part of a report, to be stored. After an error there is nothing that may be.
-    pub(crate) fn scrub_owned<T: Serialize + DeserializeOwned>(&self, part: T) -> io::Result<T> {
+    pub fn scrub_owned<T: Serialize + DeserializeOwned>(&self, part: T) -> io::Result<T> {
         // The cause would quote the text.
         let failed = |_| io::Error::other(FAILURE);
         Ok(self.scrubbed(&part).map_err(failed)?.unwrap_or(part))
@@ -216,7 +216,7 @@ fn written_variables(project: &Project) -> Vec<&Env> {
 
 #[cfg(test)]
 mod tests {
-    use parity_model::Which;
+    use parity_report::Which;
 
     use super::*;
 

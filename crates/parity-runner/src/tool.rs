@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use parity_model::scenario::Ending;
+use parity_config::scenario::Ending;
 
 use crate::Cancel;
 use crate::environment::Environment;
-use crate::process::{Job, Launch, Role, Stream, Warden};
+use crate::process::{Job, JobKind, Launch, Stream, Supervisor};
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(3600);
 
@@ -33,7 +33,7 @@ impl Tool {
     pub(crate) fn call(&self, arguments: &[impl AsRef<OsStr>]) -> Call<'_> {
         let argv = [self.name.into()].into_iter().chain(arguments.iter().map(OsString::from)).collect();
         let launch = Launch { program: self.file.clone().into(), argv, cwd: "/".into(), ..Launch::default() };
-        Call { tool: self, job: Job::new(launch, Role::Program, USUAL_TIMEOUT), cancel: Cancel::default() }
+        Call { tool: self, job: Job::new(launch, JobKind::Program, USUAL_TIMEOUT), cancel: Cancel::default() }
     }
 
     /// For git, in the repository that holds `folder`.
@@ -71,7 +71,7 @@ impl<'a> Call<'a> {
     pub(crate) fn output(self) -> Result<Vec<u8>, String> {
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let outcome =
-            Warden::new(self.tool.withheld.clone()).run(self.job, &self.cancel, &mut |stream, bytes| {
+            Supervisor::new(self.tool.withheld.clone()).run(self.job, &self.cancel, &mut |stream, bytes| {
                 if stream == Stream::Stdout { &mut stdout } else { &mut stderr }.extend_from_slice(bytes);
                 ControlFlow::Continue(())
             });

@@ -4,15 +4,16 @@
 
 use std::cell::LazyCell;
 
+use parity_config::scenario::Source;
 use parity_diff::Correspondence;
 use parity_evaluate::capture::{Capture, Origin};
 use parity_evaluate::{CaseContext, Outcome, evaluate, is_side_effect, name_of_file};
-use parity_model::report::{CaseStatus, Difference};
-use parity_model::scenario::Source;
-use parity_model::{Which, count};
+use parity_report::{CaseStatus, Difference, Which, count};
 
-use crate::noise::{self, Series};
-use crate::{Lens, Output, series};
+use crate::noise::{
+    Series, {self},
+};
+use crate::{Comparator, Output, series};
 
 /// Calls `run_legacy` up to `limit` times, and returns how many runs it used. That gives `None` to stop, or why its
 /// run was of no use. `noise` is the command that proposes rules for this case.
@@ -100,7 +101,8 @@ fn is_explained(
                 if !is_of_files && !is_open && outcome.unlisted.is_none() {
                     return true;
                 }
-                let all = series::of_runs(context, series::lens(context, target), &captures, run..run + 1);
+                let all =
+                    series::of_runs(context, series::comparator(context, target), &captures, run..run + 1);
                 all.apart().into_iter().all(|one| lies_in_the_noise(one, &name, &waived))
             })
         })
@@ -111,20 +113,20 @@ fn is_explained(
 fn lies_in_the_noise(mut series: Series, name: &str, waived: &[&Difference]) -> bool {
     let Some(candidate) = series.lineups.first_mut().and_then(Vec::pop) else { return true };
     let (first, later) = (&series.lineups[0][0], &series.lineups[0][1..]);
-    let holds = |lens: &Lens| {
-        let own = later.iter().filter_map(|output| differences(lens, [first, output], name));
+    let holds = |comparator: &Comparator| {
+        let own = later.iter().filter_map(|output| differences(comparator, [first, output], name));
         let own = LazyCell::new(|| own.flat_map(|(listed, _)| listed).collect::<Vec<_>>());
-        differences(lens, [first, &candidate], name).is_some_and(|(listed, total)| {
+        differences(comparator, [first, &candidate], name).is_some_and(|(listed, total)| {
             listed.len() == total
                 && listed
                     .iter()
                     .all(|it| waived.iter().copied().chain(own.iter()).any(|other| is_same(it, other)))
         })
     };
-    holds(&series.lens)
+    holds(&series.comparator)
         || noise::relax(series.clone())
             .into_iter()
-            .all(|target| holds(&Lens { target, ..series.lens.clone() }))
+            .all(|target| holds(&Comparator { target, ..series.comparator.clone() }))
 }
 
 /// A digest covers the rules that were in force too, so under others the values must tell.
@@ -138,11 +140,15 @@ fn is_same(one: &Difference, other: &Difference) -> bool {
 }
 
 /// Those that block and are listed, and how many block. `None` when the two cannot be compared.
-fn differences(lens: &Lens, outputs: [&Output; 2], name: &str) -> Option<(Vec<Difference>, usize)> {
-    let outcome = lens.compare(outputs, lens.target.format, &lens.rules()).ok()?;
+fn differences(
+    comparator: &Comparator,
+    outputs: [&Output; 2],
+    name: &str,
+) -> Option<(Vec<Difference>, usize)> {
+    let outcome = comparator.compare(outputs, comparator.target.format, &comparator.rules()).ok()?;
     let mut listed = Vec::new();
     for found in outcome.listed().filter(|found| !found.for_review) {
-        let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(&lens.target, file));
+        let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(&comparator.target, file));
         listed.push(Difference::of(&name, found).identified(found.identity, &listed));
     }
     Some((listed, outcome.blocking()))

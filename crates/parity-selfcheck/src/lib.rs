@@ -9,4 +9,4 @@ pub mod noise;
 mod output;
 pub mod series;
 
-pub use output::{Lens, Output};
+pub use output::{Comparator, Output};

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use parity_config::scenario::Target;
 use parity_diff::rule::Rewrite;
 use parity_diff::{
-    Content, Entry, Error, Format, Identifiers, Input, Listing, Outcome, Part, Replacements, Rule, Terms,
+    CompareOptions, Content, Diff, Entry, Error, Format, Identifiers, Input, Listing, Part, Replacements,
+    Rule,
 };
-use parity_model::scenario::Target;
 
 #[derive(Debug, Clone)]
 pub enum Output {
@@ -45,7 +46,7 @@ impl Output {
 
 /// One target of one case, with all else that its comparison takes.
 #[derive(Debug, Clone)]
-pub struct Lens {
+pub struct Comparator {
     pub target: Target,
     pub replacements: Replacements,
     pub program_names: Vec<Rewrite>,
@@ -53,13 +54,13 @@ pub struct Lens {
     pub identifiers: Arc<Identifiers>,
 }
 
-impl Lens {
+impl Comparator {
     pub fn rules(&self) -> Vec<&Rule> {
         self.target.rules.iter().map(|written| &written.rule).collect()
     }
 
-    pub(crate) fn terms<'a>(&'a self, format: Format, rules: &'a [&'a Rule]) -> Terms<'a> {
-        Terms {
+    pub(crate) fn options<'a>(&'a self, format: Format, rules: &'a [&'a Rule]) -> CompareOptions<'a> {
+        CompareOptions {
             format,
             rules,
             reviews_extras: self.target.reviews_extras,
@@ -80,14 +81,14 @@ impl Lens {
         let names = self.target.rules.iter().map(|written| written.ids.as_deref()).collect();
         Part {
             sides: outputs.map(content),
-            terms: self.terms(self.target.format, rules),
+            options: self.options(self.target.format, rules),
             names,
             format_of: &|_| None,
         }
     }
 
     /// Under `rules` in place of the target's own.
-    pub fn compare(&self, outputs: [&Output; 2], format: Format, rules: &[&Rule]) -> Result<Outcome, Error> {
-        self.part(outputs, rules).compare(&self.terms(format, rules))
+    pub fn compare(&self, outputs: [&Output; 2], format: Format, rules: &[&Rule]) -> Result<Diff, Error> {
+        self.part(outputs, rules).compare(&self.options(format, rules))
     }
 }

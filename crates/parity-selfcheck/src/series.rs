@@ -1,25 +1,23 @@
 //! Reads the outputs of each target out of several captures.
 
-use std::fs;
-use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use parity_config::scenario::{Source, Target};
+use parity_diff::{Entry, Format, Input, Listing};
+use parity_evaluate::capture::Capture;
+use parity_evaluate::{CaseContext, OtherFiles};
 
 use crate::noise::Series;
-use crate::{Lens, Output};
-use parity_diff::{Entry, Format, Input, Listing};
-use parity_model::scenario::{Source, Target};
+use crate::{Comparator, Output};
 
-use parity_evaluate::CaseContext;
-use parity_evaluate::OtherFiles;
-use parity_evaluate::capture::Capture;
-
-pub fn lens(context: &CaseContext<'_>, target: &Target) -> Lens {
+pub fn comparator(context: &CaseContext<'_>, target: &Target) -> Comparator {
     let replacements = match target.format {
         Format::Bytes => context.secrets,
         _ => context.replacements,
     };
-    Lens {
+    Comparator {
         target: target.clone(),
         replacements: replacements.clone(),
         program_names: context.program_names.to_vec(),
@@ -28,9 +26,9 @@ pub fn lens(context: &CaseContext<'_>, target: &Target) -> Lens {
 }
 
 /// `captures` are all legacy's. The series holds the paths of their files, and not the content.
-pub fn of(context: &CaseContext<'_>, lens: Lens, captures: &[&Capture]) -> Series {
-    let runs = runs(context, &lens.target);
-    of_runs(context, lens, captures, runs)
+pub fn of(context: &CaseContext<'_>, comparator: Comparator, captures: &[&Capture]) -> Series {
+    let runs = runs(context, &comparator.target);
+    of_runs(context, comparator, captures, runs)
 }
 
 /// Those in which the target reads something of their own.
@@ -40,18 +38,18 @@ pub(super) fn runs(context: &CaseContext<'_>, target: &Target) -> Range<usize> {
 
 pub(super) fn of_runs(
     context: &CaseContext<'_>,
-    lens: Lens,
+    comparator: Comparator,
     captures: &[&Capture],
     runs: Range<usize>,
 ) -> Series {
-    let source = &lens.target.source;
+    let source = &comparator.target.source;
     let files = |listing: Listing<'_>| {
         Output::Files(listing.into_iter().map(|(name, entry)| (name.to_owned(), entry.clone())).collect())
     };
     let output = |capture: &Capture, run: usize| match source {
-        Source::ExitCode => {
-            Output::Bytes(capture.runs.get(run).map(|ran| ran.ending.to_string()).unwrap_or_default().into())
-        }
+        Source::ExitCode => Output::Bytes(
+            capture.runs.get(run).map(|run_result| run_result.ending.to_string()).unwrap_or_default().into(),
+        ),
         Source::Path { files: named, .. } => files(capture.produced(run).named(named)),
         _ => match capture.produced(run).artifact(source).as_ref().map(|artifact| artifact.input()) {
             Some(Input::File(path)) => Output::Spilled(path.to_owned()),
@@ -67,7 +65,7 @@ pub(super) fn of_runs(
         _ => captures.iter().map(|capture| output(capture, run)).collect::<Vec<_>>(),
     });
     let lineups = lineups.filter(|lineup| !lineup.iter().all(Output::is_empty)).collect();
-    Series { case: context.case.id.clone(), lineups, lens }
+    Series { case: context.case.id.clone(), lineups, comparator }
 }
 
 /// Moves its files to paths that `fresh` gives, where they outlive the sandboxes.

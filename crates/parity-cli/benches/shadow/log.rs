@@ -1,14 +1,15 @@
 //! Writes six days of calls from twenty hosts, with the candidate serving on the last.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{
+    BufWriter, Write, {self},
+};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use fastrand::Rng;
-use parity_model::Which;
-use parity_model::report::Usage;
-use parity_model::shadow::{CallDigest, Measured, Outcome, Record, ToolUse, log};
+use parity_production::samples::{CallDigest, Measured, Record, SampleOutcome, ToolUse, log};
+use parity_report::{Usage, Which};
 
 const SPAN: Duration = Duration::from_secs(6 * 24 * 3600);
 const LABELS: [&str; 3] = ["quick", "standard", "deep"];
@@ -65,8 +66,8 @@ fn sample(record: &mut Record, random: &mut Rng) {
     record.terms = Some("5f1c9a0b77e2".to_owned());
     let digest = format!("{:012x}", random.u64(..1 << 48));
     record.call = Some(CallDigest { salt_id: "77e25f1c9a0b".to_owned(), digest });
-    record.outcome = if random.u8(..200) == 0 { Outcome::Diverged } else { Outcome::Matched };
-    if record.outcome == Outcome::Diverged {
+    record.outcome = if random.u8(..200) == 0 { SampleOutcome::Diverged } else { SampleOutcome::Matched };
+    if record.outcome == SampleOutcome::Diverged {
         record.fields = vec![format!("stdout $.field{}", random.u8(..12))];
     }
 }

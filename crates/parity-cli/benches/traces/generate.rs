@@ -1,7 +1,9 @@
 //! Writes pairs of agent traces that differ by noise, and by the faults that a workload plants.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{
+    BufWriter, Write, {self},
+};
 use std::path::Path;
 
 use fastrand::Rng;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use parity_config::weakening::{Approvals, Policy};
 use parity_github::{Api, Cancelled, Context, Error, PullRequest, Token};
-use parity_model::weakening::{Approvals, Policy};
 
 use super::log;
 use crate::checkout::git;

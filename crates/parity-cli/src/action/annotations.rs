@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use parity_github::runner::Annotation;
-use parity_model::report::{Problem, Report, SourceLine, StepReport, Subject, TestStatus};
 use parity_render::diff_view::DiffView;
 use parity_render::{visible, words};
+use parity_report::{Problem, Report, SourceLine, StepReport, Subject, TestStatus};
 
 use crate::checkout::git_bytes;
 

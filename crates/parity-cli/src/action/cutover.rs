@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use parity_gate::cutover::Reviews;
+use parity_files::Diagnostic;
 use parity_github::{Api, CheckResult, Conclusion, Context, Error, State, runner};
-use parity_model::Diagnostic;
-use parity_model::cutover::{Answer, Blocker};
+use parity_production::cutover::Reviews;
+use parity_report::cutover::{Answer, Blocker};
 
 use super::omissions::{CHECK, Omissions, STATUS};
 use super::{inputs, log, step};

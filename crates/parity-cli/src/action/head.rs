@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use parity_files::Diagnostic;
 use parity_github::{Api, Context, Error, Event};
-use parity_model::Diagnostic;
 
 use super::log;
 use crate::checkout::{git, parents};

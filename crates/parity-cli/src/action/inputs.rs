@@ -2,8 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use parity_files::{Diagnostic, files};
 use parity_github::{BranchPath, Token, runner};
-use parity_model::{Diagnostic, files};
 use parity_render::site::Entry;
 
 use crate::outputs::{DEFAULT_FOLDER, REPORT};

@@ -1,13 +1,15 @@
 //! `mode: install`: copies this binary to where later steps find it.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{
+    File, Permissions, {self},
+};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use parity_files::{Diagnostic, files};
 use parity_github::runner;
-use parity_model::{Diagnostic, files};
 
 use super::log;
 

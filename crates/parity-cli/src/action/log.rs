@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use parity_github::runner::{self, Annotation, Level, MAX_LOGGED_ERRORS};
+use parity_github::runner::{
+    Annotation, Level, MAX_LOGGED_ERRORS, {self},
+};
 
 pub(super) fn info(message: &str) {
     write(&runner::plain_line(message));

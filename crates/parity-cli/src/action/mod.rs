@@ -18,15 +18,15 @@ mod step;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use parity_github::{Api, Cancelled, Context};
-use parity_model::Diagnostic;
-
-use crate::exit::Exit;
-use crate::signals;
 use inputs::{Identity, Mode, Settings, Source};
 use outcome::Outcome;
 use pages::Published;
+use parity_files::Diagnostic;
+use parity_github::{Api, Cancelled, Context};
 use publisher::Publisher;
+
+use crate::exit::Exit;
+use crate::signals;
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:

@@ -5,11 +5,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use parity_config::weakening::Approvals;
+use parity_files::Diagnostic;
 use parity_github::runner::MAX_LOGGED_ERRORS;
 use parity_github::{Conclusion, Context};
-use parity_model::Diagnostic;
-use parity_model::report::{FORMAT, Problem, Report, Subject, Verdict};
-use parity_model::weakening::Approvals;
+use parity_report::{FORMAT, Problem, Report, Subject, Verdict};
 use parity_runner::Cancel;
 
 use super::head::stale_merge;
@@ -18,7 +18,9 @@ use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::outputs::{Outputs, REPORT};
 use crate::project_args::ProjectArgs;
-use crate::run::{self, Finished, RunArgs};
+use crate::run::{
+    Finished, RunArgs, {self},
+};
 
 pub(super) struct Outcome {
     pub(super) report: Report,

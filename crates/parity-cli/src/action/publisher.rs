@@ -9,7 +9,7 @@ use parity_github::{
     Api, Cancelled, CheckId, CheckResult, Conclusion, Context, Error, MAX_CHECK_SUMMARY_BYTES,
     MAX_COMMENT_BYTES, PullRequest, Since, State, StatusId,
 };
-use parity_model::report::Verdict;
+use parity_report::Verdict;
 
 use super::inputs::{Identity, PagesSettings};
 use super::omissions::{CHECK, COMMENT, Omissions, PAGES, Part, STATUS};

@@ -3,7 +3,7 @@
 //! GitHub keeps a job's check for each event apart, so only the run that failed can turn its own check green.
 
 use parity_github::{Api, Context, Error};
-use parity_model::report::Report;
+use parity_report::Report;
 
 use super::log;
 use super::outcome::Outcome;

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use parity_github::runner::{self, MAX_STEP_SUMMARY_BYTES};
+use parity_github::runner::{
+    MAX_STEP_SUMMARY_BYTES, {self},
+};
 
 use super::log;
 use super::outcome::Outcome;

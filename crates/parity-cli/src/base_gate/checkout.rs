@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
+use parity_config::project::{
+    Project, Request, {self},
+};
+use parity_config::scenario::{Content, Item};
+use parity_files::temporary::TemporaryFolder;
+use parity_files::{files, paths};
 use parity_git::lfs;
-use parity_model::project::{self, Project, Request};
-use parity_model::scenario::{Content, Item};
-use parity_model::temporary::TemporaryFolder;
-use parity_model::{files, paths};
 
 /// The paths in its lists are from the top of the repository.
 pub(crate) struct Checkout {

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use parity_model::project::Project;
-use parity_model::{Which, command};
+use parity_config::command;
+use parity_config::project::Project;
+use parity_report::Which;
 
 use super::Checkout;
 

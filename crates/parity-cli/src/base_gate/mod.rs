@@ -8,15 +8,14 @@ mod workflows;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use checkout::Checkout;
+use parity_config::project::{Project, Request};
+use parity_config::weakening::{Approvals, BaseDefinition, BaseFiles, BaseGate, Policy};
+use parity_files::paths;
 use parity_github::runner;
-use parity_model::paths;
-use parity_model::project::{Project, Request};
-use parity_model::weakening::{Approvals, BaseDefinition, BaseFiles, BaseGate, Policy};
+pub(crate) use policy::policy;
 
 use crate::history::from_root;
-
-pub(crate) use checkout::Checkout;
-pub(crate) use policy::policy;
 
 pub(crate) const LABELS: &str = "PARITY_LABELS";
 pub(crate) const APPROVERS: &str = "PARITY_APPROVERS";

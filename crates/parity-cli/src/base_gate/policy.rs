@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use parity_model::weakening::Policy;
+use parity_config::weakening::Policy;
 
 use super::{Checkout, workflows};
 use crate::checkout::git_bytes;

@@ -1,21 +1,25 @@
 //! Reads a folder of evidence. A file that may be evidence and cannot be read is never passed over.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use parity_gate::cutover::{Counter, Evidence, Filed};
-use parity_gate::monitor::Tally;
-use parity_model::cutover::receipt::{MAX_BYTES, Receipt};
-use parity_model::cutover::{Blocker, Build, Piece};
-use parity_model::project::Project;
-use parity_model::report::Report;
-use parity_model::shadow::log::{self, Line};
-use parity_model::{Diagnostic, count, files, paths};
-use parity_runner::Artifact;
-use parity_sign::AllowedSigners;
+use parity_config::project::Project;
+use parity_files::{Diagnostic, files, paths};
+use parity_production::cutover::{Counter, Evidence, Filed};
+use parity_production::monitor::Tally;
+use parity_production::receipt::{MAX_BYTES, Receipt};
+use parity_production::samples::log::{
+    Line, {self},
+};
+use parity_production::sign::AllowedSigners;
+use parity_report::cutover::{Blocker, Build, Piece};
+use parity_report::{Report, count};
+use parity_runner::BuildArtifact;
 
 use super::here;
 use crate::monitor;
@@ -169,7 +173,7 @@ pub(crate) fn read_receipt(path: &Path) -> Result<Filed, Diagnostic> {
     // A receipt vouches only for what lies with it.
     let beside =
         |name: &str| Some(path.with_file_name(paths::confine(Path::new(name))?)).filter(|it| it.is_file());
-    let digest = |name: &String| Some((name.clone(), Artifact { path: beside(name)? }.sha256().ok()?));
+    let digest = |name: &String| Some((name.clone(), BuildArtifact { path: beside(name)? }.sha256().ok()?));
     let checklist = beside(&receipt.evidence).filter(|_| receipt.command.is_empty());
     let signature = |file: PathBuf| Ok((file.display().to_string(), files::read_limited(&file, MAX_BYTES)?));
     Ok(Filed {

@@ -7,18 +7,24 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use parity_gate::cutover::{Dossier, Reviews, decide};
-use parity_model::cutover::{Answer, Blocker, Decision};
-use parity_model::project::{self, Project, Purpose, Request};
-use parity_model::{Diagnostic, paths};
-use parity_render::production::{self, Document};
+use parity_config::project::{
+    Project, Purpose, Request, {self},
+};
+use parity_files::{Diagnostic, paths};
+use parity_production::cutover::{Dossier, Reviews, decide};
+use parity_render::production::{
+    Document, {self},
+};
+use parity_report::cutover::{Answer, Blocker, Decision};
 
 use self::release::ReleaseArgs;
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::outputs::BOOK;
 use crate::project_args::out_folder;
-use crate::publication::{self, Publication};
+use crate::publication::{
+    Publication, {self},
+};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:

@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use parity_gate::cutover::Release;
-use parity_model::cutover::Build;
-use parity_model::files::describe;
-use parity_model::project::{self, Project};
-use parity_model::{Diagnostic, Which};
-use parity_runner::Artifact;
+use parity_config::project::{
+    Project, no_config, {self},
+};
+use parity_files::Diagnostic;
+use parity_files::files::describe;
+use parity_production::cutover::Release;
+use parity_report::Which;
+use parity_report::cutover::Build;
+use parity_runner::BuildArtifact;
 
 use crate::checkout::{git, git_bytes};
-use parity_model::project::no_config;
 
 #[derive(Debug, Default, clap::Args)]
 pub(crate) struct ReleaseArgs {
@@ -94,8 +96,8 @@ impl ReleaseArgs {
     }
 
     fn sources(&self, project: &Project) -> Sources {
-        let usual =
-            Artifact::of(project, Which::Candidate).map_or_else(Source::Unknown, |it| Source::Path(it.path));
+        let usual = BuildArtifact::of(project, Which::Candidate)
+            .map_or_else(Source::Unknown, |it| Source::Path(it.path));
         let mut sources = Sources::from([(None, usual)]);
         for (platform, path) in &project.cutover.artifacts {
             sources.insert(Some(platform.clone()), Source::Path(project.root.join(path)));
@@ -120,7 +122,7 @@ impl ReleaseArgs {
 fn build(platform: &Option<String>, source: &Source) -> Result<Build, Diagnostic> {
     let sha256 = match source {
         Source::Digest(digest) => digest.clone(),
-        Source::Path(path) => Artifact { path: path.clone() }.sha256().map_err(|error| {
+        Source::Path(path) => BuildArtifact { path: path.clone() }.sha256().map_err(|error| {
             Diagnostic::new(format!("cannot read the artifact `{}`: {}", path.display(), describe(&error)))
                 .help("put the build that is released there, or give it or its SHA-256 with `--artifact`")
         })?,

@@ -5,8 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
-use parity_model::paths;
-use parity_runner::Artifact;
+use parity_files::paths;
+use parity_runner::BuildArtifact;
 
 use super::package::Folder;
 use super::roles::{NEW_NAMES, OLD_NAMES, Side};
@@ -49,7 +49,7 @@ fn holders(side: &Side) -> Vec<PathBuf> {
 
 fn is_one_native_file(command: &str, file: &Path) -> bool {
     shlex::split(command).is_some_and(|words| words.len() == 1)
-        && Artifact { path: file.to_owned() }.is_self_contained()
+        && BuildArtifact { path: file.to_owned() }.is_self_contained()
 }
 
 /// A folder that is called after a side. One such as `bin` may well have a `lib` beside it.

@@ -1,6 +1,6 @@
 //! The text of a first `parity.yaml`.
 
-use parity_model::Which;
+use parity_report::Which;
 
 use super::package::{Folder, Step};
 use super::roles::{Pair, Side};

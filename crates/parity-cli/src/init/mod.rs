@@ -9,12 +9,18 @@ mod starter;
 mod workflow;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::Path;
 
-use parity_model::project::{self, Request};
-use parity_model::{Diagnostic, Which, files, schema};
+use parity_config::project::{
+    Request, {self},
+};
+use parity_config::schema;
+use parity_files::{Diagnostic, files};
 use parity_render::visible;
+use parity_report::Which;
 
 use self::roles::Pair;
 use self::starter::Starter;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use parity_model::{Diagnostic, files};
+use parity_files::{Diagnostic, files};
 use walkdir::{DirEntry, WalkDir};
 
 use super::language::{LANGUAGES, Language};

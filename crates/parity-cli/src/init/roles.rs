@@ -3,10 +3,13 @@
 use std::fmt;
 use std::path::Path;
 
-use parity_model::{Diagnostic, Which, paths};
+use parity_files::{Diagnostic, paths};
+use parity_report::Which;
 
 use super::language::LANGUAGES;
-use super::package::{self, Folder, Package, Program};
+use super::package::{
+    Folder, Package, Program, {self},
+};
 use super::word;
 use crate::checkout::git;
 

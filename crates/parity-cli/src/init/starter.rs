@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use parity_model::{Which, files};
+use parity_files::files;
+use parity_report::Which;
 
 use super::exists;
 use super::package::Folder;

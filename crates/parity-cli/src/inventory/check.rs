@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use parity_config::project::{
+    Request, {self},
+};
+use parity_files::{Diagnostic, paths};
 use parity_gate::draft;
-use parity_model::project::{self, Request};
-use parity_model::report::Report;
-use parity_model::{Diagnostic, paths};
+use parity_report::Report;
 
 use super::say;
 use crate::exit::Exit;

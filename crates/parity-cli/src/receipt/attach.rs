@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{
+    BufRead, BufReader, Read, Write, {self},
+};
 use std::path::{Path, PathBuf};
 
-use parity_model::files::write_atomically;
-use parity_model::paths;
-use parity_model::project::Project;
-use parity_runner::Artifact;
+use parity_config::project::Project;
+use parity_files::files::write_atomically;
+use parity_files::paths;
+use parity_runner::BuildArtifact;
 
 /// How much of a file is scrubbed at once, before the rest of its last line.
 const PIECE_BYTES: u64 = 8 << 20;
@@ -31,7 +33,7 @@ pub(super) fn attach(
             path = folder.join(format!("{stem}.receipt.{number}-{name}"));
             write_atomically(&path, |copy| copy_scrubbed(project, file, copy))?;
         }
-        attached.insert(paths::relative(&folder, &path), Artifact { path }.sha256()?);
+        attached.insert(paths::relative(&folder, &path), BuildArtifact { path }.sha256()?);
     }
     Ok(attached)
 }

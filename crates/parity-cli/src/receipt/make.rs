@@ -1,19 +1,23 @@
 //! Runs a command or takes a checklist, and writes its receipt.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
-use parity_gate::cutover::Release;
-use parity_model::cutover::receipt::{ERROR, FAILED, PASSED, Receipt};
-use parity_model::cutover::{Build, checklist, plain_name};
-use parity_model::files::{self, describe, write_atomically};
-use parity_model::project::Project;
-use parity_model::scenario::Ending;
-use parity_model::{Diagnostic, store, suggest};
-use parity_runner::Artifact;
-use parity_runner::{Cancel, Event};
+use parity_config::cutover::{checklist, plain_name};
+use parity_config::project::Project;
+use parity_config::scenario::Ending;
+use parity_files::files::{
+    describe, write_atomically, {self},
+};
+use parity_files::{Diagnostic, store, suggest};
+use parity_production::cutover::Release;
+use parity_production::receipt::{ERROR, FAILED, PASSED, Receipt};
+use parity_report::cutover::Build;
+use parity_runner::{BuildArtifact, Cancel, Event};
 
 use super::say;
 use crate::cutover::evidence::{RECEIPT_ENDING, read_receipt, signatures_of};
@@ -122,7 +126,7 @@ pub(super) fn make(arguments: &MakeArgs) -> Result<Exit, Failure> {
         commit,
         dirty: !(before.changes.is_empty() && after.changes.is_empty() && before.commit == after.commit),
         artifact_sha256,
-        evidence_sha256: Artifact { path: folder.join(&evidence) }.sha256().map_err(unwritable)?,
+        evidence_sha256: BuildArtifact { path: folder.join(&evidence) }.sha256().map_err(unwritable)?,
         evidence,
         attachments: super::attach::attach(&project, &arguments.attachments, &folder, &stem)
             .map_err(unwritable)?,
@@ -216,7 +220,7 @@ fn read_checklist(path: &Path) -> Result<(String, Finding), Diagnostic> {
     let items = checklist::parse(&text).map_err(|error| error.in_file(path))?;
     let finding = match items.iter().find(|item| !item.is_ticked) {
         Some(item) => (FAILED, None, format!("line {} is not ticked: {}", item.line, item.text)),
-        None => (PASSED, None, format!("{} ticked", parity_model::count(items.len(), "item"))),
+        None => (PASSED, None, format!("{} ticked", parity_report::count(items.len(), "item"))),
     };
     Ok((text, finding))
 }

@@ -8,8 +8,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use parity_gate::cutover::vet;
-use parity_model::cutover::Blocker;
+use parity_production::cutover::vet;
+use parity_report::cutover::Blocker;
 
 use crate::cutover::evidence::{allowed_signers, read_receipt};
 use crate::cutover::here;

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use parity_gate::cutover::Filed;
-use parity_model::Diagnostic;
-use parity_model::cutover::receipt::MAX_BYTES;
-use parity_model::files::{self, describe, write_atomically};
-use parity_sign::NAMESPACE;
+use parity_files::Diagnostic;
+use parity_files::files::{
+    describe, write_atomically, {self},
+};
+use parity_production::cutover::Filed;
+use parity_production::receipt::MAX_BYTES;
+use parity_production::sign::NAMESPACE;
 
 use super::say;
 use crate::cutover::evidence::read_receipt;
@@ -30,11 +32,12 @@ pub(super) fn sign(arguments: &SignArgs) -> Result<Exit, Failure> {
         let error = Diagnostic::new(format!("it rests on `{name}`, which is missing or has changed"));
         return Err(error.in_file(&arguments.receipt).help("ask its producer for that file").into());
     }
-    let signature = match parity_sign::sign(&files::read_limited(&arguments.key, MAX_BYTES)?, &filed.bytes) {
-        Some(signature) => signature.into_bytes(),
-        None => ask_ssh_keygen(&arguments.key, &arguments.receipt)?,
-    };
-    let key = parity_sign::key_of(&signature, &filed.bytes)
+    let signature =
+        match parity_production::sign::sign(&files::read_limited(&arguments.key, MAX_BYTES)?, &filed.bytes) {
+            Some(signature) => signature.into_bytes(),
+            None => ask_ssh_keygen(&arguments.key, &arguments.receipt)?,
+        };
+    let key = parity_production::sign::key_of(&signature, &filed.bytes)
         .map_err(|refusal| Diagnostic::new(format!("the new signature {refusal}")).help("try again"))?;
     // Two reviewers must not both take the first free name.
     let _lock = lock::folder_of(&arguments.receipt)?;
@@ -79,7 +82,7 @@ fn ask_ssh_keygen(key: &Path, receipt: &Path) -> Result<Vec<u8>, Diagnostic> {
 /// A second reviewer's signature goes beside the first, and one reviewer's replaces their own.
 fn place_for(filed: &Filed, key: &str) -> PathBuf {
     let is_replaced =
-        |signature: &[u8]| parity_sign::key_of(signature, &filed.bytes).is_ok_and(|it| it == key);
+        |signature: &[u8]| parity_production::sign::key_of(signature, &filed.bytes).is_ok_and(|it| it == key);
     let own =
         filed.signatures.iter().find(|(_, signature)| is_replaced(signature)).map(|(file, _)| file.into());
     let numbered = (2..).map(|number| format!("{}.{number}.sig", filed.file));

@@ -1,6 +1,8 @@
 //! Keeps GitHub's runner from obeying workflow commands in what tested programs print.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 /// A stream on which the runner reads no commands until it is dropped.
 pub(crate) struct Fenced<W: Write> {

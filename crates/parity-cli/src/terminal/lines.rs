@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use parity_model::Which;
-use parity_model::report::{
-    CaseReport, CaseStatus, Difference, Recording, RuleReport, StepReport, TestCounts, TestStatus, Trace,
-    Verdict,
-};
 use parity_render::diff_view::{DiffView, Side};
 use parity_render::{visible, words};
+use parity_report::{
+    CaseReport, CaseStatus, Difference, Recording, RuleReport, StepReport, TestCounts, TestStatus, Trace,
+    Verdict, Which,
+};
 
 use super::style::{
     BOLD, DIM, GREEN, INDENT, RED, aside, detail, labelled, listed, status_line, verdict_line,

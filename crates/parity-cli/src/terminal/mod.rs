@@ -10,14 +10,13 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub(crate) use fence::Fenced;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use parity_model::report::{CaseStatus, Report};
+pub(crate) use lines::findings;
 use parity_render::visible;
+use parity_report::{CaseStatus, Report};
 use parity_runner::Event;
 use parity_selfcheck::noise::Proposal;
-
-pub(crate) use fence::Fenced;
-pub(crate) use lines::findings;
 pub(crate) use style::conclusion;
 
 const STEP_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {prefix}  {wide_msg:.dim}";

@@ -1,7 +1,7 @@
 //! What the terminal shows of an audit, and of legacy's noise.
 
-use parity_model::report::{CaseStatus, Report};
 use parity_render::{audit, words};
+use parity_report::{CaseStatus, Report};
 use parity_selfcheck::noise::Proposal;
 
 use super::lines;
@@ -12,7 +12,7 @@ const MAX_SURVIVORS: usize = 3;
 
 pub(super) fn audit(report: &Report) -> String {
     let Some(found) = &report.audit else { return String::new() };
-    let place = |rule: &parity_model::report::RuleReport| {
+    let place = |rule: &parity_report::RuleReport| {
         rule.source.as_ref().map(|it| format!(" ({it})")).unwrap_or_default()
     };
     let spots = audit::blind_spots(report, found).into_iter().map(|spot| {

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use parity_model::report::{Base, CaseStatus, Change, LayerStatus, Problem, Report};
-use parity_render::weakening::{self, Weakened};
+use parity_render::weakening::{
+    Weakened, {self},
+};
 use parity_render::words;
+use parity_report::{Base, CaseStatus, Change, LayerStatus, Problem, Report};
 
 use super::lines::{differences, rule};
 use super::style::{INDENT, detail, heading, labelled, listed, status_line, verdict_line};
@@ -107,9 +109,8 @@ fn causes(report: &Report) -> String {
 }
 
 fn against_base(report: &Report, base: &Base) -> String {
-    let place = |case: &str, difference: &parity_model::report::Difference| {
-        format!("{case}: {}", words::place(difference))
-    };
+    let place =
+        |case: &str, difference: &parity_report::Difference| format!("{case}: {}", words::place(difference));
     let mut text = labelled("base", &words::changes(base));
     for change in [Change::New, Change::Changed] {
         let each =

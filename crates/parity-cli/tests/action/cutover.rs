@@ -98,13 +98,13 @@ fn whatever_cannot_be_known_replaces_a_go_with_hold() {
 #[test]
 fn a_rollback_fails_the_check_and_says_so() {
     let job = ready("");
-    let build = parity_runner::Artifact { path: job.workspace.join("candidate.sh") }.sha256().ok();
+    let build = parity_runner::BuildArtifact { path: job.workspace.join("candidate.sh") }.sha256().ok();
     for id in 0..20 {
-        use parity_model::shadow::{Measured, Outcome, Record, log};
+        use parity_production::samples::{Measured, Record, SampleOutcome, log};
         let mut record =
-            Record::new(id.to_string(), std::time::SystemTime::now(), parity_model::Which::Candidate);
+            Record::new(id.to_string(), std::time::SystemTime::now(), parity_report::Which::Candidate);
         (record.outcome, record.artifact, record.candidate) =
-            (Outcome::Diverged, build.clone(), Some(Measured::default()));
+            (SampleOutcome::Diverged, build.clone(), Some(Measured::default()));
         log::append(&job.workspace.join("parity-evidence/web-1.jsonl"), &record).unwrap();
     }
     let ended = job.on_push("main").env("GITHUB_SHA", &job.head).with("mode", "cutover").run().exits(1);

@@ -4,9 +4,10 @@ pub(crate) mod regressions;
 
 use std::process::Command;
 
+use regressions::REGRESSIONS;
+
 use crate::example::copy_of;
 use crate::project::{Project, describe};
-use regressions::REGRESSIONS;
 
 pub(crate) fn example() -> Project {
     copy_of("agent-harness")

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::Stdio;
 
 use crate::project::{Project, column, describe};
-use crate::saved::Terms;
+use crate::saved::CompareOptions;
 
 /// Events with much in common, as a real log's have.
 fn events(range: impl Iterator<Item = usize>, prefix: &str) -> Vec<String> {
@@ -32,7 +32,7 @@ fn one_lost_event_is_one_difference_under_any_rules() {
     ] {
         let mut candidate = events(0..300, prefix);
         candidate.remove(7);
-        let run = Terms("jsonl", rules).diff(legacy.join("\n"), candidate.join("\n")).exits(1);
+        let run = CompareOptions("jsonl", rules).diff(legacy.join("\n"), candidate.join("\n")).exits(1);
         assert_eq!(kinds(&run), ["$[7] missing"], "{rules}");
         assert_eq!(run.report["trace"]["first_divergence"], "$[7]");
     }
@@ -42,8 +42,9 @@ fn one_lost_event_is_one_difference_under_any_rules() {
 fn leftovers_pair_with_their_nearest_match_and_unrelated_ones_do_not() {
     let mut candidate = events((0..300).rev().filter(|n| *n != 20).chain([999]), "a");
     candidate[199] = candidate[199].replace("info", "warn");
-    let run =
-        Terms("jsonl", "- unordered: $").diff(events(0..300, "a").join("\n"), candidate.join("\n")).exits(1);
+    let run = CompareOptions("jsonl", "- unordered: $")
+        .diff(events(0..300, "a").join("\n"), candidate.join("\n"))
+        .exits(1);
     assert_eq!(kinds(&run), ["$[20] missing", "$[100].level changed", "$[299] extra"]);
 }
 
@@ -51,7 +52,8 @@ fn leftovers_pair_with_their_nearest_match_and_unrelated_ones_do_not() {
 fn equal_traces_have_one_digest_and_different_ones_two() {
     let digests = |rules, candidate| {
         let trace =
-            Terms("jsonl", rules).diff("{\"a\":1,\"t\":1}\n{\"a\":2}", candidate).report["trace"].clone();
+            CompareOptions("jsonl", rules).diff("{\"a\":1,\"t\":1}\n{\"a\":2}", candidate).report["trace"]
+                .clone();
         ["legacy", "candidate"].map(|side| trace[side]["sha256"].as_str().unwrap().to_owned())
     };
     let streamed = digests("- ignore: $..t\n- unordered: $", "{\"a\":2.0}\n{\"t\":2,\"a\":1}");
@@ -67,12 +69,14 @@ fn equal_traces_have_one_digest_and_different_ones_two() {
 #[test]
 fn the_explanation_is_capped_and_the_verdict_is_not() {
     let legacy = events(0..8000, "a").join("\n");
-    let run = Terms("jsonl", "- unordered: $").diff(&legacy, events(10_000..18_000, "b").join("\n")).exits(1);
+    let run = CompareOptions("jsonl", "- unordered: $")
+        .diff(&legacy, events(10_000..18_000, "b").join("\n"))
+        .exits(1);
     assert_eq!((kinds(&run).len(), &run.report["differences_omitted"]), (100, &15_900.into()));
     // The one difference that blocks comes after thousands that do not.
     let gained = legacy.replace("\"v\":1", "\"v\":1,\"new\":1");
-    Terms("jsonl", "- unordered: $").diff_with(&["--extra", "review"], &legacy, &gained).exits(0);
-    let run = Terms("jsonl", "- unordered: $")
+    CompareOptions("jsonl", "- unordered: $").diff_with(&["--extra", "review"], &legacy, &gained).exits(0);
+    let run = CompareOptions("jsonl", "- unordered: $")
         .diff_with(&["--extra", "review"], &legacy, gained.replace("t7999", "lost"))
         .exits(1);
     assert_eq!(kinds(&run)[0], "$[7999].text changed");
@@ -81,7 +85,7 @@ fn the_explanation_is_capped_and_the_verdict_is_not() {
 #[test]
 fn reviewing_extras_passes_only_what_the_candidate_added() {
     let review = |format, rules, legacy: &str, candidate: &str| {
-        Terms(format, rules).diff_with(&["--extra", "review"], legacy, candidate)
+        CompareOptions(format, rules).diff_with(&["--extra", "review"], legacy, candidate)
     };
     let run = review("jsonl", "", "{\"t\":1}\n{\"t\":2}", "{\"t\":2}\n{\"t\":1,\"v\":1}\n{\"t\":2,\"v\":1}")
         .exits(0);
@@ -118,7 +122,7 @@ fn rings(sizes: &[usize], stride: usize) -> String {
 
 #[test]
 fn renaming_with_no_order_is_searched_in_full_within_a_budget() {
-    let hard = Terms("jsonl", "- rename: [$..id, $..next]\n- unordered: $");
+    let hard = CompareOptions("jsonl", "- rename: [$..id, $..next]\n- unordered: $");
     hard.equal(&rings(&[3, 4, 6], 1), &rings(&[6, 3, 4], 5));
     hard.diff(rings(&[6, 6], 1), rings(&[3, 3, 6], 5)).exits(1);
     hard.diff(rings(&[3000], 1), rings(&[1500, 1500], 7)).exits(3).says("work budget").says("`key:`");
@@ -133,7 +137,7 @@ fn many_alike_families_of_ids_are_paired_without_running_out() {
             |n: usize| format!("{{\"type\":{},\"id\":\"c{}\",\"parent\":\"p{}\"}}\n", n % 2, n / 2, n / 6);
         (0..6000).map(order).map(record).collect()
     };
-    Terms("jsonl", "- rename: [$..id, $..parent]\n- unordered: $")
+    CompareOptions("jsonl", "- rename: [$..id, $..parent]\n- unordered: $")
         .equal(&log(&|n| n), &log(&|n| n * 1009 % 6000));
 }
 
@@ -151,11 +155,11 @@ fn a_hint_names_what_would_absorb_the_difference() {
     ];
     for (format, legacy, candidate, advice) in hints {
         assert_eq!(
-            Terms(format, "").diff(legacy, candidate).exits(1).report["hint"],
+            CompareOptions(format, "").diff(legacy, candidate).exits(1).report["hint"],
             format!("the two would be equal with {advice}")
         );
     }
-    assert!(Terms("text", "").diff("up", "down").report["hint"].is_null());
+    assert!(CompareOptions("text", "").diff("up", "down").report["hint"].is_null());
 }
 
 #[test]

@@ -1,14 +1,18 @@
 //! What each format takes for the same, and that none loses anything in parsing.
 
-use crate::saved::Terms;
+use crate::saved::CompareOptions;
 
 #[track_caller]
 fn assert_format(format: &str, same: &[(&str, &str)], different: &[(&str, &str)]) {
     for (legacy, candidate) in same {
-        Terms(format, "").equal(legacy, candidate);
+        CompareOptions(format, "").equal(legacy, candidate);
     }
     for (legacy, candidate) in different {
-        assert_eq!(Terms(format, "").diff(legacy, candidate).code, Some(1), "{legacy:?} and {candidate:?}");
+        assert_eq!(
+            CompareOptions(format, "").diff(legacy, candidate).code,
+            Some(1),
+            "{legacy:?} and {candidate:?}"
+        );
     }
 }
 
@@ -19,16 +23,16 @@ fn text_and_bytes() {
         &[("a\r\nb", "a\nb"), ("", "")],
         &[("ok\n\n", "ok"), ("a", "\u{feff}a"), ("a\r", "a")],
     );
-    Terms("bytes", "").differ("a\r\nb", "a\nb", &["$ changed: \r\nb | \nb"]).says("offset 1");
-    Terms("text", "").diff(b"A\xFF", b"A\xFE").exits(1);
-    Terms("text", "").diff(b"A\xFF", b"A\xFF").exits(0);
-    Terms("text", "").diff(b"ab\0c", b"ab\0d").exits(1).says("offset 3");
+    CompareOptions("bytes", "").differ("a\r\nb", "a\nb", &["$ changed: \r\nb | \nb"]).says("offset 1");
+    CompareOptions("text", "").diff(b"A\xFF", b"A\xFE").exits(1);
+    CompareOptions("text", "").diff(b"A\xFF", b"A\xFF").exits(0);
+    CompareOptions("text", "").diff(b"ab\0c", b"ab\0d").exits(1).says("offset 3");
 }
 
 #[test]
 fn lines() {
     assert_format("lines", &[("\u{feff}a\r\nb", "a\nb\n")], &[("a\n\nb", "a\nb"), ("a ", "a")]);
-    Terms("lines", "").differ("a\nb\nc\n", "a\nc\n", &["$[1] missing: \"b\" | -"]);
+    CompareOptions("lines", "").differ("a\nb\nc\n", "a\nc\n", &["$[1] missing: \"b\" | -"]);
 }
 
 #[test]
@@ -54,15 +58,15 @@ fn json() {
 #[test]
 fn json_may_hold_the_numbers_that_python_writes() {
     let (nan, null) = (r#"{"mean": NaN, "n": 0}"#, r#"{"mean": null, "n": 0}"#);
-    Terms("json", "").differ(nan, null, &["$.mean changed: NaN | null"]);
-    Terms("json", "- ignore: $.mean").equal(nan, null);
+    CompareOptions("json", "").differ(nan, null, &["$.mean changed: NaN | null"]);
+    CompareOptions("json", "- ignore: $.mean").equal(nan, null);
     let different = [("[Infinity]", "[-Infinity]"), ("[NaN]", "[\"NaN\"]"), ("[NaN]", "[nan]")];
     for format in ["json", "jsonl"] {
         assert_format(format, &[("[NaN,-Infinity]", "[ NaN, -Infinity ]")], &different);
     }
     for rule in ["mask: $.mean, like: number", "tolerance: $.mean, abs: 9", "shape: $", "rename: $.mean"] {
         let rules = format!("- {{ {rule} }}");
-        let terms = Terms("json", &rules);
+        let terms = CompareOptions("json", &rules);
         terms.diff(nan.replace("NaN", "1.5"), nan).exits(1);
         terms.equal(nan, nan);
     }
@@ -89,12 +93,12 @@ fn csv() {
         ("a,a\n1,2\n", "a,a\n3,2\n"),
     ];
     assert_format("csv", &same, &different);
-    Terms("csv", "").differ("id\tv\n1\ta\n", "id\tv\n1\tb\n", &["$[0].v changed: \"a\" | \"b\""]);
+    CompareOptions("csv", "").differ("id\tv\n1\ta\n", "id\tv\n1\tb\n", &["$[0].v changed: \"a\" | \"b\""]);
 }
 
 #[test]
 fn a_blank_line_in_a_table_of_one_column_is_a_record() {
-    Terms("csv", "").differ(
+    CompareOptions("csv", "").differ(
         "email\na@x\n\nb@x\n",
         "email\na@x\nb@x\n",
         &[r#"$[1] missing: {"email":""} | -"#],
@@ -130,8 +134,10 @@ fn yaml_tags_are_compared_as_resolved() {
 
 #[test]
 fn what_yaml_1_1_reads_differently_is_different() {
-    Terms("yaml", "").differ("mode: 0640", "mode: 640", &["$.mode changed: 0640 | 640"]);
-    Terms("yaml", "").differ("a: yes", "a: \"yes\"", &["$.a changed: yes | \"yes\""]).says("YAML 1.1");
+    CompareOptions("yaml", "").differ("mode: 0640", "mode: 640", &["$.mode changed: 0640 | 640"]);
+    CompareOptions("yaml", "")
+        .differ("a: yes", "a: \"yes\"", &["$.a changed: yes | \"yes\""])
+        .says("YAML 1.1");
     let different = [
         ("[yes]", "[true]"),
         ("[NO]", "['NO']"),
@@ -158,7 +164,7 @@ fn what_yaml_1_1_reads_differently_is_different() {
         "match: '.+', replace: x, at: $.a",
         "ignore: \"$[?@=='no']\"",
     ] {
-        Terms("yaml", &format!("- {{ {rule} }}")).equal("{a: no, b: 1}", "{a: 'no', b: 1}");
+        CompareOptions("yaml", &format!("- {{ {rule} }}")).equal("{a: no, b: 1}", "{a: 'no', b: 1}");
     }
 }
 
@@ -215,12 +221,12 @@ fn what_does_not_parse_is_an_error_on_legacy_and_a_difference_on_the_candidate()
         ("csv", "a\n1\n", "a\n\"1\n2\n"),
         ("yaml", "a: 1", "a: 1\n b: ["),
     ] {
-        Terms(format, "").diff(bad, bad).exits(3).says("line 2");
-        Terms(format, "").diff(bad, good).exits(3).says("line 2");
-        Terms(format, "").diff(good, bad).exits(1).says("line 2");
+        CompareOptions(format, "").diff(bad, bad).exits(3).says("line 2");
+        CompareOptions(format, "").diff(bad, good).exits(3).says("line 2");
+        CompareOptions(format, "").diff(good, bad).exits(1).says("line 2");
     }
     let late = format!("{}\n\noops\n", "{\"a\": 1}\n".repeat(20_000));
-    Terms("jsonl", "").diff(&late, "").exits(3).says("line 20003");
+    CompareOptions("jsonl", "").diff(&late, "").exits(3).says("line 20003");
 }
 
 #[test]
@@ -234,10 +240,10 @@ fn deep_nesting_and_exploding_aliases_are_refused() {
         ("yaml", format!("a0: &a0 x\n{aliases}")),
     ];
     for (format, text) in hostile {
-        Terms(format, "").diff(&text, &text).exits(3).says("limit");
+        CompareOptions(format, "").diff(&text, &text).exits(3).says("limit");
     }
     let deepest = format!("{}1{}", "[".repeat(256), "]".repeat(256));
-    Terms("json", "- unordered: [$, $..*]").diff(&deepest, deepest.replace('1', "2")).exits(1);
+    CompareOptions("json", "- unordered: [$, $..*]").diff(&deepest, deepest.replace('1', "2")).exits(1);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::project::{Project, column};
-use crate::saved::Terms;
+use crate::saved::CompareOptions;
 
 fn ignoring(path: &str) -> String {
     format!("- ignore: {}", json!(path))
@@ -46,7 +46,7 @@ fn a_mistyped_path_is_refused_with_the_right_spelling() {
         (r"$[?match(@.a,'\\p{Greek}')]", r"`\\p{L}`"),
         ("$[?match(@.a,'(a{9999}){9999}')]", "too large"),
     ] {
-        Terms("json", &ignoring(path)).diff("1", "1").exits(2).says("rules.yaml:1:").says(advice);
+        CompareOptions("json", &ignoring(path)).diff("1", "1").exits(2).says("rules.yaml:1:").says(advice);
     }
 }
 
@@ -61,14 +61,14 @@ fn a_pattern_in_a_path_takes_only_what_i_regexp_says() {
         (r"match(@,'[ \t\r\n](x|)*')", "\txx", "xx"),
     ] {
         let rules = ignoring(&format!("$[?{test}]"));
-        Terms("json", &rules).equal(&json!([1, taken]).to_string(), "[1]");
-        Terms("json", &rules).diff(json!([1, left]).to_string(), "[1]").exits(1);
+        CompareOptions("json", &rules).equal(&json!([1, taken]).to_string(), "[1]");
+        CompareOptions("json", &rules).diff(json!([1, left]).to_string(), "[1]").exits(1);
     }
 }
 
 #[test]
 fn a_path_or_a_condition_may_be_a_yaml_block() {
-    Terms("json", "- ignore: >\n    $[?@ == 2 ||\n    @ == 3]\n").equal("[1,2]", "[1,3]");
+    CompareOptions("json", "- ignore: >\n    $[?@ == 2 ||\n    @ == 3]\n").equal("[1,2]", "[1,3]");
     let expect = "events:\n  - select: $[*]\n    every: |\n      @.n > 0\n";
     let project = Project::empty().file("log.jsonl", "{\"n\":1}\n").file("expect.yaml", expect);
     project.json(&["assert", "log.jsonl", "--expect", "expect.yaml"]).exits(0);
@@ -81,9 +81,9 @@ fn the_path_of_a_difference_works_as_a_rule() {
         let members = keys.map(|key| (key.to_owned(), json!([value])));
         json!({ "same": 0, "in": serde_json::Map::from_iter(members) }).to_string()
     });
-    let run = Terms("json", "[]").diff(&legacy, &candidate).exits(1);
+    let run = CompareOptions("json", "[]").diff(&legacy, &candidate).exits(1);
     let paths = column(&run.report["differences"], "path");
     assert_eq!(paths.len(), keys.len());
-    Terms("json", &format!("- ignore: {}", json!(paths)).replace('\u{7f}', "\\x7f"))
+    CompareOptions("json", &format!("- ignore: {}", json!(paths)).replace('\u{7f}', "\\x7f"))
         .equal(&legacy, &candidate);
 }

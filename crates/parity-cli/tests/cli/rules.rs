@@ -1,26 +1,26 @@
 //! Each rule hides its noise and nothing else.
 
 use crate::project::column;
-use crate::saved::Terms;
+use crate::saved::CompareOptions;
 
 const UUID: &str = "\"123e4567-e89b-12d3-a456-426614174000\"";
 const OTHER_UUID: &str = "\"00000000-1111-2222-3333-444444444444\"";
 
 #[test]
 fn ignore_leaves_out_fields_and_items() {
-    Terms("json", "- ignore: $..id").differ(
+    CompareOptions("json", "- ignore: $..id").differ(
         r#"{"id":1,"paid":true}"#,
         r#"{"id":2,"paid":false}"#,
         &["$.paid changed: true | false"],
     );
-    let handoffs = Terms("jsonl", "- ignore: $[?@.type=='handoff']");
+    let handoffs = CompareOptions("jsonl", "- ignore: $[?@.type=='handoff']");
     handoffs.equal("{\"type\":\"handoff\"}\n{\"n\":1}", "{\"n\":1}");
     handoffs.differ("{\"type\":\"handoff\"}\n{\"n\":1}", "{\"n\":2}", &["$[1].n changed: 1 | 2"]);
 }
 
 #[test]
 fn no_rule_changes_what_another_selects() {
-    Terms("json", "- ignore: $..type\n- ignore: $[?@.type=='noise']")
+    CompareOptions("json", "- ignore: $..type\n- ignore: $[?@.type=='noise']")
         .equal(r#"[{"type":"noise","n":1},{"n":2}]"#, r#"[{"n":2}]"#);
 }
 
@@ -39,16 +39,16 @@ fn a_mask_accepts_only_its_shape() {
         let rules = format!("- {{ mask: $.v, like: {like} }}");
         let [legacy, alike, unlike, null] =
             [legacy, alike, unlike, "null"].map(|value| format!("{{\"v\":{value}}}"));
-        Terms("json", &rules).equal(&legacy, &alike);
+        CompareOptions("json", &rules).equal(&legacy, &alike);
         for other in [&unlike, &null, "{}"] {
-            Terms("json", &rules).diff(&legacy, other).exits(1);
+            CompareOptions("json", &rules).diff(&legacy, other).exits(1);
         }
     }
 }
 
 #[test]
 fn renamed_ids_must_correspond_one_to_one() {
-    let ids = Terms("json", "- rename: $[*]");
+    let ids = CompareOptions("json", "- rename: $[*]");
     ids.equal(r#"["a","b","a"]"#, r#"["x","y","x"]"#);
     ids.differ(r#"["a","b","a"]"#, r#"["x","y","y"]"#, &["$[2] changed: \"a\" | \"y\""]);
     for (legacy, candidate) in [
@@ -63,19 +63,19 @@ fn renamed_ids_must_correspond_one_to_one() {
 
 #[test]
 fn unordered_lists_are_multisets() {
-    Terms("json", "- unordered: $").differ(
+    CompareOptions("json", "- unordered: $").differ(
         r#"["x","x","y"]"#,
         r#"["x","y","y"]"#,
         &["$[1] missing: \"x\" | -", "$[2] extra: - | \"y\""],
     );
-    Terms("json", "- unordered: $\n- ignore: $..t")
+    CompareOptions("json", "- unordered: $\n- ignore: $..t")
         .equal(r#"[{"k":1,"t":5},{"k":2,"t":6}]"#, r#"[{"k":2,"t":8},{"k":1,"t":9}]"#);
-    Terms("json", "- unordered: $").diff("[[1,2]]", "[[2,1]]").exits(1);
+    CompareOptions("json", "- unordered: $").diff("[[1,2]]", "[[2,1]]").exits(1);
 }
 
 #[test]
 fn items_with_a_key_pair_by_it_even_when_keys_collide_or_are_absent() {
-    let keyed = Terms("json", "- { unordered: $, key: [k] }");
+    let keyed = CompareOptions("json", "- { unordered: $, key: [k] }");
     keyed.differ(
         r#"[{"k":1,"a":1,"b":1},{"k":2,"a":2}]"#,
         r#"[{"k":3,"a":2},{"k":1,"a":8,"b":9}]"#,
@@ -101,10 +101,10 @@ fn interleaved_lists_keep_each_actors_order() {
             .map(|it| format!("{{\"by\":{{\"id\":\"{}\"}},\"n\":{}}}\n", &it[..1], &it[1..]))
             .collect::<String>()
     };
-    let lanes = Terms("jsonl", "- { interleaved: $, by: by.id }");
+    let lanes = CompareOptions("jsonl", "- { interleaved: $, by: by.id }");
     lanes.equal(&log(&["a1", "b1", "a2"]), &log(&["b1", "a1", "a2"]));
     lanes.diff(log(&["a1", "b1", "a2"]), log(&["a2", "b1", "a1"])).exits(1);
-    let renamed = Terms("jsonl", "- { interleaved: $, by: by.id }\n- rename: $..id");
+    let renamed = CompareOptions("jsonl", "- { interleaved: $, by: by.id }\n- rename: $..id");
     renamed.equal(&log(&["a1", "b1", "a2"]), &log(&["y1", "x1", "x2"]));
     renamed.diff(log(&["a1", "b1", "a2"]), log(&["x2", "y1", "x1"])).exits(1);
 }
@@ -113,28 +113,29 @@ fn interleaved_lists_keep_each_actors_order() {
 fn a_tolerance_is_exact_at_its_edge_with_or_without_order() {
     for rules in ["- { tolerance: '$[*]', abs: 0.01 }", "- { tolerance: '$[*]', abs: 0.01 }\n- unordered: $"]
     {
-        Terms("json", rules).equal("[2.499, 0.3]", "[2.501, 0.31]");
-        Terms("json", rules).differ("[2.40]", "[2.49]", &["$[0] changed: 2.40 | 2.49"]);
-        Terms("json", rules).diff("[0.3]", "[0.31000000000000000001]").exits(1);
-        Terms("json", rules).diff("[1e999999999, \"1\"]", "[1, \"1.001\"]").exits(1);
+        CompareOptions("json", rules).equal("[2.499, 0.3]", "[2.501, 0.31]");
+        CompareOptions("json", rules).differ("[2.40]", "[2.49]", &["$[0] changed: 2.40 | 2.49"]);
+        CompareOptions("json", rules).diff("[0.3]", "[0.31000000000000000001]").exits(1);
+        CompareOptions("json", rules).diff("[1e999999999, \"1\"]", "[1, \"1.001\"]").exits(1);
     }
-    let tenth = Terms("json", "- { tolerance: $, rel: 10% }");
+    let tenth = CompareOptions("json", "- { tolerance: $, rel: 10% }");
     assert_eq!(
         ["-90", "-110", "-89", "-111"].map(|candidate| tenth.diff("-100", candidate).code),
         [0, 0, 1, 1].map(Some)
     );
-    Terms("csv", "- { tolerance: '$[*].v', abs: 1 }").equal("v\n1.5\n", "v\n2\n");
+    CompareOptions("csv", "- { tolerance: '$[*].v', abs: 1 }").equal("v\n1.5\n", "v\n2\n");
 }
 
 #[test]
 fn a_tolerance_inside_unordered_finds_the_pairing_that_works() {
     // Pairing the two equal points would leave the others too far apart.
-    Terms("json", "- { tolerance: $..*, abs: 1 }\n- unordered: $").equal("[[1,1],[2,2]]", "[[2,2],[3,3]]");
+    CompareOptions("json", "- { tolerance: $..*, abs: 1 }\n- unordered: $")
+        .equal("[[1,1],[2,2]]", "[[2,2],[3,3]]");
 }
 
 #[test]
 fn fuzzy_counts_edits_in_characters() {
-    let similar = Terms("text", "- { fuzzy: $, min: 0.95 }");
+    let similar = CompareOptions("text", "- { fuzzy: $, min: 0.95 }");
     similar.equal(&"é".repeat(20), &("é".repeat(19) + "e"));
     similar.diff("é".repeat(19), "é".repeat(18) + "e").exits(1).says("less similar");
 }
@@ -154,14 +155,14 @@ fn length_shape_presence_and_distinct_compare_one_aspect() {
     ];
     for (rule, legacy, alike, unlike) in aspects {
         let rules = format!("- {rule}");
-        Terms("json", &rules).equal(legacy, alike);
-        Terms("json", &rules).diff(legacy, unlike).exits(1);
+        CompareOptions("json", &rules).equal(legacy, alike);
+        CompareOptions("json", &rules).diff(legacy, unlike).exits(1);
     }
 }
 
 #[test]
 fn exact_takes_back_an_earlier_rule() {
-    Terms("json", "- ignore: $..t\n- unordered: $\n- exact: [$, '$[0].t']").differ(
+    CompareOptions("json", "- ignore: $..t\n- unordered: $\n- exact: [$, '$[0].t']").differ(
         r#"[{"t":1},{"t":2}]"#,
         r#"[{"t":3},{"t":4}]"#,
         &["$[0].t changed: 1 | 3"],
@@ -170,7 +171,7 @@ fn exact_takes_back_an_earlier_rule() {
 
 #[test]
 fn a_rewrite_can_be_kept_to_the_strings_at_a_path() {
-    Terms("json", "- { match: '\\d+', replace: N, at: $.a }").differ(
+    CompareOptions("json", "- { match: '\\d+', replace: N, at: $.a }").differ(
         r#"{"a":"p1","b":"p1"}"#,
         r#"{"a":"p2","b":"p2"}"#,
         &["$.b changed: \"p1\" | \"p2\""],
@@ -182,36 +183,36 @@ fn a_rule_that_should_find_records_and_finds_none_is_an_error() {
     for rule in
         ["extract: 'E\\d+'", "select: $..absent", "sum: $..absent", "select: '$[*]', fields: [absent]"]
     {
-        Terms("json", &format!("- {{ {rule} }}"))
+        CompareOptions("json", &format!("- {{ {rule} }}"))
             .diff("[{\"a\":1}]", "[{\"a\":1}]")
             .exits(3)
             .says("finds nothing on either side");
-        Terms("json", &format!("- {{ {rule}, optional: true }}"))
+        CompareOptions("json", &format!("- {{ {rule}, optional: true }}"))
             .diff("[1]", "[1]")
             .exits(3)
             .says("nothing was compared");
     }
-    Terms("text", "- extract: 'E\\d+'").differ("E1", "", &["$[0] missing: \"E1\" | -"]);
-    Terms("json", "- sum: $[*]").diff("[1]", "[\"1\"]").exits(1).says("not a number");
+    CompareOptions("text", "- extract: 'E\\d+'").differ("E1", "", &["$[0] missing: \"E1\" | -"]);
+    CompareOptions("json", "- sum: $[*]").diff("[1]", "[\"1\"]").exits(1).says("not a number");
 }
 
 #[test]
 fn a_line_that_extract_does_not_touch_must_be_on_both_sides() {
-    let codes = Terms("text", "- extract: 'E\\d+'");
+    let codes = CompareOptions("text", "- extract: 'E\\d+'");
     codes.differ("E1\nE2\n", "E1\nGARBAGE\nE2\n", &["$ extra: - | GARBAGE"]).says("rest: ignore");
     codes.differ("done\nE1\ndone", "E1\ndone\n", &["$ missing: done | -"]);
     codes.equal("start\na E1 b\nc E2 d E3\nend\n", "end\n\nx E1\nstart\nE2 E3 y");
-    Terms("text", "- { extract: 'E\\d+', optional: true }").diff("fine", "broken").exits(1);
-    Terms("text", "- extract: '(?<code>E\\d+)\\n +at'").equal("E1\n at a\n", "E1\n at b\n");
-    Terms("text", "- { extract: 'E\\d+', rest: ignore }").equal("E1\n", "E1\nGARBAGE\n");
+    CompareOptions("text", "- { extract: 'E\\d+', optional: true }").diff("fine", "broken").exits(1);
+    CompareOptions("text", "- extract: '(?<code>E\\d+)\\n +at'").equal("E1\n at a\n", "E1\n at b\n");
+    CompareOptions("text", "- { extract: 'E\\d+', rest: ignore }").equal("E1\n", "E1\nGARBAGE\n");
 }
 
 #[test]
 fn rules_that_leave_nothing_prove_nothing() {
     for rules in ["- ignore: $", "- ignore: $[*]", "- ignore: $[*].a", "- { match: '.+', replace: '' }"] {
-        Terms("jsonl", rules).diff("{\"a\":1}", "{\"a\":2}").exits(3).says("rules removed all");
+        CompareOptions("jsonl", rules).diff("{\"a\":1}", "{\"a\":2}").exits(3).says("rules removed all");
     }
-    Terms("jsonl", "").diff("", "\n").exits(3).says("nothing was compared");
+    CompareOptions("jsonl", "").diff("", "\n").exits(3).says("nothing was compared");
 }
 
 #[test]
@@ -223,7 +224,7 @@ fn each_rule_is_listed_with_its_reason_and_what_it_hid() {
     let candidate = format!(
         "[{{\"k\":2,\"t\":7,\"v\":5}},{{\"k\":1,\"t\":8,\"same\":0,\"v\":2}},{{\"k\":3,\"t\":3,\"u\":{OTHER_UUID}}}]"
     );
-    let listed = Terms("json", rules).equal(&legacy, &candidate).report["rules"].clone();
+    let listed = CompareOptions("json", rules).equal(&legacy, &candidate).report["rules"].clone();
     let counts: Vec<_> = listed
         .as_array()
         .unwrap()
@@ -283,8 +284,8 @@ fn the_shipped_text_rules_hide_their_noise_and_not_what_stands_beside_it() {
     ];
     for (name, legacy, noisy, changed) in rules {
         let rules = format!("- use: {name}");
-        Terms("text", &rules).equal(legacy, noisy);
-        Terms("text", &rules).diff(legacy, changed).exits(1);
+        CompareOptions("text", &rules).equal(legacy, noisy);
+        CompareOptions("text", &rules).diff(legacy, changed).exits(1);
     }
 }
 
@@ -313,9 +314,13 @@ fn a_wrong_rule_is_refused_with_its_position() {
         ("rule_sets: { a: [use: a] }\nrules: []", "1:23", "no rule set named `a`"),
     ];
     for (rules, position, message) in wrong {
-        Terms("json", rules).diff("1", "1").exits(2).says(&format!("rules.yaml:{position}")).says(message);
+        CompareOptions("json", rules)
+            .diff("1", "1")
+            .exits(2)
+            .says(&format!("rules.yaml:{position}"))
+            .says(message);
     }
-    Terms("json", &format!("- ignore: $[?{}@]", "(".repeat(10_000)))
+    CompareOptions("json", &format!("- ignore: $[?{}@]", "(".repeat(10_000)))
         .diff("1", "1")
         .exits(2)
         .says("limit of 32");

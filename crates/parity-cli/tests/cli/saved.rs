@@ -4,9 +4,9 @@ use crate::project::{Project, Run, describe};
 
 /// A format, and a YAML list of rules.
 #[derive(Clone, Copy)]
-pub(crate) struct Terms<'a>(pub(crate) &'a str, pub(crate) &'a str);
+pub(crate) struct CompareOptions<'a>(pub(crate) &'a str, pub(crate) &'a str);
 
-impl Terms<'_> {
+impl CompareOptions<'_> {
     pub(crate) fn diff(self, legacy: impl AsRef<[u8]>, candidate: impl AsRef<[u8]>) -> Run {
         self.diff_with(&[], legacy, candidate)
     }

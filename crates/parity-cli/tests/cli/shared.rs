@@ -4,7 +4,9 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::inventory_names::{self, reading};
+use crate::inventory_names::{
+    reading, {self},
+};
 use crate::project::{Project, column, repository};
 
 #[test]

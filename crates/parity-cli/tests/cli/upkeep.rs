@@ -1,7 +1,7 @@
 //! The owner and the expiry of a rule and of a known gap.
 
 use crate::project::{Project, column};
-use crate::saved::Terms;
+use crate::saved::CompareOptions;
 
 const RULE: &str = "rules: [{ match: '[ab]', replace: x, UPKEEP }]";
 const PATTERN: &str = "stdout_normalize_patterns: [{ match: '[ab]', replace: x, UPKEEP }]";
@@ -76,8 +76,8 @@ fn diff_fails_once_a_rule_has_expired() {
     let rules =
         |day: &str| format!("- {{ ignore: $.at, expires: {day} }}\n- {{ use: uuids, expires: {day} }}");
     let [legacy, candidate] = [r#"{"at":1,"n":0}"#, r#"{"at":2,"n":0}"#];
-    Terms("json", &rules("2999-01-31")).equal(legacy, candidate);
-    let run = Terms("json", &rules("2001-01-31")).diff(legacy, candidate).exits(1);
+    CompareOptions("json", &rules("2999-01-31")).equal(legacy, candidate);
+    let run = CompareOptions("json", &rules("2001-01-31")).diff(legacy, candidate).exits(1);
     assert_eq!(run.report["problems"][1]["source"]["line"], 2);
     let rule = &run.report["rules"][0];
     assert!(rule["hidden"] == 1 && rule["upkeep"]["expired"] == true, "{rule}");

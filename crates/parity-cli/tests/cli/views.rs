@@ -148,8 +148,7 @@ fn a_run_without_a_book_removes_the_old_one() {
 #[test]
 fn the_published_schema_is_the_one_that_the_types_give() {
     let path = repository().join("book/src/reference/report.schema.json");
-    let schema =
-        serde_json::to_string_pretty(&schemars::schema_for!(parity_model::report::Report)).unwrap() + "\n";
+    let schema = serde_json::to_string_pretty(&schemars::schema_for!(parity_report::Report)).unwrap() + "\n";
     if std::env::var_os("UPDATE_SCHEMA").is_some() {
         std::fs::write(&path, &schema).unwrap();
     }

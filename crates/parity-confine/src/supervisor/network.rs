@@ -7,7 +7,9 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use rustix::io::Errno;
 
 use super::calls::Destination;
-use super::holders::{self, Holders};
+use super::holders::{
+    Holders, {self},
+};
 use super::placeholders::{Placeholder, Placeholders};
 use super::seccomp::{Answer, Request};
 use super::{field, paths, sockets};

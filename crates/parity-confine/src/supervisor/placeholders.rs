@@ -12,7 +12,9 @@ use std::{fs, io};
 
 use rustix::net::{AddressFamily, SocketFlags, SocketType};
 
-use super::seccomp::{self, Request};
+use super::seccomp::{
+    Request, {self},
+};
 
 /// Each takes one of the supervisor's descriptors.
 const MAX_PLACEHOLDERS: usize = 256;

@@ -4,7 +4,9 @@ use foldhash::HashSet;
 
 use super::{Bounds, Violation, among_sequences};
 use crate::node::Node;
-use crate::path::{self, Document};
+use crate::path::{
+    Document, {self},
+};
 use crate::{Field, JsonPath, Predicate, canonical, rule, shown};
 
 /// Where an event that is an object has its type.

@@ -11,14 +11,15 @@ use std::cell::LazyCell;
 use std::fmt;
 
 use bumpalo::Bump;
+pub use events::Events;
+pub use tools::{Call, ToolSource, Tools};
 
 use crate::node::{Node, Value};
 use crate::path::Document;
-use crate::rule::{self, Pattern};
+use crate::rule::{
+    Pattern, {self},
+};
 use crate::{Decimal, Error, Format, Input, Replacements, read, side};
-
-pub use events::Events;
-pub use tools::{Call, ToolSource, Tools};
 
 #[derive(Debug, Clone)]
 pub enum Assertion {

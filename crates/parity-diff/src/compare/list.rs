@@ -4,10 +4,14 @@ use std::cell::{Cell, OnceCell};
 
 use sha2::{Digest as _, Sha256};
 
-use crate::canonical::{self, Canon, Digest, View};
-use crate::hidden::{self, Trace};
+use crate::canonical::{
+    Canon, Digest, View, {self},
+};
+use crate::hidden::{
+    Trace, {self},
+};
 use crate::node::{Mode, Node};
-use crate::{Difference, Kind, Neighbour, Outcome, TraceSummary};
+use crate::{Diff, Difference, Kind, Neighbour, TraceSummary};
 
 /// How many records of a stream are read a second time in order to explain their differences.
 const MAX_REREAD: usize = 5000;
@@ -140,7 +144,7 @@ impl<'a> List<'a> {
     }
 }
 
-pub(super) fn summary(lists: &[List<'_>; 2], outcome: &Outcome) -> TraceSummary {
+pub(super) fn summary(lists: &[List<'_>; 2], outcome: &Diff) -> TraceSummary {
     TraceSummary {
         records: lists.each_ref().map(|list| list.items.len()),
         sha256: lists.each_ref().map(List::sha256),

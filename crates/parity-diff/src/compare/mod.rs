@@ -14,7 +14,9 @@ use std::cmp::Ordering;
 use std::fmt::Write;
 use std::ops::Range;
 
+pub(crate) use align::unequal_runs;
 use foldhash::HashMap;
+pub(crate) use rename::ties;
 
 use self::judge::Judge;
 use self::list::List;
@@ -22,25 +24,24 @@ use self::place::Places;
 use self::plan::Entry;
 use self::rename::Ids;
 use crate::canonical::View;
-use crate::hidden::{self, Trace};
+use crate::hidden::{
+    Trace, {self},
+};
 use crate::identity::Identifier;
 use crate::node::{Member, Mode, Node, Value};
 use crate::path::push_key;
-use crate::{Difference, Error, Identity, Kind, Outcome, Terms};
-
-pub(crate) use align::unequal_runs;
-pub(crate) use rename::ties;
+use crate::{CompareOptions, Diff, Difference, Error, Identity, Kind};
 
 /// Compares two documents to which the rules have been applied. `bytes` is their size together.
 pub(crate) fn documents<'a>(
     roots: [&'a Node<'a>; 2],
     bytes: usize,
-    terms: &Terms<'_>,
-    outcome: &mut Outcome,
+    options: &CompareOptions<'_>,
+    outcome: &mut Diff,
 ) -> Result<(), Error> {
     let ids = Ids::number(roots);
-    let judge = Judge::new(terms.rules, &ids, bytes);
-    let is_settled = rename::correspond(roots, &ids, &judge, terms.reviews_extras);
+    let judge = Judge::new(options.rules, &ids, bytes);
+    let is_settled = rename::correspond(roots, &ids, &judge, options.reviews_extras);
     judge.renew_budget();
     let roles: Roles<'_> = LazyCell::new(Box::new(|| Identifier::new(judge.canon).roles_in(roots[0])));
     let mut walk = Walk::new(&judge, (!ids.labels().is_empty()).then_some(&roles), outcome);
@@ -59,7 +60,7 @@ pub(crate) fn documents<'a>(
                 .of(root)
         })
     });
-    if terms.format.is_records() && roots.iter().all(|root| matches!(root.value(), Value::Array(_))) {
+    if options.format.is_records() && roots.iter().all(|root| matches!(root.value(), Value::Array(_))) {
         let lists = roots.map(|root| List::of(root, judge.canon, View::Normal));
         outcome.trace = Some(list::summary(&lists, outcome));
     }
@@ -67,9 +68,9 @@ pub(crate) fn documents<'a>(
 }
 
 /// Compares two lists of records that were digested as they were read.
-pub(crate) fn streams(lists: &[List<'_>; 2], terms: &Terms<'_>, outcome: &mut Outcome) {
+pub(crate) fn streams(lists: &[List<'_>; 2], options: &CompareOptions<'_>, outcome: &mut Diff) {
     let ids = Ids::default();
-    let judge = Judge::new(terms.rules, &ids, 0);
+    let judge = Judge::new(options.rules, &ids, 0);
     Walk::new(&judge, None, outcome).lists(lists);
     let summary = list::summary(lists, outcome);
     outcome.identify_unlisted(|| summary.sha256.each_ref().map(|digest| Identity::of([digest])));
@@ -82,7 +83,7 @@ type Roles<'r> = LazyCell<HashMap<u64, Identity>, Box<dyn FnOnce() -> HashMap<u6
 struct Walk<'w, 'r> {
     roles: Option<&'w Roles<'r>>,
     judge: &'w Judge<'w>,
-    outcome: &'w mut Outcome,
+    outcome: &'w mut Diff,
     path: String,
     /// The indexes in `path`, each with what stands for it in an identity.
     stand_ins: Vec<(Range<usize>, Identity)>,
@@ -91,7 +92,7 @@ struct Walk<'w, 'r> {
 }
 
 impl<'w, 'r> Walk<'w, 'r> {
-    fn new(judge: &'w Judge<'w>, roles: Option<&'w Roles<'r>>, outcome: &'w mut Outcome) -> Self {
+    fn new(judge: &'w Judge<'w>, roles: Option<&'w Roles<'r>>, outcome: &'w mut Diff) -> Self {
         Self { roles, judge, outcome, path: "$".to_owned(), stand_ins: Vec::new(), is_undecided: false }
     }
 

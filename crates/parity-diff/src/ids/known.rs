@@ -7,9 +7,11 @@ use bumpalo::Bump;
 use foldhash::{HashMap, HashSet};
 
 use crate::node::{Mode, Node, Value};
-use crate::path::{self, Document};
+use crate::path::{
+    Document, {self},
+};
 use crate::rule::{Action, Rule};
-use crate::{Format, Terms};
+use crate::{CompareOptions, Format};
 
 /// A shorter one, such as `1`, turns up by chance in strings that have nothing to do with it.
 pub const MIN_FOLLOWED_BYTES: usize = 8;
@@ -43,14 +45,14 @@ pub(super) fn address(rule: &Rule) -> usize {
 }
 
 /// The addresses of the rules whose identifiers are followed into the strings of this target.
-pub(super) fn followed(terms: &Terms<'_>) -> Vec<usize> {
-    let renames = terms.rules.iter().filter(|rule| matches!(rule.action(), Some(Action::Rename)));
-    renames.filter(|_| terms.format != Format::Bytes).map(|rule| address(rule)).collect()
+pub(super) fn followed(options: &CompareOptions<'_>) -> Vec<usize> {
+    let renames = options.rules.iter().filter(|rule| matches!(rule.action(), Some(Action::Rename)));
+    renames.filter(|_| options.format != Format::Bytes).map(|rule| address(rule)).collect()
 }
 
 /// The nodes that an `exact` rule selects, by address. No identifier is followed into them.
-pub(super) fn exact_nodes(document: Document<'_>, terms: &Terms<'_>) -> HashSet<usize> {
-    let selected = terms.rules.iter().flat_map(|rule| match rule {
+pub(super) fn exact_nodes(document: Document<'_>, options: &CompareOptions<'_>) -> HashSet<usize> {
+    let selected = options.rules.iter().flat_map(|rule| match rule {
         Rule::At(paths, Action::Exact) => path::select(paths, document),
         _ => Vec::new(),
     });
@@ -134,8 +136,8 @@ impl Identifiers {
     }
 
     /// The path of a file, with a placeholder for each identifier.
-    pub(crate) fn in_name<'n>(&self, name: Cow<'n, [u8]>, terms: &Terms<'_>) -> Cow<'n, [u8]> {
-        self.replaced(&name, &followed(terms), true).map_or(name, Cow::Owned)
+    pub(crate) fn in_name<'n>(&self, name: Cow<'n, [u8]>, options: &CompareOptions<'_>) -> Cow<'n, [u8]> {
+        self.replaced(&name, &followed(options), true).map_or(name, Cow::Owned)
     }
 
     /// The document with a placeholder for each identifier in a string or a key that no other rule speaks of.
@@ -143,14 +145,14 @@ impl Identifiers {
     pub(crate) fn in_document<'a>(
         &self,
         document: Document<'a>,
-        terms: &Terms<'_>,
+        options: &CompareOptions<'_>,
         arena: &'a Bump,
     ) -> &'a Node<'a> {
-        let rules = if self.is_empty() { Vec::new() } else { followed(terms) };
+        let rules = if self.is_empty() { Vec::new() } else { followed(options) };
         if rules.is_empty() {
             return document.root;
         }
-        let changed = self.in_node(document.root, &rules, &exact_nodes(document, terms), arena);
+        let changed = self.in_node(document.root, &rules, &exact_nodes(document, options), arena);
         changed.map_or(document.root, |root| arena.alloc(root))
     }
 

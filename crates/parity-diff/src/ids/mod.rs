@@ -12,20 +12,19 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use bumpalo::Bump;
+pub(crate) use known::NO_IDENTIFIERS;
+pub use known::{Identifiers, MIN_FOLLOWED_BYTES};
 
 use self::scopes::Scopes;
 use self::tree::Builder;
 use crate::compare::ties;
-use crate::{Difference, Error, Format, Input, Kind, Listing, Outcome, Terms};
-
-pub(crate) use known::NO_IDENTIFIERS;
-pub use known::{Identifiers, MIN_FOLLOWED_BYTES};
+use crate::{CompareOptions, Diff, Difference, Error, Format, Input, Kind, Listing};
 
 /// One target, as both sides produced it.
 pub struct Part<'a> {
     pub sides: [Content<'a>; 2],
     /// A rule is told from others by its address, so one that several targets have must be one value.
-    pub terms: Terms<'a>,
+    pub options: CompareOptions<'a>,
     /// For each rule, its `ids`.
     pub names: Vec<Option<&'a str>>,
     /// May choose another format than that of `terms` for a file.
@@ -51,28 +50,29 @@ pub struct Correspondence {
 
 impl<'a> Part<'a> {
     /// On these terms in place of its own, which lack the identifiers.
-    pub fn compare(&self, terms: &Terms<'_>) -> Result<Outcome, Error> {
+    pub fn compare(&self, options: &CompareOptions<'_>) -> Result<Diff, Error> {
         match &self.sides {
             [Content::Single(legacy), Content::Single(candidate)] => {
-                crate::compare(*legacy, *candidate, terms)
+                crate::compare(*legacy, *candidate, options)
             }
             [Content::Merged(legacy), Content::Merged(candidate)] => {
-                crate::compare_merged(&[legacy.clone(), candidate.clone()], terms)
+                crate::compare_merged(&[legacy.clone(), candidate.clone()], options)
             }
             sides => {
                 let files = |side: &Content<'a>| match side {
                     Content::Files(files) | Content::Merged(files) => files.clone(),
                     Content::Single(_) => Listing::new(),
                 };
-                crate::compare_files(&sides.each_ref().map(files), terms, self.format_of)
+                crate::compare_files(&sides.each_ref().map(files), options, self.format_of)
             }
         }
     }
 
     /// For a part that is all there is.
-    pub fn compare_alone(&self) -> Result<Outcome, Error> {
+    pub fn compare_alone(&self) -> Result<Diff, Error> {
         let correspondence = Correspondence::of(std::slice::from_ref(self))?;
-        let mut outcome = self.compare(&Terms { identifiers: &correspondence.identifiers, ..self.terms })?;
+        let mut outcome =
+            self.compare(&CompareOptions { identifiers: &correspondence.identifiers, ..self.options })?;
         correspondence.add_to(0, &mut outcome);
         Ok(outcome)
     }
@@ -107,8 +107,9 @@ impl Correspondence {
         scopes.identifiers.pair(&found.counterparts);
         let mut broken = vec![Vec::new(); parts.len()];
         for ties::Broken { part, file, difference } in found.broken {
-            let terms = Terms { identifiers: &scopes.identifiers, ..parts[part].terms };
-            let name = file.and_then(|file| read::name(Path::new(std::ffi::OsStr::from_bytes(file)), &terms));
+            let options = CompareOptions { identifiers: &scopes.identifiers, ..parts[part].options };
+            let name =
+                file.and_then(|file| read::name(Path::new(std::ffi::OsStr::from_bytes(file)), &options));
             let file = name.map(|name| String::from_utf8_lossy(&name).into_owned());
             broken[part].push(Difference { file, ..difference });
         }
@@ -116,7 +117,7 @@ impl Correspondence {
     }
 
     /// Adds to a part's own outcome what that could not see. A place that differs already is not listed twice.
-    pub fn add_to(&self, part: usize, outcome: &mut Outcome) {
+    pub fn add_to(&self, part: usize, outcome: &mut Diff) {
         let is_within = |inner: &str, outer: &str| {
             inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
         };

@@ -10,7 +10,7 @@ use crate::node::{Mode, Node, RuleIndex, Value};
 use crate::path::Document;
 use crate::rule::{Action, Rewrite, Rewriting, Rule, marks};
 use crate::side::{Side, Texts};
-use crate::{Format, Input, Terms, folder, read};
+use crate::{CompareOptions, Format, Input, folder, read};
 
 /// A stream, a file, or the files that are merged.
 pub(super) struct Artifact<'n, 'a> {
@@ -30,11 +30,11 @@ impl Rule {
 
 impl Part<'_> {
     pub(super) fn has_ids(&self) -> bool {
-        (0..self.terms.rules.len()).any(|index| self.finds_ids(index))
+        (0..self.options.rules.len()).any(|index| self.finds_ids(index))
     }
 
     fn finds_ids(&self, index: usize) -> bool {
-        self.names[index].is_some() || self.terms.rules[index].finds_ids()
+        self.names[index].is_some() || self.options.rules[index].finds_ids()
     }
 
     /// The rule under which all of this value is an identifier, and that identifier.
@@ -55,7 +55,7 @@ impl Part<'_> {
     /// The rule, changed to leave a mark for each identifier that it replaces.
     fn marking(&self, index: RuleIndex) -> Option<Rule> {
         let (rule, is_named) =
-            (self.terms.rules[usize::from(index)], self.names[usize::from(index)].is_some());
+            (self.options.rules[usize::from(index)], self.names[usize::from(index)].is_some());
         let all = patterns(rule).filter(|_| self.finds_ids(usize::from(index)))?.iter();
         let all = all.map(|it| {
             if is_named || it.numbers_its_matches() { it.marking(index, is_named) } else { it.clone() }
@@ -71,11 +71,11 @@ impl Part<'_> {
 
 /// Whether one `rename`, on one artifact, is all that finds identifiers.
 pub(super) fn is_one_rename(parts: &[Part<'_>]) -> bool {
-    let rules = parts.iter().flat_map(|part| (0..part.terms.rules.len()).map(move |index| (part, index)));
+    let rules = parts.iter().flat_map(|part| (0..part.options.rules.len()).map(move |index| (part, index)));
     matches!(Vec::from_iter(rules.filter(|(part, index)| part.finds_ids(*index)))[..], [(part, index)]
         if !matches!(part.sides[0], Content::Files(_))
             && part.names[index].is_none()
-            && matches!(part.terms.rules[index].action(), Some(Action::Rename)))
+            && matches!(part.options.rules[index].action(), Some(Action::Rename)))
 }
 
 fn patterns(rule: &Rule) -> Option<&[Rewrite]> {
@@ -92,20 +92,20 @@ pub(super) fn each_artifact(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(
     if !part.has_ids() {
         return false;
     }
-    let plain = Terms { identifiers: &super::NO_IDENTIFIERS, ..part.terms };
+    let plain = CompareOptions { identifiers: &super::NO_IDENTIFIERS, ..part.options };
     let marking: Vec<_> = (0..).zip(plain.rules).map(|(index, _)| part.marking(index)).collect();
     let rules: Vec<_> =
         marking.iter().zip(plain.rules).map(|(new, old)| new.as_ref().unwrap_or(old)).collect();
-    let marked = Terms { rules: &rules, ..plain };
+    let marked = CompareOptions { rules: &rules, ..plain };
     let reads_content =
         (0..rules.len()).any(|at| part.finds_ids(at) && !matches!(rules[at], Rule::RewriteNames(_)));
     let mut has_lost_marks = false;
     let mut read = |name: Option<(&Path, &[u8])>, content: Option<Side<'_>>| {
         let mut visit = |document: Option<Document<'_>>| visit(Artifact { name, document });
         let format = name.and_then(|(path, _)| (part.format_of)(path)).unwrap_or(plain.format);
-        let attempts = [marked, plain].map(|terms| Terms { format, ..terms });
-        let attempt =
-            content.and_then(|it| attempts.iter().position(|terms| parse(&it, terms, &mut visit).is_some()));
+        let attempts = [marked, plain].map(|options| CompareOptions { format, ..options });
+        let attempt = content
+            .and_then(|it| attempts.iter().position(|options| parse(&it, options, &mut visit).is_some()));
         has_lost_marks |= attempt == Some(1);
         if attempt.is_none() {
             visit(None);
@@ -135,24 +135,28 @@ pub(super) fn each_artifact(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(
             .any(|(rule, name)| name.is_some() && matches!(rule, Rule::Rewrite(_)))
 }
 
-fn parse(side: &Side<'_>, terms: &Terms<'_>, visit: &mut dyn FnMut(Option<Document<'_>>)) -> Option<()> {
-    let (texts, arena) = (Texts::load(side, terms).ok()?, Bump::new());
+fn parse(
+    side: &Side<'_>,
+    options: &CompareOptions<'_>,
+    visit: &mut dyn FnMut(Option<Document<'_>>),
+) -> Option<()> {
+    let (texts, arena) = (Texts::load(side, options).ok()?, Bump::new());
     let read = |format| {
         let delimiter = if format == Format::Csv { read::delimiter_of(texts.first()) } else { 0 };
-        let root = texts.prepare(format, delimiter, terms, &arena).ok()?.root;
+        let root = texts.prepare(format, delimiter, options, &arena).ok()?.root;
         Some(Document { root, untyped: format.is_untyped() })
     };
-    let document = if terms.format == Format::Auto {
+    let document = if options.format == Format::Auto {
         read(Format::Json).or_else(|| read(Format::Text))
     } else {
-        read(terms.format)
+        read(options.format)
     };
     document.map(|document| visit(Some(document)))
 }
 
 /// The name by which a file pairs.
-pub(super) fn name(path: &Path, terms: &Terms<'_>) -> Option<Vec<u8>> {
-    folder::rewritten(path, terms, &mut Vec::new()).ok().map(Cow::into_owned)
+pub(super) fn name(path: &Path, options: &CompareOptions<'_>) -> Option<Vec<u8>> {
+    folder::rewritten(path, options, &mut Vec::new()).ok().map(Cow::into_owned)
 }
 
 /// Returns what [`each_artifact`] does.
@@ -189,6 +193,6 @@ fn in_text(part: &Part<'_>, text: &[u8], visit: &mut dyn FnMut(RuleIndex, &[u8])
 /// A program may print what reads as a mark, of a rule that the target lacks.
 pub(super) fn marks_of(part: &Part<'_>, text: &[u8]) -> Vec<marks::Mark> {
     let mut all = marks::find(text);
-    all.retain(|mark| usize::from(mark.rule) < part.terms.rules.len());
+    all.retain(|mark| usize::from(mark.rule) < part.options.rules.len());
     all
 }

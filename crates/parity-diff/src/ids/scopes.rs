@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::known::{self, Identifiers, MIN_FOLLOWED_BYTES};
+use super::known::{
+    Identifiers, MIN_FOLLOWED_BYTES, {self},
+};
 use super::{Part, read};
 use crate::node::RuleIndex;
 
@@ -46,7 +48,7 @@ impl Scopes {
     pub(super) fn of(parts: &[Part<'_>]) -> Self {
         let mut by_key = HashMap::default();
         let numbers = parts.iter().map(|part| {
-            let keys = part.terms.rules.iter().zip(&part.names);
+            let keys = part.options.rules.iter().zip(&part.names);
             let keys = keys.map(|(rule, name)| name.map_or(Key::Rule(known::address(rule)), Key::Name));
             let numbers = keys.map(|key| {
                 let next = by_key.len();
@@ -60,7 +62,7 @@ impl Scopes {
         for ((part, numbers), side) in parts.iter().zip(&numbers).flat_map(|part| [(part, 0), (part, 1)]) {
             has_lost_ids |= read::each_id(part, side, &mut |rule, id| {
                 let index = usize::from(rule);
-                let (rule, number) = (part.terms.rules[index], numbers[index]);
+                let (rule, number) = (part.options.rules[index], numbers[index]);
                 let scope = &mut all[number];
                 scope.named[side].extend(part.names[index].map(|_| id.to_vec()));
                 scope.is_used = true;

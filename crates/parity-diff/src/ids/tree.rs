@@ -6,7 +6,9 @@ use std::os::unix::ffi::OsStrExt;
 use bumpalo::Bump;
 use foldhash::HashSet;
 
-use super::read::{self, Artifact};
+use super::read::{
+    Artifact, {self},
+};
 use super::scopes::Scopes;
 use super::{Content, Part, known};
 use crate::compare::ties;
@@ -59,10 +61,10 @@ impl<'a, 'r> Builder<'a, 'r> {
     }
 
     fn part(&mut self, part: &'r Part<'r>, index: usize, side: usize) -> Node<'a> {
-        let (followed, mut all) = (known::followed(&part.terms), Vec::new());
+        let (followed, mut all) = (known::followed(&part.options), Vec::new());
         read::each_artifact(part, side, &mut |Artifact { name, document }| {
             self.artifacts += 1;
-            let exact = document.map(|it| known::exact_nodes(it, &part.terms)).unwrap_or_default();
+            let exact = document.map(|it| known::exact_nodes(it, &part.options)).unwrap_or_default();
             let source = Source { part, index, side, followed: &followed, exact };
             let root = document.map(|document| document.root);
             let content = root.and_then(|root| self.root(root, &source));
@@ -151,7 +153,7 @@ impl<'a, 'r> Builder<'a, 'r> {
         let marks = read::marks_of(source.part, id);
         let scope = self.scopes.of_rule(source.index, rule);
         let is_renamed =
-            source.followed.contains(&known::address(source.part.terms.rules[usize::from(rule)]));
+            source.followed.contains(&known::address(source.part.options.rules[usize::from(rule)]));
         if marks.is_empty() && self.scopes.inner(scope) == 0 {
             let place = (scope, self.artifacts);
             self.is_needed |= !is_renamed || *self.first.get_or_insert(place) != place;
@@ -233,7 +235,7 @@ impl<'a, 'r> Builder<'a, 'r> {
     /// The node's own, with its rule as the two trees number it.
     fn mode(&mut self, node: &Node<'_>, source: &Source<'r, '_>) -> Mode {
         let mut index = |rule: RuleIndex| {
-            let rule = source.part.terms.rules[usize::from(rule)];
+            let rule = source.part.options.rules[usize::from(rule)];
             let at =
                 self.rules.iter().position(|known| std::ptr::eq(*known, rule)).unwrap_or(self.rules.len());
             self.rules.extend((at == self.rules.len()).then_some(rule));

@@ -10,11 +10,10 @@ use std::fmt;
 
 use bumpalo::Bump;
 
+pub(crate) use self::csv::{Header, delimiter_of, header};
 use crate::Format;
 use crate::difference::excerpt;
 use crate::node::{Node, Value};
-
-pub(crate) use self::csv::{Header, delimiter_of, header};
 
 const MAX_DEPTH: usize = 256;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

@@ -10,21 +10,25 @@ use foldhash::HashSet;
 
 use super::closeness::{MAX_FUZZY_BYTES, characters};
 use super::{Action, Rule, rewrite};
-use crate::canonical::{self, Canon, View, quick};
+use crate::canonical::{
+    Canon, View, quick, {self},
+};
 use crate::hidden::{Usage, fingerprint};
 use crate::node::{Mode, Node, Replaced, RuleIndex, Value};
-use crate::path::{self, Document};
+use crate::path::{
+    Document, {self},
+};
 use crate::read::json;
-use crate::{Error, Terms, number};
+use crate::{CompareOptions, Error, number};
 
 pub(crate) fn apply<'a>(
     document: Document<'a>,
-    terms: &Terms<'_>,
+    options: &CompareOptions<'_>,
     arena: &'a Bump,
     usage: &mut [Usage],
 ) -> Result<(), Error> {
     let mut selected: Vec<(Phase, RuleIndex, &Action, Vec<&'a Node<'a>>)> = Vec::new();
-    for (rule, index) in terms.rules.iter().zip(0..) {
+    for (rule, index) in options.rules.iter().zip(0..) {
         if let Rule::At(paths, action) = rule {
             selected.extend(
                 phases(action).iter().map(|phase| (*phase, index, action, path::select(paths, document))),
@@ -44,11 +48,11 @@ pub(crate) fn apply<'a>(
                     continue;
                 }
                 Phase::Ignore => node.is_kept() && node.ignored_by.replace(Some(rule)).is_none(),
-                Phase::Replace => replace(node, rule, action, terms, arena)?,
+                Phase::Replace => replace(node, rule, action, options, arena)?,
                 Phase::Mark => {
                     mode(node, rule, action, document.untyped)?.map(|mode| node.mode.set(mode)).is_some()
                 }
-                Phase::Deduplicate => deduplicate(node, rule, terms),
+                Phase::Deduplicate => deduplicate(node, rule, options),
             };
             usage[usize::from(rule)].matched += usize::from(applied);
         }
@@ -102,7 +106,7 @@ fn replace<'a>(
     node: &'a Node<'a>,
     rule: RuleIndex,
     action: &Action,
-    terms: &Terms<'_>,
+    options: &CompareOptions<'_>,
     arena: &'a Bump,
 ) -> Result<bool, Error> {
     // Two of a rule's paths may select one node, and the length of a length means nothing.
@@ -113,7 +117,7 @@ fn replace<'a>(
     let replacement = match (action, node.value()) {
         (Action::Rewrite(rewriting), Value::String(text)) => {
             let mut traces = Vec::new();
-            let rewritten = rewrite(Cow::Borrowed(text), (rule, rewriting), terms, &mut traces)?;
+            let rewritten = rewrite(Cow::Borrowed(text), (rule, rewriting), options, &mut traces)?;
             if traces.is_empty() {
                 return Ok(false);
             }
@@ -169,11 +173,11 @@ fn height(node: &Node<'_>) -> usize {
     node.children().map(|child| height(child) + 1).max().unwrap_or(0)
 }
 
-fn deduplicate(list: &Node<'_>, rule: RuleIndex, terms: &Terms<'_>) -> bool {
+fn deduplicate(list: &Node<'_>, rule: RuleIndex, options: &CompareOptions<'_>) -> bool {
     if !matches!(list.value(), Value::Array(_)) {
         return false;
     }
-    let canon = Canon { rules: terms.rules, labels: &[] };
+    let canon = Canon { rules: options.rules, labels: &[] };
     let mut seen = HashSet::default();
     for repeat in list.kept_children().filter(|item| !seen.insert(canon.digest(item, View::Unrenamed))) {
         repeat.ignored_by.set(Some(rule));

@@ -1,7 +1,7 @@
 //! The things besides content that are compared, each of which a shipped rule hides.
 
 use super::Rule;
-use crate::{Difference, Outcome, Terms};
+use crate::{CompareOptions, Diff, Difference};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Aspect {
@@ -33,20 +33,20 @@ impl Aspect {
     }
 
     /// The place among the rules of the one that hides it.
-    pub(crate) fn rule_in(self, terms: &Terms<'_>) -> Option<usize> {
-        terms.rules.iter().position(|rule| matches!(rule, Rule::Hide(aspect) if *aspect == self))
+    pub(crate) fn rule_in(self, options: &CompareOptions<'_>) -> Option<usize> {
+        options.rules.iter().position(|rule| matches!(rule, Rule::Hide(aspect) if *aspect == self))
     }
 }
 
-impl Outcome {
+impl Diff {
     /// Takes the result of comparing an aspect at one place.
     pub(crate) fn add_unless_hidden(
         &mut self,
         aspect: Aspect,
         difference: Option<Difference>,
-        terms: &Terms<'_>,
+        options: &CompareOptions<'_>,
     ) {
-        match (aspect.rule_in(terms), difference) {
+        match (aspect.rule_in(options), difference) {
             (Some(rule), difference) => {
                 self.usage[rule].matched += 2;
                 self.usage[rule].hidden += usize::from(difference.is_some());

@@ -10,7 +10,7 @@ use super::reshape::Reshaped;
 use crate::canonical::quick;
 use crate::hidden::Trace;
 use crate::node::{Node, RuleIndex, Value};
-use crate::{Difference, Error, Identity, Outcome, read};
+use crate::{Diff, Difference, Error, Identity, read};
 
 /// One record for each match: its named groups, or else its text. The lines that no match touches
 /// are added to `rest`, if that is given. All else counts as hidden.
@@ -59,7 +59,7 @@ pub(crate) fn extract<'a>(
 
 /// Each side must have each untouched line as often as the other. Their order does not count, since
 /// a rule may reorder the records between them.
-pub(crate) fn compare_rest(sides: [&[&[u8]]; 2], outcome: &mut Outcome) {
+pub(crate) fn compare_rest(sides: [&[&[u8]]; 2], outcome: &mut Diff) {
     for (own, other) in [(0, 1), (1, 0)] {
         let mut unpaired: HashMap<&[u8], usize> = HashMap::default();
         sides[other].iter().for_each(|line| *unpaired.entry(line).or_default() += 1);

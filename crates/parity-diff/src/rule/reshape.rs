@@ -8,7 +8,9 @@ use crate::canonical::{Canon, View};
 use crate::hidden::Trace;
 use crate::node::{Node, RuleIndex, Value};
 use crate::number;
-use crate::path::{self, Document, Field};
+use crate::path::{
+    Document, Field, {self},
+};
 use crate::read::Unreadable;
 
 pub(crate) struct Reshaped<'a> {

@@ -16,7 +16,7 @@ use super::Rewriting;
 use crate::canonical::quick;
 use crate::hidden::Trace;
 use crate::node::RuleIndex;
-use crate::{Error, Invalid, Terms};
+use crate::{CompareOptions, Error, Invalid};
 
 /// For each match of a pattern with look-around or back-references. Others never backtrack.
 const MAX_BACKTRACKS: usize = 100_000_000;
@@ -205,12 +205,12 @@ impl Rewrite {
 pub(crate) fn rewrite<'t>(
     mut text: Cow<'t, [u8]>,
     (rule, rewriting): (RuleIndex, &Rewriting),
-    terms: &Terms<'_>,
+    options: &CompareOptions<'_>,
     traces: &mut Vec<Trace>,
 ) -> Result<Cow<'t, [u8]>, Error> {
     let rewrites = match rewriting {
         Rewriting::Patterns(rewrites) => rewrites,
-        Rewriting::ProgramNames => terms.program_names,
+        Rewriting::ProgramNames => options.program_names,
     };
     for rewrite in rewrites {
         if let Some(rewritten) =

@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 
-use parity_diff::{Format, Kind, Outcome};
+use parity_diff::{Diff, Format, Kind};
 use proptest::prelude::*;
 
 use crate::logs::{Event, Relaxed, log, pair, relaxed};
 use crate::{check, reference};
 
-fn kinds(outcome: &Outcome) -> [usize; 3] {
+fn kinds(outcome: &Diff) -> [usize; 3] {
     [Kind::Missing, Kind::Extra, Kind::Changed]
         .map(|kind| outcome.listed().filter(|difference| difference.kind == kind).count())
 }

@@ -1,7 +1,7 @@
 //! Small event logs over few values, so that ties and near misses are common, and rules for them.
 
 use parity_diff::rule::{Action, Similarity, Tolerance};
-use parity_diff::{Decimal, Field, Format, Input, JsonPath, Outcome, Rule, Terms};
+use parity_diff::{CompareOptions, Decimal, Diff, Field, Format, Input, JsonPath, Rule};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -24,7 +24,7 @@ pub(crate) struct Event {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Order {
-    Kept,
+    KeptSample,
     Unordered,
     KeyedByActor,
     ByActor,
@@ -44,8 +44,14 @@ pub(crate) struct Relaxed {
 
 pub(crate) fn relaxed() -> impl Strategy<Value = Relaxed> {
     let orders = prop::sample::select(
-        &[Order::Kept, Order::Unordered, Order::Unordered, Order::KeyedByActor, Order::ByActor, Order::ById]
-            [..],
+        &[
+            Order::KeptSample,
+            Order::Unordered,
+            Order::Unordered,
+            Order::KeyedByActor,
+            Order::ByActor,
+            Order::ById,
+        ][..],
     );
     (orders, any::<[bool; 5]>()).prop_map(|(order, [time, ids, sizes, words, tag_order])| Relaxed {
         order,
@@ -133,7 +139,7 @@ impl Relaxed {
     fn rules(self) -> Vec<Rule> {
         let field = |name| vec![Field::parse(name).unwrap()];
         let order = match self.order {
-            Order::Kept => None,
+            Order::KeptSample => None,
             Order::Unordered => Some(Action::Unordered { key: Vec::new() }),
             Order::KeyedByActor => Some(Action::Unordered { key: field("actor.name") }),
             Order::ByActor => Some(Action::Interleaved { by: field("actor.name") }),
@@ -161,19 +167,19 @@ impl Relaxed {
     }
 
     /// As JSONL, which streams where the rules allow it.
-    pub(crate) fn compare(self, legacy: &[Event], candidate: &[Event]) -> Outcome {
+    pub(crate) fn compare(self, legacy: &[Event], candidate: &[Event]) -> Diff {
         self.compare_as(Format::Jsonl, false, [legacy, candidate])
     }
 
-    pub(crate) fn compare_as(self, format: Format, reviews_extras: bool, logs: [&[Event]; 2]) -> Outcome {
+    pub(crate) fn compare_as(self, format: Format, reviews_extras: bool, logs: [&[Event]; 2]) -> Diff {
         let [legacy, candidate] = logs.map(|log| {
             let events: Vec<_> = log.iter().map(|event| event.to_json().to_string()).collect();
             if format == Format::Json { format!("[{}]", events.join(",")) } else { events.join("\n") }
         });
         let rules = self.rules();
         let rules: Vec<_> = rules.iter().collect();
-        let terms = Terms { reviews_extras, ..Terms::new(format, &rules) };
-        parity_diff::compare(Input::Bytes(legacy.as_bytes()), Input::Bytes(candidate.as_bytes()), &terms)
+        let options = CompareOptions { reviews_extras, ..CompareOptions::new(format, &rules) };
+        parity_diff::compare(Input::Bytes(legacy.as_bytes()), Input::Bytes(candidate.as_bytes()), &options)
             .unwrap()
     }
 }

@@ -1,8 +1,10 @@
 //! The parsers and JSONPath agree with established libraries, and no input makes them panic.
 
-use parity_diff::assertion::{self, Assertion, Bounds, Events};
+use parity_diff::assertion::{
+    Assertion, Bounds, Events, {self},
+};
 use parity_diff::rule::{Action, ready_made};
-use parity_diff::{Decimal, Format, Input, JsonPath, Outcome, Replacements, Rule, Terms};
+use parity_diff::{CompareOptions, Decimal, Diff, Format, Input, JsonPath, Replacements, Rule};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -16,8 +18,8 @@ fn compare(
     rules: &[&Rule],
     legacy: &[u8],
     candidate: &[u8],
-) -> Result<Outcome, parity_diff::Error> {
-    parity_diff::compare(Input::Bytes(legacy), Input::Bytes(candidate), &Terms::new(format, rules))
+) -> Result<Diff, parity_diff::Error> {
+    parity_diff::compare(Input::Bytes(legacy), Input::Bytes(candidate), &CompareOptions::new(format, rules))
 }
 
 fn document() -> impl Strategy<Value = Value> {

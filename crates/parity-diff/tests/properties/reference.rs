@@ -57,7 +57,7 @@ fn ids_correspond(pairs: &[(&Event, &Event)], relaxed: Relaxed) -> bool {
 
 fn keeps_order(legacy: &[Event], partners: &[usize], order: Order) -> bool {
     let is_bound = |earlier: &Event, later: &Event| match order {
-        Order::Kept => true,
+        Order::KeptSample => true,
         Order::Unordered | Order::KeyedByActor => false,
         Order::ByActor => earlier.actor == later.actor,
         Order::ById => earlier.id == later.id,

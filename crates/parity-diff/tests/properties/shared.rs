@@ -1,10 +1,14 @@
 //! RFC 9535's compliance suite, in a folder that is kept beside the repository.
 
-use parity_diff::{Data, Format, Input, JsonPath, Rule, Terms};
+use parity_diff::{CompareOptions, Data, Format, Input, JsonPath, Rule};
 use serde_json::Value;
 
 fn read(document: &Value, rules: &[&Rule]) -> Option<Data> {
-    Data::read(&[Input::Bytes(document.to_string().as_bytes())], false, &Terms::new(Format::Json, rules))
+    Data::read(
+        &[Input::Bytes(document.to_string().as_bytes())],
+        false,
+        &CompareOptions::new(Format::Json, rules),
+    )
 }
 
 fn complies(test: &Value) -> bool {

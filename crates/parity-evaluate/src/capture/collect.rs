@@ -2,8 +2,8 @@
 
 use std::io;
 
+use parity_config::scenario::Source;
 use parity_diff::Replacements;
-use parity_model::scenario::Source;
 
 use super::{Capture, RunResult, effects};
 

@@ -1,12 +1,14 @@
 //! What a side did besides printing: files changed, requests made and processes left.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io;
 
 use parity_diff::{Entry, Identity, Replacements};
 use parity_gate::draft::event_types;
-use parity_model::report;
+use parity_report as report;
 use serde_json::{Map, Value, json};
 
 use super::{Capture, Change, SandboxFiles};
@@ -25,7 +27,7 @@ pub(super) fn collect(capture: &mut Capture, replacements: &Replacements) -> io:
     let mut files = Map::new();
     let mut listed = Vec::new();
     let mut outputs = Vec::new();
-    let streams = runs.iter().flat_map(|ran| [ran.stdout().head(), ran.stderr().head()]);
+    let streams = runs.iter().flat_map(|run_result| [run_result.stdout().head(), run_result.stderr().head()]);
     let mut events: BTreeSet<_> = streams.flat_map(event_types).collect();
     for (name, change) in changes.iter().filter(|(_, change)| **change != Change::Attributes) {
         if let Some(Entry::File { location, size, .. }) = after.get(name) {
@@ -43,13 +45,13 @@ pub(super) fn collect(capture: &mut Capture, replacements: &Replacements) -> io:
         listed.extend((listed.len() < MAX_LISTED).then(|| format!("{} {name}", word(*change))));
         files.insert(name, json!({ "change": word(*change), "now": state }));
     }
-    let connections = || runs.iter().flat_map(|ran| &ran.connections);
+    let connections = || runs.iter().flat_map(|run_result| &run_result.connections);
     let show = |line: &String| text(line.as_bytes(), replacements);
     let requests: BTreeSet<_> =
         connections().map(|connection| show(&connection.target)).chain(routes.iter().cloned()).collect();
     let refused: BTreeSet<_> =
         connections().filter(|it| it.refused).map(|connection| show(&connection.target)).collect();
-    let processes: Vec<_> = runs.iter().flat_map(|ran| &ran.leftovers).map(show).collect();
+    let processes: Vec<_> = runs.iter().flat_map(|run_result| &run_result.leftovers).map(show).collect();
     let json =
         json!({ "files": Value::Object(files), "processes": processes, "requests": requests }).to_string();
     let first = |lines: &mut dyn Iterator<Item = String>| {

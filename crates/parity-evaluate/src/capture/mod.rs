@@ -12,11 +12,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use parity_config::scenario::{Ending, Source};
 use parity_diff::Tree;
-use parity_model::Which;
-use parity_model::report::Ledger;
-use parity_model::scenario::{Ending, Source};
-
+use parity_report::{Ledger, Which};
 pub use produced::{Artifact, Produced};
 pub use spool::{Artifacts, MAX_STREAM_BYTES, Spool};
 pub use traffic::{Miss, Traffic};

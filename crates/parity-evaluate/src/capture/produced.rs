@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use parity_config::scenario::{Files, Holder, Source};
 use parity_diff::{Input, Listing, Tree};
-use parity_model::scenario::{Files, Holder, Source};
 
 use super::{Artifacts, Capture, RunResult};
 

@@ -1,13 +1,17 @@
 //! Named artifacts. A stream is in memory while it is small, and on disk after that.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
+use parity_config::scenario::Source;
 use parity_diff::{Input, Replacements};
-use parity_model::scenario::Source;
 
 /// The most that a program may print on each stream.
 pub const MAX_STREAM_BYTES: u64 = 256 << 20;

@@ -1,9 +1,9 @@
 //! What one side asked of the services, and what their models told it.
 
-use parity_model::cassette::Exchange;
-use parity_model::frozen::{Blob, FrozenTraffic};
-use parity_model::report::Usage;
-use parity_model::scenario::Source;
+use parity_config::cassette::Exchange;
+use parity_config::frozen::{Blob, FrozenTraffic};
+use parity_config::scenario::Source;
+use parity_report::Usage;
 
 use super::Artifacts;
 
@@ -35,7 +35,7 @@ pub struct Miss {
     /// The request as JSON.
     pub document: String,
     /// The number of the nearest exchange in the cassette, and how the request differs from that one's.
-    pub nearest: Option<(usize, parity_diff::Outcome)>,
+    pub nearest: Option<(usize, parity_diff::Diff)>,
 }
 
 impl Traffic {

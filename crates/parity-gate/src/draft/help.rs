@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use parity_model::inventory::NewRow;
+use parity_config::inventory::NewRow;
 
 use super::row;
 

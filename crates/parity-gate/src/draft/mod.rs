@@ -6,13 +6,12 @@ mod source;
 
 use std::collections::HashSet;
 
-use parity_model::inventory::{Feature, NewRow};
-
-use crate::lookup::fits;
-
 pub use help::{Ask, from_help};
+use parity_config::inventory::{Feature, NewRow};
 pub use runs::{event_types, from_run};
 pub use source::Pattern;
+
+use crate::fits;
 
 /// Those of `seen` that no row covers, each once. A row covers what has its id or its description, and
 /// what its `covers` cell lists.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use parity_model::inventory::NewRow;
-use parity_model::report::Report;
+use parity_config::inventory::NewRow;
+use parity_report::Report;
 use serde::Deserialize;
 
 use super::row;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use parity_model::inventory::NewRow;
+use parity_config::inventory::NewRow;
 use regex::{Regex, RegexBuilder};
 
 use super::row;

@@ -1,8 +1,10 @@
 //! Puts one difference in words that others with the same cause share.
 
-use parity_model::report::{CaseReport, Difference, DifferenceKind, SideRun, Symptom};
+use parity_report::{CaseReport, Difference, DifferenceKind, SideRun, Symptom};
 
-use super::shape::{self, Shaper};
+use super::shape::{
+    Shaper, {self},
+};
 
 pub(super) fn of(case: &CaseReport, difference: &Difference) -> (Symptom, String) {
     let shaper = Shaper::for_case(case);

@@ -6,7 +6,7 @@ mod shape;
 use std::collections::BTreeMap;
 
 use parity_diff::Identity;
-use parity_model::report::{CaseDifference, CaseReport, CaseStatus, Difference, Group};
+use parity_report::{CaseDifference, CaseReport, CaseStatus, Difference, Group};
 
 /// Marks each difference that is not waived with its group, and returns the groups.
 pub(crate) fn assign(cases: &mut [CaseReport]) -> Vec<Group> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use parity_model::report::CaseReport;
+use parity_report::CaseReport;
 
 const MAX_WORDS: usize = 8;
 const MAX_WORD_CHARACTERS: usize = 30;

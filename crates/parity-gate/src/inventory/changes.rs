@@ -3,14 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use parity_model::count;
-use parity_model::inventory::{Claim, Feature, Inventory};
-use parity_model::project::Project;
-use parity_model::report::{
+use parity_config::inventory::{Claim, Feature, Inventory};
+use parity_config::project::Project;
+use parity_config::weakening::BaseDefinition;
+use parity_report::{
     Downgrade, InventoryChanges, InventoryReport, LayerStatus, Problem, Proof, Report, SourceLine, Subject,
-    Verdict,
+    Verdict, count,
 };
-use parity_model::weakening::BaseDefinition;
 
 use super::listed;
 

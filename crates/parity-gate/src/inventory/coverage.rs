@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use parity_model::report::{Coverage, InventoryReport, Proof, RowReport, SubsystemCoverage};
+use parity_report::{Coverage, InventoryReport, Proof, RowReport, SubsystemCoverage};
 
 pub(super) fn report(file: &str, rows: Vec<RowReport>) -> InventoryReport {
     InventoryReport {

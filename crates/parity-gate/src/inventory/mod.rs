@@ -3,14 +3,13 @@
 pub(crate) mod changes;
 mod coverage;
 
-use parity_model::count;
-use parity_model::inventory::{Claim, Feature, Inventory};
-use parity_model::report::{
+use parity_config::inventory::{Claim, Feature, Inventory};
+use parity_report::{
     CaseReport, InventoryReport, LayerReport, LayerStatus, Problem, Proof, RowReport, SourceLine, StepReport,
-    Subject, Verdict,
+    Subject, Verdict, count,
 };
 
-use crate::Outline;
+use crate::RunPlan;
 use crate::lookup::{Index, Named, Shown};
 
 /// A name may fit thousands of parametrized tests. The worst are listed.
@@ -26,28 +25,23 @@ pub(crate) struct Judged {
     pub(crate) warnings: Vec<String>,
 }
 
-pub(crate) fn judge(
-    outline: &Outline,
-    layers: &[LayerReport],
-    cases: &[CaseReport],
-    partial: bool,
-) -> Judged {
-    if outline.inventory.is_none() && outline.corrections.is_none() {
+pub(crate) fn judge(plan: &RunPlan, layers: &[LayerReport], cases: &[CaseReport], partial: bool) -> Judged {
+    if plan.inventory.is_none() && plan.corrections.is_none() {
         return Judged::default();
     }
-    let unselected = outline.whole.filtered_out.iter().chain(&outline.of_other_shards);
+    let unselected = plan.whole.filtered_out.iter().chain(&plan.of_other_shards);
     let mut judge = Judge {
-        index: Index::new(layers, cases, unselected, &outline.nightly_cases),
+        index: Index::new(layers, cases, unselected, &plan.nightly_cases),
         partial,
-        unknown: meaning_of_unknown(outline, layers),
+        unknown: meaning_of_unknown(plan, layers),
         problems: Vec::new(),
         unseen: Vec::new(),
     };
-    let mut inventory = outline.inventory.as_ref().map(|table| judge.table(table, Subject::Feature));
-    let corrections = outline.corrections.as_ref().map(|table| judge.table(table, Subject::Correction));
+    let mut inventory = plan.inventory.as_ref().map(|table| judge.table(table, Subject::Feature));
+    let corrections = plan.corrections.as_ref().map(|table| judge.table(table, Subject::Correction));
     let Judge { mut problems, unseen, .. } = judge;
     let mut warnings = Vec::new();
-    if let Some((report, changes)) = inventory.as_mut().zip(outline.whole.inventory_changes.as_ref()) {
+    if let Some((report, changes)) = inventory.as_mut().zip(plan.whole.inventory_changes.as_ref()) {
         changes::judge(changes, &report.file, &mut problems, &mut warnings);
         report.changes = Some(changes.clone());
     }
@@ -62,15 +56,15 @@ pub(crate) fn judge(
 }
 
 /// An unknown name may be in a report that went unread, or in a shard that is missing.
-fn meaning_of_unknown(outline: &Outline, layers: &[LayerReport]) -> Shown {
+fn meaning_of_unknown(plan: &RunPlan, layers: &[LayerReport]) -> Shown {
     let is_unread = |step: &StepReport| {
         step.reads_reports && (step.tests.is_empty() || step.status == LayerStatus::Error)
     };
     let unread = layers.iter().filter(|layer| layer.steps.iter().any(is_unread));
     let meanings = unread.map(|layer| {
-        if outline.whole.nightly_layers.contains(&layer.name) { Shown::Nightly } else { Shown::NotRun }
+        if plan.whole.nightly_layers.contains(&layer.name) { Shown::Nightly } else { Shown::NotRun }
     });
-    meanings.chain((!outline.gaps.is_empty()).then_some(Shown::NotRun)).min().unwrap_or(Shown::Unknown)
+    meanings.chain((!plan.gaps.is_empty()).then_some(Shown::NotRun)).min().unwrap_or(Shown::Unknown)
 }
 
 struct Judge<'a> {
@@ -203,7 +197,7 @@ fn proof(feature: &Feature, shown: Option<Shown>, is_due: bool) -> Proof {
 }
 
 /// The first few, each in backticks.
-pub(crate) fn listed(names: &[String]) -> String {
+pub fn listed(names: &[String]) -> String {
     let more = names.len().saturating_sub(MAX_NAMED);
     let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
     format!("`{}`{rest}", names[..names.len() - more].join("`, `"))

@@ -6,12 +6,11 @@ mod spelling;
 
 use std::collections::{HashMap, HashSet};
 
-use parity_model::report::{CaseReport, LayerReport, TestResult, TestStatus};
+pub use names::fits;
+use parity_report::{CaseReport, LayerReport, TestResult, TestStatus};
+pub(crate) use result::{Found, Shown};
 
 use self::names::Names;
-
-pub(crate) use names::fits;
-pub(crate) use result::{Found, Shown};
 
 /// Comparing every unknown name with every known one would be quadratic.
 const MAX_SUGGESTIONS: usize = 20;
@@ -148,7 +147,7 @@ impl<'a> Index<'a> {
     pub(crate) fn is_slip_for_a_case(&self, name: &str) -> bool {
         let Some((tier, own)) = name.split_once('/') else { return false };
         let siblings = self.cases.keys().filter_map(|id| id.strip_prefix(tier)?.strip_prefix('/'));
-        name.len() <= MAX_NAME_BYTES && parity_model::nearest(own, siblings).is_some()
+        name.len() <= MAX_NAME_BYTES && parity_files::nearest(own, siblings).is_some()
     }
 
     pub(crate) fn suggest(&mut self, name: &str) -> Option<String> {

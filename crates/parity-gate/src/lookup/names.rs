@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
-use super::spelling::{self, SEPARATORS};
+use super::spelling::{
+    SEPARATORS, {self},
+};
 
 /// With the position of its result.
 type Title<'a> = (Cow<'a, str>, usize);
@@ -85,7 +87,7 @@ impl<'a> Names<'a> {
     pub(super) fn nearest(&self, typed: &str) -> Option<String> {
         let within = |scope: &str, title: &str| {
             let titles = self.titles(*self.ids.get(scope)?).map(|(title, _)| title.as_ref());
-            parity_model::nearest(title, titles)
+            parity_files::nearest(title, titles)
         };
         let rescoped = || {
             let (_, title) = typed.rsplit_once(SEPARATORS)?;
@@ -120,7 +122,7 @@ fn literal_start(pattern: &str) -> &str {
 }
 
 /// Only `*` is special, since brackets and question marks are common in titles.
-pub(crate) fn fits(pattern: &str, text: &str) -> bool {
+pub fn fits(pattern: &str, text: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let between = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));

@@ -1,7 +1,6 @@
 //! A test or a case, and what it shows of a row that names it.
 
-use parity_model::Which;
-use parity_model::report::{CaseReport, CaseStatus, Evidence, TestResult, TestStatus};
+use parity_report::{CaseReport, CaseStatus, Evidence, TestResult, TestStatus, Which};
 
 /// Worst first. The worst of all that a row names is what is shown of the row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

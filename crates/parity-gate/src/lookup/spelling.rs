@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use parity_model::report::TestResult;
+use parity_report::TestResult;
 
 pub(super) const SEPARATORS: [char; 8] = ['.', ':', '#', '/', '\\', '$', '>', '›'];
 

@@ -1,6 +1,6 @@
 //! Joins what each shard says of the layers. Every shard runs every step, and the worst result counts.
 
-use parity_model::report::{CaseReport, LayerReport, LayerStatus, Report, StepReport};
+use parity_report::{CaseReport, LayerReport, LayerStatus, Report, StepReport};
 
 use crate::layer;
 

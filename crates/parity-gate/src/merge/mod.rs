@@ -4,13 +4,12 @@ mod layers;
 
 use std::collections::{BTreeMap, HashMap};
 
-use parity_model::Which;
-use parity_model::inventory::{Feature, Inventory};
-use parity_model::report::{
-    CaseReport, EvidenceKind, InventoryReport, Report, RuleReport, Shard, SideReport, Sides,
+use parity_config::inventory::{Feature, Inventory};
+use parity_report::{
+    CaseReport, EvidenceKind, InventoryReport, Report, RuleReport, Shard, SideReport, Sides, Which,
 };
 
-use crate::{Outline, conclude};
+use crate::{RunPlan, conclude};
 
 /// Each report comes with the name of its file, and with its `shard`. There is at least one.
 pub fn merge(reports: Vec<(String, Shard, Report)>) -> Report {
@@ -62,7 +61,7 @@ pub fn merge(reports: Vec<(String, Shard, Report)>) -> Report {
         due_phases: whole.due_phases.clone(),
         features: report.rows.iter().map(Feature::of).collect(),
     };
-    let outline = Outline {
+    let plan = RunPlan {
         definition_sha256: first.definition_sha256.clone(),
         sides: reports().filter_map(|report| report.sides.clone()).reduce(|left, right| Sides {
             legacy: join_side(left.legacy, right.legacy),
@@ -76,7 +75,7 @@ pub fn merge(reports: Vec<(String, Shard, Report)>) -> Report {
         orphaned_waivers: first.orphaned_waivers.clone(),
         whole,
         gaps,
-        ..Outline::default()
+        ..RunPlan::default()
     };
     Report {
         commit: first.commit.clone(),
@@ -89,7 +88,7 @@ pub fn merge(reports: Vec<(String, Shard, Report)>) -> Report {
         may_be_altered: reports().any(|report| report.may_be_altered),
         started_at: reports().map(|report| report.started_at.clone()).min().unwrap_or_default(),
         duration_ms: reports().map(|report| report.duration_ms).max().unwrap_or_default(),
-        ..conclude(outline, layers, cases, false)
+        ..conclude(plan, layers, cases, false)
     }
 }
 

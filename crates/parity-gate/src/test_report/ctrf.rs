@@ -1,6 +1,6 @@
 //! The Common Test Report Format: one JSON document. Early reporters do not write its `reportFormat`.
 
-use parity_model::report::{TestResult, TestStatus};
+use parity_report::{TestResult, TestStatus};
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -1,6 +1,6 @@
 //! Names a .NET test alike, whichever format reports it.
 
-use parity_model::report::{TestResult, TestStatus};
+use parity_report::{TestResult, TestStatus};
 
 use super::xml::Element;
 

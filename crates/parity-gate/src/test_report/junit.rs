@@ -1,9 +1,11 @@
 //! JUnit XML in its many dialects.
 
-use parity_model::report::{TestResult, TestStatus};
+use parity_report::{TestResult, TestStatus};
 use quick_xml::events::BytesStart;
 
-use super::xml::{self, Piece};
+use super::xml::{
+    Piece, {self},
+};
 use super::{NOT_RUN, TestReport, retries};
 
 /// What a test's `status` or `result` may say, where no element inside it does.

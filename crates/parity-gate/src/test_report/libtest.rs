@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use parity_model::report::{TestResult, TestStatus};
+use parity_report::{TestResult, TestStatus};
 
 use super::TestReport;
 use super::libtest_results::Results;

@@ -3,7 +3,7 @@
 //! The programs that tests start write to the same stream. Their text may stand before or inside a
 //! result's line, and may look like a result itself, as trybuild's does.
 
-use parity_model::report::{TestResult, TestStatus};
+use parity_report::{TestResult, TestStatus};
 
 #[derive(Default)]
 pub(super) struct Results(Vec<Entry>);

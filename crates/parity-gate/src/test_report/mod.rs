@@ -16,8 +16,8 @@ mod trx;
 mod xml;
 mod xunit;
 
-use parity_model::report::{TestResult, TestStatus};
-use parity_model::{count, files};
+use parity_files::files;
+use parity_report::{TestResult, TestStatus, count};
 
 use self::xml::Element;
 

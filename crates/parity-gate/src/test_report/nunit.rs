@@ -1,6 +1,6 @@
 //! NUnit's two formats: `test-results` up to version 2, and `test-run` since. Both nest `test-case`s in `test-suite`s.
 
-use parity_model::report::{TestResult, TestStatus};
+use parity_report::{TestResult, TestStatus};
 
 use super::xml::Element;
 use super::{TestReport, dotnet};

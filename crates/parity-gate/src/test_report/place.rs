@@ -1,6 +1,6 @@
 //! Finds the file and line of a failure in its message.
 
-use parity_model::report::{SourceLine, TestResult, TestStatus};
+use parity_report::{SourceLine, TestResult, TestStatus};
 
 /// How far into a message a place is looked for.
 const MAX_WORDS: usize = 5000;

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use parity_model::report::{TestResult, TestStatus};
+use parity_report::{TestResult, TestStatus};
 
 /// Leaves out each pass that a later result of the same test shows to have been only a try. Other
 /// runners let several tests share a name, so for them only a later failure shows that.

@@ -1,6 +1,6 @@
 //! The Test Anything Protocol. Only unindented test points count, and each stands for its subtests.
 
-use parity_model::report::{TestResult, TestStatus};
+use parity_report::{TestResult, TestStatus};
 
 use super::TestReport;
 use super::tap_plans::Plans;

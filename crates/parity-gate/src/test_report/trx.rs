@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use parity_model::report::TestStatus;
+use parity_report::TestStatus;
 
 use super::xml::Element;
 use super::{TestReport, dotnet};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use parity_model::files::Encoding;
+use parity_files::files::Encoding;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 

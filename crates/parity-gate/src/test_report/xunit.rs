@@ -1,6 +1,6 @@
 //! xUnit.net's own XML: `test`s in the `collection`s of each `assembly`, or in version 1 in its `class`es.
 
-use parity_model::report::{TestResult, TestStatus};
+use parity_report::{TestResult, TestStatus};
 
 use super::xml::Element;
 use super::{TestReport, dotnet};

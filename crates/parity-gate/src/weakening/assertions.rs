@@ -1,6 +1,6 @@
 //! Changes to what a case asserts, as it comes out for each run and each side.
 
-use parity_model::scenario::{Case, Ending, Expect};
+use parity_config::scenario::{Case, Ending, Expect};
 
 pub(super) fn relaxations(old: &Case, case: &Case) -> Vec<String> {
     let pairs = old.runs.iter().zip(&case.runs).flat_map(|(old, run)| old.expect.iter().zip(&run.expect));

@@ -2,18 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 
+use parity_config::conditions::Conditions;
+use parity_config::project::Project;
+use parity_config::scenario::Case;
+use parity_config::weakening::BaseDefinition;
 use parity_diff::Identity;
-use parity_model::Which;
-use parity_model::conditions::Conditions;
-use parity_model::project::Project;
-use parity_model::report::WaiverReport;
-use parity_model::scenario::Case;
-use parity_model::weakening::BaseDefinition;
+use parity_report::{WaiverReport, Which};
 
-use super::files::{self, Changed};
+use super::files::{
+    Changed, {self},
+};
 use super::structure::skips_more;
 use super::{Found, assertions, targets};
-use crate::lookup::fits;
+use crate::fits;
 
 /// A case as it was at the base, if it was there, and as it is.
 pub(super) type Pair<'a> = (Option<&'a Case>, &'a Case);
@@ -42,7 +43,7 @@ pub(super) fn compare(
             );
         }
         let Some(old) = old else { continue };
-        let is_changed = |store: &parity_model::store::Store| changed.has(store.name_of(&case.id));
+        let is_changed = |store: &parity_files::store::Store| changed.has(store.name_of(&case.id));
         let changes = [
             ("case", input(old) != input(case), "what a case is given or allowed changed"),
             ("case", case.only.is_some() && case.only != old.only, "a case runs on one side only"),
@@ -111,13 +112,13 @@ fn conditions<'a>(project: &'a Project, case: &'a Case) -> Vec<&'a Conditions> {
 }
 
 /// The terms on which the base judged each case.
-pub struct BaseTerms<'a> {
+pub struct BaseSettings<'a> {
     base: &'a Project,
     project: &'a Project,
     before: HashMap<&'a str, &'a Case>,
 }
 
-impl<'a> BaseTerms<'a> {
+impl<'a> BaseSettings<'a> {
     pub fn of(project: &'a Project) -> Option<Self> {
         let BaseDefinition::Loaded(base, _) = &project.base.as_ref()?.definition else { return None };
         let pairs = pairs(base, project).into_iter();

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use parity_model::project::Project;
-use parity_model::scenario::{Action, Case};
-use parity_model::{Side, Step, Which, command, paths};
+use parity_config::project::Project;
+use parity_config::scenario::{Action, Case};
+use parity_config::{Side, Step, command};
+use parity_files::paths;
+use parity_report::Which;
 
 use super::Found;
 

@@ -11,12 +11,10 @@ mod targets;
 
 use std::collections::HashMap;
 
-use parity_model::count;
-use parity_model::project::Project;
-use parity_model::report::{CaseReport, Loosening, Problem, SourceLine, Subject, Verdict, Weakening};
-use parity_model::weakening::{Approvals, BaseDefinition, BaseGate, Policy};
-
-pub use cases::BaseTerms;
+pub use cases::BaseSettings;
+use parity_config::project::Project;
+use parity_config::weakening::{Approvals, BaseDefinition, BaseGate, Policy};
+use parity_report::{CaseReport, Loosening, Problem, SourceLine, Subject, Verdict, Weakening, count};
 
 const MAX_AFFECTED: usize = 20;
 

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use parity_model::inventory::{Feature, Inventory};
-use parity_model::project::Project;
-use parity_model::report::SourceLine;
+use parity_config::inventory::{Feature, Inventory};
+use parity_config::project::Project;
+use parity_report::SourceLine;
 
 use super::Found;
 use super::cases::Pair;
+use crate::fits;
 use crate::inventory::changes::weakened;
-use crate::lookup::{LIST_MARKS, fits};
+use crate::lookup::LIST_MARKS;
 
 /// For each name of a case, the ids that such cases have now.
 type Ids<'a> = HashMap<String, Vec<&'a str>>;

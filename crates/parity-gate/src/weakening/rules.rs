@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use parity_config::rules::WrittenRule;
 use parity_diff::Rule;
-use parity_model::report::SourceLine;
-use parity_model::rules::WrittenRule;
+use parity_report::SourceLine;
 
 type Rules = [Arc<WrittenRule>];
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use parity_model::project::Project;
-use parity_model::weakening::Written;
+use parity_config::project::Project;
+use parity_config::weakening::Written;
 
 use super::{Found, config_line};
-use crate::lookup::fits;
+use crate::fits;
 
 /// These are compared by what they come to for each case, step and row, or decide nothing.
 const PASSED_OVER: &[&str] = &[

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use parity_model::Step;
-use parity_model::conditions::Conditions;
-use parity_model::project::{Layer, Project};
-use parity_model::scenario::Case;
+use parity_config::Step;
+use parity_config::conditions::Conditions;
+use parity_config::project::{Layer, Project};
+use parity_config::scenario::Case;
 
 use super::cases::Pair;
 use super::files::Changed;
@@ -114,9 +114,7 @@ fn waivers(base: &Project, project: &Project, pairs: &[Pair<'_>], found: &mut Fo
             {
                 "lasts longer"
             }
-            Some(old)
-                if old.class != waiver.class && old.class == parity_model::report::WaiverClass::ToDo =>
-            {
+            Some(old) if old.class != waiver.class && old.class == parity_report::WaiverClass::ToDo => {
                 "is no longer to do"
             }
             Some(_) => continue,

@@ -1,7 +1,7 @@
 //! Changes to what a case compares, and on what terms.
 
+use parity_config::scenario::{Case, Source, Target};
 use parity_diff::Format;
-use parity_model::scenario::{Case, Source, Target};
 
 use super::{Found, rules};
 
@@ -31,7 +31,7 @@ pub(super) fn compare(old: &Case, case: &Case, found: &mut Found) {
     }
 }
 
-type Relaxation<'a> = (&'static str, String, Option<&'a parity_model::report::SourceLine>);
+type Relaxation<'a> = (&'static str, String, Option<&'a parity_report::SourceLine>);
 
 fn of_target<'a>(message: String) -> Relaxation<'a> {
     ("target", message, None)

@@ -13,15 +13,14 @@ mod site;
 use std::cell::{Cell, OnceCell};
 use std::time::{Duration, Instant};
 
+pub use comment::MAX_COMMENT_BYTES;
+pub use gate::{CheckId, CheckResult, Conclusion, MAX_CHECK_SUMMARY_BYTES, Since, State, StatusId};
 use http::{HeaderMap, Method, StatusCode};
 use octocrab::Octocrab;
 use serde_json::Value;
+pub use site::Site;
 use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
-
-pub use comment::MAX_COMMENT_BYTES;
-pub use gate::{CheckId, CheckResult, Conclusion, MAX_CHECK_SUMMARY_BYTES, Since, State, StatusId};
-pub use site::Site;
 
 use crate::{Cancelled, Context, Error, Token};
 

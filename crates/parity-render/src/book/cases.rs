@@ -2,7 +2,7 @@
 
 use minijinja::value::Serde;
 use minijinja::{Error, context};
-use parity_model::report::{CaseReport, CaseStatus, Subject};
+use parity_report::{CaseReport, CaseStatus, Subject};
 
 use super::chapters::Book;
 use super::pages::Chapter;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use minijinja::value::{Serde, Value};
 use minijinja::{Error, context};
-use parity_model::report::{Difference, Report, SourceLine, Subject};
+use parity_report::{Difference, Report, SourceLine, Subject};
 
 use super::pages::{Chapter, Page};
 use super::search::Index;

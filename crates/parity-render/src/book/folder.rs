@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::{fs, io};
 
-use parity_model::temporary::{self, TemporaryFolder};
+use parity_files::temporary::{
+    TemporaryFolder, {self},
+};
 
 use crate::Error;
 

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use minijinja::value::{Serde, Value};
 use minijinja::{Error, context};
-use parity_model::inventory::source_places;
-use parity_model::report::{Evidence, InventoryReport, Proof, RowReport, SourceLine, Subject};
+use parity_report::{Evidence, InventoryReport, Proof, RowReport, SourceLine, Subject, source_places};
 
 use super::chapters::Book;
 use super::pages::Chapter;

@@ -2,7 +2,7 @@
 
 use minijinja::value::{Serde, Value};
 use minijinja::{Error, context};
-use parity_model::report::{LayerReport, StepReport, Subject, TestCounts, TestResult};
+use parity_report::{LayerReport, StepReport, Subject, TestCounts, TestResult};
 
 use super::chapters::Book;
 use super::pages::Chapter;

@@ -5,7 +5,7 @@ use std::fs;
 use mdbook_driver::MDBook;
 use mdbook_driver::book::{Book, BookItem, Chapter};
 use mdbook_driver::config::Config;
-use parity_model::temporary::TemporaryFolder;
+use parity_files::temporary::TemporaryFolder;
 use walkdir::WalkDir;
 
 use super::Files;
@@ -73,7 +73,7 @@ pub(crate) fn build(title: &str, items: Vec<Item>) -> Result<Files, Error> {
     for entry in WalkDir::new(&built).sort_by_file_name() {
         let entry = entry.map_err(std::io::Error::from)?;
         if entry.file_type().is_file() && entry.file_name() != ".nojekyll" {
-            files.push((parity_model::paths::relative(&built, entry.path()), fs::read(entry.path())?));
+            files.push((parity_files::paths::relative(&built, entry.path()), fs::read(entry.path())?));
         }
     }
     share_the_sidebar(&mut files);

@@ -17,11 +17,10 @@ mod weakening;
 
 use std::path::Path;
 
-use parity_model::report::Report;
+pub(crate) use chapters::{Rendered, Setting, render};
+use parity_report::Report;
 
 use self::mdbook::Item;
-pub(crate) use chapters::{Rendered, Setting, render};
-
 use crate::Error;
 
 /// Each file's path from the root of a book, and its content.

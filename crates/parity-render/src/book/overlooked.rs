@@ -2,7 +2,7 @@
 
 use minijinja::value::{Serde, Value};
 use minijinja::{Error, context};
-use parity_model::report::{CaseReport, RuleReport, Subject, Upkeep, WaiverStatus};
+use parity_report::{CaseReport, Ownership, RuleReport, Subject, WaiverStatus};
 
 use super::chapters::Book;
 use super::pages::Chapter;
@@ -44,7 +44,7 @@ impl Book<'_> {
         self.part("rule_row", context! { rule => Serde(rule), source, upkeep => self.upkeep(&rule.upkeep)? })
     }
 
-    fn upkeep(&self, Upkeep { owner, expires, expired }: &Upkeep) -> Result<Value, Error> {
+    fn upkeep(&self, Ownership { owner, expires, expired }: &Ownership) -> Result<Value, Error> {
         let values = context! { owner => owner.clone(), expires => expires.clone(), expired => *expired };
         self.part("upkeep_cells", values).map(Value::from_safe_string)
     }

@@ -2,11 +2,13 @@
 
 use minijinja::value::Serde;
 use minijinja::{Error, context};
-use parity_model::report::Sides;
+use parity_report::Sides;
 
 use super::chapters::Book;
 use super::pages::Chapter;
-use crate::causes::{self, Cause};
+use crate::causes::{
+    Cause, {self},
+};
 use crate::words;
 
 /// How many problems and warnings it lists. Their own chapters have the rest.

@@ -1,11 +1,13 @@
 //! The chapters on causes, and on what changed since the base.
 
 use minijinja::{Error, context};
-use parity_model::report::{Change, Difference, Subject};
+use parity_report::{Change, Difference, Subject};
 
 use super::chapters::Book;
 use super::pages::Chapter;
-use crate::causes::{self, Cause};
+use crate::causes::{
+    Cause, {self},
+};
 use crate::words;
 
 const EXAMPLE_ROWS: usize = 12;

@@ -1,6 +1,6 @@
 //! Links to the repository: to a file's line, a commit, a workflow run.
 
-use parity_model::report::{Report, SourceLine};
+use parity_report::{Report, SourceLine};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 const IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');

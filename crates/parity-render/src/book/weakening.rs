@@ -1,11 +1,13 @@
 //! The chapter of the changes that loosen the gate.
 
 use minijinja::{Error, context};
-use parity_model::report::Subject;
+use parity_report::Subject;
 
 use super::chapters::Book;
 use super::pages::Chapter;
-use crate::weakening::{self, Weakened};
+use crate::weakening::{
+    Weakened, {self},
+};
 
 impl Book<'_> {
     pub(super) fn weakening(&self) -> Result<Option<Chapter>, Error> {

@@ -1,6 +1,7 @@
 //! The monitor's charts.
 
-use parity_model::monitor::{Day, Summary, amount, percent};
+use parity_report::monitor::{Day, Summary};
+use parity_report::{amount, percent};
 
 use crate::chart::{Point, Trend};
 use crate::inline::html;

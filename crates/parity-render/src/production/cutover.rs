@@ -1,7 +1,7 @@
 //! Lays out the cutover's decision as a readiness checklist.
 
-use parity_model::count;
-use parity_model::cutover::{Answer, Decision, Gate, GateStatus};
+use parity_report::count;
+use parity_report::cutover::{Answer, Decision, Gate, GateStatus};
 
 use super::{Body, Document, Item, Section, table};
 

@@ -20,7 +20,7 @@ pub struct Document {
     /// The one word that it comes to.
     pub word: &'static str,
     /// The verdict whose colour that word takes.
-    pub tone: parity_model::report::Verdict,
+    pub tone: parity_report::Verdict,
     pub headline: String,
     /// Of its chapter's file.
     name: &'static str,

@@ -1,8 +1,7 @@
 //! Lays out what the monitor found.
 
-use parity_model::count;
-use parity_model::monitor::{Health, Summary, amount, percent};
-use parity_model::report::Verdict;
+use parity_report::monitor::{Health, Summary};
+use parity_report::{Verdict, amount, count, percent};
 
 use super::{Body, Document, Item, Section, table};
 

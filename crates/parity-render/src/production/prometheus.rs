@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use parity_model::monitor::{Settings, Spread, Summary};
+use parity_report::monitor::{Spread, Summary};
 
 /// The samples of each metric, which the format wants together.
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Metrics {
             self.add(("rate", "The share of samples that matched"), &[], rate);
             self.add(("rate_lower_bound", "The one-sided 95% lower bound on that share"), &[], bound);
         }
-        for (name, severity) in Settings::ALERTS {
+        for (name, severity) in parity_report::monitor::ALERTS {
             let raised = summary.alerts.iter().filter(|alert| alert.name == name).count();
             self.add(
                 ("alerts", "Alerts that are raised"),

@@ -1,6 +1,6 @@
 //! Badges for a README.
 
-use parity_model::report::Verdict;
+use parity_report::Verdict;
 
 use super::Push;
 use crate::book::Files;

@@ -1,6 +1,6 @@
 //! What a site knows of one report without opening it. This is a stored format: later versions may only add to it.
 
-use parity_model::report::{Report, Verdict};
+use parity_report::{Report, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::words;

@@ -8,15 +8,18 @@ mod entry;
 pub(crate) mod history;
 mod home;
 
-use parity_model::report::Report;
-
 pub use entry::{Entry, Push};
+use parity_report::Report;
 
 use crate::Error;
-use crate::book::mdbook::{self, Item};
+use crate::book::mdbook::{
+    Item, {self},
+};
 use crate::book::pages::Page;
 use crate::book::search::Index;
-use crate::book::{self, Files, Rendered, Setting};
+use crate::book::{
+    Files, Rendered, Setting, {self},
+};
 
 pub struct Site<'a> {
     pub title: &'a str,

@@ -1,7 +1,7 @@
 //! Writes a scripted turn as the API that was called would, streamed if the request asks for that.
 
-use parity_model::cassette::{Body, Request};
-use parity_model::scenario::ToolCall;
+use parity_config::cassette::{Body, Request};
+use parity_config::scenario::ToolCall;
 use serde_json::{Value, json};
 
 /// A usual rule of thumb, which makes a longer prompt count for more.

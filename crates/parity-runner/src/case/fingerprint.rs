@@ -2,33 +2,36 @@
 
 use std::collections::BTreeSet;
 
+use parity_config::scenario::{
+    Case, {self},
+};
 use parity_diff::Identity;
-use parity_model::Which;
-use parity_model::scenario::{self, Case};
+use parity_report::Which;
 
+use crate::driver::CaseRun;
 use crate::secrets::without_credentials;
-use crate::turn::Turn;
 
 /// These differ from one machine to the next, and say where things are, not what to do.
 const OF_THE_MACHINE: [&str; 4] = ["PATH", "HOME", "SANDBOX_ROOT", "PROJECT_ROOT"];
 
 /// That of the case as it is written, and of what its words lead to: the project's files, parity's variables and the cassette.
-pub(super) fn fingerprint(turn: &Turn<'_>) -> String {
-    let environment = &turn.stage.context.environment;
+pub(super) fn fingerprint(case_run: &CaseRun<'_>) -> String {
+    let environment = &case_run.session.context.environment;
     let whole = |name: &str| Some(environment.get(name)?.as_encoded_bytes().to_vec());
     // A credential has another value on each machine.
     let portable = |name: &str| {
         let text = environment.get(name)?.to_str();
         text.map(|value| without_credentials(name, value).into_bytes()).or_else(|| whole(name))
     };
-    let names = variable_names(turn);
+    let names = variable_names(case_run);
     let of = |value: &dyn Fn(&str) -> Option<Vec<u8>>| {
-        with_variables(turn, names.iter().map(|name| Identity::of(value(name))))
+        with_variables(case_run, names.iter().map(|name| Identity::of(value(name))))
     };
     // A result of version 1 was frozen with the credentials' values in its fingerprint.
     let has_credentials = names.iter().any(|name| portable(name) != whole(name));
-    let stored =
-        has_credentials.then(|| turn.stage.context.project.frozen.read(&turn.case.id).ok()).flatten();
+    let stored = has_credentials
+        .then(|| case_run.session.context.project.frozen.read(&case_run.case.id).ok())
+        .flatten();
     stored
         .map(|stored| stored.fingerprint)
         .filter(|stored| *stored == of(&whole))
@@ -36,9 +39,9 @@ pub(super) fn fingerprint(turn: &Turn<'_>) -> String {
 }
 
 /// The inherited variables that legacy's `env` refers to.
-fn variable_names<'a>(turn: &Turn<'a>) -> BTreeSet<&'a str> {
-    let secrets = &turn.stage.context.project.secrets;
-    let values = turn.case.runs.iter().flat_map(|run| run.sides[Which::Legacy].env.values());
+fn variable_names<'a>(case_run: &CaseRun<'a>) -> BTreeSet<&'a str> {
+    let secrets = &case_run.session.context.project.secrets;
+    let values = case_run.case.runs.iter().flat_map(|run| run.sides[Which::Legacy].env.values());
     let names =
         values.flat_map(|value| value.split("${").skip(1)).filter_map(|after| Some(after.split_once('}')?.0));
     names
@@ -46,8 +49,8 @@ fn variable_names<'a>(turn: &Turn<'a>) -> BTreeSet<&'a str> {
         .collect()
 }
 
-fn with_variables(turn: &Turn<'_>, variables: impl Iterator<Item = Identity>) -> String {
-    let (context, case) = (turn.stage.context, turn.case);
+fn with_variables(case_run: &CaseRun<'_>, variables: impl Iterator<Item = Identity>) -> String {
+    let (context, case) = (case_run.session.context, case_run.case);
     let project = context.project;
     // What only legacy is given may be legacy's own code, which is going to be deleted.
     let [legacy, candidate] = Which::BOTH.map(|which| paths_given(case, which));
@@ -57,7 +60,7 @@ fn with_variables(turn: &Turn<'_>, variables: impl Iterator<Item = Identity>) ->
         .filter(|path| !project.frozen.store.folder.starts_with(path));
     let all = inputs.filter_map(|path| scenario::identify(&path).ok()).chain(variables);
     // Alternatives are the candidate's, and change nothing for legacy.
-    let replies = turn.services.cassette.iter().map(|cassette| {
+    let replies = case_run.services.cassette.iter().map(|cassette| {
         let responses = cassette.exchanges.iter().map(|exchange| {
             let headers =
                 exchange.response.headers.iter().map(|(name, values)| Identity::of(values).and(name));

@@ -3,31 +3,33 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use parity_config::frozen::{
+    Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTime, {self},
+};
+use parity_config::scenario::Source;
 use parity_diff::{Attributes, Entry, Input};
-use parity_model::frozen::{self, Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTime};
-use parity_model::report::{CaseReport, CaseStatus};
-use parity_model::scenario::Source;
-use parity_model::{Which, store};
+use parity_evaluate::capture::RunResult;
+use parity_files::store;
+use parity_report::{CaseReport, CaseStatus, Which};
 
 use super::fingerprint::fingerprint;
-use crate::turn::{Abort, Bench, Turn};
-use parity_evaluate::capture::RunResult;
+use crate::driver::{Abort, CaseRun, Worker};
 
 /// Leaves the case `covered` when it is frozen now, and `skipped` when it need not be.
 pub(super) fn freeze(
-    turn: &Turn<'_>,
+    case_run: &CaseRun<'_>,
     which: Which,
-    bench: &mut Bench<'_>,
+    worker: &mut Worker<'_>,
     report: &mut CaseReport,
 ) -> Result<(), Abort> {
-    let (project, case) = (turn.stage.context.project, turn.case);
-    if let Some(reason) = needless(turn, which)? {
+    let (project, case) = (case_run.session.context.project, case_run.case);
+    if let Some(reason) = needless(case_run, which)? {
         report.reason = Some(reason);
         return Ok(());
     }
-    let capture = super::capture_to_store(turn, which, bench, report)?;
-    let mut store = Store { turn, room: frozen::MAX_RESULT_BYTES };
-    let prepared = &turn.stage.sides[which];
+    let capture = super::capture_to_store(case_run, which, worker, report)?;
+    let mut store = Store { case_run, room: frozen::MAX_RESULT_BYTES };
+    let prepared = &case_run.session.sides[which];
     let named: Vec<_> = case.named_files(Which::Legacy).collect();
     let is_named = |name: &Path| named.iter().any(|files| files.names(name));
     let is_kept = |name: &Path| capture.files.changes.contains_key(name) || is_named(name);
@@ -41,31 +43,31 @@ pub(super) fn freeze(
         version: frozen::VERSION,
         case: case.id.clone(),
         from: which,
-        command: turn
+        command: case_run
             .written_command(which, &case.runs[0])
             .iter()
-            .map(|word| turn.replacements.show(word.as_bytes()))
+            .map(|word| case_run.replacements.show(word.as_bytes()))
             .collect(),
         program_version: prepared.version(),
         synthetic: prepared.side.is_synthetic,
-        fingerprint: fingerprint(turn),
+        fingerprint: fingerprint(case_run),
         origin: prepared.origin().map(str::to_owned),
-        runs: capture.runs.iter().map(|ran| store.run(ran)).collect::<Result<_, _>>()?,
+        runs: capture.runs.iter().map(|run_result| store.run(run_result)).collect::<Result<_, _>>()?,
         files: (capture.files.after.under(Path::new("")).filter(|(name, _)| is_kept(name)))
             .map(|(name, entry)| store.file(name, entry))
             .collect::<Result<_, _>>()?,
         removed: removed.map(|name| store.path(name)).collect(),
         services: capture.traffic.frozen(),
     };
-    regression(turn, &result).map_or(Ok(()), Err)?;
+    regression(case_run, &result).map_or(Ok(()), Err)?;
     project.frozen.write(&result).map_err(|cause| format!("its result cannot be frozen: {cause}"))?;
     (report.status, report.reason) = (CaseStatus::Covered, None);
     Ok(())
 }
 
 /// Why the case need not be run. Freezing the candidate over a baseline that holds would hide whatever it has broken since.
-fn needless(turn: &Turn<'_>, which: Which) -> Result<Option<String>, String> {
-    let (project, case) = (turn.stage.context.project, turn.case);
+fn needless(case_run: &CaseRun<'_>, which: Which) -> Result<Option<String>, String> {
+    let (project, case) = (case_run.session.context.project, case_run.case);
     let frozen = &project.frozen;
     if !project.starts(case, which) {
         return Ok(Some("it runs on one side only".to_owned()));
@@ -80,7 +82,7 @@ fn needless(turn: &Turn<'_>, which: Which) -> Result<Option<String>, String> {
     };
     let (stored, fingerprint) = (
         frozen.store.has(&case.id).then(|| frozen.read(&case.id)).transpose().map_err(unusable)?,
-        fingerprint(turn),
+        fingerprint(case_run),
     );
     if let Some(stored) = stored.filter(|stored| stored.fingerprint == fingerprint) {
         return Ok(match stored.from {
@@ -89,7 +91,8 @@ fn needless(turn: &Turn<'_>, which: Which) -> Result<Option<String>, String> {
                 .then(|| "its result still holds; name the case with `--case` to replace it".to_owned()),
         });
     }
-    let Some((_, old_id)) = turn.stage.orphaned_results().iter().find(|(known, _)| *known == fingerprint)
+    let Some((_, old_id)) =
+        case_run.session.orphaned_results().iter().find(|(known, _)| *known == fingerprint)
     else {
         return Ok(None);
     };
@@ -98,8 +101,8 @@ fn needless(turn: &Turn<'_>, which: Which) -> Result<Option<String>, String> {
 }
 
 /// A legacy that has lost its runtime fails every case, and must not replace what it did when it worked.
-fn regression(turn: &Turn<'_>, result: &FrozenResult) -> Option<String> {
-    let project = turn.stage.context.project;
+fn regression(case_run: &CaseRun<'_>, result: &FrozenResult) -> Option<String> {
+    let project = case_run.session.context.project;
     let stored = project
         .frozen
         .read(&result.case)
@@ -115,15 +118,15 @@ fn regression(turn: &Turn<'_>, result: &FrozenResult) -> Option<String> {
 
 /// Turns what was captured into what is stored.
 struct Store<'a> {
-    turn: &'a Turn<'a>,
+    case_run: &'a CaseRun<'a>,
     /// How many more bytes may be loaded.
     room: u64,
 }
 
 impl Store<'_> {
-    fn run(&mut self, ran: &RunResult) -> Result<FrozenRun, Abort> {
-        let (case, finished) = (self.turn.case, ran);
-        let show = |line: &String| self.turn.replacements.show(line.as_bytes());
+    fn run(&mut self, run_result: &RunResult) -> Result<FrozenRun, Abort> {
+        let (case, finished) = (self.case_run.case, run_result);
+        let show = |line: &String| self.case_run.replacements.show(line.as_bytes());
         let requests = |refused| {
             finished
                 .connections
@@ -145,9 +148,9 @@ impl Store<'_> {
             ..FrozenRun::default()
         };
         Ok(FrozenRun {
-            stdout: self.blob(ran.stdout().input())?,
-            stderr: self.blob(ran.stderr().input())?,
-            during: self.blob(ran.artifacts.or_empty(&Source::DURING).input())?,
+            stdout: self.blob(run_result.stdout().input())?,
+            stderr: self.blob(run_result.stderr().input())?,
+            during: self.blob(run_result.artifacts.or_empty(&Source::DURING).input())?,
             ..run
         })
     }
@@ -182,7 +185,7 @@ impl Store<'_> {
     }
 
     fn path(&self, path: &Path) -> Blob {
-        Blob::of(&self.turn.replacements.apply(path.as_os_str().as_encoded_bytes()))
+        Blob::of(&self.case_run.replacements.apply(path.as_os_str().as_encoded_bytes()))
     }
 
     fn blob(&mut self, input: Input<'_>) -> Result<Blob, Abort> {
@@ -190,6 +193,6 @@ impl Store<'_> {
             format!("its result cannot be frozen: {}", store::too_large(frozen::MAX_RESULT_BYTES))
         })?;
         let bytes: Cow<'_, [u8]> = input.load().map_err(|error| error.to_string())?;
-        Ok(Blob::of(&self.turn.replacements.apply(&bytes)))
+        Ok(Blob::of(&self.case_run.replacements.apply(&bytes)))
     }
 }

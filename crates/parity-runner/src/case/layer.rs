@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::thread::Scope;
 
 use deepsize::DeepSizeOf;
-use parity_model::project::Layer;
-use parity_model::report::{CaseReport, CaseStatus, Difference};
+use parity_config::project::Layer;
+use parity_report::{CaseReport, CaseStatus, Difference};
 
 use super::summary::drop_excerpts;
-use super::{hindrance, unrun};
+use super::{unrun, why_not_run};
+use crate::driver::Worker;
 use crate::pool::{Lost, Pool, Progress, Serve};
-use crate::side::Stage;
-use crate::turn::Bench;
+use crate::side::Session;
 use crate::{CANCELLED, Context, Event};
 
 /// Once a run's cases hold this much, each further one keeps the values of only its first difference.
@@ -38,21 +38,21 @@ impl<'a, 'e> Cases<'a, 'e> {
     pub(crate) fn run(
         &mut self,
         layer: &'a Layer,
-        stage: Option<&Arc<Stage<'a>>>,
+        session: Option<&Arc<Session<'a>>>,
         observe: &mut dyn FnMut(Event<'_>),
     ) -> Vec<CaseReport> {
-        let (context, stage, cases) = (self.context, stage.cloned(), Vec::from_iter(layer.cases()));
-        let worker = move |serve: Serve<'_, 'a, CaseReport>| {
-            let Some(stage) = &stage else { return };
-            let mut bench = Bench::new(stage);
-            serve(&mut |case| match (hindrance(context, case), &mut bench) {
+        let (context, session, cases) = (self.context, session.cloned(), Vec::from_iter(layer.cases()));
+        let thread = move |serve: Serve<'_, 'a, CaseReport>| {
+            let Some(session) = &session else { return };
+            let mut worker = Worker::new(session);
+            serve(&mut |case| match (why_not_run(context, case), &mut worker) {
                 (Some((status, reason)), _) => unrun(context, layer, case, status, &reason),
                 (None, Err(cause)) => unrun(context, layer, case, CaseStatus::Error, cause),
-                (None, Ok(bench)) => super::run(stage, layer, case, bench),
+                (None, Ok(worker)) => super::run(session, layer, case, worker),
             });
         };
         let mut reports = Vec::with_capacity(cases.len());
-        self.pool.run(&cases, worker, |progress| match progress {
+        self.pool.run(&cases, thread, |progress| match progress {
             Progress::Ended(done) => observe(Event::CaseProgress { done, total: cases.len() }),
             Progress::Next(case, Err(Lost::Abandoned)) => {
                 reports.push(unrun(context, layer, case, CaseStatus::Skipped, CANCELLED))

@@ -11,19 +11,19 @@ mod summary;
 
 use std::time::Instant;
 
+pub(crate) use layer::Cases;
+use parity_config::project::{Layer, Purpose};
+use parity_config::scenario::Case;
 use parity_evaluate::capture::Capture;
 use parity_evaluate::{CaseContext, flaw_of_baseline};
-use parity_gate::conditions::{self, Hindrance};
-use parity_model::Which;
-use parity_model::project::{Layer, Purpose};
-use parity_model::report::{CaseReport, CaseStatus};
-use parity_model::scenario::Case;
+use parity_gate::conditions::{
+    UnmetCondition, {self},
+};
+use parity_report::{CaseReport, CaseStatus, Which};
 
-use crate::side::Stage;
-use crate::turn::{Abort, Bench, Role, Turn};
+use crate::driver::{Abort, CaseRun, Role, Worker};
+use crate::side::Session;
 use crate::{CANCELLED, Context, milliseconds};
-
-pub(crate) use layer::Cases;
 
 pub(crate) fn all_skipped(context: &Context<'_>, layer: &Layer, reason: &str) -> Vec<CaseReport> {
     layer.cases().map(|case| unrun(context, layer, case, CaseStatus::Skipped, reason)).collect()
@@ -52,12 +52,12 @@ fn unrun(context: &Context<'_>, layer: &Layer, case: &Case, status: CaseStatus, 
 }
 
 /// The status of a case that is not to run, and the reason.
-fn hindrance(context: &Context<'_>, case: &Case) -> Option<(CaseStatus, String)> {
+fn why_not_run(context: &Context<'_>, case: &Case) -> Option<(CaseStatus, String)> {
     let unsupported =
         Which::BOTH.into_iter().find_map(|which| Some((which, case.unsupported[which].as_ref()?)));
-    match (conditions::hindrance(&case.conditions, context), unsupported) {
+    match (conditions::unmet_condition(&case.conditions, context), unsupported) {
         _ if context.cancel.is_set() => Some((CaseStatus::Skipped, CANCELLED.to_owned())),
-        (Some(Hindrance::Skipped(reason)), _) => Some((CaseStatus::Skipped, reason)),
+        (Some(UnmetCondition::Skipped(reason)), _) => Some((CaseStatus::Skipped, reason)),
         (_, Some((which, reason))) => {
             let status = if context.project.purpose.stored_side().is_some() {
                 CaseStatus::Skipped
@@ -66,34 +66,34 @@ fn hindrance(context: &Context<'_>, case: &Case) -> Option<(CaseStatus, String)>
             };
             Some((status, format!("unsupported on {which}: {}", reason.trim())))
         }
-        (Some(Hindrance::Lacking(reason)), _) => Some((CaseStatus::Error, reason)),
+        (Some(UnmetCondition::Lacking(reason)), _) => Some((CaseStatus::Error, reason)),
         (None, None) => None,
     }
 }
 
-fn run(stage: &Stage<'_>, layer: &Layer, case: &Case, bench: &mut Bench<'_>) -> CaseReport {
+fn run(session: &Session<'_>, layer: &Layer, case: &Case, worker: &mut Worker<'_>) -> CaseReport {
     let started = Instant::now();
-    let mut report = unrun(stage.context, layer, case, CaseStatus::Skipped, CANCELLED);
-    let purpose = stage.context.project.purpose;
+    let mut report = unrun(session.context, layer, case, CaseStatus::Skipped, CANCELLED);
+    let purpose = session.context.project.purpose;
     let records = if let Purpose::Record(which) = purpose { Some(which) } else { None };
-    let turn = match Turn::new(stage, case, bench, records) {
-        Ok(turn) => turn,
+    let case_run = match CaseRun::new(session, case, worker, records) {
+        Ok(case_run) => case_run,
         Err(reason) => return CaseReport { status: CaseStatus::Error, reason: Some(reason), ..report },
     };
     let outcome = match purpose {
-        Purpose::Freeze(which) => freeze::freeze(&turn, which, bench, &mut report),
-        Purpose::Record(which) => record::record(&turn, which, bench, &mut report),
-        Purpose::Noise(times) => noise::sample(&turn, times, bench, &mut report),
-        Purpose::Compare | Purpose::CompareLive => compare::compare(&turn, bench, &mut report),
+        Purpose::Freeze(which) => freeze::freeze(&case_run, which, worker, &mut report),
+        Purpose::Record(which) => record::record(&case_run, which, worker, &mut report),
+        Purpose::Noise(times) => noise::sample(&case_run, times, worker, &mut report),
+        Purpose::Compare | Purpose::CompareLive => compare::compare(&case_run, worker, &mut report),
     };
     if let Err(Abort::Error(reason)) = outcome {
         (report.status, report.reason) = (CaseStatus::Error, Some(reason));
     }
-    report.reason = report.reason.map(|reason| turn.replacements.show(reason.as_bytes()));
+    report.reason = report.reason.map(|reason| case_run.replacements.show(reason.as_bytes()));
     if matches!(report.status, CaseStatus::Matched | CaseStatus::Covered | CaseStatus::Skipped) {
         summary::drop_excerpts(&mut report);
     } else {
-        report.input = Some(summary::input(&turn));
+        report.input = Some(summary::input(&case_run));
     }
     report.duration_ms = milliseconds(started.elapsed());
     report
@@ -101,14 +101,14 @@ fn run(stage: &Stage<'_>, layer: &Layer, case: &Case, bench: &mut Bench<'_>) -> 
 
 /// Runs one side for its result or its requests to be stored, unless that would prove nothing.
 fn capture_to_store(
-    turn: &Turn<'_>,
+    case_run: &CaseRun<'_>,
     which: Which,
-    bench: &mut Bench<'_>,
+    worker: &mut Worker<'_>,
     report: &mut CaseReport,
 ) -> Result<Capture, Abort> {
-    let capture = turn.run(which, bench, Role::Baseline)?;
-    *[&mut report.legacy, &mut report.candidate][which] = Some(summary::side(turn, &capture));
-    let program_names = &turn.program_names(None);
-    let flaw = flaw_of_baseline(&CaseContext { program_names, ..turn.context() }, &capture);
+    let capture = case_run.run(which, worker, Role::Baseline)?;
+    *[&mut report.legacy, &mut report.candidate][which] = Some(summary::side(case_run, &capture));
+    let program_names = &case_run.program_names(None);
+    let flaw = flaw_of_baseline(&CaseContext { program_names, ..case_run.context() }, &capture);
     flaw.map_or(Ok(capture), |flaw| Err(flaw.into()))
 }

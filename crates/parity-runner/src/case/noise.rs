@@ -4,15 +4,14 @@ use std::io::Read;
 use std::time::{Duration, Instant, SystemTime};
 
 use parity_diff::Input;
-use parity_model::Which;
-use parity_model::report::{CaseReport, CaseStatus};
+use parity_evaluate::CaseContext;
+use parity_evaluate::capture::{Capture, Defect};
+use parity_report::{CaseReport, CaseStatus, Which};
 use parity_selfcheck::noise::Series;
 use parity_selfcheck::{Output, series};
 
 use super::summary;
-use crate::turn::{Abort, Bench, Role, Turn};
-use parity_evaluate::CaseContext;
-use parity_evaluate::capture::{Capture, Defect};
+use crate::driver::{Abort, CaseRun, Role, Worker};
 
 /// How much of each output is searched for the time.
 const SEARCHED_BYTES: u64 = 64 << 10;
@@ -22,25 +21,25 @@ const MORE_FOR_RACES: usize = 4;
 
 /// Leaves the case `covered` once its outputs are with the run's samples.
 pub(super) fn sample(
-    turn: &Turn<'_>,
+    case_run: &CaseRun<'_>,
     times: usize,
-    bench: &mut Bench<'_>,
+    worker: &mut Worker<'_>,
     report: &mut CaseReport,
 ) -> Result<(), Abort> {
-    let (context, case) = (turn.stage.context, turn.case);
+    let (context, case) = (case_run.session.context, case_run.case);
     let Some(samples) = context.samples.filter(|_| context.project.starts(case, Which::Legacy)) else {
         report.reason = Some("it runs on one side only, so nothing in it is compared".to_owned());
         return Ok(());
     };
-    let first = turn.run(Which::Legacy, bench, Role::Baseline)?;
+    let first = case_run.run(Which::Legacy, worker, Role::Baseline)?;
     // Runs within one second would show no noise in a clock that counts seconds.
     let next_second = shows_the_time(&first).then(|| Instant::now() + Duration::from_secs(1));
     let mut captures = vec![first];
-    let program_names = &turn.program_names(None);
-    let judged = CaseContext { program_names, ..turn.context() };
-    let lenses = || case.targets.iter().map(|target| series::lens(&judged, target));
+    let program_names = &case_run.program_names(None);
+    let judged = CaseContext { program_names, ..case_run.context() };
+    let comparators = || case.targets.iter().map(|target| series::comparator(&judged, target));
     let all_of = |captures: &[Capture]| -> Vec<_> {
-        lenses().map(|lens| series::of(&judged, lens, &Vec::from_iter(captures))).collect()
+        comparators().map(|comparator| series::of(&judged, comparator, &Vec::from_iter(captures))).collect()
     };
     let mut wanted = times;
     // A request without a reply may be noise too, but any other defect will only come again.
@@ -50,7 +49,7 @@ pub(super) fn sample(
         if let Some(then) = next_second.filter(|_| captures.len() + 1 == times) {
             std::thread::sleep(then.saturating_duration_since(Instant::now()));
         }
-        captures.push(turn.run(Which::Legacy, bench, Role::Baseline)?);
+        captures.push(case_run.run(Which::Legacy, worker, Role::Baseline)?);
         let is_done = captures.len() == times && captures.iter().all(|it| it.defect.is_none());
         if is_done && all_of(&captures).iter().any(Series::has_moved) {
             wanted = times * MORE_FOR_RACES;
@@ -59,12 +58,12 @@ pub(super) fn sample(
     if let Some((flawed, defect)) =
         captures.iter().find_map(|capture| Some((capture, capture.defect.clone()?)))
     {
-        report.legacy = Some(summary::side(turn, flawed));
-        samples.add_unanswered(lenses().filter_map(|lens| {
-            let service = lens.target.source.service()?;
+        report.legacy = Some(summary::side(case_run, flawed));
+        samples.add_unanswered(comparators().filter_map(|comparator| {
+            let service = comparator.target.source.service()?;
             let lineup: Vec<_> = captures.iter().map(|capture| unanswered(capture, service)).collect();
             let lineups = if lineup.iter().any(Output::is_empty) { Vec::new() } else { vec![lineup] };
-            Some(Series { case: case.id.clone(), lineups, lens })
+            Some(Series { case: case.id.clone(), lineups, comparator })
         }));
         return Err(defect.into());
     }
@@ -85,7 +84,7 @@ fn unanswered(capture: &Capture, service: &str) -> Output {
 /// content may hold either unseen.
 fn shows_the_time(capture: &Capture) -> bool {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    let (epoch, day) = ((now / 10_000).to_string(), parity_model::waivers::day_of(SystemTime::now()));
+    let (epoch, day) = ((now / 10_000).to_string(), parity_config::ownership::day_of(SystemTime::now()));
     let marks = [epoch, day[..7].replace('-', ""), day[..7].to_owned()];
     let has_time = |text: &[u8]| {
         let is_clock = |part: &[u8]| {
@@ -94,7 +93,8 @@ fn shows_the_time(capture: &Capture) -> bool {
         text.windows(7).any(is_clock)
             || marks.iter().any(|mark| memchr::memmem::find(text, mark.as_bytes()).is_some())
     };
-    let streams = capture.runs.iter().flat_map(|ran| [ran.stdout().input(), ran.stderr().input()]);
+    let streams =
+        capture.runs.iter().flat_map(|run_result| [run_result.stdout().input(), run_result.stderr().input()]);
     let files = capture
         .files
         .changes

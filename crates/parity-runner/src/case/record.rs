@@ -1,14 +1,13 @@
 //! Runs one side of a case against the real upstreams, and stores the exchanges unless the run failed.
 
+use parity_config::cassette::{Alternative, Cassette, Exchange};
+use parity_config::scenario::{Case, Ending};
 use parity_diff::rule::{Action, Rule};
-use parity_diff::{Format, Input, JsonPath, Terms};
-use parity_model::cassette::{Alternative, Cassette, Exchange};
-use parity_model::report::{CaseReport, CaseStatus, Difference, Recording, RecordingChange};
-use parity_model::scenario::{Case, Ending};
-use parity_model::{Which, count};
-
-use crate::turn::{Abort, Bench, Turn, matching_rules};
+use parity_diff::{CompareOptions, Format, Input, JsonPath};
 use parity_evaluate::capture::Capture;
+use parity_report::{CaseReport, CaseStatus, Difference, Recording, RecordingChange, Which, count};
+
+use crate::driver::{Abort, CaseRun, Worker, matching_rules};
 
 /// Ids that a model draws anew in each reply, and that later requests repeat.
 const CALL_IDS: [&str; 3] = ["$..call_id", "$..tool_call_id", "$..tool_use_id"];
@@ -16,12 +15,13 @@ const MAX_LISTED: usize = 20;
 
 /// Leaves the case `covered` when it is recorded now, and `skipped` when it has nothing to record.
 pub(super) fn record(
-    turn: &Turn<'_>,
+    case_run: &CaseRun<'_>,
     which: Which,
-    bench: &mut Bench<'_>,
+    worker: &mut Worker<'_>,
     report: &mut CaseReport,
 ) -> Result<(), Abort> {
-    let (project, case, old) = (turn.stage.context.project, turn.case, turn.services.cassette.as_ref());
+    let (project, case, old) =
+        (case_run.session.context.project, case_run.case, case_run.services.cassette.as_ref());
     if !project.starts(case, which) {
         report.reason = Some(
             if case.runs_on(which) { "its replies are scripted" } else { "it does not run on that side" }
@@ -29,14 +29,14 @@ pub(super) fn record(
         );
         return Ok(());
     }
-    let capture = super::capture_to_store(turn, which, bench, report)?;
-    rejection(turn, which, &capture).map_or(Ok(()), Err)?;
+    let capture = super::capture_to_store(case_run, which, worker, report)?;
+    rejection(case_run, which, &capture).map_or(Ok(()), Err)?;
     // A case that legacy never runs has only the candidate's exchanges.
     let is_alternative = which == Which::Candidate && case.only.is_none();
     let new = if is_alternative {
-        with_alternatives(turn, &capture, old)
+        with_alternatives(case_run, &capture, old)
     } else {
-        with_exchanges(turn, &capture, old, report)
+        with_exchanges(case_run, &capture, old, report)
     };
     if !project.cassettes.has(&case.id) && new.exchanges.is_empty() && new.alternatives.is_empty() {
         report.reason = Some("it made no request".to_owned());
@@ -67,9 +67,9 @@ pub(super) fn record(
 }
 
 /// A key that has expired would otherwise replace a good recording with a refusal.
-fn rejection(turn: &Turn<'_>, which: Which, capture: &Capture) -> Option<String> {
+fn rejection(case_run: &CaseRun<'_>, which: Which, capture: &Capture) -> Option<String> {
     let (Exchange { service, request, response }, _) = capture.traffic.forwarded.last()?;
-    let is_expected = turn.case.expectations(which).any(|expect| expect.ending.is_some());
+    let is_expected = case_run.case.expectations(which).any(|expect| expect.ending.is_some());
     let has_failed = capture.endings().into_iter().any(|ending| *ending != Ending::Exited(0));
     let is_rejection =
         matches!(response.status, 401 | 403 | 429 | 500..) || (has_failed && response.status >= 400);
@@ -79,7 +79,7 @@ fn rejection(turn: &Turn<'_>, which: Which, capture: &Capture) -> Option<String>
 }
 
 fn with_exchanges(
-    turn: &Turn<'_>,
+    case_run: &CaseRun<'_>,
     capture: &Capture,
     old: Option<&Cassette>,
     report: &mut CaseReport,
@@ -87,15 +87,17 @@ fn with_exchanges(
     let exchanges: Vec<_> = capture.traffic.forwarded.iter().map(|(exchange, _)| exchange.clone()).collect();
     // An alternative holds only as long as legacy still asks what it stands for.
     let alternatives = old.map_or_else(Vec::new, |old| {
-        let old = turn.stage.context.scrubber.requests(old);
-        parity_replay::carried_alternatives(&old, &exchanges, |service| matching_rules(turn.case, service))
+        let old = case_run.session.context.scrubber.requests(old);
+        parity_replay::carried_alternatives(&old, &exchanges, |service| {
+            matching_rules(case_run.case, service)
+        })
     });
     let dropped = old.map_or(0, |old| old.alternatives.len()) - alternatives.len();
     report.hints.extend((dropped > 0).then(|| {
         format!("{} stood for requests that legacy no longer makes, and went", count(dropped, "alternative"))
     }));
-    let used = turn
-        .stage
+    let used = case_run
+        .session
         .context
         .project
         .services
@@ -105,8 +107,8 @@ fn with_exchanges(
     Cassette { note: (!notes.is_empty()).then(|| notes.join("\n")), exchanges, alternatives }
 }
 
-fn with_alternatives(turn: &Turn<'_>, capture: &Capture, old: Option<&Cassette>) -> Cassette {
-    let reason = turn.stage.context.options.reason.clone().unwrap_or_default();
+fn with_alternatives(case_run: &CaseRun<'_>, capture: &Capture, old: Option<&Cassette>) -> Cassette {
+    let reason = case_run.session.context.options.reason.clone().unwrap_or_default();
     let alternatives = capture.traffic.forwarded.iter().cloned().map(
         |(Exchange { service, request, response }, instead_of)| Alternative {
             service,
@@ -160,7 +162,7 @@ fn differences(name: &str, [old, new]: [&str; 2], rules: &[&Rule]) -> Vec<Differ
     match parity_diff::compare(
         Input::Bytes(old.as_bytes()),
         Input::Bytes(new.as_bytes()),
-        &Terms::new(Format::Jsonl, rules),
+        &CompareOptions::new(Format::Jsonl, rules),
     ) {
         Ok(outcome) => outcome.listed().map(|found| Difference::of(name, found)).collect(),
         Err(error) => vec![Difference {

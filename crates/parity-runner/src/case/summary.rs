@@ -1,29 +1,28 @@
 //! The parts of a case's report that are only for reading.
 
+use parity_config::scenario::Content;
 use parity_diff::Replacements;
-use parity_model::Which;
-use parity_model::report::{CaseInput, CaseReport, SideRun};
-use parity_model::scenario::Content;
-
-use crate::milliseconds;
-use crate::turn::Turn;
 use parity_evaluate::capture::{Capture, RunResult, Spool};
+use parity_report::{CaseInput, CaseReport, SideRun, Which};
+
+use crate::driver::CaseRun;
+use crate::milliseconds;
 
 /// How much of each stream a report keeps for reading.
 const EXCERPT_BYTES: usize = 2048;
 const MAX_LISTED: usize = 10;
 
-pub(super) fn side(turn: &Turn<'_>, capture: &Capture) -> SideRun {
+pub(super) fn side(case_run: &CaseRun<'_>, capture: &Capture) -> SideRun {
     let finished = || capture.runs.iter();
     // Enough more is taken that a secret which begins in the part shown is scrubbed whole.
-    let room = EXCERPT_BYTES * 4 + turn.stage.context.scrubber.holdback();
+    let room = EXCERPT_BYTES * 4 + case_run.session.context.scrubber.holdback();
     let stream = |pick: fn(&RunResult) -> &Spool| {
-        let heads: Vec<_> = capture.runs.iter().map(|ran| pick(ran).head()).collect();
+        let heads: Vec<_> = capture.runs.iter().map(|run_result| pick(run_result).head()).collect();
         let is_long = heads.iter().map(|head| head.len()).sum::<usize>() > room;
         let start: Vec<u8> = heads.into_iter().flatten().copied().take(room).collect();
-        let shown = turn.replacements.apply(&start);
+        let shown = case_run.replacements.apply(&start);
         let whole = if is_long {
-            shown.len().saturating_sub(turn.stage.context.scrubber.holdback())
+            shown.len().saturating_sub(case_run.session.context.scrubber.holdback())
         } else {
             shown.len()
         };
@@ -40,7 +39,7 @@ pub(super) fn side(turn: &Turn<'_>, capture: &Capture) -> SideRun {
         leftovers: finished()
             .flat_map(|it| &it.leftovers)
             .take(MAX_LISTED)
-            .map(|line| excerpt(line.as_bytes(), &turn.replacements))
+            .map(|line| excerpt(line.as_bytes(), &case_run.replacements))
             .collect(),
         usage: capture.traffic.usage,
         effects: Some(capture.effects.clone()),
@@ -48,9 +47,9 @@ pub(super) fn side(turn: &Turn<'_>, capture: &Capture) -> SideRun {
     }
 }
 
-pub(super) fn input(turn: &Turn<'_>) -> CaseInput {
-    let case = turn.case;
-    let excerpt = |text: &String| excerpt(text.as_bytes(), &turn.replacements);
+pub(super) fn input(case_run: &CaseRun<'_>) -> CaseInput {
+    let case = case_run.case;
+    let excerpt = |text: &String| excerpt(text.as_bytes(), &case_run.replacements);
     let words = |words: &[String]| words.iter().map(excerpt).collect::<Vec<_>>();
     let which = case.only.unwrap_or(Which::Legacy);
     let (first, later) = (&case.runs[0], &case.runs[1..]);
@@ -67,9 +66,9 @@ pub(super) fn input(turn: &Turn<'_>) -> CaseInput {
         cwd: case.cwd.to_string_lossy().into_owned(),
         stdin: match &first.stdin {
             Content::Text(text) => excerpt(text),
-            Content::Bytes(bytes) => excerpt(&turn.replacements.apply(bytes).escape_ascii().to_string()),
+            Content::Bytes(bytes) => excerpt(&case_run.replacements.apply(bytes).escape_ascii().to_string()),
             Content::File(file) => {
-                format!("the file {}", turn.replacements.show(file.path.as_os_str().as_encoded_bytes()))
+                format!("the file {}", case_run.replacements.show(file.path.as_os_str().as_encoded_bytes()))
             }
         },
         pipeline: first.pipeline.as_ref().map(excerpt).unwrap_or_default(),

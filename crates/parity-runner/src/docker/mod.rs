@@ -9,13 +9,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use pull::image;
 use serde_json::Value;
 
 use crate::environment::{Changes, Environment};
 use crate::process::Launch;
 use crate::tool::Tool;
-
-pub(crate) use pull::image;
 
 /// The exit code by which `docker run` says that it failed itself.
 pub(crate) const FAILED: i32 = 125;

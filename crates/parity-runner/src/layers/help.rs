@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use parity_model::inventory::NewRow;
-use parity_model::project::{Layer, Project};
-use parity_model::report::LayerStatus;
-use parity_model::scenario::{Ending, Run};
-use parity_model::{Which, files};
+use parity_config::inventory::NewRow;
+use parity_config::project::{Layer, Project};
+use parity_config::scenario::{Ending, Run};
+use parity_files::files;
+use parity_report::{LayerStatus, Which};
 
 use super::{Steps, Suite};
-use crate::side::Stage;
+use crate::side::Session;
 use crate::{CANCELLED, Cancel, Context, Event, Options, process};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -27,31 +27,31 @@ pub fn draft_from_help(
         ..Options::default()
     };
     let (context, layer) = (Context::new(project, &options, cancel), Layer::default());
-    let mut steps = Steps { context: &context, observe, blocked: None, wardens: Vec::new() };
+    let mut steps = Steps { context: &context, observe, blocked: None, supervisors: Vec::new() };
     let mut suite = Suite::new(&context);
     let preparations = suite.prepare(&mut steps, &layer, &[Which::Legacy]);
     let drafted = match preparations.iter().find(|step| step.status != LayerStatus::Passed) {
         Some(step) => Err(format!("`{}` did not pass", step.name)),
-        None => suite.stage(&steps.wardens).map_or(Ok(Default::default()), |stage| {
+        None => suite.session(&steps.supervisors).map_or(Ok(Default::default()), |session| {
             parity_gate::draft::from_help(&mut |words| {
                 asking(words);
-                ask(stage, words)
+                ask(session, words)
             })
         }),
     };
     suite.close(&mut steps, &layer);
-    steps.wardens.drain(..).for_each(process::Warden::dismiss);
+    steps.supervisors.drain(..).for_each(process::Supervisor::dismiss);
     drafted
 }
 
-fn ask(stage: &Stage<'_>, words: &[String]) -> Result<String, String> {
-    if stage.context.cancel.is_set() {
+fn ask(session: &Session<'_>, words: &[String]) -> Result<String, String> {
+    if session.context.cancel.is_set() {
         return Err(CANCELLED.to_owned());
     }
     let mut run = Run::default();
     run.sides[Which::Legacy].argv = [words, &["--help".to_owned()]].concat();
-    let (ending, output) = super::probe::answer(stage, Which::Legacy, run, TIMEOUT)?;
-    let text = String::from_utf8_lossy(&stage.context.scrubber.log(output.as_bytes())).into_owned();
+    let (ending, output) = super::probe::answer(session, Which::Legacy, run, TIMEOUT)?;
+    let text = String::from_utf8_lossy(&session.context.scrubber.log(output.as_bytes())).into_owned();
     // Many programs print their usage and exit 1 or 2.
     match ending {
         Ending::Exited(0) => Ok(text),

@@ -8,17 +8,20 @@ use std::path::Path;
 use std::thread::Scope;
 use std::time::Instant;
 
-use parity_gate::conditions::{self, Hindrance};
-use parity_model::Step;
-use parity_model::project::Layer;
-use parity_model::report::{CaseReport, LayerReport, LayerStatus, Sides, StepReport};
+pub use help::draft_from_help;
+use parity_config::Step;
+use parity_config::project::Layer;
+use parity_gate::conditions::{
+    UnmetCondition, {self},
+};
+use parity_report::{CaseReport, LayerReport, LayerStatus, Sides, StepReport};
 
 use self::suite::Suite;
-use crate::case::{self, Cases};
-use crate::process::Warden;
+use crate::case::{
+    Cases, {self},
+};
+use crate::process::Supervisor;
 use crate::{CANCELLED, Context, Event, milliseconds, step};
-
-pub use help::draft_from_help;
 
 pub(crate) fn run<'s>(
     context: &'s Context<'s>,
@@ -26,7 +29,7 @@ pub(crate) fn run<'s>(
     observe: &mut dyn FnMut(Event<'_>),
 ) -> (Vec<LayerReport>, Vec<CaseReport>, Option<Sides>) {
     let mut run = Run {
-        steps: Steps { context, observe, blocked: None, wardens: Vec::new() },
+        steps: Steps { context, observe, blocked: None, supervisors: Vec::new() },
         suite: Suite::new(context),
         cases: Cases::new(context, scope),
         case_reports: Vec::new(),
@@ -52,19 +55,19 @@ struct Run<'a, 's, 'e> {
 impl<'s> Run<'_, 's, '_> {
     fn layer(&mut self, layer: &'s Layer, is_last_with_cases: bool) -> LayerReport {
         let (context, started) = (self.steps.context, Instant::now());
-        let hindrance = match self.steps.obstacle() {
-            _ if layer.unselected => Some(Hindrance::Skipped("a filter left it out".to_owned())),
-            Some(reason) => Some(Hindrance::Skipped(reason)),
-            None => conditions::hindrance(&layer.conditions, context),
+        let unmet_condition = match self.steps.obstacle() {
+            _ if layer.unselected => Some(UnmetCondition::Skipped("a filter left it out".to_owned())),
+            Some(reason) => Some(UnmetCondition::Skipped(reason)),
+            None => conditions::unmet_condition(&layer.conditions, context),
         };
         let unrun = |reason: &str| {
             let steps: Vec<_> =
                 layer.steps.iter().map(|step| step::skipped(context, layer, step, reason)).collect();
             (steps, case::all_skipped(context, layer, reason))
         };
-        let ((mut steps, cases), skipped) = match hindrance {
-            Some(Hindrance::Skipped(reason)) => (unrun(&reason), Some(reason)),
-            Some(Hindrance::Lacking(reason)) => {
+        let ((mut steps, cases), skipped) = match unmet_condition {
+            Some(UnmetCondition::Skipped(reason)) => (unrun(&reason), Some(reason)),
+            Some(UnmetCondition::Lacking(reason)) => {
                 let (mut steps, cases) = unrun("its layer lacks something that it needs");
                 let needs = step::blank(context, layer, "needs".to_owned(), layer.line);
                 steps.insert(0, StepReport { status: LayerStatus::Error, reason: Some(reason), ..needs });
@@ -83,7 +86,7 @@ impl<'s> Run<'_, 's, '_> {
         if stops(&steps) {
             self.steps.blocked = Some(parity_gate::layer::blocked_by(&layer.name));
         }
-        self.steps.wardens.drain(..).for_each(Warden::dismiss);
+        self.steps.supervisors.drain(..).for_each(Supervisor::dismiss);
         (self.steps.observe)(Event::LayerFinished);
         let heading = LayerReport {
             name: layer.name.clone(),
@@ -121,7 +124,7 @@ impl<'s> Run<'_, 's, '_> {
         steps.extend(preparations);
         let cases = match obstacle {
             Some(reason) => case::all_skipped(context, layer, &reason),
-            None => self.cases.run(layer, self.suite.stage(&self.steps.wardens), self.steps.observe),
+            None => self.cases.run(layer, self.suite.session(&self.steps.supervisors), self.steps.observe),
         };
         (steps, cases)
     }
@@ -134,14 +137,14 @@ struct Steps<'a> {
     /// Why nothing more may run.
     blocked: Option<String>,
     /// These hold what the current layer's steps left in the background, such as a server.
-    wardens: Vec<Warden>,
+    supervisors: Vec<Supervisor>,
 }
 
 impl Steps<'_> {
     fn run(&mut self, layer: &Layer, step: &Step, root: &Path) -> StepReport {
         let context = self.context;
-        self.perform(step::skipped(context, layer, step, ""), |wardens, print| {
-            step::run(context, (layer, step), root, wardens, print)
+        self.perform(step::skipped(context, layer, step, ""), |supervisors, print| {
+            step::run(context, (layer, step), root, supervisors, print)
         })
     }
 
@@ -149,14 +152,14 @@ impl Steps<'_> {
     fn perform(
         &mut self,
         unrun: StepReport,
-        work: impl FnOnce(&mut Vec<Warden>, &mut dyn FnMut(&str)) -> StepReport,
+        work: impl FnOnce(&mut Vec<Supervisor>, &mut dyn FnMut(&str)) -> StepReport,
     ) -> StepReport {
         let scrubber = &self.context.scrubber;
         let report = match self.obstacle() {
             Some(reason) => unrun.skipped(&reason),
             None => {
                 (self.observe)(Event::StepStarted(&scrubber.text(unrun.name.as_bytes())));
-                work(&mut self.wardens, &mut |line| (self.observe)(Event::StepOutput(line)))
+                work(&mut self.supervisors, &mut |line| (self.observe)(Event::StepOutput(line)))
             }
         };
         if report.status.stops_the_run() && !self.context.options.keep_going {

@@ -3,33 +3,34 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use parity_config::project::Layer;
 use parity_diff::Identity;
-use parity_gate::conditions::hindrance;
-use parity_model::Which;
-use parity_model::project::Layer;
-use parity_model::report::{CaseReport, LayerStatus, Sides, StepReport};
+use parity_gate::conditions::unmet_condition;
+use parity_report::{CaseReport, LayerStatus, Sides, StepReport, Which};
 
 use super::Steps;
-use crate::process::Warden;
-use crate::side::{self, Checkout, Stage};
+use crate::process::Supervisor;
+use crate::side::{
+    Checkout, Session, {self},
+};
 use crate::{CANCELLED, Context, milliseconds, step};
 
 pub(super) struct Suite<'a> {
     context: &'a Context<'a>,
     /// `None` for a project without scenarios. It is shared only while a layer's cases run.
-    stage: Option<Arc<Stage<'a>>>,
+    session: Option<Arc<Session<'a>>>,
     /// What preparing the sides came to, once that has been tried.
     preparations: Option<Vec<StepReport>>,
     /// The sides whose `after` is due.
     open: Vec<Which>,
     /// These hold what each `before` left in the background.
-    wardens: Vec<Warden>,
+    supervisors: Vec<Supervisor>,
 }
 
 impl<'a> Suite<'a> {
     pub(super) fn new(context: &'a Context<'a>) -> Self {
-        let stage = context.project.sides.as_ref().map(|sides| Arc::new(Stage::new(context, sides)));
-        Self { context, stage, preparations: None, open: Vec::new(), wardens: Vec::new() }
+        let session = context.project.sides.as_ref().map(|sides| Arc::new(Session::new(context, sides)));
+        Self { context, session, preparations: None, open: Vec::new(), supervisors: Vec::new() }
     }
 
     /// Prepares the sides the first time. Later layers get only what did not pass.
@@ -77,32 +78,33 @@ impl<'a> Suite<'a> {
             reports.push(self.context.cancel.overruled(|| steps.run(layer, after, &project.root)));
             steps.blocked = blocked.or(steps.blocked.take());
         }
-        self.wardens.drain(..).for_each(Warden::dismiss);
+        self.supervisors.drain(..).for_each(Supervisor::dismiss);
         reports
     }
 
-    /// `of_the_layer` are the wardens of its steps, whose servers the sides may reach too.
-    pub(super) fn stage(&mut self, of_the_layer: &[Warden]) -> Option<&Arc<Stage<'a>>> {
-        let stage = self.stage.as_mut().and_then(Arc::get_mut)?;
-        stage.hosts = of_the_layer.iter().chain(&self.wardens).filter_map(Warden::pid).collect();
-        self.stage.as_ref()
+    /// `of_the_layer` are the supervisors of its steps, whose servers the sides may reach too.
+    pub(super) fn session(&mut self, of_the_layer: &[Supervisor]) -> Option<&Arc<Session<'a>>> {
+        let session = self.session.as_mut().and_then(Arc::get_mut)?;
+        session.hosts = of_the_layer.iter().chain(&self.supervisors).filter_map(Supervisor::pid).collect();
+        self.session.as_ref()
     }
 
     pub(super) fn report(&self, cases: &[CaseReport]) -> Option<Sides> {
-        self.stage.as_ref().map(|stage| side::report(stage, cases))
+        self.session.as_ref().map(|session| side::report(session, cases))
     }
 
     /// Those that the scripts of `which` side must leave as they are.
     fn legacy_digests(&self, which: Which, needed: &[Which]) -> Vec<(String, Option<Identity>)> {
-        let stage = self.stage.as_ref().filter(|stage| {
-            let [old, new] = stage.sides.each_ref().map(|it| it.side.build.as_ref().map(|build| &build.run));
+        let session = self.session.as_ref().filter(|session| {
+            let [old, new] =
+                session.sides.each_ref().map(|it| it.side.build.as_ref().map(|build| &build.run));
             // Legacy's own build need not make the same bytes twice.
             which == Which::Candidate
                 && (old.is_none() || old != new)
                 && needed.contains(&Which::Legacy)
-                && stage.sides[which].side.steps().count() > 0
+                && session.sides[which].side.steps().count() > 0
         });
-        stage.map(|stage| stage.legacy_digests()).unwrap_or_default()
+        session.map(|session| session.legacy_digests()).unwrap_or_default()
     }
 
     /// A side whose every case is frozen or skipped is not even built.
@@ -111,11 +113,11 @@ impl<'a> Suite<'a> {
         let layers = project
             .layers
             .iter()
-            .filter(|layer| !layer.unselected && hindrance(&layer.conditions, context).is_none());
+            .filter(|layer| !layer.unselected && unmet_condition(&layer.conditions, context).is_none());
         // An earlier step may yet make a program that a case needs, so only its skips count.
-        let may_run = |case: &&parity_model::scenario::Case| {
-            hindrance(
-                &parity_model::conditions::Conditions { needs: Vec::new(), ..case.conditions.clone() },
+        let may_run = |case: &&parity_config::scenario::Case| {
+            unmet_condition(
+                &parity_config::conditions::Conditions { needs: Vec::new(), ..case.conditions.clone() },
                 context,
             )
             .is_none()
@@ -125,7 +127,8 @@ impl<'a> Suite<'a> {
 
     fn build(&mut self, steps: &mut Steps<'_>, layer: &Layer, which: Which) -> Vec<StepReport> {
         let (context, mut reports) = (self.context, Vec::new());
-        let Some(prepared) = self.stage.as_mut().and_then(Arc::get_mut).map(|stage| &mut stage.sides[which])
+        let Some(prepared) =
+            self.session.as_mut().and_then(Arc::get_mut).map(|session| &mut session.sides[which])
         else {
             return reports;
         };
@@ -159,16 +162,17 @@ impl<'a> Suite<'a> {
     }
 
     fn begin(&mut self, steps: &mut Steps<'_>, layer: &Layer, which: Which) -> Vec<StepReport> {
-        let Some(prepared) = self.stage.as_mut().and_then(Arc::get_mut).map(|stage| &mut stage.sides[which])
+        let Some(prepared) =
+            self.session.as_mut().and_then(Arc::get_mut).map(|session| &mut session.sides[which])
         else {
             return Vec::new();
         };
         // Even a `before` that fails may have begun something.
         self.open.extend(steps.obstacle().is_none().then_some(which));
-        let earlier_wardens = steps.wardens.len();
+        let earlier_supervisors = steps.supervisors.len();
         let report =
             prepared.side.before.as_ref().map(|before| steps.run(layer, before, &self.context.project.root));
-        self.wardens.extend(steps.wardens.drain(earlier_wardens..));
+        self.supervisors.extend(steps.supervisors.drain(earlier_supervisors..));
         if steps.obstacle().is_none() {
             prepared.identify(self.context);
         }
@@ -176,19 +180,19 @@ impl<'a> Suite<'a> {
     }
 
     fn probe(&mut self, steps: &mut Steps<'_>, layer: &Layer, which: Which) -> Vec<StepReport> {
-        self.stage(&steps.wardens);
-        let Some(stage) = self.stage.as_mut().and_then(Arc::get_mut) else { return Vec::new() };
-        let side = stage.sides[which].side;
+        self.session(&steps.supervisors);
+        let Some(session) = self.session.as_mut().and_then(Arc::get_mut) else { return Vec::new() };
+        let side = session.sides[which].side;
         let mut reports = Vec::new();
         if let Some(probe) = &side.probe {
             reports.push(chore(steps, layer, ("probe", which), Some(probe.line), |print| {
-                super::probe::probe(stage, which, probe, print).map(drop)
+                super::probe::probe(session, which, probe, print).map(drop)
             }));
         }
         if let Some(version) = &side.version {
             reports.push(chore(steps, layer, ("version", which), Some(version.line), |print| {
-                let output = super::probe::probe(stage, which, version, print)?;
-                stage.sides[which].learn_version(&output, version.pinned.as_deref())
+                let output = super::probe::probe(session, which, version, print)?;
+                session.sides[which].learn_version(&output, version.pinned.as_deref())
             }));
         }
         reports

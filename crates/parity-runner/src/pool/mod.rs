@@ -6,9 +6,11 @@ mod queue;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
-use std::thread::{self, Scope};
+use std::thread::{
+    Scope, {self},
+};
 
-use parity_model::scenario::Case;
+use parity_config::scenario::Case;
 
 use self::queue::Queue;
 use crate::Cancel;

@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use parity_model::scenario::Case;
+use parity_config::scenario::Case;
 
 pub(super) struct Queue<'a> {
     state: Mutex<State<'a>>,

@@ -5,7 +5,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use rustix::process::{self, Pid, Signal, WaitOptions};
+use rustix::process::{
+    Pid, Signal, WaitOptions, {self},
+};
 
 use super::platform;
 
@@ -13,7 +15,7 @@ use super::platform;
 const KILL_PATIENCE: Duration = Duration::from_secs(2);
 const RECHECK: Duration = Duration::from_millis(2);
 
-/// The children of parity that are not strays: its wardens, and any that it was started with.
+/// The children of parity that are not strays: its supervisors, and any that it was started with.
 static KNOWN_CHILDREN: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
 pub(super) fn known_children() -> MutexGuard<'static, Vec<Pid>> {
@@ -26,10 +28,10 @@ pub(crate) fn await_spawns() {
     drop(known_children());
 }
 
-/// While this lives, the children of a warden that is killed fall to parity instead of escaping.
-pub(crate) struct Orphanage;
+/// While this lives, the children of a supervisor that is killed fall to parity instead of escaping.
+pub struct Orphanage;
 
-pub(crate) fn adopt_orphans() -> io::Result<Orphanage> {
+pub fn adopt_orphans() -> io::Result<Orphanage> {
     platform::set_subreaper(true)?;
     *known_children() = children_by_parent().remove(&process::getpid()).unwrap_or_default();
     Ok(Orphanage)
@@ -41,7 +43,7 @@ impl Drop for Orphanage {
     }
 }
 
-/// Ends what a lost warden left to parity.
+/// Ends what a lost supervisor left to parity.
 pub(super) fn end_strays() {
     end_descendants(Duration::ZERO, &known_children(), |stray| {
         _ = process::waitpid(Some(stray), WaitOptions::NOHANG)

@@ -50,12 +50,12 @@ pub(super) fn listen_and_become_program(mut arguments: impl Iterator<Item = OsSt
 }
 
 /// Where a container hands over its listeners.
-pub(crate) struct Hatch {
+pub(crate) struct ListenerHandover {
     pub(crate) path: PathBuf,
     socket: UnixListener,
 }
 
-impl Hatch {
+impl ListenerHandover {
     pub(crate) fn open(path: PathBuf) -> io::Result<Self> {
         // An earlier run of the case had one here.
         let _ = fs::remove_file(&path);

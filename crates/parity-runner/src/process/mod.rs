@@ -1,9 +1,9 @@
 //! Starts programs so that none outlives its turn and none can disturb the run.
 //!
-//! Every program is the child of a *warden*: a long-lived copy of this binary, in a session of its
+//! Every program is the child of a *supervisor*: a long-lived copy of this binary, in a session of its
 //! own, that adopts whatever the program orphans. Its children are therefore exactly what the
 //! program left behind, even after `setsid` or a double fork. A signal that a program sends to its
-//! parent stops at the warden, and a warden that loses parity ends its children too.
+//! parent stops at the supervisor, and a supervisor that loses parity ends its children too.
 
 mod family;
 mod listen;
@@ -11,8 +11,8 @@ mod platform;
 mod protocol;
 mod pump;
 mod serve;
+mod supervisor;
 mod terminal;
-mod warden;
 
 use std::fs::File;
 use std::io;
@@ -20,17 +20,18 @@ use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
+pub use family::adopt_orphans;
+pub(crate) use family::{await_spawns, descendants_of};
+pub(crate) use listen::{ListenerHandover, make_portable};
+use parity_config::scenario::{Ending, Terminal};
 use parity_confine::Connection;
-use parity_model::scenario::{Ending, Terminal};
-
-pub(crate) use family::{adopt_orphans, await_spawns, descendants_of};
-pub(crate) use listen::{Hatch, make_portable};
-pub(crate) use platform::this_program;
+pub use platform::this_program;
 pub(crate) use protocol::Launch;
-pub(crate) use warden::{Warden, ending};
+pub(crate) use supervisor::Supervisor;
+pub use supervisor::ending;
 
 /// The first arguments of the copies of this binary that a run starts.
-const WARDEN_ARGUMENT: &str = "__warden";
+const SUPERVISOR_ARGUMENT: &str = "__supervisor";
 const TERMINAL_ARGUMENT: &str = "__terminal";
 const LISTEN_ARGUMENT: &str = "__listen";
 
@@ -38,13 +39,9 @@ const LISTEN_ARGUMENT: &str = "__listen";
 pub fn serve_if_helper() -> Option<io::Result<()>> {
     let mut arguments = std::env::args_os().skip(1);
     match arguments.next()?.to_str()? {
-        WARDEN_ARGUMENT => Some(serve::serve_as_warden()),
+        SUPERVISOR_ARGUMENT => Some(serve::serve_as_supervisor()),
         TERMINAL_ARGUMENT => Some(terminal::become_program(arguments)),
         LISTEN_ARGUMENT => Some(listen::listen_and_become_program(arguments)),
-        #[cfg(target_os = "linux")]
-        crate::shadow::WORKER_ARGUMENT => Some(crate::shadow::work(arguments)),
-        #[cfg(target_os = "linux")]
-        crate::shadow::RELAY_ARGUMENT => Some(io::copy(&mut io::stdin(), &mut io::stdout()).map(drop)),
         _ => None,
     }
 }
@@ -53,18 +50,18 @@ pub(crate) struct Job<'a> {
     pub(crate) launch: Launch,
     pub(crate) stdin: &'a [u8],
     pub(crate) timeout: Duration,
-    pub(crate) role: Role,
-    /// Measuring takes a warden that has run nothing else, so it is done only when asked.
+    pub(crate) role: JobKind,
+    /// Measuring takes a supervisor that has run nothing else, so it is done only when asked.
     pub(crate) measures_memory: bool,
     /// Takes the place of all three streams.
     pub(crate) terminal: Option<Terminal>,
-    pub(crate) audience: Option<Sender<Happening>>,
+    pub(crate) audience: Option<Sender<ProcessEvent>>,
     /// `None` leaves it parity's own.
     pub(crate) umask: Option<u16>,
 }
 
 impl Job<'_> {
-    pub(crate) fn new(launch: Launch, role: Role, timeout: Duration) -> Self {
+    pub(crate) fn new(launch: Launch, role: JobKind, timeout: Duration) -> Self {
         Self {
             launch,
             stdin: &[],
@@ -79,7 +76,7 @@ impl Job<'_> {
 }
 
 /// What a program does, told as it happens. The channel closes when the program ends.
-pub(crate) enum Happening {
+pub(crate) enum ProcessEvent {
     /// What is written to the `keyboard` is typed on its terminal.
     Started {
         pid: i32,
@@ -89,7 +86,7 @@ pub(crate) enum Happening {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum JobKind {
     /// A tested program. Its streams are kept apart, and what it leaves running is ended.
     Program,
     /// A step or a setup. Its streams are merged, and what it leaves running stays until a sweep.

@@ -1,7 +1,9 @@
-//! The messages between parity and a warden: JSON after its length, on a Unix socket.
+//! The messages between parity and a supervisor: JSON after its length, on a Unix socket.
 
 use std::ffi::OsString;
-use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::io::{
+    IoSlice, IoSliceMut, Read, Write, {self},
+};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -41,7 +43,7 @@ pub(super) enum Reply {
     NotStarted(String),
     Started(i32),
     /// The program ended with this wait status, and is `alone` if it left nothing running.
-    /// `peak_memory` is the most bytes that any process which this warden has reaped ever held.
+    /// `peak_memory` is the most bytes that any process which this supervisor has reaped ever held.
     Ended {
         status: i32,
         alone: bool,

@@ -1,18 +1,20 @@
 //! Moves a program's input and output through pipes or a terminal without ever blocking on one.
 
 use std::fs::File;
-use std::io::{self, PipeWriter, Read, Write};
+use std::io::{
+    PipeWriter, Read, Write, {self},
+};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::thread;
 use std::time::Duration;
 
-use parity_model::scenario::Terminal;
+use parity_config::scenario::Terminal;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
 
-use super::warden::Sink;
-use super::{Role, Stopped, Stream, terminal};
+use super::supervisor::Sink;
+use super::{JobKind, Stopped, Stream, terminal};
 
 const CHUNK_BYTES: usize = 32 << 10;
 
@@ -29,11 +31,11 @@ impl<'a> Pipes<'a> {
     /// Makes the pipes, and lends `send` the program's stdin, stdout and stderr.
     pub(super) fn hand_over(
         stdin: &'a [u8],
-        role: Role,
+        role: JobKind,
         terminal: Option<Terminal>,
         send: impl FnOnce(&[BorrowedFd<'_>]) -> io::Result<()>,
     ) -> io::Result<Self> {
-        // There a new pipe is inherited for a moment, and a warden that got it would keep it open.
+        // There a new pipe is inherited for a moment, and a supervisor that got it would keep it open.
         let _no_spawns = cfg!(target_os = "macos").then(super::family::known_children);
         if let Some((ours, theirs)) = terminal.map(terminal::open).transpose()? {
             send(&[theirs.as_fd(); 3])?;
@@ -58,7 +60,7 @@ impl<'a> Pipes<'a> {
             io::Result::Ok(writer)
         };
         let stdout = open(Stream::Stdout)?;
-        let stderr = if role == Role::Program { open(Stream::Stderr)? } else { stdout.try_clone()? };
+        let stderr = if role == JobKind::Program { open(Stream::Stderr)? } else { stdout.try_clone()? };
         send(&[theirs.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
         Ok(Self { input, outputs, terminal: None })
     }

@@ -1,6 +1,8 @@
-//! The warden's own side: it starts programs, reaps them, and ends what they leave.
+//! The supervisor's own side: it starts programs, reaps them, and ends what they leave.
 
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -9,20 +11,24 @@ use std::time::Duration;
 
 use nix::sys::resource::{UsageWho, getrusage};
 use parity_confine::{Attempts, Jailer};
-use parity_model::files::describe;
+use parity_files::files::describe;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::Mode;
 use rustix::io::{Errno, retry_on_intr};
-use rustix::process::{self, Pid, WaitOptions};
+use rustix::process::{
+    Pid, WaitOptions, {self},
+};
 use signal_hook::consts::signal::{
     SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2,
 };
 
-use super::protocol::{self, Launch, Reply, Request};
+use super::protocol::{
+    Launch, Reply, Request, {self},
+};
 use super::{TERMINAL_ARGUMENT, family, platform, this_program};
 
 /// Serves the socket on standard input until parity closes it.
-pub(super) fn serve_as_warden() -> io::Result<()> {
+pub(super) fn serve_as_supervisor() -> io::Result<()> {
     process::setsid()?;
     platform::set_subreaper(true)?;
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);

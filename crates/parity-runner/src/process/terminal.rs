@@ -6,10 +6,12 @@ use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use parity_model::scenario::Terminal;
+use parity_config::scenario::Terminal;
 use rustix::fs::{Mode, OFlags};
 use rustix::pty;
-use rustix::termios::{self, Winsize};
+use rustix::termios::{
+    Winsize, {self},
+};
 
 /// Parity's end, which never blocks, and the program's.
 pub(super) fn open(size: Terminal) -> io::Result<(OwnedFd, OwnedFd)> {

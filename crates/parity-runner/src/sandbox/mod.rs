@@ -7,18 +7,19 @@ mod times;
 mod writer;
 
 use std::collections::HashSet;
-use std::fs::{self, Metadata, Permissions};
+use std::fs::{
+    Metadata, Permissions, {self},
+};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parity_diff::{Entry, Tree};
-
-pub(crate) use real_file::RealFile;
-pub(crate) use scratch::Scratch;
-pub(crate) use snapshot::Snapshot;
-pub(crate) use writer::Writer;
+pub use real_file::RealFile;
+pub use scratch::Scratch;
+pub use snapshot::Snapshot;
+pub use writer::Writer;
 
 const MAX_TICK_WAITS: usize = 20;
 const ROOT: &str = "sandbox";
@@ -28,7 +29,7 @@ const USUAL_FOLDERS: [&str; 2] = ["home", "tmp"];
 ///
 /// Making and removing folders costs more than starting a small program, so a sandbox that nothing
 /// has touched serves again.
-pub(crate) struct Sandbox<'a> {
+pub struct Sandbox<'a> {
     scratch: &'a Scratch,
     folder: PathBuf,
     /// Lies one level inside `folder`, so that even a write to `..` cannot reach the other side.
@@ -42,12 +43,12 @@ pub(crate) struct Sandbox<'a> {
 type Stamp = (u64, u32, [i64; 4]);
 
 impl<'a> Sandbox<'a> {
-    pub(crate) fn new(scratch: &'a Scratch) -> Self {
+    pub fn new(scratch: &'a Scratch) -> Self {
         let folder = scratch.fresh_path("");
         Self { scratch, root: folder.join(ROOT), folder, stamps: None }
     }
 
-    pub(crate) fn root(&self) -> &Path {
+    pub fn root(&self) -> &Path {
         &self.root
     }
 
@@ -56,7 +57,7 @@ impl<'a> Sandbox<'a> {
         &self.folder
     }
 
-    pub(crate) fn writer(&self) -> Writer<'_> {
+    pub fn writer(&self) -> Writer<'_> {
         Writer(&self.root)
     }
 
@@ -107,16 +108,19 @@ impl<'a> Sandbox<'a> {
     }
 
     /// Takes the files out of the next side's way. With `as_copy` they also stay where they are.
-    pub(crate) fn set_aside(&self, as_copy: bool) -> io::Result<Kept> {
+    pub(crate) fn set_aside(&self, as_copy: bool) -> io::Result<SavedFiles> {
         if self.is_untouched() && !self.scratch.is_kept() {
             let files = Tree::read(&self.root)?;
             if files.under(Path::new("")).count() == USUAL_FOLDERS.len() {
-                return Ok(Kept { folder: None, files, stays: false });
+                return Ok(SavedFiles { folder: None, files, stays: false });
             }
         }
         let folder = self.scratch.fresh_path("side-");
-        let mut kept =
-            Kept { folder: Some(folder.clone()), files: Tree::default(), stays: self.scratch.is_kept() };
+        let mut kept = SavedFiles {
+            folder: Some(folder.clone()),
+            files: Tree::default(),
+            stays: self.scratch.is_kept(),
+        };
         if as_copy {
             fs::create_dir(&folder)?;
             let locked = scratch::unlock(&self.root)?;
@@ -169,21 +173,21 @@ impl Drop for Sandbox<'_> {
 
 /// One side's files, which last as long as this does.
 #[derive(Default)]
-pub(crate) struct Kept {
+pub(crate) struct SavedFiles {
     /// `None` when the side left nothing.
     folder: Option<PathBuf>,
     pub(crate) files: Tree,
     stays: bool,
 }
 
-impl Kept {
+impl SavedFiles {
     /// Where the sandbox's root can be found after the run.
     pub(crate) fn lasting_root(&self) -> Option<PathBuf> {
         self.folder.as_ref().filter(|_| self.stays).map(|folder| folder.join(ROOT))
     }
 }
 
-impl Drop for Kept {
+impl Drop for SavedFiles {
     fn drop(&mut self) {
         self.folder.iter().filter(|_| !self.stays).for_each(|folder| scratch::remove(folder));
     }

@@ -1,29 +1,33 @@
 //! The mode, time and inode of a real file, which its copy in a sandbox is given.
 
 use std::collections::HashMap;
-use std::fs::{self, Permissions};
+use std::fs::{
+    Permissions, {self},
+};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::writer::{self, Writer};
+use super::writer::{
+    Writer, {self},
+};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct RealFile {
+pub struct RealFile {
     /// In the sandbox.
-    pub(crate) name: PathBuf,
-    pub(crate) mode: u32,
+    pub name: PathBuf,
+    pub mode: u32,
     /// `None` stands for now.
-    pub(crate) modified: Option<i64>,
+    pub modified: Option<i64>,
     /// With its device. `None` for a folder.
     inode: Option<[u64; 2]>,
 }
 
 impl RealFile {
     /// `None` for what is neither a file nor a folder.
-    pub(crate) fn of(real: &Path, name: PathBuf) -> Option<Self> {
+    pub fn of(real: &Path, name: PathBuf) -> Option<Self> {
         let it = real.symlink_metadata().ok().filter(|it| it.is_file() || it.is_dir())?;
         // A new folder takes setgid from the one above, which is not copied.
         let mode = it.mode() & if it.is_dir() { 0o5777 } else { 0o7777 };
@@ -38,7 +42,7 @@ impl RealFile {
 
 impl Writer<'_> {
     /// The copies must be there already.
-    pub(crate) fn make_like(self, files: &[RealFile]) -> io::Result<()> {
+    pub fn make_like(self, files: &[RealFile]) -> io::Result<()> {
         let mut names = HashMap::new();
         // A folder comes after its files, since its mode may close it.
         for file in files.iter().rev() {

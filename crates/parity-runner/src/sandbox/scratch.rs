@@ -1,21 +1,23 @@
 //! The folder, outside the project, that holds a run's sandboxes and its large outputs.
 
-use std::fs::{self, Permissions};
+use std::fs::{
+    Permissions, {self},
+};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use parity_model::files::describe;
-use parity_model::temporary::TemporaryFolder;
-pub(crate) use parity_model::temporary::remove;
+use parity_files::files::describe;
+use parity_files::temporary::TemporaryFolder;
+pub(super) use parity_files::temporary::remove;
 
 use crate::Context;
 
 /// With less room than this, a program may well have failed to write.
 const MIN_FREE_BYTES: u64 = 64 << 10;
 
-pub(crate) struct Scratch {
+pub struct Scratch {
     folder: TemporaryFolder,
     next: AtomicUsize,
     is_kept: bool,
@@ -23,7 +25,7 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     /// Takes the first of the usual temporary folders that `is_fit`.
-    pub(crate) fn new(context: &Context<'_>, is_fit: impl Fn(&Path) -> bool) -> Result<Self, String> {
+    pub fn new(context: &Context<'_>, is_fit: impl Fn(&Path) -> bool) -> Result<Self, String> {
         // In the action's container, only the last two are folders that a sibling can mount.
         let of_a_runner = ["RUNNER_TEMP", "HOME"]
             .into_iter()
@@ -53,7 +55,7 @@ impl Scratch {
         path.starts_with(self.folder.path())
     }
 
-    pub(crate) fn stream_path(&self) -> PathBuf {
+    pub fn stream_path(&self) -> PathBuf {
         self.fresh_path("stream-")
     }
 
@@ -61,7 +63,7 @@ impl Scratch {
         self.is_kept
     }
 
-    pub(crate) fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         rustix::fs::statvfs(self.folder.path()).is_ok_and(|disk| {
             let has_limits = [disk.f_blocks > 0, disk.f_files > 0];
             (has_limits[0] && disk.f_bavail.saturating_mul(disk.f_frsize) < MIN_FREE_BYTES)

@@ -13,10 +13,10 @@ use super::times::{Stamp, Times, stamp_of};
 use super::writer::{FIXED_SECONDS, FOLDER_MODE};
 
 #[derive(Default)]
-pub(crate) struct Snapshot(BTreeMap<PathBuf, (Entry, Option<Identity>)>);
+pub struct Snapshot(BTreeMap<PathBuf, (Entry, Option<Identity>)>);
 
 impl Snapshot {
-    pub(super) fn of(tree: &Tree) -> io::Result<Self> {
+    pub fn of(tree: &Tree) -> io::Result<Self> {
         let each = tree.under(Path::new("")).map(|(name, entry)| {
             Ok((name.to_owned(), (entry.clone(), if is_temporary(name) { None } else { digest(entry)? })))
         });
@@ -29,7 +29,7 @@ impl Snapshot {
         Self(names.iter().map(|name| (name.into(), (folder.clone(), None))).collect())
     }
 
-    pub(crate) fn get(&self, name: &Path) -> Option<&Entry> {
+    pub fn get(&self, name: &Path) -> Option<&Entry> {
         self.0.get(name).map(|(entry, _)| entry)
     }
 

@@ -23,7 +23,7 @@ pub(super) type Stamp = (i64, u32);
 
 pub(super) struct Times {
     /// The first and the last second of the side's turn.
-    turn: [i64; 2],
+    case_run: [i64; 2],
     /// The time that each file and folder had before the side ran.
     before: HashMap<PathBuf, Stamp>,
     /// Those of them that `setup` made in this turn.
@@ -35,10 +35,10 @@ pub(super) struct Times {
 impl Times {
     /// For a turn that `began` then and ends now.
     pub(super) fn new<'a>(began: SystemTime, before: impl Iterator<Item = (&'a Path, &'a Entry)>) -> Self {
-        let turn = [began - CLOCK_LAG, SystemTime::now()]
+        let case_run = [began - CLOCK_LAG, SystemTime::now()]
             .map(|time| time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs().cast_signed());
         let mut times =
-            Self { turn, before: HashMap::new(), of_setup: BTreeSet::new(), sources: HashMap::new() };
+            Self { case_run, before: HashMap::new(), of_setup: BTreeSet::new(), sources: HashMap::new() };
         for (name, entry) in before {
             let Some(stamp @ (seconds, _)) = stamp_of(entry) else { continue };
             times.before.insert(name.to_owned(), stamp);
@@ -52,7 +52,7 @@ impl Times {
     }
 
     fn now(&self) -> RangeInclusive<i64> {
-        self.turn[0] - ROUNDING..=self.turn[1] + ROUNDING
+        self.case_run[0] - ROUNDING..=self.case_run[1] + ROUNDING
     }
 
     pub(super) fn interpret(&self, name: &Path, entry: &mut Entry) {
@@ -75,7 +75,7 @@ impl Times {
         if of_setup.is_some() && nanoseconds != 0 {
             return Modified { kept_from: of_setup, ..Modified::default() };
         }
-        let [first, last] = self.turn;
+        let [first, last] = self.case_run;
         let offset = [seconds.saturating_sub(last), seconds.saturating_sub(first)];
         // A distant date is a fixed one, unless it is whole days away.
         let may_follow_the_clock = seconds != FIXED_SECONDS

@@ -1,7 +1,11 @@
 //! Puts files under a folder without ever following a link out of it.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read};
+use std::fs::{
+    File, Permissions, {self},
+};
+use std::io::{
+    Read, {self},
+};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
@@ -13,7 +17,7 @@ pub(super) const FIXED_SECONDS: i64 = 1_577_836_800;
 pub(super) const FOLDER_MODE: u32 = 0o755;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Writer<'a>(pub(super) &'a Path);
+pub struct Writer<'a>(pub(super) &'a Path);
 
 impl Writer<'_> {
     /// Creates the folder and those above it. A link on the way may lead only to somewhere inside.
@@ -51,7 +55,7 @@ impl Writer<'_> {
     }
 
     /// Does nothing where there is nothing, or only by way of a link.
-    pub(crate) fn remove(self, relative: &Path) -> io::Result<()> {
+    pub fn remove(self, relative: &Path) -> io::Result<()> {
         let is_folder = |path: &Path| self.0.join(path).symlink_metadata().is_ok_and(|found| found.is_dir());
         if relative.ancestors().skip(1).all(is_folder) { self.vacate(relative).map(drop) } else { Ok(()) }
     }
@@ -90,7 +94,7 @@ impl Writer<'_> {
     }
 
     /// Copies a file, or all that is in a folder.
-    pub(crate) fn copy(self, source: &Path, relative: &Path) -> io::Result<()> {
+    pub fn copy(self, source: &Path, relative: &Path) -> io::Result<()> {
         let entry = Entry::of(source.to_owned(), &source.symlink_metadata()?)?;
         if !entry.is_folder() {
             return self.entry(relative, &entry);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-use parity_model::paths;
+use parity_files::paths;
 
 use crate::sandbox::Scratch;
 
@@ -17,7 +17,7 @@ pub(crate) struct Hidden {
 }
 
 impl Hidden {
-    pub(super) fn new(globs: &[String]) -> Self {
+    pub(crate) fn new(globs: &[String]) -> Self {
         Self { globs: globs.to_vec(), stand_ins: Mutex::default() }
     }
 

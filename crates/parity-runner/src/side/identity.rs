@@ -4,25 +4,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use parity_config::scenario::Case;
+use parity_config::{Allow, command};
 use parity_confine::Protocol;
 use parity_diff::Identity;
-use parity_model::report::{CaseReport, Confinement, EvidenceKind, SideReport, Sides};
-use parity_model::scenario::Case;
-use parity_model::{Allow, Which, command, paths};
+use parity_files::paths;
+use parity_report::{CaseReport, Confinement, EvidenceKind, SideReport, Sides, Which};
 
 use super::words::{resolve, with_jars};
-use super::{Prepared, Stage};
-use crate::{Artifact, Context};
+use super::{Prepared, Session};
+use crate::{BuildArtifact, Context};
 
 /// `cases` has one report for each of the project's cases.
-pub(crate) fn report(stage: &Stage<'_>, cases: &[CaseReport]) -> Sides {
-    let project = stage.context.project;
+pub(crate) fn report(session: &Session<'_>, cases: &[CaseReport]) -> Sides {
+    let project = session.context.project;
     let is_live_twin =
-        |(case, report): (&Case, &CaseReport)| report.frozen_from.is_none() && stage.is_one_program(case);
-    let are_twins = stage.sides.iter().all(|side| side.is_ready)
-        && stage.are_twins()
+        |(case, report): (&Case, &CaseReport)| report.frozen_from.is_none() && session.is_one_program(case);
+    let are_twins = session.sides.iter().all(|side| side.is_ready)
+        && session.are_twins()
         && project.cases().zip(cases).any(is_live_twin);
-    let [legacy, candidate] = stage.sides.each_ref().map(|prepared| {
+    let [legacy, candidate] = session.sides.each_ref().map(|prepared| {
         let started = project.cases().zip(cases).filter(|(_, report)| report.side(prepared.which).is_some());
         let started =
             started.filter(|(_, report)| prepared.which == Which::Candidate || report.frozen_from.is_none());
@@ -36,7 +37,7 @@ pub(crate) fn report(stage: &Stage<'_>, cases: &[CaseReport]) -> Sides {
             },
             confinement: allowances
                 .values()
-                .map(|allow| stage.confinement(prepared.which, allow))
+                .map(|allow| session.confinement(prepared.which, allow))
                 .reduce(|left, right| left.and(&right)),
             ..prepared.report.clone()
         }
@@ -44,7 +45,7 @@ pub(crate) fn report(stage: &Stage<'_>, cases: &[CaseReport]) -> Sides {
     Sides { legacy, candidate }
 }
 
-impl Stage<'_> {
+impl Session<'_> {
     /// What is enforced on a side in a case with these permissions.
     pub(crate) fn confinement(&self, which: Which, allow: &Allow) -> Confinement {
         if self.context.options.allows_side_effects {
@@ -94,7 +95,7 @@ impl Prepared<'_> {
             self.report.sha256 = digest(&program);
             self.report.program = Some(paths::relative(&self.root, &program));
         }
-        let artifact = self.side.artifact.as_ref().map(|path| Artifact { path: self.root.join(path) });
+        let artifact = self.side.artifact.as_ref().map(|path| BuildArtifact { path: self.root.join(path) });
         self.report.artifact = artifact.and_then(|artifact| artifact.sha256().ok());
         let entries = command::entries(&self.side.command).skip(usize::from(self.image.is_none()));
         let named = entries.filter_map(command::path_in_project).chain(self.search_paths());

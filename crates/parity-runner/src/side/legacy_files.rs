@@ -4,12 +4,16 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use parity_config::command;
+use parity_config::scenario::{
+    Case, Content, Item, Run, {self},
+};
 use parity_diff::Identity;
-use parity_model::scenario::{self, Case, Content, Item, Run};
-use parity_model::{Which, command, paths};
+use parity_files::paths;
+use parity_report::Which;
 
 use super::words::{is_wildcard, with_jars};
-use super::{Prepared, Stage, copies};
+use super::{Prepared, Session, copies};
 
 /// Real paths, with no link in them.
 #[derive(Default)]
@@ -19,7 +23,7 @@ pub(crate) struct LegacyFiles {
     pub(crate) readable: Vec<PathBuf>,
 }
 
-impl Stage<'_> {
+impl Session<'_> {
     /// With the copies of them that the candidate's folders hold, now that it is built.
     pub(crate) fn legacy_files(&self, case: &Case, run: &Run) -> LegacyFiles {
         let copies = self.copies_of_legacy.get_or_init(|| {

@@ -12,10 +12,15 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+pub(crate) use checkout::Checkout;
+pub(crate) use identity::report;
+pub(crate) use legacy_files::LegacyFiles;
+use parity_config::Side;
 use parity_confine::Abilities;
-use parity_model::report::SideReport;
-use parity_model::{Side, Which};
 use parity_replay::Hub;
+use parity_report::{SideReport, Which};
+pub use words::command_words;
+pub(crate) use words::{is_wildcard, resolve};
 
 use self::checkout::Lease;
 use self::hide::Hidden;
@@ -23,14 +28,9 @@ use crate::Context;
 use crate::environment::{Environment, JVM_OPTIONS, Roots};
 use crate::sandbox::Scratch;
 
-pub(crate) use checkout::Checkout;
-pub(crate) use identity::report;
-pub(crate) use legacy_files::LegacyFiles;
-pub(crate) use words::{command_words, is_wildcard, resolve};
-
 /// All that the cases of a run have in common.
-pub(crate) struct Stage<'a> {
-    pub(crate) context: &'a Context<'a>,
+pub struct Session<'a> {
+    pub context: &'a Context<'a>,
     pub(crate) sides: [Prepared<'a>; 2],
     /// The processes under which steps have left servers for the sides.
     pub(crate) hosts: Vec<i32>,
@@ -43,8 +43,8 @@ pub(crate) struct Stage<'a> {
     scratch: OnceLock<Result<Scratch, String>>,
 }
 
-impl<'a> Stage<'a> {
-    pub(crate) fn new(context: &'a Context<'a>, sides: &'a [Side; 2]) -> Self {
+impl<'a> Session<'a> {
+    pub fn new(context: &'a Context<'a>, sides: &'a [Side; 2]) -> Self {
         let sides = Which::BOTH.map(|which| Prepared {
             which,
             side: &sides[which],
@@ -76,7 +76,7 @@ impl<'a> Stage<'a> {
     }
 
     /// None at all when side effects are allowed.
-    pub(crate) fn abilities(&self) -> Abilities {
+    pub fn abilities(&self) -> Abilities {
         *self.abilities.get_or_init(|| {
             if self.context.options.allows_side_effects { Abilities::default() } else { Abilities::probe() }
         })
@@ -112,7 +112,7 @@ impl<'a> Stage<'a> {
             .map_err(String::clone)
     }
 
-    pub(crate) fn scratch(&self) -> Result<&Scratch, String> {
+    pub fn scratch(&self) -> Result<&Scratch, String> {
         let make = || {
             let docker = self
                 .sides

@@ -5,15 +5,17 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use parity_model::Which;
-use parity_model::command::{self, Piece};
-use parity_model::scenario::{Case, Run};
+use parity_config::command::{
+    Piece, {self},
+};
+use parity_config::scenario::{Case, Run};
+use parity_report::Which;
 
 use super::copies::{is_copy, is_copy_of_folder};
 use super::words::{resolve, with_jars};
-use super::{Prepared, Stage};
+use super::{Prepared, Session};
 
-impl Stage<'_> {
+impl Session<'_> {
     /// Whether a case gives the same things to the same program twice.
     pub(crate) fn is_one_program(&self, case: &Case) -> bool {
         let is_same = |run: &Run| {

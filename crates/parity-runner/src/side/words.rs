@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use parity_model::command;
+use parity_config::command;
 
 use crate::environment::Roots;
 
-pub(crate) fn command_words(words: &[String], roots: Roots<'_>) -> Vec<OsString> {
+pub fn command_words(words: &[String], roots: Roots<'_>) -> Vec<OsString> {
     command::rewrite(words, |entry| resolve(entry, roots))
 }
 

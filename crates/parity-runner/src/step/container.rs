@@ -4,11 +4,15 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::SystemTime;
 
-use parity_model::paths;
-use parity_model::scenario::Ending;
+use parity_config::scenario::Ending;
+use parity_files::paths;
 
-use crate::docker::{self, Docker};
-use crate::environment::{self, Changes};
+use crate::docker::{
+    Docker, {self},
+};
+use crate::environment::{
+    Changes, {self},
+};
 use crate::process::Launch;
 use crate::{Context, ownership};
 

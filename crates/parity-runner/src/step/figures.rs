@@ -1,6 +1,6 @@
 //! Picks the figures that a step reports out of what it prints.
 
-use parity_model::report::Figure;
+use parity_report::Figure;
 
 /// Each name that the step declares, and the last value that it printed for it.
 pub(super) struct Printed<'a>(Vec<(&'a str, Option<String>)>);

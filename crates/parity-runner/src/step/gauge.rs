@@ -1,11 +1,13 @@
 //! Measures how a step's memory grows, and what it leaves running.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{
+    RecvTimeoutError, {self},
+};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use parity_model::Measure;
-use parity_model::report::Figure;
+use parity_config::Measure;
+use parity_report::Figure;
 
 use crate::process::descendants_of;
 
@@ -14,28 +16,28 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// How long a process that the step has just told to stop may take to do so.
 const LINGER: Duration = Duration::from_secs(1);
 
-/// Runs `step`, whose processes lie below the warden `own`. The memory of what lies below the
-/// `earlier` wardens counts too, since a soak may drive a server that another step started.
+/// Runs `step`, whose processes lie below the supervisor `own`. The memory of what lies below the
+/// `earlier` supervisors counts too, since a soak may drive a server that another step started.
 pub(super) fn measure<T>(
     settings: Measure,
     (own, earlier): (i32, &[i32]),
     step: impl FnOnce() -> T,
 ) -> (T, Result<[Figure; 3], String>) {
-    let wardens = [earlier, &[own]].concat();
+    let supervisors = [earlier, &[own]].concat();
     let (ended, has_ended) = mpsc::channel::<()>();
     let mut readings = Readings { settings, started: Instant::now(), lowest: None, growth: 0, peak: 0 };
-    readings.take(&wardens);
+    readings.take(&supervisors);
     let outcome = thread::scope(|scope| {
-        let (readings, wardens) = (&mut readings, &wardens);
+        let (readings, supervisors) = (&mut readings, &supervisors);
         scope.spawn(move || {
             while has_ended.recv_timeout(readings.pause()) == Err(RecvTimeoutError::Timeout) {
-                readings.take(wardens);
+                readings.take(supervisors);
             }
         });
         let _ended = ended;
         step()
     });
-    readings.take(&wardens);
+    readings.take(&supervisors);
     let figures = match readings.lowest {
         None => Err("it ended within its `warm_up`, so no growth was measured".to_owned()),
         Some(_) => Ok([
@@ -60,8 +62,8 @@ struct Readings {
 }
 
 impl Readings {
-    fn take(&mut self, wardens: &[i32]) {
-        let held = descendants_of(wardens).into_iter().filter_map(memory_of).sum();
+    fn take(&mut self, supervisors: &[i32]) {
+        let held = descendants_of(supervisors).into_iter().filter_map(memory_of).sum();
         self.peak = self.peak.max(held);
         if self.started.elapsed() >= self.settings.warm_up {
             let lowest = *self.lowest.insert(self.lowest.unwrap_or(held).min(held));
@@ -86,10 +88,10 @@ fn memory_of(pid: i32) -> Option<u64> {
     Some((kibibytes("VmRSS:")? + kibibytes("VmSwap:").unwrap_or(0)) << 10)
 }
 
-fn left_running(warden: i32) -> u64 {
+fn left_running(supervisor: i32) -> u64 {
     let started = Instant::now();
     loop {
-        let living = descendants_of(&[warden]).len();
+        let living = descendants_of(&[supervisor]).len();
         if living == 0 || started.elapsed() >= LINGER {
             return living as u64;
         }

@@ -10,15 +10,15 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use parity_model::Step;
-use parity_model::project::Layer;
-use parity_model::report::{LayerStatus, SourceLine, StepReport, TestCounts};
-use parity_model::scenario::Ending;
+use parity_config::Step;
+use parity_config::project::Layer;
+use parity_config::scenario::Ending;
+use parity_report::{LayerStatus, SourceLine, StepReport, TestCounts};
 
 use self::container::Container;
 use crate::environment::{Changes, Roots};
 use crate::excerpt::Log;
-use crate::process::{Job, Launch, Role, Stopped, Warden};
+use crate::process::{Job, JobKind, Launch, Stopped, Supervisor};
 use crate::{CANCELLED, Context, milliseconds};
 
 /// The report of something that has not run, and that is written on this line of the config.
@@ -43,13 +43,13 @@ pub(crate) fn skipped(context: &Context<'_>, layer: &Layer, step: &Step, reason:
     }
 }
 
-/// `root` is the project's, or that of a checkout of it. The step's warden joins `wardens`, so that
+/// `root` is the project's, or that of a checkout of it. The step's supervisor joins `supervisors`, so that
 /// what it leaves running serves what comes after it.
 pub(crate) fn run(
     context: &Context<'_>,
     (layer, step): (&Layer, &Step),
     root: &Path,
-    wardens: &mut Vec<Warden>,
+    supervisors: &mut Vec<Supervisor>,
     print: &mut dyn FnMut(&str),
 ) -> StepReport {
     let started = Instant::now();
@@ -66,20 +66,20 @@ pub(crate) fn run(
         print(line);
     };
     let ending = step.run.as_ref().map(|script| {
-        let mut warden = context.warden();
-        let watched = step.measure.and_then(|measure| Some((measure, warden.wake()?)));
+        let mut supervisor = context.supervisor();
+        let watched = step.measure.and_then(|measure| Some((measure, supervisor.wake()?)));
         let mut execute =
-            || execute(context, (step, script), root, &mut warden, &mut |bytes| log.take(bytes, print));
+            || execute(context, (step, script), root, &mut supervisor, &mut |bytes| log.take(bytes, print));
         let ending = match watched {
             None => execute(),
             Some((measure, own)) => {
-                let earlier: Vec<_> = wardens.iter().filter_map(Warden::pid).collect();
+                let earlier: Vec<_> = supervisors.iter().filter_map(Supervisor::pid).collect();
                 let (ending, figures) = gauge::measure(measure, (own, &earlier), execute);
                 measured = figures.map(Vec::from);
                 ending
             }
         };
-        wardens.push(warden);
+        supervisors.push(supervisor);
         ending
     });
     let outcome = ending.transpose().and_then(|ending| {
@@ -119,7 +119,7 @@ fn execute(
     context: &Context<'_>,
     (step, script): (&Step, &str),
     root: &Path,
-    warden: &mut Warden,
+    supervisor: &mut Supervisor,
     log: &mut dyn FnMut(&[u8]),
 ) -> Result<Ending, String> {
     let cwd: PathBuf = root
@@ -140,7 +140,7 @@ fn execute(
         }
     };
     let outcome =
-        warden.run(Job::new(launch, Role::Script, step.timeout), context.cancel, &mut |_, bytes| {
+        supervisor.run(Job::new(launch, JobKind::Script, step.timeout), context.cancel, &mut |_, bytes| {
             log(bytes);
             ControlFlow::Continue(())
         });

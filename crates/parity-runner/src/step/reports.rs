@@ -5,9 +5,11 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use parity_gate::test_report::{self, TestReport};
-use parity_model::report::TestResult;
-use parity_model::{files, paths};
+use parity_files::{files, paths};
+use parity_gate::test_report::{
+    TestReport, {self},
+};
+use parity_report::TestResult;
 
 use crate::Context;
 
@@ -91,7 +93,9 @@ pub(super) fn read(
     // A flaw may quote what a test threw.
     (
         tests,
-        flaws.first().map(|flaw| excerpt::start(&context.scrubber.log(flaw.as_bytes()), MAX_MESSAGE_BYTES)),
+        flaws
+            .first()
+            .map(|flaw| parity_diff::shown::start(&context.scrubber.log(flaw.as_bytes()), MAX_MESSAGE_BYTES)),
     )
 }
 

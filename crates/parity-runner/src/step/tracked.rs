@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use parity_model::paths;
+use parity_files::paths;
 
 use crate::Context;
 

@@ -1,13 +1,12 @@
 //! Says why a mutation survived, by comparing the candidate's output with its own mutant.
 
-use crate::{Lens, Output};
-use parity_diff::Outcome;
-use parity_model::report::{Blindness, BlindnessKind};
-use parity_model::scenario::{Source, Target};
+use parity_config::scenario::{Source, Target};
+use parity_diff::Diff;
+use parity_report::{Blindness, BlindnessKind};
 
 use super::Auditor;
 use super::slot::Slot;
-use crate::series;
+use crate::{Comparator, Output, series};
 
 /// `None` when the mutant means the same in its format, as YAML does with two keys swapped.
 pub(super) fn cause(auditor: &Auditor<'_>, slot: &Slot, outputs: [&Output; 2]) -> Option<Blindness> {
@@ -29,32 +28,34 @@ pub(super) fn cause(auditor: &Auditor<'_>, slot: &Slot, outputs: [&Output; 2]) -
     if case.known_gap.is_some() {
         return named(BlindnessKind::KnownGap, String::new());
     }
-    let lenses: Vec<_> = targets.iter().map(|target| series::lens(context, target)).collect();
-    let is_equivalent =
-        |lens: &Lens| lens.compare(outputs, lens.target.format, &[]).is_ok_and(|it| it.total() == 0);
-    if lenses.iter().all(is_equivalent) {
+    let comparators: Vec<_> = targets.iter().map(|target| series::comparator(context, target)).collect();
+    let is_equivalent = |comparator: &Comparator| {
+        comparator.compare(outputs, comparator.target.format, &[]).is_ok_and(|it| it.total() == 0)
+    };
+    if comparators.iter().all(is_equivalent) {
         return None;
     }
-    let blamed = lenses.iter().find_map(|lens| {
-        let outcome = lens.compare(outputs, lens.target.format, &lens.rules()).ok()?;
-        if outcome.total() > 0 && lens.target.reviews_extras {
-            return named(BlindnessKind::Review, lens.target.source.to_string());
+    let blamed = comparators.iter().find_map(|comparator| {
+        let outcome = comparator.compare(outputs, comparator.target.format, &comparator.rules()).ok()?;
+        if outcome.total() > 0 && comparator.target.reviews_extras {
+            return named(BlindnessKind::Review, comparator.target.source.to_string());
         }
-        let rule = lens.target.rules[culprit(lens, outputs, &outcome)?].id;
+        let rule = comparator.target.rules[culprit(comparator, outputs, &outcome)?].id;
         Some(Blindness { kind: BlindnessKind::Rule, rule: Some(rule), name: String::new() })
     });
     blamed.or_else(|| named(BlindnessKind::Other, first.source.to_string()))
 }
 
 /// The index of the rule that hid it. Of several that seem to have, it is one without which the mutant shows.
-fn culprit(lens: &Lens, outputs: [&Output; 2], outcome: &Outcome) -> Option<usize> {
+fn culprit(comparator: &Comparator, outputs: [&Output; 2], outcome: &Diff) -> Option<usize> {
     let which = |did: fn(&parity_diff::Usage) -> bool| {
         (0..outcome.usage.len()).filter(move |index| did(&outcome.usage[*index]))
     };
     let is_needed = |index: &usize| {
-        let mut rules = lens.rules();
+        let mut rules = comparator.rules();
         rules.remove(*index);
-        lens.compare(outputs, lens.target.format, &rules)
+        comparator
+            .compare(outputs, comparator.target.format, &rules)
             .is_ok_and(|without| without.total() > outcome.total())
     };
     match &which(|usage| usage.hidden > 0).collect::<Vec<_>>()[..] {

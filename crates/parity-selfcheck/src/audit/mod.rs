@@ -7,14 +7,16 @@ use std::io;
 use std::path::PathBuf;
 
 use fastrand::Rng;
+use parity_config::scenario::{Source, Target};
 use parity_diff::Identity;
 use parity_evaluate::capture::Capture;
 use parity_evaluate::{CaseContext, evaluate};
-use parity_model::report::{AuditTerms, CaseAudit, Survivor, WaiverStatus};
-use parity_model::scenario::{Source, Target};
+use parity_report::{AuditSettings, CaseAudit, Survivor, WaiverStatus};
 
 use self::slot::{Slot, State};
-use crate::mutation::{self, Mutation};
+use crate::mutation::{
+    Mutation, {self},
+};
 
 /// Each mutant of a large output takes long to compare.
 const MAX_OF_A_KIND_IF_LARGE: usize = 8;
@@ -52,21 +54,21 @@ impl Auditor<'_> {
     }
 
     /// The kinds of mutation and the outputs take turns, so that a small output is tried as well as a large one.
-    pub fn audit(&self, mut candidate: Capture, terms: &AuditTerms) -> io::Result<CaseAudit> {
+    pub fn audit(&self, mut candidate: Capture, settings: &AuditSettings) -> io::Result<CaseAudit> {
         let (case, mut audit) = (self.context.case, CaseAudit::default());
         // Each case has its own sequence, whichever others run, and in whatever order.
-        let seed = Identity::of([terms.seed.to_string(), case.id.clone()]).to_hex();
+        let seed = Identity::of([settings.seed.to_string(), case.id.clone()]).to_hex();
         let mut random = Rng::with_seed(u64::from_str_radix(&seed[..16], 16).unwrap_or_default());
         let mut slots = Slot::all(case, &candidate);
         random.shuffle(&mut slots);
         let subjects = slots
             .into_iter()
-            .take(terms.mutations)
-            .map(|slot| self.subject(slot, &candidate, terms, &mut random));
+            .take(settings.mutations)
+            .map(|slot| self.subject(slot, &candidate, settings, &mut random));
         let mut subjects = subjects.collect::<io::Result<Vec<_>>>()?;
         let mut attempts = 0;
-        while !subjects.is_empty() && attempts < terms.mutations && !(self.is_cancelled)() {
-            for subject in subjects.iter_mut().take(terms.mutations - attempts) {
+        while !subjects.is_empty() && attempts < settings.mutations && !(self.is_cancelled)() {
+            for subject in subjects.iter_mut().take(settings.mutations - attempts) {
                 attempts += 1;
                 let mut queue = subject.queues.remove(0);
                 self.attempt(subject, queue.next().flatten().as_ref(), &mut candidate, &mut audit)?;
@@ -83,12 +85,12 @@ impl Auditor<'_> {
         &self,
         slot: Slot,
         candidate: &Capture,
-        terms: &AuditTerms,
+        settings: &AuditSettings,
         random: &mut Rng,
     ) -> io::Result<Subject> {
         let content = slot.content(self.context, candidate)?;
         let limit =
-            if content.len() > mutation::MUTATED_BYTES { MAX_OF_A_KIND_IF_LARGE } else { terms.mutations };
+            if content.len() > mutation::MUTATED_BYTES { MAX_OF_A_KIND_IF_LARGE } else { settings.mutations };
         let kinds =
             mutation::choose(&content, limit, slot.may_hide_additions(self.context.case), random).into_iter();
         let mut queues: Vec<Vec<_>> = kinds.map(|kind| kind.into_iter().map(Some).collect()).collect();

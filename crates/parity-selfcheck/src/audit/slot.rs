@@ -5,14 +5,14 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::{fs, io, mem};
 
-use crate::Output;
-use crate::mutation::MUTATED_BYTES;
+use parity_config::scenario::{Case, Ending, Source, Target};
 use parity_diff::rule::Action;
 use parity_diff::{Entry, Format, Input, Rule};
-use parity_model::scenario::{Case, Ending, Source, Target};
-
 use parity_evaluate::CaseContext;
 use parity_evaluate::capture::{Capture, Change, RunResult, Spool, Traffic};
+
+use crate::Output;
+use crate::mutation::MUTATED_BYTES;
 
 /// A larger output is only dropped whole.
 pub(super) const MAX_LOADED_BYTES: u64 = 256 << 20;
@@ -34,11 +34,11 @@ pub(super) enum State {
 impl Slot {
     /// Each that has something in it, whether or not a target covers it.
     pub(super) fn all(case: &Case, capture: &Capture) -> Vec<Self> {
-        let of_runs = capture.runs.iter().enumerate().flat_map(|(run, ran)| {
+        let of_runs = capture.runs.iter().enumerate().flat_map(|(run, run_result)| {
             [
                 Some(Self::Ending(run)),
-                (ran.stdout().size() > 0).then_some(Self::Artifact(Source::STDOUT, run)),
-                (ran.stderr().size() > 0).then_some(Self::Artifact(Source::STDERR, run)),
+                (run_result.stdout().size() > 0).then_some(Self::Artifact(Source::STDOUT, run)),
+                (run_result.stderr().size() > 0).then_some(Self::Artifact(Source::STDERR, run)),
             ]
         });
         let named = case.targets.iter().filter_map(|target| target.source.files());
@@ -222,7 +222,7 @@ pub(super) fn undo_everything(
 
 /// It reads every changed file, so it is done only where the case asks for it.
 fn renew_effects(context: &CaseContext<'_>, capture: &mut Capture) -> io::Result<()> {
-    let checks = context.case.expectations(parity_model::Which::Candidate).flat_map(|expect| &expect.checks);
+    let checks = context.case.expectations(parity_report::Which::Candidate).flat_map(|expect| &expect.checks);
     if context
         .case
         .sources()

@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use parity_config::scenario::{Files, Source};
 use parity_diff::Entry;
-use parity_model::scenario::{Files, Source};
 
 use super::{Series, tokens};
-use crate::{Lens, Output};
+use crate::{Comparator, Output};
 
 /// From this many files of one kind in one folder, one glob stands for them all.
 const MANY_SIBLINGS: usize = 5;
 
 pub(super) fn pairs_by_name(series: &Series) -> bool {
-    !series.lens.target.merges && series.outputs().any(|output| matches!(output, Output::Files(_)))
+    !series.comparator.target.merges && series.outputs().any(|output| matches!(output, Output::Files(_)))
 }
 
 /// With nothing to compare but the names.
@@ -23,7 +23,7 @@ pub(super) fn names_alone(series: &Series) -> Series {
 
 /// Takes each file whose content varies out of `files`, so that its format and its rules reach no other.
 pub(super) fn split(all: &mut [Series]) -> Vec<Series> {
-    let is_the_rest = |series: &Series| series.lens.target.source == Source::OtherFiles;
+    let is_the_rest = |series: &Series| series.comparator.target.source == Source::OtherFiles;
     let mut varying = BTreeSet::new();
     for series in all.iter().filter(|series| is_the_rest(series) && series.varies()) {
         let new = globs(series).into_iter().filter(|glob| !varying.contains(glob));
@@ -60,17 +60,20 @@ pub(super) fn apart(series: &Series) -> Vec<Series> {
     let rest = changed(series, |name, entry| {
         (!by_name.contains_key(name)).then(|| (name.to_owned(), entry.clone()))
     });
-    let alone =
-        |lineup| Series { case: series.case.clone(), lens: series.lens.clone(), lineups: vec![lineup] };
+    let alone = |lineup| Series {
+        case: series.case.clone(),
+        comparator: series.comparator.clone(),
+        lineups: vec![lineup],
+    };
     by_name.into_values().map(alone).chain([rest]).collect()
 }
 
 /// `None` unless the first run has such a file.
 fn part(series: &Series, files: &Files) -> Option<Series> {
     let part = changed(series, |name, entry| files.names(name).then(|| (name.to_owned(), entry.clone())));
-    let target = series.lens.target.part(Source::Path { prefix: "fs", files: files.clone() });
+    let target = series.comparator.target.part(Source::Path { prefix: "fs", files: files.clone() });
     let is_present = part.outputs().next().is_some_and(|first| !first.is_empty());
-    is_present.then(|| Series { lens: Lens { target, ..part.lens }, ..part })
+    is_present.then(|| Series { comparator: Comparator { target, ..part.comparator }, ..part })
 }
 
 /// Each regular file of the first run, with a `*` for each part of its name that some run lacks.
@@ -86,7 +89,7 @@ fn globs(series: &Series) -> BTreeSet<PathBuf> {
     let plain = names.first().into_iter().flatten().filter(|name| {
         !name.contains(['*', '?', '[', ']', '{', '}', '\\', '$'])
             && name.trim() == **name
-            && series.lens.replacements.show(name.as_bytes()) == **name
+            && series.comparator.replacements.show(name.as_bytes()) == **name
     });
     let globs = plain.map(|name| {
         let parts = tokens::split(name).into_iter();
@@ -114,7 +117,7 @@ fn changed(series: &Series, change: impl Fn(&Path, &Entry) -> Option<(PathBuf, E
     };
     Series {
         case: series.case.clone(),
-        lens: series.lens.clone(),
+        comparator: series.comparator.clone(),
         lineups: series.lineups.iter().map(|lineup| lineup.iter().map(output).collect()).collect(),
     }
 }

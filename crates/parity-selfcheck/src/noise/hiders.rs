@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use parity_config::rules::{WrittenRule, parse_rules};
 use parity_diff::Rule;
 use parity_diff::rule::Action;
-use parity_model::rules::{WrittenRule, parse_rules};
 use serde_yaml::Mapping;
 
 use super::Series;
 use super::idea::IdPart;
 use super::proposal::{Entry, Proposal, ProposedRule};
 use super::repeats::{Place, Tie};
-use crate::Lens;
+use crate::Comparator;
 
 /// The `ids` for each place that gets one.
 pub(super) type Names = BTreeMap<Place, String>;
@@ -60,7 +60,7 @@ impl Hiders {
             }
         }
         for series in all {
-            let rules = series.lens.target.rules.iter();
+            let rules = series.comparator.target.rules.iter();
             rules
                 .filter(|it| it.ids.is_some() || it.rule.finds_ids())
                 .for_each(|it| hiders.add_existing(series, it));
@@ -69,7 +69,8 @@ impl Hiders {
     }
 
     fn add_existing(&mut self, series: &Series, written: &WrittenRule) {
-        let (target, label) = (series.lens.target.source.to_string(), series.lens.target.label.clone());
+        let (target, label) =
+            (series.comparator.target.source.to_string(), series.comparator.target.label.clone());
         let key = key(&target, written);
         self.taken_names.extend(written.ids.clone());
         let index = self.index(&key).unwrap_or(self.all.len());
@@ -105,7 +106,7 @@ impl Hiders {
     }
 
     pub(super) fn place(&self, series: &Series, written: &WrittenRule, part: usize) -> Option<Place> {
-        let index = self.index(&key(&series.lens.target.source.to_string(), written))?;
+        let index = self.index(&key(&series.comparator.target.source.to_string(), written))?;
         (part < self.all[index].parts.len()).then_some((index, part))
     }
 
@@ -160,15 +161,15 @@ impl Hiders {
         serde_yaml::to_string(&[mapping]).ok()
     }
 
-    pub(super) fn lens(&self, series: &Series, names: &Names) -> Lens {
-        let mut lens = series.lens.clone();
-        for written in &mut lens.target.rules {
+    pub(super) fn comparator(&self, series: &Series, names: &Names) -> Comparator {
+        let mut comparator = series.comparator.clone();
+        for written in &mut comparator.target.rules {
             let yaml = self.place(series, written, 0).and_then(|(index, _)| self.yaml(index, names));
             if let Some(named) = yaml.and_then(|yaml| parse_rules(&yaml, "").ok()?.pop()) {
                 *written = named;
             }
         }
-        lens
+        comparator
     }
 
     pub(super) fn write(&self, names: &Names, proposal: &mut Proposal) {

@@ -5,7 +5,9 @@ use std::ops::Range;
 use regex::Regex;
 
 use super::survey::Sighting;
-use super::tokens::{self, Class};
+use super::tokens::{
+    Class, {self},
+};
 
 pub(super) struct Line<'a> {
     pub(super) member: usize,

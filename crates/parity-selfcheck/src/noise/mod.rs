@@ -23,14 +23,13 @@ mod values;
 
 use std::collections::BTreeMap;
 
+use parity_config::scenario::Target;
 use parity_diff::Format;
-use parity_model::scenario::Target;
+pub use proposal::{Entry, Proposal, ProposedRule, Unexplained};
 
 use self::reading::Reading;
 use self::trial::Trial;
-use crate::{Lens, Output};
-
-pub use proposal::{Entry, Proposal, ProposedRule, Unexplained};
+use crate::{Comparator, Output};
 
 /// Makes a line of the last newline, which `lines` would not count.
 const LAST_NEWLINE: &str = r#"[{ match: '\n\z', replace: "\n<END>" }]"#;
@@ -39,7 +38,7 @@ const LAST_NEWLINE: &str = r#"[{ match: '\n\z', replace: "\n<END>" }]"#;
 #[derive(Debug, Clone)]
 pub struct Series {
     pub case: String,
-    pub lens: Lens,
+    pub comparator: Comparator,
     /// One for each start of the program within the case, with one output for each time that the case ran.
     pub lineups: Vec<Vec<Output>>,
 }
@@ -61,8 +60,9 @@ impl Series {
 
     /// Under the rules that its target has.
     fn varies(&self) -> bool {
-        let (format, rules) = (self.lens.target.format, self.lens.rules());
-        self.pairs().any(|pair| !self.lens.compare(pair, format, &rules).is_ok_and(|it| it.blocking() == 0))
+        let (format, rules) = (self.comparator.target.format, self.comparator.rules());
+        self.pairs()
+            .any(|pair| !self.comparator.compare(pair, format, &rules).is_ok_and(|it| it.blocking() == 0))
     }
 
     /// Whether the order of something in it differs between the runs, with no rule to allow that.
@@ -75,7 +75,7 @@ impl Series {
     }
 
     fn is_open_to_rules(&self) -> bool {
-        let Target { source, format, .. } = &self.lens.target;
+        let Target { source, format, .. } = &self.comparator.target;
         source.takes_rules() && *format != Format::Bytes
     }
 }
@@ -113,7 +113,7 @@ fn cover(all: &mut Vec<Series>, is_whole: bool, proposal: &mut Proposal) {
         let trial = Trial::hold(names.iter().collect(), Reading::Names, Reach::Likely);
         proposal.add(&trial, is_whole && is_alone(target, &named));
         for (member, index) in indexes.iter().enumerate() {
-            all[*index].lens.target.rules.extend(trial.rules_of(member));
+            all[*index].comparator.target.rules.extend(trial.rules_of(member));
         }
     }
     let parts = file_sets::split(all);
@@ -127,8 +127,8 @@ fn cover(all: &mut Vec<Series>, is_whole: bool, proposal: &mut Proposal) {
             (0..indexes.len()).map(|member| (trial.format_of(member), trial.rules_of(member))),
         );
         for (index, (format, rules)) in indexes.iter().zip(chosen) {
-            all[*index].lens.target.format = format;
-            all[*index].lens.target.rules.extend(rules);
+            all[*index].comparator.target.format = format;
+            all[*index].comparator.target.rules.extend(rules);
         }
     }
 }
@@ -138,21 +138,25 @@ fn cover(all: &mut Vec<Series>, is_whole: bool, proposal: &mut Proposal) {
 pub fn relax(mut series: Series) -> Vec<Target> {
     if file_sets::pairs_by_name(&series) {
         let names = file_sets::names_alone(&series);
-        series.lens.target.rules.extend(Trial::hold(vec![&names], Reading::Names, Reach::Seen).rules_of(0));
+        series
+            .comparator
+            .target
+            .rules
+            .extend(Trial::hold(vec![&names], Reading::Names, Reach::Seen).rules_of(0));
     }
     // Reading text as JSON would pass over its layout, in which legacy did not vary.
     let reading =
         Some(Reading::best_for(&series)).filter(|it| *it == Reading::Lines).unwrap_or(Reading::AsWritten);
     if reading == Reading::Lines {
         series
-            .lens
+            .comparator
             .target
             .rules
-            .extend(parity_model::rules::parse_rules(LAST_NEWLINE, "").unwrap_or_default());
+            .extend(parity_config::rules::parse_rules(LAST_NEWLINE, "").unwrap_or_default());
     }
     let target = |trial: &Trial<'_>| {
-        let rules = [series.lens.target.rules.clone(), trial.rules_of(0)].concat();
-        Target { format: trial.format_of(0), rules, ..series.lens.target.clone() }
+        let rules = [series.comparator.target.rules.clone(), trial.rules_of(0)].concat();
+        Target { format: trial.format_of(0), rules, ..series.comparator.target.clone() }
     };
     let trial = Trial::hold(vec![&series], reading, Reach::Seen);
     [target(&trial)].into_iter().chain(trial.framed().as_ref().map(target)).collect()
@@ -173,7 +177,7 @@ fn by_target<K: Ord>(
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (index, series) in all.iter().enumerate() {
         if let Some(key) = key(series) {
-            let target = &series.lens.target;
+            let target = &series.comparator.target;
             groups.entry(((target.source.to_string(), target.label.clone()), key)).or_default().push(index);
         }
     }

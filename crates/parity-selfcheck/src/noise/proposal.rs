@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use parity_model::count;
-use parity_model::report::Difference;
-use parity_model::rules::parse_rules;
-use parity_model::scenario::Case;
+use parity_config::rules::parse_rules;
+use parity_config::scenario::Case;
+use parity_report::{Difference, count};
 use serde::{Deserialize, Serialize};
 use serde_yaml::Value;
 
@@ -55,7 +54,7 @@ pub struct Unexplained {
 impl Unexplained {
     pub(super) fn difference(series: &Series, found: &parity_diff::Difference) -> Difference {
         let file = found.file.as_ref().map(|file| format!("fs:{file}"));
-        Difference::of(&file.unwrap_or_else(|| series.lens.target.source.to_string()), found)
+        Difference::of(&file.unwrap_or_else(|| series.comparator.target.source.to_string()), found)
     }
 
     pub(super) fn error(target: String, error: &parity_diff::Error) -> Difference {
@@ -69,7 +68,8 @@ impl Proposal {
         let (chosen, members) = (trial.chosen(), 0..trial.members.len());
         let mut effects = vec![(0, 0); chosen.len()];
         for member in members.clone().filter(|member| trial.is_needy(*member) && !chosen.is_empty()) {
-            let (outcomes, mut at) = (trial.outcomes(member), trial.members[member].lens.target.rules.len());
+            let (outcomes, mut at) =
+                (trial.outcomes(member), trial.members[member].comparator.target.rules.len());
             for (chosen, effect) in
                 chosen.iter().zip(&mut effects).filter(|(it, _)| !it.spared.contains(&member))
             {
@@ -92,7 +92,7 @@ impl Proposal {
                 id_parts: chosen.id_parts,
             });
         }
-        let target = &trial.members[0].lens.target;
+        let target = &trial.members[0].comparator.target;
         self.entries.extend(scopes.into_iter().map(|(spared, rules)| {
             let listed = members
                 .clone()
@@ -112,7 +112,7 @@ impl Proposal {
     pub(super) fn note_unexplained(&mut self, trial: &Trial<'_>) {
         for (member, series) in trial.members.iter().enumerate().filter(|(member, _)| trial.is_needy(*member))
         {
-            let target = series.lens.target.source.to_string();
+            let target = series.comparator.target.source.to_string();
             let (differences, total) = match trial
                 .outcomes(member)
                 .into_iter()

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use parity_config::scenario::Source;
 use parity_diff::{Data, Format, Input};
-use parity_model::scenario::Source;
 
 use super::{Series, align};
 use crate::Output;
@@ -34,7 +34,7 @@ pub(super) struct Runs {
 impl Reading {
     /// Text that varies is read as the structure that it has, or as lines if their order moves.
     pub(super) fn best_for(series: &Series) -> Self {
-        let target = &series.lens.target;
+        let target = &series.comparator.target;
         let is_text = matches!(target.format, Format::Text | Format::ExactText | Format::Stream);
         let is_reshaped = target.rules.iter().any(|written| written.rule.reshapes());
         if !is_text
@@ -69,14 +69,14 @@ impl Reading {
 
     /// Nearly any text can be read as CSV or YAML, so those need a file's name to say so.
     fn fits(self, series: &Series) -> bool {
-        let (Some(format), rules) = (self.format(), series.lens.rules()) else { return false };
+        let (Some(format), rules) = (self.format(), series.comparator.rules()) else { return false };
         let files = series.outputs().flat_map(Output::listing).filter(|(_, entry)| entry.file().is_some());
         let named: Vec<_> = files.map(|(name, _)| Format::of_file(name)).collect();
         let is_named = !named.is_empty() && named.iter().all(|it| *it == Some(format));
         let is_structure = |data: &Data| matches!(data, Data::List(..) | Data::Map(_));
         let is_fit = |input: Input<'_>| {
-            let data =
-                is_small(input).then(|| Data::read(&[input], false, &series.lens.terms(format, &rules)));
+            let data = is_small(input)
+                .then(|| Data::read(&[input], false, &series.comparator.options(format, &rules)));
             data.flatten().is_some_and(|data| match self {
                 Self::Jsonl => items(&data).iter().all(is_structure),
                 _ => is_structure(&data),
@@ -93,24 +93,24 @@ impl Reading {
 
     /// What cannot be read is left out, and so stays unexplained.
     pub(super) fn read(self, series: &Series) -> Vec<Runs> {
-        let (lens, rules) = (&series.lens, series.lens.rules());
-        let terms = lens.terms(self.format().unwrap_or(lens.target.format), &rules);
+        let (comparator, rules) = (&series.comparator, series.comparator.rules());
+        let options = comparator.options(self.format().unwrap_or(comparator.target.format), &rules);
         let read = |inputs: &[Input<'_>]| {
             let is_readable = inputs.iter().all(|input| is_small(*input) && !is_binary(*input));
-            let data = is_readable.then(|| Data::read(inputs, lens.target.merges, &terms))??;
+            let data = is_readable.then(|| Data::read(inputs, comparator.target.merges, &options))??;
             Some(match data {
-                Data::Text(text) if !terms.format.is_structured() => {
+                Data::Text(text) if !options.format.is_structured() => {
                     (lines(text.split_terminator('\n').map(str::to_owned)), true)
                 }
-                data => (data, terms.format == Format::Lines),
+                data => (data, options.format == Format::Lines),
             })
         };
-        let name = |path: &Path| lens.replacements.show(path.as_os_str().as_encoded_bytes());
+        let name = |path: &Path| comparator.replacements.show(path.as_os_str().as_encoded_bytes());
         let documents = |output: &Output| match output {
             _ if self == Self::Names => {
                 vec![(String::new(), (lines(output.listing().iter().map(|(path, _)| name(path))), true))]
             }
-            Output::Files(files) if !lens.target.merges => {
+            Output::Files(files) if !comparator.target.merges => {
                 let each = files
                     .iter()
                     .map(|(path, entry)| Some((name(path), read(&[Input::File(entry.file()?)])?)));

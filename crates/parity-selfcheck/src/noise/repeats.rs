@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use parity_diff::MIN_FOLLOWED_BYTES;
 
-use super::tokens::{self, Class};
+use super::tokens::{
+    Class, {self},
+};
 
 /// A shorter value may stand inside a word by chance.
 const MIN_SOUGHT_BYTES: usize = 5;

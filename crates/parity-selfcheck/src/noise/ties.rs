@@ -3,24 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use parity_diff::{Correspondence, Identifiers, Outcome, Part, Rule};
-use parity_model::report::Difference;
-use parity_model::rules::WrittenRule;
+use parity_config::rules::WrittenRule;
+use parity_diff::{Correspondence, Diff, Identifiers, Part, Rule};
+use parity_report::Difference;
 
 use super::Series;
 use super::hiders::{Hiders, Names};
 use super::proposal::{MAX_UNEXPLAINED, Proposal, Unexplained};
-use super::repeats::{self, Hidden, Place, Tie};
-use crate::{Lens, Output};
+use super::repeats::{
+    Hidden, Place, Tie, {self},
+};
+use crate::{Comparator, Output};
 
 /// What a `rename` follows into strings does not vary, and needs no rule of its own.
 pub(super) fn follow_renamed(all: &mut [Series]) {
     for case in all.chunk_by_mut(|left, right| left.case == right.case) {
-        let members: Vec<_> = case.iter().map(|series| (series, series.lens.clone())).collect();
+        let members: Vec<_> = case.iter().map(|series| (series, series.comparator.clone())).collect();
         let runs = Vec::from_iter((1..runs_of(&members)).map(|run| [0, run]));
         let identifiers = Arc::new(with_parts(&members, &runs, |parts, _| Identifiers::of(parts)));
-        let holders = case.iter_mut().filter(|series| series.lens.target.holds_ids());
-        holders.for_each(|series| series.lens.identifiers = identifiers.clone());
+        let holders = case.iter_mut().filter(|series| series.comparator.target.holds_ids());
+        holders.for_each(|series| series.comparator.identifiers = identifiers.clone());
     }
 }
 
@@ -78,10 +80,10 @@ fn joins_to_another(tie: &Tie, place: Place) -> bool {
     tie.is_long && tie.places.contains(&place) && tie.places[0] != tie.places[1]
 }
 
-type Member<'a> = (&'a Series, Lens);
+type Member<'a> = (&'a Series, Comparator);
 
 fn members<'a>(case: &[&'a Series], hiders: &Hiders, names: &Names) -> Vec<Member<'a>> {
-    case.iter().map(|series| (*series, hiders.lens(series, names))).collect()
+    case.iter().map(|series| (*series, hiders.comparator(series, names))).collect()
 }
 
 /// For each run.
@@ -94,7 +96,7 @@ fn hidden(case: &[&Series], hiders: &Hiders) -> Vec<Hidden> {
             with_parts(&members, &[[run; 2]], |parts, owners| {
                 for (part, series) in parts.iter().zip(owners) {
                     let place = |written: &Arc<WrittenRule>| hiders.place(series, written, part_of_pattern);
-                    let places: Vec<_> = series.lens.target.rules.iter().map(place).collect();
+                    let places: Vec<_> = series.comparator.target.rules.iter().map(place).collect();
                     let found = part.identifiers(0).into_iter();
                     hidden.extend(
                         found.filter_map(|(rule, id)| Some((places[rule]?, String::from_utf8(id).ok()?))),
@@ -114,11 +116,11 @@ fn broken(case: &[&Series], hiders: &Hiders, names: &Names) -> Vec<Difference> {
             let correspondence = match Correspondence::of(parts) {
                 Ok(correspondence) => correspondence,
                 Err(error) => {
-                    return vec![Unexplained::error(owners[0].lens.target.source.to_string(), &error)];
+                    return vec![Unexplained::error(owners[0].comparator.target.source.to_string(), &error)];
                 }
             };
             let of_part = |(part, series): (usize, &&Series)| {
-                let mut outcome = Outcome::default();
+                let mut outcome = Diff::default();
                 correspondence.add_to(part, &mut outcome);
                 Vec::from_iter(outcome.listed().map(|found| Unexplained::difference(series, found)))
             };
@@ -139,15 +141,15 @@ fn with_parts<T>(
     runs: &[[usize; 2]],
     study: impl FnOnce(&[Part<'_>], &[&Series]) -> T,
 ) -> T {
-    let members: Vec<_> = members.iter().filter(|(_, lens)| lens.target.holds_ids()).collect();
-    let rules: Vec<Vec<&Rule>> = members.iter().map(|(_, lens)| lens.rules()).collect();
+    let members: Vec<_> = members.iter().filter(|(_, comparator)| comparator.target.holds_ids()).collect();
+    let rules: Vec<Vec<&Rule>> = members.iter().map(|(_, comparator)| comparator.rules()).collect();
     let (mut parts, mut owners) = (Vec::new(), Vec::new());
-    for ((series, lens), rules) in members.into_iter().zip(&rules) {
+    for ((series, comparator), rules) in members.into_iter().zip(&rules) {
         for (lineup, pair) in
             series.lineups.iter().flat_map(|lineup| runs.iter().map(move |pair| (lineup, pair)))
         {
             let outputs: [&Output; 2] = pair.map(|run| &lineup[run]);
-            parts.push(lens.part(outputs, rules));
+            parts.push(comparator.part(outputs, rules));
             owners.push(*series);
         }
     }

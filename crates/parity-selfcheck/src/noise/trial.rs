@@ -3,14 +3,16 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
+use parity_config::rules::{Rules, parse_rules};
 use parity_diff::rule::Aspect;
 use parity_diff::rule::ready_made::EXACT_LINE_ENDS;
-use parity_diff::{Error, Format, Outcome};
-use parity_model::rules::{Rules, parse_rules};
+use parity_diff::{Diff, Error, Format};
 use serde_yaml::{Mapping, Value};
 
 use super::idea::{IdPart, Idea, rule};
-use super::patterns::{self, At};
+use super::patterns::{
+    At, {self},
+};
 use super::reading::Reading;
 use super::survey::Survey;
 use super::{Reach, Series, order, values};
@@ -74,7 +76,7 @@ impl<'a> Trial<'a> {
             return patterns::ideas(&survey.lines, At::Names, reach);
         }
         // Each request must find its recorded reply on its own.
-        let may_rename = self.members[0].lens.target.source.service().is_none();
+        let may_rename = self.members[0].comparator.target.source.service().is_none();
         let mut ideas = self.of_aspects();
         ideas.extend(patterns::ideas(&survey.lines, At::Text, reach));
         ideas.extend(
@@ -152,20 +154,20 @@ impl<'a> Trial<'a> {
     /// How many differences each needy member still has.
     fn remaining(&self) -> impl Iterator<Item = usize> {
         self.needy.iter().map(|member| {
-            self.outcomes(*member).iter().map(|it| it.as_ref().map_or(HOPELESS, Outcome::blocking)).sum()
+            self.outcomes(*member).iter().map(|it| it.as_ref().map_or(HOPELESS, Diff::blocking)).sum()
         })
     }
 
     /// Of its first run beside each later one. In `usage`, the chosen rules follow the target's own.
-    pub(super) fn outcomes(&self, member: usize) -> Vec<Result<Outcome, Error>> {
+    pub(super) fn outcomes(&self, member: usize) -> Vec<Result<Diff, Error>> {
         let (series, more) = (self.members[member], self.rules_of(member));
         let rules: Vec<_> =
-            series.lens.rules().into_iter().chain(more.iter().map(|written| &written.rule)).collect();
-        series.pairs().map(|pair| series.lens.compare(pair, self.format_of(member), &rules)).collect()
+            series.comparator.rules().into_iter().chain(more.iter().map(|written| &written.rule)).collect();
+        series.pairs().map(|pair| series.comparator.compare(pair, self.format_of(member), &rules)).collect()
     }
 
     pub(super) fn format_of(&self, member: usize) -> Format {
-        self.reading.format().unwrap_or(self.members[member].lens.target.format)
+        self.reading.format().unwrap_or(self.members[member].comparator.target.format)
     }
 
     pub(super) fn rules_of(&self, member: usize) -> Rules {
@@ -202,8 +204,10 @@ impl<'a> Trial<'a> {
         // Reading text as rows is meant to let go of what varied, and its line ends did not.
         let hides_line_ends =
             all.iter().any(|it| it.rule.get("use").is_some_and(|name| name == Aspect::LineEnds.name()));
-        let counted_them =
-            self.members.iter().all(|it| matches!(it.lens.target.format, Format::Stream | Format::ExactText));
+        let counted_them = self
+            .members
+            .iter()
+            .all(|it| matches!(it.comparator.target.format, Format::Stream | Format::ExactText));
         if matches!(self.reading, Reading::Csv | Reading::Lines) && counted_them && !hides_line_ends {
             let rule = rule([("use", EXACT_LINE_ENDS.into())]);
             all.push(Chosen { rule, spared: BTreeSet::new(), id_parts: Vec::new() });

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use parity_github::{Api, Branch, Cancelled, Context, Error, Event, Repository, Snapshot, Token};
-use parity_model::report::Report;
 use parity_render::site::{Entry, Site};
+use parity_report::Report;
 
 use self::address::{Address, Hosting};
 use self::retention::Retention;

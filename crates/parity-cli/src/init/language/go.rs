@@ -1,6 +1,6 @@
 //! Go modules.
 
-use parity_model::Diagnostic;
+use parity_files::Diagnostic;
 
 use super::{main_program, parent};
 use crate::init::package::{Folder, Program, Recipe, Setup, Step};

@@ -1,6 +1,6 @@
 //! Maven and Gradle projects, in Java or Kotlin. The build copies the classes and all their libraries into one folder.
 
-use parity_model::Diagnostic;
+use parity_files::Diagnostic;
 
 use super::main_program;
 use crate::init::package::{Folder, Program, Recipe, Setup, Step};

@@ -8,7 +8,7 @@ mod rust;
 
 use std::path::Path;
 
-use parity_model::Diagnostic;
+use parity_files::Diagnostic;
 
 use super::package::{Folder, Recipe};
 

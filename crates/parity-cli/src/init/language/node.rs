@@ -1,6 +1,6 @@
 //! Node packages.
 
-use parity_model::Diagnostic;
+use parity_files::Diagnostic;
 use serde_json::Value;
 
 use super::main_program;

@@ -1,6 +1,6 @@
 //! Python projects and lone scripts. What they need goes into a virtual environment of the gate's own.
 
-use parity_model::Diagnostic;
+use parity_files::Diagnostic;
 
 use super::{at, main_program, parent, texts};
 use crate::init::package::{Folder, Program, Recipe, Setup, Step};

@@ -1,6 +1,6 @@
 //! Cargo packages and workspaces.
 
-use parity_model::Diagnostic;
+use parity_files::Diagnostic;
 
 use super::{at, main_program, parent, texts};
 use crate::init::package::{Folder, Program, Recipe, Step};

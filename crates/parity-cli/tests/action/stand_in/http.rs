@@ -1,7 +1,9 @@
 //! Just enough HTTP/1.1 for an API client and git: one request for each connection.
 
 use std::collections::HashMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{
+    BufRead, BufReader, Read, Write, {self},
+};
 use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::thread;

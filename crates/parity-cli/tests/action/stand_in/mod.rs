@@ -8,10 +8,9 @@ use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use serde_json::{Value, json};
-
 pub(crate) use http::{Request, Response};
 pub(crate) use remote::git;
+use serde_json::{Value, json};
 
 pub(crate) const TOKEN: &str = "ghs_standInTokenOfTheTests0123456789";
 pub(crate) const REPOSITORY: &str = "org/app";

@@ -2,11 +2,12 @@
 
 use std::fs;
 
+use parity_production::samples::SampleOutcome::{Diverged, Matched, Unsampled};
+use parity_report::Which::{Candidate, Legacy};
+
 use super::production::{FILE, log_calls, sample_calls};
 use super::{RELEASED, releasing};
 use crate::project::Project;
-use parity_model::Which::{Candidate, Legacy};
-use parity_model::shadow::Outcome::{Diverged, Matched, Unsampled};
 
 const ONE_SAMPLE: &str = "shadow: { confidence: off, samples: 1 }";
 const UNKNOWN: &str = "cannot tell what the candidate program consists of";

@@ -4,9 +4,13 @@ use std::fs;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
-use parity_model::Which::{self, Candidate, Legacy};
-use parity_model::shadow::Outcome::{self, Diverged, Matched, Timeout, Unsampled};
-use parity_model::shadow::{CallDigest, Measured, Record, log};
+use parity_production::samples::SampleOutcome::{
+    Diverged, Matched, Timeout, Unsampled, {self},
+};
+use parity_production::samples::{CallDigest, Measured, Record, log};
+use parity_report::Which::{
+    Candidate, Legacy, {self},
+};
 use serde_json::Value;
 
 use super::{RELEASED, releasing, with_gates};
@@ -19,7 +23,7 @@ const CANARY: &str = "canary: { cohort: 30, duration: 2h, abort: { crash_rate: 5
 /// Logs distinct calls of the project's candidate, one a minute, that ended so many hours ago.
 pub(super) fn log_calls(
     project: &Project,
-    (serving, outcome): (Which, Outcome),
+    (serving, outcome): (Which, SampleOutcome),
     calls: u64,
     edit: impl Fn(&mut Record),
 ) {
@@ -28,12 +32,12 @@ pub(super) fn log_calls(
 
 fn log_calls_at(
     project: &Project,
-    (serving, outcome): (Which, Outcome),
+    (serving, outcome): (Which, SampleOutcome),
     (calls, hours_ago): (u64, u64),
     edit: impl Fn(&mut Record),
 ) {
-    let build = parity_runner::Artifact { path: project.path("candidate") }.sha256().ok();
-    let config = parity_model::project::load_config(Some(&project.path("parity.yaml"))).unwrap();
+    let build = parity_runner::BuildArtifact { path: project.path("candidate") }.sha256().ok();
+    let config = parity_config::project::load_config(Some(&project.path("parity.yaml"))).unwrap();
     let terms = config.shadow.map(|shadow| shadow.digest_of_terms());
     static NEXT: AtomicU64 = AtomicU64::new(0);
     for minute in 0..calls {

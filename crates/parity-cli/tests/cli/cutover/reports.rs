@@ -185,7 +185,7 @@ fn a_rule_that_has_expired_since_the_run_holds() {
     project.decides("go");
     // As if the day had come.
     let file = format!("{}/linux/report.json", super::EVIDENCE);
-    let mut report = parity_model::report::Report::read(&project.path(&file)).unwrap();
+    let mut report = parity_report::Report::read(&project.path(&file)).unwrap();
     report.rules[0].upkeep.expires = Some("2001-01-31".to_owned());
     project.file(&file, report.to_json().unwrap()).holds("waivers", "has expired");
 }

@@ -3,9 +3,9 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use parity_model::Which::{Candidate, Legacy};
-use parity_model::shadow::Outcome::{Diverged, Dropped, Matched};
-use parity_model::shadow::{CallDigest, Record};
+use parity_production::samples::SampleOutcome::{Diverged, Dropped, Matched};
+use parity_production::samples::{CallDigest, Record};
+use parity_report::Which::{Candidate, Legacy};
 
 use super::production::{FILE, log_calls, sample_calls};
 use super::{releasing, with_gates};

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use parity_model::cutover::receipt::Receipt;
-use parity_model::cutover::{Answer, Decision};
+use parity_production::receipt::Receipt;
+use parity_report::cutover::{Answer, Decision};
 use serde_json::Value;
 
 use super::{releasing_layers, with_gates};

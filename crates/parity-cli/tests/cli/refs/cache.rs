@@ -1,6 +1,8 @@
 //! What is removed from the cache of checkouts.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::time::{Duration, SystemTime};
 
 use super::{command, project, release, run};

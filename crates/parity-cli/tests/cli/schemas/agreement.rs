@@ -6,8 +6,11 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use parity_model::project::{self, Request};
-use parity_model::{Diagnostic, rules};
+use parity_config::project::{
+    Request, {self},
+};
+use parity_config::rules;
+use parity_files::Diagnostic;
 use serde_json::{Map, Value, json};
 
 use super::Schema;

@@ -3,7 +3,7 @@
 use super::{RANDOM, pair};
 use crate::http::callers;
 use crate::project::{Project, describe};
-use crate::saved::Terms;
+use crate::saved::CompareOptions;
 
 const NOTE: &str = "do not correspond one to one across the case";
 
@@ -104,7 +104,7 @@ fn numbers_under_a_tolerance_still_say_which_identifier_is_which() {
 
 #[test]
 fn a_renamed_value_must_hold_the_identifier_that_legacys_holds() {
-    let rules = Terms("json", "- rename: [$.id, $.url]");
+    let rules = CompareOptions("json", "- rename: [$.id, $.url]");
     let text = |id: &str, inner: &str| format!(r#"{{"id":"{id}","url":"/orders/{inner}"}}"#);
     rules.equal(&text("aaaa1111", "aaaa1111"), &text("bbbb2222", "bbbb2222"));
     rules.diff(text("aaaa1111", "aaaa1111"), text("bbbb2222", "cccc3333")).exits(1);
@@ -113,7 +113,7 @@ fn a_renamed_value_must_hold_the_identifier_that_legacys_holds() {
 
 #[test]
 fn a_match_with_ids_that_cannot_be_checked_is_no_pass() {
-    let rules = Terms("json", "- { match: '[0-9]+', replace: '0', ids: order }");
+    let rules = CompareOptions("json", "- { match: '[0-9]+', replace: '0', ids: order }");
     rules.equal(r#"["1","1"]"#, r#"["2","2"]"#);
     rules.differ(r#"["1","1"]"#, r#"["2","3"]"#, &["$[1] changed: 1 | 3"]);
     rules.diff("[1,1]", "[2,3]").exits(3).says("use `rename` with `ids`");
@@ -122,8 +122,8 @@ fn a_match_with_ids_that_cannot_be_checked_is_no_pass() {
 #[test]
 fn exact_keeps_a_rename_out_of_a_string() {
     let text = |id: &str| format!(r#"{{"id":"{id}","url":"/{id}"}}"#);
-    Terms("json", "- rename: $.id").equal(&text("aaaa1111"), &text("bbbb2222"));
-    Terms("json", "- rename: $.id\n- exact: $.url").differ(
+    CompareOptions("json", "- rename: $.id").equal(&text("aaaa1111"), &text("bbbb2222"));
+    CompareOptions("json", "- rename: $.id\n- exact: $.url").differ(
         &text("aaaa1111"),
         &text("bbbb2222"),
         &[r#"$.url changed: "/aaaa1111" | "/bbbb2222""#],

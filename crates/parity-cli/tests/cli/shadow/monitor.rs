@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use parity_model::shadow::log;
+use parity_production::samples::log;
 use serde_json::{Value, json};
 
 use super::LOG;

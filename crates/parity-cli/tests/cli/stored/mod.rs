@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use parity_model::cutover::Decision;
-use parity_model::cutover::receipt::Receipt;
-use parity_model::report::Report;
-use parity_model::shadow::Record;
-use parity_model::shadow::kept::Kept;
+use parity_production::receipt::Receipt;
+use parity_production::samples::Record;
+use parity_production::samples::kept::KeptSample;
+use parity_report::Report;
+use parity_report::cutover::Decision;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -164,7 +164,7 @@ fn the_shadow_log_opens_whole() {
 
 #[test]
 fn the_kept_sample_becomes_a_case_with_its_difference() {
-    assert_keeps(&stored_json("sample/sample.json"), &Kept::read(&stored("sample")).unwrap());
+    assert_keeps(&stored_json("sample/sample.json"), &KeptSample::read(&stored("sample")).unwrap());
     let project = project();
     parity(&project, &["capture", "--name", "kept"], &["sample"]).exits(0);
     assert_eq!(project.read("parity-samples/kept/stdin"), "input\n");

@@ -4,7 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::escapes::{self, STARTS};
+use super::escapes::{
+    STARTS, {self},
+};
 use crate::Identity;
 
 /// How each placeholder begins.

@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
-use rustix::process::{self, Pid};
+use rustix::process::{
+    Pid, {self},
+};
 
-/// Whether all that a program orphans becomes a child of its warden.
+/// Whether all that a program orphans becomes a child of its supervisor.
 pub(crate) const ADOPTS_ORPHANS: bool = true;
 /// The bytes in a unit of `ru_maxrss`.
 pub(crate) const MEMORY_UNIT: u64 = 1024;
 
 /// This names the running binary even after a build step has replaced its file.
-pub(crate) fn this_program() -> PathBuf {
+pub fn this_program() -> PathBuf {
     "/proc/self/exe".into()
 }
 

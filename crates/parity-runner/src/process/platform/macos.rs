@@ -1,15 +1,17 @@
-//! macOS gives every orphan to `launchd`. An orphan stays in its warden's session, and is found by that.
+//! macOS gives every orphan to `launchd`. An orphan stays in its supervisor's session, and is found by that.
 
 use std::io;
 use std::path::PathBuf;
 
 use parity_confine::processes;
-use rustix::process::{self, Pid};
+use rustix::process::{
+    Pid, {self},
+};
 
 pub(crate) const ADOPTS_ORPHANS: bool = false;
 pub(crate) const MEMORY_UNIT: u64 = 1;
 
-pub(crate) fn this_program() -> PathBuf {
+pub fn this_program() -> PathBuf {
     std::env::current_exe().unwrap_or_else(|_| "parity".into())
 }
 

@@ -4,15 +4,19 @@
 //! is built, and tells which project last used it, and when. `.lease` is shared by the runs that use it.
 
 use std::cmp::Reverse;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::fs::{
+    File, TryLockError, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use parity_model::files::describe;
-use parity_model::temporary;
+use parity_files::files::describe;
+use parity_files::temporary;
 
 use crate::Context;
 

@@ -5,8 +5,8 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use parity_files::paths;
 use parity_git::lfs;
-use parity_model::paths;
 
 use super::first_of;
 use super::repository::{Repository, settings};
@@ -66,7 +66,7 @@ impl Contents<'_> {
                     Ok(None) => {}
                     Err(_) if self.may_lack(&name) && !self.context.cancel.is_set() => {
                         // It may have been cloned, at another commit.
-                        parity_model::temporary::remove_all_but(&place, &place);
+                        parity_files::temporary::remove_all_but(&place, &place);
                         left_out.push(name);
                     }
                     Err(cause) => {

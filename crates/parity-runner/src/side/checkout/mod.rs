@@ -7,15 +7,15 @@ mod repository;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub(super) use cache::Lease;
+use parity_config::Side;
 use parity_diff::Identity;
-use parity_model::{Side, paths};
+use parity_files::paths;
 
 use self::cache::Entry;
 use self::contents::Contents;
 use self::repository::Repository;
 use crate::Context;
-
-pub(super) use cache::Lease;
 
 pub(crate) struct Checkout {
     pub(super) commit: String,
@@ -76,7 +76,7 @@ impl Checkout {
     /// Without the mark it is only built again next time.
     pub(crate) fn mark_built(self) {
         let listing = parity_git::listing(&self.left_out);
-        let _ = parity_model::files::write_atomically(&self.entry.mark(), |file| file.write_all(&listing));
+        let _ = parity_files::files::write_atomically(&self.entry.mark(), |file| file.write_all(&listing));
     }
 
     pub(super) fn lease(&self) -> Lease {

@@ -5,8 +5,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use parity_files::files::describe;
 use parity_git::lfs;
-use parity_model::files::describe;
 use walkdir::WalkDir;
 
 use crate::Context;

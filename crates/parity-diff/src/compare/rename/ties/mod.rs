@@ -10,14 +10,13 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
+pub(crate) use nodes::{NAMED_MEMBERS, entries, entries_rule, entry, lines, text};
 
 use self::walk::Walk;
 use super::{Ids, label, visit_fields};
 use crate::compare::judge::Judge;
 use crate::node::Node;
 use crate::{Difference, Error, Rule};
-
-pub(crate) use nodes::{NAMED_MEMBERS, entries, entries_rule, entry, lines, text};
 
 pub(crate) struct Found<'a> {
     /// Legacy's identifiers as they first appear, each with the candidate's.

@@ -1,0 +1,54 @@
+//! The side effects that a project or a case permits.
+
+use parity_files::Diagnostic;
+
+use crate::yaml::{Fields, Node};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Allow {
+    /// As written: relative to the project root, and with `${…}` in them.
+    pub paths: Vec<String>,
+    /// On loopback.
+    pub ports: Vec<u16>,
+    pub network: bool,
+    /// Whether the candidate may use legacy's files, as a half-done port does.
+    pub legacy: bool,
+}
+
+impl Allow {
+    pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
+        let fields = Fields::of(node, what, &["paths", "ports", "network", "legacy"])?;
+        let each = |key| Ok::<_, Diagnostic>(fields.read(key, Node::one_or_more)?.unwrap_or_default().iter());
+        let port = |node: &Node| {
+            let port = node.text("a port")?.parse().ok().filter(|port| *port > 0);
+            port.ok_or_else(|| {
+                node.error("a port is a number from 1 to 65535")
+                    .help("for another host, write `network: true`")
+            })
+        };
+        Ok(Self {
+            paths: each("paths")?.map(|path| path.filled("a path")).collect::<Result<_, _>>()?,
+            ports: each("ports")?.map(port).collect::<Result<_, _>>()?,
+            network: fields.optional("network", Node::flag)?.unwrap_or(false),
+            legacy: fields.optional("legacy", Node::flag)?.unwrap_or(false),
+        })
+    }
+
+    #[must_use]
+    pub(crate) fn and(&self, more: &Self) -> Self {
+        Self {
+            paths: [&self.paths[..], &more.paths].concat(),
+            ports: [&self.ports[..], &more.ports].concat(),
+            network: self.network || more.network,
+            legacy: self.legacy || more.legacy,
+        }
+    }
+
+    /// One phrase for each side effect.
+    pub fn phrases(&self) -> impl Iterator<Item = String> {
+        let paths = self.paths.iter().map(|path| format!("path {path}"));
+        paths
+            .chain(self.ports.iter().map(|port| format!("port {port}")))
+            .chain(self.network.then(|| "the network".to_owned()))
+    }
+}

@@ -1,0 +1,57 @@
+//! The config's `reruns` and `audit`.
+
+use parity_files::Diagnostic;
+use parity_report::AuditSettings;
+
+use crate::values;
+use crate::yaml::{Fields, Node};
+
+#[derive(Debug, Clone)]
+pub struct SelfCheck {
+    /// How often legacy may run again in a case that diverged.
+    pub reruns: usize,
+    /// Present when the passing cases are audited.
+    pub audit: Option<AuditSettings>,
+}
+
+impl Default for SelfCheck {
+    fn default() -> Self {
+        Self { reruns: 2, audit: None }
+    }
+}
+
+impl SelfCheck {
+    pub const MAX_RERUNS: u64 = 100;
+    pub const MAX_MUTATIONS: u64 = 10_000;
+
+    pub(super) fn read(fields: &Fields<'_>) -> Result<Self, Diagnostic> {
+        let reruns = fields.optional("reruns", |node, what| between(node, what, 0, Self::MAX_RERUNS))?;
+        Ok(Self {
+            reruns: reruns.map_or(Self::default().reruns, |reruns| reruns as usize),
+            audit: fields.optional("audit", audit)?.flatten(),
+        })
+    }
+}
+
+fn audit(node: &Node, what: &str) -> Result<Option<AuditSettings>, Diagnostic> {
+    let usual = AuditSettings::default();
+    if let Ok(is_on) = node.flag(what) {
+        return Ok(is_on.then_some(usual));
+    }
+    let fields = Fields::of(node, what, &["min_score", "seed", "mutations"])?;
+    let mutations =
+        fields.optional("mutations", |node, what| between(node, what, 1, SelfCheck::MAX_MUTATIONS))?;
+    Ok(Some(AuditSettings {
+        seed: fields
+            .optional("seed", |node, what| between(node, what, 0, u32::MAX.into()))?
+            .map_or(usual.seed, |seed| seed as u32),
+        mutations: mutations.map_or(usual.mutations, |mutations| mutations as usize),
+        min_score: fields.read("min_score", values::share)?,
+    }))
+}
+
+fn between(node: &Node, what: &str, least: u64, most: u64) -> Result<u64, Diagnostic> {
+    node.text(what)?.parse().ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| {
+        node.error(format!("{what} must be a whole number")).help(format!("write one from {least} to {most}"))
+    })
+}

@@ -1,0 +1,87 @@
+//! An HTTP service that the programs call, and that parity stands in for.
+
+use parity_files::Diagnostic;
+
+use crate::rules::{Rules, Scope};
+use crate::values;
+use crate::yaml::{Fields, Node};
+
+#[derive(Debug, Clone)]
+pub struct Service {
+    pub name: String,
+    /// The scheme and the host as they were written, with any `${…}`. `None` for one that is only scripted.
+    pub origin: Option<String>,
+    /// The path at the end of `upstream`, which the endpoint's address has too.
+    pub base_path: String,
+    /// The variables that name the endpoint.
+    pub variables: Vec<String>,
+    /// The request headers that are compared, in lower case.
+    pub headers: Vec<String>,
+    /// For matching its requests, and for comparing them.
+    pub rules: Rules,
+    pub is_ordered: bool,
+    /// Goes into each cassette that is recorded from it.
+    pub note: Option<String>,
+}
+
+impl Service {
+    pub(super) fn read_all(node: &Node, what: &str, scope: &Scope<'_>) -> Result<Vec<Self>, Diagnostic> {
+        let mut services: Vec<Self> = Vec::new();
+        for (name, node) in node.map(what)? {
+            let service = Self::read(name, node, scope)?;
+            if let Some(taken) = service
+                .variables
+                .iter()
+                .find(|name| services.iter().any(|other| other.variables.contains(name)))
+            {
+                return Err(node
+                    .error(format!("another service is already named in `{taken}`"))
+                    .help("give each its own variable"));
+            }
+            services.push(service);
+        }
+        Ok(services)
+    }
+
+    fn read(key: &Node, node: &Node, scope: &Scope<'_>) -> Result<Self, Diagnostic> {
+        let name = key.filled("a service's name")?;
+        if !name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it)) {
+            return Err(key
+                .error(format!("`{name}` cannot name a service"))
+                .help("use letters, digits, `-` and `_`"));
+        }
+        let fields =
+            Fields::of(node, "a service", &["upstream", "env", "headers", "rules", "ordered", "note"])?;
+        let (origin, base_path) = fields.read("upstream", upstream)?.unzip();
+        Ok(Self {
+            name,
+            origin,
+            base_path: base_path.unwrap_or_default(),
+            variables: fields.required("env", |node, what| {
+                node.one_or_more(what)?.iter().map(values::variable_name).collect()
+            })?,
+            headers: fields
+                .optional("headers", |node, _| node.one_or_many().iter().map(values::header_name).collect())?
+                .unwrap_or_default(),
+            rules: fields.optional("rules", |node, what| scope.shared_rules(node, what))?.unwrap_or_default(),
+            is_ordered: fields.optional("ordered", Node::flag)?.unwrap_or(false),
+            note: fields.optional("note", Node::filled)?,
+        })
+    }
+}
+
+fn upstream(node: &Node, what: &str) -> Result<(String, String), Diagnostic> {
+    let text = node.filled(what)?.trim().trim_end_matches('/').to_owned();
+    let start = ["http://", "https://", "${"].into_iter().find(|start| text.starts_with(start)).map(str::len);
+    let start = start.filter(|_| !text.contains(['?', '#', '@', ' '])).ok_or_else(|| {
+        node.error("this is not the address of a service")
+            .help("write one such as `https://api.example.com/v1`, with no query and no credentials")
+    })?;
+    let (origin, path) = text.split_at(text[start..].find('/').map_or(text.len(), |at| start + at));
+    if path.contains("${") {
+        return Err(node
+            .error("the path is recorded, so it cannot hold a variable")
+            .help("let one variable hold all that varies, as in `${UPSTREAM}/v1`"));
+    }
+    Ok((origin.to_owned(), path.to_owned()))
+}

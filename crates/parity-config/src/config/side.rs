@@ -1,0 +1,147 @@
+//! One of the two programs, and what must happen before and after its cases.
+
+use parity_files::Diagnostic;
+use parity_report::Which;
+
+use super::step::{
+    Step, {self},
+};
+use crate::command;
+use crate::values::{
+    Env, {self},
+};
+use crate::yaml::{Fields, Node};
+
+const KEYS: [&str; 13] = [
+    "command", "artifact", "build", "argv0", "env", "image", "ref", "before", "after", "probe", "version",
+    "evidence", "hide",
+];
+
+#[derive(Debug, Clone, Default)]
+pub struct Side {
+    /// Empty when every case has its own, or when frozen results stand in for the side.
+    pub command: Vec<String>,
+    /// The file or folder that is released, relative to the project root.
+    pub artifact: Option<String>,
+    /// The name under which the program sees itself.
+    pub argv0: Option<String>,
+    /// Lies under each case's `env`.
+    pub env: Env,
+    pub image: Option<String>,
+    /// The commit of this repository from which the side is built.
+    pub git_ref: Option<String>,
+    pub build: Option<Step>,
+    pub before: Option<Step>,
+    pub after: Option<Step>,
+    pub probe: Option<Probe>,
+    pub version: Option<Probe>,
+    /// Whether it is declared to be a stub.
+    pub is_synthetic: bool,
+    /// Globs over the names of programs that its `PATH` does not find.
+    pub hide: Vec<String>,
+    /// Its line in the config, if it is there.
+    pub line: Option<usize>,
+}
+
+/// A script that runs as the side does, in a sandbox.
+#[derive(Debug, Clone)]
+pub struct Probe {
+    pub script: String,
+    /// A version that its output must name.
+    pub pinned: Option<String>,
+    pub line: usize,
+}
+
+impl Side {
+    pub(crate) fn read(node: &Node, what: &str, which: Which) -> Result<Self, Diagnostic> {
+        let name = which.key();
+        if node.as_map().is_none() {
+            return Err(node
+                .error(format!("{what} must be a map"))
+                .help(format!("write `{name}: {{ command: ./program }}`")));
+        }
+        let fields = Fields::of(node, what, &KEYS)?;
+        if let Some(key) =
+            ["argv0", "hide"].into_iter().find(|key| fields.raw(key).and(fields.raw("image")).is_some())
+        {
+            return Err(node
+                .error(format!("`{key}` cannot be used with `image`"))
+                .help("build the image as the program needs it"));
+        }
+        let step = |key: &str| {
+            fields.read(key, |node, what| Step::read_for_side(node, what, format!("{key} {name}")))
+        };
+        let is_synthetic =
+            |node: &Node, what: &str| node.choice(what, &[("production", false), ("synthetic", true)]);
+        Ok(Self {
+            command: fields.required("command", values::command)?,
+            artifact: fields.read("artifact", Node::filled)?,
+            argv0: fields.read("argv0", Node::filled)?,
+            env: command::anchor_search_paths(fields.optional("env", values::env)?.unwrap_or_default()),
+            image: fields.read("image", step::image)?,
+            git_ref: fields.read("ref", git_ref)?,
+            build: step("build")?,
+            before: step("before")?,
+            after: step("after")?,
+            probe: fields.read("probe", Probe::read)?,
+            version: fields.read("version", version)?,
+            is_synthetic: fields.read("evidence", is_synthetic)?.unwrap_or(false),
+            hide: fields.read("hide", hidden)?.unwrap_or_default(),
+            line: Some(node.position.line),
+        })
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        [&self.build, &self.before, &self.after].into_iter().flatten()
+    }
+}
+
+impl Probe {
+    fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
+        let script = step::script(node, what)?;
+        if script.starts_with('-') {
+            return Err(node
+                .error(format!("{what} is a script, and this is only an option"))
+                .help("write one such as `$PROGRAM --version`"));
+        }
+        Ok(Self { script, pinned: None, line: node.position.line })
+    }
+}
+
+fn version(node: &Node, what: &str) -> Result<Probe, Diagnostic> {
+    if node.as_map().is_none() {
+        if node.as_text().is_some_and(|text| text.starts_with(|first: char| first.is_ascii_digit())) {
+            return Err(node
+                .error("`version` is the script that prints the version")
+                .help(format!("to pin one, write `version: {{ is: {} }}`", node.to_flow())));
+        }
+        return Probe::read(node, what);
+    }
+    let fields = Fields::of(node, what, &["run", "is"])?;
+    let usual =
+        || Probe { script: "\"$PROGRAM\" --version".to_owned(), pinned: None, line: node.position.line };
+    Ok(Probe {
+        pinned: fields.read("is", Node::filled)?,
+        ..fields.read("run", Probe::read)?.unwrap_or_else(usual)
+    })
+}
+
+fn git_ref(node: &Node, what: &str) -> Result<String, Diagnostic> {
+    let name = node.filled(what)?;
+    if name.starts_with('-') {
+        return Err(node
+            .error(format!("`{name}` is not the name of a commit"))
+            .help("write a tag, a branch or a commit's hash"));
+    }
+    Ok(name)
+}
+
+fn hidden(node: &Node, what: &str) -> Result<Vec<String>, Diagnostic> {
+    let name = |(name, position): (String, _)| match name.contains('/') {
+        true => Err(Diagnostic::new(format!("`{name}` is a path, and only names can be hidden"))
+            .at(position)
+            .help("write a name or a glob, such as `python*`")),
+        false => Ok(name),
+    };
+    step::paths(node, what)?.into_iter().map(name).collect()
+}

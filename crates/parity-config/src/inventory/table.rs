@@ -1,0 +1,159 @@
+//! Reads a CSV table as spreadsheets and people save it, and never misreads one in silence.
+
+use std::collections::BTreeMap;
+
+use parity_files::{Diagnostic, nearest};
+
+use super::quotes;
+
+const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
+/// How many rows of title may stand above the header.
+const MAX_TITLE_ROWS: usize = 20;
+
+pub(super) struct Row {
+    pub(super) line: usize,
+    /// By header, spelled as `identifier` spells it where it is a required one.
+    pub(super) cells: BTreeMap<String, String>,
+    /// Advice for when the row turns out wrong and its width is the likely cause.
+    pub(super) width_hint: Option<String>,
+}
+
+pub(super) struct Columns {
+    pub(super) required: &'static [&'static str],
+    pub(super) optional: &'static [&'static str],
+    /// Other headers for the first required column, where the table does not have that one.
+    pub(super) aliases: &'static [&'static str],
+}
+
+pub(super) struct Table {
+    pub(super) delimiter: char,
+    pub(super) headers: Vec<String>,
+    pub(super) rows: Vec<Result<Row, Diagnostic>>,
+}
+
+/// Reads the rows under the header that has `columns`, or says what is wrong with each.
+pub(super) fn read(text: &str, columns: &Columns) -> Result<Table, Diagnostic> {
+    let (delimiter, header_line) = find_header(text, columns)?;
+    let body: String = text.split_inclusive('\n').skip(header_line - 1).collect();
+    let (body, broken_quotes) = quotes::tidy(&body, delimiter, header_line);
+    let mut records = records(&body, delimiter, header_line);
+    let header = if records.is_empty() { Vec::new() } else { records.remove(0).1 };
+    let headers = headers(&header, columns).map_err(|error| error.on_line(header_line))?;
+    // An empty cell too many is padding if every row has it, or if a shift would have spoilt the status.
+    let is_padded = (records.len() > 1 && records.iter().all(|(_, cells)| cells.len() == records[0].1.len()))
+        || (columns.optional.is_empty() && headers.last().is_some_and(|last| last == "status"));
+    let rows = records.into_iter().map(|(line, cells)| row(line, cells, &headers, delimiter, is_padded));
+    let rows = broken_quotes.into_iter().map(Err).chain(rows).collect();
+    Ok(Table { delimiter, headers, rows })
+}
+
+/// Lower case, with `_` between words, so that `Feature ID` reads as `feature_id`.
+pub(super) fn identifier(text: &str) -> String {
+    let words = text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_").to_lowercase()
+}
+
+/// The column in `columns` that a header names, whatever its case and spacing.
+fn column<'a>(header: &str, columns: &[&'a str]) -> Option<&'a str> {
+    let letters = identifier(header).replace('_', "");
+    columns.iter().copied().find(|column| column.replace('_', "") == letters)
+}
+
+fn find_header(text: &str, columns: &Columns) -> Result<(char, usize), Diagnostic> {
+    let known = [columns.required, columns.optional, columns.aliases].concat();
+    let lines = text.lines().zip(1usize..).take(MAX_TITLE_ROWS + 1);
+    lines
+        .flat_map(|(line, number)| {
+            DELIMITERS.map(|delimiter| {
+                let named = line.split(delimiter).filter(|cell| column(cell, &known).is_some()).count();
+                (named, std::cmp::Reverse(number), delimiter)
+            })
+        })
+        .max()
+        .filter(|(named, ..)| *named >= 2)
+        .map(|(_, number, delimiter)| (delimiter, number.0))
+        .ok_or_else(|| {
+            Diagnostic::new("this table has no header row")
+                .on_line(1)
+                .help(format!("begin it with `{}`", columns.required.join(",")))
+        })
+}
+
+fn headers(cells: &[String], columns: &Columns) -> Result<Vec<String>, Diagnostic> {
+    let (known, aliases, columns) =
+        ([columns.required, columns.optional].concat(), columns.aliases, columns.required);
+    let mut headers: Vec<String> =
+        cells.iter().map(|cell| column(cell, &known).unwrap_or(cell).to_owned()).collect();
+    if !headers.iter().any(|header| header == columns[0])
+        && let Some(alias) = headers.iter_mut().find(|header| column(header, aliases).is_some())
+    {
+        columns[0].clone_into(alias);
+    }
+    for (index, header) in headers.iter().enumerate() {
+        if !header.is_empty() && headers[..index].contains(header) {
+            return Err(
+                Diagnostic::new(format!("the column `{header}` is there twice")).help("rename or remove one")
+            );
+        }
+    }
+    if let Some(absent) = columns.iter().find(|column| !headers.iter().any(|header| header == *column)) {
+        let others = headers.iter().map(String::as_str).filter(|header| !columns.contains(header));
+        return Err(Diagnostic::new(format!("the header has no `{absent}` column")).help(
+            match nearest(absent, others) {
+                Some(near) => format!("rename `{near}` to `{absent}`"),
+                None => format!("add it; the columns are `{}`", columns.join(",")),
+            },
+        ));
+    }
+    Ok(headers)
+}
+
+fn row(
+    line: usize,
+    cells: Vec<String>,
+    headers: &[String],
+    delimiter: char,
+    is_padded: bool,
+) -> Result<Row, Diagnostic> {
+    let quote_it = format!("put double quotes around a cell that holds `{}`", delimiter.escape_default());
+    let width = headers.iter().rposition(|header| !header.is_empty()).map_or(0, |last| last + 1);
+    let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    if filled > width || (cells.len() > headers.len() && !is_padded) {
+        let count = if filled > width { filled } else { width + cells.len() - headers.len() };
+        let message = format!("this row has {count} cells, but the header has {width}");
+        return Err(Diagnostic::new(message).on_line(line).help(quote_it));
+    }
+    // A stray quote further down closes an unclosed one, and the rows between become one cell.
+    if cells.iter().any(|cell| cell.contains('\n')) {
+        let written = cells.join(&delimiter.to_string());
+        if written.lines().all(|part| part.is_empty() || part.split(delimiter).count() == headers.len()) {
+            return Err(quotes::unclosed(line));
+        }
+    }
+    let width_hint = (cells.len() != headers.len()).then(|| {
+        let fix = if cells.len() < headers.len() { "add the ones that it lacks" } else { &quote_it };
+        format!("this row has {} cells and the header has {}: {fix}", cells.len(), headers.len())
+    });
+    let named = headers.iter().cloned().zip(cells).filter(|(header, _)| !header.is_empty());
+    Ok(Row { line, cells: named.collect(), width_hint })
+}
+
+/// The rows that are not blank, each with the line on which it begins.
+fn records(text: &str, delimiter: char, first_line: usize) -> Vec<(usize, Vec<String>)> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter as u8)
+        .from_reader(text.as_bytes());
+    let trim = |cell: &str| {
+        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')).to_owned()
+    };
+    // Text in memory, read with no fixed width, cannot fail.
+    let records = reader.records().map_while(Result::ok).map(|record| {
+        // The reader places a record at the blank lines that it skipped before it.
+        let (line, byte) = record.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
+        let blank_lines = text.bytes().skip(byte).take_while(|byte| *byte == b'\n').count();
+        (first_line + line - 1 + blank_lines, record.iter().map(trim).collect::<Vec<_>>())
+    });
+    records.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).collect()
+}

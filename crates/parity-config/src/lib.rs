@@ -1,0 +1,26 @@
+//! What people write for parity (config, scenarios, inventory), and the files that it keeps in their project
+//! (waivers, frozen results, cassettes).
+
+mod allow;
+pub mod cassette;
+pub mod command;
+pub mod conditions;
+mod config;
+pub mod cutover;
+pub mod frozen;
+pub mod inventory;
+pub mod monitor;
+pub mod ownership;
+pub mod project;
+pub mod rules;
+pub mod scenario;
+pub mod schema;
+pub mod shadow;
+mod values;
+pub mod waivers;
+pub mod weakening;
+mod yaml;
+
+pub use allow::Allow;
+pub use config::{Measure, Probe, SelfCheck, Service, Side, Step};
+pub use values::{Env, parse_share};

@@ -1,0 +1,65 @@
+//! The config's `monitor`: the window, and the thresholds of the alerts.
+
+use std::time::Duration;
+
+use parity_files::Diagnostic;
+
+use crate::values;
+use crate::yaml::{Fields, Node};
+
+/// An alert that is switched off is `None`.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub window: Duration,
+    pub confidence: f64,
+    pub parity_under: Option<f64>,
+    /// As a multiple of the baseline.
+    pub crashes_over: Option<f64>,
+    /// `None` takes legacy's crash rate in the logs.
+    pub crash_baseline: Option<f64>,
+    pub cost_rise_over: Option<f64>,
+    pub new_error_class: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            window: Duration::from_secs(7 * 24 * 3600),
+            confidence: 0.95,
+            parity_under: Some(0.95),
+            crashes_over: Some(2.0),
+            crash_baseline: None,
+            cost_rise_over: Some(0.2),
+            new_error_class: true,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
+        let keys =
+            ["window", "crash_baseline", "parity_under", "crashes_over", "cost_rise_over", "new_error_class"];
+        let fields = Fields::of(node, what, &keys)?;
+        let usual = Self::default();
+        let alert = |key, read: fn(&Node, &str) -> Result<f64, Diagnostic>, usual| {
+            let unless_off = |node: &Node, what: &str| match node.flag(what) {
+                Ok(is_on) => Ok(if is_on { usual } else { None }),
+                Err(_) => read(node, what).map(Some),
+            };
+            Ok::<_, Diagnostic>(fields.optional(key, unless_off)?.unwrap_or(usual))
+        };
+        let rise = |node: &Node, what: &str| match node.text(what)?.trim().ends_with('%') {
+            true => values::amount(node, what),
+            false => values::share(node, what),
+        };
+        Ok(Self {
+            window: fields.optional("window", values::period)?.unwrap_or(usual.window),
+            parity_under: alert("parity_under", values::share, usual.parity_under)?,
+            crashes_over: alert("crashes_over", values::amount, usual.crashes_over)?,
+            crash_baseline: fields.optional("crash_baseline", values::share)?,
+            cost_rise_over: alert("cost_rise_over", rise, usual.cost_rise_over)?,
+            new_error_class: fields.optional("new_error_class", Node::flag)?.unwrap_or(true),
+            ..usual
+        })
+    }
+}

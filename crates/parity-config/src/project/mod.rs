@@ -1,0 +1,182 @@
+//! A project, loaded and checked in full before anything runs.
+
+mod load;
+mod production;
+mod scenarios;
+mod select;
+mod sides;
+mod smoke;
+mod tables;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+pub use load::{load, load_for_draft, load_waivers, no_config};
+use parity_files::store::Store;
+use parity_report::Which;
+pub use production::{ServingConfig, load_config, load_serving_config};
+pub use select::CaseFilter;
+
+use crate::conditions::Conditions;
+use crate::config::{Service, Side, Step};
+use crate::frozen::Frozen;
+use crate::inventory::{History, Inventory, Watch};
+use crate::scenario::{Case, Tier};
+use crate::shadow::Shadow;
+use crate::waivers::Waivers;
+use crate::weakening::{BaseGate, Policy, Written};
+use crate::{Allow, Env};
+
+/// What the command line asks for.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    /// `None` means `parity.yaml` in the working folder, if there is one.
+    pub config: Option<PathBuf>,
+    /// These replace the config's sides.
+    pub commands: [Option<String>; 2],
+    /// Files and folders that replace the config's scenarios.
+    pub scenarios: Vec<PathBuf>,
+    /// Globs over the ids and names of cases.
+    pub cases: Vec<String>,
+    pub layers: Vec<String>,
+    pub rerun: Option<Rerun>,
+    pub shard: Option<ShardOf>,
+    pub purpose: Purpose,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// Frozen results stand in for legacy, where there are any.
+    #[default]
+    Compare,
+    CompareLive,
+    Freeze(Which),
+    Record(Which),
+    /// Legacy runs this many times, against itself.
+    Noise(usize),
+}
+
+impl Purpose {
+    /// The one side that runs, when the run stores results and judges nothing.
+    pub fn stored_side(self) -> Option<Which> {
+        match self {
+            Self::Compare | Self::CompareLive => None,
+            Self::Freeze(which) | Self::Record(which) => Some(which),
+            Self::Noise(_) => Some(Which::Legacy),
+        }
+    }
+}
+
+/// What an earlier run left to be mended.
+#[derive(Debug, Clone, Default)]
+pub struct Rerun {
+    pub cases: HashSet<String>,
+    pub layers: HashSet<String>,
+}
+
+/// Shard `index` of `count`, counted from 1.
+#[derive(Debug, Clone, Copy)]
+pub struct ShardOf {
+    pub index: usize,
+    pub count: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Project {
+    /// The config's folder, or else the working folder. Absolute, with no links.
+    pub root: PathBuf,
+    /// The config's name in `root`.
+    pub config_file: Option<String>,
+    pub purpose: Purpose,
+    /// Present when a layer has scenarios.
+    pub sides: Option<[Side; 2]>,
+    /// The variables and permissions that the config gives every case, for the sides' probes.
+    pub surroundings: ([Env; 2], Allow),
+    pub layers: Vec<Layer>,
+    pub inventory: Option<Inventory>,
+    pub inventory_encoding: parity_files::files::Encoding,
+    pub corrections: Option<Inventory>,
+    pub watch: Watch,
+    /// What git says of the change under test, or why it cannot say. `None` when there is no base.
+    pub history: Option<Result<History, String>>,
+    pub base: Option<BaseGate>,
+    /// For the changes that come after this commit.
+    pub weakening: Policy,
+    /// All that the config says.
+    pub written: Vec<Written>,
+    pub waivers: Waivers,
+    pub frozen: Frozen,
+    pub services: Vec<Service>,
+    pub cassettes: Store,
+    pub self_check: crate::SelfCheck,
+    /// Present when there is a config.
+    pub shadow: Option<Shadow>,
+    pub monitor: crate::monitor::Settings,
+    pub cutover: crate::cutover::Settings,
+    /// The items of the smoke checklist, if there is one.
+    pub smoke: Vec<crate::cutover::checklist::Item>,
+    /// The names of the variables whose values are never stored or shown.
+    pub secrets: Vec<String>,
+    pub filtered_out: Vec<Case>,
+    /// Whether a filter was given.
+    pub filtered: bool,
+    pub shard: Option<ShardOf>,
+    pub of_other_shards: Vec<Case>,
+    /// Whether every case that the waivers may name has been read.
+    pub knows_all_cases: bool,
+    pub definition_sha256: String,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Layer {
+    pub name: String,
+    pub property: Option<String>,
+    pub steps: Vec<Step>,
+    pub tiers: Vec<Tier>,
+    /// The scenario files that the config gives it, whatever a filter leaves of them.
+    pub files: Vec<String>,
+    pub conditions: Conditions,
+    /// Its line in the config, if it is there.
+    pub line: Option<usize>,
+    /// Whether a filter left the whole layer out.
+    pub unselected: bool,
+}
+
+impl Layer {
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.tiers.iter().flat_map(|tier| &tier.cases)
+    }
+}
+
+impl Project {
+    /// Those that this run is to run.
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.layers.iter().flat_map(Layer::cases)
+    }
+
+    pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
+        self.cases().chain(&self.of_other_shards).chain(&self.filtered_out)
+    }
+
+    /// Whether this side's program must be started for the case.
+    pub fn starts(&self, case: &Case, which: Which) -> bool {
+        match self.purpose {
+            Purpose::Freeze(Which::Candidate) => {
+                which == Which::Candidate && Which::BOTH.iter().all(|side| case.runs_on(*side))
+            }
+            Purpose::Record(side) => {
+                let is_recorded =
+                    |service: &Service| service.origin.is_some() && !case.scripts.contains_key(&service.name);
+                which == side && case.runs_on(which) && self.services.iter().any(is_recorded)
+            }
+            Purpose::Noise(_) => which == Which::Legacy && Which::BOTH.iter().all(|side| case.runs_on(*side)),
+            Purpose::Freeze(Which::Legacy) => which == Which::Legacy && case.runs_on(which),
+            _ => {
+                case.runs_on(which)
+                    && !(which == Which::Legacy
+                        && self.frozen.stands_in(&case.id, case.uses_command_of(which)))
+            }
+        }
+    }
+}

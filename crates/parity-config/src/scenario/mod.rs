@@ -1,0 +1,178 @@
+//! Scenario files. One file is one tier of cases.
+
+mod adjust;
+mod case;
+mod content;
+mod cue;
+mod discover;
+mod each;
+mod ending;
+mod expect;
+mod inputs;
+mod reply;
+mod run;
+mod settings;
+pub(crate) mod source;
+mod target;
+
+use std::path::Path;
+
+pub use case::Case;
+pub use content::{Content, Item, Placed};
+pub use cue::{Action, Cue, Terminal};
+pub(crate) use discover::{Found, discover};
+pub use ending::{Ending, signal_number};
+pub use expect::{Check, Expect, Expectations};
+pub(crate) use inputs::Inputs;
+pub use inputs::{Fixture, identify};
+use parity_files::{Diagnostic, nearest};
+pub use reply::{Fault, Payload, Reply, Script, Scripts, ToolCall};
+pub use run::{Invocation, Run};
+pub(crate) use settings::Settings;
+pub use source::{ArtifactKind, Author, Files, Holder, Source};
+pub use target::Target;
+
+use crate::Service;
+use crate::conditions::Conditions;
+use crate::rules::Scope;
+use crate::yaml::{
+    Fields, Node, {self},
+};
+
+const FILE_KEYS: [&str; 8] =
+    ["cases", "defaults", "rule_sets", "property", "description", "needs", "skip", "adjust"];
+/// How many of those tell a scenario file from one of another kind.
+const TELLING_FILE_KEYS: usize = 5;
+/// What people write when they mean `cases`.
+const CASES_SPELLINGS: [&str; 4] = ["test_cases", "tests", "checks", "scenarios"];
+/// Keys by which a case is recognised when it stands in the wrong place.
+const TELLTALE_KEYS: [&str; 6] =
+    ["argv", "compare", "stdin", "setup", "known_gap", "stdout_normalize_patterns"];
+
+#[derive(Debug, Clone)]
+pub struct Tier {
+    /// The file's stem.
+    pub name: String,
+    /// Relative to the project root.
+    pub file: String,
+    pub property: Option<String>,
+    pub cases: Vec<Case>,
+}
+
+/// What reading a case takes besides its text.
+#[derive(Clone)]
+pub(crate) struct Reader<'a> {
+    pub(crate) scope: Scope<'a>,
+    inputs: &'a Inputs,
+    pub(crate) services: Vec<Service>,
+    /// What every case compares because there are services.
+    of_services: Vec<target::WrittenTarget>,
+    pub(crate) adjustments: adjust::Adjustments,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(scope: Scope<'a>, inputs: &'a Inputs) -> Self {
+        Self { scope, inputs, services: Vec::new(), of_services: Vec::new(), adjustments: Default::default() }
+    }
+
+    pub(crate) fn serve(&mut self, services: Vec<Service>) -> Result<(), Diagnostic> {
+        self.of_services = target::of_services(&services, &self.scope)?;
+        self.services = services;
+        Ok(())
+    }
+}
+
+/// Reads one file, with an error for each case that is wrong. `None` is a file of another kind.
+pub(crate) fn parse(
+    text: &str,
+    file: &str,
+    defaults: &Settings,
+    reader: &Reader<'_>,
+) -> Result<Option<Tier>, Vec<Diagnostic>> {
+    let documents = yaml::parse_documents(text).map_err(|error| vec![error])?;
+    if !documents.is_empty() && !documents.iter().any(resembles_scenarios) {
+        return Ok(None);
+    }
+    let mut reader = Reader { scope: reader.scope.within(file), ..reader.clone() };
+    let (mut tier, defaults, nodes) =
+        head(&documents, file, defaults, &mut reader).map_err(|error| vec![error])?;
+    let mut errors = Vec::new();
+    for node in nodes {
+        let adjusted = defaults.read_case(node, &tier, &reader).and_then(|mut cases| {
+            let each = cases.iter_mut().try_for_each(|case| reader.adjustments.apply(case));
+            each.map(|()| cases).map_err(|error| error.at(node.position))
+        });
+        match adjusted {
+            Ok(cases) => tier.cases.extend(cases),
+            Err(error) => errors.push(error),
+        }
+    }
+    if errors.is_empty() { Ok(Some(tier)) } else { Err(errors) }
+}
+
+/// All of a file but its cases, which are returned unread.
+fn head<'a>(
+    documents: &'a [Node],
+    file: &str,
+    defaults: &Settings,
+    reader: &mut Reader<'_>,
+) -> Result<(Tier, Settings, &'a [Node]), Diagnostic> {
+    let add_a_case = "write `cases:` and under it at least one case, such as `- name: prints-help`";
+    let root = match documents {
+        [] => return Err(Diagnostic::new("this scenario file is empty").on_line(1).help(add_a_case)),
+        [root] if root.as_map().is_none() => {
+            return Err(root.error("this file has no `cases` key").help(add_a_case));
+        }
+        [root] => root,
+        [_, second, ..] => {
+            return Err(second
+                .error("a second YAML document begins here")
+                .help("put all the cases under one `cases`"));
+        }
+    };
+    let fields = Fields::of_file(root, "a scenario file", &FILE_KEYS)?;
+    let cases = fields.required("cases", |node, what| match node.as_list() {
+        _ if node.is_null() => Err(node.error("`cases` is empty").help(add_a_case)),
+        Some([]) => Err(node.error("`cases` is empty").help(add_a_case)),
+        _ => node.list(what),
+    })?;
+    reader.scope.define_sets(&fields)?;
+    reader.adjustments.read(&fields, &reader.scope)?;
+    let own_defaults = fields
+        .optional("defaults", |node, what| Settings::read_defaults(node, what, reader))?
+        .unwrap_or_default();
+    let tier = Tier {
+        name: Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        file: file.to_owned(),
+        property: fields.optional("property", Node::filled)?,
+        cases: Vec::new(),
+    };
+    Ok((tier, own_defaults.under(&Conditions::read(&fields)?).over(defaults), cases))
+}
+
+/// Passing over a broken scenario file would drop its cases, so anything like one counts as one.
+fn resembles_scenarios(root: &Node) -> bool {
+    let is_cases = |key: &Node, value: &Node| {
+        let is_named = |item: &Node| {
+            item.as_map().is_some_and(|fields| fields.iter().any(|(key, _)| key.as_text() == Some("name")))
+        };
+        let lists_named_things = value.as_list().is_some_and(|items| items.iter().any(is_named));
+        key.as_text().is_some_and(|key| {
+            key == "property"
+                || nearest(key, ["cases"]).is_some()
+                || (lists_named_things && CASES_SPELLINGS.contains(&key))
+        })
+    };
+    let is_case = |node: &Node| {
+        let is_telltale = |key: &Node| key.as_text().is_some_and(|key| TELLTALE_KEYS.contains(&key));
+        node.as_map().is_some_and(|entries| entries.iter().any(|(key, _)| is_telltale(key)))
+    };
+    let holds_cases = |node: &Node| node.one_or_many().iter().any(is_case);
+    let entries = root.as_map().unwrap_or_default();
+    let is_ours = |key: &Node| key.as_text().is_some_and(|key| FILE_KEYS[..TELLING_FILE_KEYS].contains(&key));
+    root.as_text().is_some_and(|text| text.trim_start().starts_with("cas"))
+        || holds_cases(root)
+        || root.as_list().is_some_and(<[Node]>::is_empty)
+        || (root.as_map().is_some() && entries.iter().all(|(key, _)| is_ours(key)))
+        || entries.iter().any(|(key, value)| is_cases(key, value) || holds_cases(value))
+}

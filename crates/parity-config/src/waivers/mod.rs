@@ -1,0 +1,122 @@
+//! The waivers file. Each waiver lets one exact difference in one case through.
+
+mod edit;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+pub use edit::NewWaiver;
+use parity_files::{Diagnostic, files};
+use parity_report::{DIGEST_DIGITS, SourceLine, WaiverClass, WaiverReport, WaiverStatus};
+
+use crate::ownership::date;
+use crate::yaml::{
+    Fields, Node, {self},
+};
+
+const VERSION: &str = "1";
+const KEYS: [&str; 10] =
+    ["case", "target", "path", "legacy", "candidate", "digest", "reason", "class", "owner", "expires"];
+
+#[derive(Debug, Default)]
+pub struct Waivers {
+    pub path: PathBuf,
+    /// The path as reports show it.
+    pub name: String,
+    /// `None` when there is no file.
+    pub(crate) text: Option<String>,
+    /// None of them has been checked yet.
+    all: Vec<WaiverReport>,
+    by_case: HashMap<String, Vec<usize>>,
+}
+
+impl Waivers {
+    pub(crate) fn load(path: PathBuf, name: String) -> Result<Self, Vec<Diagnostic>> {
+        let text = path
+            .symlink_metadata()
+            .is_ok()
+            .then(|| files::read_text(&path))
+            .transpose()
+            .map_err(|error| vec![error])?;
+        let all = text.as_deref().map(|text| parse(text, &name)).transpose()?.unwrap_or_default();
+        let mut by_case: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, waiver) in all.iter().enumerate() {
+            by_case.entry(waiver.case.clone()).or_default().push(index);
+        }
+        Ok(Self { path, name, text, all, by_case })
+    }
+
+    pub fn all(&self) -> &[WaiverReport] {
+        &self.all
+    }
+
+    pub fn of_case(&self, id: &str) -> impl Iterator<Item = &WaiverReport> {
+        self.by_case.get(id).into_iter().flatten().map(|index| &self.all[*index])
+    }
+}
+
+fn parse(text: &str, file: &str) -> Result<Vec<WaiverReport>, Vec<Diagnostic>> {
+    let Some(root) = yaml::parse_one(text).map_err(|error| vec![error])? else { return Ok(Vec::new()) };
+    let items = items(&root).map_err(|error| vec![error])?;
+    let (mut waivers, mut errors, mut lines) = (Vec::new(), Vec::new(), HashMap::new());
+    for item in items {
+        match waiver(item, file) {
+            Ok(waiver) => {
+                match lines.insert((waiver.case.clone(), waiver.digest.clone()), waiver.source.line) {
+                    Some(first) => errors.push(
+                        item.error(format!("this difference already has a waiver, on line {first}"))
+                            .help("keep one of them"),
+                    ),
+                    None => waivers.push(waiver),
+                }
+            }
+            Err(error) => errors.push(error),
+        }
+    }
+    if errors.is_empty() { Ok(waivers) } else { Err(errors) }
+}
+
+fn items(root: &Node) -> Result<&[Node], Diagnostic> {
+    if let Some(version) = root.get("version").filter(|version| version.as_text() != Some(VERSION)) {
+        return Err(version
+            .error("this parity reads only version 1 of the waivers file")
+            .help("install a later parity"));
+    }
+    let fields = Fields::of_file(root, "the waivers file", &["version", "waivers"])?;
+    fields.required("version", Node::filled)?;
+    Ok(fields.optional("waivers", Node::list)?.unwrap_or_default())
+}
+
+fn waiver(node: &Node, file: &str) -> Result<WaiverReport, Diagnostic> {
+    let fields = Fields::of(node, "a waiver", &KEYS)?;
+    let class = |node: &Node, what: &str| {
+        let unknown = || {
+            node.error(format!("{what} cannot be `{}`", node.to_flow()))
+                .help("use `intended`, `legacy-bug` or `to-do`")
+        };
+        WaiverClass::named(node.text(what)?).ok_or_else(unknown)
+    };
+    let expires = |node: &Node, what: &str| date(node.text(what)?).map_err(|error| error.at(node.position));
+    Ok(WaiverReport {
+        case: fields.required("case", Node::filled)?,
+        target: fields.optional("target", Node::word)?.unwrap_or_default(),
+        path: fields.optional("path", Node::word)?.unwrap_or_else(|| "$".to_owned()),
+        digest: fields.required("digest", digest)?,
+        reason: fields.required("reason", Node::filled)?.trim().to_owned(),
+        class: fields.required("class", class)?,
+        owner: fields.optional("owner", Node::filled)?,
+        expires: fields.optional("expires", expires)?,
+        status: WaiverStatus::Unchecked,
+        source: SourceLine { file: file.to_owned(), line: node.position.line },
+    })
+}
+
+fn digest(node: &Node, what: &str) -> Result<String, Diagnostic> {
+    let digest = node.text(what)?.to_ascii_lowercase();
+    if digest.len() != DIGEST_DIGITS || !digest.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        return Err(node
+            .error("this is not the digest of a difference, and no waiver covers more than one")
+            .help("have `parity accept` write it"));
+    }
+    Ok(digest)
+}

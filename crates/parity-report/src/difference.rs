@@ -1,0 +1,181 @@
+//! What a report says about one difference.
+
+use deepsize::DeepSizeOf;
+use parity_diff::Identity;
+use parity_diff::assertion::Violation;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Change, is_default};
+
+const ASSERTION_PREFIX: &str = "expect:";
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+pub struct Difference {
+    /// A target as `compare` spells it, with the path of one file where files pair by name. After
+    /// `expect:`, it is what an assertion found, on the side that has a value. In a case with several
+    /// runs, `#2` after a stream or an exit code means the second.
+    pub target: String,
+    /// A JSONPath into the target. `$` is the whole target, and the path of every difference in text.
+    pub path: String,
+    pub kind: DifferenceKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub legacy: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub candidate: Option<String>,
+    /// How both values are written, when either is not UTF-8.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
+    /// Whether the values are excerpts, taken around the first byte that differs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub truncated: bool,
+    /// Present when the values are lines of text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Lines>,
+    /// What the values alone do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// Whether `extra: review` lists it without failing the case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub review: bool,
+    /// Of its place and its whole values, however much of them is shown. Left out when no waiver can
+    /// excuse it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
+    /// Whether a waiver lets it through.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub waived: bool,
+    /// The `id` of one of the report's `groups`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// How it stands to the base.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<Change>,
+}
+
+impl Difference {
+    /// How a note begins that only says which of several targets on one file found it.
+    pub const FOUND_BY: &str = "compared as ";
+
+    pub fn of(target: &str, found: &parity_diff::Difference) -> Self {
+        let kind = match found.kind {
+            parity_diff::Kind::Missing => DifferenceKind::Missing,
+            parity_diff::Kind::Extra => DifferenceKind::Extra,
+            parity_diff::Kind::Changed => DifferenceKind::Changed,
+        };
+        let lines = found.lines.clone().map(|parity_diff::Lines { legacy, candidate, before, after }| {
+            Lines { legacy, candidate, before, after }
+        });
+        let (path, note) = (found.path.clone(), found.note.clone());
+        Self {
+            target: target.to_owned(),
+            path,
+            kind,
+            truncated: found.truncated,
+            lines,
+            note,
+            review: found.for_review,
+            ..Self::default()
+        }
+        .with_values(found.legacy.as_deref(), found.candidate.as_deref())
+    }
+
+    /// An assertion about `source` that `who` missed. The caller adds what was found, on that side.
+    pub fn unmet(source: &str, who: &str, violation: &Violation) -> Self {
+        Self {
+            target: format!("{ASSERTION_PREFIX}{source}"),
+            path: violation.path.clone(),
+            note: Some(format!("{who} {}", violation.message)),
+            ..Self::default()
+        }
+    }
+
+    /// Stands for all the blocking differences of a case that are not listed.
+    pub fn unlisted() -> Self {
+        Self {
+            target: "(the differences that are not listed)".to_owned(),
+            path: "$".to_owned(),
+            ..Self::default()
+        }
+    }
+
+    /// `earlier` are the case's differences so far. One that repeats gets a digest of its own, so that
+    /// a waiver covers one occurrence.
+    #[must_use]
+    pub fn identified(self, identity: Identity, earlier: &[Self]) -> Self {
+        let target = parity_diff::shown::in_digest(&self.target);
+        let identities = std::iter::successors(Some(identity.and(target)), |last| Some(last.and("again")));
+        let mut digests = identities.map(|identity| Some(format!("{:.DIGEST_DIGITS$}", identity.to_hex())));
+        let digest = digests.find(|digest| earlier.iter().all(|other| other.digest != *digest)).flatten();
+        Self { digest, ..self }
+    }
+
+    pub fn is_unmet_assertion(&self) -> bool {
+        self.target.starts_with(ASSERTION_PREFIX)
+    }
+
+    /// Stores both values, as hexadecimal when either is not UTF-8.
+    pub fn with_values(self, legacy: Option<&[u8]>, candidate: Option<&[u8]>) -> Self {
+        let is_text = [legacy, candidate].into_iter().flatten().all(|value| str::from_utf8(value).is_ok());
+        let write = |value: &[u8]| {
+            if is_text { String::from_utf8_lossy(value).into_owned() } else { hex::encode(value) }
+        };
+        let encoding = (!is_text).then_some(Encoding::Hex);
+        Self { legacy: legacy.map(write), candidate: candidate.map(write), encoding, ..self }
+    }
+
+    /// Legacy's and the candidate's values as the programs wrote them.
+    pub fn values(&self) -> [Option<Vec<u8>>; 2] {
+        [&self.legacy, &self.candidate].map(|value| {
+            let value = value.as_ref()?;
+            let decoded = self.encoding.and_then(|Encoding::Hex| hex::decode(value).ok());
+            Some(decoded.unwrap_or_else(|| value.clone().into_bytes()))
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(rename_all = "lowercase")]
+pub enum DifferenceKind {
+    /// Only legacy has it.
+    Missing,
+    /// Only the candidate has it.
+    Extra,
+    #[default]
+    #[serde(other)]
+    Changed,
+}
+
+impl DifferenceKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Extra => "extra",
+            Self::Changed => "changed",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(rename_all = "lowercase")]
+pub enum Encoding {
+    /// Two lower-case hexadecimal digits for each byte.
+    Hex,
+}
+
+/// How many hexadecimal digits a difference's digest has.
+pub const DIGEST_DIGITS: usize = 32;
+
+/// Where differing lines stand in each side's text.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+pub struct Lines {
+    /// The first line, counted from 1.
+    pub legacy: usize,
+    pub candidate: usize,
+    /// The lines just before, which both sides share.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub before: String,
+    /// The lines just after, which both sides share.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub after: String,
+}

@@ -1,0 +1,52 @@
+//! Lays a case's `fixtures` and `files` in the sandbox.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use parity_config::scenario::{Content, Item, Placed};
+use parity_files::files::describe;
+use parity_report::Which;
+
+use super::{Abort, CaseRun};
+use crate::process;
+use crate::sandbox::{Sandbox, Writer};
+
+impl CaseRun<'_> {
+    pub(super) fn lay_files(&self, which: Which, sandbox: &mut Sandbox<'_>) -> Result<(), Abort> {
+        if self.case.files.is_empty() {
+            return Ok(());
+        }
+        sandbox.spoil();
+        for placed in &self.case.files {
+            let refused = |error| {
+                format!(
+                    "`{}` cannot be put in the sandbox: {}",
+                    Path::new(".").join(&placed.path).display(),
+                    describe(&error)
+                )
+            };
+            self.lay(which, placed, sandbox.writer()).map_err(refused)?;
+        }
+        process::await_spawns();
+        sandbox.writer().fix_times()?;
+        Ok(sandbox.writer().make_like(self.real_files)?)
+    }
+
+    fn lay(&self, which: Which, Placed { path, item }: &Placed, writer: Writer<'_>) -> io::Result<()> {
+        match item {
+            Item::File { content: Content::Text(text), executable } => {
+                writer.file(path, self.roots(which).expand(text).as_encoded_bytes(), *executable)
+            }
+            Item::File { content: Content::Bytes(bytes), executable } => {
+                writer.file(path, &bytes[..], *executable)
+            }
+            Item::File { content: Content::File(file), executable } => {
+                writer.file(path, File::open(&file.path)?, *executable)
+            }
+            Item::Link(target) => writer.link(path, self.roots(which).expand(target).as_ref()),
+            Item::Folder => writer.folder(path).map(drop),
+            Item::Copy(fixture) => writer.copy(&fixture.path, path),
+        }
+    }
+}

@@ -1,0 +1,321 @@
+//! Gets one side's capture of a case: its files, its setup, its runs, its teardown, and what they left.
+//!
+//! What differs between kinds of side is behind [`Driver`].
+
+mod container;
+mod cues;
+mod frozen;
+mod jvm;
+mod launch;
+mod lay;
+mod program;
+mod script;
+mod services;
+
+use std::borrow::Cow;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use parity_config::scenario::Case;
+use parity_diff::rule::Rewrite;
+use parity_diff::{Replacements, Tree};
+use parity_evaluate::capture::{Capture, Defect, Origin, RunResult, SandboxFiles, Traffic};
+use parity_evaluate::{CaseContext, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, SideContext, defect};
+use parity_files::files::describe;
+use parity_report::Which;
+
+pub(crate) use self::frozen::FrozenDriver;
+use self::jvm::JvmOptions;
+use self::program::ProgramDriver;
+pub(crate) use self::services::matching_rules;
+pub use self::services::{Services, bypass_proxies, placeholder, traffic_of};
+use crate::environment::Roots;
+use crate::pool::abandon;
+use crate::process::Supervisor;
+use crate::sandbox::{RealFile, Sandbox, Scratch, Snapshot};
+use crate::side::Session;
+use crate::{Cancel, program_names};
+
+/// So that the modes of new files are the same on every machine.
+const UMASK: u16 = 0o022;
+
+/// One kind of side. It knows nothing of what is compared, or of statuses.
+pub trait Driver {
+    const ORIGIN: Origin;
+
+    fn side(&self) -> Which;
+
+    /// Makes or imitates one of the case's runs, in a sandbox that is set up.
+    fn invoke(&mut self, index: usize, worker: &mut Worker<'_>) -> Result<RunResult, Abort>;
+
+    /// Ends what it has started, and gives what the side asked of the services.
+    fn stop(&mut self) -> Traffic;
+
+    /// An imitation does not give files their attributes, so it sets those here.
+    fn restore_attributes(&self, _before: &Snapshot, _after: &mut Tree) {}
+
+    /// What only the driver knows to be wrong, which explains whatever `of_a_run` came of it.
+    fn defect(&self, _traffic: &Traffic, _role: Role, of_a_run: Option<Defect>) -> Option<Defect> {
+        of_a_run
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The other side will be held to it, so its runs stop at the first that cannot serve for that.
+    Baseline,
+    Compared,
+}
+
+/// Why a case has no result.
+pub enum Abort {
+    Error(String),
+    Cancelled,
+}
+
+impl From<io::Error> for Abort {
+    fn from(error: io::Error) -> Self {
+        Self::Error(format!("the sandbox could not be used: {}", describe(&error)))
+    }
+}
+
+impl From<Defect> for Abort {
+    fn from(defect: Defect) -> Self {
+        Self::Error(defect.to_string())
+    }
+}
+
+impl From<String> for Abort {
+    fn from(reason: String) -> Self {
+        Self::Error(reason)
+    }
+}
+
+/// Where one worker runs its cases, one after another.
+pub struct Worker<'a> {
+    scratch: &'a Scratch,
+    pub sandbox: Sandbox<'a>,
+    /// Apart from the program's, so that a server which `setup` starts is not taken for its leftover.
+    scripts: Supervisor,
+    program: Supervisor,
+    /// Whether a script has run since `scripts` was last cleared.
+    has_run_scripts: bool,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(session: &'a Session<'_>) -> Result<Self, String> {
+        let (scratch, context) = (session.scratch()?, session.context);
+        Ok(Self {
+            scratch,
+            sandbox: Sandbox::new(scratch),
+            scripts: context.supervisor(),
+            program: context.supervisor(),
+            has_run_scripts: false,
+        })
+    }
+
+    pub fn scratch(&self) -> &'a Scratch {
+        self.scratch
+    }
+}
+
+/// What both sides of a case share.
+pub struct CaseRun<'a> {
+    pub session: &'a Session<'a>,
+    pub case: &'a Case,
+    pub root: PathBuf,
+    pub replacements: Replacements,
+    pub services: Services<'a>,
+    pub sides: [SideContext<'a>; 2],
+    /// `None` leaves the programs with parity's own.
+    pub umask: Option<u16>,
+    /// The files that are laid as copies of a caller's.
+    pub real_files: &'a [RealFile],
+}
+
+impl<'a> CaseRun<'a> {
+    /// The requests of the side that it `records` go to the real upstreams.
+    pub fn new(
+        session: &'a Session<'a>,
+        case: &'a Case,
+        worker: &Worker<'_>,
+        records: Option<Which>,
+    ) -> Result<Self, String> {
+        Self::replacing(session, case, worker, records, session.context.scrubber.replacements().clone())
+    }
+
+    /// The `replacements` begin with the scrubber's, and win over the usual ones for the same text.
+    pub fn replacing(
+        session: &'a Session<'a>,
+        case: &'a Case,
+        worker: &Worker<'_>,
+        records: Option<Which>,
+        mut replacements: Replacements,
+    ) -> Result<Self, String> {
+        let mut add = |path: &Path, placeholder: &str| {
+            replacements.add(path.as_os_str().as_encoded_bytes(), placeholder)
+        };
+        add(worker.sandbox.root(), SANDBOX_PLACEHOLDER);
+        add(worker.sandbox.folder(), &format!("{SANDBOX_PLACEHOLDER}/.."));
+        let project = &session.context.project.root;
+        let checkouts = session.sides.iter().map(|side| &side.root).filter(|root| *root != project);
+        checkouts
+            .chain([project])
+            .filter(|root| root.parent().is_some())
+            .for_each(|root| add(root, PROJECT_PLACEHOLDER));
+        let root = worker.sandbox.root();
+        JvmOptions::new(&root.join("home"), &root.join("tmp")).hide_in(&mut replacements);
+        let services = Services::open(session, case, records, &mut replacements)?;
+        Ok(Self {
+            session,
+            case,
+            root: root.to_owned(),
+            replacements,
+            services,
+            sides: Which::BOTH.map(|which| SideContext {
+                confinement: session.confinement(which, &case.allow),
+                place: session.context.place(session.sides[which].side.image.as_deref()),
+            }),
+            umask: Some(UMASK),
+            real_files: &[],
+        })
+    }
+
+    /// For evaluating its captures. It has no waivers, and only the sides' own names for `program-name`.
+    pub fn context(&self) -> CaseContext<'_> {
+        let context = self.session.context;
+        CaseContext {
+            case: self.case,
+            sides: &self.sides,
+            secrets: context.scrubber.replacements(),
+            replacements: &self.replacements,
+            holdback: context.scrubber.holdback(),
+            program_names: &context.program_names,
+            waivers: &[],
+            today: &context.options.today,
+            explains: true,
+            is_settled: &|_| false,
+        }
+    }
+
+    /// What the `program-name` rule does in this case, with its own commands and that of its frozen result.
+    pub(crate) fn program_names(&self, frozen_command: Option<&[String]>) -> Cow<'a, [Rewrite]> {
+        let (context, case) = (self.session.context, self.case);
+        let own_commands =
+            case.runs.iter().flat_map(|run| &run.sides).filter_map(|side| side.command.as_deref());
+        let more: Vec<_> = own_commands.chain(frozen_command).collect();
+        if more.is_empty() || case.targets.iter().all(|target| target.rules.is_empty()) {
+            return Cow::Borrowed(&context.program_names);
+        }
+        Cow::Owned(program_names::rewrites(context.project, &more))
+    }
+
+    /// Runs the side's own program.
+    pub fn run(&self, which: Which, worker: &mut Worker<'_>, role: Role) -> Result<Capture, Abort> {
+        self.drive(ProgramDriver::start(self, which)?, worker, role)
+    }
+
+    pub fn drive<D: Driver>(
+        &self,
+        mut driver: D,
+        worker: &mut Worker<'_>,
+        role: Role,
+    ) -> Result<Capture, Abort> {
+        let which = driver.side();
+        let began = SystemTime::now();
+        let running = abandon::forbid().ok_or(Abort::Cancelled)?;
+        worker.sandbox.reset()?;
+        self.lay_files(which, &mut worker.sandbox)?;
+        let acted = self.set_up(which, worker).and_then(|()| {
+            let before = worker.sandbox.snapshot()?;
+            if self.case.setup.is_some() {
+                worker.sandbox.await_later_time(&before)?;
+            }
+            Ok((before, self.invoke_all(&mut driver, worker, role)?))
+        });
+        let after = match &self.case.teardown {
+            // What is compared is what the program left, and not what `teardown` makes of it.
+            Some(script) => {
+                let after = worker.sandbox.set_aside(true);
+                let torn_down = self.hook(("teardown", script), which, worker, &Cancel::default());
+                worker.end_scripts();
+                torn_down.and(after.map_err(Abort::from))
+            }
+            None => {
+                worker.end_scripts();
+                worker.sandbox.set_aside(false).map_err(Abort::from)
+            }
+        };
+        let traffic = driver.stop();
+        drop(running);
+        // Two programs that could not write would fail alike.
+        if worker.scratch.is_full() {
+            return Err(Abort::Error(
+                "the disk that holds the sandboxes is full; make room, or point TMPDIR at a folder outside the project".to_owned(),
+            ));
+        }
+        let ((mut before, (runs, defect)), mut after) = (acted?, after?);
+        before.interpret_times(&mut after.files, began);
+        driver.restore_attributes(&before, &mut after.files);
+        let files = SandboxFiles {
+            changes: before.changes(&after.files)?,
+            before: before.names().map(Path::to_owned).collect(),
+            after: std::mem::take(&mut after.files),
+            lasting_root: after.lasting_root(),
+            guard: Some(Box::new(after)),
+        };
+        let defect = driver.defect(&traffic, role, defect);
+        let mut capture = Capture { defect, ..Capture::new(which, D::ORIGIN, runs, files, traffic) };
+        capture.collect(&self.replacements)?;
+        Ok(capture)
+    }
+
+    fn invoke_all(
+        &self,
+        driver: &mut impl Driver,
+        worker: &mut Worker<'_>,
+        role: Role,
+    ) -> Result<(Vec<RunResult>, Option<Defect>), Abort> {
+        let mut results = Vec::new();
+        for (index, run) in self.case.runs.iter().enumerate() {
+            let result = driver.invoke(index, worker)?;
+            let defect = match role {
+                Role::Baseline => defect::of_baseline(&self.context(), driver.side(), run, &result)?,
+                Role::Compared => None,
+            };
+            results.push(result);
+            if defect.is_some() {
+                return Ok((results, defect));
+            }
+        }
+        Ok((results, None))
+    }
+
+    fn set_up(&self, which: Which, worker: &mut Worker<'_>) -> Result<(), Abort> {
+        if let Some(script) = &self.case.setup {
+            self.hook(("setup", script), which, worker, self.session.context.cancel)?;
+        }
+        self.cwd(&worker.sandbox).map(drop)
+    }
+
+    /// Creates it if it is absent.
+    fn cwd(&self, sandbox: &Sandbox<'_>) -> Result<PathBuf, Abort> {
+        sandbox.writer().folder(&self.case.cwd).map_err(|error| {
+            format!("`cwd` is `{}`, where {}", self.case.cwd.display(), describe(&error)).into()
+        })
+    }
+
+    /// A side that is another commit has that commit's project, or it could run today's code.
+    pub(crate) fn roots(&self, which: Which) -> Roots<'_> {
+        Roots { sandbox: Some(&self.root), project: &self.session.sides[which].root }
+    }
+}
+
+impl Worker<'_> {
+    fn end_scripts(&mut self) {
+        if std::mem::take(&mut self.has_run_scripts) {
+            self.scripts.clear();
+        }
+    }
+}

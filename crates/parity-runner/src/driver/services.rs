@@ -1,0 +1,286 @@
+//! The endpoints that stand in for a case's services.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parity_config::Service;
+use parity_config::cassette::Cassette;
+use parity_config::scenario::{Case, Script, Source};
+use parity_diff::{Replacements, Rule};
+use parity_evaluate::capture::{Defect, Miss, Traffic};
+use parity_evaluate::{PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER};
+use parity_replay::{Answers, Endpoint, Placeholders, Plan, Recording, Serving, Transcript};
+use parity_report::Which;
+
+use super::{Abort, CaseRun};
+use crate::environment::{Changes, Environment, Roots};
+use crate::side::Session;
+
+/// How long an upstream has to finish a reply once the program has ended.
+const UPSTREAM_PATIENCE: Duration = Duration::from_secs(120);
+const PROXY_VARIABLES: [&str; 4] = ["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"];
+
+pub struct Services<'a> {
+    each: Vec<ServiceEndpoint<'a>>,
+    /// `None` when the case has no cassette, or needs none.
+    pub(crate) cassette: Option<Cassette>,
+    /// The side whose requests go to the real upstreams.
+    records: Option<Which>,
+}
+
+struct ServiceEndpoint<'a> {
+    service: &'a Service,
+    endpoint: Endpoint,
+    script: Option<&'a Script>,
+    recording: Arc<Recording>,
+}
+
+/// One side's use of each service that can be reached, with its port.
+pub(super) type Servings<'a> = Vec<(&'a Service, u16, Serving)>;
+
+impl<'a> Services<'a> {
+    /// Each endpoint's address is added to the `replacements`.
+    pub(super) fn open(
+        session: &'a Session<'a>,
+        case: &'a Case,
+        records: Option<Which>,
+        replacements: &mut Replacements,
+    ) -> Result<Self, String> {
+        let (context, project) = (session.context, session.context.project);
+        let is_recorded = project.services.iter().any(|service| !case.scripts.contains_key(&service.name));
+        let cassette = match (is_recorded && !case.id.is_empty())
+            .then(|| Cassette::read(&project.cassettes, &case.id))
+        {
+            // Recording again is how a damaged one is mended.
+            Some(Err(_)) if records == Some(Which::Legacy) => None,
+            Some(Err(fault)) => {
+                let file = project.cassettes.name_of(&case.id);
+                return Err(format!(
+                    "the cassette `{file}` {fault}; restore it, or run `{}`",
+                    context.command("record", &[], &case.id)
+                ));
+            }
+            read => read.and_then(Result::ok).flatten(),
+        };
+        let scrubbed = cassette.as_ref().map(|it| context.scrubber.requests(it)).unwrap_or_default();
+        let mut each = Vec::new();
+        for service in &project.services {
+            let endpoint = Endpoint::bind()
+                .map_err(|error| format!("no endpoint could be made for `{}`: {error}", service.name))?;
+            replacements.add(endpoint.address().to_string().as_bytes(), placeholder(service));
+            let recording =
+                Arc::new(Recording::new(&scrubbed, &service.name, matching_rules(case, &service.name)));
+            each.push(ServiceEndpoint {
+                service,
+                endpoint,
+                script: case.scripts.get(&service.name),
+                recording,
+            });
+        }
+        Ok(Self { each, cassette, records })
+    }
+
+    pub(crate) fn ports(&self) -> impl Iterator<Item = u16> {
+        self.each.iter().map(|served| served.endpoint.address().port())
+    }
+}
+
+/// The rules under which two requests to this service are the same.
+pub(crate) fn matching_rules(case: &Case, service: &str) -> Vec<Rule> {
+    let source = Source::requests(service);
+    let target = case.targets.iter().find(|target| target.source == source);
+    target.iter().flat_map(|target| &target.rules).map(|written| written.rule.clone()).collect()
+}
+
+/// Keeps a program's requests to the endpoints away from any proxy that its variables name.
+pub fn bypass_proxies(env: &mut Changes, environment: &Environment) {
+    let value = |env: &Changes, name: &str| {
+        env.get(name).cloned().unwrap_or_else(|| environment.get(name).map(Into::into))
+    };
+    if PROXY_VARIABLES.iter().any(|name| value(env, name).is_some()) {
+        let mut direct = value(env, "no_proxy").or_else(|| value(env, "NO_PROXY")).unwrap_or_default();
+        direct.push(if direct.is_empty() { "127.0.0.1" } else { ",127.0.0.1" });
+        env.extend(["no_proxy", "NO_PROXY"].map(|name| (name.to_owned(), Some(direct.clone()))));
+    }
+}
+
+/// The collector of what one side asked of the services, from each one's name and transcript.
+pub fn traffic_of(transcripts: impl Iterator<Item = (String, Transcript)>) -> Traffic {
+    let (mut traffic, mut requests, mut tool_calls) = (Traffic::default(), BTreeMap::new(), String::new());
+    for (service, transcript) in transcripts {
+        for call in transcript.turns.iter().flat_map(|reply| &reply.calls) {
+            tool_calls += &(call.document() + "\n");
+            let of_version_1 = call.document_of_version_1().map(|call| call + "\n");
+            traffic.function_calls.get_or_insert_default().extend(of_version_1);
+        }
+        for reply in transcript.turns.iter().filter(|reply| reply.is_whole) {
+            let usage = traffic.usage.get_or_insert_default();
+            usage.input_tokens = usage.input_tokens.saturating_add(reply.input_tokens);
+            usage.cached_tokens = usage.cached_tokens.saturating_add(reply.cached_tokens);
+            usage.output_tokens = usage.output_tokens.saturating_add(reply.output_tokens);
+        }
+        traffic.routes.extend(transcript.routes.iter().map(|route| format!("{service} {route}")));
+        let miss = |parity_replay::Miss { what, document, nearest }| {
+            (service.clone(), Miss { what, document, nearest })
+        };
+        traffic.misses.extend(transcript.misses.into_iter().map(miss));
+        traffic.alternatives += transcript.alternatives;
+        traffic.forwarded.extend(transcript.forwarded);
+        traffic.failures.extend(transcript.failure.map(|failure| (service.clone(), failure)));
+        requests.extend((!transcript.requests.is_empty()).then_some((service, transcript.requests)));
+    }
+    traffic.routes.sort();
+    traffic.routes.dedup();
+    let requests = requests.into_iter().map(|(service, lines)| (Source::requests(&service), lines.into()));
+    Traffic { artifacts: requests.chain([(Source::TOOL_CALLS, tool_calls.into())]).collect(), ..traffic }
+}
+
+pub fn placeholder(service: &Service) -> String {
+    format!("<SERVICE:{}>", service.name)
+}
+
+impl<'a> CaseRun<'a> {
+    /// Names each endpoint in its service's variables, whatever the case's own `env` says.
+    pub(super) fn name_endpoints(&self, env: &mut Changes) {
+        for ServiceEndpoint { service, endpoint, .. } in &self.services.each {
+            let url = format!("http://{}{}", endpoint.address(), service.base_path);
+            env.extend(service.variables.iter().map(|name| (name.clone(), Some(url.clone().into()))));
+        }
+        if !self.services.each.is_empty() {
+            bypass_proxies(env, &self.session.context.environment);
+        }
+    }
+
+    /// Starts to answer one side, from the beginning of each recording and each script.
+    pub(super) fn serve(&self, which: Which) -> Result<Servings<'a>, Abort> {
+        let (mut servings, placeholders) = (Vec::new(), self.placeholders(which));
+        for served in
+            self.services.each.iter().filter(|served| !matches!(served.script, Some(Script::Unreachable)))
+        {
+            let ServiceEndpoint { service, endpoint, .. } = served;
+            let answers = self.answers(which, served)?;
+            let plan = Plan {
+                service: service.name.clone(),
+                answers,
+                headers: service.headers.clone(),
+                placeholders: placeholders.clone(),
+            };
+            let serving = self.session.hub()?.serve(plan);
+            if !self.has_own_network(which) {
+                serving.accept_on(endpoint.listen()?)?;
+            }
+            servings.push((*service, endpoint.address().port(), serving));
+        }
+        Ok(servings)
+    }
+
+    fn answers(
+        &self,
+        which: Which,
+        ServiceEndpoint { service, endpoint, script, recording }: &ServiceEndpoint<'_>,
+    ) -> Result<Answers, String> {
+        let context = self.session.context;
+        match (script, &service.origin) {
+            (Some(Script::Queue(replies)), _) => Ok(Answers::Scripted(replies.clone())),
+            (_, Some(origin)) if self.services.records == Some(which) && !self.case.id.is_empty() => {
+                let unusable =
+                    |cause: String| format!("the upstream of `{}` cannot be used: {cause}", service.name);
+                if let Some(name) = context.environment.first_unset(origin) {
+                    return Err(unusable(format!("`{name}` is not set")));
+                }
+                let origin = context
+                    .environment
+                    .expand_value(origin, Roots { sandbox: None, project: &context.project.root });
+                let upstream = self
+                    .session
+                    .hub()?
+                    .upstream(&origin.to_string_lossy(), format!("http://{}", endpoint.address()))
+                    .map_err(unusable)?;
+                Ok(Answers::Forwarded {
+                    upstream: upstream.rewriting_all_links(),
+                    recording: (which == Which::Candidate).then(|| recording.clone()),
+                })
+            }
+            _ => Ok(Answers::Recorded {
+                recording: recording.clone(),
+                with_alternatives: which == Which::Candidate,
+            }),
+        }
+    }
+
+    fn placeholders(&self, which: Which) -> Placeholders {
+        let mut restore = Replacements::default();
+        restore.add(SANDBOX_PLACEHOLDER.as_bytes(), self.root.to_string_lossy());
+        restore.add(PROJECT_PLACEHOLDER.as_bytes(), self.session.sides[which].root.to_string_lossy());
+        for ServiceEndpoint { service, endpoint, .. } in &self.services.each {
+            restore.add(placeholder(service).as_bytes(), endpoint.address().to_string());
+        }
+        Placeholders { hide: self.replacements.clone(), restore, ..Placeholders::default() }
+    }
+
+    pub(super) fn stop_serving(&self, servings: Servings<'_>) -> Traffic {
+        let deadline = Instant::now() + UPSTREAM_PATIENCE;
+        let is_abandoned = || self.session.context.cancel.is_set() || Instant::now() > deadline;
+        traffic_of(
+            servings
+                .into_iter()
+                .map(|(service, _, serving)| (service.name.clone(), serving.finish(&is_abandoned))),
+        )
+    }
+
+    /// Two sides that both give up before their first call, as for want of a key, would agree.
+    pub(super) fn unused_cassette(
+        &self,
+        which: Which,
+        traffic: &Traffic,
+        is_baseline: bool,
+    ) -> Option<String> {
+        let (context, case) = (self.session.context, self.case);
+        let replayed = self.services.each.iter().filter(|served| served.script.is_none());
+        let exchanges = &self.services.cassette.as_ref()?.exchanges;
+        let names = replayed.map(|served| &served.service.name);
+        let recorded: Vec<_> = names.filter(|name| exchanges.iter().any(|it| it.service == **name)).collect();
+        let is_unused = !recorded.is_empty()
+            && !traffic.requests().any(|(asked, _)| recorded.iter().any(|name| *name == asked));
+        let must_use_it = (is_baseline || case.only.is_some()) && self.services.records != Some(which);
+        (is_unused && must_use_it).then(|| {
+            format!(
+                "{which} made none of the requests in the cassette `{}`; if it lacks a key, set that to a dummy value, or else run `{}`",
+                context.project.cassettes.name_of(&case.id),
+                context.command("record", &[], &case.id)
+            )
+        })
+    }
+
+    /// Why the side's requests leave nothing to go by, if they do. For the baseline, any miss does.
+    pub(super) fn traffic_defect(
+        &self,
+        which: Which,
+        traffic: &Traffic,
+        is_baseline: bool,
+    ) -> Option<Defect> {
+        let (context, project) = (self.session.context, self.session.context.project);
+        if let Some((service, failure)) = traffic.failures.first() {
+            return Some(Defect::Service(format!("`{service}` failed {which}: {failure}")));
+        }
+        let (file, mend) =
+            (project.cassettes.name_of(&self.case.id), || context.command("record", &[], &self.case.id));
+        traffic.misses.iter().find_map(|(service, miss)| {
+            let (what, is_scripted) = (&miss.what, self.case.scripts.contains_key(service));
+            let has_upstream = project.services.iter().any(|known| known.name == *service && known.origin.is_some());
+            match &miss.nearest {
+                _ if miss.document.is_empty() => Some(format!("{which} sent `{service}` {what}")),
+                _ if is_scripted => is_baseline.then(|| format!("the replies for `{service}` ran dry when {which} sent {what}; list one for each request")),
+                _ if self.services.cassette.is_none() && !has_upstream => Some(format!("{which} sent {what} to `{service}`; give the case `replies`, or the service an `upstream` to record")),
+                _ if self.services.cassette.is_none() => Some(format!("{which} sent {what} to `{service}`, but there is no cassette `{file}`; run `{}`", mend())),
+                _ if !is_baseline => None,
+                nearest => {
+                    let first = nearest.as_ref().and_then(|(number, outcome)| Some((number, outcome.listed().next()?)));
+                    let detail = first.map(|(number, first)| format!("\nit differs from exchange {number} at {}", first.path)).unwrap_or_default();
+                    Some(format!("the cassette `{file}` is stale, since it has no reply to {which}'s {what}; run `{}`{detail}", mend()))
+                }
+            }
+        }).map(Defect::Unanswered)
+    }
+}
