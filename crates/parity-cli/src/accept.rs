@@ -1,20 +1,14 @@
 //! `parity accept`.
 
 use std::collections::HashSet;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use parity_config::project::{
-    CaseFilter, {self},
-};
+use parity_config::project::{self, CaseFilter};
 use parity_config::waivers::{NewWaiver, Waivers};
 use parity_files::{Diagnostic, files, suggest};
-use parity_gate::accept::{
-    Plan, {self},
-};
+use parity_gate::accept::{self, Plan};
 use parity_render::visible;
 use parity_report::{CaseReport, Difference, Report, WaiverClass, WaiverReport, count};
 

@@ -11,9 +11,7 @@ use parity_runner::Cancel;
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::project_args::{CaseArgs, ProjectArgs};
-use crate::run::{
-    RunArgs, {self},
-};
+use crate::run::{self, RunArgs};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:

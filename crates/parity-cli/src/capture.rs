@@ -1,20 +1,14 @@
 //! `parity capture`.
 
 use std::fs;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use parity_config::cassette::Cassette;
-use parity_config::project::{
-    Project, Request, {self},
-};
+use parity_config::project::{self, Project, Request};
 use parity_files::files::{describe, write_atomically};
 use parity_files::{Diagnostic, paths};
-use parity_production::samples::kept::{
-    KeptSample, {self},
-};
+use parity_production::samples::kept::{self, KeptSample};
 use parity_render::visible;
 use walkdir::WalkDir;
 

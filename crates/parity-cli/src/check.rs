@@ -3,9 +3,7 @@
 use std::io::Write;
 use std::time::SystemTime;
 
-use parity_config::project::{
-    Project, {self},
-};
+use parity_config::project::{self, Project};
 use parity_render::{visible, words};
 use parity_report::Problem;
 

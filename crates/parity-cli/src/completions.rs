@@ -1,8 +1,6 @@
 //! `parity completions`.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use clap_complete::Shell;
 use parity_files::{Diagnostic, files};

@@ -6,9 +6,7 @@ use parity_report::{Difference, Problem, RuleReport, Trace, Verdict};
 use serde::Serialize;
 
 use crate::exit::Exit;
-use crate::terminal::{
-    Fenced, {self},
-};
+use crate::terminal::{self, Fenced};
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Findings {

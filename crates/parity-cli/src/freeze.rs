@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use parity_config::project::{
-    Purpose, Request, {self},
-};
+use parity_config::project::{self, Purpose, Request};
 use parity_report::{Subject, Which};
 use parity_runner::Cancel;
 

@@ -3,9 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use parity_config::inventory::{
-    History, Kind, {self},
-};
+use parity_config::inventory::{self, History, Kind};
 use parity_config::project::Project;
 use parity_files::{Diagnostic, files, paths};
 use parity_github::{PullRequest, runner};

@@ -3,9 +3,7 @@
 //! The lock is on the files' folder, which stays while they are replaced, and needs no lock file in the project.
 
 use std::fs::{File, TryLockError};
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 

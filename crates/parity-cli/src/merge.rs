@@ -8,9 +8,7 @@ use parity_report::{Report, Shard};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::outputs::{
-    Outputs, REPORT, {self},
-};
+use crate::outputs::{self, Outputs, REPORT};
 use crate::project_args::out_folder;
 use crate::terminal::Terminal;
 use crate::{earlier, run};

@@ -16,9 +16,7 @@ use walkdir::WalkDir;
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::project_args::out_folder;
-use crate::publication::{
-    Publication, {self},
-};
+use crate::publication::{self, Publication};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:

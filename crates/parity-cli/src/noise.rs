@@ -5,9 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::builder::RangedU64ValueParser;
-use parity_config::project::{
-    Purpose, Request, {self},
-};
+use parity_config::project::{self, Purpose, Request};
 use parity_runner::{Cancel, Event};
 
 use crate::exit::Exit;

@@ -1,24 +1,18 @@
 //! Shows and writes what `monitor` and `cutover` come to.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use parity_files::files::{describe, write_atomically};
 use parity_files::{Diagnostic, paths};
-use parity_render::production::{
-    Document, {self},
-};
+use parity_render::production::{self, Document};
 use parity_render::visible;
 
 use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::lock;
 use crate::outputs::BOOK;
-use crate::terminal::{
-    Fenced, {self},
-};
+use crate::terminal::{self, Fenced};
 
 pub(crate) struct Publication<'a> {
     /// `None` when nothing is to be written.

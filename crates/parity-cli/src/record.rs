@@ -4,21 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parity_config::cassette::Cassette;
-use parity_config::project::{
-    Purpose, Request, {self},
-};
+use parity_config::project::{self, Purpose, Request};
 use parity_files::Diagnostic;
 use parity_report::Which;
 use parity_runner::{Cancel, Options};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::project_args::{
-    CaseArgs, ProjectArgs, out_folder, {self},
-};
-use crate::run::{
-    RunArgs, {self},
-};
+use crate::project_args::{self, CaseArgs, ProjectArgs, out_folder};
+use crate::run::{self, RunArgs};
 use crate::terminal::Terminal;
 use crate::{lock, outputs};
 

@@ -7,9 +7,7 @@ use std::time::{Instant, SystemTime};
 
 use clap::builder::RangedU64ValueParser;
 use parity_config::SelfCheck;
-use parity_config::project::{
-    Project, Purpose, Request, ShardOf, {self},
-};
+use parity_config::project::{self, Project, Purpose, Request, ShardOf};
 use parity_config::weakening::Approvals;
 use parity_files::Diagnostic;
 use parity_report::{Recording, Report};
@@ -17,9 +15,7 @@ use parity_runner::{Cancel, Event, Options};
 
 use crate::exit::Exit;
 use crate::failure::Failure;
-use crate::outputs::{
-    Outputs, {self},
-};
+use crate::outputs::{self, Outputs};
 use crate::project_args::{CaseArgs, ProjectArgs, out_folder};
 use crate::terminal::Terminal;
 use crate::{base_gate, checkout, earlier, signals};

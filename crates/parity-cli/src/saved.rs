@@ -1,8 +1,6 @@
 //! A saved file, folder or pipe that a command is given.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 

@@ -56,9 +56,7 @@ pub(crate) fn shadow(arguments: ShadowArgs) -> Result<Infallible, Failure> {
 
     use parity_config::project;
     use parity_files::files::describe;
-    use parity_production::shadow::{
-        Call, Served, {self},
-    };
+    use parity_production::shadow::{self, Call, Served};
 
     let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
     let call = Call {

@@ -4,9 +4,7 @@
 //! at once. Neither waits for a computation: that is left to its thread, and ends with the process.
 
 use std::sync::OnceLock;
-use std::sync::mpsc::{
-    RecvTimeoutError, {self},
-};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, panic, thread};
 

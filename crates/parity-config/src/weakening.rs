@@ -3,9 +3,7 @@
 use parity_files::{Diagnostic, files};
 
 use crate::project::Project;
-use crate::yaml::{
-    Fields, Node, {self},
-};
+use crate::yaml::{self, Fields, Node};
 
 const DEFAULT_LABEL: &str = "allow-weakening";
 

@@ -6,15 +6,11 @@
 
 use std::process::{Child, Command};
 use std::sync::Arc;
-use std::sync::mpsc::{
-    Receiver, Sender, {self},
-};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::{io, thread};
 
 use crate::ruleset::{Grant, Rules};
-use crate::supervisor::{
-    Supervisor, {self},
-};
+use crate::supervisor::{self, Supervisor};
 use crate::{Abilities, Attempts, Descendants, Policy};
 
 /// It confines one program at a time: a new policy also governs what is left of the last program.

@@ -5,12 +5,8 @@ use std::collections::BTreeMap;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use crate::hidden::{
-    Trace, {self},
-};
-use crate::rule::{
-    Rule, {self},
-};
+use crate::hidden::{self, Trace};
+use crate::rule::{self, Rule};
 use crate::side::Side;
 use crate::{
     CompareOptions, Diff, Difference, Entry, Error, Format, Identity, Input, Kind, Remainder, artifact,

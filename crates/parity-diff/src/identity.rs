@@ -4,9 +4,7 @@
 //! out, which keeps them the same from one run to the next.
 
 use std::cell::LazyCell;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 
 use bumpalo::Bump;
 use foldhash::HashMap;

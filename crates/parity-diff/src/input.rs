@@ -1,12 +1,8 @@
 //! Where an artifact's bytes are: in memory, or in a file that may be too large to load.
 
 use std::borrow::Cow;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::Error;

@@ -1,9 +1,7 @@
 //! Compares how the lines of two texts end, apart from what they say. A side that has changed its
 //! line ends then makes one difference, and does not bury the others.
 
-use std::io::{
-    BufRead, BufReader, {self},
-};
+use std::io::{self, BufRead, BufReader};
 
 use sha2::{Digest, Sha256};
 

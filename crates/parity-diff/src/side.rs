@@ -8,12 +8,8 @@ use crate::hidden::{Trace, Usage};
 use crate::input::check_size;
 use crate::node::{Node, Value};
 use crate::path::Document;
-use crate::read::{
-    Unreadable, {self},
-};
-use crate::rule::{
-    Rule, {self},
-};
+use crate::read::{self, Unreadable};
+use crate::rule::{self, Rule};
 use crate::{CompareOptions, Error, Format, Input};
 
 /// Why one side could not be made ready.

@@ -13,9 +13,7 @@ use crate::compare::list::{Digests, List};
 use crate::hidden::Usage;
 use crate::node::{Mode, Node, Value};
 use crate::path::Document;
-use crate::read::{
-    json, {self},
-};
+use crate::read::{self, json};
 use crate::side::Fault;
 use crate::{CompareOptions, Diff, Error, Identity, Input, Remainder, artifact, rule};
 

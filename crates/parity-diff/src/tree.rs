@@ -1,9 +1,7 @@
 //! What lies under a folder.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{
-    Metadata, {self},
-};
+use std::fs::{self, Metadata};
 use std::io;
 use std::ops::Bound;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use parity_config::scenario::{Files, Source, Target};
 use parity_diff::{
-    CompareOptions, Correspondence, Entry, Format, Identity, Input, Listing, Remainder, {self as diff},
+    self as diff, CompareOptions, Correspondence, Entry, Format, Identity, Input, Listing, Remainder,
 };
 use parity_files::nearest;
 use parity_report::{Difference, RuleUse, Trace};

@@ -3,16 +3,12 @@
 use std::io;
 
 use parity_config::scenario::{Case, Ending, Expect, Run, Script};
-use parity_gate::toolchain::{
-    Place, {self},
-};
+use parity_gate::toolchain::{self, Place};
 use parity_report::Which;
 
 use crate::CaseContext;
 use crate::capture::{Capture, Defect, RunResult};
-use crate::denial::{
-    Confined, {self},
-};
+use crate::denial::{self, Confined};
 
 /// Why this run cannot serve as the baseline, if it cannot.
 pub fn of_baseline(

@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use parity_config::scenario::{Check, Expect, Source};
-use parity_diff::assertion::{
-    Violation, {self},
-};
+use parity_diff::assertion::{self, Violation};
 use parity_diff::{Error, Format, Input, Replacements, Tree};
 use parity_report::{Difference, Which};
 

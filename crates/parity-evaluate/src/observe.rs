@@ -1,9 +1,7 @@
 //! Output that is shown side by side and never compared.
 
 use std::collections::BTreeMap;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 
 use parity_diff::{Identity, Input};
 use parity_report::{Observation, Observed};

@@ -1,11 +1,7 @@
 //! Reads files as people save them, and writes files whole or not at all.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    BufWriter, Read, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 

@@ -1,12 +1,8 @@
 //! Writes the files that parity reads again, and keeps the folders that have one of them for each case.
 
 use std::collections::HashSet;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use parity_diff::Identity;

@@ -4,9 +4,7 @@
 //! parity that makes a temporary folder in the same place removes the one that was left.
 
 use std::collections::HashSet;
-use std::fs::{
-    File, Permissions, {self},
-};
+use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};

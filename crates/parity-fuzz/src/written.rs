@@ -1,11 +1,7 @@
 //! The files that people write.
 
-use parity_config::inventory::{
-    NewRow, Sheet, {self},
-};
-use parity_config::project::{
-    Request, {self},
-};
+use parity_config::inventory::{self, NewRow, Sheet};
+use parity_config::project::{self, Request};
 use parity_config::waivers::NewWaiver;
 use parity_config::weakening::Policy;
 use parity_report::WaiverClass;

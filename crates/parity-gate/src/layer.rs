@@ -6,9 +6,7 @@ use parity_report::{
     CaseReport, CaseStatus, CaseTally, LayerReport, LayerStatus, StepReport, TestCounts, count,
 };
 
-use crate::toolchain::{
-    Place, {self},
-};
+use crate::toolchain::{self, Place};
 
 /// A status, and why it is not `passed`.
 pub type Judgement = (LayerStatus, Option<String>);

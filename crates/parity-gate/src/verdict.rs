@@ -5,9 +5,7 @@ use std::collections::HashMap;
 use parity_report as report;
 use parity_report::{CaseReport, CaseTally, LayerReport, Report, Verdict};
 
-use crate::inventory::{
-    Judged, {self},
-};
+use crate::inventory::{self, Judged};
 use crate::{RunPlan, audit, groups, problems, warnings, weakening};
 
 /// `layers` has one report for each of the project's layers, and `cases` one for each of its cases.

@@ -5,9 +5,7 @@ use std::time::SystemTime;
 use serde_json::Value;
 
 use crate::Error;
-use crate::event::{
-    Event, {self},
-};
+use crate::event::{self, Event};
 use crate::runner::variable;
 
 #[derive(Debug, Clone)]

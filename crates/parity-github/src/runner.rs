@@ -1,9 +1,7 @@
 //! The runner's protocols: variables, log lines and command files.
 
 use std::fs::OpenOptions;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// The runner drops the whole of a longer step summary.

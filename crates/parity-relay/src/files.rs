@@ -2,9 +2,7 @@
 
 #![expect(unsafe_code, reason = "inherited descriptors have no owner in Rust")]
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::process::CommandExt;

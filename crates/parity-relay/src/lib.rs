@@ -13,9 +13,7 @@ use std::time::{Duration, Instant};
 
 pub use files::{release_inherited_files, spawn_detached};
 use libc::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGTTIN, SIGTTOU, SIGWINCH};
-use rustix::process::{
-    Pid, Signal, {self},
-};
+use rustix::process::{self, Pid, Signal};
 pub use signals::die_of;
 
 use crate::signals::{Arrival, Inherited, Set};

@@ -9,9 +9,7 @@ use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use libc::{SIG_DFL, SIG_IGN, SIG_SETMASK, SIGCHLD, SIGPIPE, SIGXFSZ};
-use rustix::process::{
-    DumpableBehavior, Pid, {self},
-};
+use rustix::process::{self, DumpableBehavior, Pid};
 
 static WAS_PIPE_IGNORED: AtomicBool = AtomicBool::new(false);
 

@@ -1,9 +1,7 @@
 //! The report as JUnit XML. Every problem is a failure or an error, so no reader sees green unless the verdict is `pass`.
 
 use std::collections::HashMap;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use junit_report::{Duration, TestCase, TestResult, TestSuite};
 use parity_report::{

@@ -6,13 +6,9 @@ use minijinja::context;
 use minijinja::value::{Serde, Value};
 use parity_report::{CaseReport, CaseStatus, LayerStatus, Problem, Report, StepReport, Subject, TestStatus};
 
-use crate::causes::{
-    Cause, {self},
-};
+use crate::causes::{self, Cause};
 use crate::diff_view::DiffView;
-use crate::weakening::{
-    Weakened, {self},
-};
+use crate::weakening::{self, Weakened};
 use crate::{templates, words};
 
 const LINK_TEXT: &str = "**[Open the full report]";

@@ -5,9 +5,7 @@ use minijinja::value::{Serde, Value};
 use minijinja::{Environment, Error, UndefinedBehavior};
 use parity_report::{CaseTally, Coverage, RuleReport};
 
-use crate::inline::{
-    Inline, {self},
-};
+use crate::inline::{self, Inline};
 use crate::{widgets, words};
 
 /// Each holds several parts of the book. None may have a blank line, which would end the HTML.

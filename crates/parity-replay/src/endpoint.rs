@@ -1,9 +1,7 @@
 //! A loopback port, and the connections that one side makes to it.
 
 use std::io;
-use std::net::{
-    Ipv4Addr, SocketAddr, {self},
-};
+use std::net::{self, Ipv4Addr, SocketAddr};
 use std::os::fd::{AsFd, OwnedFd};
 use std::sync::Arc;
 use std::time::Duration;

@@ -7,17 +7,11 @@ use std::time::Duration;
 use http_body_util::channel::{Channel, Sender};
 use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
-use hyper::header::{
-    HeaderMap, HeaderValue, {self},
-};
+use hyper::header::{self, HeaderMap, HeaderValue};
 use reqwest::Url;
 
-use crate::incoming::{
-    Sent, {self},
-};
-use crate::links::{
-    Links, {self},
-};
+use crate::incoming::{self, Sent};
+use crate::links::{self, Links};
 use crate::outgoing::Outgoing;
 use crate::received::Received;
 use crate::{Hub, MAX_BODY_BYTES};

@@ -1,8 +1,6 @@
 //! Turns the upstream's own address in a reply into the endpoint's, so that a program which follows it comes back.
 
-use hyper::header::{
-    HeaderMap, HeaderValue, {self},
-};
+use hyper::header::{self, HeaderMap, HeaderValue};
 use memchr::memmem;
 use reqwest::Url;
 

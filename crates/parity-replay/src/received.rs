@@ -1,14 +1,10 @@
 //! An upstream's reply, and what is stored of it.
 
 use hyper::body::Bytes;
-use hyper::header::{
-    HeaderMap, {self},
-};
+use hyper::header::{self, HeaderMap};
 use parity_config::cassette::{Parameters, Response};
 
-use crate::credentials::{
-    Credential, {self},
-};
+use crate::credentials::{self, Credential};
 use crate::incoming::escaped;
 use crate::scrub::Scrubber;
 use crate::{events, llm};

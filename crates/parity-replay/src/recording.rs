@@ -6,9 +6,7 @@ use parity_config::cassette::{Cassette, Request, Response};
 use parity_diff::rule::{Action, Rule};
 use parity_diff::{CompareOptions, Diff, Format, Identity, Input};
 
-use crate::credentials::{
-    Credential, {self},
-};
+use crate::credentials::{self, Credential};
 use crate::{document, scrub};
 
 pub struct Recording {

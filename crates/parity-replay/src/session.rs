@@ -11,9 +11,7 @@ use tokio::sync::{mpsc, watch};
 
 use crate::forward::Upstream;
 use crate::incoming::{Sent, Unreadable};
-use crate::outgoing::{
-    Outgoing, {self},
-};
+use crate::outgoing::{self, Outgoing};
 use crate::received::Received;
 use crate::recording::{Cursor, Recording};
 use crate::scrub::{Placeholders, Scrubber};

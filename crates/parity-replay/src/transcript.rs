@@ -4,9 +4,7 @@ use parity_config::cassette::{Exchange, Request};
 use parity_diff::Diff;
 
 use crate::document;
-use crate::llm::{
-    Turn, {self},
-};
+use crate::llm::{self, Turn};
 use crate::recording::{Recording, Role};
 use crate::session::{Answer, Answers, Call, Log, Plan};
 

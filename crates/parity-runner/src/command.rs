@@ -9,9 +9,7 @@ use parity_config::project::Project;
 use parity_config::scenario::Ending;
 
 use crate::excerpt::Log;
-use crate::process::{
-    Job, JobKind, Launch, {self},
-};
+use crate::process::{self, Job, JobKind, Launch};
 use crate::{Cancel, Context, Options};
 
 /// It runs in the working folder with a step's variables, and `print` gets each scrubbed line of its

@@ -10,9 +10,7 @@ use parity_evaluate::capture::{Capture, Origin};
 use parity_evaluate::{CaseContext, Outcome, evaluate, is_side_effect, name_of_file};
 use parity_report::{CaseStatus, Difference, Which, count};
 
-use crate::noise::{
-    Series, {self},
-};
+use crate::noise::{self, Series};
 use crate::{Comparator, Output, series};
 
 /// Calls `run_legacy` up to `limit` times, and returns how many runs it used. That gives `None` to stop, or why its

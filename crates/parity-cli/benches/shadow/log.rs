@@ -1,9 +1,7 @@
 //! Writes six days of calls from twenty hosts, with the candidate serving on the last.
 
 use std::fs::File;
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 

@@ -1,9 +1,7 @@
 //! Writes pairs of agent traces that differ by noise, and by the faults that a workload plants.
 
 use std::fs::File;
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use fastrand::Rng;

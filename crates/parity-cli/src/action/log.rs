@@ -2,9 +2,7 @@
 
 use std::io::Write;
 
-use parity_github::runner::{
-    Annotation, Level, MAX_LOGGED_ERRORS, {self},
-};
+use parity_github::runner::{self, Annotation, Level, MAX_LOGGED_ERRORS};
 
 pub(super) fn info(message: &str) {
     write(&runner::plain_line(message));

@@ -18,9 +18,7 @@ use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::outputs::{Outputs, REPORT};
 use crate::project_args::ProjectArgs;
-use crate::run::{
-    Finished, RunArgs, {self},
-};
+use crate::run::{self, Finished, RunArgs};
 
 pub(super) struct Outcome {
     pub(super) report: Report,

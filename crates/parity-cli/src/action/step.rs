@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use parity_github::runner::{
-    MAX_STEP_SUMMARY_BYTES, {self},
-};
+use parity_github::runner::{self, MAX_STEP_SUMMARY_BYTES};
 
 use super::log;
 use super::outcome::Outcome;

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
-use parity_config::project::{
-    Project, Request, {self},
-};
+use parity_config::project::{self, Project, Request};
 use parity_config::scenario::{Content, Item};
 use parity_files::temporary::TemporaryFolder;
 use parity_files::{files, paths};

@@ -1,9 +1,7 @@
 //! Reads a folder of evidence. A file that may be evidence and cannot be read is never passed over.
 
 use std::collections::HashSet;
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -13,9 +11,7 @@ use parity_files::{Diagnostic, files, paths};
 use parity_production::cutover::{Counter, Evidence, Filed};
 use parity_production::monitor::Tally;
 use parity_production::receipt::{MAX_BYTES, Receipt};
-use parity_production::samples::log::{
-    Line, {self},
-};
+use parity_production::samples::log::{self, Line};
 use parity_production::sign::AllowedSigners;
 use parity_report::cutover::{Blocker, Build, Piece};
 use parity_report::{Report, count};

@@ -7,14 +7,10 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use parity_config::project::{
-    Project, Purpose, Request, {self},
-};
+use parity_config::project::{self, Project, Purpose, Request};
 use parity_files::{Diagnostic, paths};
 use parity_production::cutover::{Dossier, Reviews, decide};
-use parity_render::production::{
-    Document, {self},
-};
+use parity_render::production::{self, Document};
 use parity_report::cutover::{Answer, Blocker, Decision};
 
 use self::release::ReleaseArgs;
@@ -22,9 +18,7 @@ use crate::exit::Exit;
 use crate::failure::Failure;
 use crate::outputs::BOOK;
 use crate::project_args::out_folder;
-use crate::publication::{
-    Publication, {self},
-};
+use crate::publication::{self, Publication};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use parity_config::project::{
-    Project, no_config, {self},
-};
+use parity_config::project::{self, Project, no_config};
 use parity_files::Diagnostic;
 use parity_files::files::describe;
 use parity_production::cutover::Release;

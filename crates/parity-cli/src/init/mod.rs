@@ -9,14 +9,10 @@ mod starter;
 mod workflow;
 
 use std::fs;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::Path;
 
-use parity_config::project::{
-    Request, {self},
-};
+use parity_config::project::{self, Request};
 use parity_config::schema;
 use parity_files::{Diagnostic, files};
 use parity_render::visible;

@@ -7,9 +7,7 @@ use parity_files::{Diagnostic, paths};
 use parity_report::Which;
 
 use super::language::LANGUAGES;
-use super::package::{
-    Folder, Package, Program, {self},
-};
+use super::package::{self, Folder, Package, Program};
 use super::word;
 use crate::checkout::git;
 

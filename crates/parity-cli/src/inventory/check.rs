@@ -4,9 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use parity_config::project::{
-    Request, {self},
-};
+use parity_config::project::{self, Request};
 use parity_files::{Diagnostic, paths};
 use parity_gate::draft;
 use parity_report::Report;

@@ -4,13 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use parity_config::inventory::{NewRow, Sheet};
-use parity_config::project::{
-    Request, {self},
-};
+use parity_config::project::{self, Request};
 use parity_files::{Diagnostic, files, paths};
-use parity_gate::draft::{
-    Pattern, {self},
-};
+use parity_gate::draft::{self, Pattern};
 use parity_report::{Report, count};
 use parity_runner::Cancel;
 use walkdir::WalkDir;

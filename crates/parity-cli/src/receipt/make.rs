@@ -1,8 +1,6 @@
 //! Runs a command or takes a checklist, and writes its receipt.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
@@ -10,9 +8,7 @@ use std::{env, fs};
 use parity_config::cutover::{checklist, plain_name};
 use parity_config::project::Project;
 use parity_config::scenario::Ending;
-use parity_files::files::{
-    describe, write_atomically, {self},
-};
+use parity_files::files::{self, describe, write_atomically};
 use parity_files::{Diagnostic, store, suggest};
 use parity_production::cutover::Release;
 use parity_production::receipt::{ERROR, FAILED, PASSED, Receipt};

@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use parity_files::Diagnostic;
-use parity_files::files::{
-    describe, write_atomically, {self},
-};
+use parity_files::files::{self, describe, write_atomically};
 use parity_production::cutover::Filed;
 use parity_production::receipt::MAX_BYTES;
 use parity_production::sign::NAMESPACE;

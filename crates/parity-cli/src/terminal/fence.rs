@@ -1,8 +1,6 @@
 //! Keeps GitHub's runner from obeying workflow commands in what tested programs print.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 /// A stream on which the runner reads no commands until it is dropped.
 pub(crate) struct Fenced<W: Write> {

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use parity_render::weakening::{
-    Weakened, {self},
-};
+use parity_render::weakening::{self, Weakened};
 use parity_render::words;
 use parity_report::{Base, CaseStatus, Change, LayerStatus, Problem, Report};
 

@@ -1,9 +1,7 @@
 //! One `uses:` step: the variables that the runner gives it, and what the runner reads back.
 
 use std::collections::BTreeMap;
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -4,9 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::inventory_names::{
-    reading, {self},
-};
+use crate::inventory_names::{self, reading};
 use crate::project::{Project, column, repository};
 
 #[test]

@@ -1,8 +1,6 @@
 //! Commands that rewrite a stored file take turns, and write only what parity can read.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::process::Child;
 

@@ -8,9 +8,7 @@ use parity_files::Diagnostic;
 
 use super::{Alternative, Body, Cassette, Exchange, Parameters, Request, Response, VERSION};
 use crate::values;
-use crate::yaml::{
-    Fields, Node, {self},
-};
+use crate::yaml::{self, Fields, Node};
 
 pub(super) fn parse(text: &str) -> Result<Cassette, Diagnostic> {
     let root = yaml::parse_one(text)?.ok_or_else(|| Diagnostic::new("it is empty"))?;

@@ -20,9 +20,7 @@ use crate::conditions::Conditions;
 use crate::scenario::{Reader, Settings};
 use crate::shadow::Shadow;
 use crate::weakening::{Policy, Written};
-use crate::yaml::{
-    Fields, Node, {self},
-};
+use crate::yaml::{self, Fields, Node};
 use crate::{Allow, cutover, monitor, values};
 
 const VERSION: &str = "1";

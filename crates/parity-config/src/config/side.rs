@@ -3,13 +3,9 @@
 use parity_files::Diagnostic;
 use parity_report::Which;
 
-use super::step::{
-    Step, {self},
-};
+use super::step::{self, Step};
 use crate::command;
-use crate::values::{
-    Env, {self},
-};
+use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 
 const KEYS: [&str; 13] = [

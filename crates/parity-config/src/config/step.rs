@@ -4,12 +4,8 @@ use std::time::Duration;
 
 use parity_files::{Diagnostic, Position};
 
-use super::figures::{
-    Measure, {self},
-};
-use crate::values::{
-    Env, {self},
-};
+use super::figures::{self, Measure};
+use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3600);

@@ -4,9 +4,7 @@ use std::time::Duration;
 
 use parity_files::{Diagnostic, Position};
 
-use super::limits::{
-    Limit, {self},
-};
+use super::limits::{self, Limit};
 use super::settings::names;
 use crate::values;
 use crate::yaml::{Fields, Node};

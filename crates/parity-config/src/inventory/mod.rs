@@ -10,9 +10,7 @@ mod watch;
 use std::collections::{BTreeMap, HashMap};
 
 pub use append::{NewRow, Sheet};
-use parity_files::files::{
-    Encoding, {self},
-};
+use parity_files::files::{self, Encoding};
 use parity_files::{Diagnostic, suggest};
 use parity_report::RowReport;
 pub use watch::{History, Watch};

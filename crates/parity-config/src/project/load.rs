@@ -9,14 +9,10 @@ use parity_report::Which;
 use sha2::{Digest, Sha256};
 
 use super::{Project, Purpose, Request, select};
-use crate::config::{
-    Config, {self},
-};
+use crate::config::{self, Config};
 use crate::frozen::Frozen;
 use crate::rules::Catalog;
-use crate::scenario::{
-    Inputs, Reader, {self},
-};
+use crate::scenario::{self, Inputs, Reader};
 use crate::waivers::Waivers;
 
 const DEFAULT_CONFIG: &str = "parity.yaml";

@@ -12,9 +12,7 @@ use crate::Side;
 use crate::rules::Catalog;
 use crate::scenario::Inputs;
 use crate::shadow::Serving;
-use crate::yaml::{
-    Node, {self},
-};
+use crate::yaml::{self, Node};
 
 /// The little that it takes to serve a call.
 pub struct ServingConfig {

@@ -8,9 +8,7 @@ use parity_files::{Diagnostic, paths};
 use super::load::Loader;
 use super::{Layer, Request};
 use crate::config::LayerConfig;
-use crate::scenario::{
-    Found, Settings, Tier, {self},
-};
+use crate::scenario::{self, Found, Settings, Tier};
 
 const DEFAULT_SCENARIOS: &str = "scenarios";
 const DEFAULT_LAYER: &str = "parity";

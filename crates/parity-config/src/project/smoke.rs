@@ -4,9 +4,7 @@ use parity_files::{Diagnostic, nearest};
 
 use super::load::Loader;
 use crate::config::Config;
-use crate::cutover::checklist::{
-    Item, {self},
-};
+use crate::cutover::checklist::{self, Item};
 use crate::inventory::Inventory;
 
 impl Loader<'_> {

@@ -7,9 +7,7 @@ use parity_files::{Diagnostic, files, nearest, paths};
 use super::Layer;
 use super::load::Loader;
 use crate::config::{Config, InventoryConfig};
-use crate::inventory::{
-    Feature, Inventory, Kind, {self},
-};
+use crate::inventory::{self, Feature, Inventory, Kind};
 
 /// Comparing every unknown id with every known one would be quadratic.
 const MAX_SUGGESTIONS: usize = 50;

@@ -5,9 +5,7 @@ use std::path::Path;
 use parity_files::{Diagnostic, files};
 
 use super::{Catalog, Rules};
-use crate::yaml::{
-    Fields, {self},
-};
+use crate::yaml::{self, Fields};
 
 pub fn load_rules(path: &Path) -> Result<Rules, Diagnostic> {
     let rules = files::read_text(path).and_then(|text| parse_rules(&text, &path.to_string_lossy()));

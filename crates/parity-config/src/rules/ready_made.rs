@@ -7,9 +7,7 @@ use parity_diff::rule::{Aspect, ready_made as text_rules};
 use parity_files::Diagnostic;
 
 use super::{Catalog, Rules, Scope, WrittenRule};
-use crate::yaml::{
-    Fields, Node, {self},
-};
+use crate::yaml::{self, Fields, Node};
 
 pub(crate) const AGENT_HARNESS: &str = "agent-harness";
 

@@ -9,9 +9,7 @@ use parity_diff::Format;
 use parity_files::{Diagnostic, paths};
 
 use super::{Case, Source, Target, target};
-use crate::rules::{
-    Rules, Scope, {self},
-};
+use crate::rules::{self, Rules, Scope};
 use crate::yaml::{Fields, Node};
 
 /// Those of the config, and then those of one scenario file.

@@ -8,9 +8,7 @@ use parity_files::{Diagnostic, paths};
 
 use super::inputs::{Fixture, Inputs};
 use super::{Case, Item, Placed};
-use crate::values::{
-    Env, {self},
-};
+use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 
 pub(super) const FILE_PLACEHOLDER: &str = "${FILE}";

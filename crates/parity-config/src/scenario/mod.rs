@@ -35,9 +35,7 @@ pub use target::Target;
 use crate::Service;
 use crate::conditions::Conditions;
 use crate::rules::Scope;
-use crate::yaml::{
-    Fields, Node, {self},
-};
+use crate::yaml::{self, Fields, Node};
 
 const FILE_KEYS: [&str; 8] =
     ["cases", "defaults", "rule_sets", "property", "description", "needs", "skip", "adjust"];

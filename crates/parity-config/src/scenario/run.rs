@@ -8,9 +8,7 @@ use super::each::FILE_PLACEHOLDER;
 use super::inputs::{Fixture, Inputs};
 use super::{Content, Ending, Expect, Expectations};
 use crate::config::step::script;
-use crate::values::{
-    Env, {self},
-};
+use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 
 /// The keys that a run shares with a case.

@@ -7,25 +7,15 @@ use parity_diff::Format;
 use parity_files::{Diagnostic, suggest};
 use parity_report::{Ownership, SourceLine, Which};
 
-use super::each::{
-    Variant, {self},
-};
-use super::reply::{
-    Scripts, {self},
-};
-use super::run::{
-    RunSettings, {self},
-};
+use super::each::{self, Variant};
+use super::reply::{self, Scripts};
+use super::run::{self, RunSettings};
 use super::source::sandbox_path;
-use super::target::{
-    Shared, WrittenTarget, {self},
-};
+use super::target::{self, Shared, WrittenTarget};
 use super::{Case, Expect, Placed, Reader, Run, Source, Tier};
 use crate::conditions::Conditions;
 use crate::rules::Rules;
-use crate::values::{
-    Env, {self},
-};
+use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 use crate::{Allow, Service};
 

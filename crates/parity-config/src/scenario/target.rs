@@ -5,12 +5,8 @@ use parity_files::{Diagnostic, suggest};
 
 use super::{Author, Source};
 use crate::Service;
-use crate::rules::{
-    AGENT_HARNESS, Rules, Scope, {self},
-};
-use crate::yaml::{
-    Fields, Node, {self},
-};
+use crate::rules::{self, AGENT_HARNESS, Rules, Scope};
+use crate::yaml::{self, Fields, Node};
 
 /// What a measurement is held to when its target has no rule.
 const MEASUREMENT_RULES: &str = "[{ tolerance: $, rel: 50%, reason: Measurements vary from run to run }]";

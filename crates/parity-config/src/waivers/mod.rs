@@ -10,9 +10,7 @@ use parity_files::{Diagnostic, files};
 use parity_report::{DIGEST_DIGITS, SourceLine, WaiverClass, WaiverReport, WaiverStatus};
 
 use crate::ownership::date;
-use crate::yaml::{
-    Fields, Node, {self},
-};
+use crate::yaml::{self, Fields, Node};
 
 const VERSION: &str = "1";
 const KEYS: [&str; 10] =

@@ -7,9 +7,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use rustix::io::Errno;
 
 use super::calls::Destination;
-use super::holders::{
-    Holders, {self},
-};
+use super::holders::{self, Holders};
 use super::placeholders::{Placeholder, Placeholders};
 use super::seccomp::{Answer, Request};
 use super::{field, paths, sockets};

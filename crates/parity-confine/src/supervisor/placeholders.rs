@@ -12,9 +12,7 @@ use std::{fs, io};
 
 use rustix::net::{AddressFamily, SocketFlags, SocketType};
 
-use super::seccomp::{
-    Request, {self},
-};
+use super::seccomp::{self, Request};
 
 /// Each takes one of the supervisor's descriptors.
 const MAX_PLACEHOLDERS: usize = 256;

@@ -1,8 +1,6 @@
 //! Finds out who listens at an address. A socket is known by its inode.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::net::{IpAddr, SocketAddr};
 use std::path::Path;

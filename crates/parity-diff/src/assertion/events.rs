@@ -4,9 +4,7 @@ use foldhash::HashSet;
 
 use super::{Bounds, Violation, among_sequences};
 use crate::node::Node;
-use crate::path::{
-    Document, {self},
-};
+use crate::path::{self, Document};
 use crate::{Field, JsonPath, Predicate, canonical, rule, shown};
 
 /// Where an event that is an object has its type.

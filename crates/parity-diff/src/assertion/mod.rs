@@ -16,9 +16,7 @@ pub use tools::{Call, ToolSource, Tools};
 
 use crate::node::{Node, Value};
 use crate::path::Document;
-use crate::rule::{
-    Pattern, {self},
-};
+use crate::rule::{self, Pattern};
 use crate::{Decimal, Error, Format, Input, Replacements, read, side};
 
 #[derive(Debug, Clone)]

@@ -5,9 +5,7 @@ use bumpalo::Bump;
 use super::events::type_of;
 use super::{Bounds, Violation, among_sequences};
 use crate::node::{Node, Value};
-use crate::path::{
-    Document, {self},
-};
+use crate::path::{self, Document};
 use crate::read::json;
 use crate::rule::Literal;
 use crate::{Field, JsonPath, canonical};

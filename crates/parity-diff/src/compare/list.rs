@@ -4,12 +4,8 @@ use std::cell::{Cell, OnceCell};
 
 use sha2::{Digest as _, Sha256};
 
-use crate::canonical::{
-    Canon, Digest, View, {self},
-};
-use crate::hidden::{
-    Trace, {self},
-};
+use crate::canonical::{self, Canon, Digest, View};
+use crate::hidden::{self, Trace};
 use crate::node::{Mode, Node};
 use crate::{Diff, Difference, Kind, Neighbour, TraceSummary};
 

@@ -24,9 +24,7 @@ use self::place::Places;
 use self::plan::Entry;
 use self::rename::Ids;
 use crate::canonical::View;
-use crate::hidden::{
-    Trace, {self},
-};
+use crate::hidden::{self, Trace};
 use crate::identity::Identifier;
 use crate::node::{Member, Mode, Node, Value};
 use crate::path::push_key;

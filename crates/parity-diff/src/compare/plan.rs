@@ -6,9 +6,7 @@ use super::judge::Judge;
 use super::list::List;
 use super::nearest::{Nearest, Pairing};
 use super::{align, matching};
-use crate::hidden::{
-    Usage, {self},
-};
+use crate::hidden::{self, Usage};
 use crate::node::Mode;
 
 /// Items by their places in the two lists.

@@ -7,9 +7,7 @@ use bumpalo::Bump;
 use foldhash::{HashMap, HashSet};
 
 use crate::node::{Mode, Node, Value};
-use crate::path::{
-    Document, {self},
-};
+use crate::path::{self, Document};
 use crate::rule::{Action, Rule};
 use crate::{CompareOptions, Format};
 

@@ -7,9 +7,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::known::{
-    Identifiers, MIN_FOLLOWED_BYTES, {self},
-};
+use super::known::{self, Identifiers, MIN_FOLLOWED_BYTES};
 use super::{Part, read};
 use crate::node::RuleIndex;
 

@@ -6,9 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use bumpalo::Bump;
 use foldhash::HashSet;
 
-use super::read::{
-    Artifact, {self},
-};
+use super::read::{self, Artifact};
 use super::scopes::Scopes;
 use super::{Content, Part, known};
 use crate::compare::ties;

@@ -6,9 +6,7 @@ use bumpalo::Bump;
 use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
 use super::Unreadable;
-use super::yaml_scalar::{
-    MERGE_KEY, {self},
-};
+use super::yaml_scalar::{self, MERGE_KEY};
 use crate::node::{Member, Node, Value};
 
 /// The parser's own limit is 255.

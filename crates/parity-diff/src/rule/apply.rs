@@ -10,14 +10,10 @@ use foldhash::HashSet;
 
 use super::closeness::{MAX_FUZZY_BYTES, characters};
 use super::{Action, Rule, rewrite};
-use crate::canonical::{
-    Canon, View, quick, {self},
-};
+use crate::canonical::{self, Canon, View, quick};
 use crate::hidden::{Usage, fingerprint};
 use crate::node::{Mode, Node, Replaced, RuleIndex, Value};
-use crate::path::{
-    Document, {self},
-};
+use crate::path::{self, Document};
 use crate::read::json;
 use crate::{CompareOptions, Error, number};
 

@@ -8,9 +8,7 @@ use crate::canonical::{Canon, View};
 use crate::hidden::Trace;
 use crate::node::{Node, RuleIndex, Value};
 use crate::number;
-use crate::path::{
-    Document, Field, {self},
-};
+use crate::path::{self, Document, Field};
 use crate::read::Unreadable;
 
 pub(crate) struct Reshaped<'a> {

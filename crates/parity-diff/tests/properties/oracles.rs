@@ -1,8 +1,6 @@
 //! The parsers and JSONPath agree with established libraries, and no input makes them panic.
 
-use parity_diff::assertion::{
-    Assertion, Bounds, Events, {self},
-};
+use parity_diff::assertion::{self, Assertion, Bounds, Events};
 use parity_diff::rule::{Action, ready_made};
 use parity_diff::{CompareOptions, Decimal, Diff, Format, Input, JsonPath, Replacements, Rule};
 use proptest::collection::{btree_map, vec};

@@ -1,9 +1,7 @@
 //! What a side did besides printing: files changed, requests made and processes left.
 
 use std::collections::BTreeSet;
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io;
 
 use parity_diff::{Entry, Identity, Replacements};

@@ -1,12 +1,8 @@
 //! Named artifacts. A stream is in memory while it is small, and on disk after that.
 
 use std::borrow::Cow;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 

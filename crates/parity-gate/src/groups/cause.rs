@@ -2,9 +2,7 @@
 
 use parity_report::{CaseReport, Difference, DifferenceKind, SideRun, Symptom};
 
-use super::shape::{
-    Shaper, {self},
-};
+use super::shape::{self, Shaper};
 
 pub(super) fn of(case: &CaseReport, difference: &Difference) -> (Symptom, String) {
     let shaper = Shaper::for_case(case);

@@ -4,9 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
-use super::spelling::{
-    SEPARATORS, {self},
-};
+use super::spelling::{self, SEPARATORS};
 
 /// With the position of its result.
 type Title<'a> = (Cow<'a, str>, usize);

@@ -3,9 +3,7 @@
 use parity_report::{TestResult, TestStatus};
 use quick_xml::events::BytesStart;
 
-use super::xml::{
-    Piece, {self},
-};
+use super::xml::{self, Piece};
 use super::{NOT_RUN, TestReport, retries};
 
 /// What a test's `status` or `result` may say, where no element inside it does.

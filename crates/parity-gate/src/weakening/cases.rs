@@ -9,9 +9,7 @@ use parity_config::weakening::BaseDefinition;
 use parity_diff::Identity;
 use parity_report::{WaiverReport, Which};
 
-use super::files::{
-    Changed, {self},
-};
+use super::files::{self, Changed};
 use super::structure::skips_more;
 use super::{Found, assertions, targets};
 use crate::fits;

@@ -1,9 +1,7 @@
 //! Parses the lines of a long file on several threads, in order and in little memory.
 
 use std::collections::VecDeque;
-use std::io::{
-    BufRead, Read, {self},
-};
+use std::io::{self, BufRead, Read};
 use std::ops::Range;
 use std::sync::mpsc;
 

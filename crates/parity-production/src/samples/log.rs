@@ -1,11 +1,7 @@
 //! The shadow log: one record a line, each ending in a checksum of the rest.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    BufRead, BufReader, Read, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;

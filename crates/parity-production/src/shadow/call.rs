@@ -1,11 +1,7 @@
 //! What a record says of the call itself: whether it repeats another, and whether it showed anything.
 
-use std::fs::{
-    File, Permissions, {self},
-};
-use std::io::{
-    Read, Write, {self},
-};
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 

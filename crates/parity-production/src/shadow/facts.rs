@@ -1,9 +1,7 @@
 //! Reads what a record says about one side out of that side's capture.
 
 use std::collections::BTreeSet;
-use std::io::{
-    BufRead, BufReader, {self},
-};
+use std::io::{self, BufRead, BufReader};
 
 use parity_config::shadow::{Selection, Shadow};
 use parity_diff::Input;

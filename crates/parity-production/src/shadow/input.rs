@@ -5,9 +5,7 @@
 //! the program has read all of it.
 
 use std::fs::File;
-use std::io::{
-    PipeReader, PipeWriter, Read, Write, {self},
-};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionread, retry_on_intr};

@@ -12,9 +12,7 @@ use parity_runner::Context;
 use super::sample::Job;
 use super::slot;
 use crate::samples::Record;
-use crate::samples::kept::{
-    KeptSample, {self},
-};
+use crate::samples::kept::{self, KeptSample};
 
 /// False when the config keeps none.
 pub(super) fn keep(

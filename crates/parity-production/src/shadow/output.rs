@@ -1,9 +1,7 @@
 //! Passes one stream of the serving side on to the caller as it comes, and copies it.
 
 use std::fs::File;
-use std::io::{
-    PipeReader, Read, Write, {self},
-};
+use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};

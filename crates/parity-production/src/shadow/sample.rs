@@ -1,8 +1,6 @@
 //! The part of a sample that the caller waits for: copying what goes into the serving side, and what comes out.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
@@ -10,9 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::UNIX_EPOCH;
 
 use parity_config::frozen::FrozenTraffic;
-use parity_config::project::{
-    Project, {self},
-};
+use parity_config::project::{self, Project};
 use parity_config::scenario::Source;
 use parity_config::shadow::Shadow;
 use parity_evaluate::capture::MAX_STREAM_BYTES;
@@ -23,14 +19,10 @@ use parity_runner::sandbox::RealFile;
 use parity_runner::secrets::Scrubber;
 use serde::{Deserialize, Serialize};
 
-use super::arguments::{
-    lead_inside, {self},
-};
+use super::arguments::{self, lead_inside};
 use super::places::Places;
 use super::proxy::Proxy;
-use super::slot::{
-    Slot, {self},
-};
+use super::slot::{self, Slot};
 use super::streams::{Caller, Streams};
 use super::watch::{Kind, Listing, Watch};
 use super::{Call, Dropped, WORKER_ARGUMENT};

@@ -1,8 +1,6 @@
 //! Bounds the samples that run at once. Each holds the lock of one slot, and keeps its files in that slot's folder.
 
-use std::fs::{
-    DirBuilder, File, {self},
-};
+use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};

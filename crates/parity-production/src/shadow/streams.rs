@@ -1,26 +1,18 @@
 //! Puts copying pipes between the caller and the serving side, where that changes nothing for either.
 
-use std::fs::{
-    File, Metadata, {self},
-};
-use std::io::{
-    IsTerminal, PipeWriter, Seek, Write, {self},
-};
+use std::fs::{self, File, Metadata};
+use std::io::{self, IsTerminal, PipeWriter, Seek, Write};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::sync::mpsc::{
-    Receiver, {self},
-};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use parity_evaluate::capture::MAX_STREAM_BYTES;
 
-use super::output::{
-    Relayed, {self},
-};
+use super::output::{self, Relayed};
 use super::{Dropped, input};
 use crate::samples::kept::STDIN;
 

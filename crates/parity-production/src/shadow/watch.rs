@@ -1,12 +1,8 @@
 //! Finds and copies the declared files: the inputs before the serving side runs, and what it changed after.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 

@@ -20,12 +20,8 @@ use parity_runner::secrets::Scrubber;
 use parity_runner::side::Session;
 use parity_runner::{BuildArtifact, Cancel, Context, Options, process};
 
-use super::sample::{
-    JOB, Job, {self},
-};
-use super::served::{
-    ServedDriver, {self},
-};
+use super::sample::{self, JOB, Job};
+use super::served::{self, ServedDriver};
 use super::watch::Watch;
 use super::{Dropped, MAX_DETAIL_CHARS, call, effects, facts, keep, program};
 use crate::samples::{Measured, Record, SampleOutcome, kept, log};

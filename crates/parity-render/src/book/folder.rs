@@ -3,9 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use parity_files::temporary::{
-    TemporaryFolder, {self},
-};
+use parity_files::temporary::{self, TemporaryFolder};
 
 use crate::Error;
 

@@ -6,9 +6,7 @@ use parity_report::Sides;
 
 use super::chapters::Book;
 use super::pages::Chapter;
-use crate::causes::{
-    Cause, {self},
-};
+use crate::causes::{self, Cause};
 use crate::words;
 
 /// How many problems and warnings it lists. Their own chapters have the rest.

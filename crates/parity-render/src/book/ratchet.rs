@@ -5,9 +5,7 @@ use parity_report::{Change, Difference, Subject};
 
 use super::chapters::Book;
 use super::pages::Chapter;
-use crate::causes::{
-    Cause, {self},
-};
+use crate::causes::{self, Cause};
 use crate::words;
 
 const EXAMPLE_ROWS: usize = 12;

@@ -5,9 +5,7 @@ use parity_report::Subject;
 
 use super::chapters::Book;
 use super::pages::Chapter;
-use crate::weakening::{
-    Weakened, {self},
-};
+use crate::weakening::{self, Weakened};
 
 impl Book<'_> {
     pub(super) fn weakening(&self) -> Result<Option<Chapter>, Error> {

@@ -7,9 +7,7 @@ use crate::Error;
 use crate::book::pages::Chapter;
 use crate::book::search::Index;
 use crate::book::{folder, mdbook};
-use crate::inline::{
-    html, {self},
-};
+use crate::inline::{self, html};
 use crate::widgets::{badge, tone};
 
 /// Puts the book in place of `place` once it is whole. The first document is its first page.

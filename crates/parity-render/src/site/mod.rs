@@ -12,14 +12,10 @@ pub use entry::{Entry, Push};
 use parity_report::Report;
 
 use crate::Error;
-use crate::book::mdbook::{
-    Item, {self},
-};
+use crate::book::mdbook::{self, Item};
 use crate::book::pages::Page;
 use crate::book::search::Index;
-use crate::book::{
-    Files, Rendered, Setting, {self},
-};
+use crate::book::{self, Files, Rendered, Setting};
 
 pub struct Site<'a> {
     pub title: &'a str,

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use parity_config::scenario::{
-    Case, {self},
-};
+use parity_config::scenario::{self, Case};
 use parity_diff::Identity;
 use parity_report::Which;
 

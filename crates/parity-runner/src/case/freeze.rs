@@ -3,9 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use parity_config::frozen::{
-    Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTime, {self},
-};
+use parity_config::frozen::{self, Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTime};
 use parity_config::scenario::Source;
 use parity_diff::{Attributes, Entry, Input};
 use parity_evaluate::capture::RunResult;

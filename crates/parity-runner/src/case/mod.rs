@@ -16,9 +16,7 @@ use parity_config::project::{Layer, Purpose};
 use parity_config::scenario::Case;
 use parity_evaluate::capture::Capture;
 use parity_evaluate::{CaseContext, flaw_of_baseline};
-use parity_gate::conditions::{
-    UnmetCondition, {self},
-};
+use parity_gate::conditions::{self, UnmetCondition};
 use parity_report::{CaseReport, CaseStatus, Which};
 
 use crate::driver::{Abort, CaseRun, Role, Worker};

@@ -13,9 +13,7 @@ use rustix::process::{getegid, geteuid};
 
 use super::launch::Command;
 use super::{Abort, CaseRun, Worker};
-use crate::docker::{
-    Docker, {self},
-};
+use crate::docker::{self, Docker};
 use crate::process::{Launch, ListenerHandover};
 use crate::sandbox::Sandbox;
 

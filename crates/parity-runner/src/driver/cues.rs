@@ -1,18 +1,14 @@
 //! Carries out a run's cues, one after another, while the program runs.
 
 use std::fs::File;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use parity_config::scenario::{Action, Cue, Ending, Run, signal_number};
 use parity_report::Which;
-use rustix::process::{
-    Pid, Signal, {self},
-};
+use rustix::process::{self, Pid, Signal};
 
 use super::container::Container;
 use super::{Abort, CaseRun};

@@ -14,9 +14,7 @@ use super::container::Container;
 use super::jvm::JvmOptions;
 use super::{Abort, CaseRun, Worker};
 use crate::environment::{Changes, JVM_OPTIONS, Roots, is_program};
-use crate::process::{
-    Launch, {self},
-};
+use crate::process::{self, Launch};
 use crate::side::{LegacyFiles, command_words};
 
 /// A file beside the sandbox root, to which `$PROGRAM` adds a line when it starts.

@@ -11,15 +11,11 @@ use std::time::Instant;
 pub use help::draft_from_help;
 use parity_config::Step;
 use parity_config::project::Layer;
-use parity_gate::conditions::{
-    UnmetCondition, {self},
-};
+use parity_gate::conditions::{self, UnmetCondition};
 use parity_report::{CaseReport, LayerReport, LayerStatus, Sides, StepReport};
 
 use self::suite::Suite;
-use crate::case::{
-    Cases, {self},
-};
+use crate::case::{self, Cases};
 use crate::process::Supervisor;
 use crate::{CANCELLED, Context, Event, milliseconds, step};
 

@@ -10,9 +10,7 @@ use parity_report::{CaseReport, LayerStatus, Sides, StepReport, Which};
 
 use super::Steps;
 use crate::process::Supervisor;
-use crate::side::{
-    Checkout, Session, {self},
-};
+use crate::side::{self, Checkout, Session};
 use crate::{CANCELLED, Context, milliseconds, step};
 
 pub(super) struct Suite<'a> {

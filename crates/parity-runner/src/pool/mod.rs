@@ -6,9 +6,7 @@ mod queue;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
-use std::thread::{
-    Scope, {self},
-};
+use std::thread::{self, Scope};
 
 use parity_config::scenario::Case;
 

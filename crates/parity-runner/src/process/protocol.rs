@@ -1,9 +1,7 @@
 //! The messages between parity and a supervisor: JSON after its length, on a Unix socket.
 
 use std::ffi::OsString;
-use std::io::{
-    IoSlice, IoSliceMut, Read, Write, {self},
-};
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;

@@ -1,9 +1,7 @@
 //! Moves a program's input and output through pipes or a terminal without ever blocking on one.
 
 use std::fs::File;
-use std::io::{
-    PipeWriter, Read, Write, {self},
-};
+use std::io::{self, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::thread;

@@ -1,8 +1,6 @@
 //! The supervisor's own side: it starts programs, reaps them, and ends what they leave.
 
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -15,16 +13,12 @@ use parity_files::files::describe;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::Mode;
 use rustix::io::{Errno, retry_on_intr};
-use rustix::process::{
-    Pid, WaitOptions, {self},
-};
+use rustix::process::{self, Pid, WaitOptions};
 use signal_hook::consts::signal::{
     SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2,
 };
 
-use super::protocol::{
-    Launch, Reply, Request, {self},
-};
+use super::protocol::{self, Launch, Reply, Request};
 use super::{TERMINAL_ARGUMENT, family, platform, this_program};
 
 /// Serves the socket on standard input until parity closes it.

@@ -14,9 +14,7 @@ use parity_confine::Attempts;
 use parity_diff::shown;
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::protocol::{
-    Reply, Request, {self},
-};
+use super::protocol::{self, Reply, Request};
 use super::pump::Pipes;
 use super::{
     Finished, Job, JobKind, ProcessEvent, SUPERVISOR_ARGUMENT, Stopped, Stream, family, this_program,

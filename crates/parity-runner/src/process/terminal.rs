@@ -9,9 +9,7 @@ use std::process::Command;
 use parity_config::scenario::Terminal;
 use rustix::fs::{Mode, OFlags};
 use rustix::pty;
-use rustix::termios::{
-    Winsize, {self},
-};
+use rustix::termios::{self, Winsize};
 
 /// Parity's end, which never blocks, and the program's.
 pub(super) fn open(size: Terminal) -> io::Result<(OwnedFd, OwnedFd)> {

@@ -7,9 +7,7 @@ mod times;
 mod writer;
 
 use std::collections::HashSet;
-use std::fs::{
-    Metadata, Permissions, {self},
-};
+use std::fs::{self, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};

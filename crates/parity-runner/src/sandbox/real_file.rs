@@ -1,18 +1,14 @@
 //! The mode, time and inode of a real file, which its copy in a sandbox is given.
 
 use std::collections::HashMap;
-use std::fs::{
-    Permissions, {self},
-};
+use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::writer::{
-    Writer, {self},
-};
+use super::writer::{self, Writer};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RealFile {

@@ -1,8 +1,6 @@
 //! The folder, outside the project, that holds a run's sandboxes and its large outputs.
 
-use std::fs::{
-    Permissions, {self},
-};
+use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};

@@ -1,11 +1,7 @@
 //! Puts files under a folder without ever following a link out of it.
 
-use std::fs::{
-    File, Permissions, {self},
-};
-use std::io::{
-    Read, {self},
-};
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 

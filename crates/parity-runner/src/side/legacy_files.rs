@@ -5,9 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use parity_config::command;
-use parity_config::scenario::{
-    Case, Content, Item, Run, {self},
-};
+use parity_config::scenario::{self, Case, Content, Item, Run};
 use parity_diff::Identity;
 use parity_files::paths;
 use parity_report::Which;

@@ -5,9 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use parity_config::command::{
-    Piece, {self},
-};
+use parity_config::command::{self, Piece};
 use parity_config::scenario::{Case, Run};
 use parity_report::Which;
 

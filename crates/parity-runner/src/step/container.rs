@@ -7,12 +7,8 @@ use std::time::SystemTime;
 use parity_config::scenario::Ending;
 use parity_files::paths;
 
-use crate::docker::{
-    Docker, {self},
-};
-use crate::environment::{
-    Changes, {self},
-};
+use crate::docker::{self, Docker};
+use crate::environment::{self, Changes};
 use crate::process::Launch;
 use crate::{Context, ownership};
 

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use parity_files::{files, paths};
-use parity_gate::test_report::{
-    TestReport, {self},
-};
+use parity_gate::test_report::{self, TestReport};
 use parity_report::TestResult;
 
 use crate::Context;

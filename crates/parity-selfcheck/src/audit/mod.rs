@@ -14,9 +14,7 @@ use parity_evaluate::{CaseContext, evaluate};
 use parity_report::{AuditSettings, CaseAudit, Survivor, WaiverStatus};
 
 use self::slot::{Slot, State};
-use crate::mutation::{
-    Mutation, {self},
-};
+use crate::mutation::{self, Mutation};
 
 /// Each mutant of a large output takes long to compare.
 const MAX_OF_A_KIND_IF_LARGE: usize = 8;

@@ -5,9 +5,7 @@ use std::ops::Range;
 use regex::Regex;
 
 use super::survey::Sighting;
-use super::tokens::{
-    Class, {self},
-};
+use super::tokens::{self, Class};
 
 pub(super) struct Line<'a> {
     pub(super) member: usize,

@@ -6,9 +6,7 @@ use parity_diff::Data;
 
 use super::idea::{Idea, one_or_list, rule};
 use super::survey::ListSighting;
-use super::tokens::{
-    Class, {self},
-};
+use super::tokens::{self, Class};
 use super::{Reach, places};
 
 /// How many fields are tried as the `by` of `interleaved`.

@@ -10,9 +10,7 @@ use super::Reach;
 use super::holes::{Line, Part};
 use super::idea::{IdPart, Idea, rule};
 use super::survey::Sighting;
-use super::tokens::{
-    Class, {self},
-};
+use super::tokens::{self, Class};
 
 /// For one text or one path. What they do not cover stays unexplained.
 const MAX_PATTERNS: usize = 40;

@@ -4,9 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use parity_diff::MIN_FOLLOWED_BYTES;
 
-use super::tokens::{
-    Class, {self},
-};
+use super::tokens::{self, Class};
 
 /// A shorter value may stand inside a word by chance.
 const MIN_SOUGHT_BYTES: usize = 5;

@@ -10,9 +10,7 @@ use parity_report::Difference;
 use super::Series;
 use super::hiders::{Hiders, Names};
 use super::proposal::{MAX_UNEXPLAINED, Proposal, Unexplained};
-use super::repeats::{
-    Hidden, Place, Tie, {self},
-};
+use super::repeats::{self, Hidden, Place, Tie};
 use crate::{Comparator, Output};
 
 /// What a `rename` follows into strings does not vary, and needs no rule of its own.

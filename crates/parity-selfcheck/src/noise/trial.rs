@@ -10,9 +10,7 @@ use parity_diff::{Diff, Error, Format};
 use serde_yaml::{Mapping, Value};
 
 use super::idea::{IdPart, Idea, rule};
-use super::patterns::{
-    At, {self},
-};
+use super::patterns::{self, At};
 use super::reading::Reading;
 use super::survey::Survey;
 use super::{Reach, Series, order, values};

@@ -5,17 +5,11 @@ use std::mem::discriminant;
 use parity_diff::Data;
 use serde_yaml::Value;
 
-use super::holes::{
-    Line, {self},
-};
+use super::holes::{self, Line};
 use super::idea::{Idea, one_or_list, rule};
-use super::patterns::{
-    At, {self},
-};
+use super::patterns::{self, At};
 use super::survey::Sighting;
-use super::tokens::{
-    Class, {self},
-};
+use super::tokens::{self, Class};
 use super::{Reach, places};
 
 /// `may_rename` is false where each record is compared on its own, so that nothing can correspond.

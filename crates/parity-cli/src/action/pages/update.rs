@@ -7,9 +7,7 @@ use parity_render::Files;
 use parity_render::site::{Entry, Listed, Push, Site};
 use serde_json::Value;
 
-use super::layout::{
-    ENTRY_FILE, {self},
-};
+use super::layout::{self, ENTRY_FILE};
 use super::retention::Retention;
 use crate::action::log;
 use crate::action::outcome::Outcome;

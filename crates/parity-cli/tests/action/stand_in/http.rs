@@ -1,9 +1,7 @@
 //! Just enough HTTP/1.1 for an API client and git: one request for each connection.
 
 use std::collections::HashMap;
-use std::io::{
-    BufRead, BufReader, Read, Write, {self},
-};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::thread;

@@ -4,13 +4,9 @@ use std::fs;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
-use parity_production::samples::SampleOutcome::{
-    Diverged, Matched, Timeout, Unsampled, {self},
-};
+use parity_production::samples::SampleOutcome::{self, Diverged, Matched, Timeout, Unsampled};
 use parity_production::samples::{CallDigest, Measured, Record, log};
-use parity_report::Which::{
-    Candidate, Legacy, {self},
-};
+use parity_report::Which::{self, Candidate, Legacy};
 use serde_json::Value;
 
 use super::{RELEASED, releasing, with_gates};

@@ -1,8 +1,6 @@
 //! What is removed from the cache of checkouts.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
 use super::{command, project, release, run};

@@ -6,9 +6,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use parity_config::project::{
-    Request, {self},
-};
+use parity_config::project::{self, Request};
 use parity_config::rules;
 use parity_files::Diagnostic;
 use serde_json::{Map, Value, json};

@@ -12,9 +12,7 @@ use parity_files::{Diagnostic, files};
 
 use super::{Ending, Files, Source, ending, target};
 use crate::weakening::Written;
-use crate::yaml::{
-    Fields, Node, {self},
-};
+use crate::yaml::{self, Fields, Node};
 use crate::{rules, values};
 
 const DEFAULT_LOG: &str = "**/events.jsonl";

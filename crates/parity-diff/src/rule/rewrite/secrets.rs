@@ -4,9 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::escapes::{
-    STARTS, {self},
-};
+use super::escapes::{self, STARTS};
 use crate::Identity;
 
 /// How each placeholder begins.

@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
-use rustix::process::{
-    Pid, {self},
-};
+use rustix::process::{self, Pid};
 
 /// Whether all that a program orphans becomes a child of its supervisor.
 pub(crate) const ADOPTS_ORPHANS: bool = true;

@@ -4,9 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use parity_confine::processes;
-use rustix::process::{
-    Pid, {self},
-};
+use rustix::process::{self, Pid};
 
 pub(crate) const ADOPTS_ORPHANS: bool = false;
 pub(crate) const MEMORY_UNIT: u64 = 1;

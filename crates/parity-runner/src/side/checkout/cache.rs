@@ -4,12 +4,8 @@
 //! is built, and tells which project last used it, and when. `.lease` is shared by the runs that use it.
 
 use std::cmp::Reverse;
-use std::fs::{
-    File, TryLockError, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -5,15 +5,11 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 
 use super::Broken;
-use super::nodes::{
-    ENTRIES, LINE, NAME, NAMED_MEMBERS, SPELLING, VALUE, {self},
-};
+use super::nodes::{self, ENTRIES, LINE, NAME, NAMED_MEMBERS, SPELLING, VALUE};
 use crate::canonical::{Digest, View};
 use crate::compare::judge::Judge;
 use crate::compare::list::List;
-use crate::compare::plan::{
-    Entry, {self},
-};
+use crate::compare::plan::{self, Entry};
 use crate::node::{Mode, Node, Value};
 use crate::path::push_key;
 use crate::{Correspondence, Difference, Identity};
