@@ -10,23 +10,25 @@ use crate::difference::shared_prefix;
 use crate::identity::Identifier;
 use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Mode, Node, Value};
-use crate::side::{Fault, Prepared, Side, Texts};
+use crate::side::{Prepared, Side, Texts, both_readable};
 use crate::{
     CompareOptions, Diff, Difference, Error, Format, Identity, Input, Remainder, Rule, hidden, line_ends,
-    read, rule, stream, text,
+    read, stream, text,
 };
 
 const BLOCK_BYTES: u64 = 1 << 20;
 
 pub(crate) fn compare(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
     if line_ends::are_apart(options) {
-        line_ends::compare(inputs, options)
+        line_ends::compare(inputs, options, |format| {
+            compare_whole(inputs, &CompareOptions { format, ..*options })
+        })
     } else {
         compare_whole(inputs, options)
     }
 }
 
-pub(crate) fn compare_whole(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+fn compare_whole(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
     if options.format == Format::Jsonl && options.rules.iter().all(|rule| rule.is_streamable()) {
         return stream::compare(inputs, options);
     }
@@ -84,32 +86,8 @@ pub(crate) fn compare_loaded(sides: [Side<'_>; 2], options: &CompareOptions<'_>)
         compare_bare_headers(&texts, delimiter, &mut outcome);
     }
     compare_roots(roots, &texts, &CompareOptions { format, ..*options }, &mut outcome)?;
-    rule::compare_rest([&legacy.rest, &candidate.rest], &mut outcome);
+    crate::apply::compare_rest([&legacy.rest, &candidate.rest], &mut outcome);
     Ok(outcome)
-}
-
-/// `None`, after adding that difference, when only the candidate's side is unreadable.
-pub(crate) fn both_readable<T>(
-    sides: [Result<T, Fault>; 2],
-    format: Format,
-    outcome: &mut Diff,
-    identify: impl FnOnce(&T) -> Result<Identity, Error>,
-) -> Result<Option<[T; 2]>, Error> {
-    match sides {
-        [Ok(legacy), Ok(candidate)] => Ok(Some([legacy, candidate])),
-        [Err(Fault::Unreadable(cause)), _] => {
-            Err(Error::Unreadable { format: format.name(), cause: cause.to_string() })
-        }
-        [Err(Fault::Error(error)), _] | [_, Err(Fault::Error(error))] => Err(error),
-        [Ok(legacy), Err(Fault::Unreadable(cause))] => {
-            let valid = format!("valid {}", format.name());
-            let note = format!("the candidate's output cannot be read as {}: {cause}", format.name());
-            let difference =
-                Difference::new("$", Some(valid.as_bytes()), Some(&cause.excerpt)).with_note(note);
-            outcome.add(Difference { identity: identify(&legacy)?, ..difference });
-            Ok(None)
-        }
-    }
 }
 
 /// A rule that should find records and finds none on either side has compared nothing. Returns

@@ -1,7 +1,6 @@
 //! Writes a node in the one form that all its equal spellings share, and digests that form.
 
 use std::cell::Cell;
-use std::hash::{BuildHasher, Hash};
 
 use foldhash::HashMap;
 use sha2::{Digest as _, Sha256};
@@ -182,11 +181,6 @@ pub(crate) struct Lane<'a> {
     pub(crate) items: Vec<&'a Node<'a>>,
 }
 
-/// Whether two nodes are equal with no rule applied.
-pub(crate) fn is_same(left: &Node<'_>, right: &Node<'_>) -> bool {
-    original(left) == original(right)
-}
-
 pub(crate) fn original(node: &Node<'_>) -> Vec<u8> {
     let mut form = Vec::new();
     Canon::default().write(node, View::Original, &mut form);
@@ -197,11 +191,6 @@ pub(crate) fn digest(form: &[u8]) -> Digest {
     let full = Sha256::digest(form);
     let (halves, _) = full.as_chunks();
     [u64::from_le_bytes(halves[0]), u64::from_le_bytes(halves[1])]
-}
-
-/// A quick hash, for what only guides an explanation or a search whose result is then checked.
-pub(crate) fn quick(value: impl Hash) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(value)
 }
 
 fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {

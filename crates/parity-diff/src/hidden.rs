@@ -3,7 +3,8 @@
 //! Wherever a rule relaxes something, it leaves a trace: a hash of what really stood there. Between
 //! two things that compare equal, each trace that differs is a difference that its rule hid.
 
-use crate::canonical::{Canon, View, quick};
+use crate::canonical::{Canon, View};
+use crate::hash::quick;
 use crate::node::{Mode, Node, RuleIndex, Value};
 
 const HASH_BITS: u32 = u64::BITS - RuleIndex::BITS;

@@ -2,6 +2,7 @@
 //!
 //! Whether two artifacts are equal is always decided in full. Only the explanation is bounded.
 
+mod apply;
 mod artifact;
 pub mod assertion;
 mod attributes;
@@ -10,6 +11,7 @@ mod compare;
 mod data;
 mod difference;
 mod folder;
+mod hash;
 mod hidden;
 mod hint;
 mod identity;

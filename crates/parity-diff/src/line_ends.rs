@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::input::MAX_LOADED_BYTES;
 use crate::rule::Aspect;
-use crate::{CompareOptions, Diff, Difference, Error, Format, Identity, Input, Rule, artifact};
+use crate::{CompareOptions, Diff, Difference, Error, Format, Identity, Input, Rule};
 
 /// Whether the line ends of these terms are compared here, and not as part of each line.
 pub(crate) fn are_apart(options: &CompareOptions<'_>) -> bool {
@@ -17,15 +17,19 @@ pub(crate) fn are_apart(options: &CompareOptions<'_>) -> bool {
 }
 
 fn kept_by(options: &CompareOptions<'_>) -> Option<usize> {
-    options
-        .rules
-        .iter()
-        .position(|rule| matches!(rule, Rule::ExactLineEnds))
-        .filter(|_| options.format.is_structured())
+    if options.format.is_structured() {
+        options.rules.iter().position(|rule| matches!(rule, Rule::ExactLineEnds))
+    } else {
+        None
+    }
 }
 
-pub(crate) fn compare(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
-    let read_as = |format| artifact::compare_whole(inputs, &CompareOptions { format, ..*options });
+/// `read_as` compares the two in a format that passes over line ends.
+pub(crate) fn compare(
+    inputs: [Input<'_>; 2],
+    options: &CompareOptions<'_>,
+    read_as: impl Fn(Format) -> Result<Diff, Error>,
+) -> Result<Diff, Error> {
     let is_text = !options.format.is_structured();
     if is_text && inputs[0].size()?.max(inputs[1].size()?) > MAX_LOADED_BYTES {
         return read_as(Format::ExactText);

@@ -213,3 +213,34 @@ pub(crate) fn write_quoted(mut text: &[u8], quote: char, out: &mut String) {
     }
     out.push(quote);
 }
+
+impl Node<'_> {
+    /// Whether the two are equal with no rule applied, as their canonical forms are.
+    pub(crate) fn is_same(&self, other: &Node<'_>) -> bool {
+        let canonical = |text| {
+            let mut form = Vec::new();
+            crate::number::write_canonical(text, &mut form);
+            form
+        };
+        let are_ambiguous = [self.is_ambiguous.get(), other.is_ambiguous.get()];
+        match (self.value(), other.value()) {
+            (Value::Null, Value::Null) => true,
+            (Value::Bool(left), Value::Bool(right)) => left == right,
+            (Value::Number(_) | Value::String(_), _) if are_ambiguous[0] != are_ambiguous[1] => false,
+            (Value::Number(left), Value::Number(right)) => {
+                left == right || (!are_ambiguous[0] && canonical(left) == canonical(right))
+            }
+            (Value::String(left), Value::String(right)) => left == right,
+            (Value::Array(left), Value::Array(right)) => {
+                left.len() == right.len() && left.iter().zip(right).all(|(left, right)| left.is_same(right))
+            }
+            (Value::Object(left), Value::Object(right)) => {
+                let is_same = |((key, value), (other_key, other)): (&Member<'_>, &Member<'_>)| {
+                    key == other_key && value.has_special_key == other.has_special_key && value.is_same(other)
+                };
+                left.len() == right.len() && left.iter().zip(right).all(is_same)
+            }
+            _ => false,
+        }
+    }
+}

@@ -10,7 +10,7 @@ use crate::node::{Node, Value};
 use crate::path::Document;
 use crate::read::{self, Unreadable};
 use crate::rule::{self, Rule};
-use crate::{CompareOptions, Error, Format, Input};
+use crate::{CompareOptions, Diff, Difference, Error, Format, Identity, Input};
 
 /// Why one side could not be made ready.
 pub(crate) enum Fault {
@@ -127,7 +127,7 @@ impl<'t> Texts<'t> {
             parsed.push(match extraction {
                 Some((extraction, ignores_rest)) => {
                     let rest = (!ignores_rest).then_some(&mut rest);
-                    let extracted = rule::extract(text, extraction, arena, &mut traces, rest)?;
+                    let extracted = crate::apply::extract(text, extraction, arena, &mut traces, rest)?;
                     usage[usize::from(extraction.0)].matched += extracted.found;
                     extracted.root
                 }
@@ -137,12 +137,12 @@ impl<'t> Texts<'t> {
         let mut document =
             Document { root: arena.alloc(join(parsed, self.is_merged, arena)), untyped: format.is_untyped() };
         for (rule, index) in options.rules.iter().zip(0..) {
-            if let Some(reshaped) = rule::reshape(document, (index, rule), arena, &mut traces)? {
+            if let Some(reshaped) = crate::apply::reshape(document, (index, rule), arena, &mut traces)? {
                 usage[usize::from(index)].matched += reshaped.found;
                 document.root = arena.alloc(reshaped.root);
             }
         }
-        rule::apply(document, options, arena, &mut usage)?;
+        crate::apply::apply(document, options, arena, &mut usage)?;
         Ok(Prepared { root: options.identifiers.in_document(document, options, arena), rest, traces, usage })
     }
 }
@@ -157,4 +157,28 @@ pub(crate) fn join<'a>(mut documents: Vec<Node<'a>>, is_merged: bool, arena: &'a
         _ => vec![document],
     });
     Node::array(records.collect(), arena)
+}
+
+/// `None`, after adding that difference, when only the candidate's side is unreadable.
+pub(crate) fn both_readable<T>(
+    sides: [Result<T, Fault>; 2],
+    format: Format,
+    outcome: &mut Diff,
+    identify: impl FnOnce(&T) -> Result<Identity, Error>,
+) -> Result<Option<[T; 2]>, Error> {
+    match sides {
+        [Ok(legacy), Ok(candidate)] => Ok(Some([legacy, candidate])),
+        [Err(Fault::Unreadable(cause)), _] => {
+            Err(Error::Unreadable { format: format.name(), cause: cause.to_string() })
+        }
+        [Err(Fault::Error(error)), _] | [_, Err(Fault::Error(error))] => Err(error),
+        [Ok(legacy), Err(Fault::Unreadable(cause))] => {
+            let valid = format!("valid {}", format.name());
+            let note = format!("the candidate's output cannot be read as {}: {cause}", format.name());
+            let difference =
+                Difference::new("$", Some(valid.as_bytes()), Some(&cause.excerpt)).with_note(note);
+            outcome.add(Difference { identity: identify(&legacy)?, ..difference });
+            Ok(None)
+        }
+    }
 }

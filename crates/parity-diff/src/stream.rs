@@ -14,8 +14,8 @@ use crate::hidden::Usage;
 use crate::node::{Mode, Node, Value};
 use crate::path::Document;
 use crate::read::{self, json};
-use crate::side::Fault;
-use crate::{CompareOptions, Diff, Error, Identity, Input, Remainder, artifact, rule};
+use crate::side::{Fault, both_readable};
+use crate::{CompareOptions, Diff, Error, Identity, Input, Remainder};
 
 /// Small enough that a block's nodes stay in the processor's cache.
 const BLOCK_BYTES: u64 = 64 << 10;
@@ -44,8 +44,7 @@ pub(crate) fn compare(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> R
     let identify = |_: &Digested| {
         Ok(Identity::of_artifact(inputs[0], options)?.and(Identity::of_artifact(inputs[1], options)?))
     };
-    let Some(sides) = artifact::both_readable([legacy, candidate], options.format, &mut outcome, identify)?
-    else {
+    let Some(sides) = both_readable([legacy, candidate], options.format, &mut outcome, identify)? else {
         return Ok(outcome);
     };
     outcome.add_remainder(sides.each_ref().map(|side| side.remainder));
@@ -163,7 +162,7 @@ fn marked<'a>(
     usage: &mut [Usage],
 ) -> Result<&'a Node<'a>, Error> {
     let root = arena.alloc(Node::array(records, arena));
-    rule::apply(Document { root, untyped: false }, options, arena, usage)?;
+    crate::apply::apply(Document { root, untyped: false }, options, arena, usage)?;
     Ok(root)
 }
 

@@ -246,7 +246,7 @@ impl<'a> Comparison<'a> {
 
     fn record(&mut self, target: &Target, name: &str, outcome: &diff::Diff) {
         let is_shared = self.context.case.targets.iter().filter(|it| it.source == target.source).count() > 1;
-        let label = target.label.as_ref().filter(|_| is_shared);
+        let label = if is_shared { target.label.as_ref() } else { None };
         let differences = &mut self.result.differences;
         let listed_before = differences.len();
         for found in outcome.listed() {

@@ -63,15 +63,14 @@ impl Confined<'_> {
         if expect.denied {
             return None;
         }
-        let of_files = OF_FILES.iter().filter(|_| self.guards_files || self.guards_network);
-        let phrases: Vec<_> =
-            of_files.chain(OF_THE_NETWORK.iter().filter(|_| self.guards_network)).copied().collect();
+        let of_files = if self.guards_files || self.guards_network { &OF_FILES[..] } else { &[] };
+        let phrases: Vec<_> = [of_files, if self.guards_network { &OF_THE_NETWORK } else { &[] }].concat();
         let (unexpected, has_expected) = search(self.output, &phrases, expect);
         // Programs log to sockets and send statistics as a matter of course, and do as well without.
         let has_failed = *self.ending != Ending::Exited(0);
         let matters =
             |request: &&String| has_failed || request.starts_with("tcp ") || request.ends_with(":53");
-        let refused = self.refused.iter().find(matters).filter(|_| !has_expected);
+        let refused = if has_expected { None } else { self.refused.iter().find(matters) };
         unexpected.or_else(|| refused.map(|refused| format!("was refused `{refused}`")))
     }
 }
@@ -90,7 +89,10 @@ pub(crate) fn reason(which: Which, sign: &str) -> String {
 
 /// A program may have cleaned up since, so that the disk no longer looks full.
 pub(crate) fn full_disk(which: Which, output: &[&[u8]], expect: &Expect) -> Option<String> {
-    let sign = search(output, &OF_A_FULL_DISK, expect).0.filter(|_| !expect.denied)?;
+    if expect.denied {
+        return None;
+    }
+    let sign = search(output, &OF_A_FULL_DISK, expect).0?;
     Some(format!(
         "{which} {sign}, so the disk may be full; make room, or write `expect: {{denied: true}}` if the case is about that"
     ))

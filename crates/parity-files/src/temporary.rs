@@ -98,7 +98,7 @@ fn remove_with_lock_file(folder: &Path) {
 
 /// Removes what it can of a folder's content, except `kept`. A link to a folder is not followed.
 pub fn remove_all_but(folder: &Path, kept: &Path) {
-    let entries = fs::read_dir(folder).ok().filter(|_| !folder.is_symlink());
+    let entries = if folder.is_symlink() { None } else { fs::read_dir(folder).ok() };
     for path in entries.into_iter().flatten().flatten().map(|entry| entry.path()) {
         if path != kept && fs::remove_file(&path).is_err() {
             remove(&path);

@@ -33,8 +33,8 @@ pub fn plan<'a>(
         let open: Vec<_> =
             case.blocking().filter(|difference| picks(case, difference) && !is_covered(difference)).collect();
         // What a crashed candidate printed is no result to hold it to.
-        if let Some(inexcusable) =
-            case.blocking().find(|difference| difference.digest.is_none()).filter(|_| !open.is_empty())
+        if let Some(inexcusable) = case.blocking().find(|difference| difference.digest.is_none())
+            && !open.is_empty()
         {
             plan.refused.push((case, inexcusable));
             continue;

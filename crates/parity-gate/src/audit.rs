@@ -46,7 +46,10 @@ fn is_removable(rule: &RuleReport) -> bool {
 
 /// A shard has only part of the score, so `parity merge` judges it.
 pub(crate) fn problem(plan: &RunPlan, audit: &Audit) -> Option<Problem> {
-    let minimum = audit.terms.min_score.filter(|_| plan.shard.is_none())?;
+    if plan.shard.is_some() {
+        return None;
+    }
+    let minimum = audit.terms.min_score?;
     let (verdict, message) = match audit.score {
         Some(score) if score >= minimum => return None,
         Some(_) => {

@@ -60,7 +60,7 @@ impl RunPlan {
                 cases: selected().count(),
                 filtered: project.filtered,
                 keep_going,
-                audit: project.self_check.audit.filter(|_| project.purpose.stored_side().is_none()),
+                audit: if project.purpose.stored_side().is_none() { project.self_check.audit } else { None },
                 expects_failure: selected().flat_map(|case| &case.runs).any(expects_failure),
                 due_phases: project.inventory.as_ref().and_then(|inventory| inventory.due_phases.clone()),
                 filtered_out: project.filtered_out.iter().map(Case::names).collect(),

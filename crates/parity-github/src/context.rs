@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::Error;
 use crate::event::{self, Event};
-use crate::runner::variable;
+use crate::runner::{read_payload, required, variable};
 
 #[derive(Debug, Clone)]
 pub struct Context {
@@ -132,7 +132,7 @@ impl Context {
 
     /// A repeated run is given its first attempt's event, which may be a month old.
     pub fn fresh_settings(&self) -> Option<Repository> {
-        self.settings.clone().filter(|_| !is_repeated())
+        if is_repeated() { None } else { self.settings.clone() }
     }
 
     pub fn repository_url(&self) -> String {
@@ -147,21 +147,6 @@ impl Context {
 
 fn is_repeated() -> bool {
     variable("GITHUB_RUN_ATTEMPT").is_some_and(|attempt| attempt != "1")
-}
-
-fn required(name: &str) -> Result<String, Error> {
-    variable(name).ok_or_else(|| {
-        Error::Invalid(format!(
-            "{name} is not set; `parity action` is for GitHub's runner, so use `parity run` elsewhere"
-        ))
-    })
-}
-
-pub(crate) fn read_payload() -> Result<Value, Error> {
-    let path = required("GITHUB_EVENT_PATH")?;
-    std::fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)).map_err(|error| {
-        Error::Invalid(format!("cannot read the event at GITHUB_EVENT_PATH ({path}): {error}"))
-    })
 }
 
 fn commit(what: &str, text: &str) -> Result<String, Error> {

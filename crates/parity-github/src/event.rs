@@ -49,7 +49,7 @@ pub struct PullRequest {
 impl PullRequest {
     /// The one that the workflow's event names, for a step that is not the action.
     pub fn of_this_event() -> Option<Self> {
-        let event = Event::of(&variable("GITHUB_EVENT_NAME")?, &crate::context::read_payload().ok()?, "");
+        let event = Event::of(&variable("GITHUB_EVENT_NAME")?, &crate::runner::read_payload().ok()?, "");
         event.ok()?.pull_request().cloned()
     }
 

@@ -4,6 +4,8 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::Error;
+
 /// The runner drops the whole of a longer step summary.
 pub const MAX_STEP_SUMMARY_BYTES: usize = 1 << 20;
 
@@ -114,6 +116,21 @@ fn one_line(value: &str) -> io::Result<&str> {
 
 fn append(name: &str, text: &str) -> io::Result<()> {
     OpenOptions::new().append(true).create(true).open(command_file(name)?)?.write_all(text.as_bytes())
+}
+
+pub(crate) fn required(name: &str) -> Result<String, Error> {
+    variable(name).ok_or_else(|| {
+        Error::Invalid(format!(
+            "{name} is not set; `parity action` is for GitHub's runner, so use `parity run` elsewhere"
+        ))
+    })
+}
+
+pub(crate) fn read_payload() -> Result<serde_json::Value, Error> {
+    let path = required("GITHUB_EVENT_PATH")?;
+    std::fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)).map_err(|error| {
+        Error::Invalid(format!("cannot read the event at GITHUB_EVENT_PATH ({path}): {error}"))
+    })
 }
 
 #[cfg(test)]

@@ -11,13 +11,18 @@ use std::process::Command;
 use crate::signals::Set;
 
 /// Points every inherited descriptor at `/dev/null`, so that a pipe ends when the program closes it.
-pub fn release_inherited_files() {
+///
+/// # Safety
+///
+/// Nothing in this process may use an inherited descriptor afterwards, and it must not have cleared the
+/// close-on-exec flag of one of its own.
+pub unsafe fn release_inherited_files() {
     let Ok(null) = File::options().read(true).write(true).open("/dev/null") else { return };
     let listed = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
     let open: Vec<RawFd> = listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
     for descriptor in open {
-        // SAFETY: all that Rust opens is closed on exec, so nothing here owns a descriptor without
-        // that flag. It stays open, on another file.
+        // SAFETY: all that Rust opens is closed on exec, so one without that flag was inherited, and the
+        // caller has given those up. It stays open, on another file.
         unsafe {
             if libc::fcntl(descriptor, libc::F_GETFD) == 0 {
                 libc::dup2(null.as_raw_fd(), descriptor);

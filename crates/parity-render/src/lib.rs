@@ -8,6 +8,7 @@ mod book;
 mod causes;
 mod chart;
 pub mod diff_view;
+mod entry;
 mod inline;
 mod junit;
 pub mod production;

@@ -1,8 +1,6 @@
 //! What every view says about a gate that a change has loosened.
 
-use parity_report::{CaseReport, Loosening, Report};
-
-use crate::words::count;
+use parity_report::{CaseReport, Loosening, Report, count};
 
 const MAX_NAMED: usize = 3;
 

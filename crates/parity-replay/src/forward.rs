@@ -101,7 +101,7 @@ impl Upstream {
                 links.replace_in_header(value);
             }
         }
-        let links = Some(links).filter(|_| !self.keeps_content && links::is_text(&headers, b""));
+        let links = if !self.keeps_content && links::is_text(&headers, b"") { Some(links) } else { None };
         let done = |received: Result<_, String>| {
             done(received.map_err(|cause| format!("the upstream sent {cause}")))
         };

@@ -167,12 +167,9 @@ pub(crate) fn unescape(text: &[u8]) -> String {
 
 /// Bytes that are not UTF-8 stay apart from one another.
 pub(crate) fn escaped(bytes: &[u8]) -> String {
-    let chunks = bytes.utf8_chunks();
-    chunks
-        .flat_map(|chunk| {
-            [chunk.valid().to_owned()]
-                .into_iter()
-                .chain(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")))
-        })
+    let invalid = |bytes| percent_encoding::percent_encode(bytes, percent_encoding::CONTROLS);
+    bytes
+        .utf8_chunks()
+        .flat_map(|chunk| [chunk.valid()].into_iter().chain(invalid(chunk.invalid())))
         .collect()
 }

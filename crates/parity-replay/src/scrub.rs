@@ -121,7 +121,9 @@ impl Scrubber {
             };
             text = tokens.replace_all(&whole, replace).into_owned();
         }
-        if let Some(addresses) = ADDRESS.as_ref().filter(|_| text.contains('@') || text.contains("%40")) {
+        if let Some(addresses) = ADDRESS.as_ref()
+            && (text.contains('@') || text.contains("%40"))
+        {
             let replace =
                 |found: &Captures<'_>| match (found.get(1).map_or("", |escape| escape.as_str()), &found[2]) {
                     (_, address) if address.starts_with(PREFIX) => found[0].to_owned(),

@@ -32,6 +32,6 @@ impl Ownership {
 
     /// The last day, if it has passed.
     pub fn expired_on(&self) -> Option<&str> {
-        self.expires.as_deref().filter(|_| self.expired)
+        if self.expired { self.expires.as_deref() } else { None }
     }
 }

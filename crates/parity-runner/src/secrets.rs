@@ -19,7 +19,6 @@ use serde_json::Value;
 pub(crate) use self::inherited::without_credentials;
 use crate::environment::{CREDENTIALS, Environment, Roots};
 
-const ESCAPE: u8 = 0x1b;
 /// How many bytes may spell one of a secret's, as in `\u002f` or with a colour code on each side.
 const MAX_GROWTH: usize = 16;
 const FAILURE: &str = "the secrets could not be taken out of the results, so nothing was written; \
@@ -189,17 +188,7 @@ impl Scrubber {
 }
 
 pub(crate) fn without_colours(bytes: &[u8]) -> Vec<u8> {
-    let mut pieces = bytes.split(|byte| *byte == ESCAPE);
-    let mut plain = pieces.next().unwrap_or_default().to_vec();
-    for piece in pieces {
-        let parameters =
-            piece.iter().skip(1).take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
-        match (piece.first(), piece.get(parameters + 1)) {
-            (Some(b'['), Some(b'm' | b'K')) => plain.extend_from_slice(&piece[parameters + 2..]),
-            _ => plain.extend([ESCAPE].iter().chain(piece)),
-        }
-    }
-    plain
+    anstream::adapter::strip_bytes(bytes).into_vec()
 }
 
 /// Each `env` of the project. All cases count, so that a secret has the same placeholder whichever of them run.

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::{Bounds, Violation, among_sequences};
 use crate::node::Node;
 use crate::path::{self, Document};
-use crate::{Field, JsonPath, Predicate, canonical, rule, shown};
+use crate::{Field, JsonPath, Predicate, canonical, shown};
 
 /// Where an event that is an object has its type.
 const TYPE_KEYS: [&[u8]; 3] = [b"event_type", b"type", b"event"];
@@ -47,7 +47,7 @@ impl Events {
             }),
             self.out_of_order(&types),
             among_sequences("the events", &types, &self.one_of),
-            self.sum.as_ref().and_then(|bounds| match rule::total(&events, document.untyped) {
+            self.sum.as_ref().and_then(|bounds| match crate::apply::total(&events, document.untyped) {
                 Ok((_, 0)) if !events.is_empty() => {
                     Some(Violation::new(format!("must have a number at `{written}`"), "null"))
                 }

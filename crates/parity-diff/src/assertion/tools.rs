@@ -8,7 +8,7 @@ use crate::node::{Node, Value};
 use crate::path::{self, Document};
 use crate::read::json;
 use crate::rule::Literal;
-use crate::{Field, JsonPath, canonical};
+use crate::{Field, JsonPath};
 
 #[derive(Debug, Clone)]
 pub struct Tools {
@@ -122,6 +122,6 @@ fn includes(actual: &Node<'_>, wanted: &Node<'_>) -> bool {
         (Value::Object(_), Value::Object(members)) => {
             members.iter().all(|(key, wanted)| actual.get(key).is_some_and(|actual| includes(actual, wanted)))
         }
-        _ => canonical::is_same(actual, wanted),
+        _ => actual.is_same(wanted),
     }
 }

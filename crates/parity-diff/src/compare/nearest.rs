@@ -9,7 +9,8 @@ use foldhash::HashMap;
 use super::judge::Judge;
 use super::list::List;
 use super::plan::{Entry, Leftovers};
-use crate::canonical::{View, quick};
+use crate::canonical::View;
+use crate::hash::quick;
 use crate::node::{Mode, Node};
 
 /// How many of the other side's items each item is weighed against.

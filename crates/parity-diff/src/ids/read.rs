@@ -123,7 +123,8 @@ pub(super) fn each_artifact(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(
                 files.iter().map(|(path, _)| name(path, &marked).unwrap_or_default()).collect();
             for ((path, entry), name) in files.iter().zip(&names) {
                 // Where only names hold identifiers, the content tells apart the files that are named after one.
-                let content = entry.file().filter(|_| reads_content || !marks::find(name).is_empty());
+                let content =
+                    if reads_content || !marks::find(name).is_empty() { entry.file() } else { None };
                 read(Some((*path, name.as_slice())), content.map(|file| Side::Single(Input::File(file))));
             }
         }

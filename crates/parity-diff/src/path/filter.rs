@@ -163,7 +163,7 @@ fn relate<'a>(left: &Found<'_, 'a>, right: &Found<'_, 'a>, untyped: bool) -> (bo
         (Found::Null, Found::Null, _) => return (true, None),
         (Found::Bool(left), Found::Bool(right), _) => return (left == right, None),
         (Found::Container(left), Found::Container(right), _) => {
-            return (crate::canonical::is_same(left, right), None);
+            return (left.is_same(right), None);
         }
         _ => None,
     };

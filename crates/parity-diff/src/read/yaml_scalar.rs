@@ -6,10 +6,10 @@
 use std::sync::LazyLock;
 
 use bumpalo::Bump;
+use regex::Regex;
 
 use crate::node::{Node, Value};
 use crate::number;
-use crate::rule::Pattern;
 
 /// Told by its address from a quoted `"<<"`, which is an ordinary key.
 pub(super) static MERGE_KEY: &[u8] = b"<<";
@@ -29,10 +29,11 @@ const OLD_NUMBERS_AND_TIMES: &str = concat!(
 const SHARED_DECIMALS: &str = r"[-+]?(?:[1-9][0-9]*|0*[0-7]|[0-9]*\.[0-9]*(?:[eE][-+][0-9]+)?)";
 
 pub(super) fn read<'a>(text: &str, arena: &'a Bump) -> Node<'a> {
-    static PATTERNS: LazyLock<[Option<Pattern>; 2]> =
-        LazyLock::new(|| [OLD_NUMBERS_AND_TIMES, SHARED_DECIMALS].map(|text| Pattern::whole(text).ok()));
+    static PATTERNS: LazyLock<[Option<Regex>; 2]> = LazyLock::new(|| {
+        [OLD_NUMBERS_AND_TIMES, SHARED_DECIMALS].map(|text| Regex::new(&format!(r"\A(?:{text})\z")).ok())
+    });
     let [old_number_or_time, shared_decimal] = &*PATTERNS;
-    let fits = |pattern: &Option<Pattern>| pattern.as_ref().is_some_and(|it| it.is_in(text.as_bytes()));
+    let fits = |pattern: &Option<Regex>| pattern.as_ref().is_some_and(|it| it.is_match(text));
     let integer = |prefix, radix| {
         u128::from_str_radix(text.strip_prefix(prefix).filter(|digits| !digits.starts_with('+'))?, radix).ok()
     };

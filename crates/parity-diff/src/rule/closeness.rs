@@ -21,7 +21,7 @@ impl Tolerance {
         (abs >= BigDecimal::zero() && rel >= BigDecimal::zero()).then_some(Self { abs, rel })
     }
 
-    pub(super) fn is_within(&self, other: &Self) -> bool {
+    pub(crate) fn is_within(&self, other: &Self) -> bool {
         self.abs <= other.abs && self.rel <= other.rel
     }
 
@@ -45,7 +45,7 @@ impl Similarity {
             .then(|| Self { slack: BigDecimal::one() - min.0 })
     }
 
-    pub(super) fn is_within(&self, other: &Self) -> bool {
+    pub(crate) fn is_within(&self, other: &Self) -> bool {
         self.slack <= other.slack
     }
 
@@ -60,7 +60,7 @@ impl Similarity {
 }
 
 /// A byte that is not UTF-8 is a character of its own, and no other.
-pub(super) fn characters(bytes: &[u8]) -> Vec<u32> {
+pub(crate) fn characters(bytes: &[u8]) -> Vec<u32> {
     let stray = |byte: &u8| char::MAX as u32 + 1 + u32::from(*byte);
     bytes
         .utf8_chunks()

@@ -47,7 +47,7 @@ impl Literal {
 impl Like {
     /// Which of this mask's shapes the node has. Two different ones, such as a time as text and a
     /// time as a number, are not equal.
-    pub(super) fn shape_of(&self, node: &Node<'_>, untyped: bool) -> Option<u8> {
+    pub(crate) fn shape_of(&self, node: &Node<'_>, untyped: bool) -> Option<u8> {
         static UUIDS: LazyLock<Vec<Pattern>> = LazyLock::new(|| whole(&[UUID, "[0-9a-fA-F]{32}"]));
         // Counts since 1970 are told apart by their unit: seconds, milli-, micro- and nanoseconds.
         static TIMES: LazyLock<Vec<Pattern>> = LazyLock::new(|| {

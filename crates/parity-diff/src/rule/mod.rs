@@ -1,20 +1,14 @@
 //! The rules by which a person says what may differ. Each applies to both sides alike.
 
-mod apply;
 mod aspect;
-mod closeness;
-mod extract;
+pub(crate) mod closeness;
 mod like;
 pub mod ready_made;
-mod reshape;
 mod rewrite;
 
-pub(crate) use apply::apply;
 pub use aspect::Aspect;
 pub use closeness::{Similarity, Tolerance};
-pub(crate) use extract::{compare_rest, extract};
 pub use like::{Like, Literal};
-pub(crate) use reshape::{reshape, total};
 pub(crate) use rewrite::{NO_REPLACEMENTS, marks, replace_all, rewrite};
 pub use rewrite::{Pattern, Replacements, Rewrite};
 

@@ -13,7 +13,7 @@ use memchr::memmem;
 
 use self::secrets::Secrets;
 use super::Rewriting;
-use crate::canonical::quick;
+use crate::hash::quick;
 use crate::hidden::Trace;
 use crate::node::RuleIndex;
 use crate::{CompareOptions, Error, Invalid};

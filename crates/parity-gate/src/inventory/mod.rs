@@ -103,8 +103,9 @@ impl Judge<'_> {
         let proof = proof(feature, shown, table.is_due(feature));
         let nightly = proof == Proof::NotRun && shown == Some(Shown::Nightly);
         self.unseen.extend((nightly && of_unknown.is_some()).then(|| feature.id.clone()));
-        if let Some((verdict, message)) =
-            self.objection(feature, proof, &named).filter(|_| !nightly && !awaits_smoke)
+        if let Some((verdict, message)) = self.objection(feature, proof, &named)
+            && !nightly
+            && !awaits_smoke
         {
             let source = Some(SourceLine { file: table.file.clone(), line: feature.line });
             self.problems.push(Problem { verdict, about, name: feature.id.clone(), message, source });

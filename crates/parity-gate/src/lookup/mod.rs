@@ -90,7 +90,9 @@ impl<'a> Index<'a> {
                 last = Some((key, group));
                 self.names.add(group, title, position);
             }
-            if let Some(line) = test.line.filter(|_| !test.file.is_empty()) {
+            if let Some(line) = test.line
+                && !test.file.is_empty()
+            {
                 self.names.add(self.bare, format!("{}:{line}", test.file.trim_start_matches("./")), position);
             }
         }

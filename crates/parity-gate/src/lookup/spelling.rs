@@ -161,6 +161,9 @@ pub(super) fn respellings(typed: &str) -> Vec<String> {
 /// jest-junit joins a test's groups and its title with spaces, and only the outermost group is known.
 /// Nothing marks where the others end, so `adds one` may be the end of the title `never adds one`.
 fn after_outermost_group(test: &TestResult) -> Option<(&str, &str)> {
-    let group = test.suites.last().filter(|_| test.classname == test.name)?;
+    if test.classname != test.name {
+        return None;
+    }
+    let group = test.suites.last()?;
     Some((group, test.name.strip_prefix(group)?.strip_prefix(' ')?))
 }

@@ -84,7 +84,11 @@ pub fn merge(reports: Vec<(String, Shard, Report)>) -> Report {
         folder: first.folder.clone(),
         dirty: reports().any(|report| report.dirty),
         parity_version: first.parity_version.clone(),
-        platform: first.platform.clone().filter(|_| reports().all(|it| it.platform == first.platform)),
+        platform: if reports().all(|it| it.platform == first.platform) {
+            first.platform.clone()
+        } else {
+            None
+        },
         may_be_altered: reports().any(|report| report.may_be_altered),
         started_at: reports().map(|report| report.started_at.clone()).min().unwrap_or_default(),
         duration_ms: reports().map(|report| report.duration_ms).max().unwrap_or_default(),

@@ -123,7 +123,7 @@ impl Test {
             let [class, method] = ["type", "method"].map(|key| self.more["extra"][key].as_str());
             dotnet::named(class.unwrap_or_default(), name, method.unwrap_or_default())
         } else {
-            let title = title(name, &suites).filter(|_| is_one_of(&JOIN_TITLES));
+            let title = if is_one_of(&JOIN_TITLES) { title(name, &suites) } else { None };
             TestResult {
                 name: name.to_owned(),
                 alias: title.unwrap_or_default().to_owned(),

@@ -24,14 +24,14 @@ struct Binary {
 }
 
 pub(super) fn begins(line: &str) -> bool {
-    announcement(without_colour(line).trim_end()).is_some()
+    announcement(anstream::adapter::strip_str(line).to_string().trim_end()).is_some()
 }
 
 pub(super) fn parse(text: &str) -> Option<TestReport> {
     let mut report = TestReport::default();
     let mut target = (String::new(), String::new());
     let mut running: Option<Binary> = None;
-    let text = without_colour(text);
+    let text = anstream::adapter::strip_str(text).to_string();
     for line in text.lines().map(str::trim_end) {
         if let Some(mut binary) = running.take() {
             match line.strip_prefix("test result: ") {
@@ -114,7 +114,7 @@ impl Binary {
 
 fn announcement(line: &str) -> Option<usize> {
     let (number, noun) = line.strip_prefix("running ")?.split_once(' ')?;
-    number.parse().ok().filter(|_| matches!(noun, "test" | "tests"))
+    if matches!(noun, "test" | "tests") { number.parse().ok() } else { None }
 }
 
 /// The binary's name, and its file if it is an integration test, from a line that cargo prints on stderr.
@@ -125,11 +125,4 @@ fn target_of(line: &str) -> Option<(String, String)> {
     let (source, binary) = line.strip_prefix("     Running ")?.strip_suffix(')')?.rsplit_once(" (")?;
     let (name, _hash) = binary.rsplit(['/', '\\']).next()?.rsplit_once('-')?;
     Some((name.to_owned(), if source.starts_with("unittests") { "" } else { source }.to_owned()))
-}
-
-fn without_colour(text: &str) -> String {
-    let mut pieces = text.split('\u{1b}');
-    let first = pieces.next().unwrap_or_default();
-    let rest = pieces.map(|piece| piece.split_once(char::is_alphabetic).map_or(piece, |(_, after)| after));
-    [first].into_iter().chain(rest).collect()
 }

@@ -21,7 +21,7 @@ fn add_suite<'a>(suite: &'a Element, parents: &mut Vec<&'a Element>, report: &mu
         match child.name.as_str() {
             "test-suite" => add_suite(child, parents, report),
             "test-case" => {
-                let status = status(child).filter(|_| child.child("failure").is_none());
+                let status = if child.child("failure").is_none() { status(child) } else { None };
                 let ending = (status.unwrap_or(TestStatus::Failed), outcome(child));
                 report.tests.push(dotnet::ended(named(child, parents), ending, notes(child)));
             }

@@ -32,20 +32,28 @@ pub(super) fn parse(text: &str) -> Option<TestReport> {
         if line.trim() == "..." && !is_quoted {
             block = None;
         }
-        if let Some(reason) = bail_out(line).filter(|_| !is_quoted) {
+        if let Some(reason) = bail_out(line)
+            && !is_quoted
+        {
             bailed_out = Some(format!("bails out:{reason}"));
             break;
-        } else if let Some((number, test)) =
-            test_point(line.trim_start()).filter(|_| !is_quoted && indent <= MAX_INDENT)
+        } else if let Some((number, test)) = test_point(line.trim_start())
+            && !is_quoted
+            && indent <= MAX_INDENT
         {
             // A parent that does not pass has said already that its subtests prove nothing.
-            let flaw = plans.close_below(indent).filter(|_| test.status == TestStatus::Passed);
-            of_subtests = of_subtests.or(flaw);
+            let flaw = plans.close_below(indent);
+            if test.status == TestStatus::Passed {
+                of_subtests = of_subtests.or(flaw);
+            }
             plans.add_point(indent, number);
             adopt(&mut points, indent, test);
             let opening = lines.peek().filter(|next| next.trim() == "---");
             block = opening.and_then(|next| next.find('-')).filter(|start| *start > indent);
-        } else if let Some(count) = plan(line.trim_start()).filter(|_| !is_quoted && indent <= MAX_INDENT) {
+        } else if let Some(count) = plan(line.trim_start())
+            && !is_quoted
+            && indent <= MAX_INDENT
+        {
             plans.add_plan(indent, count);
         } else if let Some((_, failed)) =
             points.last_mut().filter(|(_, test)| test.status == TestStatus::Failed)

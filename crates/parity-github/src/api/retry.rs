@@ -49,8 +49,10 @@ impl Reply {
     pub(super) fn asked_wait(&self) -> Option<Duration> {
         let seconds = |name| self.header(name)?.parse().ok().map(Duration::from_secs);
         let until_reset = || {
-            let reset =
-                seconds("x-ratelimit-reset").filter(|_| self.header("x-ratelimit-remaining") == Some("0"))?;
+            if self.header("x-ratelimit-remaining") != Some("0") {
+                return None;
+            }
+            let reset = seconds("x-ratelimit-reset")?;
             Some(
                 reset
                     .saturating_sub(SystemTime::UNIX_EPOCH.elapsed().ok()?)

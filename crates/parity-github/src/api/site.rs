@@ -17,7 +17,7 @@ pub struct Site {
 impl Site {
     /// The settings of most sites on github.com, for a token that may not read the real ones.
     pub fn usual(server_url: &str, repository: &str, branch: &str) -> Self {
-        let names = repository.split_once('/').filter(|_| server_url == "https://github.com");
+        let names = if server_url == "https://github.com" { repository.split_once('/') } else { None };
         let url = names.map(|(owner, name)| {
             let host = format!("{}.github.io", owner.to_lowercase());
             if name.eq_ignore_ascii_case(&host) {
@@ -47,7 +47,7 @@ impl Api {
     pub fn site(&self) -> Result<Site, Error> {
         let settings = self.get("pages")?.body;
         let source = &settings["source"];
-        let branch = source["branch"].as_str().filter(|_| settings["build_type"] != "workflow");
+        let branch = if settings["build_type"] != "workflow" { source["branch"].as_str() } else { None };
         let folder = source["path"].as_str().unwrap_or_default().trim_matches('/');
         let url = settings["html_url"].as_str().and_then(|url| reqwest::Url::parse(url).ok());
         Ok(Site {

@@ -163,7 +163,7 @@ fn judge_canary(
         // A long good past must not hide a bad week.
         let spans = [("", &canary.metrics), (" in the monitor's window", &canary.metrics_in_window)];
         let values = spans.iter().zip(samples).filter_map(|((span, metrics), served)| {
-            let strict = mismatch_rate(served.strict).filter(|_| metric == MISMATCH_RATE);
+            let strict = if metric == MISMATCH_RATE { mismatch_rate(served.strict) } else { None };
             Some((metrics.get(metric)?.max(strict.unwrap_or(f64::MIN)), span))
         });
         let breach = values.clone().find(|(value, _)| value > threshold);

@@ -112,7 +112,9 @@ impl Counts {
                 }
             }
         }
-        if let Some(doubt) = doubt.filter(|_| is_match) {
+        if let Some(doubt) = doubt
+            && is_match
+        {
             *self.doubted.entry(doubt).or_default() += 1;
             return;
         }

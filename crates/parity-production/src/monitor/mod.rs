@@ -157,7 +157,9 @@ impl Tally {
             }
         }
         for (series, which) in [record.serving, Which::Candidate].into_iter().enumerate() {
-            if let Some(cost) = record.side(which).and_then(|side| side.cost).filter(|_| windows_ago < 2) {
+            if let Some(cost) = record.side(which).and_then(|side| side.cost)
+                && windows_ago < 2
+            {
                 self.costs.at(&record.label)[series][windows_ago].add(cost);
             }
         }

@@ -60,7 +60,9 @@ impl Evidence {
     }
 
     pub(super) fn add_to_canary(&mut self, record: &Record, time: SystemTime, is_recent: bool) {
-        if let Some(run) = record.candidate.as_ref().filter(|_| record.serving == Which::Candidate) {
+        if let Some(run) = record.candidate.as_ref()
+            && record.serving == Which::Candidate
+        {
             self.served[..=usize::from(is_recent)].iter_mut().for_each(|served| served.add(record, run));
             self.span_served.add(time);
             self.hosts.at(&record.host);

@@ -56,7 +56,9 @@ pub fn append(path: &Path, record: &Record) -> io::Result<()> {
     let is_alone = (0..LOCK_ATTEMPTS)
         .any(|_| file.try_lock().inspect_err(|_| std::thread::sleep(Duration::from_micros(100))).is_ok());
     let mut last = [b'\n'];
-    if let Some(offset) = file.metadata()?.len().checked_sub(1).filter(|_| is_alone) {
+    if let Some(offset) = file.metadata()?.len().checked_sub(1)
+        && is_alone
+    {
         file.read_at(&mut last, offset)?;
     }
     if last != [b'\n'] {

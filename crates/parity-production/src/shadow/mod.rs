@@ -96,7 +96,11 @@ pub fn serve(call: &Call) -> io::Result<Served> {
             .then(|| Sample::begin(call, (&environment, &scrubber), &record, &mut command)),
     };
     let ended = relay.start(command).map(|running| {
-        parity_relay::release_inherited_files();
+        // SAFETY: the program has its own copies by now, and the sample reads only pipes and files that it opened itself.
+        #[expect(unsafe_code, reason = "inherited descriptors have no owner in Rust")]
+        unsafe {
+            parity_relay::release_inherited_files()
+        };
         running.wait()
     });
     *record.side_mut(serving.serve) = Some(measured(&ended));

@@ -36,7 +36,11 @@ pub(crate) fn work(mut arguments: impl Iterator<Item = OsString>) -> io::Result<
         dropped.mark(&mut record, &Scrubber::new(&project, &Environment::of_this_process()));
     }
     let _ = fs::remove_dir_all(&folder);
-    parity_relay::release_inherited_files();
+    // SAFETY: the worker has inherited only the slot's lock, which this gives up on purpose.
+    #[expect(unsafe_code, reason = "inherited descriptors have no owner in Rust")]
+    unsafe {
+        parity_relay::release_inherited_files()
+    };
     log::append(&job.log, &record)
 }
 

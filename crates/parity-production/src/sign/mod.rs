@@ -43,8 +43,11 @@ impl Signer {
         let address = person.rsplit('<').next().unwrap_or_default().trim_end_matches('>').trim();
         // GitHub's private addresses have a number before the account's name.
         let is_private = address.ends_with("@users.noreply.github.com");
-        let account =
-            address.rsplit('+').next().and_then(|rest| rest.split('@').next()).filter(|_| is_private);
+        let account = if is_private {
+            address.rsplit('+').next().and_then(|rest| rest.split('@').next())
+        } else {
+            None
+        };
         if account.is_some_and(|account| self.may_be(account)) {
             return true;
         }

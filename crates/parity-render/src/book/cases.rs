@@ -89,7 +89,7 @@ impl<'a> Book<'a> {
                 name => &case.name,
                 basis => words::basis(case),
                 status => case.status.as_str(),
-                reason => case.reason.clone().filter(|_| case.status == CaseStatus::Skipped),
+                reason => if case.status == CaseStatus::Skipped { case.reason.clone() } else { None },
                 duration_ms => case.duration_ms,
             };
             let page = chapter.row(&self.part("case_row", row)?);

@@ -9,8 +9,9 @@ use parity_report::{Difference, Report, SourceLine, Subject};
 use super::pages::{Chapter, Page};
 use super::search::Index;
 use super::source::Repository;
+use crate::book::history;
 use crate::diff_view::DiffView;
-use crate::site::{Push, history};
+use crate::entry::Push;
 use crate::templates::Parts;
 
 /// What the pages say about where their report stands in a site.

@@ -4,6 +4,7 @@ mod audit;
 mod cases;
 mod chapters;
 pub(crate) mod folder;
+pub(crate) mod history;
 mod inventory;
 mod layers;
 pub(crate) mod mdbook;

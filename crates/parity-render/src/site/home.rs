@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use minijinja::value::Serde;
 use minijinja::{Error, context};
 
-use super::{Listed, Site, badge, history};
+use super::{Listed, Site, badge};
+use crate::book::history;
 use crate::book::pages::{Chapter, Page};
 use crate::templates::Parts;
 use crate::words;

@@ -4,11 +4,9 @@
 //! they load the sidebar and the styles from the root, which is built from the reports' entries alone.
 
 mod badge;
-mod entry;
-pub(crate) mod history;
 mod home;
 
-pub use entry::{Entry, Push};
+pub use crate::entry::{Entry, Push};
 use parity_report::Report;
 
 use crate::Error;

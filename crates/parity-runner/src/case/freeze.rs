@@ -138,7 +138,11 @@ impl Store<'_> {
             microseconds: case
                 .measures(&Source::WALL_TIME, Which::Legacy)
                 .then(|| finished.duration.as_micros().try_into().unwrap_or(u64::MAX)),
-            peak_memory: finished.peak_memory.filter(|_| case.measures(&Source::PEAK_MEMORY, Which::Legacy)),
+            peak_memory: if case.measures(&Source::PEAK_MEMORY, Which::Legacy) {
+                finished.peak_memory
+            } else {
+                None
+            },
             leftovers: finished.leftovers.iter().map(show).collect(),
             requests: requests(false),
             refused: requests(true),
@@ -171,10 +175,10 @@ impl Store<'_> {
         // What is usual is left out, and so freezing again changes nothing.
         let modified =
             modified.filter(|time| !time.is_now || time.kept_from.is_some()).map(|time| FrozenTime {
-                seconds: time.seconds.filter(|_| !time.is_now),
+                seconds: if time.is_now { None } else { time.seconds },
                 now: time.is_now,
                 unchanged: time.is_unchanged,
-                offset: time.offset.filter(|_| !time.is_now),
+                offset: if time.is_now { None } else { time.offset },
                 kept_from: time.kept_from.map(|file| self.path(&file)),
             });
         let mode = mode.filter(|mode| *mode != kind.usual_mode()).map(|mode| format!("{mode:03o}"));

@@ -28,8 +28,10 @@ pub(crate) fn all_skipped(context: &Context<'_>, layer: &Layer, reason: &str) ->
 }
 
 fn unrun(context: &Context<'_>, layer: &Layer, case: &Case, status: CaseStatus, reason: &str) -> CaseReport {
-    let waivers =
-        context.project.waivers.of_case(&case.id).filter(|_| context.project.purpose.stored_side().is_none());
+    let mut waivers = Vec::new();
+    if context.project.purpose.stored_side().is_none() {
+        waivers.extend(context.project.waivers.of_case(&case.id).map(|it| it.on(&context.options.today)));
+    }
     CaseReport {
         id: case.id.clone(),
         name: case.name.clone(),
@@ -44,7 +46,7 @@ fn unrun(context: &Context<'_>, layer: &Layer, case: &Case, status: CaseStatus, 
         recording: context.options.recordings.get(&case.id).cloned(),
         source: case.source.clone(),
         reproduce: context.reproduce(layer, Some(&case.id)),
-        waivers: waivers.map(|waiver| waiver.on(&context.options.today)).collect(),
+        waivers,
         ..CaseReport::default()
     }
 }

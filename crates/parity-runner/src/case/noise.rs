@@ -46,7 +46,9 @@ pub(super) fn sample(
     while captures.len() < wanted
         && captures.iter().all(|it| matches!(it.defect, None | Some(Defect::Unanswered(_))))
     {
-        if let Some(then) = next_second.filter(|_| captures.len() + 1 == times) {
+        if let Some(then) = next_second
+            && captures.len() + 1 == times
+        {
             std::thread::sleep(then.saturating_duration_since(Instant::now()));
         }
         captures.push(case_run.run(Which::Legacy, worker, Role::Baseline)?);

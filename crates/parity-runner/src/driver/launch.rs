@@ -103,7 +103,9 @@ impl<'a> CaseRun<'a> {
                 "No such file or directory"
             }));
         }
-        if let Some(name) = prepared.side.argv0.as_ref().filter(|_| run.sides[which].command.is_none()) {
+        if let Some(name) = prepared.side.argv0.as_ref()
+            && run.sides[which].command.is_none()
+        {
             command.words[0] = self.roots(which).expand(name);
         }
         if let Some(pipeline) = &run.pipeline {

@@ -141,13 +141,14 @@ impl<'a> Suite<'a> {
             }));
         }
         let is_built = checkout.as_ref().is_some_and(|checkout| checkout.is_built);
-        if let Some(build) =
-            side.build.as_ref().filter(|_| !is_built && checkout.is_some() == side.git_ref.is_some())
+        if let Some(build) = side.build.as_ref()
+            && !is_built
+            && checkout.is_some() == side.git_ref.is_some()
         {
             reports.push(steps.run(layer, build, &prepared.root));
         }
-        if let Some(checkout) =
-            checkout.filter(|_| reports.iter().all(|step| step.status == LayerStatus::Passed))
+        if let Some(checkout) = checkout
+            && reports.iter().all(|step| step.status == LayerStatus::Passed)
         {
             checkout.mark_built();
         }

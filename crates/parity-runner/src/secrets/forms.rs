@@ -2,12 +2,15 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::Value;
 
 /// A shorter line of a secret, such as a lone brace, occurs everywhere and gives nothing away.
 const MIN_LINE_BYTES: usize = 8;
 /// The Base64 of a shorter value occurs by chance in any other.
 const MIN_BASE64_BYTES: usize = 6;
+const IN_A_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const IN_A_PATH: &AsciiSet = &IN_A_URL.remove(b'/');
 
 type Form = (Vec<u8>, String);
 
@@ -26,8 +29,8 @@ pub(super) fn escaped(value: &[u8]) -> Vec<Form> {
     let forms = [
         (json.into(), ":json"),
         (json.replace('/', "\\/").into_bytes(), ":slashed"),
-        (percent_encode(value, b""), ":url"),
-        (percent_encode(value, b"/"), ":path"),
+        (percent_encode(value, IN_A_URL).to_string().into_bytes(), ":url"),
+        (percent_encode(value, IN_A_PATH).to_string().into_bytes(), ":path"),
     ];
     forms.into_iter().filter(|(text, _)| text != value).map(|(text, form)| (text, form.to_owned())).collect()
 }
@@ -47,12 +50,4 @@ pub(super) fn base64(value: &[u8]) -> Vec<Form> {
     }
     forms.retain(|_| value.len() >= MIN_BASE64_BYTES);
     forms
-}
-
-fn percent_encode(value: &[u8], kept: &[u8]) -> Vec<u8> {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) || kept.contains(&byte);
-    value
-        .iter()
-        .flat_map(|&byte| if is_plain(byte) { vec![byte] } else { format!("%{byte:02X}").into_bytes() })
-        .collect()
 }

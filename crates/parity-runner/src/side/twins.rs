@@ -101,7 +101,7 @@ impl Session<'_> {
             let path =
                 path.canonicalize().ok().filter(|_| path.is_absolute() && !is_python).unwrap_or(path.into());
             // A checkout of this very commit is the project over again.
-            let inside = path.strip_prefix(&prepared.root).ok().filter(|_| prepared.is_at_head);
+            let inside = if prepared.is_at_head { path.strip_prefix(&prepared.root).ok() } else { None };
             inside.map_or(path.clone(), |inside| self.context.project.root.join(inside)).into()
         };
         words.into_iter().enumerate().map(real).collect()

@@ -127,7 +127,9 @@ impl Slot {
         let may_hide = self.has_rules(context.case) || self.may_hide_additions(context.case);
         let limit = if may_hide { MAX_LOADED_BYTES } else { MUTATED_BYTES as u64 };
         let mut content = Vec::new();
-        if let Some(input) = self.output(capture).inputs().pop().filter(|_| self.size(capture) <= limit) {
+        if let Some(input) = self.output(capture).inputs().pop()
+            && self.size(capture) <= limit
+        {
             input.open()?.read_to_end(&mut content)?;
         }
         let is_exact =

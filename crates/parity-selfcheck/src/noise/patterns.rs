@@ -44,7 +44,9 @@ pub(super) fn ideas(all: &[Sighting<'_>], at: At<'_>, reach: Reach) -> Vec<Idea>
     let mut ideas: Vec<_> =
         [Class::Uuid, Class::Time].iter().filter_map(|class| shipped(class, &mut lines, at)).collect();
     for index in 0..lines.len() {
-        while let Some(cluster) = lines[index].first_cluster().filter(|_| ideas.len() < MAX_PATTERNS) {
+        while let Some(cluster) = lines[index].first_cluster()
+            && ideas.len() < MAX_PATTERNS
+        {
             let best = best_pattern(&lines[index], &cluster, &lines, reach);
             if let Some((pattern, strays)) =
                 best.filter(|(_, strays)| strays.is_empty() || reach == Reach::Likely)

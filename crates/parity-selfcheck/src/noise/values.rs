@@ -20,7 +20,7 @@ pub(super) fn ideas(path: &str, all: &[Sighting<'_>], reach: Reach, may_rename: 
     let kind = |value: &Option<&Data>| value.map(discriminant);
     let keeps_type = varied.iter().all(|it| it.values.iter().all(|value| kind(value) == kind(&it.values[0])));
     let texts: Vec<_> = values.iter().filter_map(|value| (**value)?.text()).collect();
-    let class = Class::of(&texts).filter(|_| texts.len() == values.len());
+    let class = if texts.len() == values.len() { Class::of(&texts) } else { None };
     // A clock that did not tick in these runs will in another.
     let is_clock =
         class == Some(Class::Time) || (class == Some(Class::Number) && tokens::names_a_clock(field));

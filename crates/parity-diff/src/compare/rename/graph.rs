@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 
 use super::Ids;
-use crate::canonical::{Canon, View, quick};
+use crate::canonical::{Canon, View};
+use crate::hash::quick;
 use crate::node::{Mode, Node};
 
 /// The first vertices are the identifiers, with their own numbers. The rest are holders.

@@ -106,7 +106,7 @@ pub(super) fn correspond<'a>(
 fn visit_fields<'a>(node: &'a Node<'a>, place: u64, visit: &mut dyn FnMut(u64, &'a Node<'a>)) {
     node.items().iter().filter(|item| item.is_kept()).for_each(|item| visit_fields(item, place, visit));
     for (key, field) in node.members().iter().filter(|(_, field)| field.is_kept()) {
-        let place = canonical::quick((place, key));
+        let place = crate::hash::quick((place, key));
         visit(place, field);
         visit_fields(field, place, visit);
     }
@@ -130,7 +130,7 @@ fn label<'a>(roots: [&'a Node<'a>; 2], ids: &Ids, judge: &Judge<'_>, trusts_plac
         return true;
     }
     if trusts_places && may_be_equal {
-        graph.vertices.iter_mut().for_each(|it| it.content = canonical::quick((it.content, it.place)));
+        graph.vertices.iter_mut().for_each(|it| it.content = crate::hash::quick((it.content, it.place)));
     }
     vote::bind_likeliest(&graph, ids);
     !may_be_equal || !judge.is_exhausted()

@@ -8,8 +8,8 @@ use foldhash::HashMap;
 
 use super::Ids;
 use super::graph::Graph;
-use crate::canonical::quick;
 use crate::compare::judge::Judge;
+use crate::hash::quick;
 
 /// What checking a labelling costs for each edge, in steps.
 const STEPS_PER_CHECK: usize = 40;

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::Ids;
 use super::graph::{Edge, Graph};
-use crate::canonical::quick;
+use crate::hash::quick;
 
 /// Each round pairs what the last one made recognisable. Later ones add little.
 const MAX_ROUNDS: usize = 12;

@@ -5,11 +5,11 @@ use std::ops::Range;
 use bumpalo::Bump;
 use foldhash::HashMap;
 
-use super::Pattern;
 use super::reshape::Reshaped;
-use crate::canonical::quick;
+use crate::hash::quick;
 use crate::hidden::Trace;
 use crate::node::{Node, RuleIndex, Value};
+use crate::rule::Pattern;
 use crate::{Diff, Difference, Error, Identity, read};
 
 /// One record for each match: its named groups, or else its text. The lines that no match touches

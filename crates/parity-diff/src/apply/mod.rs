@@ -3,18 +3,24 @@
 //! Every path is evaluated before any rule acts, so no rule changes what another selects. Where
 //! two rules say how one node is compared, the later wins.
 
+mod extract;
+mod reshape;
+
 use std::borrow::Cow;
 
 use bumpalo::Bump;
+pub(crate) use extract::{compare_rest, extract};
 use foldhash::HashSet;
+pub(crate) use reshape::{reshape, total};
 
-use super::closeness::{MAX_FUZZY_BYTES, characters};
-use super::{Action, Rule, rewrite};
-use crate::canonical::{self, Canon, View, quick};
+use crate::canonical::{self, Canon, View};
+use crate::hash::quick;
 use crate::hidden::{Usage, fingerprint};
 use crate::node::{Mode, Node, Replaced, RuleIndex, Value};
 use crate::path::{self, Document};
 use crate::read::json;
+use crate::rule::closeness::{MAX_FUZZY_BYTES, characters};
+use crate::rule::{Action, Rule, rewrite};
 use crate::{CompareOptions, Error, number};
 
 pub(crate) fn apply<'a>(
@@ -154,7 +160,7 @@ fn shape<'a>(node: &Node<'a>, arena: &'a Bump) -> Node<'a> {
         Value::Array(_) => {
             let mut shapes: Vec<_> = node.kept_children().map(|item| shape(item, arena)).collect();
             shapes.sort_by_cached_key(canonical::original);
-            shapes.dedup_by(|left, right| canonical::is_same(left, right));
+            shapes.dedup_by(|left, right| left.is_same(right));
             return Node::array(shapes, arena);
         }
         Value::Object(members) => {

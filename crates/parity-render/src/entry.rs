@@ -102,7 +102,7 @@ impl Entry {
         self.earlier.iter().chain([&self.latest])
     }
 
-    pub(super) fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         let number = self.pull_request.map(|number| format!("#{number} ")).unwrap_or_default();
         let notes =
             [self.nightly.then_some("nightly"), Some(&*self.name).filter(|name| *name != Self::USUAL_NAME)];
@@ -110,7 +110,7 @@ impl Entry {
         format!("{number}{}{notes}", &self.title[..self.title.floor_char_boundary(MAX_TITLE_BYTES)])
     }
 
-    pub(super) fn shares_the_site(&self) -> bool {
+    pub(crate) fn shares_the_site(&self) -> bool {
         self.bytes > 0
     }
 }

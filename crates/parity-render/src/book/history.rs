@@ -3,10 +3,10 @@
 use minijinja::value::Serde;
 use minijinja::{Error, context};
 
-use super::Push;
 use crate::book::pages::Chapter;
 use crate::book::source::Repository;
 use crate::chart::{Point, Trend};
+use crate::entry::Push;
 use crate::templates::Parts;
 use crate::words;
 
@@ -33,7 +33,7 @@ pub(crate) fn chapter(
     Ok(Some(chapter))
 }
 
-pub(super) fn charts(pushes: &[&Push]) -> String {
+pub(crate) fn charts(pushes: &[&Push]) -> String {
     let chart = |title, rate: fn(&Push) -> Option<f64>| {
         let point = |push: &&Push| {
             let (day, status) = (words::day(&push.published_at), push.verdict.as_str());
