@@ -66,7 +66,7 @@ pub(crate) fn collect_replacements(node: &Node<'_>, traces: &mut Vec<Trace>) {
 pub(crate) fn fingerprint(node: &Node<'_>) -> u64 {
     match node.value() {
         Value::String(text) => quick(text),
-        _ => quick((crate::canonical::original(node), 0)),
+        _ => quick((node.plain_form(), 0)),
     }
 }
 

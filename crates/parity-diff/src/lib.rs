@@ -42,74 +42,9 @@ pub use input::Input;
 pub use number::Decimal;
 pub use outcome::{Diff, Neighbour, Remainder, TraceSummary};
 pub use path::{Field, Invalid, JsonPath, Predicate, push_key};
+pub use read::Format;
 pub use rule::{Replacements, Rule};
 pub use tree::{Entry, Tree};
-
-/// How the bytes of an artifact are read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    /// Text in which CRLF counts as LF.
-    Text,
-    /// Text, line ends included.
-    ExactText,
-    /// Text whose line ends count, all together, as one difference.
-    Stream,
-    Bytes,
-    Lines,
-    Json,
-    Jsonl,
-    Csv,
-    Yaml,
-    Markdown,
-    /// JSON when both sides parse, else text.
-    Auto,
-}
-
-impl Format {
-    /// The formats that people can ask for.
-    pub const NAMES: [(&'static str, Self); 9] = [
-        ("text", Self::Text),
-        ("bytes", Self::Bytes),
-        ("lines", Self::Lines),
-        ("json", Self::Json),
-        ("jsonl", Self::Jsonl),
-        ("csv", Self::Csv),
-        ("yaml", Self::Yaml),
-        ("markdown", Self::Markdown),
-        ("auto", Self::Auto),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|(_, format)| *format == self).map_or("text", |(name, _)| name)
-    }
-
-    /// The structured format that a file's name suggests.
-    pub fn of_file(name: &std::path::Path) -> Option<Self> {
-        match name.extension()?.to_ascii_lowercase().to_str()? {
-            "json" => Some(Self::Json),
-            "jsonl" | "ndjson" => Some(Self::Jsonl),
-            "csv" | "tsv" => Some(Self::Csv),
-            "yaml" | "yml" => Some(Self::Yaml),
-            "md" | "markdown" => Some(Self::Markdown),
-            _ => None,
-        }
-    }
-
-    /// Whether it always reads as nodes rather than as one text.
-    pub fn is_structured(self) -> bool {
-        !matches!(self, Self::Text | Self::ExactText | Self::Stream | Self::Bytes | Self::Auto)
-    }
-
-    /// Whether it is a list of records with nothing around it, so that an empty file is an empty list.
-    fn is_records(self) -> bool {
-        matches!(self, Self::Lines | Self::Jsonl | Self::Csv)
-    }
-
-    /// Whether it has no numbers of its own.
-    fn is_untyped(self) -> bool {
-        !matches!(self, Self::Json | Self::Jsonl | Self::Yaml)
-    }
-}
 
 /// The terms on which two artifacts are compared.
 #[derive(Debug, Clone, Copy)]

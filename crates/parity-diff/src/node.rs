@@ -215,32 +215,43 @@ pub(crate) fn write_quoted(mut text: &[u8], quote: char, out: &mut String) {
 }
 
 impl Node<'_> {
-    /// Whether the two are equal with no rule applied, as their canonical forms are.
+    /// Whether the two are equal with no rule applied.
     pub(crate) fn is_same(&self, other: &Node<'_>) -> bool {
-        let canonical = |text| {
-            let mut form = Vec::new();
-            crate::number::write_canonical(text, &mut form);
-            form
+        self.plain_form() == other.plain_form()
+    }
+
+    /// Bytes that are equal exactly when two nodes are the same.
+    pub(crate) fn plain_form(&self) -> Vec<u8> {
+        let mut form = Vec::new();
+        self.write_plain(&mut form);
+        form
+    }
+
+    fn write_plain(&self, out: &mut Vec<u8>) {
+        let tagged = |tag: u8, bytes: &[u8], out: &mut Vec<u8>| {
+            out.extend([tag].iter().chain(&bytes.len().to_le_bytes()).chain(bytes));
         };
-        let are_ambiguous = [self.is_ambiguous.get(), other.is_ambiguous.get()];
-        match (self.value(), other.value()) {
-            (Value::Null, Value::Null) => true,
-            (Value::Bool(left), Value::Bool(right)) => left == right,
-            (Value::Number(_) | Value::String(_), _) if are_ambiguous[0] != are_ambiguous[1] => false,
-            (Value::Number(left), Value::Number(right)) => {
-                left == right || (!are_ambiguous[0] && canonical(left) == canonical(right))
+        match self.value() {
+            Value::Null => out.push(b'n'),
+            Value::Bool(value) => out.push(if value { b't' } else { b'f' }),
+            Value::Number(text) if self.is_ambiguous.get() => tagged(b'D', text.as_bytes(), out),
+            Value::Number(text) => {
+                out.push(b'd');
+                crate::number::write_canonical(text, out);
             }
-            (Value::String(left), Value::String(right)) => left == right,
-            (Value::Array(left), Value::Array(right)) => {
-                left.len() == right.len() && left.iter().zip(right).all(|(left, right)| left.is_same(right))
+            Value::String(text) => tagged(if self.is_ambiguous.get() { b'?' } else { b's' }, text, out),
+            Value::Array(items) => {
+                out.push(b'[');
+                items.iter().for_each(|item| item.write_plain(out));
             }
-            (Value::Object(left), Value::Object(right)) => {
-                let is_same = |((key, value), (other_key, other)): (&Member<'_>, &Member<'_>)| {
-                    key == other_key && value.has_special_key == other.has_special_key && value.is_same(other)
-                };
-                left.len() == right.len() && left.iter().zip(right).all(is_same)
+            Value::Object(members) => {
+                out.push(b'{');
+                for (key, value) in members {
+                    tagged(if value.has_special_key { b'!' } else { b'k' }, key, out);
+                    value.write_plain(out);
+                }
             }
-            _ => false,
         }
+        out.push(b';');
     }
 }

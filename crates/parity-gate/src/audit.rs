@@ -7,7 +7,7 @@ use parity_report::{Audit, BlindSpot, CaseReport, Problem, RuleReport, Subject, 
 
 use crate::RunPlan;
 
-/// The outline's rules have been counted.
+/// The plan's rules have been counted.
 pub(crate) fn of(plan: &RunPlan, cases: &[CaseReport]) -> Option<Audit> {
     let mut audit = Audit { terms: plan.whole.audit?, ..Audit::default() };
     let mut spots = BTreeMap::new();

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::{Bounds, Violation, among_sequences};
 use crate::node::Node;
 use crate::path::{self, Document};
-use crate::{Field, JsonPath, Predicate, canonical, shown};
+use crate::{Field, JsonPath, Predicate, shown};
 
 /// Where an event that is an object has its type.
 const TYPE_KEYS: [&[u8]; 3] = [b"event_type", b"type", b"event"];
@@ -69,7 +69,7 @@ impl Events {
             let breaking: Vec<_> = events
                 .iter()
                 .copied()
-                .filter(|event| !field.of(event).is_some_and(|id| seen.insert(canonical::original(id))))
+                .filter(|event| !field.of(event).is_some_and(|id| seen.insert(id.plain_form())))
                 .collect();
             offenders(
                 &format!("must have a `{field}` in every event, and never repeat one"),

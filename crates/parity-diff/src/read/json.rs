@@ -10,6 +10,10 @@ const MAX_EXPONENT_DIGITS: usize = 9;
 
 type Parsed<T> = Result<T, &'static str>;
 
+pub(super) fn read<'a>(text: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+    Parser::new(arena).parse(text)
+}
+
 /// Reads one document after another, with the same working memory.
 pub(crate) struct Parser<'a> {
     text: &'a str,

@@ -1,7 +1,9 @@
 //! Reads each structured format into nodes.
 
 mod csv;
+mod format;
 pub(crate) mod json;
+mod lines;
 mod markdown;
 mod yaml;
 mod yaml_scalar;
@@ -11,7 +13,7 @@ use std::fmt;
 use bumpalo::Bump;
 
 pub(crate) use self::csv::{Header, delimiter_of, header};
-use crate::Format;
+pub use self::format::Format;
 use crate::difference::excerpt;
 use crate::node::{Node, Value};
 
@@ -74,25 +76,9 @@ pub(crate) fn parse<'a>(
     delimiter: u8,
     arena: &'a Bump,
 ) -> Result<Node<'a>, Unreadable> {
-    let body = without_mark(text);
-    match format {
-        Format::Json | Format::Auto => json::Parser::new(arena).parse(body),
-        Format::Jsonl => {
-            let mut parser = json::Parser::new(arena);
-            let filled = lines(body).enumerate().filter(|(_, line)| !is_blank(line));
-            let records =
-                filled.map(|(index, line)| parser.parse(line).map_err(|fault| fault.after_lines(index)));
-            Ok(Node::array(records.collect::<Result<_, _>>()?, arena))
-        }
-        Format::Lines => {
-            Ok(Node::array(lines(body).map(|line| Node::new(Value::String(line))).collect(), arena))
-        }
-        Format::Csv => csv::parse(body, delimiter, arena),
-        Format::Yaml => yaml::parse(utf8(body)?, arena),
-        Format::Markdown => markdown::parse(utf8(body)?, arena),
-        Format::Text | Format::ExactText | Format::Stream | Format::Bytes => {
-            Ok(Node::new(Value::String(text)))
-        }
+    match format.reader() {
+        Some(read) => read(without_mark(text), delimiter, arena),
+        None => Ok(Node::new(Value::String(text))),
     }
 }
 

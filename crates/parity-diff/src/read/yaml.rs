@@ -15,8 +15,12 @@ const MAX_ALIASED_NODES: usize = 1_000_000;
 const MAX_ALIASED_BYTES: usize = 256 << 20;
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
 
+pub(super) fn read<'a>(text: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+    parse(super::utf8(text)?, arena)
+}
+
 /// A stream of several documents is an object with the one key `---`, so that it equals no list.
-pub(super) fn parse<'a>(text: &str, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+fn parse<'a>(text: &str, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     let mut reader =
         Reader { text, parser: Parser::new_from_str(text), arena, anchors: HashMap::new(), aliased: (0, 0) };
     let mut documents = reader.sequence(0)?;

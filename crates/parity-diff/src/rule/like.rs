@@ -7,8 +7,8 @@ use bumpalo::Bump;
 use super::Pattern;
 use super::ready_made::{DATE_AND_TIME, UUID};
 use crate::node::{Node, Value};
+use crate::number;
 use crate::read::json;
-use crate::{canonical, number};
 
 #[derive(Debug, Clone)]
 pub enum Like {
@@ -25,14 +25,14 @@ pub enum Like {
 #[derive(Debug, Clone)]
 pub struct Literal {
     json: String,
-    canonical: Vec<u8>,
+    form: Vec<u8>,
 }
 
 impl Literal {
     pub fn from_json(json: &str) -> Option<Self> {
         let arena = Bump::new();
         let node = json::Parser::new(&arena).parse(json.as_bytes()).ok()?;
-        Some(Self { json: json.to_owned(), canonical: canonical::original(&node) })
+        Some(Self { json: json.to_owned(), form: node.plain_form() })
     }
 
     pub(crate) fn json(&self) -> &str {
@@ -40,7 +40,7 @@ impl Literal {
     }
 
     pub(crate) fn is(&self, node: &Node<'_>) -> bool {
-        self.canonical == canonical::original(node)
+        self.form == node.plain_form()
     }
 }
 

@@ -38,7 +38,7 @@ impl<'a> Container<'a> {
     pub(super) fn new(docker: &'a Docker, ports: Option<&[u16]>, sandbox: &Sandbox<'_>) -> io::Result<Self> {
         let handover = ports
             .map(|ports| {
-                io::Result::Ok((ListenerHandover::open(sandbox.folder().join("hatch"))?, ports.to_vec()))
+                io::Result::Ok((ListenerHandover::open(sandbox.folder().join("listeners"))?, ports.to_vec()))
             })
             .transpose()?;
         Ok(Self { docker, name: docker::container_name("side"), handover })

@@ -15,7 +15,6 @@ use foldhash::{HashMap, HashSet};
 
 use self::graph::Graph;
 use super::judge::Judge;
-use crate::canonical;
 use crate::node::{Mode, Node};
 
 /// Both sides' identifiers, numbered as they first appear: legacy's, then the candidate's.
@@ -32,8 +31,7 @@ impl Ids {
         fn visit(node: &Node<'_>, first: usize, numbers: &mut HashMap<(Mode, Vec<u8>), u32>) {
             if let Mode::Renamed(_) = node.mode.get() {
                 let next = (first + numbers.len()) as u32;
-                node.id
-                    .set(Some(*numbers.entry((node.mode.get(), canonical::original(node))).or_insert(next)));
+                node.id.set(Some(*numbers.entry((node.mode.get(), node.plain_form())).or_insert(next)));
             }
             node.kept_children().for_each(|child| visit(child, first, numbers));
         }
