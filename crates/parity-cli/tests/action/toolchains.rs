@@ -41,7 +41,7 @@ fn a_side_and_its_build_are_sent_to_the_runner() {
 fn a_program_that_was_built_against_a_newer_library_proves_nothing() {
     let config =
         CONFIG.replace("[sh, ./legacy.sh]", "./.parity/old").replace("[sh, ./candidate.sh]", "./.parity/new");
-    let job = Job::on_base(&[("parity.yaml", &config)]);
+    let job = Job::on_base(&[FAITHFUL, ("parity.yaml", &config)]);
     let build = r#"mkdir -p .parity && cd .parity
         library() { echo "$1 { f; };" >map; echo 'int f(void) { return 0; }' | cc -shared -Wl,--version-script=map -o libf.so -xc -; }
         library NEW_2
