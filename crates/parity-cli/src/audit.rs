@@ -64,7 +64,7 @@ pub(crate) fn settle(project: &mut Project, arguments: &RunArgs) {
     let SelfCheck { reruns, audit } = &mut project.self_check;
     *reruns = arguments.reruns.unwrap_or(*reruns);
     // The config's minimum is for the whole suite, and a few of its cases may well score less.
-    audit.iter_mut().filter(|_| project.filtered).for_each(|terms| terms.min_score = None);
+    audit.iter_mut().filter(|_| project.selection.filtered).for_each(|terms| terms.min_score = None);
     if let Some(asked) = &arguments.audit {
         let usual = audit.unwrap_or_default();
         *audit = Some(AuditSettings {

@@ -48,7 +48,7 @@ fn plain_name(text: &str) -> Result<String, &'static str> {
 pub(crate) fn capture(arguments: &CaptureArgs) -> Result<Exit, Failure> {
     let request = Request { config: arguments.config.clone(), ..Request::default() };
     let project = project::load_config(request.config.as_deref())?;
-    let shadow = project.shadow.as_ref().ok_or_else(parity_config::project::no_config)?;
+    let shadow = project.production.shadow.as_ref().ok_or_else(parity_config::project::no_config)?;
     let folder = find(&arguments.sample, &kept::mismatches(&shadow.serving.folder(&project.root)))?;
     let sample = KeptSample::read(&folder)?;
     let name = arguments.name.clone().map_or_else(|| plain_name(&sample.record.id), Ok);

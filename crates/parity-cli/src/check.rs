@@ -30,7 +30,7 @@ pub(crate) fn check(arguments: CheckArgs) -> Result<Exit, Failure> {
     for warning in project.warnings.iter().chain(&expired_rules(&project)) {
         let _ = writeln!(stdout, "warning: {}", visible::line(warning));
     }
-    let features = project.inventory.as_ref().map_or(0, |inventory| inventory.features.len());
+    let features = project.tables.inventory.as_ref().map_or(0, |inventory| inventory.features.len());
     let counts = [(project.layers.len(), "layer"), (project.cases().count(), "case"), (features, "feature")];
     let _ = writeln!(stdout, "valid: {}", counts.map(|(number, noun)| words::count(number, noun)).join(", "));
     Ok(Exit::Pass)
@@ -38,7 +38,7 @@ pub(crate) fn check(arguments: CheckArgs) -> Result<Exit, Failure> {
 
 /// A warning for each expired rule of the cases and the shadow, for the commands that give no verdict.
 pub(crate) fn expired_rules(project: &Project) -> Vec<String> {
-    let of_the_shadow = project.shadow.iter().flat_map(|shadow| shadow.targets());
+    let of_the_shadow = project.production.shadow.iter().flat_map(|shadow| shadow.targets());
     let targets = project.cases().flat_map(|case| &case.targets).chain(of_the_shadow);
     let today = parity_config::ownership::day_of(SystemTime::now());
     let warning = |problem: Problem| match problem.source {

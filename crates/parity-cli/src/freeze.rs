@@ -38,7 +38,7 @@ pub(crate) fn freeze(arguments: &FreezeArgs, cancel: &Cancel) -> Result<Exit, Fa
     let mut terminal = Terminal::for_storing("frozen");
     let report =
         run::supervise(&project, arguments.cases.options(&arguments.project), cancel, &mut terminal)?;
-    let is_whole = !project.filtered && project.knows_all_cases && !report.cancelled;
+    let is_whole = !project.selection.filtered && project.selection.knows_all_cases && !report.cancelled;
     let removed = is_whole
         .then(|| project.frozen.keep_only(project.all_cases().map(|case| case.id.as_str())))
         .transpose();

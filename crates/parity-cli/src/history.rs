@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use parity_config::inventory::{self, History, Kind};
+use parity_config::inventory::{self, History, TableKind};
 use parity_config::project::Project;
 use parity_files::{Diagnostic, files, paths};
 use parity_github::{PullRequest, runner};
@@ -14,7 +14,7 @@ const FETCH_MORE: &str = "give `actions/checkout` `fetch-depth: 0`";
 
 /// The base is where the work tree forked from `since`, or else a pull request's.
 pub(crate) fn attach(mut project: Project, since: Option<&str>) -> Result<Project, Diagnostic> {
-    let inventory = project.inventory.as_ref().map(|inventory| inventory.file.as_str());
+    let inventory = project.tables.inventory.as_ref().map(|inventory| inventory.file.as_str());
     let root = &project.root;
     let base = match since {
         Some(name) => Some(Ok(fork_point(root, name).ok_or_else(|| {
@@ -23,8 +23,8 @@ pub(crate) fn attach(mut project: Project, since: Option<&str>) -> Result<Projec
         })?)),
         None => pull_request_base(root, &|what| fetch(root, what)),
     };
-    project.history = base.map(|base| {
-        history(root, base?, inventory, project.inventory_encoding)
+    project.base.history = base.map(|base| {
+        history(root, base?, inventory, project.tables.inventory_encoding)
             .ok_or_else(|| "git cannot compare with the base".to_owned())
     });
     Ok(project)
@@ -79,11 +79,11 @@ fn history(root: &Path, base: String, inventory: Option<&str>, encoding: files::
         inventory.and_then(|file| git_bytes(root, &["cat-file", "blob", &format!("{base}:./{file}")]));
     let salvage = |bytes: Vec<u8>| match encoding.decode(&bytes) {
         Ok(text) => {
-            let (features, errors) = inventory::salvage(&text, Kind::Features);
+            let (features, errors) = inventory::salvage(&text, TableKind::Features);
             (features, !errors.is_empty())
         }
         // One stray byte must not hide the removal of all the other rows.
-        Err(_) => (inventory::salvage(&files::decode_leniently(&bytes), Kind::Features).0, true),
+        Err(_) => (inventory::salvage(&files::decode_leniently(&bytes), TableKind::Features).0, true),
     };
     let (features, is_damaged) = earlier.map(salvage).unwrap_or_default();
     Some(History { base, changed, features, is_damaged })

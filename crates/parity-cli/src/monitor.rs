@@ -55,7 +55,7 @@ pub(crate) struct MonitorArgs {
 
 pub(crate) fn monitor(arguments: &MonitorArgs) -> Result<Exit, Failure> {
     let project = project::load_config(arguments.config.as_deref())?;
-    let logs = match &project.shadow {
+    let logs = match &project.production.shadow {
         _ if !arguments.logs.is_empty() => logs_in(&arguments.logs)?,
         // Before the first call there is no log.
         Some(shadow) => {
@@ -66,7 +66,7 @@ pub(crate) fn monitor(arguments: &MonitorArgs) -> Result<Exit, Failure> {
         None => return Err(Diagnostic::new("there is no log to read").help("name one, or a config").into()),
     };
     let now = arguments.until.unwrap_or_else(SystemTime::now);
-    let mut tally = Tally::new(project.monitor, now, arguments.artifact.clone());
+    let mut tally = Tally::new(project.production.monitor, now, arguments.artifact.clone());
     logs.iter().try_for_each(|log| read(log, &mut tally))?;
     let summary = tally.summary();
     let exit = match summary.health {

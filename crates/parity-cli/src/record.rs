@@ -57,7 +57,7 @@ pub(crate) fn record(arguments: RecordArgs, cancel: &Cancel) -> Result<Exit, Fai
     let recorded =
         run::supervise(&project, Options { reason, ..cases.options(&project_args) }, cancel, &mut terminal)?;
     let has_failed = recorded.cancelled || recorded.layers.iter().any(|layer| layer.status.stops_the_run());
-    let is_whole = !project.filtered && project.knows_all_cases && !has_failed;
+    let is_whole = !project.selection.filtered && project.selection.knows_all_cases && !has_failed;
     let removed = is_whole
         .then(|| Cassette::keep_only(&project.cassettes, project.all_cases().map(|case| case.id.as_str())))
         .transpose();

@@ -144,8 +144,12 @@ pub(crate) fn run_after_recording(
     };
     report.duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
     if let Some(base) = &base {
-        let unreported =
-            project.filtered_out.iter().chain(&project.of_other_shards).map(|case| case.id.as_str());
+        let unreported = project
+            .selection
+            .filtered_out
+            .iter()
+            .chain(&project.selection.of_other_shards)
+            .map(|case| case.id.as_str());
         parity_gate::base::label(&mut report, base, Some(unreported.collect()));
     }
     deliver(&report, &outputs, terminal)?;

@@ -2,7 +2,15 @@
 
 use parity_files::Diagnostic;
 
+use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{Fields, Node};
+
+const KEYS: &[YamlKey] = &[
+    key("paths", form::texts, "Files and folders that may be written, from the project root."),
+    key("ports", || form::one_or_list(form::whole()), "Ports on loopback that may be connected to."),
+    key("network", form::flag, "Whether anything may be connected to."),
+    key("legacy", form::flag, "Whether the candidate may use legacy's files. Such a case verifies no row."),
+];
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Allow {
@@ -16,8 +24,12 @@ pub struct Allow {
 }
 
 impl Allow {
+    pub(crate) fn form() -> Form {
+        form::named("allow", form::map(KEYS))
+    }
+
     pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(node, what, &["paths", "ports", "network", "legacy"])?;
+        let fields = Fields::of(node, what, KEYS)?;
         let each = |key| Ok::<_, Diagnostic>(fields.read(key, Node::one_or_more)?.unwrap_or_default().iter());
         let port = |node: &Node| {
             let port = node.text("a port")?.parse().ok().filter(|port| *port > 0);
@@ -34,14 +46,11 @@ impl Allow {
         })
     }
 
-    #[must_use]
-    pub(crate) fn and(&self, more: &Self) -> Self {
-        Self {
-            paths: [&self.paths[..], &more.paths].concat(),
-            ports: [&self.ports[..], &more.ports].concat(),
-            network: self.network || more.network,
-            legacy: self.legacy || more.legacy,
-        }
+    pub(crate) fn add(&mut self, more: Self) {
+        self.paths.extend(more.paths);
+        self.ports.extend(more.ports);
+        self.network |= more.network;
+        self.legacy |= more.legacy;
     }
 
     /// One phrase for each side effect.

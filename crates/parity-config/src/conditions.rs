@@ -4,13 +4,14 @@ use std::fmt;
 
 use parity_files::Diagnostic;
 
+use crate::keys::{Form, YamlKey, form, key};
 use crate::values;
 use crate::yaml::{Fields, Node};
 
 /// The event of a run that no workflow started.
 pub const LOCAL_EVENT: &str = "local";
 /// A misspelt event would skip something for ever, so only these are taken.
-pub(crate) const EVENTS: [(&str, &str); 11] = [
+const EVENTS: [(&str, &str); 11] = [
     (LOCAL_EVENT, LOCAL_EVENT),
     ("pull_request", "pull_request"),
     ("push", "push"),
@@ -22,6 +23,26 @@ pub(crate) const EVENTS: [(&str, &str); 11] = [
     ("pull_request_review", "pull_request_review"),
     ("release", "release"),
     ("deployment", "deployment"),
+];
+
+pub(crate) const NEEDS: YamlKey = key(
+    "needs",
+    || form::one_or_list(form::named("need", form::map(NEED_KEYS))),
+    "What must be there. Its absence is an error.",
+)
+.checked();
+pub(crate) const SKIP: YamlKey = key("skip", skip_form, "A reason to skip, or a condition.").checked();
+const NEED_KEYS: &[YamlKey] = &[
+    key("programs", form::texts, "Programs on the `PATH`.").one_of(),
+    key("env", form::texts, "Variables that are set.").one_of(),
+    key("optional", form::flag, "Whether a missing one only skips."),
+];
+const SKIP_KEYS: &[YamlKey] = &[
+    key("if_env", form::texts, "Skips when this variable is on, or on `NAME=value`."),
+    key("unless_env", form::texts, "Skips unless this variable is on, or unless `NAME=value`."),
+    key("if_event", events_form, "Skips on these events."),
+    key("unless_event", events_form, "Skips on all other events."),
+    key("reason", form::text, "Shown with the skip."),
 ];
 
 #[derive(Debug, Clone, Default)]
@@ -73,24 +94,27 @@ pub fn event_named(name: &str) -> &str {
 impl Conditions {
     /// Reads the keys `needs` and `skip`.
     pub(crate) fn read(fields: &Fields<'_>) -> Result<Self, Diagnostic> {
-        let items = |key| fields.raw(key).filter(|node| !node.is_null()).map_or(&[][..], Node::one_or_many);
-        let mut conditions = Self::default();
-        for node in items("needs") {
-            conditions.needs.extend(needs(node)?);
-        }
-        for node in items("skip") {
-            conditions.skips.extend(skips(node)?);
-        }
-        Ok(conditions)
+        Ok(Self {
+            needs: fields.optional(NEEDS.name, |node, _| read_needs(node))?.unwrap_or_default(),
+            skips: fields.optional(SKIP.name, |node, _| read_skips(node))?.unwrap_or_default(),
+        })
     }
+}
 
-    #[must_use]
-    pub(crate) fn and(&self, more: &Self) -> Self {
-        Self {
-            needs: [&self.needs[..], &more.needs].concat(),
-            skips: [&self.skips[..], &more.skips].concat(),
-        }
-    }
+fn skip_form() -> Form {
+    form::one_or_list(form::named("skip", form::either([form::text(), form::map(SKIP_KEYS)])))
+}
+
+fn events_form() -> Form {
+    form::named("event-names", form::one_or_list(form::choice(&EVENTS)))
+}
+
+pub(crate) fn read_needs(node: &Node) -> Result<Vec<Need>, Diagnostic> {
+    Ok(node.one_or_many().iter().map(needs).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+pub(crate) fn read_skips(node: &Node) -> Result<Vec<Skip>, Diagnostic> {
+    Ok(node.one_or_many().iter().map(skips).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 fn needs(node: &Node) -> Result<Vec<Need>, Diagnostic> {
@@ -98,7 +122,7 @@ fn needs(node: &Node) -> Result<Vec<Need>, Diagnostic> {
     if node.as_map().is_none() {
         return Err(node.error("`needs` must say what kind of thing is needed").help(example));
     }
-    let fields = Fields::of(node, "`needs`", &["programs", "env", "optional"])?;
+    let fields = Fields::of(node, "`needs`", NEED_KEYS)?;
     let optional = fields.optional("optional", Node::flag)?.unwrap_or(false);
     let each = |key| Ok::<_, Diagnostic>(fields.read(key, Node::one_or_more)?.unwrap_or_default().iter());
     let programs = each("programs")?.map(|name| name.filled("a program's name").map(Needed::Program));
@@ -122,7 +146,7 @@ fn skips(node: &Node) -> Result<Vec<Skip>, Diagnostic> {
             Err(_) => Ok(vec![Skip { when: When::Always, reason: Some(node.filled("`skip`")?) }]),
         };
     }
-    let fields = Fields::of(node, "`skip`", &["if_env", "unless_env", "if_event", "unless_event", "reason"])?;
+    let fields = Fields::of(node, "`skip`", SKIP_KEYS)?;
     let reason = fields.optional("reason", Node::filled)?;
     let mut whens = Vec::new();
     for (by_variable, by_event, holds) in

@@ -4,12 +4,33 @@ use std::time::Duration;
 
 use parity_files::Diagnostic;
 
+use crate::keys::{Form, YamlKey, form, key};
 use crate::values;
 use crate::yaml::{Fields, Node};
 
+pub(crate) const KEYS: &[YamlKey] = &[
+    key("window", form::period, "By default `7d`."),
+    key("crash_baseline", form::share, "By default, legacy's crash rate in the logs."),
+    key("parity_under", || alert_form(form::share()), "Alerts at a lower parity rate; by default `95%`.")
+        .minimum(),
+    key(
+        "crashes_over",
+        || alert_form(form::number()),
+        "Alerts above this multiple of the baseline; by default 2.",
+    )
+    .maximum(),
+    key(
+        "cost_rise_over",
+        || alert_form(form::share()),
+        "Alerts when a label's mean cost rises more; by default `20%`.",
+    )
+    .maximum(),
+    key("new_error_class", form::flag, "Whether a class of error that is new raises an alert."),
+];
+
 /// An alert that is switched off is `None`.
 #[derive(Debug, Clone)]
-pub struct Settings {
+pub struct MonitorSettings {
     pub window: Duration,
     pub confidence: f64,
     pub parity_under: Option<f64>,
@@ -21,7 +42,7 @@ pub struct Settings {
     pub new_error_class: bool,
 }
 
-impl Default for Settings {
+impl Default for MonitorSettings {
     fn default() -> Self {
         Self {
             window: Duration::from_secs(7 * 24 * 3600),
@@ -35,11 +56,9 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
+impl MonitorSettings {
     pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let keys =
-            ["window", "crash_baseline", "parity_under", "crashes_over", "cost_rise_over", "new_error_class"];
-        let fields = Fields::of(node, what, &keys)?;
+        let fields = Fields::of(node, what, KEYS)?;
         let usual = Self::default();
         let alert = |key, read: fn(&Node, &str) -> Result<f64, Diagnostic>, usual| {
             let unless_off = |node: &Node, what: &str| match node.flag(what) {
@@ -62,4 +81,8 @@ impl Settings {
             ..usual
         })
     }
+}
+
+fn alert_form(threshold: Form) -> Form {
+    form::either([threshold, form::flag()])
 }

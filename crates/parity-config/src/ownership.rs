@@ -5,10 +5,15 @@ use std::time::SystemTime;
 use parity_files::Diagnostic;
 use parity_report::Ownership;
 
+use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{Fields, Node};
 
-/// The keys that explain a rule, a pattern or a known gap, and do not change what it lets through.
-pub(crate) const KEYS: [&str; 3] = ["reason", "owner", "expires"];
+pub(crate) const OWNER: YamlKey = key("owner", form::text, "Who answers for it.");
+pub(crate) const EXPIRES: YamlKey = key("expires", date_form, "Its last day, in UTC. Then the gate fails.");
+
+fn date_form() -> Form {
+    form::named("date", form::text_like("^ *[0-9]{4}-[0-9]{2}-[0-9]{2} *$", "2030-01-31", "a date"))
+}
 
 pub(crate) fn read(fields: &Fields<'_>) -> Result<Ownership, Diagnostic> {
     let day = |node: &Node, what: &str| date(node.text(what)?).map_err(|error| error.at(node.position));

@@ -60,6 +60,21 @@ pub(crate) fn script(node: &Node, what: &str) -> Result<String, Diagnostic> {
     if node.as_list().is_some() { Ok(words(node, what)?.join("\n")) } else { node.word(what) }
 }
 
+pub(crate) fn is_command(line: &str) -> bool {
+    !line.trim().is_empty() && !line.trim_start().starts_with('#')
+}
+
+/// A script that holds a command.
+pub(crate) fn filled_script(node: &Node, what: &str) -> Result<String, Diagnostic> {
+    let script = script(node, what)?;
+    if node.is_null() || !script.lines().any(is_command) {
+        return Err(node
+            .error(format!("{what} holds no command, so it could never fail"))
+            .help("write the command, or remove it"));
+    }
+    Ok(script)
+}
+
 /// Whether a script reads this variable, as `$NAME` or `${NAME…`.
 pub(crate) fn mentions(script: &str, name: &str) -> bool {
     script.split('$').skip(1).any(|after| {

@@ -2,14 +2,24 @@
 
 use parity_files::{Diagnostic, files};
 
-use crate::project::Project;
+use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{self, Fields, Node};
 
 const DEFAULT_LABEL: &str = "allow-weakening";
+const MODES: [(&str, bool); 2] = [("warn", false), ("block", true)];
+const KEYS: &[YamlKey] = &[
+    key(
+        "mode",
+        || form::choice(&MODES),
+        "`block`, the default, fails the gate until a label or a review allows the change.",
+    ),
+    key("label", form::text, "The label that allows it, or `false`; by default `allow-weakening`."),
+    key("review", form::flag, "Whether an approving review allows it."),
+];
 
 /// The config's `weakening`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Policy {
+pub struct WeakeningPolicy {
     pub blocks: bool,
     /// The label that allows it.
     pub label: Option<String>,
@@ -26,33 +36,6 @@ pub struct Approvals {
     pub reviewers: Vec<String>,
 }
 
-/// The gate as the base commit defines it.
-#[derive(Debug)]
-pub struct BaseGate {
-    pub policy: Policy,
-    pub definition: BaseDefinition,
-    pub approvals: Approvals,
-}
-
-#[derive(Debug)]
-pub enum BaseDefinition {
-    /// The base has no config.
-    Absent,
-    Unreadable(String),
-    Loaded(Box<Project>, BaseFiles),
-}
-
-/// What the base's files say that its project does not.
-#[derive(Debug)]
-pub struct BaseFiles {
-    /// Those that differ from the work tree's, under each of their names, relative to the project root.
-    pub changed: Vec<String>,
-    /// Those that legacy's scripts load, relative to the project root.
-    pub imports: Vec<String>,
-    /// The changed ones that start the gate, relative to the top of the repository.
-    pub workflows: Vec<String>,
-}
-
 /// One scalar of a YAML file, or one item of a list in it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Written {
@@ -62,13 +45,13 @@ pub struct Written {
     pub line: usize,
 }
 
-impl Default for Policy {
+impl Default for WeakeningPolicy {
     fn default() -> Self {
         Self { blocks: true, label: Some(DEFAULT_LABEL.to_owned()), review: true }
     }
 }
 
-impl Policy {
+impl WeakeningPolicy {
     pub const WARN: Self = Self { blocks: false, label: None, review: false };
 
     /// Whether it allows nothing that `other` does not.
@@ -77,15 +60,19 @@ impl Policy {
         !other.blocks || (self.blocks && has_no_other_label && (other.review || !self.review))
     }
 
+    pub(crate) fn form() -> Form {
+        form::either([form::choice(&MODES), form::map(KEYS)])
+    }
+
     pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let blocks = |node: &Node, what: &str| node.choice(what, &[("warn", false), ("block", true)]);
+        let blocks = |node: &Node, what: &str| node.choice(what, &MODES);
         let usual = Self::default();
         if node.as_map().is_none() {
             return Ok(Self { blocks: blocks(node, what)?, ..usual });
         }
-        let fields = Fields::of(node, what, &["mode", "label", "review"])?;
+        let fields = Fields::of(node, what, KEYS)?;
         let label = |node: &Node, what: &str| match node.flag(what) {
-            Ok(is_on) => Ok(usual.label.clone().filter(|_| is_on)),
+            Ok(is_on) => Ok(if is_on { usual.label.clone() } else { None }),
             Err(_) if node.text(what)?.contains(',') => {
                 Err(node.error("this label cannot have a comma").help("choose one without"))
             }

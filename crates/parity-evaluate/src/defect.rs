@@ -107,7 +107,7 @@ fn sign_of_denial(
 ) -> io::Result<Option<String>> {
     let (guards, refused) = (&context.sides[which].confinement, Vec::from_iter(result.refused().cloned()));
     let guards_files = guards.files || guards.metadata;
-    let guards_network = guards.tcp && !context.case.scripts.values().any(Script::breaks_connections);
+    let guards_network = guards.tcp && !context.case.options.scripts.values().any(Script::breaks_connections);
     with_output(context, result, |output| {
         Confined { guards_files, guards_network, ending: &result.ending, output, refused: &refused }
             .sign(&run.expect[which])

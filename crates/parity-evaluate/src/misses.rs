@@ -31,7 +31,7 @@ pub(super) fn add(case: &Case, traffic: &Traffic, outcome: &mut Outcome) {
             }
             nearest => {
                 let note = match nearest {
-                    _ if case.scripts.contains_key(service) => {
+                    _ if case.options.scripts.contains_key(service) => {
                         format!("the scripted replies had run dry at {}", miss.what)
                     }
                     Some(_) => format!("{} was sent more often than it was recorded", miss.what),

@@ -120,7 +120,8 @@ pub(super) fn unseen_requests(context: &CaseContext<'_>) -> Option<String> {
     }
     let is_unseen = |which: &Which| {
         let guards = &context.sides[*which].confinement;
-        !guards.by.iter().any(|by| by == "seccomp") && (!guards.tcp || !context.case.allow.ports.is_empty())
+        !guards.by.iter().any(|by| by == "seccomp")
+            && (!guards.tcp || !context.case.options.allow.ports.is_empty())
     };
     let which = Which::BOTH.into_iter().find(is_unseen)?;
     Some(format!(

@@ -3,7 +3,7 @@
 use parity_config::inventory::{self, NewRow, Sheet};
 use parity_config::project::{self, Request};
 use parity_config::waivers::NewWaiver;
-use parity_config::weakening::Policy;
+use parity_config::weakening::WeakeningPolicy;
 use parity_report::WaiverClass;
 
 use crate::Folder;
@@ -25,7 +25,7 @@ fn without_paths(input: &[u8]) -> Vec<u8> {
 }
 
 pub(crate) fn config(input: &[u8]) {
-    Policy::of_config(input);
+    WeakeningPolicy::of_config(input);
     let _ = project::load_config(Some(&Folder::new().write("parity.yaml", &without_paths(input))));
 }
 
@@ -64,7 +64,7 @@ pub(crate) fn waivers(input: &[u8]) {
 }
 
 pub(crate) fn inventory(input: &[u8]) {
-    inventory::salvage(&parity_files::files::decode_leniently(input), inventory::Kind::Corrections);
+    inventory::salvage(&parity_files::files::decode_leniently(input), inventory::TableKind::Corrections);
     let folder = Folder::new();
     let path = folder.write("features.csv", input);
     let Ok(sheet) = Sheet::open(&path, Default::default()) else { return };

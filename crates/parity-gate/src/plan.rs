@@ -33,7 +33,7 @@ pub struct RunPlan {
 
 impl RunPlan {
     pub fn of(project: &Project, sides: Option<Sides>, keep_going: bool, here: &dyn Surroundings) -> Self {
-        let selected = || project.cases().chain(&project.of_other_shards);
+        let selected = || project.cases().chain(&project.selection.of_other_shards);
         let mut rules = BTreeMap::new();
         for written in project.cases().flat_map(|case| &case.targets).flat_map(|target| &target.rules) {
             rules.entry(written.id).or_insert_with(|| written.report());
@@ -55,29 +55,33 @@ impl RunPlan {
                 .filter(move |case| is_left_to_the_night([&layer.conditions, &case.conditions], here))
         });
         Self {
-            definition_sha256: project.definition_sha256.clone(),
+            definition_sha256: project.definition.sha256.clone(),
             whole: RunDefinition {
                 cases: selected().count(),
-                filtered: project.filtered,
+                filtered: project.selection.filtered,
                 keep_going,
                 audit: project.self_check.audit.filter(|_| project.purpose.stored_side().is_none()),
                 expects_failure: selected().flat_map(|case| &case.runs).any(expects_failure),
-                due_phases: project.inventory.as_ref().and_then(|inventory| inventory.due_phases.clone()),
-                filtered_out: project.filtered_out.iter().map(Case::names).collect(),
+                due_phases: project
+                    .tables
+                    .inventory
+                    .as_ref()
+                    .and_then(|inventory| inventory.due_phases.clone()),
+                filtered_out: project.selection.filtered_out.iter().map(Case::names).collect(),
                 nightly_layers: nightly_layers.map(|layer| layer.name.clone()).collect(),
                 inventory_changes: crate::inventory::changes::of(project),
                 weakening: crate::weakening::of(project),
                 warnings: project.warnings.clone(),
             },
-            shard: project.shard.map(|shard| (shard.index, shard.count)),
-            of_other_shards: project.of_other_shards.iter().map(Case::names).collect(),
+            shard: project.selection.shard.map(|shard| (shard.index, shard.count)),
+            of_other_shards: project.selection.of_other_shards.iter().map(Case::names).collect(),
             nightly_cases: nightly_cases.map(|case| case.id.clone()).collect(),
             gaps: Vec::new(),
             sides,
             tiers: tiers.collect(),
             rules,
-            inventory: project.inventory.clone(),
-            corrections: project.corrections.clone(),
+            inventory: project.tables.inventory.clone(),
+            corrections: project.tables.corrections.clone(),
             orphaned_waivers: orphaned_waivers(project),
         }
     }
@@ -120,7 +124,8 @@ fn orphaned_waivers(project: &Project) -> Vec<WaiverReport> {
     let ids: HashSet<&str> = project.all_cases().map(|case| case.id.as_str()).collect();
     let tier_of = |id: &str| id.split_once('/').map(|(tier, _)| tier.to_owned());
     let tiers: HashSet<_> = ids.iter().map(|id| tier_of(id)).collect();
-    let is_orphan = |id: &str| !ids.contains(id) && (project.knows_all_cases || tiers.contains(&tier_of(id)));
+    let is_orphan =
+        |id: &str| !ids.contains(id) && (project.selection.knows_all_cases || tiers.contains(&tier_of(id)));
     let orphans = project.waivers.all().iter().filter(|waiver| is_orphan(&waiver.case));
     orphans.map(|waiver| WaiverReport { status: WaiverStatus::Stale, ..waiver.clone() }).collect()
 }

@@ -65,7 +65,7 @@ pub fn find_noise(
         if cancel.is_set() {
             return Ok((report, Proposal::default()));
         }
-        let is_whole = !project.filtered;
+        let is_whole = !project.selection.filtered;
         let entries = study(unanswered, move |all| propose_for_unanswered(all, is_whole))?;
         if entries.is_empty() || round == MAX_ROUNDS {
             // A case that did not run may have another format, and must not be given one unseen.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use parity_config::weakening::{Approvals, Policy};
+use parity_config::weakening::{Approvals, WeakeningPolicy};
 use parity_github::{Api, Cancelled, Context, Error, PullRequest, Token};
 
 use super::log;
@@ -30,7 +30,7 @@ pub(super) fn prepare(
         Ok(base) => {
             base_gate::policy(&root, &base, config.file_name()?.to_str()?).filter(|(it, _)| it.blocks)?.0
         }
-        Err(_) => Policy::default(),
+        Err(_) => WeakeningPolicy::default(),
     };
     let labels = policy.label.map(|label| standing(api, pull, label));
     let reviewers = policy.review.then(|| api.approvers(pull.number, &context.run.commit));

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{fs, io};
 
 use parity_config::project::{self, Project, Request};
-use parity_config::scenario::{Content, Item};
+use parity_config::scenario::{InputContent, PlacedItem};
 use parity_files::temporary::TemporaryFolder;
 use parity_files::{files, paths};
 use parity_git::lfs;
@@ -128,17 +128,22 @@ impl Checkout {
 
 /// The files and folders that were read to load it, with no links in their paths.
 fn inputs(project: &Project) -> BTreeSet<PathBuf> {
-    let tables = [&project.inventory, &project.corrections].into_iter().flatten().map(|table| &table.file);
+    let tables = [&project.tables.inventory, &project.tables.corrections]
+        .into_iter()
+        .flatten()
+        .map(|table| &table.file);
     let written = project.layers.iter().flat_map(|layer| &layer.files).chain(tables);
     let mut inputs: BTreeSet<_> =
         written.filter_map(|name| project.root.join(name).canonicalize().ok()).collect();
     for case in project.all_cases() {
         let placed = case.files.iter().filter_map(|placed| match &placed.item {
-            Item::Copy(fixture) | Item::File { content: Content::File(fixture), .. } => Some(fixture),
+            PlacedItem::Copy(fixture) | PlacedItem::File { content: InputContent::File(fixture), .. } => {
+                Some(fixture)
+            }
             _ => None,
         });
         let piped = case.runs.iter().filter_map(|run| match &run.stdin {
-            Content::File(fixture) => Some(fixture),
+            InputContent::File(fixture) => Some(fixture),
             _ => None,
         });
         inputs.extend(placed.chain(piped).map(|fixture| fixture.path.clone()));

@@ -9,8 +9,8 @@ mod workflows;
 use std::path::{Path, PathBuf};
 
 pub(crate) use checkout::Checkout;
-use parity_config::project::{Project, Request};
-use parity_config::weakening::{Approvals, BaseDefinition, BaseFiles, BaseGate, Policy};
+use parity_config::project::{BaseDefinition, BaseFiles, BaseGate, Project, Request};
+use parity_config::weakening::{Approvals, WeakeningPolicy};
 use parity_files::paths;
 use parity_github::runner;
 pub(crate) use policy::policy;
@@ -27,27 +27,27 @@ pub(crate) fn attach(
     given: Option<&Approvals>,
 ) -> Option<Checkout> {
     let (config, mut files) = (project.config_file.as_ref()?, None);
-    let (policy, definition) = match project.history.as_ref()? {
+    let (policy, definition) = match project.base.history.as_ref()? {
         Err(reason) if !may_be_the_checkout(&project.root) => {
-            (Policy::WARN, BaseDefinition::Unreadable(reason.clone()))
+            (WeakeningPolicy::WARN, BaseDefinition::Unreadable(reason.clone()))
         }
         // The change's own config has no say, since that may be the very thing that it loosens.
-        Err(reason) => (Policy::default(), BaseDefinition::Unreadable(reason.clone())),
+        Err(reason) => (WeakeningPolicy::default(), BaseDefinition::Unreadable(reason.clone())),
         Ok(history) => match policy(&project.root, &history.base, config) {
-            None => (Policy::WARN, BaseDefinition::Absent),
+            None => (WeakeningPolicy::WARN, BaseDefinition::Absent),
             Some((policy, Some(obstacle))) => (policy, BaseDefinition::Unreadable(obstacle)),
             Some((policy, None)) => {
                 let loaded = Checkout::of(&project.root, &history.base).and_then(|checkout| {
                     let files = files.insert(checkout);
                     let base = files.load(project, request)?;
-                    Ok((base.weakening.clone(), define(files, base)))
+                    Ok((base.definition.weakening.clone(), define(files, base)))
                 });
                 loaded.unwrap_or_else(|reason| (policy, BaseDefinition::Unreadable(reason)))
             }
         },
     };
     let approvals = given.cloned().unwrap_or_else(approvals);
-    project.base = Some(BaseGate { policy, definition, approvals });
+    project.base.gate = Some(BaseGate { policy, definition, approvals });
     files
 }
 

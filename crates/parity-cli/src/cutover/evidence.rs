@@ -41,7 +41,7 @@ pub(super) fn gather(
 ) -> Evidence {
     let (mut faults, mut pieces, mut reports, mut receipts) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let mut tally = Tally::new(project.monitor.clone(), now, None);
+    let mut tally = Tally::new(project.production.monitor.clone(), now, None);
     tally.set_release(Build::distinct(builds));
     let mut samples = Counter::new(project, builds);
     let mut files = Vec::new();
@@ -193,7 +193,7 @@ pub(crate) fn signatures_of(receipt: &Path) -> Vec<PathBuf> {
 }
 
 pub(crate) fn allowed_signers(project: &Project) -> Result<AllowedSigners, Diagnostic> {
-    let path = here(project, project.cutover.allowed_signers());
+    let path = here(project, project.production.cutover.allowed_signers());
     let help = "give it a line such as `qa@example.com ssh-ed25519 AAAA…` for each reviewer";
     let text = files::read_text(&path).map_err(|error| error.help(help))?;
     AllowedSigners::parse(&text)

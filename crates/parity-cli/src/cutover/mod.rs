@@ -69,7 +69,7 @@ impl CutoverArgs {
     pub(crate) fn decide(&self, workflow: Workflow) -> Result<Decided, Failure> {
         self.withdraw_decision()?;
         let (config, now) = (self.release.project()?, SystemTime::now());
-        let usual = [here(&config, config.cutover.evidence())];
+        let usual = [here(&config, config.production.cutover.evidence())];
         let places = if self.evidence.is_empty() { &usual } else { &self.evidence[..] };
         let mut release = self.release.release(&config, places, None);
         release.faults.extend(workflow.faults);
@@ -78,17 +78,17 @@ impl CutoverArgs {
             // A run with `--live` leaves the frozen results out of its digest.
             let live = project.frozen.in_use.then(|| self.load(Purpose::CompareLive).ok()).flatten();
             release.definitions =
-                live.iter().chain([project]).map(|it| it.definition_sha256.clone()).collect();
+                live.iter().chain([project]).map(|it| it.definition.sha256.clone()).collect();
         }
         let mut evidence =
             evidence::gather(&config, places, (&release.builds, &self.release.paths(&config)), now);
         evidence.reviews = workflow.reviews;
         evidence.faults.extend(loaded.as_ref().err().into_iter().flatten().cloned().map(Blocker::from));
-        let smoke = loaded.as_ref().map_or(&[][..], |project| &project.smoke);
+        let smoke = loaded.as_ref().map_or(&[][..], |project| &project.production.smoke);
         let decision = decide(&Dossier {
-            settings: &config.cutover,
+            settings: &config.production.cutover,
             smoke,
-            shadow: config.shadow.as_ref(),
+            shadow: config.production.shadow.as_ref(),
             release: &release,
             evidence: &evidence,
             now,

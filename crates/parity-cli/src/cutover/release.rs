@@ -85,8 +85,12 @@ impl ReleaseArgs {
         if let Some(platform) = platform {
             let own = Some(platform.to_owned()).filter(|name| sources.contains_key(&Some(name.clone())));
             sources.retain(|name, _| *name == own);
-        } else if !project.cutover.platforms.is_empty()
-            && project.cutover.all_platforms().all(|name| sources.contains_key(&Some(name.clone())))
+        } else if !project.production.cutover.platforms.is_empty()
+            && project
+                .production
+                .cutover
+                .all_platforms()
+                .all(|name| sources.contains_key(&Some(name.clone())))
         {
             sources.remove(&None);
         }
@@ -97,12 +101,12 @@ impl ReleaseArgs {
         let usual = BuildArtifact::of(project, Which::Candidate)
             .map_or_else(Source::Unknown, |it| Source::Path(it.path));
         let mut sources = Sources::from([(None, usual)]);
-        for (platform, path) in &project.cutover.artifacts {
+        for (platform, path) in &project.production.cutover.artifacts {
             sources.insert(Some(platform.clone()), Source::Path(project.root.join(path)));
         }
         for given in &self.artifacts {
             let (platform, what) = match given.split_once('=') {
-                Some((name, what)) if project.cutover.all_platforms().any(|it| it == name) => {
+                Some((name, what)) if project.production.cutover.all_platforms().any(|it| it == name) => {
                     (Some(name.to_owned()), what)
                 }
                 _ => (None, given.as_str()),

@@ -32,7 +32,7 @@ pub(crate) struct CheckArgs {
 pub(super) fn check(arguments: &CheckArgs) -> Result<Exit, Failure> {
     let request = Request { config: arguments.config.clone(), ..Request::default() };
     let project = history::attach(project::load(&request)?, arguments.since.as_deref())?;
-    if project.inventory.is_none() && project.corrections.is_none() {
+    if project.tables.inventory.is_none() && project.tables.corrections.is_none() {
         let error = Diagnostic::new("the config names no inventory");
         return Err(error.help("add `inventory: features.csv`; `parity inventory draft` writes one").into());
     }
@@ -56,7 +56,7 @@ pub(super) fn check(arguments: &CheckArgs) -> Result<Exit, Failure> {
         exit: Exit::Unproven,
         diagnostics: vec![Diagnostic::new(error.to_string())],
     })?;
-    let features = project.inventory.as_ref().map_or(&[][..], |inventory| &inventory.features);
+    let features = project.tables.inventory.as_ref().map_or(&[][..], |inventory| &inventory.features);
     for row in draft::uncovered(draft::from_run(&report), features) {
         say("uncovered", &row.id);
     }

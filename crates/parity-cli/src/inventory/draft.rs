@@ -61,7 +61,7 @@ pub(super) fn draft(arguments: &DraftArgs, cancel: &Cancel) -> Result<Exit, Fail
     let _lock = lock::folder_of(&file)?;
     let is_configured =
         configured.as_ref().is_some_and(|it| it.canonicalize().ok() == file.canonicalize().ok());
-    let encoding = if is_configured { project.inventory_encoding } else { files::Encoding::default() };
+    let encoding = if is_configured { project.tables.inventory_encoding } else { files::Encoding::default() };
     let sheet = Sheet::open(&file, encoding)?;
     let last_run =
         Some(out_folder(None, arguments.config.as_deref())).filter(|folder| folder.join(REPORT).exists());

@@ -67,9 +67,11 @@ pub(super) fn make(arguments: &MakeArgs) -> Result<Exit, Failure> {
     let project = arguments.release.project()?;
     let gate = arguments.gate(&project)?;
     let platform = arguments.platform.clone().or_else(|| (gate == "smoke").then(checkout::platform));
-    let folder = arguments.out.clone().unwrap_or_else(|| here(&project, project.cutover.evidence()));
+    let folder =
+        arguments.out.clone().unwrap_or_else(|| here(&project, project.production.cutover.evidence()));
     let offered = [&folder].into_iter().chain(&arguments.checklist).chain(&arguments.attachments);
-    let offered: Vec<_> = offered.cloned().chain([here(&project, project.cutover.evidence())]).collect();
+    let offered: Vec<_> =
+        offered.cloned().chain([here(&project, project.production.cutover.evidence())]).collect();
     let release = || arguments.release.release(&project, &offered, platform.as_deref());
     let (before, producer) = (release(), arguments.producer(&project)?);
     arguments.release.require_known(&project, platform.as_deref())?;
@@ -138,7 +140,7 @@ pub(super) fn make(arguments: &MakeArgs) -> Result<Exit, Failure> {
 
 impl MakeArgs {
     fn gate(&self, project: &Project) -> Result<String, Diagnostic> {
-        let (gate, known) = (self.gate.clone().unwrap_or_default(), project.cutover.gate_names());
+        let (gate, known) = (self.gate.clone().unwrap_or_default(), project.production.cutover.gate_names());
         if !known.contains(&gate.as_str()) {
             return Err(Diagnostic::new(format!("there is no gate `{gate}`"))
                 .help(format!("list it under `cutover.receipts`, or {}", suggest(&gate, &known))));

@@ -67,7 +67,7 @@ pub(crate) fn receipt(arguments: &ReceiptArgs) -> Result<Exit, Failure> {
 
 fn verify(arguments: &VerifyArgs) -> Result<Exit, Failure> {
     let (project, filed) = (arguments.release.project()?, read_receipt(&arguments.receipt)?);
-    let evidence = [here(&project, project.cutover.evidence())];
+    let evidence = [here(&project, project.production.cutover.evidence())];
     let release = arguments.release.release(&project, &evidence, filed.receipt.platform.as_deref());
     let signers = allowed_signers(&project)?;
     match vet(&filed, &release, (Ok(&signers), 1), SystemTime::now()) {

@@ -5,8 +5,12 @@ use std::time::Duration;
 use parity_files::Diagnostic;
 use parity_report::Figure;
 
+use crate::keys::{Form, YamlKey, form, key};
 use crate::values;
 use crate::yaml::{Fields, Node};
+
+const MEASURE_KEYS: &[YamlKey] =
+    &[key("warm_up", form::duration, "Growth counts from this long after the start.")];
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Measure {
@@ -14,11 +18,15 @@ pub struct Measure {
     pub warm_up: Duration,
 }
 
+pub(super) fn measure_form() -> Form {
+    form::either([form::flag(), form::map(MEASURE_KEYS)])
+}
+
 pub(super) fn measure(node: &Node, what: &str) -> Result<Option<Measure>, Diagnostic> {
     if node.as_map().is_none() {
         return Ok(node.flag(what)?.then(Measure::default));
     }
-    let warm_up = Fields::of(node, what, &["warm_up"])?.read("warm_up", values::duration)?;
+    let warm_up = Fields::of(node, what, MEASURE_KEYS)?.read("warm_up", values::duration)?;
     Ok(Some(Measure { warm_up: warm_up.unwrap_or_default() }))
 }
 

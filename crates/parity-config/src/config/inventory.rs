@@ -4,7 +4,23 @@ use parity_files::files::Encoding;
 use parity_files::{Diagnostic, Position, paths};
 
 use crate::inventory::Watch;
+use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{Fields, Node};
+
+const ENCODING: YamlKey = key(
+    "encoding",
+    || form::text_like("^[A-Za-z0-9_.:-]+$", "windows-1252", "an encoding"),
+    "The file's encoding, unless that is UTF-8 or it has a byte order mark.",
+);
+const IF_UNCHANGED: [(&str, bool); 2] = [("warn", false), ("fail", true)];
+const FEATURE_KEYS: &[YamlKey] = &[
+    key("path", form::text, "The inventory's file.").required(),
+    ENCODING,
+    key("due_phases", form::texts, "The phases whose rows must be proven now."),
+    key("watch", form::texts, "A pull request that changes these paths should change the inventory."),
+    key("if_unchanged", || form::choice(&IF_UNCHANGED), "What happens when it does not."),
+];
+const CORRECTION_KEYS: &[YamlKey] = &[key("path", form::text, "The table's file.").required(), ENCODING];
 
 #[derive(Debug)]
 pub(crate) struct InventoryConfig {
@@ -16,6 +32,14 @@ pub(crate) struct InventoryConfig {
 }
 
 impl InventoryConfig {
+    pub(super) fn features_form() -> Form {
+        form::either([form::text(), form::map(FEATURE_KEYS)])
+    }
+
+    pub(super) fn corrections_form() -> Form {
+        form::either([form::text(), form::map(CORRECTION_KEYS)])
+    }
+
     fn of_path(node: &Node, what: &str) -> Result<Self, Diagnostic> {
         Ok(Self {
             path: node.filled(what)?,
@@ -36,7 +60,7 @@ impl InventoryConfig {
 
     pub(super) fn of_corrections(node: &Node, what: &str) -> Result<Self, Diagnostic> {
         match node.as_map() {
-            Some(_) => Self::of_file(node, &Fields::of(node, what, &["path", "encoding"])?),
+            Some(_) => Self::of_file(node, &Fields::of(node, what, CORRECTION_KEYS)?),
             None => Self::of_path(node, what),
         }
     }
@@ -45,7 +69,7 @@ impl InventoryConfig {
         if node.as_map().is_none() {
             return Self::of_path(node, what);
         }
-        let fields = Fields::of(node, what, &["path", "encoding", "due_phases", "watch", "if_unchanged"])?;
+        let fields = Fields::of(node, what, FEATURE_KEYS)?;
         let phases =
             |node: &Node, what: &str| node.one_or_many().iter().map(|phase| phase.filled(what)).collect();
         let watched = fields.read("watch", super::step::paths)?.unwrap_or_default();
@@ -53,7 +77,7 @@ impl InventoryConfig {
             [] => Err(node
                 .error("`if_unchanged` has no paths to watch")
                 .help("add some, such as `watch: [src]`")),
-            _ => node.choice(what, &[("warn", false), ("fail", true)]),
+            _ => node.choice(what, &IF_UNCHANGED),
         })?;
         let patterns: Vec<_> =
             watched.iter().map(|(path, _)| path.trim_start_matches("./").trim_end_matches('/')).collect();

@@ -3,49 +3,62 @@
 mod figures;
 mod inventory;
 mod self_check;
-mod service;
 mod side;
-pub(crate) mod step;
+mod step;
 
 pub use figures::Measure;
 pub(crate) use inventory::InventoryConfig;
 use parity_files::{Diagnostic, Position};
 use parity_report::Which;
 pub use self_check::SelfCheck;
-pub use service::Service;
 pub use side::{Probe, Side};
 pub use step::Step;
 
 use crate::conditions::Conditions;
-use crate::scenario::{Reader, Settings};
+use crate::keys::{Form, OnChange, YamlKey, form, key};
+use crate::scenario::{CaseReader, CaseSettings};
 use crate::shadow::Shadow;
-use crate::weakening::{Policy, Written};
+use crate::weakening::{WeakeningPolicy, Written};
 use crate::yaml::{self, Fields, Node};
-use crate::{Allow, cutover, monitor, values};
+use crate::{Allow, Service, conditions, cutover, monitor, rules, scenario, values};
 
 const VERSION: &str = "1";
-const KEYS: [&str; 21] = [
-    "version",
-    "legacy",
-    "candidate",
-    "layers",
-    "inventory",
-    "corrections",
-    "defaults",
-    "services",
-    "cassettes",
-    "rule_sets",
-    "adjust",
-    "reruns",
-    "audit",
-    "secrets",
-    "allow",
-    "waivers",
-    "weakening",
-    "frozen",
-    "shadow",
-    "monitor",
-    "cutover",
+/// None is required: a production host's config has no layers.
+const KEYS: &[YamlKey] = &[
+    key("version", form::version, "The version of this format.").harmless(),
+    key("legacy", Side::form, "The program that is being replaced."),
+    key("candidate", Side::form, "The program that replaces it."),
+    key(
+        "layers",
+        || form::filled_list(form::map(LAYER_KEYS)),
+        "What runs, in order. One that does not pass stops the rest.",
+    )
+    .checked(),
+    key("inventory", InventoryConfig::features_form, "The table of features, each with its proof.").checked(),
+    key("corrections", InventoryConfig::corrections_form, "The table of past bugs.").checked(),
+    scenario::DEFAULTS,
+    key("services", Service::form, "The HTTP services that parity stands in for, by name."),
+    key("cassettes", form::text, "The folder of cassettes; by default `parity-cassettes`."),
+    rules::SETS,
+    scenario::ADJUST,
+    self_check::RERUNS,
+    self_check::AUDIT,
+    key("secrets", form::texts, "Variables whose values are never stored or shown.").harmless(),
+    key("allow", Allow::form, "Side effects that every case may have."),
+    key("waivers", form::text, "The waivers file; by default `parity-waivers.yaml`.").checked(),
+    key("weakening", WeakeningPolicy::form, "What becomes of a pull request that loosens the gate."),
+    key("frozen", form::text, "The folder of frozen results; by default `parity-frozen`."),
+    key("shadow", Shadow::form, "How `parity shadow` serves and samples real calls."),
+    key("monitor", || form::map(monitor::KEYS), "The window and the alerts of `parity monitor`."),
+    key("cutover", cutover::CutoverSettings::form, "What `parity cutover` asks for."),
+];
+const LAYER_KEYS: &[YamlKey] = &[
+    key("name", form::text, "Any name that no other layer has.").required(),
+    key("property", form::text, "The sentence that the layer proves."),
+    key("steps", || form::filled_list(Step::form()), "They run in order, before any scenarios.").one_of(),
+    key("scenarios", form::texts, "Scenario files, folders or globs.").one_of(),
+    conditions::NEEDS,
+    conditions::SKIP,
 ];
 
 #[derive(Debug, Default)]
@@ -55,17 +68,17 @@ pub(crate) struct Config {
     pub(crate) inventory: Option<InventoryConfig>,
     pub(crate) corrections: Option<InventoryConfig>,
     /// With the project's `allow`.
-    pub(crate) defaults: Settings,
+    pub(crate) defaults: CaseSettings,
     pub(crate) self_check: SelfCheck,
     pub(crate) secrets: Vec<String>,
     pub(crate) waivers: Option<String>,
-    pub(crate) weakening: Policy,
+    pub(crate) weakening: WeakeningPolicy,
     pub(crate) written: Vec<Written>,
     pub(crate) frozen: Option<String>,
     pub(crate) cassettes: Option<String>,
     pub(crate) shadow: Option<Shadow>,
-    pub(crate) monitor: monitor::Settings,
-    pub(crate) cutover: Option<cutover::Settings>,
+    pub(crate) monitor: monitor::MonitorSettings,
+    pub(crate) cutover: Option<cutover::CutoverSettings>,
 }
 
 #[derive(Debug, Default)]
@@ -78,10 +91,19 @@ pub(crate) struct LayerConfig {
     pub(crate) line: usize,
 }
 
+pub(crate) fn form() -> Form {
+    Form::Top(KEYS.to_vec())
+}
+
+/// The paths of the config's keys that are not simply listed. `*` is a name that the user chooses.
+pub fn classified_keys() -> Vec<(String, OnChange)> {
+    form().classified()
+}
+
 /// The config's rule sets and its services are given to the reader.
 pub(crate) fn parse(
     text: &str,
-    reader: &mut Reader<'_>,
+    reader: &mut CaseReader<'_>,
     is_in_production: bool,
 ) -> Result<Config, Diagnostic> {
     let root = yaml::parse_one(text)?.ok_or_else(|| {
@@ -93,7 +115,7 @@ pub(crate) fn parse(
             .error("this parity reads only version 1 of the config")
             .help("write `version: 1`, or install a later parity"));
     }
-    let fields = Fields::of_file(&root, "the config", &KEYS)?;
+    let fields = Fields::of_file(&root, "the config", KEYS)?;
     reader.scope.define_sets(&fields)?;
     reader.adjustments.read(&fields, &reader.scope)?;
     reader.serve(
@@ -111,22 +133,23 @@ pub(crate) fn parse(
         layers: if is_for_hosts { Vec::new() } else { fields.required("layers", layers)? },
         inventory: fields.read("inventory", InventoryConfig::of_features)?,
         corrections: fields.read("corrections", InventoryConfig::of_corrections)?,
-        defaults: fields
-            .optional("defaults", |node, what| Settings::read_defaults(node, what, reader))?
-            .unwrap_or_default()
-            .allowing(&fields.optional("allow", Allow::read)?.unwrap_or_default()),
+        defaults: CaseSettings::default()
+            .with_defaults(&fields, reader)?
+            .allowing(fields.optional("allow", Allow::read)?.unwrap_or_default()),
         self_check: SelfCheck::read(&fields)?,
         secrets: fields
             .optional("secrets", |node, _| node.one_or_many().iter().map(values::variable_name).collect())?
             .unwrap_or_default(),
         waivers: fields.read("waivers", Node::filled)?,
-        weakening: fields.read("weakening", Policy::read)?.unwrap_or_default(),
+        weakening: fields.read("weakening", WeakeningPolicy::read)?.unwrap_or_default(),
         written: Written::under("", &root),
         frozen: fields.read("frozen", Node::filled)?,
         cassettes: fields.read("cassettes", Node::filled)?,
         shadow: None,
-        monitor: fields.optional("monitor", monitor::Settings::read)?.unwrap_or_default(),
-        cutover: fields.liftable("cutover", cutover::Settings::read)?.map(Option::unwrap_or_default),
+        monitor: fields.optional("monitor", monitor::MonitorSettings::read)?.unwrap_or_default(),
+        cutover: fields.read("cutover", |node, what| {
+            if node.is_null() { Ok(Default::default()) } else { cutover::CutoverSettings::read(node, what) }
+        })?,
     };
     config.shadow = Some(Shadow::read(fields.raw("shadow"), &config.defaults, reader)?);
     Ok(config)
@@ -147,7 +170,7 @@ fn layers(node: &Node, what: &str) -> Result<Vec<LayerConfig>, Diagnostic> {
 }
 
 fn layer(node: &Node) -> Result<LayerConfig, Diagnostic> {
-    let fields = Fields::of(node, "a layer", &["name", "property", "steps", "scenarios", "needs", "skip"])?;
+    let fields = Fields::of(node, "a layer", LAYER_KEYS)?;
     let layer = LayerConfig {
         name: fields.required("name", Node::filled)?,
         property: fields.optional("property", Node::filled)?,

@@ -3,8 +3,23 @@
 use parity_files::Diagnostic;
 use parity_report::AuditSettings;
 
+use crate::keys::{YamlKey, form, key};
 use crate::values;
 use crate::yaml::{Fields, Node};
+
+pub(super) const RERUNS: YamlKey =
+    key("reruns", form::whole, "How often legacy may run again in a case that diverged; by default 2.")
+        .harmless();
+pub(super) const AUDIT: YamlKey = key(
+    "audit",
+    || form::either([form::flag(), form::map(AUDIT_KEYS)]),
+    "Whether every run measures what the gate can see.",
+);
+const AUDIT_KEYS: &[YamlKey] = &[
+    key("min_score", form::share, "A lower sensitivity fails the run.").minimum(),
+    key("seed", form::whole, "Chooses the mutations; by default 0."),
+    key("mutations", form::whole, "The most in one case; by default 40."),
+];
 
 #[derive(Debug, Clone)]
 pub struct SelfCheck {
@@ -25,10 +40,10 @@ impl SelfCheck {
     pub const MAX_MUTATIONS: u64 = 10_000;
 
     pub(super) fn read(fields: &Fields<'_>) -> Result<Self, Diagnostic> {
-        let reruns = fields.optional("reruns", |node, what| between(node, what, 0, Self::MAX_RERUNS))?;
+        let reruns = fields.optional(RERUNS.name, |node, what| between(node, what, 0, Self::MAX_RERUNS))?;
         Ok(Self {
             reruns: reruns.map_or(Self::default().reruns, |reruns| reruns as usize),
-            audit: fields.optional("audit", audit)?.flatten(),
+            audit: fields.optional(AUDIT.name, audit)?.flatten(),
         })
     }
 }
@@ -38,7 +53,7 @@ fn audit(node: &Node, what: &str) -> Result<Option<AuditSettings>, Diagnostic> {
     if let Ok(is_on) = node.flag(what) {
         return Ok(is_on.then_some(usual));
     }
-    let fields = Fields::of(node, what, &["min_score", "seed", "mutations"])?;
+    let fields = Fields::of(node, what, AUDIT_KEYS)?;
     let mutations =
         fields.optional("mutations", |node, what| between(node, what, 1, SelfCheck::MAX_MUTATIONS))?;
     Ok(Some(AuditSettings {

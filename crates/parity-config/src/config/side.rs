@@ -5,12 +5,34 @@ use parity_report::Which;
 
 use super::step::{self, Step};
 use crate::command;
+use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 
-const KEYS: [&str; 13] = [
-    "command", "artifact", "build", "argv0", "env", "image", "ref", "before", "after", "probe", "version",
-    "evidence", "hide",
+const EVIDENCE: [(&str, bool); 2] = [("production", false), ("synthetic", true)];
+const KEYS: &[YamlKey] = &[
+    key("command", form::texts, "Words, or a string that is split as by a shell. `./` is the project root.")
+        .required(),
+    key("artifact", form::text, "The file or folder that holds the whole program."),
+    key("build", step_form, "A script or a step that runs once, before the first case."),
+    key("argv0", form::text, "The name under which the program sees itself."),
+    key("env", form::env, "Variables, under each case's own."),
+    key("image", form::text, "Runs the side in a container of this image."),
+    key("ref", form::text, "The tag, branch or commit from which the side is built."),
+    key("before", step_form, "A script or a step that runs once, after both builds."),
+    key("after", step_form, "A script or a step that runs once, after the last case."),
+    key("probe", form::texts, "A script that must succeed in a sandbox before any case runs."),
+    key(
+        "version",
+        || form::either([form::texts(), form::map(VERSION_KEYS)]),
+        "A script that prints the version.",
+    ),
+    key("evidence", || form::choice(&EVIDENCE), "`synthetic` declares a stub."),
+    key("hide", form::texts, "Names or globs of programs that its `PATH` does not find."),
+];
+const VERSION_KEYS: &[YamlKey] = &[
+    key("run", form::texts, "The script; by default `$PROGRAM --version`."),
+    key("is", form::text, "The version that it must name: `9.1` fits `9.1.2`."),
 ];
 
 #[derive(Debug, Clone, Default)]
@@ -49,6 +71,10 @@ pub struct Probe {
 }
 
 impl Side {
+    pub(super) fn form() -> Form {
+        form::named("side", form::map(KEYS))
+    }
+
     pub(crate) fn read(node: &Node, what: &str, which: Which) -> Result<Self, Diagnostic> {
         let name = which.key();
         if node.as_map().is_none() {
@@ -56,7 +82,7 @@ impl Side {
                 .error(format!("{what} must be a map"))
                 .help(format!("write `{name}: {{ command: ./program }}`")));
         }
-        let fields = Fields::of(node, what, &KEYS)?;
+        let fields = Fields::of(node, what, KEYS)?;
         if let Some(key) =
             ["argv0", "hide"].into_iter().find(|key| fields.raw(key).and(fields.raw("image")).is_some())
         {
@@ -67,8 +93,7 @@ impl Side {
         let step = |key: &str| {
             fields.read(key, |node, what| Step::read_for_side(node, what, format!("{key} {name}")))
         };
-        let is_synthetic =
-            |node: &Node, what: &str| node.choice(what, &[("production", false), ("synthetic", true)]);
+        let is_synthetic = |node: &Node, what: &str| node.choice(what, &EVIDENCE);
         Ok(Self {
             command: fields.required("command", values::command)?,
             artifact: fields.read("artifact", Node::filled)?,
@@ -94,7 +119,7 @@ impl Side {
 
 impl Probe {
     fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let script = step::script(node, what)?;
+        let script = values::filled_script(node, what)?;
         if script.starts_with('-') {
             return Err(node
                 .error(format!("{what} is a script, and this is only an option"))
@@ -102,6 +127,10 @@ impl Probe {
         }
         Ok(Self { script, pinned: None, line: node.position.line })
     }
+}
+
+fn step_form() -> Form {
+    form::either([form::texts(), Step::form()])
 }
 
 fn version(node: &Node, what: &str) -> Result<Probe, Diagnostic> {
@@ -113,7 +142,7 @@ fn version(node: &Node, what: &str) -> Result<Probe, Diagnostic> {
         }
         return Probe::read(node, what);
     }
-    let fields = Fields::of(node, what, &["run", "is"])?;
+    let fields = Fields::of(node, what, VERSION_KEYS)?;
     let usual =
         || Probe { script: "\"$PROGRAM\" --version".to_owned(), pinned: None, line: node.position.line };
     Ok(Probe {

@@ -5,10 +5,23 @@ use std::time::Duration;
 use parity_files::{Diagnostic, Position};
 
 use super::figures::{self, Measure};
-use crate::values::{self, Env};
+use crate::keys::{Form, YamlKey, form, key};
+use crate::values::{self, Env, filled_script, is_command};
 use crate::yaml::{Fields, Node};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3600);
+const KEYS: &[YamlKey] = &[
+    key("name", form::text, "By default, the script's first line."),
+    key("run", form::texts, "A bash script, as a string or a list of lines.").one_of(),
+    key("reports", form::texts, "Paths or globs of test reports, from the project root.").one_of(),
+    key("no_files", form::texts, "Globs that no tracked file may match. `!` begins an exception.").one_of(),
+    key("image", form::text, "Runs the step in a container of this image."),
+    key("env", form::env, "Variables to add."),
+    key("cwd", form::text, "The working folder; by default the project root."),
+    key("timeout", form::duration, "By default `1h`."),
+    key("figures", form::texts, "Names for which it must print a line such as `kill_rate=83%`."),
+    key("measure", figures::measure_form, "Whether its memory and its leftovers are measured."),
+];
 
 #[derive(Debug, Clone, Default)]
 pub struct Step {
@@ -34,31 +47,31 @@ pub struct Step {
 }
 
 impl Step {
+    pub(super) fn form() -> Form {
+        form::named("step", form::map(KEYS))
+    }
+
     pub(super) fn read(node: &Node) -> Result<Self, Diagnostic> {
         if let Some(text) = node.as_text() {
             return Err(node
                 .error("a step must be a map")
                 .help(format!("write `- run: {}`", text.lines().next().unwrap_or("COMMAND"))));
         }
-        let fields = Fields::of(
-            node,
-            "a step",
-            &["name", "run", "reports", "no_files", "image", "env", "cwd", "timeout", "figures", "measure"],
-        )?;
+        let fields = Fields::of(node, "a step", KEYS)?;
         let globs = |key| {
             Ok::<Vec<_>, Diagnostic>(
                 fields.read(key, paths)?.unwrap_or_default().into_iter().map(|(path, _)| path).collect(),
             )
         };
         let (reports, no_files) = (globs("reports")?, globs("no_files")?);
-        if let Some(node) =
-            fields.raw("no_files").filter(|_| no_files.iter().all(|glob| glob.starts_with('!')))
+        if let Some(node) = fields.raw("no_files")
+            && no_files.iter().all(|glob| glob.starts_with('!'))
         {
             return Err(node
                 .error("`no_files` has only exceptions, so it could never fail")
                 .help("add a glob such as `\"*.py\"`"));
         }
-        let plain = Self::running(fields.read("run", script)?, node);
+        let plain = Self::running(fields.read("run", filled_script)?, node);
         if plain.run.is_none() {
             if reports.is_empty() && no_files.is_empty() {
                 return Err(node
@@ -75,7 +88,9 @@ impl Step {
             }
         }
         let measure = fields.read("measure", figures::measure)?.flatten();
-        if let Some(image) = fields.raw("image").filter(|_| measure.is_some()) {
+        if let Some(image) = fields.raw("image")
+            && measure.is_some()
+        {
             return Err(image
                 .error("what runs in a container cannot be measured from outside it")
                 .help("remove `image`, or have the step print its own `figures`"));
@@ -105,7 +120,7 @@ impl Step {
         let step = if node.as_map().is_some() {
             Self::read(node)?
         } else {
-            Self::running(Some(script(node, what)?), node)
+            Self::running(Some(filled_script(node, what)?), node)
         };
         Ok(Self { name, is_of_a_side: true, ..step })
     }
@@ -127,21 +142,6 @@ impl Step {
             line: node.position.line,
         }
     }
-}
-
-fn is_command(line: &str) -> bool {
-    !line.trim().is_empty() && !line.trim_start().starts_with('#')
-}
-
-/// A script that holds a command.
-pub(crate) fn script(node: &Node, what: &str) -> Result<String, Diagnostic> {
-    let script = values::script(node, what)?;
-    if node.is_null() || !script.lines().any(is_command) {
-        return Err(node
-            .error(format!("{what} holds no command, so it could never fail"))
-            .help("write the command, or remove it"));
-    }
-    Ok(script)
 }
 
 pub(super) fn image(node: &Node, what: &str) -> Result<String, Diagnostic> {

@@ -6,14 +6,14 @@ use parity_files::Diagnostic;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 #[derive(Debug, Clone, Default)]
-pub struct Item {
+pub struct ChecklistItem {
     /// Of its first paragraph, without markup.
     pub text: String,
     pub is_ticked: bool,
     pub line: usize,
 }
 
-impl Item {
+impl ChecklistItem {
     /// The ids in a `(proves F-1, F-2)` within its text.
     pub fn proves(&self) -> Vec<&str> {
         let notes = self.text.split('(').skip(1).filter_map(|rest| {
@@ -25,8 +25,8 @@ impl Item {
 }
 
 /// A box with any mark but `x` is not ticked, so that `[-]` and `[n/a]` cannot take an item off the list.
-pub fn parse(markdown: &str) -> Result<Vec<Item>, Diagnostic> {
-    let (mut items, mut open): (Vec<Item>, Option<Item>) = (Vec::new(), None);
+pub fn parse(markdown: &str) -> Result<Vec<ChecklistItem>, Diagnostic> {
+    let (mut items, mut open): (Vec<ChecklistItem>, Option<ChecklistItem>) = (Vec::new(), None);
     let (mut line, mut counted, mut examples) = (1, 0, Vec::new());
     // Word processors and web pages put these where a space was meant.
     let markdown = &markdown.replace('\u{a0}', " ");
@@ -46,7 +46,7 @@ pub fn parse(markdown: &str) -> Result<Vec<Item>, Diagnostic> {
                 items.extend(open.take().and_then(without_box));
                 line += markdown[counted..range.start].matches('\n').count();
                 counted = range.start;
-                open = Some(Item { line, ..Item::default() });
+                open = Some(ChecklistItem { line, ..ChecklistItem::default() });
             }
             Event::Start(Tag::CodeBlock(_) | Tag::List(_)) | Event::End(TagEnd::Item | TagEnd::Paragraph) => {
                 items.extend(open.take().and_then(without_box));
@@ -68,9 +68,9 @@ pub fn parse(markdown: &str) -> Result<Vec<Item>, Diagnostic> {
 }
 
 /// `None` for a list item that is no task.
-fn without_box(item: Item) -> Option<Item> {
+fn without_box(item: ChecklistItem) -> Option<ChecklistItem> {
     let (mark, text) = item.text.strip_prefix('[')?.split_once(']')?;
-    Some(Item {
+    Some(ChecklistItem {
         is_ticked: mark.trim().eq_ignore_ascii_case("x"),
         text: text.split_whitespace().collect::<Vec<_>>().join(" "),
         line: item.line,
@@ -78,7 +78,7 @@ fn without_box(item: Item) -> Option<Item> {
 }
 
 /// The first line that begins with an empty box, or has a table's cell that does, and is neither item nor example.
-fn stray_box(markdown: &str, items: &[Item], examples: &[Range<usize>]) -> Option<usize> {
+fn stray_box(markdown: &str, items: &[ChecklistItem], examples: &[Range<usize>]) -> Option<usize> {
     let begins_with_box = |cell: &str| {
         let rest = cell.trim_start_matches(|it: char| !it.is_alphabetic() && !"[☐`".contains(it));
         rest.starts_with("[ ]") || rest.starts_with('☐')

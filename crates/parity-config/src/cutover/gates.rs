@@ -1,54 +1,34 @@
-//! What each gate asks for by default, and how the config adjusts that.
+//! What each gate asks for by default, .
 
 use std::time::Duration;
 
-use parity_files::{Diagnostic, Position};
+use parity_files::Position;
 
-use super::limits::{self, Limit};
-use super::settings::names;
-use crate::values;
-use crate::yaml::{Fields, Node};
-
-/// In the order of the readiness checklist.
-pub(super) const NAMES: [&str; 13] = [
-    "layers",
-    "baseline",
-    "waivers",
-    "corrections",
-    "inventory",
-    "shadow",
-    "mutation",
-    "soak",
-    "figures",
-    "smoke",
-    "signoff",
-    "canary",
-    "live",
-];
+use super::limits::Limit;
 
 #[derive(Debug, Clone)]
 pub struct Gates {
-    pub layers: Layers,
-    pub baseline: Baseline,
-    pub inventory: Inventory,
-    pub shadow: Shadow,
-    pub mutation: Mutation,
-    pub soak: Soak,
+    pub layers: LayersGate,
+    pub baseline: BaselineGate,
+    pub inventory: InventoryGate,
+    pub shadow: ShadowGate,
+    pub mutation: MutationGate,
+    pub soak: SoakGate,
     pub figures: Vec<Limit>,
-    pub smoke: Smoke,
-    pub signoff: Signoff,
+    pub smoke: SmokeGate,
+    pub signoff: SignoffGate,
     /// No default fits every service, so the gate stays open until these are set.
     pub canary: Option<CanaryLimits>,
-    pub live: Live,
+    pub live: LiveGate,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Layers {
+pub struct LayersGate {
     pub may_skip: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Baseline {
+pub struct BaselineGate {
     /// Ids, in which `*` is any text. When there are none, every case.
     pub cases: Vec<String>,
     /// The ids of those that may have run on one side only.
@@ -58,13 +38,13 @@ pub struct Baseline {
 }
 
 #[derive(Debug, Clone)]
-pub struct Inventory {
+pub struct InventoryGate {
     pub min: f64,
     pub rest_must_be_dropped: bool,
 }
 
 #[derive(Debug, Clone)]
-pub struct Shadow {
+pub struct ShadowGate {
     pub min: f64,
     pub samples: u64,
     pub confidence: f64,
@@ -83,13 +63,13 @@ pub struct Shadow {
 }
 
 #[derive(Debug, Clone)]
-pub struct Mutation {
+pub struct MutationGate {
     pub figure: String,
     pub min: f64,
 }
 
 #[derive(Debug, Clone)]
-pub struct Soak {
+pub struct SoakGate {
     /// The name of a step or of its layer. Without it, every step that is measured.
     pub step: Option<String>,
     pub max_growth: u64,
@@ -97,13 +77,13 @@ pub struct Soak {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Smoke {
+pub struct SmokeGate {
     pub checklist: Option<(String, Position)>,
     pub platforms: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone)]
-pub struct Signoff {
+pub struct SignoffGate {
     pub approvals: u64,
     /// The GitHub accounts whose reviews count. When there are none, any with write access.
     pub reviewers: Vec<String>,
@@ -121,12 +101,12 @@ pub struct CanaryLimits {
 }
 
 #[derive(Debug, Clone)]
-pub struct Live {
+pub struct LiveGate {
     pub min: f64,
     pub samples: u64,
 }
 
-impl Smoke {
+impl SmokeGate {
     pub fn checklist(&self) -> &str {
         self.checklist.as_ref().map_or("smoke.md", |(path, _)| path)
     }
@@ -135,10 +115,10 @@ impl Smoke {
 impl Default for Gates {
     fn default() -> Self {
         Self {
-            layers: Layers::default(),
-            baseline: Baseline::default(),
-            inventory: Inventory { min: 0.98, rest_must_be_dropped: true },
-            shadow: Shadow {
+            layers: LayersGate::default(),
+            baseline: BaselineGate::default(),
+            inventory: InventoryGate { min: 0.98, rest_must_be_dropped: true },
+            shadow: ShadowGate {
                 min: 0.99,
                 samples: 7,
                 confidence: 0.95,
@@ -149,119 +129,13 @@ impl Default for Gates {
                 max_dropped: 0.5,
                 platforms: None,
             },
-            mutation: Mutation { figure: "kill_rate".to_owned(), min: 0.8 },
-            soak: Soak { step: None, max_growth: 1_000_000_000, duration: None },
+            mutation: MutationGate { figure: "kill_rate".to_owned(), min: 0.8 },
+            soak: SoakGate { step: None, max_growth: 1_000_000_000, duration: None },
             figures: Vec::new(),
-            smoke: Smoke::default(),
-            signoff: Signoff { approvals: 1, reviewers: Vec::new() },
+            smoke: SmokeGate::default(),
+            signoff: SignoffGate { approvals: 1, reviewers: Vec::new() },
             canary: None,
-            live: Live { min: 0.95, samples: 20 },
+            live: LiveGate { min: 0.95, samples: 20 },
         }
     }
-}
-
-impl Gates {
-    pub(super) fn adjust(&mut self, name: &str, node: &Node, what: &str) -> Result<(), Diagnostic> {
-        let keys = |keys: &[&str]| Fields::of(node, what, &[keys, &["off"]].concat());
-        match name {
-            "layers" => set(&keys(&["may_skip"])?, "may_skip", values::texts, &mut self.layers.may_skip),
-            "baseline" => {
-                let fields = keys(&["cases", "one_sided", "any_build"])?;
-                set(&fields, "one_sided", values::texts, &mut self.baseline.one_sided)?;
-                set(&fields, "cases", values::texts, &mut self.baseline.cases)?;
-                set(&fields, "any_build", Node::flag, &mut self.baseline.any_build)
-            }
-            "inventory" => {
-                let fields = keys(&["min", "rest"])?;
-                let rest = |node: &Node, what: &str| node.choice(what, &[("dropped", true), ("any", false)]);
-                set(&fields, "min", values::share, &mut self.inventory.min)?;
-                set(&fields, "rest", rest, &mut self.inventory.rest_must_be_dropped)
-            }
-            "shadow" => self.shadow.adjust(&keys(&[
-                "min",
-                "samples",
-                "confidence",
-                "count_unwatched",
-                "other_terms",
-                "expect_failure",
-                "max_dropped",
-                "platforms",
-            ])?),
-            "mutation" => {
-                let fields = keys(&["figure", "min"])?;
-                set(&fields, "figure", Node::filled, &mut self.mutation.figure)?;
-                set(&fields, "min", values::share, &mut self.mutation.min)
-            }
-            "soak" => {
-                let fields = keys(&["step", "max_growth", "duration"])?;
-                self.soak.step = fields.read("step", Node::filled)?;
-                self.soak.duration = fields.read("duration", values::period)?;
-                set(&fields, "max_growth", values::size, &mut self.soak.max_growth)
-            }
-            "figures" => limits::of_figures(node, what).map(|limits| self.figures = limits),
-            "smoke" => {
-                let fields = keys(&["checklist", "platforms"])?;
-                self.smoke.checklist =
-                    fields.read("checklist", |it, what| Ok((it.filled(what)?, it.position)))?;
-                fields.read("platforms", names).map(|platforms| self.smoke.platforms = platforms)
-            }
-            "signoff" => {
-                let fields = keys(&["approvals", "reviewers"])?;
-                set(&fields, "approvals", values::positive, &mut self.signoff.approvals)?;
-                set(&fields, "reviewers", values::texts, &mut self.signoff.reviewers)
-            }
-            "canary" => {
-                let fields = keys(&["cohort", "hosts", "duration", "abort", "platforms"])?;
-                self.canary = Some(CanaryLimits {
-                    cohort: fields.required("cohort", values::positive)?,
-                    hosts: fields.read("hosts", values::positive)?.unwrap_or(1),
-                    duration: fields.required("duration", values::period)?,
-                    abort: fields.required("abort", limits::of_canary)?,
-                    platforms: fields.read("platforms", names)?,
-                });
-                Ok(())
-            }
-            "live" => {
-                let fields = keys(&["min", "samples"])?;
-                set(&fields, "min", values::share, &mut self.live.min)?;
-                set(&fields, "samples", values::positive, &mut self.live.samples)
-            }
-            _ => keys(&[]).map(drop),
-        }
-    }
-}
-
-impl Shadow {
-    fn adjust(&mut self, fields: &Fields<'_>) -> Result<(), Diagnostic> {
-        set(fields, "min", values::share, &mut self.min)?;
-        set(fields, "samples", values::positive, &mut self.samples)?;
-        set(fields, "count_unwatched", Node::flag, &mut self.count_unwatched)?;
-        set(fields, "other_terms", values::texts, &mut self.other_terms)?;
-        set(fields, "expect_failure", Node::flag, &mut self.expect_failure)?;
-        set(fields, "max_dropped", values::share, &mut self.max_dropped)?;
-        self.platforms = fields.read("platforms", names)?;
-        let Some(node) = fields.raw("confidence") else { return Ok(()) };
-        match (node.flag("`confidence`"), node.as_text().and_then(values::parse_share)) {
-            (Ok(is_on), _) => self.uses_bound = is_on,
-            (_, Some(confidence)) if (0.5..1.0).contains(&confidence) => self.confidence = confidence,
-            _ => {
-                return Err(node
-                    .error("`confidence` must be at least 50% and under 100%, or `off`")
-                    .help("write one such as `95%`"));
-            }
-        }
-        Ok(())
-    }
-}
-
-fn set<T>(
-    fields: &Fields<'_>,
-    key: &str,
-    read: impl FnOnce(&Node, &str) -> Result<T, Diagnostic>,
-    setting: &mut T,
-) -> Result<(), Diagnostic> {
-    if let Some(value) = fields.read(key, read)? {
-        *setting = value;
-    }
-    Ok(())
 }

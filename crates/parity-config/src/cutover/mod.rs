@@ -1,12 +1,16 @@
 //! The cutover's gates in the config, and the smoke checklist.
 
 pub mod checklist;
+mod gate_keys;
 mod gates;
 mod limits;
+mod names;
 mod settings;
 
 pub use gates::{
-    Baseline, CanaryLimits, Gates, Inventory, Layers, Live, Mutation, Shadow, Signoff, Smoke, Soak,
+    BaselineGate, CanaryLimits, Gates, InventoryGate, LayersGate, LiveGate, MutationGate, ShadowGate,
+    SignoffGate, SmokeGate, SoakGate,
 };
 pub use limits::Limit;
-pub use settings::{EVIDENCE_GATE, Settings, plain_name};
+pub use names::plain_name;
+pub use settings::{CutoverSettings, EVIDENCE_GATE};

@@ -5,14 +5,24 @@ use std::collections::BTreeMap;
 use parity_files::Diagnostic;
 
 use super::Gates;
-use super::gates::NAMES;
+use super::gate_keys::GATES;
+use super::names::{name, names};
+use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{Fields, Node};
 
 /// The gate that says whether the evidence is sound. It cannot be switched off.
 pub const EVIDENCE_GATE: &str = "evidence";
+const KEYS: &[YamlKey] = &[
+    key("evidence", form::text, "The folder of evidence; by default `parity-evidence`."),
+    key("platforms", form::texts, "The required platforms; by default those that have a report."),
+    key("artifacts", || form::map_of(form::text()), "A path for each platform that has a build of its own."),
+    key("allowed_signers", form::text, "The file that says who may sign; by default `allowed_signers`."),
+    key("receipts", form::texts, "Gates that take a receipt. A new name makes a new gate."),
+    key("gates", || form::map(GATES), "Each gate's settings, or `{ off: REASON }`."),
+];
 
 #[derive(Debug, Clone, Default)]
-pub struct Settings {
+pub struct CutoverSettings {
     /// A folder, relative to the project root.
     pub evidence: Option<String>,
     /// When there are none, whichever platforms have a report.
@@ -27,7 +37,7 @@ pub struct Settings {
     pub off: BTreeMap<String, String>,
 }
 
-impl Settings {
+impl CutoverSettings {
     pub fn evidence(&self) -> &str {
         self.evidence.as_deref().unwrap_or("parity-evidence")
     }
@@ -38,8 +48,11 @@ impl Settings {
 
     /// The usual gates, and then the project's own.
     pub fn gate_names(&self) -> Vec<&str> {
-        let own = self.receipts.iter().map(String::as_str).filter(|name| !NAMES.contains(name));
-        NAMES.into_iter().chain(own).collect()
+        let usual = || GATES.iter().map(|gate| gate.name);
+        let own = self.receipts.iter().map(String::as_str).filter(|name| usual().all(|gate| gate != *name));
+        let mut names: Vec<&str> = usual().collect();
+        names.extend(own);
+        names
     }
 
     /// Where the smoke checklist must be signed off. It may be empty.
@@ -51,12 +64,12 @@ impl Settings {
         self.platforms.iter().chain(self.smoke_platforms())
     }
 
+    pub(crate) fn form() -> Form {
+        form::map(KEYS)
+    }
+
     pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(
-            node,
-            what,
-            &["evidence", "platforms", "artifacts", "allowed_signers", "receipts", "gates"],
-        )?;
+        let fields = Fields::of(node, what, KEYS)?;
         let mut settings = Self {
             evidence: fields.optional("evidence", Node::filled)?,
             allowed_signers: fields.optional("allowed_signers", Node::filled)?,
@@ -96,8 +109,8 @@ impl Settings {
     }
 
     fn read_gates(&mut self, node: &Node, what: &str) -> Result<(), Diagnostic> {
-        let fields = Fields::of(node, what, &NAMES)?;
-        for name in NAMES {
+        let fields = Fields::of(node, what, GATES)?;
+        for &YamlKey { name, .. } in GATES {
             let Some(gate) = fields.raw(name).filter(|gate| !gate.is_null()) else { continue };
             let (what, reason) = (format!("the gate `{name}`"), gate.get("off"));
             let lacks_reason = |node: &Node| {
@@ -116,30 +129,4 @@ impl Settings {
         }
         Ok(())
     }
-}
-
-/// A gate's or a platform's name, which becomes part of a file's.
-pub fn plain_name(text: &str) -> Result<String, &'static str> {
-    let is_plain = text.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && text.len() <= 64
-        && text.chars().all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it));
-    is_plain.then(|| text.to_owned()).ok_or("use at most 64 letters and digits, joined by `-`, `_` or `.`")
-}
-
-fn name(node: &Node) -> Result<String, Diagnostic> {
-    let text = node.text("a name")?;
-    plain_name(text)
-        .map_err(|rule| node.error(format!("`{text}` cannot name a gate or a platform")).help(rule))
-}
-
-pub(super) fn names(node: &Node, what: &str) -> Result<Vec<String>, Diagnostic> {
-    let mut names = Vec::new();
-    for item in node.one_or_more(what)? {
-        let name = name(item)?;
-        if names.contains(&name) {
-            return Err(item.error(format!("{what} has `{name}` twice")).help("remove one"));
-        }
-        names.push(name);
-    }
-    Ok(names)
 }

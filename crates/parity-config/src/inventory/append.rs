@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use parity_files::{Diagnostic, files, store};
 
-use super::{COLUMNS, Claim, Feature, Kind, decode, parse, table};
+use super::{COLUMNS, Claim, Feature, TableKind, decode, parse, table};
 
 /// A feature that legacy was seen to have.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,12 +31,13 @@ impl Sheet {
         if path.symlink_metadata().is_ok() {
             bytes = files::read_limited(path, files::MAX_INPUT_BYTES).map_err(|error| vec![error])?;
         }
-        let mut text = decode(&bytes, encoding, Kind::Features).map_err(|error| vec![error.in_file(path)])?;
+        let mut text =
+            decode(&bytes, encoding, TableKind::Features).map_err(|error| vec![error.in_file(path)])?;
         if text.trim().is_empty() {
             text = format!("{}\n", COLUMNS.join(","));
             bytes = encode(&text, encoding.0).map_err(|error| vec![error])?;
         }
-        let features = parse(&text, Kind::Features)
+        let features = parse(&text, TableKind::Features)
             .map_err(|errors| errors.into_iter().map(|error| error.in_file(path)).collect::<Vec<_>>())?;
         Ok(Self { path: path.to_owned(), bytes, text, encoding, features })
     }
@@ -55,7 +56,7 @@ impl Sheet {
     }
 
     fn encode(&self, rows: &[NewRow], phase: &str) -> Result<Vec<u8>, Diagnostic> {
-        let table = table::read(&self.text, &Kind::Features.columns())?;
+        let table = table::read(&self.text, &TableKind::Features.columns())?;
         let (written, encoding, _) = self.encoding.0.decode(&self.bytes);
         let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| written.contains(end)).unwrap_or("\n");
         let mut text = if written.ends_with(['\n', '\r']) { String::new() } else { line_end.to_owned() };

@@ -52,12 +52,12 @@ const NOBODY: [&str; 20] = [
 
 /// Which of the two tables a file is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TableKind {
     Features,
     Corrections,
 }
 
-impl Kind {
+impl TableKind {
     pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Features => "inventory",
@@ -203,7 +203,7 @@ impl Feature {
 }
 
 /// A table's text. Spreadsheets still save in code pages, so an error says how to name one.
-pub(crate) fn decode(bytes: &[u8], encoding: Encoding, kind: Kind) -> Result<String, Diagnostic> {
+pub(crate) fn decode(bytes: &[u8], encoding: Encoding, kind: TableKind) -> Result<String, Diagnostic> {
     let text = encoding.decode(bytes).map_err(|error| {
         error.help(format!(
             "type that character again, and save the file as UTF-8; if all of it is in a code page, \
@@ -215,13 +215,13 @@ pub(crate) fn decode(bytes: &[u8], encoding: Encoding, kind: Kind) -> Result<Str
 }
 
 /// Reads the rows, or says what is wrong with every bad one.
-pub fn parse(text: &str, kind: Kind) -> Result<Vec<Feature>, Vec<Diagnostic>> {
+pub fn parse(text: &str, kind: TableKind) -> Result<Vec<Feature>, Vec<Diagnostic>> {
     let (features, errors) = salvage(text, kind);
     if errors.is_empty() { Ok(features) } else { Err(errors) }
 }
 
 /// The rows that can be read, and what is wrong with the others.
-pub fn salvage(text: &str, kind: Kind) -> (Vec<Feature>, Vec<Diagnostic>) {
+pub fn salvage(text: &str, kind: TableKind) -> (Vec<Feature>, Vec<Diagnostic>) {
     let mut features = Vec::new();
     let mut errors = Vec::new();
     let mut first_lines = HashMap::new();
@@ -244,14 +244,14 @@ pub fn salvage(text: &str, kind: Kind) -> (Vec<Feature>, Vec<Diagnostic>) {
     (features, errors)
 }
 
-fn feature(row: table::Row, kind: Kind) -> Result<Feature, Diagnostic> {
-    let table::Row { line, mut cells, width_hint } = row;
+fn feature(row: table::CsvRow, kind: TableKind) -> Result<Feature, Diagnostic> {
+    let table::CsvRow { line, mut cells, width_hint } = row;
     let mut columns = COLUMNS;
     columns[0] = kind.columns().required[0];
     let [id, subsystem, description, source_ref, test_id, owner, phase, mut status] =
         columns.map(|column| cells.remove(column).unwrap_or_default());
     // To list a correction is to claim that its tests guard it.
-    if kind == Kind::Corrections && status.is_empty() {
+    if kind == TableKind::Corrections && status.is_empty() {
         status = Claim::ParityVerified.as_str().to_owned();
     }
     let refuse = |message: String, help: String| {

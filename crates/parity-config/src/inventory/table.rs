@@ -10,7 +10,7 @@ const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// How many rows of title may stand above the header.
 const MAX_TITLE_ROWS: usize = 20;
 
-pub(super) struct Row {
+pub(super) struct CsvRow {
     pub(super) line: usize,
     /// By header, spelled as `identifier` spells it where it is a required one.
     pub(super) cells: BTreeMap<String, String>,
@@ -25,14 +25,14 @@ pub(super) struct Columns {
     pub(super) aliases: &'static [&'static str],
 }
 
-pub(super) struct Table {
+pub(super) struct CsvTable {
     pub(super) delimiter: char,
     pub(super) headers: Vec<String>,
-    pub(super) rows: Vec<Result<Row, Diagnostic>>,
+    pub(super) rows: Vec<Result<CsvRow, Diagnostic>>,
 }
 
 /// Reads the rows under the header that has `columns`, or says what is wrong with each.
-pub(super) fn read(text: &str, columns: &Columns) -> Result<Table, Diagnostic> {
+pub(super) fn read(text: &str, columns: &Columns) -> Result<CsvTable, Diagnostic> {
     let (delimiter, header_line) = find_header(text, columns)?;
     let body: String = text.split_inclusive('\n').skip(header_line - 1).collect();
     let (body, broken_quotes) = quotes::tidy(&body, delimiter, header_line);
@@ -44,7 +44,7 @@ pub(super) fn read(text: &str, columns: &Columns) -> Result<Table, Diagnostic> {
         || (columns.optional.is_empty() && headers.last().is_some_and(|last| last == "status"));
     let rows = records.into_iter().map(|(line, cells)| row(line, cells, &headers, delimiter, is_padded));
     let rows = broken_quotes.into_iter().map(Err).chain(rows).collect();
-    Ok(Table { delimiter, headers, rows })
+    Ok(CsvTable { delimiter, headers, rows })
 }
 
 /// Lower case, with `_` between words, so that `Feature ID` reads as `feature_id`.
@@ -114,7 +114,7 @@ fn row(
     headers: &[String],
     delimiter: char,
     is_padded: bool,
-) -> Result<Row, Diagnostic> {
+) -> Result<CsvRow, Diagnostic> {
     let quote_it = format!("put double quotes around a cell that holds `{}`", delimiter.escape_default());
     let width = headers.iter().rposition(|header| !header.is_empty()).map_or(0, |last| last + 1);
     let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
@@ -135,7 +135,7 @@ fn row(
         format!("this row has {} cells and the header has {}: {fix}", cells.len(), headers.len())
     });
     let named = headers.iter().cloned().zip(cells).filter(|(header, _)| !header.is_empty());
-    Ok(Row { line, cells: named.collect(), width_hint })
+    Ok(CsvRow { line, cells: named.collect(), width_hint })
 }
 
 /// The rows that are not blank, each with the line on which it begins.

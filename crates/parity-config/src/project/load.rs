@@ -8,11 +8,13 @@ use parity_files::{Diagnostic, files, paths};
 use parity_report::Which;
 use sha2::{Digest, Sha256};
 
-use super::{Project, Purpose, Request, select};
+use super::{
+    Base, CaseSelection, GateDefinition, ProductionSettings, Project, Purpose, Request, Tables, select,
+};
 use crate::config::{self, Config};
 use crate::frozen::Frozen;
 use crate::rules::Catalog;
-use crate::scenario::{self, Inputs, Reader};
+use crate::scenario::{self, CaseReader, Inputs};
 use crate::waivers::Waivers;
 
 const DEFAULT_CONFIG: &str = "parity.yaml";
@@ -23,7 +25,7 @@ pub fn no_config() -> Diagnostic {
 }
 
 pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
-    let place = Place::of(request.config.as_deref()).map_err(|error| vec![error])?;
+    let place = ProjectPaths::of(request.config.as_deref()).map_err(|error| vec![error])?;
     if place.config.is_none() && request.commands.iter().all(Option::is_none) {
         let without = "give `--legacy CMD --candidate CMD` and scenario files";
         return Err(vec![no_config().help(format!("{GET_A_CONFIG}; or {without}"))]);
@@ -54,40 +56,53 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
     warnings.extend(reader.adjustments.warnings());
     let mut project = Project {
         config_file: place.config.as_deref().map(|config| paths::relative(&place.root, config)),
-        knows_all_cases: place.config.is_some() || request.scenarios.is_empty(),
+        selection: CaseSelection {
+            knows_all_cases: place.config.is_some() || request.scenarios.is_empty(),
+            ..CaseSelection::default()
+        },
         root: place.root,
         purpose: request.purpose,
         sides,
         surroundings: config.defaults.surroundings(),
         layers,
-        inventory,
-        inventory_encoding: config.inventory.as_ref().map(|inventory| inventory.encoding).unwrap_or_default(),
-        corrections,
-        watch: config.inventory.as_ref().map(|inventory| inventory.watch.clone()).unwrap_or_default(),
-        weakening: config.weakening,
-        written: config.written,
+        tables: Tables {
+            inventory,
+            inventory_encoding: config
+                .inventory
+                .as_ref()
+                .map(|inventory| inventory.encoding)
+                .unwrap_or_default(),
+            corrections,
+            watch: config.inventory.as_ref().map(|inventory| inventory.watch.clone()).unwrap_or_default(),
+        },
+        definition: GateDefinition {
+            sha256: hex::encode(definition.finalize()),
+            written: config.written,
+            weakening: config.weakening,
+        },
+        base: Base::default(),
         waivers,
         frozen,
         services: reader.services,
         cassettes,
         self_check: config.self_check,
         secrets: config.secrets,
-        shadow: config.shadow,
-        monitor: config.monitor,
-        cutover: config.cutover.unwrap_or_default(),
-        smoke,
-        definition_sha256: hex::encode(definition.finalize()),
+        production: ProductionSettings {
+            shadow: config.shadow,
+            monitor: config.monitor,
+            cutover: config.cutover.unwrap_or_default(),
+            smoke,
+        },
         warnings,
-        ..Project::default()
     };
-    let named_files = named_files.filter(|_| project.config_file.is_some());
+    let named_files = if project.config_file.is_some() { named_files } else { None };
     select::apply(&mut project, request, named_files.as_ref()).map_err(|error| vec![error])?;
     Ok(project)
 }
 
 /// Reads only the config, if there is one, for legacy and for the path of the inventory, which need not exist.
 pub fn load_for_draft(request: &Request) -> Result<(Project, Option<PathBuf>), Vec<Diagnostic>> {
-    let place = Place::of(request.config.as_deref()).map_err(|error| vec![error])?;
+    let place = ProjectPaths::of(request.config.as_deref()).map_err(|error| vec![error])?;
     let (catalog, inputs) = (Catalog::default(), Inputs::new(&place.root));
     let (mut loader, config) = Loader::open(place, &catalog, &inputs).map_err(|error| vec![error])?;
     let legacy = loader.side(Which::Legacy, request.commands[Which::Legacy].as_deref(), &config, false);
@@ -102,7 +117,7 @@ pub fn load_for_draft(request: &Request) -> Result<(Project, Option<PathBuf>), V
         sides: (!legacy.command.is_empty()).then(|| [legacy, crate::Side::default()]),
         surroundings: config.defaults.surroundings(),
         secrets: config.secrets,
-        inventory_encoding,
+        tables: Tables { inventory_encoding, ..Tables::default() },
         ..Project::default()
     };
     if errors.is_empty() { Ok((project, inventory)) } else { Err(errors) }
@@ -110,14 +125,14 @@ pub fn load_for_draft(request: &Request) -> Result<(Project, Option<PathBuf>), V
 
 /// Reads only the config, if there is one, and the waivers.
 pub fn load_waivers(config: Option<&Path>) -> Result<Waivers, Vec<Diagnostic>> {
-    let place = Place::of(config).map_err(|error| vec![error])?;
+    let place = ProjectPaths::of(config).map_err(|error| vec![error])?;
     let (catalog, inputs) = (Catalog::default(), Inputs::new(&place.root));
     let (mut loader, _) = Loader::open(place, &catalog, &inputs).map_err(|error| vec![error])?;
     let waivers = loader.waivers();
     if loader.errors.is_empty() { Ok(waivers) } else { Err(loader.errors) }
 }
 
-pub(super) struct Place {
+pub(super) struct ProjectPaths {
     pub(super) working_folder: PathBuf,
     pub(super) root: PathBuf,
     pub(super) config: Option<PathBuf>,
@@ -125,7 +140,7 @@ pub(super) struct Place {
     pub(super) is_in_production: bool,
 }
 
-impl Place {
+impl ProjectPaths {
     pub(super) fn of(config: Option<&Path>) -> Result<Self, Diagnostic> {
         let working_folder = Path::new(".").canonicalize().map_err(|error| {
             Diagnostic::new(format!("cannot read the working folder: {error}"))
@@ -154,9 +169,9 @@ impl Place {
 }
 
 pub(super) struct Loader<'a> {
-    pub(super) place: Place,
+    pub(super) place: ProjectPaths,
     /// With the config's rule sets.
-    pub(super) reader: Reader<'a>,
+    pub(super) reader: CaseReader<'a>,
     waivers_file: PathBuf,
     frozen_folder: PathBuf,
     pub(super) cassettes_folder: PathBuf,
@@ -169,7 +184,7 @@ pub(super) struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub(super) fn open(
-        place: Place,
+        place: ProjectPaths,
         catalog: &'a Catalog,
         inputs: &'a Inputs,
     ) -> Result<(Self, Config), Diagnostic> {
@@ -178,7 +193,7 @@ impl<'a> Loader<'a> {
             .as_deref()
             .and_then(Path::file_name)
             .map_or(DEFAULT_CONFIG.into(), |name| name.to_string_lossy());
-        let mut reader = Reader::new(catalog.scope(&name), inputs);
+        let mut reader = CaseReader::new(catalog.scope(&name), inputs);
         let (text, config) = match place.config.as_deref().map(|path| place.shown(path)) {
             Some(path) => {
                 let text = files::read_text(path)?;

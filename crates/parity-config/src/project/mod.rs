@@ -1,5 +1,6 @@
 //! A project, loaded and checked in full before anything runs.
 
+mod base;
 mod load;
 mod production;
 mod scenarios;
@@ -11,6 +12,7 @@ mod tables;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+pub use base::{Base, BaseDefinition, BaseFiles, BaseGate};
 pub use load::{load, load_for_draft, load_waivers, no_config};
 use parity_files::store::Store;
 use parity_report::Which;
@@ -18,14 +20,14 @@ pub use production::{ServingConfig, load_config, load_serving_config};
 pub use select::CaseFilter;
 
 use crate::conditions::Conditions;
-use crate::config::{Service, Side, Step};
+use crate::config::{Side, Step};
 use crate::frozen::Frozen;
-use crate::inventory::{History, Inventory, Watch};
+use crate::inventory::{Inventory, Watch};
 use crate::scenario::{Case, Tier};
 use crate::shadow::Shadow;
 use crate::waivers::Waivers;
-use crate::weakening::{BaseGate, Policy, Written};
-use crate::{Allow, Env};
+use crate::weakening::{WeakeningPolicy, Written};
+use crate::{Allow, Env, Service};
 
 /// What the command line asks for.
 #[derive(Debug, Clone, Default)]
@@ -93,39 +95,61 @@ pub struct Project {
     /// The variables and permissions that the config gives every case, for the sides' probes.
     pub surroundings: ([Env; 2], Allow),
     pub layers: Vec<Layer>,
-    pub inventory: Option<Inventory>,
-    pub inventory_encoding: parity_files::files::Encoding,
-    pub corrections: Option<Inventory>,
-    pub watch: Watch,
-    /// What git says of the change under test, or why it cannot say. `None` when there is no base.
-    pub history: Option<Result<History, String>>,
-    pub base: Option<BaseGate>,
-    /// For the changes that come after this commit.
-    pub weakening: Policy,
-    /// All that the config says.
-    pub written: Vec<Written>,
+    pub tables: Tables,
+    pub definition: GateDefinition,
+    pub base: Base,
     pub waivers: Waivers,
     pub frozen: Frozen,
     pub services: Vec<Service>,
     pub cassettes: Store,
     pub self_check: crate::SelfCheck,
-    /// Present when there is a config.
-    pub shadow: Option<Shadow>,
-    pub monitor: crate::monitor::Settings,
-    pub cutover: crate::cutover::Settings,
-    /// The items of the smoke checklist, if there is one.
-    pub smoke: Vec<crate::cutover::checklist::Item>,
+    pub production: ProductionSettings,
     /// The names of the variables whose values are never stored or shown.
     pub secrets: Vec<String>,
-    pub filtered_out: Vec<Case>,
+    pub selection: CaseSelection,
+    pub warnings: Vec<String>,
+}
+
+/// The inventory and the corrections.
+#[derive(Debug, Default)]
+pub struct Tables {
+    pub inventory: Option<Inventory>,
+    pub inventory_encoding: parity_files::files::Encoding,
+    pub corrections: Option<Inventory>,
+    pub watch: Watch,
+}
+
+/// What tells this gate from another commit's.
+#[derive(Debug, Default)]
+pub struct GateDefinition {
+    pub sha256: String,
+    /// All that the config says.
+    pub written: Vec<Written>,
+    /// For the changes that come after this commit.
+    pub weakening: WeakeningPolicy,
+}
+
+/// For shadow mode, the monitor and the cutover.
+#[derive(Debug, Default)]
+pub struct ProductionSettings {
+    /// Present when there is a config.
+    pub shadow: Option<Shadow>,
+    pub monitor: crate::monitor::MonitorSettings,
+    pub cutover: crate::cutover::CutoverSettings,
+    /// The items of the smoke checklist, if there is one.
+    pub smoke: Vec<crate::cutover::checklist::ChecklistItem>,
+}
+
+/// The cases that this run leaves out, and why.
+#[derive(Debug, Default)]
+pub struct CaseSelection {
     /// Whether a filter was given.
     pub filtered: bool,
+    pub filtered_out: Vec<Case>,
     pub shard: Option<ShardOf>,
     pub of_other_shards: Vec<Case>,
     /// Whether every case that the waivers may name has been read.
     pub knows_all_cases: bool,
-    pub definition_sha256: String,
-    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Default)]
@@ -156,7 +180,7 @@ impl Project {
     }
 
     pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
-        self.cases().chain(&self.of_other_shards).chain(&self.filtered_out)
+        self.cases().chain(&self.selection.of_other_shards).chain(&self.selection.filtered_out)
     }
 
     /// Whether this side's program must be started for the case.
@@ -166,8 +190,9 @@ impl Project {
                 which == Which::Candidate && Which::BOTH.iter().all(|side| case.runs_on(*side))
             }
             Purpose::Record(side) => {
-                let is_recorded =
-                    |service: &Service| service.origin.is_some() && !case.scripts.contains_key(&service.name);
+                let is_recorded = |service: &Service| {
+                    service.origin.is_some() && !case.options.scripts.contains_key(&service.name)
+                };
                 which == side && case.runs_on(which) && self.services.iter().any(is_recorded)
             }
             Purpose::Noise(_) => which == Which::Legacy && Which::BOTH.iter().all(|side| case.runs_on(*side)),

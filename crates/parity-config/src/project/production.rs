@@ -6,8 +6,8 @@ use parity_files::store::Store;
 use parity_files::{Diagnostic, files, paths};
 use parity_report::Which;
 
-use super::Project;
-use super::load::{Loader, Place, no_config};
+use super::load::{Loader, ProjectPaths, no_config};
+use super::{ProductionSettings, Project};
 use crate::Side;
 use crate::rules::Catalog;
 use crate::scenario::Inputs;
@@ -27,7 +27,7 @@ pub struct ServingConfig {
 
 /// A project with both its sides and without its layers. With no config, it has only its root.
 pub fn load_config(config: Option<&Path>) -> Result<Project, Diagnostic> {
-    let place = Place { is_in_production: true, ..Place::of(config)? };
+    let place = ProjectPaths { is_in_production: true, ..ProjectPaths::of(config)? };
     let (catalog, inputs) = (Catalog::default(), Inputs::new(&place.root));
     let (Loader { place, reader, cassettes_folder, .. }, config) = Loader::open(place, &catalog, &inputs)?;
     Ok(Project {
@@ -36,9 +36,12 @@ pub fn load_config(config: Option<&Path>) -> Result<Project, Diagnostic> {
         services: reader.services,
         cassettes: Store { name: paths::relative(&place.root, &cassettes_folder), folder: cassettes_folder },
         secrets: config.secrets,
-        shadow: config.shadow,
-        monitor: config.monitor,
-        cutover: config.cutover.unwrap_or_default(),
+        production: ProductionSettings {
+            shadow: config.shadow,
+            monitor: config.monitor,
+            cutover: config.cutover.unwrap_or_default(),
+            smoke: Vec::new(),
+        },
         root: place.root,
         ..Project::default()
     })
@@ -49,9 +52,9 @@ pub fn load_serving_config(
     config: Option<&Path>,
     variable: &dyn Fn(&str) -> Option<String>,
 ) -> Result<ServingConfig, Diagnostic> {
-    let place = match Place::of(config) {
+    let place = match ProjectPaths::of(config) {
         // A caller's folder may be gone, as after a deployment, or closed to it, as under `sudo`.
-        Err(_) if config.is_some_and(Path::is_absolute) => Place::seen_from(PathBuf::new(), config),
+        Err(_) if config.is_some_and(Path::is_absolute) => ProjectPaths::seen_from(PathBuf::new(), config),
         place => place?,
     };
     let config = place.config.clone().ok_or_else(no_config)?;

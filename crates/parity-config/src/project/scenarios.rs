@@ -8,13 +8,13 @@ use parity_files::{Diagnostic, paths};
 use super::load::Loader;
 use super::{Layer, Request};
 use crate::config::LayerConfig;
-use crate::scenario::{self, Found, Settings, Tier};
+use crate::scenario::{self, CaseSettings, ScenarioFile, Tier};
 
 const DEFAULT_SCENARIOS: &str = "scenarios";
 const DEFAULT_LAYER: &str = "parity";
 
 impl Loader<'_> {
-    pub(super) fn layer(&mut self, config: &LayerConfig, defaults: &Settings) -> Layer {
+    pub(super) fn layer(&mut self, config: &LayerConfig, defaults: &CaseSettings) -> Layer {
         let mut tiers = Vec::new();
         for (pattern, position) in &config.scenarios {
             match scenario::discover(&self.place.root, pattern)
@@ -41,7 +41,7 @@ impl Loader<'_> {
     pub(super) fn named_scenarios(
         &mut self,
         request: &Request,
-        defaults: &Settings,
+        defaults: &CaseSettings,
         layers: &mut Vec<Layer>,
     ) -> Option<HashSet<String>> {
         let fallback = [PathBuf::from(DEFAULT_SCENARIOS)];
@@ -86,12 +86,12 @@ impl Loader<'_> {
     fn tiers(
         &mut self,
         pattern: &str,
-        found: Vec<Found>,
-        defaults: &Settings,
+        found: Vec<ScenarioFile>,
+        defaults: &CaseSettings,
     ) -> Result<Vec<Tier>, Diagnostic> {
         let errors_before = self.errors.len();
         let mut tiers = Vec::new();
-        for Found { path, named } in found {
+        for ScenarioFile { path, named } in found {
             if !named && self.is_reserved(&path) {
                 continue;
             }

@@ -26,7 +26,7 @@ pub(super) fn apply(
         .collect();
     for layer in &mut project.layers {
         let is_named = request.layers.is_empty() || request.layers.contains(&layer.name);
-        project.filtered_out.extend(take_out(layer, |case| {
+        project.selection.filtered_out.extend(take_out(layer, |case| {
             !is_named
                 || files.is_some_and(|files| !files.contains(&case.source.file))
                 || request.rerun.as_ref().is_some_and(|rerun| !rerun.cases.contains(&case.id))
@@ -50,13 +50,13 @@ pub(super) fn apply(
         return Err(Diagnostic::new("nothing that failed in the last run is left to run")
             .help("leave out `--failed`"));
     }
-    project.filtered =
+    project.selection.filtered =
         !request.layers.is_empty() || !filters.is_empty() || files.is_some() || request.rerun.is_some();
-    project.shard = request.shard;
+    project.selection.shard = request.shard;
     if let Some(shard) = request.shard {
         let mut turns = (1..=shard.count).cycle();
         for layer in &mut project.layers {
-            project.of_other_shards.extend(take_out(layer, |_| turns.next() != Some(shard.index)));
+            project.selection.of_other_shards.extend(take_out(layer, |_| turns.next() != Some(shard.index)));
         }
     }
     Ok(())
@@ -82,7 +82,10 @@ pub struct CaseFilter<'a> {
 impl<'a> CaseFilter<'a> {
     pub fn new<'b>(pattern: &'a str, mut ids: impl Iterator<Item = &'b str>) -> Self {
         let is_id = ids.any(|id| id == pattern);
-        Self { pattern, glob: Glob::new(pattern).ok().filter(|_| !is_id).map(|glob| glob.compile_matcher()) }
+        Self {
+            pattern,
+            glob: if is_id { None } else { Glob::new(pattern).ok().map(|glob| glob.compile_matcher()) },
+        }
     }
 
     /// `names` are all that one case is called.

@@ -4,12 +4,12 @@ use parity_files::{Diagnostic, nearest};
 
 use super::load::Loader;
 use crate::config::Config;
-use crate::cutover::checklist::{self, Item};
+use crate::cutover::checklist::{self, ChecklistItem};
 use crate::inventory::Inventory;
 
 impl Loader<'_> {
     /// Only a config with `cutover` has one, and it need not yet be at its usual path.
-    pub(super) fn smoke(&mut self, config: &Config, tables: &mut [Option<Inventory>]) -> Vec<Item> {
+    pub(super) fn smoke(&mut self, config: &Config, tables: &mut [Option<Inventory>]) -> Vec<ChecklistItem> {
         let Some(cutover) = config.cutover.as_ref().filter(|it| !it.off.contains_key("smoke")) else {
             return Vec::new();
         };
@@ -33,7 +33,7 @@ impl Loader<'_> {
     }
 }
 
-fn tie(item: &Item, tables: &mut [Option<Inventory>]) -> Result<(), Diagnostic> {
+fn tie(item: &ChecklistItem, tables: &mut [Option<Inventory>]) -> Result<(), Diagnostic> {
     let refuse = |message: String| Diagnostic::new(message).on_line(item.line);
     if item.is_ticked {
         return Err(refuse("this item is ticked before anyone has checked it".to_owned())

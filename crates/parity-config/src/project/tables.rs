@@ -7,7 +7,7 @@ use parity_files::{Diagnostic, files, nearest, paths};
 use super::Layer;
 use super::load::Loader;
 use crate::config::{Config, InventoryConfig};
-use crate::inventory::{self, Feature, Inventory, Kind};
+use crate::inventory::{self, Feature, Inventory, TableKind};
 
 /// Comparing every unknown id with every known one would be quadratic.
 const MAX_SUGGESTIONS: usize = 50;
@@ -15,8 +15,9 @@ const MAX_SUGGESTIONS: usize = 50;
 impl Loader<'_> {
     pub(super) fn tables(&mut self, config: &Config, layers: &[Layer]) -> [Option<Inventory>; 2] {
         let errors_before = self.errors.len();
-        let mut tables = [(Kind::Features, &config.inventory), (Kind::Corrections, &config.corrections)]
-            .map(|(kind, table)| self.table(kind, table.as_ref()?));
+        let mut tables =
+            [(TableKind::Features, &config.inventory), (TableKind::Corrections, &config.corrections)]
+                .map(|(kind, table)| self.table(kind, table.as_ref()?));
         if self.errors.len() == errors_before && tables.iter().any(Option::is_some) {
             self.tie(tables.iter_mut().flatten().flat_map(|table| &mut table.features), layers);
         }
@@ -29,7 +30,7 @@ impl Loader<'_> {
         tables
     }
 
-    fn table(&mut self, kind: Kind, config: &InventoryConfig) -> Option<Inventory> {
+    fn table(&mut self, kind: TableKind, config: &InventoryConfig) -> Option<Inventory> {
         let path: std::path::PathBuf = self.place.root.join(&config.path).components().collect();
         if !path.exists() {
             let error = Diagnostic::new(format!("there is no {} at `{}`", kind.noun(), config.path));

@@ -5,34 +5,15 @@ use parity_diff::{Decimal, Field, Invalid, JsonPath, Predicate};
 use parity_files::{Diagnostic, suggest};
 use parity_report::Ownership;
 
+use super::keys::{self, KINDS, LIKE_KEYS, LIKES, REST};
+use crate::keys::YamlKey;
 use crate::yaml::{Fields, Node};
 
-/// Each kind, and its other keys besides those of [`crate::ownership::KEYS`].
-const KINDS: [(&str, &[&str]); 16] = [
-    ("ignore", &["ids"]),
-    ("mask", &["like", "ids"]),
-    ("rename", &["ids"]),
-    ("unordered", &["key"]),
-    ("interleaved", &["by"]),
-    ("tolerance", &["abs", "rel"]),
-    ("fuzzy", &["min"]),
-    ("match", &["replace", "at", "ids"]),
-    ("exact", &[]),
-    ("distinct", &[]),
-    ("length", &[]),
-    ("shape", &[]),
-    ("presence", &[]),
-    ("select", &["fields", "optional"]),
-    ("sum", &["optional"]),
-    ("extract", &["optional", "rest"]),
-];
-
-/// The rule, its reason and its upkeep.
+/// The rule, its reason and who answers for it.
 pub(super) fn read(node: &Node) -> Result<(Rule, Option<String>, Ownership), Diagnostic> {
-    let (kind, options) = kind_of(node)?;
-    let (what, keys) =
-        (format!("the rule `{kind}`"), [&[kind][..], &crate::ownership::KEYS, options].concat());
-    let fields = Fields::of(node, &what, &keys)?;
+    let (key, options) = kind_of(node)?;
+    let (kind, what) = (key.name, format!("the rule `{}`", key.name));
+    let fields = Fields::of(node, &what, &keys::of_kind(key, options))?;
     let paths = || fields.required(kind, paths);
     let optional = || Ok::<_, Diagnostic>(fields.optional("optional", Node::flag)?.unwrap_or(false));
     let rule = match kind {
@@ -47,9 +28,7 @@ pub(super) fn read(node: &Node) -> Result<(Rule, Option<String>, Ownership), Dia
         "extract" => Rule::Extract {
             pattern: fields.required(kind, |node, what| pattern(node, what, Pattern::new))?,
             optional: optional()?,
-            ignores_rest: fields
-                .optional("rest", |node, what| node.choice(what, &[("compare", false), ("ignore", true)]))?
-                .unwrap_or(false),
+            ignores_rest: fields.optional("rest", |node, what| node.choice(what, &REST))?.unwrap_or(false),
         },
         "select" => Rule::Select {
             paths: paths()?,
@@ -62,24 +41,24 @@ pub(super) fn read(node: &Node) -> Result<(Rule, Option<String>, Ownership), Dia
     Ok((rule, fields.optional("reason", Node::filled)?, crate::ownership::read(&fields)?))
 }
 
-fn kind_of(node: &Node) -> Result<(&'static str, &'static [&'static str]), Diagnostic> {
-    let names = || KINDS.iter().map(|(name, _)| *name).chain(["use"]).collect::<Vec<_>>();
+fn kind_of(node: &Node) -> Result<(YamlKey, &'static [YamlKey]), Diagnostic> {
+    let names = || KINDS.iter().map(|(kind, _)| kind.name).chain(["use"]).collect::<Vec<_>>();
     let Some(entries) = node.as_map() else {
         let example = node.as_text().map_or("ignore: $..timestamp".to_owned(), |word| format!("use: {word}"));
         return Err(node.error("a rule must be a map").help(format!("write one such as `- {example}`")));
     };
-    let mut kinds = entries
-        .iter()
-        .filter_map(|(key, _)| Some((key, KINDS.into_iter().find(|(name, _)| key.as_text() == Some(name))?)));
+    let mut kinds = entries.iter().filter_map(|(key, _)| {
+        Some((key, KINDS.into_iter().find(|(kind, _)| key.as_text() == Some(kind.name))?))
+    });
     match (kinds.next(), kinds.next()) {
         (Some((_, kind)), None) => Ok(kind),
         (Some((_, (first, _))), Some((key, (second, _)))) => Err(key
-            .error(format!("`{first}` and `{second}` are two rules"))
+            .error(format!("`{}` and `{}` are two rules", first.name, second.name))
             .help("begin each with its own `- `")),
         (None, _) => {
             let first = entries
                 .iter()
-                .find_map(|(key, _)| key.as_text().filter(|key| !crate::ownership::KEYS.contains(key)))
+                .find_map(|(key, _)| key.as_text().filter(|key| !keys::is_note(key)))
                 .unwrap_or_default();
             Err(node.error(format!("unknown rule `{first}`")).help(suggest(first, &names())))
         }
@@ -125,17 +104,9 @@ pub(super) fn placed(rewriting: Rewriting, at: Option<&Node>) -> Result<Rule, Di
 
 fn like(node: &Node, what: &str) -> Result<Like, Diagnostic> {
     if node.as_map().is_none() {
-        return node.choice(
-            what,
-            &[
-                ("uuid", Like::Uuid),
-                ("timestamp", Like::Timestamp),
-                ("number", Like::Number),
-                ("string", Like::String),
-            ],
-        );
+        return node.choice(what, &LIKES);
     }
-    let fields = Fields::of(node, what, &["regex", "one_of"])?;
+    let fields = Fields::of(node, what, LIKE_KEYS)?;
     let regex = fields.read("regex", |node, what| pattern(node, what, Pattern::whole))?;
     match (regex, fields.read("one_of", |node, what| node.filled_list(what)?.iter().map(literal).collect())?)
     {
@@ -227,7 +198,7 @@ pub(super) fn one_line(rule: &Node) -> String {
         .as_map()
         .unwrap_or_default()
         .iter()
-        .filter(|(key, _)| key.as_text().is_none_or(|key| !crate::ownership::KEYS.contains(&key)));
+        .filter(|(key, _)| key.as_text().is_none_or(|key| !keys::is_note(key)));
     entries
         .map(|(key, value)| format!("{}: {}", key.to_flow(), value.to_flow()))
         .collect::<Vec<_>>()

@@ -1,21 +1,32 @@
 //! Rules as people write them, and the named sets in which they are reused.
 
 mod file;
+mod keys;
 mod kinds;
-pub(crate) mod ready_made;
+mod ready_made;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub(crate) use file::file_form;
 pub use file::{load_rules, parse_rules};
+pub(crate) use keys::{form, path_form, patterns_form};
 pub(crate) use kinds::{field, json_path, literal, number, pattern, predicate};
 use parity_diff::rule::{Action, MAX_RULES, Rule};
 use parity_files::{Diagnostic, suggest};
 use parity_report::{Ownership, SourceLine};
 pub(crate) use ready_made::{AGENT_HARNESS, agent_harness};
 
+use crate::keys::{YamlKey, key};
 use crate::yaml::{Fields, Node};
+
+pub(crate) const SETS: YamlKey = key(
+    "rule_sets",
+    || crate::keys::form::map_of(form()),
+    "Named lists of rules, for `use`. A set may use those above it.",
+)
+.checked();
 
 #[derive(Debug, Clone)]
 pub struct WrittenRule {
@@ -44,7 +55,7 @@ pub(crate) struct Catalog {
 
 /// Where rules are being read: the file, and the sets that it can name.
 #[derive(Debug, Clone)]
-pub(crate) struct Scope<'a> {
+pub(crate) struct RuleScope<'a> {
     catalog: &'a Catalog,
     /// `None` for the files that ship with parity.
     file: Option<String>,
@@ -52,8 +63,8 @@ pub(crate) struct Scope<'a> {
 }
 
 impl Catalog {
-    pub(crate) fn scope(&self, file: &str) -> Scope<'_> {
-        Scope { catalog: self, file: Some(file.to_owned()), sets: HashMap::new() }
+    pub(crate) fn scope(&self, file: &str) -> RuleScope<'_> {
+        RuleScope { catalog: self, file: Some(file.to_owned()), sets: HashMap::new() }
     }
 
     fn intern(
@@ -72,7 +83,7 @@ impl Catalog {
     }
 }
 
-impl Scope<'_> {
+impl RuleScope<'_> {
     /// The scope of another file, which sees this one's sets.
     pub(crate) fn within(&self, file: &str) -> Self {
         Self { file: Some(file.to_owned()), ..self.clone() }
@@ -89,7 +100,7 @@ impl Scope<'_> {
 
     /// Reads `rule_sets`. A set may use those above it.
     pub(crate) fn define_sets(&mut self, fields: &Fields<'_>) -> Result<(), Diagnostic> {
-        for (key, rules) in fields.optional("rule_sets", Node::map)?.unwrap_or_default() {
+        for (key, rules) in fields.optional(SETS.name, Node::map)?.unwrap_or_default() {
             let name = key.filled("a rule set's name")?;
             if self.sets.contains_key(&name) || ready_made::names().contains(&name) {
                 return Err(key
@@ -124,9 +135,7 @@ impl Scope<'_> {
     /// `stdout_normalize_patterns`, which are `match` rules and no others.
     pub(crate) fn patterns(&self, node: &Node, what: &str) -> Result<Rules, Diagnostic> {
         node.list(what)?.iter().try_for_each(|item| {
-            Fields::of(item, "a pattern", &[&["match", "replace"][..], &crate::ownership::KEYS].concat())?
-                .required("match", Node::text)
-                .map(drop)
+            Fields::of(item, "a pattern", &keys::of_pattern())?.required("match", Node::text).map(drop)
         })?;
         self.rules(node, what)
     }
@@ -162,7 +171,7 @@ impl Scope<'_> {
     }
 
     fn used(&self, node: &Node) -> Result<Rules, Diagnostic> {
-        let fields = Fields::of(node, "a `use`", &[&["use", "at"][..], &crate::ownership::KEYS].concat())?;
+        let fields = Fields::of(node, "a `use`", &keys::of_use())?;
         let upkeep = crate::ownership::read(&fields)?;
         let reason = fields.optional("reason", Node::filled)?;
         let mut rules = Rules::new();

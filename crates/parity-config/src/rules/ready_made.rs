@@ -6,7 +6,7 @@ use parity_diff::Rule;
 use parity_diff::rule::{Aspect, ready_made as text_rules};
 use parity_files::Diagnostic;
 
-use super::{Catalog, Rules, Scope, WrittenRule};
+use super::{Catalog, RuleScope, Rules, WrittenRule};
 use crate::yaml::{self, Fields, Node};
 
 pub(crate) const AGENT_HARNESS: &str = "agent-harness";
@@ -71,6 +71,6 @@ pub(crate) fn agent_harness() -> Result<Vec<(Node, Node)>, Diagnostic> {
     Ok(sections(&shipped()?)?.required("targets", Node::map)?.to_vec())
 }
 
-pub(super) fn scope(catalog: &Catalog) -> Scope<'_> {
-    Scope { catalog, file: None, sets: HashMap::new() }
+pub(super) fn scope(catalog: &Catalog) -> RuleScope<'_> {
+    RuleScope { catalog, file: None, sets: HashMap::new() }
 }

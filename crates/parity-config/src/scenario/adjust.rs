@@ -8,9 +8,20 @@ use globset::GlobMatcher;
 use parity_diff::Format;
 use parity_files::{Diagnostic, paths};
 
-use super::{Case, Source, Target, target};
-use crate::rules::{self, Rules, Scope};
+use super::{Source, Target, target};
+use crate::keys::{YamlKey, form, key};
+use crate::rules::{self, RuleScope, Rules};
 use crate::yaml::{Fields, Node};
+
+pub(crate) const ADJUST: YamlKey =
+    key("adjust", || form::list(form::map(KEYS)), "More rules or another format for some targets.").checked();
+const KEYS: &[YamlKey] = &[
+    key("target", Source::form, "As `compare` spells it.").required(),
+    key("name", form::text, "Only the target of this name in a shipped set."),
+    key("cases", form::texts, "Ids, names or globs; by default every case."),
+    key("as", target::format_form, "Replaces the target's format."),
+    key("rules", rules::form, "They follow the target's own."),
+];
 
 /// Those of the config, and then those of one scenario file.
 #[derive(Clone, Default)]
@@ -32,8 +43,8 @@ struct Adjustment {
 }
 
 impl Adjustments {
-    pub(crate) fn read(&mut self, fields: &Fields<'_>, scope: &Scope<'_>) -> Result<(), Diagnostic> {
-        for node in fields.optional("adjust", Node::list)?.unwrap_or_default() {
+    pub(crate) fn read(&mut self, fields: &Fields<'_>, scope: &RuleScope<'_>) -> Result<(), Diagnostic> {
+        for node in fields.optional(ADJUST.name, Node::list)?.unwrap_or_default() {
             let adjustment = Adjustment::read(node, scope)?;
             self.unused.borrow_mut().insert(adjustment.place.clone());
             self.entries.push(Rc::new(adjustment));
@@ -41,9 +52,14 @@ impl Adjustments {
         Ok(())
     }
 
-    pub(super) fn apply(&self, case: &mut Case) -> Result<(), Diagnostic> {
+    /// `names` gives all that the case with these targets is called.
+    pub(super) fn apply(
+        &self,
+        names: impl Fn() -> Vec<String>,
+        targets: &mut Vec<Target>,
+    ) -> Result<(), Diagnostic> {
         for adjustment in &self.entries {
-            if adjustment.selects(case) && adjustment.apply(&mut case.targets)? {
+            if adjustment.selects(&names) && adjustment.apply(targets)? {
                 self.unused.borrow_mut().remove(&adjustment.place);
             }
         }
@@ -59,8 +75,8 @@ impl Adjustments {
 }
 
 impl Adjustment {
-    fn read(node: &Node, scope: &Scope<'_>) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(node, "an entry of `adjust`", &["target", "name", "cases", "as", "rules"])?;
+    fn read(node: &Node, scope: &RuleScope<'_>) -> Result<Self, Diagnostic> {
+        let fields = Fields::of(node, "an entry of `adjust`", KEYS)?;
         let source = fields.required("target", Source::read)?;
         if source == Source::ExitCode {
             return Err(node.error("the exit code is always compared exactly").help("remove this entry"));
@@ -83,11 +99,9 @@ impl Adjustment {
         })
     }
 
-    fn selects(&self, case: &Case) -> bool {
+    fn selects(&self, of_case: impl Fn() -> Vec<String>) -> bool {
         self.cases.as_ref().is_none_or(|(names, globs)| {
-            case.names()
-                .iter()
-                .any(|name| names.contains(name) || globs.iter().any(|glob| glob.is_match(name)))
+            of_case().iter().any(|name| names.contains(name) || globs.iter().any(|glob| glob.is_match(name)))
         })
     }
 

@@ -7,8 +7,7 @@ use parity_diff::Identity;
 use parity_report::{SourceLine, Which};
 
 use super::cue::Action;
-use super::{Expect, Placed, Run, Scripts, Source, Target};
-use crate::Allow;
+use super::{CaseOptions, Expect, Placed, Run, Source, Target};
 use crate::conditions::Conditions;
 
 #[derive(Debug, Clone, Default)]
@@ -39,11 +38,9 @@ pub struct Case {
     /// Why a side cannot run it.
     pub unsupported: [Option<String>; 2],
     pub conditions: Conditions,
-    /// No two cases that share one of these run at the same time.
-    pub locks: Vec<String>,
-    pub allow: Allow,
-    /// The services that are answered by hand, and not from the cassette.
-    pub scripts: Scripts,
+    pub options: CaseOptions,
+    /// As written, its keys that are declared neither `checked` nor `harmless`.
+    pub unchecked: Vec<String>,
 }
 
 impl Case {
@@ -125,8 +122,12 @@ impl Case {
         print.add("files", self.files.iter().map(Placed::identity));
         print.add("setup", &self.setup);
         print.add("cwd", Some(self.cwd.as_os_str().as_encoded_bytes()).filter(|cwd| !cwd.is_empty()));
-        print.add("allow", self.allow.phrases());
-        print.add("replies", self.scripts.iter().map(|(service, script)| script.identity().and(service)));
+        print.add("allow", self.options.allow.phrases());
+        print.add(
+            "replies",
+            self.options.scripts.iter().map(|(service, script)| script.identity().and(service)),
+        );
+        print.add("unchecked", &self.unchecked);
         let measured = [Source::WALL_TIME, Source::PEAK_MEMORY]
             .into_iter()
             .filter(|source| self.measures(source, Which::Legacy));

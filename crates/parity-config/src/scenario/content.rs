@@ -9,12 +9,20 @@ use parity_files::Diagnostic;
 
 use super::inputs::{Fixture, Inputs};
 use super::source::sandbox_path;
+use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{Fields, Node};
 
-const FORMS: [&str; 4] = ["text", "hex", "base64", "file"];
+const FORMS: &[YamlKey] = &[
+    key("text", form::text, "The content as text.").one_of(),
+    key("hex", form::text, "Two digits for each byte.").one_of(),
+    key("base64", form::text, "The content in Base64.").one_of(),
+    key("file", form::text, "A file in the project, or `${FILE}` for the one that `each` is at.").one_of(),
+];
+const LINK: YamlKey = key("link", form::text, "Makes a symbolic link to this path.").one_of();
+const FILE_KEYS: &[YamlKey] = &[key("executable", form::flag, "Whether the file is executable."), LINK];
 
 #[derive(Debug, Clone)]
-pub enum Content {
+pub enum InputContent {
     Text(String),
     Bytes(Vec<u8>),
     File(Fixture),
@@ -25,13 +33,13 @@ pub enum Content {
 pub struct Placed {
     /// Relative to the sandbox root, and inside it.
     pub path: PathBuf,
-    pub item: Item,
+    pub item: PlacedItem,
 }
 
 #[derive(Debug, Clone)]
-pub enum Item {
+pub enum PlacedItem {
     File {
-        content: Content,
+        content: InputContent,
         executable: bool,
     },
     Link(String),
@@ -40,23 +48,28 @@ pub enum Item {
     Copy(Fixture),
 }
 
-impl Default for Content {
+impl Default for InputContent {
     fn default() -> Self {
         Self::Text(String::new())
     }
 }
 
-impl Content {
+impl InputContent {
+    pub(super) fn form() -> Form {
+        form::named("content", form::either([form::text(), form::map(FORMS)]))
+    }
+
     /// Text, or a map with one of `FORMS`.
     pub(super) fn read(node: &Node, what: &str, inputs: &Inputs) -> Result<Self, Diagnostic> {
         match node.as_map() {
             None => Ok(Self::Text(node.text(what)?.to_owned())),
-            Some(_) => Self::read_form(node, &Fields::of(node, what, &FORMS)?, inputs),
+            Some(_) => Self::read_form(node, &Fields::of(node, what, FORMS)?, inputs),
         }
     }
 
     fn read_form(node: &Node, fields: &Fields<'_>, inputs: &Inputs) -> Result<Self, Diagnostic> {
-        let given: Vec<_> = FORMS.into_iter().filter_map(|form| Some((form, fields.raw(form)?))).collect();
+        let given: Vec<_> =
+            FORMS.iter().filter_map(|form| Some((form.name, fields.raw(form.name)?))).collect();
         let [(form, value)] = given[..] else {
             return Err(node
                 .error("this must give its content in exactly one form")
@@ -97,29 +110,37 @@ impl Content {
 }
 
 impl Placed {
+    pub(super) fn files_form() -> Form {
+        let file = form::map(&[FORMS, FILE_KEYS].concat());
+        form::named("files", form::map_of(form::either([form::text(), file])))
+    }
+
+    pub(super) fn fixtures_form() -> Form {
+        form::either([form::texts(), form::map_of(form::text())])
+    }
+
     /// A map from paths to their content. A path that ends in `/` is a folder.
     pub(super) fn read_files(node: &Node, what: &str, inputs: &Inputs) -> Result<Vec<Self>, Diagnostic> {
         let place = |(name, value): &(Node, Node)| {
             let written = name.filled("a path")?;
             let item = match value.get("link") {
-                _ if written.ends_with('/') && value.is_null() => Item::Folder,
+                _ if written.ends_with('/') && value.is_null() => PlacedItem::Folder,
                 _ if written.ends_with('/') => {
                     return Err(value
                         .error(format!("`{written}` is a folder, and has no content"))
                         .help("give each file in it a line of its own"));
                 }
                 Some(_) => {
-                    Item::Link(Fields::of(value, "a link", &["link"])?.required("link", Node::filled)?)
+                    PlacedItem::Link(Fields::of(value, "a link", &[LINK])?.required("link", Node::filled)?)
                 }
-                None if value.as_map().is_none() => Item::File {
-                    content: Content::read(value, "a file's content", inputs)?,
+                None if value.as_map().is_none() => PlacedItem::File {
+                    content: InputContent::read(value, "a file's content", inputs)?,
                     executable: false,
                 },
                 None => {
-                    let fields =
-                        Fields::of(value, "a file", &[&FORMS[..], &["executable", "link"]].concat())?;
+                    let fields = Fields::of(value, "a file", &[FORMS, FILE_KEYS].concat())?;
                     let executable = fields.optional("executable", Node::flag)?.unwrap_or(false);
-                    Item::File { content: Content::read_form(value, &fields, inputs)?, executable }
+                    PlacedItem::File { content: InputContent::read_form(value, &fields, inputs)?, executable }
                 }
             };
             Self::at(name, &written, item)
@@ -131,23 +152,27 @@ impl Placed {
     pub(super) fn read_fixtures(node: &Node, what: &str, inputs: &Inputs) -> Result<Vec<Self>, Diagnostic> {
         if let Some(entries) = node.as_map() {
             let place = |(name, source): &(Node, Node)| {
-                Self::at(name, &name.filled("a path")?, Item::Copy(inputs.read(source, "a fixture")?))
+                Self::at(name, &name.filled("a path")?, PlacedItem::Copy(inputs.read(source, "a fixture")?))
             };
             return entries.iter().map(place).collect();
         }
         let place = |source: &Node| {
             let fixture = inputs.read(source, "a fixture")?;
             let written = PathBuf::from(source.word(what)?);
-            let path = written.file_name().filter(|_| !fixture.is_folder).unwrap_or_default().into();
-            Ok(Self { path, item: Item::Copy(fixture) })
+            let path = if fixture.is_folder {
+                PathBuf::new()
+            } else {
+                written.file_name().unwrap_or_default().into()
+            };
+            Ok(Self { path, item: PlacedItem::Copy(fixture) })
         };
         node.one_or_many().iter().map(place).collect()
     }
 
-    fn at(name: &Node, written: &str, item: Item) -> Result<Self, Diagnostic> {
+    fn at(name: &Node, written: &str, item: PlacedItem) -> Result<Self, Diagnostic> {
         let path = sandbox_path(name, written)?;
         if path.as_os_str().is_empty()
-            && !matches!(item, Item::Folder | Item::Copy(Fixture { is_folder: true, .. }))
+            && !matches!(item, PlacedItem::Folder | PlacedItem::Copy(Fixture { is_folder: true, .. }))
         {
             return Err(name.error("this is the sandbox itself").help("give the file a name"));
         }
@@ -156,10 +181,10 @@ impl Placed {
 
     pub(super) fn identity(&self) -> Identity {
         let item = match &self.item {
-            Item::File { content, executable } => content.identity().and([u8::from(*executable)]),
-            Item::Link(target) => Identity::of([target]).and("link"),
-            Item::Folder => Identity::default(),
-            Item::Copy(fixture) => fixture.identity,
+            PlacedItem::File { content, executable } => content.identity().and([u8::from(*executable)]),
+            PlacedItem::Link(target) => Identity::of([target]).and("link"),
+            PlacedItem::Folder => Identity::default(),
+            PlacedItem::Copy(fixture) => fixture.identity,
         };
         item.and(self.path.as_os_str().as_encoded_bytes())
     }

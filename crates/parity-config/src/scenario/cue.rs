@@ -5,9 +5,19 @@ use std::time::Duration;
 
 use parity_files::{Diagnostic, suggest};
 
-use crate::config::step::script;
+use crate::keys::{Form, YamlKey, form, key};
 use crate::values;
 use crate::yaml::{Fields, Node};
+
+const KEYS: &[YamlKey] = &[
+    key("wait_for", form::text, "Text that the program must print first."),
+    key("after", form::duration, "How long to wait then."),
+    key("keys", form::text, "Typed on the terminal. In double quotes, `\\r` is Enter.").one_of(),
+    key("signal", form::text, "Sent to the program, such as `TERM` or `INT`.").one_of(),
+    key("run", form::texts, "A bash script, with the program's process id in `PROGRAM_PID`.").one_of(),
+];
+const TERMINAL_KEYS: &[YamlKey] =
+    &[key("columns", form::whole, "By default 80."), key("rows", form::whole, "By default 24.")];
 
 /// The signals that a case may send. One that stops a program could only end in a timeout.
 const SIGNALS: [&str; 11] =
@@ -37,16 +47,20 @@ pub struct Terminal {
 }
 
 impl Cue {
-    pub(super) fn read_list(node: &Node, _: &str) -> Result<Vec<Self>, Diagnostic> {
+    pub(super) fn list_form() -> Form {
+        form::one_or_list(form::named("cue", form::map(KEYS)))
+    }
+
+    pub(super) fn read_list(node: &Node) -> Result<Vec<Self>, Diagnostic> {
         node.one_or_many().iter().map(Self::read).collect()
     }
 
     fn read(node: &Node) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(node, "a cue", &["wait_for", "after", "keys", "signal", "run"])?;
+        let fields = Fields::of(node, "a cue", KEYS)?;
         let actions = [
             fields.read("keys", filled_text)?.map(Action::Keys),
             fields.read("signal", signal)?.map(Action::Signal),
-            fields.read("run", script)?.map(Action::Run),
+            fields.read("run", values::filled_script)?.map(Action::Run),
         ];
         let mut actions = actions.into_iter().flatten();
         let (Some(action), None) = (actions.next(), actions.next()) else {
@@ -94,12 +108,16 @@ impl fmt::Display for Cue {
 impl Terminal {
     pub(super) const USUAL: Self = Self { columns: 80, rows: 24 };
 
+    pub(super) fn form() -> Form {
+        form::named("terminal", form::either([form::flag(), form::map(TERMINAL_KEYS)]))
+    }
+
     /// A flag, or a size.
     pub(super) fn read(node: &Node, what: &str) -> Result<Option<Self>, Diagnostic> {
         if node.as_map().is_none() {
             return Ok(node.flag(what)?.then_some(Self::USUAL));
         }
-        let fields = Fields::of(node, what, &["columns", "rows"])?;
+        let fields = Fields::of(node, what, TERMINAL_KEYS)?;
         let number = |node: &Node, what: &str| {
             let number = node.text(what)?.parse().ok().filter(|number| *number > 0);
             number.ok_or_else(|| {

@@ -5,20 +5,20 @@ use std::path::{Path, PathBuf};
 use parity_files::{Diagnostic, paths};
 use walkdir::{DirEntry, WalkDir};
 
-pub(crate) struct Found {
+pub(crate) struct ScenarioFile {
     pub(crate) path: PathBuf,
     /// Whether the file was named itself, and so must hold scenarios.
     pub(crate) named: bool,
 }
 
 /// The files in natural order. A folder gives every YAML file under it that is not hidden.
-pub(crate) fn discover(root: &Path, pattern: &str) -> Result<Vec<Found>, Diagnostic> {
+pub(crate) fn discover(root: &Path, pattern: &str) -> Result<Vec<ScenarioFile>, Diagnostic> {
     let mut found = Vec::new();
     for path in paths::expand(root, pattern)? {
         if !path.is_dir() {
             let named = path == root.join(pattern);
             if named || is_yaml(&path) {
-                found.push(Found { path, named });
+                found.push(ScenarioFile { path, named });
             }
             continue;
         }
@@ -27,7 +27,7 @@ pub(crate) fn discover(root: &Path, pattern: &str) -> Result<Vec<Found>, Diagnos
         {
             match entry {
                 Ok(entry) if !entry.file_type().is_dir() && is_yaml(entry.path()) => {
-                    found.push(Found { path: entry.into_path(), named: false });
+                    found.push(ScenarioFile { path: entry.into_path(), named: false });
                 }
                 Ok(_) => {}
                 // Fixtures may hold links that lead nowhere or in a circle.

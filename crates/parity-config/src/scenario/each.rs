@@ -6,14 +6,19 @@ use std::path::{Path, PathBuf};
 use parity_diff::shown;
 use parity_files::{Diagnostic, paths};
 
-use super::inputs::{Fixture, Inputs};
-use super::{Case, Item, Placed};
+use super::inputs::{FILE_PLACEHOLDER, Fixture, Inputs};
+use super::{Case, Placed, PlacedItem};
+use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 
-pub(super) const FILE_PLACEHOLDER: &str = "${FILE}";
 const FILE_VARIABLE: &str = "FILE";
 const MAX_VARIANTS: usize = 100_000;
+const KEYS: &[YamlKey] = &[
+    key("argv", rows_form, "Rows of arguments, as a list or by name.").one_of(),
+    key("env", || form::map_of(form::texts()), "The values of each variable.").one_of(),
+    key("file", form::texts, "Globs of the project's files. Each is `${FILE}` in turn.").one_of(),
+];
 
 /// One choice from each of the case's tables.
 #[derive(Debug, Clone, Default)]
@@ -26,8 +31,16 @@ pub(super) struct Variant {
     pub(super) file: Option<(String, Fixture)>,
 }
 
+pub(super) fn form() -> Form {
+    form::named("each", form::map(KEYS))
+}
+
+fn rows_form() -> Form {
+    form::either([form::filled_list(form::texts()), form::map_of(form::texts())])
+}
+
 pub(super) fn read(node: &Node, what: &str, inputs: &Inputs) -> Result<Vec<Variant>, Diagnostic> {
-    let fields = Fields::of(node, what, &["argv", "env", "file"])?;
+    let fields = Fields::of(node, what, KEYS)?;
     let mut tables: Vec<Vec<Variant>> = fields.read("argv", arguments)?.into_iter().collect();
     for (name, choices) in fields.read("env", Node::map)?.unwrap_or_default() {
         let name = values::variable_name(name)?;
@@ -142,7 +155,8 @@ impl Variant {
             side.env.extend(self.env.clone());
         }
         let Some((name, fixture)) = &self.file else { return };
-        case.files.push(Placed { path: case.cwd.join(Path::new(name)), item: Item::Copy(fixture.clone()) });
+        case.files
+            .push(Placed { path: case.cwd.join(Path::new(name)), item: PlacedItem::Copy(fixture.clone()) });
         // No name may read as an option.
         let word = if name.starts_with('-') { format!("./{name}") } else { name.clone() };
         let scripts =

@@ -11,6 +11,9 @@ use parity_files::{Diagnostic, files};
 
 use crate::yaml::Node;
 
+/// Stands for the file that `each` is at.
+pub(super) const FILE_PLACEHOLDER: &str = "${FILE}";
+
 /// A file or a folder in the project's repository.
 #[derive(Debug, Clone)]
 pub struct Fixture {

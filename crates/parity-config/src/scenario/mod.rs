@@ -2,43 +2,61 @@
 
 mod adjust;
 mod case;
+mod case_keys;
 mod content;
 mod cue;
+mod declare;
 mod discover;
 mod each;
 mod ending;
 mod expect;
 mod inputs;
+mod invocation;
+mod options;
+mod reader;
 mod reply;
 mod run;
 mod settings;
-pub(crate) mod source;
+mod source;
 mod target;
 
 use std::path::Path;
 
+pub(crate) use adjust::ADJUST;
 pub use case::Case;
-pub use content::{Content, Item, Placed};
+pub use content::{InputContent, Placed, PlacedItem};
 pub use cue::{Action, Cue, Terminal};
-pub(crate) use discover::{Found, discover};
+pub(crate) use discover::{ScenarioFile, discover};
 pub use ending::{Ending, signal_number};
 pub use expect::{Check, Expect, Expectations};
 pub(crate) use inputs::Inputs;
 pub use inputs::{Fixture, identify};
+pub use invocation::Invocation;
+pub use options::CaseOptions;
 use parity_files::{Diagnostic, nearest};
+pub(crate) use reader::CaseReader;
 pub use reply::{Fault, Payload, Reply, Script, Scripts, ToolCall};
-pub use run::{Invocation, Run};
-pub(crate) use settings::Settings;
+pub use run::Run;
+pub(crate) use settings::{CaseSettings, DEFAULTS};
 pub use source::{ArtifactKind, Author, Files, Holder, Source};
 pub use target::Target;
 
-use crate::Service;
 use crate::conditions::Conditions;
-use crate::rules::Scope;
+use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{self, Fields, Node};
+use crate::{conditions, rules};
 
-const FILE_KEYS: [&str; 8] =
-    ["cases", "defaults", "rule_sets", "property", "description", "needs", "skip", "adjust"];
+const FILE_KEYS: &[YamlKey] = &[
+    key("cases", || form::filled_list(CaseSettings::case_form()), "What both sides are given.").required(),
+    DEFAULTS,
+    rules::SETS,
+    key("property", form::text, "The sentence that this tier proves."),
+    key("description", form::anything, "A note for the file's readers."),
+    conditions::NEEDS,
+    conditions::SKIP,
+    ADJUST,
+];
+
 /// How many of those tell a scenario file from one of another kind.
 const TELLING_FILE_KEYS: usize = 5;
 /// What people write when they mean `cases`.
@@ -57,47 +75,31 @@ pub struct Tier {
     pub cases: Vec<Case>,
 }
 
-/// What reading a case takes besides its text.
-#[derive(Clone)]
-pub(crate) struct Reader<'a> {
-    pub(crate) scope: Scope<'a>,
-    inputs: &'a Inputs,
-    pub(crate) services: Vec<Service>,
-    /// What every case compares because there are services.
-    of_services: Vec<target::WrittenTarget>,
-    pub(crate) adjustments: adjust::Adjustments,
-}
-
-impl<'a> Reader<'a> {
-    pub(crate) fn new(scope: Scope<'a>, inputs: &'a Inputs) -> Self {
-        Self { scope, inputs, services: Vec::new(), of_services: Vec::new(), adjustments: Default::default() }
-    }
-
-    pub(crate) fn serve(&mut self, services: Vec<Service>) -> Result<(), Diagnostic> {
-        self.of_services = target::of_services(&services, &self.scope)?;
-        self.services = services;
-        Ok(())
-    }
+pub(crate) fn file_form() -> Form {
+    Form::Top(FILE_KEYS.to_vec())
 }
 
 /// Reads one file, with an error for each case that is wrong. `None` is a file of another kind.
 pub(crate) fn parse(
     text: &str,
     file: &str,
-    defaults: &Settings,
-    reader: &Reader<'_>,
+    defaults: &CaseSettings,
+    reader: &CaseReader<'_>,
 ) -> Result<Option<Tier>, Vec<Diagnostic>> {
     let documents = yaml::parse_documents(text).map_err(|error| vec![error])?;
     if !documents.is_empty() && !documents.iter().any(resembles_scenarios) {
         return Ok(None);
     }
-    let mut reader = Reader { scope: reader.scope.within(file), ..reader.clone() };
+    let mut reader = CaseReader { scope: reader.scope.within(file), ..reader.clone() };
     let (mut tier, defaults, nodes) =
         head(&documents, file, defaults, &mut reader).map_err(|error| vec![error])?;
     let mut errors = Vec::new();
     for node in nodes {
-        let adjusted = defaults.read_case(node, &tier, &reader).and_then(|mut cases| {
-            let each = cases.iter_mut().try_for_each(|case| reader.adjustments.apply(case));
+        let adjusted = defaults.read_case(node, &tier.name, &reader).and_then(|mut cases| {
+            let each = cases.iter_mut().try_for_each(|case| {
+                let mut targets = std::mem::take(&mut case.targets);
+                reader.adjustments.apply(|| case.names(), &mut targets).map(|()| case.targets = targets)
+            });
             each.map(|()| cases).map_err(|error| error.at(node.position))
         });
         match adjusted {
@@ -112,9 +114,9 @@ pub(crate) fn parse(
 fn head<'a>(
     documents: &'a [Node],
     file: &str,
-    defaults: &Settings,
-    reader: &mut Reader<'_>,
-) -> Result<(Tier, Settings, &'a [Node]), Diagnostic> {
+    defaults: &CaseSettings,
+    reader: &mut CaseReader<'_>,
+) -> Result<(Tier, CaseSettings, &'a [Node]), Diagnostic> {
     let add_a_case = "write `cases:` and under it at least one case, such as `- name: prints-help`";
     let root = match documents {
         [] => return Err(Diagnostic::new("this scenario file is empty").on_line(1).help(add_a_case)),
@@ -128,7 +130,7 @@ fn head<'a>(
                 .help("put all the cases under one `cases`"));
         }
     };
-    let fields = Fields::of_file(root, "a scenario file", &FILE_KEYS)?;
+    let fields = Fields::of_file(root, "a scenario file", FILE_KEYS)?;
     let cases = fields.required("cases", |node, what| match node.as_list() {
         _ if node.is_null() => Err(node.error("`cases` is empty").help(add_a_case)),
         Some([]) => Err(node.error("`cases` is empty").help(add_a_case)),
@@ -136,16 +138,15 @@ fn head<'a>(
     })?;
     reader.scope.define_sets(&fields)?;
     reader.adjustments.read(&fields, &reader.scope)?;
-    let own_defaults = fields
-        .optional("defaults", |node, what| Settings::read_defaults(node, what, reader))?
-        .unwrap_or_default();
+    let defaults =
+        defaults.clone().with_conditions(Conditions::read(&fields)?).with_defaults(&fields, reader)?;
     let tier = Tier {
         name: Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         file: file.to_owned(),
         property: fields.optional("property", Node::filled)?,
         cases: Vec::new(),
     };
-    Ok((tier, own_defaults.under(&Conditions::read(&fields)?).over(defaults), cases))
+    Ok((tier, defaults, cases))
 }
 
 /// Passing over a broken scenario file would drop its cases, so anything like one counts as one.
@@ -167,7 +168,9 @@ fn resembles_scenarios(root: &Node) -> bool {
     };
     let holds_cases = |node: &Node| node.one_or_many().iter().any(is_case);
     let entries = root.as_map().unwrap_or_default();
-    let is_ours = |key: &Node| key.as_text().is_some_and(|key| FILE_KEYS[..TELLING_FILE_KEYS].contains(&key));
+    let is_ours = |key: &Node| {
+        key.as_text().is_some_and(|key| FILE_KEYS[..TELLING_FILE_KEYS].iter().any(|ours| ours.name == key))
+    };
     root.as_text().is_some_and(|text| text.trim_start().starts_with("cas"))
         || holds_cases(root)
         || root.as_list().is_some_and(<[Node]>::is_empty)

@@ -6,14 +6,29 @@ use std::time::Duration;
 use parity_diff::Identity;
 use parity_files::{Diagnostic, files, suggest};
 
-use super::Content;
+use super::InputContent;
 use super::inputs::Inputs;
 use crate::cassette::Parameters;
+use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{Fields, Node};
 use crate::{Service, values};
 
-const KEYS: [&str; 10] =
-    ["text", "tool", "args", "tools", "json", "body", "status", "headers", "delay", "times"];
+const KEYS: &[YamlKey] = &[
+    key("text", form::text, "A model's answer, written as the request's API would write it."),
+    key("tool", form::text, "The tool that the model calls."),
+    ARGS,
+    key("tools", || form::filled_list(form::map(CALL_KEYS)), "Several calls in one turn."),
+    key("json", form::anything, "Any value, as the body."),
+    key("body", InputContent::form, "The body as text or bytes."),
+    key("status", form::whole, "By default 200."),
+    key("headers", || form::map_of(form::texts()), "The reply's headers."),
+    key("delay", form::duration, "How long it waits first."),
+    key("times", form::whole, "For how many requests in a row it serves."),
+    key("fault", || form::choice(&FAULTS), "Closes the connection at once, or halfway through the body."),
+];
+const ARGS: YamlKey = key("args", form::anything, "The tool's arguments. Text goes out as it is.");
+const CALL_KEYS: &[YamlKey] = &[key("tool", form::text, "The tool's name.").required(), ARGS];
+const FAULTS: [(&str, Fault); 2] = [("drop", Fault::Drop), ("cut", Fault::Cut)];
 const UNREACHABLE: &str = "unreachable";
 
 /// By the name of the service.
@@ -67,6 +82,11 @@ pub enum Fault {
     Cut,
 }
 
+pub(super) fn form() -> Form {
+    let queue = form::named("queue", form::either([form::list(form::map(KEYS)), form::words([UNREACHABLE])]));
+    form::either([queue.clone(), form::map_of(queue)])
+}
+
 /// A map from services to scripts, or one script where there is only one service.
 pub(super) fn read(
     node: &Node,
@@ -104,17 +124,19 @@ fn script(node: &Node, inputs: &Inputs) -> Result<Script, Diagnostic> {
 }
 
 fn reply(node: &Node, inputs: &Inputs) -> Result<Reply, Diagnostic> {
-    let fields = Fields::of(node, "a reply", &[&KEYS[..], &["fault"]].concat())?;
+    let fields = Fields::of(node, "a reply", KEYS)?;
     let mut calls: Vec<_> = fields.raw("tool").map(|_| tool_call(&fields)).transpose()?.into_iter().collect();
     for item in fields.read("tools", Node::filled_list)?.unwrap_or_default() {
-        calls.push(tool_call(&Fields::of(item, "a tool call", &["tool", "args"])?)?);
+        calls.push(tool_call(&Fields::of(item, "a tool call", CALL_KEYS)?)?);
     }
-    if let Some(args) = fields.raw("args").filter(|_| fields.raw("tool").is_none()) {
+    if let Some(args) = fields.raw("args")
+        && fields.raw("tool").is_none()
+    {
         return Err(args.error("these are the arguments of no tool").help("add `tool: NAME`"));
     }
     let text = fields.read("text", Node::text)?.map(str::to_owned);
-    let body = fields.read("body", |node, what| Content::read(node, what, inputs))?;
-    let identity = Identity::of(node.to_json()).and(Identity::of(body.as_ref().map(Content::identity)));
+    let body = fields.read("body", |node, what| InputContent::read(node, what, inputs))?;
+    let identity = Identity::of(node.to_json()).and(Identity::of(body.as_ref().map(InputContent::identity)));
     let payloads = [
         (text.is_some() || !calls.is_empty()).then_some(Payload::Turn { text, calls }),
         fields.read("json", json)?.map(Payload::Json),
@@ -130,7 +152,7 @@ fn reply(node: &Node, inputs: &Inputs) -> Result<Reply, Diagnostic> {
         Some(UNREACHABLE) => Err(node
             .error("a service is unreachable as a whole")
             .help("write `unreachable` in place of the list, or use `fault: drop`")),
-        _ => node.choice(what, &[("drop", Fault::Drop), ("cut", Fault::Cut)]),
+        _ => node.choice(what, &FAULTS),
     };
     let times = |node: &Node, what: &str| {
         node.text(what)?.parse().ok().filter(|times| *times > 0).ok_or_else(|| {
@@ -166,11 +188,11 @@ fn json(node: &Node, what: &str) -> Result<String, Diagnostic> {
     })
 }
 
-fn bytes(content: Content) -> Result<Vec<u8>, Diagnostic> {
+fn bytes(content: InputContent) -> Result<Vec<u8>, Diagnostic> {
     match content {
-        Content::Text(text) => Ok(text.into_bytes()),
-        Content::Bytes(bytes) => Ok(bytes),
-        Content::File(file) => files::read_limited(&file.path, files::MAX_INPUT_BYTES),
+        InputContent::Text(text) => Ok(text.into_bytes()),
+        InputContent::Bytes(bytes) => Ok(bytes),
+        InputContent::File(file) => files::read_limited(&file.path, files::MAX_INPUT_BYTES),
     }
 }
 

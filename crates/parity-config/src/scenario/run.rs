@@ -4,34 +4,20 @@ use parity_files::Diagnostic;
 use parity_report::Which;
 
 use super::cue::{Action, Cue, Terminal};
-use super::each::FILE_PLACEHOLDER;
-use super::inputs::{Fixture, Inputs};
-use super::{Content, Ending, Expect, Expectations};
-use crate::config::step::script;
+use super::declare::Override::{Replace, ReplaceAlways, ReplaceOrClear};
+use super::declare::case_keys;
+use super::inputs::{FILE_PLACEHOLDER, Fixture};
+use super::invocation::{self, Invocation};
+use super::reader::CaseReader;
+use super::{Ending, Expect, Expectations, InputContent, declare, expect};
+use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
-
-/// The keys that a run shares with a case.
-pub(super) const KEYS: [&str; 11] = [
-    "argv",
-    "env",
-    "stdin",
-    "pipeline",
-    "terminal",
-    "during",
-    "expect",
-    "legacy",
-    "candidate",
-    "python_command",
-    "rust_command",
-];
-/// How older files give a side's whole command line.
-const WHOLE_COMMAND_KEYS: [&str; 2] = ["python_command", "rust_command"];
 
 #[derive(Debug, Clone, Default)]
 pub struct Run {
     pub sides: [Invocation; 2],
-    pub stdin: Content,
+    pub stdin: InputContent,
     /// A bash script in which `$PROGRAM` is the side's command with its `argv`.
     pub pipeline: Option<String>,
     pub terminal: Option<Terminal>,
@@ -39,14 +25,6 @@ pub struct Run {
     /// A script that comes just before this run. The case's own `setup` is not one of these.
     pub setup: Option<String>,
     pub expect: Expectations,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Invocation {
-    /// Replaces the side's command.
-    pub command: Option<Vec<String>>,
-    pub argv: Vec<String>,
-    pub env: Env,
 }
 
 impl Run {
@@ -57,109 +35,137 @@ impl Run {
     }
 }
 
-/// A run's fields as one level wrote them.
+case_keys! {
+    struct RunKeys {
+        stdin: Option<Stdin> {
+            key: key("stdin", InputContent::form, "The program's input; by default none.").checked(),
+            overrides: Replace,
+            read: |node, what, reader| stdin(node, what, reader).map(Some),
+        }
+        pipeline: Option<String> {
+            key: key("pipeline", form::texts, "A bash script in which `$PROGRAM` is the side's command.")
+                .checked(),
+            overrides: ReplaceOrClear,
+            read: |node, what, _| pipeline(node, what).map(Some),
+        }
+        /// Until it is given, a run has a terminal if a cue types on one.
+        terminal: Option<Option<Terminal>> {
+            key: key("terminal", Terminal::form, "Gives the program a pseudo-terminal.").checked(),
+            overrides: Replace,
+            read: |node, what, _| Terminal::read(node, what).map(Some),
+        }
+        cues: Vec<Cue> {
+            key: key("during", Cue::list_form, "Keys, signals and scripts, each at its moment.").checked(),
+            overrides: Replace,
+            read: |node, _, _| Cue::read_list(node),
+        }
+        expect: Expectations {
+            key: key("expect", expect::form, "What a side must do, whatever the other does.").checked(),
+            overrides: ReplaceAlways,
+            read: |node, what, _| expect::read(node, what),
+        }
+    }
+}
+
+/// Only an item of `runs` has this one. A case's `setup` is another.
+const SETUP: YamlKey = key("setup", form::texts, "A bash script that comes just before this run.").checked();
+
+/// What has been said of a run so far.
 #[derive(Debug, Clone, Default)]
 pub(super) struct RunSettings {
-    commands: [Option<Vec<String>>; 2],
-    argv: [Option<Vec<String>>; 2],
-    env: [Env; 2],
-    stdin: Option<Stdin>,
-    pipeline: Option<Option<String>>,
-    terminal: Option<Option<Terminal>>,
-    cues: Option<Vec<Cue>>,
+    sides: [Invocation; 2],
+    written: RunKeys,
     setup: Option<String>,
-    pub(super) expect: Option<Expectations>,
+    /// See [`declare::unchecked`].
+    pub(super) unchecked: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
 enum Stdin {
-    Given(Content),
+    Given(InputContent),
     /// The file that `each` is at.
     Corpus,
 }
 
 impl RunSettings {
-    pub(super) fn read(fields: &Fields<'_>, inputs: &Inputs) -> Result<Self, Diagnostic> {
-        let argv = fields.optional("argv", values::words)?;
-        let env = fields.optional("env", values::env)?.unwrap_or_default();
-        let stdin = |node: &Node, what: &str| match node.get("file").and_then(Node::as_text) {
-            Some(FILE_PLACEHOLDER) => Ok(Stdin::Corpus),
-            _ => Content::read(node, what, inputs).map(Stdin::Given),
-        };
-        let mut settings = Self {
-            commands: Default::default(),
-            argv: [argv.clone(), argv],
-            env: [env.clone(), env],
-            stdin: fields.optional("stdin", stdin)?,
-            pipeline: fields.read("pipeline", pipeline)?,
-            terminal: fields.optional("terminal", Terminal::read)?,
-            cues: fields.optional("during", Cue::read_list)?,
-            setup: None,
-            expect: fields.read("expect", super::expect::read)?,
-        };
-        for which in Which::BOTH {
-            if let Some(command) = fields.optional(WHOLE_COMMAND_KEYS[which], values::command)? {
-                (settings.commands[which], settings.argv[which]) = (Some(command), Some(Vec::new()));
-            }
-            fields.optional(which.key(), |node, what| {
-                settings.read_side(&Fields::of(node, what, &["command", "argv", "env"])?, which)
-            })?;
-        }
-        Ok(settings)
+    /// Those that a run shares with a case.
+    pub(super) fn keys() -> Vec<YamlKey> {
+        [invocation::SHARED_KEYS, RunKeys::KEYS, invocation::SIDE_KEYS].concat()
     }
 
-    fn read_side(&mut self, fields: &Fields<'_>, which: Which) -> Result<(), Diagnostic> {
-        self.commands[which] = fields.read("command", values::command)?.or(self.commands[which].take());
-        self.argv[which] = fields.optional("argv", values::words)?.or(self.argv[which].take());
-        self.env[which].extend(fields.optional("env", values::env)?.unwrap_or_default());
+    fn item_keys() -> Vec<YamlKey> {
+        [Self::keys(), vec![SETUP]].concat()
+    }
+
+    pub(super) fn list_form() -> Form {
+        form::named("runs", form::filled_list(form::map(&Self::item_keys())))
+    }
+
+    pub(super) fn read(&mut self, fields: &Fields<'_>, reader: &CaseReader<'_>) -> Result<(), Diagnostic> {
+        invocation::read(&mut self.sides, fields)?;
+        for key in RunKeys::KEYS {
+            if let Some(node) = fields.raw(key.name) {
+                self.written.set(key.name, node, reader)?;
+            }
+        }
         Ok(())
     }
 
-    /// The items of `runs`.
-    pub(super) fn read_list(node: &Node, what: &str, inputs: &Inputs) -> Result<Vec<Self>, Diagnostic> {
+    /// Returns the items of `runs` unread, if each can be read.
+    pub(super) fn check_list(
+        node: &Node,
+        what: &str,
+        reader: &CaseReader<'_>,
+    ) -> Result<Vec<Node>, Diagnostic> {
         let items = node.filled_list(what)?;
-        let read = |(index, item): (usize, &Node)| {
-            let fields = Fields::of(item, "a run", &[&KEYS[..], &["setup"]].concat())?;
-            let run =
-                Self { setup: fields.optional("setup", values::script)?, ..Self::read(&fields, inputs)? };
-            if index + 1 < items.len() && run.expect.iter().flatten().any(Expect::names_files) {
+        for (index, item) in items.iter().enumerate() {
+            let run = Self::default().with_item(item, reader)?;
+            if index + 1 < items.len() && run.written.expect.iter().any(Expect::names_files) {
                 return Err(item
                     .error("files are looked at only after the last run")
                     .help("move these assertions to the case's `expect`"));
             }
-            Ok(run)
-        };
-        items.iter().enumerate().map(read).collect()
+        }
+        Ok(items.to_vec())
     }
 
-    /// `env` merges with the level below, and any other field replaces it.
-    pub(super) fn over(mut self, below: &Self) -> Self {
-        Self {
-            commands: Which::BOTH
-                .map(|which| self.commands[which].take().or_else(|| below.commands[which].clone())),
-            argv: Which::BOTH.map(|which| self.argv[which].take().or_else(|| below.argv[which].clone())),
-            env: Which::BOTH.map(|which| {
-                below.env[which].clone().into_iter().chain(std::mem::take(&mut self.env[which])).collect()
-            }),
-            stdin: self.stdin.or_else(|| below.stdin.clone()),
-            pipeline: self.pipeline.or_else(|| below.pipeline.clone()),
-            terminal: self.terminal.or(below.terminal),
-            cues: self.cues.or_else(|| below.cues.clone()),
-            setup: self.setup,
-            expect: self.expect.or_else(|| below.expect.clone()),
+    /// Each item of `runs` overrides the case's own keys, whose `expect` is about the last.
+    pub(super) fn into_runs(
+        mut self,
+        items: &[Node],
+        reader: &CaseReader<'_>,
+    ) -> Result<Vec<Self>, Diagnostic> {
+        if items.is_empty() {
+            return Ok(vec![self]);
         }
+        let of_case = std::mem::take(&mut self.written.expect);
+        let mut runs =
+            items.iter().map(|item| self.clone().with_item(item, reader)).collect::<Result<Vec<_>, _>>()?;
+        if let Some(RunKeys { expect, .. }) = runs.last_mut().map(|last| &mut last.written) {
+            *expect = Which::BOTH.map(|which| of_case[which].clone().and(expect[which].clone()));
+        }
+        Ok(runs)
+    }
+
+    fn with_item(mut self, item: &Node, reader: &CaseReader<'_>) -> Result<Self, Diagnostic> {
+        let keys = Self::item_keys();
+        let fields = Fields::of(item, "a run", &keys)?;
+        self.setup = fields.optional(SETUP.name, values::script)?;
+        self.read(&fields, reader)?;
+        self.unchecked = declare::unchecked(&fields, &keys);
+        Ok(self)
     }
 
     pub(super) fn reads_corpus(&self) -> bool {
-        matches!(self.stdin, Some(Stdin::Corpus))
+        matches!(self.written.stdin, Some(Stdin::Corpus))
     }
 
     /// `corpus` is the file that `each` is at.
     pub(super) fn resolve(&self, corpus: Option<&Fixture>) -> Result<Run, Diagnostic> {
-        let cues = self.cues.clone().unwrap_or_default();
+        let cues = self.written.cues.clone();
         let types = cues.iter().any(|cue| matches!(cue.action, Action::Keys(_)));
-        let terminal = self.terminal.unwrap_or(types.then_some(Terminal::USUAL));
-        let stdin = match (&self.stdin, corpus) {
+        let terminal = self.written.terminal.unwrap_or(types.then_some(Terminal::USUAL));
+        let stdin = match (&self.written.stdin, corpus) {
             (Some(Stdin::Given(content)), _) => content.clone(),
             (Some(Stdin::Corpus), Some(file)) if file.is_folder => {
                 return Err(Diagnostic::new(format!(
@@ -167,12 +173,12 @@ impl RunSettings {
                 ))
                 .help("take the `/` off the end of the glob in `each`, or give it in `argv`"));
             }
-            (Some(Stdin::Corpus), Some(file)) => Content::File(file.clone()),
+            (Some(Stdin::Corpus), Some(file)) => InputContent::File(file.clone()),
             (Some(Stdin::Corpus), None) => {
                 return Err(Diagnostic::new(format!("`{FILE_PLACEHOLDER}` stands for nothing here"))
                     .help("add `each: { file: GLOB }`"));
             }
-            (None, _) => Content::default(),
+            (None, _) => InputContent::default(),
         };
         if types && terminal.is_none() {
             return Err(Diagnostic::new("`keys` need a terminal")
@@ -183,32 +189,31 @@ impl RunSettings {
                 .help("type the text with `during: [{ wait_for: PROMPT, keys: TEXT }]`, or pipe it in with `pipeline`"));
         }
         Ok(Run {
-            sides: Which::BOTH.map(|which| Invocation {
-                command: self.commands[which].clone(),
-                argv: self.argv[which].clone().unwrap_or_default(),
-                env: self.env[which].clone(),
-            }),
+            sides: self.sides.clone(),
             stdin,
-            pipeline: self.pipeline.clone().flatten(),
+            pipeline: self.written.pipeline.clone(),
             terminal,
             cues,
             setup: self.setup.clone(),
-            expect: self.expect.clone().unwrap_or_default(),
+            expect: self.written.expect.clone(),
         })
     }
 
-    /// The variables that one side gets from this level.
+    /// The variables that one side gets.
     pub(super) fn env(&self, which: Which) -> &Env {
-        &self.env[which]
+        &self.sides[which].env
     }
 }
 
-/// Null lifts a pipeline that `defaults` gave.
-fn pipeline(node: &Node, what: &str) -> Result<Option<String>, Diagnostic> {
-    if node.is_null() {
-        return Ok(None);
+fn stdin(node: &Node, what: &str, reader: &CaseReader<'_>) -> Result<Stdin, Diagnostic> {
+    match node.get("file").and_then(Node::as_text) {
+        Some(FILE_PLACEHOLDER) => Ok(Stdin::Corpus),
+        _ => InputContent::read(node, what, reader.inputs).map(Stdin::Given),
     }
-    let pipeline = script(node, what)?;
+}
+
+fn pipeline(node: &Node, what: &str) -> Result<String, Diagnostic> {
+    let pipeline = values::filled_script(node, what)?;
     if !pipeline
         .lines()
         .filter(|line| !line.trim_start().starts_with('#'))
@@ -218,5 +223,5 @@ fn pipeline(node: &Node, what: &str) -> Result<Option<String>, Diagnostic> {
             .error("this pipeline never starts the program, so the sides could not differ")
             .help("write `$PROGRAM` where it goes"));
     }
-    Ok(Some(pipeline))
+    Ok(pipeline)
 }

@@ -7,10 +7,11 @@ use globset::GlobMatcher;
 use parity_diff::Format;
 use parity_files::{Diagnostic, paths, suggest};
 
+use crate::keys::{Form, form};
 use crate::yaml::Node;
 
 /// All but the paths. One that a side produces under a name needs a constant, a place here, and its collector.
-pub(crate) const NAMED: [Source; 12] = [
+const NAMED: [Source; 12] = [
     Source::ExitCode,
     Source::STDOUT,
     Source::STDERR,
@@ -157,6 +158,11 @@ impl PartialEq for Files {
 }
 
 impl Source {
+    pub(crate) fn form() -> Form {
+        let path = form::text_like("^(fs|jsonfs|requests):", "fs:out.txt", "a target");
+        form::named("source", form::either([form::words(NAMED), path]))
+    }
+
     pub(crate) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
         if let Some([(key, path)]) = node.as_map()
             && let (Some(prefix @ ("fs" | "jsonfs")), Some(path)) = (key.as_text(), path.as_text())

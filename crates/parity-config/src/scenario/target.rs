@@ -5,8 +5,29 @@ use parity_files::{Diagnostic, suggest};
 
 use super::{Author, Source};
 use crate::Service;
-use crate::rules::{self, AGENT_HARNESS, Rules, Scope};
+use crate::keys::{Form, YamlKey, form, key};
+use crate::rules::{self, AGENT_HARNESS, RuleScope, Rules};
 use crate::yaml::{self, Fields, Node};
+
+const TARGET: YamlKey = key("target", Source::form, "What is compared.");
+const KEYS: &[YamlKey] = &[
+    TARGET,
+    key("as", format_form, "How it is read."),
+    key("rules", rules::form, "Its own rules, after the case's."),
+    key("optional", form::flag, "Whether the path may be absent on both sides."),
+    key("extra", || form::choice(&EXTRAS), "`review` only lists what the candidate alone has."),
+    key("merge", form::flag, "Whether the records of all its files are one list."),
+];
+const EXTRAS: [(&str, bool); 2] = [("block", false), ("review", true)];
+const SET_KEYS: &[YamlKey] = &[
+    key("use", || form::words([AGENT_HARNESS]), "A set of targets that ships with parity.").required(),
+    key(
+        "with",
+        || form::map_of(form::either([Source::form(), form::map(KEYS)])),
+        "Changes to its targets, by name.",
+    ),
+    key("without", form::texts, "The names of its targets that are left out."),
+];
 
 /// What a measurement is held to when its target has no rule.
 const MEASUREMENT_RULES: &str = "[{ tolerance: $, rel: 50%, reason: Measurements vary from run to run }]";
@@ -82,7 +103,10 @@ pub(super) fn resolve(
 }
 
 /// A call that one side never made must show, whatever `compare` lists.
-pub(super) fn of_services(services: &[Service], scope: &Scope<'_>) -> Result<Vec<WrittenTarget>, Diagnostic> {
+pub(super) fn of_services(
+    services: &[Service],
+    scope: &RuleScope<'_>,
+) -> Result<Vec<WrittenTarget>, Diagnostic> {
     let with = |source, rules| WrittenTarget { rules, ..WrittenTarget::plain(source) };
     let mut targets = Vec::new();
     for service in services {
@@ -98,16 +122,23 @@ pub(super) fn of_services(services: &[Service], scope: &Scope<'_>) -> Result<Vec
     Ok(targets)
 }
 
-fn shipped(rules: &str, scope: &Scope<'_>) -> Result<Rules, Diagnostic> {
+fn shipped(rules: &str, scope: &RuleScope<'_>) -> Result<Rules, Diagnostic> {
     Ok(yaml::parse_one(rules)?
         .map(|rules| scope.shipped().rules(&rules, "rules"))
         .transpose()?
         .unwrap_or_default())
 }
 
-pub(super) fn read_list(node: &Node, scope: &Scope<'_>) -> Result<Vec<WrittenTarget>, Diagnostic> {
+pub(super) fn list_form() -> Form {
+    let target = form::map(&[&[TARGET.required()], &KEYS[1..]].concat());
+    let item = form::named("target", form::either([Source::form(), target, form::map(SET_KEYS)]));
+    form::named("targets", form::one_or_list(item))
+}
+
+pub(super) fn read_list(node: &Node, scope: &RuleScope<'_>) -> Result<Vec<WrittenTarget>, Diagnostic> {
     let mut targets = Vec::new();
-    for item in node.one_or_many().iter().filter(|_| !node.is_null()) {
+    let items = if node.is_null() { &[] } else { node.one_or_many() };
+    for item in items {
         if item.get("use").is_some() {
             targets.extend(read_set(item, scope)?)
         } else {
@@ -118,8 +149,8 @@ pub(super) fn read_list(node: &Node, scope: &Scope<'_>) -> Result<Vec<WrittenTar
 }
 
 /// The shipped targets, less those `without`, and with the changes under `with`.
-fn read_set(node: &Node, scope: &Scope<'_>) -> Result<Vec<WrittenTarget>, Diagnostic> {
-    let fields = Fields::of(node, "a `use`", &["use", "with", "without"])?;
+fn read_set(node: &Node, scope: &RuleScope<'_>) -> Result<Vec<WrittenTarget>, Diagnostic> {
+    let fields = Fields::of(node, "a `use`", SET_KEYS)?;
     fields.required("use", |name, what| name.choice(what, &[(AGENT_HARNESS, ())]))?;
     let shipped = rules::agent_harness()?;
     let names: Vec<&str> = shipped.iter().filter_map(|(name, _)| name.as_text()).collect();
@@ -181,10 +212,10 @@ impl WrittenTarget {
     }
 
     /// Over a `base`, the rules are appended and any other key replaces.
-    fn read(node: &Node, scope: &Scope<'_>, base: Option<Self>) -> Result<Self, Diagnostic> {
+    fn read(node: &Node, scope: &RuleScope<'_>, base: Option<Self>) -> Result<Self, Diagnostic> {
         let is_source = node.as_map().is_none() || node.get("fs").or(node.get("jsonfs")).is_some();
-        let keys = ["target", "as", "rules", "optional", "extra", "merge"];
-        let fields = (!is_source).then(|| Fields::of(node, "a target", &keys)).transpose()?;
+
+        let fields = (!is_source).then(|| Fields::of(node, "a target", KEYS)).transpose()?;
         let source = fields.as_ref().map_or_else(
             || Source::read(node, "a target").map(Some),
             |fields| fields.read("target", Source::read),
@@ -201,10 +232,8 @@ impl WrittenTarget {
             }
         };
         if let Some(fields) = fields {
-            if let Some(key) = ["as", "rules", "extra", "merge"]
-                .into_iter()
-                .find_map(|key| fields.raw(key))
-                .filter(|_| target.source == Source::ExitCode)
+            if let Some(key) = ["as", "rules", "extra", "merge"].into_iter().find_map(|key| fields.raw(key))
+                && target.source == Source::ExitCode
             {
                 return Err(key.error("the exit code is always compared exactly").help("remove this key"));
             }
@@ -214,8 +243,7 @@ impl WrittenTarget {
                 .extend(fields.optional("rules", |node, what| scope.rules(node, what))?.unwrap_or_default());
             target.optional = fields.optional("optional", Node::flag)?.or(target.optional);
             target.merges = fields.optional("merge", Node::flag)?.or(target.merges);
-            let reviews = fields
-                .optional("extra", |node, what| node.choice(what, &[("block", false), ("review", true)]))?;
+            let reviews = fields.optional("extra", |node, what| node.choice(what, &EXTRAS))?;
             target.reviews_extras = reviews.unwrap_or(target.reviews_extras);
         }
         if target.source.is_measurement() && target.rules.is_empty() {
@@ -225,11 +253,15 @@ impl WrittenTarget {
     }
 
     fn resolve(self, shared: &Shared<'_>) -> Result<Target, Diagnostic> {
-        let of_stdout = shared.stdout_format.filter(|_| self.source == Source::STDOUT);
+        let (of_stdout, patterns) = if self.source == Source::STDOUT {
+            (shared.stdout_format, shared.stdout_patterns)
+        } else {
+            (None, &[][..])
+        };
         let format = self.format.or(of_stdout).unwrap_or(self.source.usual_format());
-        let patterns = shared.stdout_patterns.iter().filter(|_| self.source == Source::STDOUT);
+
         let of_the_case = if self.source.takes_rules() { &shared.rules[..] } else { &[] };
-        let rules: Rules = patterns.chain(of_the_case).chain(&self.rules).cloned().collect();
+        let rules: Rules = patterns.iter().chain(of_the_case).chain(&self.rules).cloned().collect();
         rules::check(&rules)?;
         let has_records = format.is_structured()
             || rules.iter().any(|written| matches!(written.rule, Rule::Extract { .. }));
@@ -255,6 +287,10 @@ impl WrittenTarget {
             rules,
         })
     }
+}
+
+pub(super) fn format_form() -> Form {
+    form::named("format", form::choice(&Format::NAMES))
 }
 
 pub(super) fn format(node: &Node, what: &str) -> Result<Format, Diagnostic> {

@@ -5,9 +5,38 @@ use std::collections::BTreeMap;
 use parity_files::Diagnostic;
 use parity_report::Usage;
 
+use crate::keys::{Form, YamlKey, form, key};
 use crate::scenario::Source;
 use crate::values;
 use crate::yaml::{Fields, Node};
+
+pub(super) const KEYS: &[YamlKey] = &[
+    key("tools", || Selection::form(TOOL_KEYS), "The records of tool calls."),
+    key("findings", || Selection::form(&[NAME]), "The records of findings."),
+    key("errors", || Selection::form(&[NAME]), "The records of errors."),
+    key("usage", || Selection::form(USAGE_KEYS), "The records of tokens and cost."),
+];
+const SELECTION_KEYS: &[YamlKey] = &[
+    key("from", Source::form, "The stream or the `fs:PATH` that holds the records.").required(),
+    key("where", || form::map_of(form::texts()), "Fields, and the values that they must have."),
+];
+const NAME: YamlKey = key("name", form::text, "The field that holds its name.").required();
+const TOOL_KEYS: &[YamlKey] = &[
+    NAME,
+    key("ms", form::text, "The field that holds its time in milliseconds."),
+    key("error", form::text, "The field that says whether it failed."),
+];
+const USAGE_KEYS: &[YamlKey] = &[
+    key("input", form::text, "The field that counts input tokens."),
+    key("cached", form::text, "The field that counts cached tokens."),
+    key("output", form::text, "The field that counts output tokens."),
+    key("cost", form::text, "The field that holds the cost."),
+];
+pub(super) const PRICE_KEYS: &[YamlKey] = &[
+    key("input", form::number, "For a million input tokens.").required(),
+    key("cached", form::number, "For a million cached tokens; by default as `input`."),
+    key("output", form::number, "For a million output tokens.").required(),
+];
 
 #[derive(Debug, Clone, Default)]
 pub struct Facts {
@@ -37,13 +66,13 @@ pub struct Prices {
 
 impl Facts {
     pub(super) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(node, what, &["tools", "findings", "errors", "usage"])?;
+        let fields = Fields::of(node, what, KEYS)?;
         let select = |key, things| fields.read(key, |node, what| Selection::read(node, what, things));
         Ok(Self {
-            tools: select("tools", &["name", "ms", "error"])?,
-            findings: select("findings", &["name"])?,
-            errors: select("errors", &["name"])?,
-            usage: select("usage", &["input", "cached", "output", "cost"])?,
+            tools: select("tools", TOOL_KEYS)?,
+            findings: select("findings", &[NAME])?,
+            errors: select("errors", &[NAME])?,
+            usage: select("usage", USAGE_KEYS)?,
         })
     }
 
@@ -53,13 +82,17 @@ impl Facts {
 }
 
 impl Selection {
-    fn read(node: &Node, what: &str, things: &[&'static str]) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(node, what, &[&["from", "where"], things].concat())?;
+    fn form(things: &[YamlKey]) -> Form {
+        form::map(&[SELECTION_KEYS, things].concat())
+    }
+
+    fn read(node: &Node, what: &str, things: &[YamlKey]) -> Result<Self, Diagnostic> {
+        let fields = Fields::of(node, what, &[SELECTION_KEYS, things].concat())?;
         let from = fields.required("from", |node, what| match Source::read(node, what)? {
             source @ (Source::STDOUT | Source::STDERR | Source::Path { .. }) => Ok(source),
             _ => Err(node.error("this holds no records").help("name `stdout`, `stderr` or `fs:PATH`")),
         })?;
-        if things.contains(&"name") {
+        if things.iter().any(|thing| thing.name == NAME.name) {
             fields.required("name", Node::filled)?;
         }
         let condition = |(field, allowed): &(Node, Node)| {
@@ -69,7 +102,7 @@ impl Selection {
             fields.optional("where", |node, what| node.map(what)?.iter().map(condition).collect())?;
         let mut named = BTreeMap::new();
         for thing in things {
-            named.extend(fields.read(thing, Node::filled)?.map(|field| (*thing, field)));
+            named.extend(fields.read(thing.name, Node::filled)?.map(|field| (thing.name, field)));
         }
         Ok(Self { from, filter: filter.unwrap_or_default(), fields: named })
     }
@@ -77,7 +110,7 @@ impl Selection {
 
 impl Prices {
     pub(super) fn read(node: &Node, what: &str) -> Result<Self, Diagnostic> {
-        let fields = Fields::of(node, what, &["input", "cached", "output"])?;
+        let fields = Fields::of(node, what, PRICE_KEYS)?;
         let input = fields.required("input", values::amount)?;
         Ok(Self {
             input,

@@ -10,7 +10,8 @@ use parity_diff::Identity;
 use parity_files::{Diagnostic, paths};
 pub use serving::Serving;
 
-use crate::scenario::{Case, Reader, Settings, Source, Target};
+use crate::keys::{Form, OnChange, YamlKey, form, key};
+use crate::scenario::{Case, CaseReader, CaseSettings, Source, Target};
 use crate::values;
 use crate::yaml::{Fields, Node};
 
@@ -18,20 +19,28 @@ use crate::yaml::{Fields, Node};
 pub const ARGUMENTS: &str = "${ARGS}";
 
 /// The keys that mean what they do on a case, and that a captured scenario repeats.
-const TERMS: [&str; 7] =
-    ["compare", "rules", "as", "optional", "stdout_normalize_patterns", "timeout", "allow"];
-const OWN_KEYS: [&str; 11] = [
-    "inputs",
-    "outputs",
-    "record",
-    "max_running",
-    "max_input",
-    "keep",
-    "keep_env",
-    "split_streams",
-    "allow_side_effects",
-    "read",
-    "prices",
+/// The weakening check compares those that shape the targets as it does a case's.
+const TERMS: [(&str, OnChange); 7] = [
+    ("compare", OnChange::PassedOver),
+    ("rules", OnChange::PassedOver),
+    ("as", OnChange::PassedOver),
+    ("optional", OnChange::PassedOver),
+    ("stdout_normalize_patterns", OnChange::PassedOver),
+    ("timeout", OnChange::Listed),
+    ("allow", OnChange::Listed),
+];
+const OWN_KEYS: &[YamlKey] = &[
+    key("inputs", form::texts, "What is copied for the other side: paths, globs and `${ARGS}`."),
+    key("outputs", form::texts, "Where the programs write, in the same forms as `inputs`."),
+    key("record", form::flag, "Whether the services' replies are recorded, and replayed to the other side."),
+    key("max_running", form::whole, "Samples at once; by default 4."),
+    key("max_input", form::size, "Stdin and `inputs` together; by default `64MiB`."),
+    key("keep", form::whole, "How many mismatches are kept for `parity capture`; by default 100."),
+    key("keep_env", form::texts, "The caller's variables that are kept with them."),
+    key("split_streams", form::flag, "Whether streams that the caller joined are captured apart."),
+    key("allow_side_effects", form::flag, "Whether the shadowing side runs unconfined."),
+    key("read", || form::map(facts::KEYS), "Where the output tells of tools, findings, errors and tokens."),
+    key("prices", || form::map(facts::PRICE_KEYS), "What tokens cost."),
 ];
 
 #[derive(Debug, Clone)]
@@ -59,15 +68,27 @@ pub struct Shadow {
     pub prices: Option<Prices>,
 }
 
+fn keys() -> Vec<YamlKey> {
+    let of_a_case = CaseSettings::keys();
+    let terms = TERMS.into_iter().filter_map(|(name, on_change)| {
+        Some(YamlKey { on_change, ..*of_a_case.iter().find(|key| key.name == name)? })
+    });
+    serving::KEYS.iter().chain(OWN_KEYS).copied().chain(terms).collect()
+}
+
 impl Shadow {
+    pub(crate) fn form() -> Form {
+        form::map(&keys())
+    }
+
     pub(crate) fn read(
         node: Option<&Node>,
-        defaults: &Settings,
-        reader: &Reader<'_>,
+        defaults: &CaseSettings,
+        reader: &CaseReader<'_>,
     ) -> Result<Self, Diagnostic> {
         let node = node.filter(|node| !node.is_null());
-        let keys = [&serving::KEYS[..], &OWN_KEYS, &TERMS].concat();
-        let fields = node.map(|node| Fields::of(node, "`shadow`", &keys)).transpose()?;
+
+        let fields = node.map(|node| Fields::of(node, "`shadow`", &keys())).transpose()?;
         let (serving, fault) = Serving::read_leniently(node, &|_| None);
         fault.map_or(Ok(()), Err)?;
         let case = match (defaults.for_samples(fields.as_ref(), reader), node) {
@@ -79,7 +100,7 @@ impl Shadow {
         let usual = Self {
             serving,
             case,
-            terms: TERMS.into_iter().filter_map(|key| Some((key, node?.get(key)?.to_json()?))).collect(),
+            terms: TERMS.into_iter().filter_map(|(key, _)| Some((key, node?.get(key)?.to_json()?))).collect(),
             inputs: Vec::new(),
             outputs: Vec::new(),
             records: false,
@@ -98,12 +119,15 @@ impl Shadow {
         }
     }
 
-    fn adjusted(self, fields: &Fields<'_>, reader: &Reader<'_>) -> Result<Self, Diagnostic> {
+    fn adjusted(self, fields: &Fields<'_>, reader: &CaseReader<'_>) -> Result<Self, Diagnostic> {
         let flag = |key| fields.optional(key, Node::flag).map(Option::unwrap_or_default);
         let records = flag("record")?;
         let has_upstreams =
             !reader.services.is_empty() && reader.services.iter().all(|service| service.origin.is_some());
-        if let Some(node) = fields.raw("record").filter(|_| records && !has_upstreams) {
+        if let Some(node) = fields.raw("record")
+            && records
+            && !has_upstreams
+        {
             return Err(node
                 .error("`record` needs `services`, each with an `upstream`")
                 .help("add them to the config, or remove `record`"));

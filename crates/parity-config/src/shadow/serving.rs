@@ -5,10 +5,16 @@ use std::path::{Path, PathBuf};
 use parity_files::Diagnostic;
 use parity_report::Which;
 
+use crate::keys::{YamlKey, form, key};
 use crate::values;
 use crate::yaml::Node;
 
-pub(super) const KEYS: [&str; 4] = ["log", "serve", "sample_rate", "label"];
+pub(super) const KEYS: &[YamlKey] = &[
+    key("log", form::text, "The log's path; by default `shadow.jsonl`."),
+    key("serve", form::which, "The side that serves; by default legacy."),
+    key("sample_rate", form::share, "The share of calls that the other side repeats; by default 0.1."),
+    key("label", form::text, "Groups the monitor's figures: `${1}`, `${--mode}` or `${NAME}`."),
+];
 
 #[derive(Debug, Clone)]
 pub struct Serving {
@@ -29,7 +35,7 @@ impl Serving {
         let mut settings =
             Self { log: "shadow.jsonl".into(), serve: Which::Legacy, sample_rate: 0.1, label: String::new() };
         let mut faults = Vec::new();
-        for key in KEYS {
+        for &YamlKey { name: key, .. } in KEYS {
             let written = node.and_then(|node| node.get(key)).filter(|node| !node.is_null());
             faults.extend(written.and_then(|node| settings.set(key, node, &format!("`{key}`")).err()));
             let name = format!("PARITY_SHADOW_{}", key.to_ascii_uppercase());

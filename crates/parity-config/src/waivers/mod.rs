@@ -9,12 +9,28 @@ pub use edit::NewWaiver;
 use parity_files::{Diagnostic, files};
 use parity_report::{DIGEST_DIGITS, SourceLine, WaiverClass, WaiverReport, WaiverStatus};
 
-use crate::ownership::date;
+use crate::keys::{Form, YamlKey, form, key};
+use crate::ownership;
 use crate::yaml::{self, Fields, Node};
 
 const VERSION: &str = "1";
-const KEYS: [&str; 10] =
-    ["case", "target", "path", "legacy", "candidate", "digest", "reason", "class", "owner", "expires"];
+const FILE_KEYS: &[YamlKey] = &[
+    key("version", form::version, "The version of this format.").required(),
+    key("waivers", || form::list(form::map(KEYS)), "Each lets one exact difference through."),
+];
+const KEYS: &[YamlKey] = &[
+    key("case", form::text, "The id of the case.").required(),
+    key("target", form::text, "What differs. It is for the reviewer, and never matched."),
+    key("path", form::text, "Where it differs. It is for the reviewer, and never matched."),
+    key("legacy", form::anything, "Legacy's value. It is for the reviewer, and never matched."),
+    key("candidate", form::anything, "The candidate's value. It is for the reviewer, and never matched."),
+    key("digest", form::text, "Of the one difference that it covers. `parity accept` writes it.").required(),
+    key("reason", form::text, "Why the difference is accepted.").required(),
+    key("class", || form::words(["intended", "legacy-bug", "to-do"]), "`to-do` holds back the cutover.")
+        .required(),
+    ownership::OWNER,
+    ownership::EXPIRES,
+];
 
 #[derive(Debug, Default)]
 pub struct Waivers {
@@ -53,6 +69,10 @@ impl Waivers {
     }
 }
 
+pub(crate) fn form() -> Form {
+    form::or_null(Form::Top(FILE_KEYS.to_vec()))
+}
+
 fn parse(text: &str, file: &str) -> Result<Vec<WaiverReport>, Vec<Diagnostic>> {
     let Some(root) = yaml::parse_one(text).map_err(|error| vec![error])? else { return Ok(Vec::new()) };
     let items = items(&root).map_err(|error| vec![error])?;
@@ -80,13 +100,13 @@ fn items(root: &Node) -> Result<&[Node], Diagnostic> {
             .error("this parity reads only version 1 of the waivers file")
             .help("install a later parity"));
     }
-    let fields = Fields::of_file(root, "the waivers file", &["version", "waivers"])?;
+    let fields = Fields::of_file(root, "the waivers file", FILE_KEYS)?;
     fields.required("version", Node::filled)?;
     Ok(fields.optional("waivers", Node::list)?.unwrap_or_default())
 }
 
 fn waiver(node: &Node, file: &str) -> Result<WaiverReport, Diagnostic> {
-    let fields = Fields::of(node, "a waiver", &KEYS)?;
+    let fields = Fields::of(node, "a waiver", KEYS)?;
     let class = |node: &Node, what: &str| {
         let unknown = || {
             node.error(format!("{what} cannot be `{}`", node.to_flow()))
@@ -94,7 +114,8 @@ fn waiver(node: &Node, file: &str) -> Result<WaiverReport, Diagnostic> {
         };
         WaiverClass::named(node.text(what)?).ok_or_else(unknown)
     };
-    let expires = |node: &Node, what: &str| date(node.text(what)?).map_err(|error| error.at(node.position));
+    let expires =
+        |node: &Node, what: &str| ownership::date(node.text(what)?).map_err(|error| error.at(node.position));
     Ok(WaiverReport {
         case: fields.required("case", Node::filled)?,
         target: fields.optional("target", Node::word)?.unwrap_or_default(),

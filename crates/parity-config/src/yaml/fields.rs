@@ -10,25 +10,30 @@ pub(crate) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub(crate) fn of(node: &'a Node, what: &'a str, known: &[&str]) -> Result<Self, Diagnostic> {
+    pub(crate) fn of(node: &'a Node, what: &'a str, known: &[impl AsRef<str>]) -> Result<Self, Diagnostic> {
         Self::checked(node, what, known, |_| false)
     }
 
     /// The top of a file, where keys that begin with `x-` are free to hold anchors.
-    pub(crate) fn of_file(node: &'a Node, what: &'a str, known: &[&str]) -> Result<Self, Diagnostic> {
+    pub(crate) fn of_file(
+        node: &'a Node,
+        what: &'a str,
+        known: &[impl AsRef<str>],
+    ) -> Result<Self, Diagnostic> {
         Self::checked(node, what, known, |key| key.starts_with("x-"))
     }
 
     fn checked(
         node: &'a Node,
         what: &'a str,
-        known: &[&str],
+        known: &[impl AsRef<str>],
         is_free: fn(&str) -> bool,
     ) -> Result<Self, Diagnostic> {
         for (key, _) in node.map(what)? {
             let name = key.text("a key")?;
-            if !known.contains(&name) && !is_free(name) {
-                return Err(key.error(format!("unknown key `{name}` in {what}")).help(suggest(name, known)));
+            if !known.iter().any(|key| key.as_ref() == name) && !is_free(name) {
+                let known: Vec<_> = known.iter().map(AsRef::as_ref).collect();
+                return Err(key.error(format!("unknown key `{name}` in {what}")).help(suggest(name, &known)));
             }
         }
         Ok(Self { node, what })
@@ -55,15 +60,6 @@ impl<'a> Fields<'a> {
         read: impl FnOnce(&'a Node, &str) -> Result<T, Diagnostic>,
     ) -> Result<Option<T>, Diagnostic> {
         if self.raw(key).is_some_and(Node::is_null) { Ok(None) } else { self.read(key, read) }
-    }
-
-    /// Like `read`, for a key whose null value lifts what a level below has set.
-    pub(crate) fn liftable<T>(
-        &self,
-        key: &str,
-        read: impl FnOnce(&'a Node, &str) -> Result<T, Diagnostic>,
-    ) -> Result<Option<Option<T>>, Diagnostic> {
-        self.raw(key).map(|_| self.optional(key, read)).transpose()
     }
 
     pub(crate) fn required<T>(

@@ -16,11 +16,11 @@ pub(crate) use parse::{parse_documents, parse_one};
 pub(crate) struct Node {
     pub(crate) position: Position,
     /// Shared between an anchor and its aliases.
-    content: Rc<Content>,
+    content: Rc<NodeValue>,
 }
 
 #[derive(Debug)]
-enum Content {
+enum NodeValue {
     Scalar {
         text: String,
         quoted: bool,
@@ -36,7 +36,7 @@ impl Node {
     pub(crate) fn of_text(text: String) -> Self {
         Self {
             position: Position { line: 1, column: 1 },
-            content: Rc::new(Content::Scalar { text, quoted: true }),
+            content: Rc::new(NodeValue::Scalar { text, quoted: true }),
         }
     }
 
@@ -46,7 +46,7 @@ impl Node {
 
     /// An error so many characters into a scalar. It is exact for one on a single line without escapes.
     pub(crate) fn error_inside(&self, offset: usize, message: String) -> Diagnostic {
-        let quote = usize::from(matches!(&*self.content, Content::Scalar { quoted: true, .. }));
+        let quote = usize::from(matches!(&*self.content, NodeValue::Scalar { quoted: true, .. }));
         Diagnostic::new(message)
             .at(Position { column: self.position.column + quote + offset, ..self.position })
     }
@@ -58,26 +58,26 @@ impl Node {
 
     /// Whether nothing, `null` or `~` was written.
     pub(crate) fn is_null(&self) -> bool {
-        matches!(&*self.content, Content::Scalar { text, quoted: false } if matches!(&**text, "" | "~" | "null" | "Null" | "NULL"))
+        matches!(&*self.content, NodeValue::Scalar { text, quoted: false } if matches!(&**text, "" | "~" | "null" | "Null" | "NULL"))
     }
 
     pub(crate) fn as_text(&self) -> Option<&str> {
         match &*self.content {
-            Content::Scalar { text, .. } => Some(text),
+            NodeValue::Scalar { text, .. } => Some(text),
             _ => None,
         }
     }
 
     pub(crate) fn as_list(&self) -> Option<&[Node]> {
         match &*self.content {
-            Content::List(items) => Some(items),
+            NodeValue::List(items) => Some(items),
             _ => None,
         }
     }
 
     pub(crate) fn as_map(&self) -> Option<&[(Node, Node)]> {
         match &*self.content {
-            Content::Map(entries) => Some(entries),
+            NodeValue::Map(entries) => Some(entries),
             _ => None,
         }
     }
@@ -156,10 +156,10 @@ impl Node {
     fn mismatch(&self, what: &str, expected: &str) -> Diagnostic {
         let found = match &*self.content {
             _ if self.is_null() => "empty".to_owned(),
-            Content::Scalar { text, .. } => format!("`{}`", text.lines().next().unwrap_or_default()),
-            Content::List(_) => "a list".to_owned(),
-            Content::Map(_) => "a map".to_owned(),
-            Content::Tagged(tag) => format!("tagged `{tag}`"),
+            NodeValue::Scalar { text, .. } => format!("`{}`", text.lines().next().unwrap_or_default()),
+            NodeValue::List(_) => "a list".to_owned(),
+            NodeValue::Map(_) => "a map".to_owned(),
+            NodeValue::Tagged(tag) => format!("tagged `{tag}`"),
         };
         self.error(format!("{what} must be {expected}, but it is {found}"))
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use parity_files::{Diagnostic, Position};
 use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
-use super::{Content, Node};
+use super::{Node, NodeValue};
 
 const MAX_DEPTH: usize = 64;
 /// The size that a file may have once its aliases are written out.
@@ -98,19 +98,19 @@ impl Builder<'_> {
                     let is_absent = matches!(style, ScalarStyle::Plain { implicit: true, .. });
                     let text = if is_absent { String::new() } else { value.into_owned() };
                     let quoted = !matches!(style, ScalarStyle::Plain { .. }) || tag.is_some();
-                    (Content::Scalar { text, quoted }, anchor_id, tag)
+                    (NodeValue::Scalar { text, quoted }, anchor_id, tag)
                 }
                 Event::SequenceStart { anchor_id, tag, .. } => {
-                    (Content::List(self.list(depth)?), anchor_id, tag)
+                    (NodeValue::List(self.list(depth)?), anchor_id, tag)
                 }
                 Event::MappingStart { anchor_id, tag, .. } => {
-                    (Content::Map(self.map(depth)?), anchor_id, tag)
+                    (NodeValue::Map(self.map(depth)?), anchor_id, tag)
                 }
                 _ => continue,
             };
             self.expanded += NODE_BYTES;
             let foreign_tag = tag.as_deref().filter(|tag| !is_harmless(tag)).map(Tag::original);
-            let node = Node { position, content: Rc::new(foreign_tag.map_or(content, Content::Tagged)) };
+            let node = Node { position, content: Rc::new(foreign_tag.map_or(content, NodeValue::Tagged)) };
             if anchor != 0 {
                 self.anchors.insert(anchor, (node.clone(), self.expanded - size_before));
             }
@@ -129,7 +129,7 @@ impl Builder<'_> {
         let mut keys = HashSet::new();
         while let Some(key) = self.node(depth + 1)? {
             let Some(value) = self.node(depth + 1)? else { break };
-            if matches!(&*key.content, Content::Scalar { text, quoted: false } if text == "<<") {
+            if matches!(&*key.content, NodeValue::Scalar { text, quoted: false } if text == "<<") {
                 for source in value.one_or_many() {
                     merged.extend_from_slice(source.map("what `<<` merges")?);
                 }

@@ -1,16 +1,16 @@
 //! Writes a node on one line: for people to read, or as JSON.
 
-use super::{Content, Node};
+use super::{Node, NodeValue};
 
 impl Node {
     pub(crate) fn to_flow(&self) -> String {
         match &*self.content {
-            Content::Scalar { text, .. } if text.is_empty() || text.trim() != text => format!("'{text}'"),
-            Content::Scalar { text, .. } | Content::Tagged(text) => text.clone(),
-            Content::List(items) => {
+            NodeValue::Scalar { text, .. } if text.is_empty() || text.trim() != text => format!("'{text}'"),
+            NodeValue::Scalar { text, .. } | NodeValue::Tagged(text) => text.clone(),
+            NodeValue::List(items) => {
                 format!("[{}]", items.iter().map(Self::to_flow).collect::<Vec<_>>().join(", "))
             }
-            Content::Map(entries) => {
+            NodeValue::Map(entries) => {
                 let entries: Vec<_> = entries
                     .iter()
                     .map(|(key, value)| format!("{}: {}", key.to_flow(), value.to_flow()))
@@ -31,23 +31,23 @@ impl Node {
         };
         Some(match &*self.content {
             _ if self.is_null() => "null".to_owned(),
-            Content::Scalar { text, quoted } => {
+            NodeValue::Scalar { text, quoted } => {
                 if !quoted && is_typed(text) {
                     text.clone()
                 } else {
                     string(text)
                 }
             }
-            Content::List(items) => {
+            NodeValue::List(items) => {
                 format!("[{}]", items.iter().map(Self::to_json).collect::<Option<Vec<_>>>()?.join(","))
             }
-            Content::Map(entries) => {
+            NodeValue::Map(entries) => {
                 let members = entries
                     .iter()
                     .map(|(key, value)| Some(format!("{}:{}", string(key.as_text()?), value.to_json()?)));
                 format!("{{{}}}", members.collect::<Option<Vec<_>>>()?.join(","))
             }
-            Content::Tagged(_) => return None,
+            NodeValue::Tagged(_) => return None,
         })
     }
 }

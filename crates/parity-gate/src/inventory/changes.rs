@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use parity_config::inventory::{Claim, Feature, Inventory};
-use parity_config::project::Project;
-use parity_config::weakening::BaseDefinition;
+use parity_config::project::{BaseDefinition, Project};
 use parity_report::{
     Downgrade, InventoryChanges, InventoryReport, LayerStatus, Problem, Proof, Report, SourceLine, Subject,
     Verdict, count,
@@ -15,9 +14,9 @@ use super::listed;
 
 /// `None` when there is nothing to compare with, and no need to.
 pub(crate) fn of(project: &Project) -> Option<InventoryChanges> {
-    let (inventory, watch) = (project.inventory.as_ref()?, &project.watch);
+    let (inventory, watch) = (project.tables.inventory.as_ref()?, &project.tables.watch);
     let blank = InventoryChanges { required: watch.required, ..InventoryChanges::default() };
-    let history = match project.history.as_ref()? {
+    let history = match project.base.history.as_ref()? {
         Ok(history) => history,
         Err(_) if watch.globs.is_empty() => return None,
         Err(reason) => return Some(InventoryChanges { unknown: Some(reason.clone()), ..blank }),
@@ -27,8 +26,10 @@ pub(crate) fn of(project: &Project) -> Option<InventoryChanges> {
     let is_touched = |feature: &&Feature| feature.source_files().any(|file| places.contains(Path::new(file)));
     let touched = inventory.features.iter().filter(is_touched).map(|feature| feature.id.clone()).collect();
     // Only the base's own config knows its encoding, which this change may have replaced.
-    let loaded = project.base.as_ref().and_then(|base| match &base.definition {
-        BaseDefinition::Loaded(base, _) => base.inventory.as_ref().filter(|it| it.file == inventory.file),
+    let loaded = project.base.gate.as_ref().and_then(|base| match &base.definition {
+        BaseDefinition::Loaded(base, _) => {
+            base.tables.inventory.as_ref().filter(|it| it.file == inventory.file)
+        }
         _ => None,
     });
     let earlier = Inventory {

@@ -8,19 +8,31 @@ pub(super) fn relaxations(old: &Case, case: &Case) -> Vec<String> {
 }
 
 fn of_one_side(old: &Expect, now: &Expect) -> Vec<String> {
+    // A new field does not compile until it is compared here.
+    let Expect {
+        ending,
+        wall_time,
+        peak_memory,
+        denied,
+        leftovers,
+        written,
+        exists: _,
+        absent: _,
+        checks: _,
+    } = old;
     let typed = [
-        old.ending.as_ref().filter(|_| old.ending != now.ending).map(as_written),
-        lifted(old.wall_time, now.wall_time).map(|it| format!("wall_time: {it:?}")),
-        lifted(old.peak_memory, now.peak_memory).map(|it| format!("peak_memory: {it}")),
-        old.leftovers.filter(|_| old.leftovers != now.leftovers).map(|it| format!("leftovers: {it}")),
+        changed(ending, &now.ending).map(as_written),
+        lifted(*wall_time, now.wall_time).map(|it| format!("wall_time: {it:?}")),
+        lifted(*peak_memory, now.peak_memory).map(|it| format!("peak_memory: {it}")),
+        changed(leftovers, &now.leftovers).map(|it| format!("leftovers: {it}")),
     ];
-    let written = old.written.iter().filter(|text| !now.written.contains(text)).cloned();
+    let written = written.iter().filter(|text| !now.written.contains(text)).cloned();
     let gone = typed.into_iter().flatten().chain(written);
     // These assert little, and turn an error or a crash into a result.
     let is_fault = |ending: &&Ending| ending.is_crash() || matches!(ending, Ending::Exited(126 | 127));
     let excuses = [
-        now.ending.as_ref().filter(is_fault).filter(|_| old.ending.is_none()).map(as_written),
-        (now.denied && !old.denied).then(|| "denied: true".to_owned()),
+        if ending.is_none() { now.ending.as_ref().filter(is_fault).map(as_written) } else { None },
+        (now.denied && !denied).then(|| "denied: true".to_owned()),
     ];
     gone.map(|text| format!("the assertion `{text}` was removed or changed"))
         .chain(excuses.into_iter().flatten().map(|text| format!("`{text}` now excuses what would not pass")))
@@ -29,6 +41,11 @@ fn of_one_side(old: &Expect, now: &Expect) -> Vec<String> {
 
 fn as_written(ending: &Ending) -> String {
     format!("exit_code: {}", ending.to_string().trim_start_matches("signal "))
+}
+
+/// The old value, if it is gone or another.
+fn changed<'a, T: PartialEq>(old: &'a Option<T>, now: &Option<T>) -> Option<&'a T> {
+    if old == now { None } else { old.as_ref() }
 }
 
 /// The old upper bound, if it is gone or higher.

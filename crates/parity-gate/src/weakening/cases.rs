@@ -3,28 +3,27 @@
 use std::collections::{HashMap, HashSet};
 
 use parity_config::conditions::Conditions;
-use parity_config::project::Project;
+use parity_config::project::{BaseDefinition, Project};
 use parity_config::scenario::Case;
-use parity_config::weakening::BaseDefinition;
 use parity_diff::Identity;
 use parity_report::{WaiverReport, Which};
 
 use super::files::{self, Changed};
 use super::structure::skips_more;
-use super::{Found, assertions, targets};
+use super::{Loosenings, assertions, targets};
 use crate::fits;
 
 /// A case as it was at the base, if it was there, and as it is.
-pub(super) type Pair<'a> = (Option<&'a Case>, &'a Case);
+pub(super) type CasePair<'a> = (Option<&'a Case>, &'a Case);
 
 pub(super) fn compare(
     base: &Project,
     project: &Project,
-    pairs: &[Pair<'_>],
+    pairs: &[CasePair<'_>],
     changed: &Changed<'_>,
-    found: &mut Found,
+    found: &mut Loosenings,
 ) {
-    let listed = &base.cutover.gates.baseline.cases;
+    let listed = &base.production.cutover.gates.baseline.cases;
     let is_listed = |case: &Case| listed.iter().any(|id| case.names().iter().any(|name| fits(id, name)));
     let kept: HashSet<_> = pairs.iter().filter_map(|(old, _)| Some(&old.as_ref()?.id)).collect();
     for old in base.all_cases().filter(|old| !kept.contains(&old.id)) {
@@ -32,8 +31,8 @@ pub(super) fn compare(
     }
     for &(old, case) in pairs {
         let mut note = |kind, message: String| found.note(kind, message, Some(&case.source), &case.id);
-        if let Some(reason) =
-            case.known_gap.as_ref().filter(|_| old.is_none_or(|old| old.known_gap.is_none()))
+        if let Some(reason) = &case.known_gap
+            && old.is_none_or(|old| old.known_gap.is_none())
         {
             note(
                 "known-gap",
@@ -74,7 +73,7 @@ pub(super) fn compare(
 }
 
 /// Each case with the one that it was at the base, in an order that no shard or filter changes.
-pub(super) fn pairs<'a>(base: &'a Project, project: &'a Project) -> Vec<Pair<'a>> {
+pub(super) fn pairs<'a>(base: &'a Project, project: &'a Project) -> Vec<CasePair<'a>> {
     let mut cases: Vec<_> = project.all_cases().collect();
     cases.sort_by_key(|case| (&case.source.file, case.source.line, &case.id));
     let mut before: HashMap<_, _> = base.all_cases().map(|old| (&old.id, old)).collect();
@@ -101,7 +100,9 @@ fn input(case: &Case) -> Identity {
         bare.fingerprint()
     };
     // The fingerprint has only those permissions that bear on legacy.
-    Identity::of(Which::BOTH.map(of_side)).and(Identity::of(&case.teardown)).and(format!("{:?}", case.allow))
+    Identity::of(Which::BOTH.map(of_side))
+        .and(Identity::of(&case.teardown))
+        .and(format!("{:?}", case.options.allow))
 }
 
 fn conditions<'a>(project: &'a Project, case: &'a Case) -> Vec<&'a Conditions> {
@@ -118,7 +119,7 @@ pub struct BaseSettings<'a> {
 
 impl<'a> BaseSettings<'a> {
     pub fn of(project: &'a Project) -> Option<Self> {
-        let BaseDefinition::Loaded(base, _) = &project.base.as_ref()?.definition else { return None };
+        let BaseDefinition::Loaded(base, _) = &project.base.gate.as_ref()?.definition else { return None };
         let pairs = pairs(base, project).into_iter();
         Some(Self {
             base,

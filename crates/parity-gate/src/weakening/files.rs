@@ -9,7 +9,7 @@ use parity_config::{Side, Step, command};
 use parity_files::paths;
 use parity_report::Which;
 
-use super::Found;
+use super::Loosenings;
 
 /// The files that differ from the base's, relative to the project root.
 pub(super) struct Changed<'a>(BTreeSet<&'a Path>);
@@ -30,7 +30,7 @@ impl<'a> Changed<'a> {
 }
 
 /// Making legacy agree with the candidate passes as well as the reverse.
-pub(super) fn of_legacy(base: &Project, imports: &[String], changed: &Changed<'_>, found: &mut Found) {
+pub(super) fn of_legacy(base: &Project, imports: &[String], changed: &Changed<'_>, found: &mut Loosenings) {
     let Some([legacy, candidate]) = sides(base) else { return };
     let mut own = of_side(legacy);
     // The folder in which legacy is built holds its sources, unless the candidate or the cases are there too.
@@ -46,7 +46,7 @@ pub(super) fn of_legacy(base: &Project, imports: &[String], changed: &Changed<'_
 }
 
 /// A step that only starts a script is changed by changing that script.
-pub(super) fn of_steps(base: &Project, changed: &Changed<'_>, found: &mut Found) {
+pub(super) fn of_steps(base: &Project, changed: &Changed<'_>, found: &mut Loosenings) {
     let candidate = base.sides.as_ref().map(|sides| &sides[Which::Candidate]);
     let tested: Vec<_> =
         candidate.iter().flat_map(|side| command::entries(&side.command)).flat_map(of_word).collect();

@@ -12,17 +12,17 @@ mod targets;
 use std::collections::HashMap;
 
 pub use cases::BaseSettings;
-use parity_config::project::Project;
-use parity_config::weakening::{Approvals, BaseDefinition, BaseGate, Policy};
+use parity_config::project::{BaseDefinition, BaseGate, Project};
+use parity_config::weakening::{Approvals, WeakeningPolicy};
 use parity_report::{CaseReport, Loosening, Problem, SourceLine, Subject, Verdict, Weakening, count};
 
 const MAX_AFFECTED: usize = 20;
 
 /// `None` when the run has no base.
 pub(crate) fn of(project: &Project) -> Option<Weakening> {
-    let BaseGate { policy, definition, approvals } = project.base.as_ref()?;
-    let history = project.history.as_ref().and_then(|history| history.as_ref().ok());
-    let mut found = Found::default();
+    let BaseGate { policy, definition, approvals } = project.base.gate.as_ref()?;
+    let history = project.base.history.as_ref().and_then(|history| history.as_ref().ok());
+    let mut found = Loosenings::default();
     let unknown = match definition {
         BaseDefinition::Absent => Some("the base has no config".to_owned()),
         BaseDefinition::Unreadable(reason) => Some(reason.clone()),
@@ -47,21 +47,21 @@ pub(crate) fn of(project: &Project) -> Option<Weakening> {
         changes: found.changes,
         blocks: policy.blocks,
         remedy: if policy.blocks { remedy(policy) } else { String::new() },
-        allowed_by: allowance(policy, approvals).filter(|_| policy.blocks),
+        allowed_by: if policy.blocks { allowance(policy, approvals) } else { None },
     })
 }
 
-fn remedy(policy: &Policy) -> String {
+fn remedy(policy: &WeakeningPolicy) -> String {
     let label = policy.label.iter().map(|label| format!("the label `{label}`"));
     let review = policy.review.then(|| "an approving review".to_owned());
     label.chain(review).collect::<Vec<_>>().join(" or ") + ", after its latest push"
 }
 
-fn allowance(policy: &Policy, approvals: &Approvals) -> Option<String> {
+fn allowance(policy: &WeakeningPolicy, approvals: &Approvals) -> Option<String> {
     // GitHub's labels are the same in any letter case.
     let is_given = |label: &&String| approvals.labels.iter().any(|given| given.eq_ignore_ascii_case(label));
     let label = policy.label.as_ref().filter(is_given).map(|label| format!("the label `{label}`"));
-    let reviewer = approvals.reviewers.first().filter(|_| policy.review);
+    let reviewer = if policy.review { approvals.reviewers.first() } else { None };
     reviewer.map(|login| format!("the review of `{login}`")).or(label)
 }
 
@@ -100,13 +100,13 @@ pub(crate) fn judge(
 
 /// One rule in `defaults` is one change, however many cases have it.
 #[derive(Default)]
-struct Found {
+struct Loosenings {
     changes: Vec<Loosening>,
     /// Each message's place in `changes`, and the last id that it was noted of.
     seen: HashMap<String, (usize, String)>,
 }
 
-impl Found {
+impl Loosenings {
     /// `id` is that of the case or the row that it bears on, or empty.
     fn note(&mut self, kind: &str, message: String, source: Option<&SourceLine>, id: &str) {
         let (index, last) = self.seen.entry(message).or_insert_with_key(|message| {

@@ -6,18 +6,18 @@ use parity_config::inventory::{Feature, Inventory};
 use parity_config::project::Project;
 use parity_report::SourceLine;
 
-use super::Found;
-use super::cases::Pair;
+use super::Loosenings;
+use super::cases::CasePair;
 use crate::fits;
 use crate::inventory::changes::weakened;
 use crate::lookup::LIST_MARKS;
 
 /// For each name of a case, the ids that such cases have now.
-type Ids<'a> = HashMap<String, Vec<&'a str>>;
+type CaseIds<'a> = HashMap<String, Vec<&'a str>>;
 
-pub(super) fn compare(base: &Project, project: &Project, pairs: &[Pair<'_>], found: &mut Found) {
+pub(super) fn compare(base: &Project, project: &Project, pairs: &[CasePair<'_>], found: &mut Loosenings) {
     let none = Inventory { file: String::new(), due_phases: None, features: Vec::new() };
-    let mut ids = [Ids::new(), Ids::new()];
+    let mut ids = [CaseIds::new(), CaseIds::new()];
     // A case that is gone is listed as that.
     ids[0].extend(base.all_cases().flat_map(|old| old.names()).map(|name| (name, Vec::new())));
     for (old, case) in pairs {
@@ -28,7 +28,10 @@ pub(super) fn compare(base: &Project, project: &Project, pairs: &[Pair<'_>], fou
                 .for_each(|name| ids.entry(name).or_default().push(&case.id));
         }
     }
-    for (before, now) in [(&base.inventory, &project.inventory), (&base.corrections, &project.corrections)] {
+    for (before, now) in [
+        (&base.tables.inventory, &project.tables.inventory),
+        (&base.tables.corrections, &project.tables.corrections),
+    ] {
         let Some(before) = before else { continue };
         let (file, source) =
             (&before.file, |line| Some(SourceLine { file: now.as_ref()?.file.clone(), line }));
@@ -54,7 +57,7 @@ pub(super) fn compare(base: &Project, project: &Project, pairs: &[Pair<'_>], fou
 }
 
 /// The names of its tests, and the present ids of its cases.
-fn evidence<'a>(row: &'a Feature, ids: &Ids<'a>) -> BTreeSet<&'a str> {
+fn evidence<'a>(row: &'a Feature, ids: &CaseIds<'a>) -> BTreeSet<&'a str> {
     let cell = row.test_id.as_str();
     let names =
         if ids.contains_key(cell) { vec![cell] } else { cell.split(LIST_MARKS).map(str::trim).collect() };

@@ -6,10 +6,10 @@ use parity_config::rules::WrittenRule;
 use parity_diff::Rule;
 use parity_report::SourceLine;
 
-type Rules = [Arc<WrittenRule>];
+type RuleList = [Arc<WrittenRule>];
 
 /// Each way in which `now` may hide more, with the line of the rule that does.
-pub(super) fn relaxations<'a>(before: &Rules, now: &'a Rules) -> Vec<(String, Option<&'a SourceLine>)> {
+pub(super) fn relaxations<'a>(before: &RuleList, now: &'a RuleList) -> Vec<(String, Option<&'a SourceLine>)> {
     if are_the_same(before, now) {
         return Vec::new();
     }
@@ -27,7 +27,7 @@ pub(super) fn relaxations<'a>(before: &Rules, now: &'a Rules) -> Vec<(String, Op
 }
 
 /// A rule is no wider than one of the base's only while all that restrained that one still follows it.
-fn widening(written: &WrittenRule, before: &Rules, following: &Rules) -> Option<String> {
+fn widening(written: &WrittenRule, before: &RuleList, following: &RuleList) -> Option<String> {
     let is_lifted = |old: &&Arc<WrittenRule>| {
         old.rule.may_restrain(&written.rule)
             && !following.iter().any(|later| later.text == old.text || later.rule.stands_for(&old.rule))
@@ -49,7 +49,7 @@ fn widening(written: &WrittenRule, before: &Rules, following: &Rules) -> Option<
     })
 }
 
-pub(super) fn are_the_same(before: &Rules, now: &Rules) -> bool {
+pub(super) fn are_the_same(before: &RuleList, now: &RuleList) -> bool {
     before.len() == now.len()
         && before.iter().zip(now).all(|(old, new)| old.text == new.text && !new.upkeep.outlasts(&old.upkeep))
 }

@@ -1,80 +1,43 @@
-//! Changes to the config's own keys. One is listed unless it is known to tighten the gate, or to leave it alone.
+//! Changes to the config's own keys. One is listed unless its declaration says otherwise.
 
 use std::collections::BTreeMap;
 
 use parity_config::project::Project;
 use parity_config::weakening::Written;
+use parity_config::{OnChange, classified_keys};
 
-use super::{Found, config_line};
+use super::{Loosenings, config_line};
 use crate::fits;
 
-/// These are compared by what they come to for each case, step and row, or decide nothing.
-const PASSED_OVER: &[&str] = &[
-    "version",
-    "layers",
-    "defaults",
-    "rule_sets",
-    "adjust",
-    "reruns",
-    "inventory",
-    "corrections",
-    "waivers",
-    "secrets",
-    "shadow.compare",
-    "shadow.rules",
-    "shadow.as",
-    "shadow.optional",
-    "shadow.stdout_normalize_patterns",
-];
-const PASSED_OVER_OF_A_SERVICE: [&str; 3] = ["rules", "ordered", "note"];
 const SIDES: [&str; 2] = ["legacy", "candidate"];
-/// Limits that have no default, so that a new one only adds a check.
-const FURTHER_LIMITS: [&str; 4] = [
-    "cutover.gates.figures.*.min",
-    "cutover.gates.figures.*.max",
-    "cutover.gates.canary.abort.*",
-    "cutover.gates.soak.duration",
-];
-/// Thresholds are named in full, since users choose the names of other keys, such as variables.
-const STRICTER_WHEN_HIGHER: &[&str] = &[
-    "audit.min_score",
-    "monitor.parity_under",
-    "cutover.gates.*.min",
-    "cutover.gates.shadow.samples",
-    "cutover.gates.shadow.confidence",
-    "cutover.gates.soak.duration",
-    "cutover.gates.signoff.approvals",
-    "cutover.gates.canary.cohort",
-    "cutover.gates.canary.hosts",
-    "cutover.gates.canary.duration",
-];
-const STRICTER_WHEN_LOWER: &[&str] = &[
-    "monitor.crashes_over",
-    "monitor.cost_rise_over",
-    "cutover.gates.figures.*.max",
-    "cutover.gates.soak.max_growth",
-    "cutover.gates.canary.abort.*",
-    // More samples before a rollback put it off.
-    "cutover.gates.live.samples",
-];
 
-pub(super) fn compare(base: &Project, project: &Project, found: &mut Found) {
+pub(super) fn compare(base: &Project, project: &Project, found: &mut Loosenings) {
+    let classified = classified_keys();
+    let on_change = |path: &str| {
+        // A name that the user chose may hold dots, so only what is passed over reaches the keys under it.
+        let covers = |key: &str, change| {
+            fits(key, path) || (change == OnChange::PassedOver && fits(&format!("{key}.*"), path))
+        };
+        classified
+            .iter()
+            .find(|(key, change)| covers(key, *change))
+            .map_or(OnChange::Listed, |(_, change)| *change)
+    };
     let is_compared = |path: &str| match path.split('.').collect::<Vec<_>>()[..] {
         [top, ..] if top.starts_with("x-") => false,
-        ["weakening", ..] => !project.weakening.is_within(&base.weakening),
+        ["weakening", ..] => !project.definition.weakening.is_within(&base.definition.weakening),
         ["audit", ..] => base.self_check.audit.is_some_and(|terms| terms.min_score.is_some()),
-        ["services", _, key, ..] => !PASSED_OVER_OF_A_SERVICE.contains(&key),
-        _ => !PASSED_OVER.iter().any(|key| is_within(path, key)),
+        _ => on_change(path) != OnChange::PassedOver,
     };
-    let [before, now] = [base, project].map(|it| by_path(&it.written, &is_compared));
+    let [before, now] = [base, project].map(|it| by_path(&it.definition.written, &is_compared));
     let had = |section: &str| before.keys().any(|path| is_within(path, section));
     let kind = |path: &str| if is_within(path, "legacy") { "legacy" } else { "setting" };
     for (path, (value, line)) in &now {
         let section = section_of(path);
         let message = match before.get(path) {
-            Some((old, _)) if old == value || is_tighter(path, old, value) => continue,
+            Some((old, _)) if old == value || is_tighter(on_change(path), old, value) => continue,
             Some((old, _)) => format!("`{path}` changed from `{old}` to `{value}`"),
-            None if is_among(path, &FURTHER_LIMITS) => continue,
+            None if is_extra_limit(on_change(path)) => continue,
             None if had(section) => format!("`{path}` is now `{value}`"),
             // Without these there was no such check at all.
             None if is_within(path, "services") || (SIDES.contains(&section) && base.sides.is_none()) => {
@@ -109,15 +72,15 @@ fn section_of(path: &str) -> &str {
     path.match_indices('.').nth(depth).map_or(path, |(end, _)| &path[..end])
 }
 
-fn is_among(path: &str, patterns: &[&str]) -> bool {
-    patterns.iter().any(|pattern| fits(pattern, path))
+fn is_extra_limit(key: OnChange) -> bool {
+    matches!(key, OnChange::Minimum { has_default: false } | OnChange::Maximum { has_default: false })
 }
 
-fn is_tighter(path: &str, old: &str, new: &str) -> bool {
-    amount(old).zip(amount(new)).is_some_and(|((old, old_unit), (new, unit))| {
-        old_unit == unit
-            && ((new >= old && is_among(path, STRICTER_WHEN_HIGHER))
-                || (new <= old && is_among(path, STRICTER_WHEN_LOWER)))
+fn is_tighter(key: OnChange, old: &str, new: &str) -> bool {
+    amount(old).zip(amount(new)).is_some_and(|((old, old_unit), (new, unit))| match key {
+        OnChange::Minimum { .. } => old_unit == unit && new >= old,
+        OnChange::Maximum { .. } => old_unit == unit && new <= old,
+        OnChange::Listed | OnChange::PassedOver => false,
     })
 }
 

@@ -7,21 +7,23 @@ use parity_config::conditions::Conditions;
 use parity_config::project::{Layer, Project};
 use parity_config::scenario::Case;
 
-use super::cases::Pair;
+use super::cases::CasePair;
 use super::files::Changed;
-use super::{Found, config_line, targets};
+use super::{Loosenings, config_line, targets};
 
 pub(super) fn compare(
     base: &Project,
     project: &Project,
-    pairs: &[Pair<'_>],
+    pairs: &[CasePair<'_>],
     changed: &Changed<'_>,
-    found: &mut Found,
+    found: &mut Loosenings,
 ) {
     steps(base, project, found);
-    let watch = &project.watch;
+    let watch = &project.tables.watch;
     let is_watched = |old: &_| watch.globs.iter().any(|glob| glob.glob() == old);
-    if base.watch.required && !(watch.required && base.watch.globs.iter().all(|old| is_watched(old.glob()))) {
+    if base.tables.watch.required
+        && !(watch.required && base.tables.watch.globs.iter().all(|old| is_watched(old.glob())))
+    {
         found.note("setting", "the inventory's `watch` fails fewer changes".to_owned(), None, "");
     }
     waivers(base, project, pairs, found);
@@ -30,17 +32,19 @@ pub(super) fn compare(
 }
 
 /// Its terms also come from `defaults`, `rule_sets` and `adjust`, which no case need use.
-fn shadow(base: &Project, project: &Project, found: &mut Found) {
-    let line = |it: &Project| Some(it.written.iter().find(|key| key.path.starts_with("shadow"))?.line);
-    if let (Some(old), Some(now), Some(_)) = (&base.shadow, &project.shadow, line(base)) {
+fn shadow(base: &Project, project: &Project, found: &mut Loosenings) {
+    let line =
+        |it: &Project| Some(it.definition.written.iter().find(|key| key.path.starts_with("shadow"))?.line);
+    if let (Some(old), Some(now), Some(_)) = (&base.production.shadow, &project.production.shadow, line(base))
+    {
         let source = config_line(project, line(project).unwrap_or(1)).unwrap_or_default();
         targets::compare(&old.case, &Case { id: "shadow".to_owned(), source, ..now.case.clone() }, found);
     }
 }
 
-fn steps(base: &Project, project: &Project, found: &mut Found) {
+fn steps(base: &Project, project: &Project, found: &mut Loosenings) {
     let now = || project.layers.iter().flat_map(|layer| layer.steps.iter().map(move |step| (layer, step)));
-    let soak = base.cutover.gates.soak.step.as_ref();
+    let soak = base.production.cutover.gates.soak.step.as_ref();
     let is_soak =
         |layer: &Layer, step: &Step| soak.is_some_and(|name| [&layer.name, &step.name].contains(&name));
     for (old_layer, old) in base.layers.iter().flat_map(|it| it.steps.iter().map(move |step| (it, step))) {
@@ -67,12 +71,27 @@ fn steps(base: &Project, project: &Project, found: &mut Found) {
 }
 
 fn checks_as_much(step: &Step, old: &Step) -> bool {
-    (&step.run, &step.image, &step.env, &step.cwd) == (&old.run, &old.image, &old.env, &old.cwd)
-        && old.reports.iter().all(|report| step.reports.contains(report))
-        && step.no_files == old.no_files
-        && step.timeout <= old.timeout
-        && old.figures.iter().all(|figure| step.figures.contains(figure))
-        && old.measure.is_none_or(|old| step.measure.is_some_and(|now| now.warm_up <= old.warm_up))
+    // A new field does not compile until it is compared here.
+    let Step {
+        run,
+        image,
+        env,
+        cwd,
+        reports,
+        no_files,
+        timeout,
+        figures,
+        measure,
+        name: _,
+        is_of_a_side: _,
+        line: _,
+    } = old;
+    (&step.run, &step.image, &step.env, &step.cwd) == (run, image, env, cwd)
+        && reports.iter().all(|report| step.reports.contains(report))
+        && step.no_files == *no_files
+        && step.timeout <= *timeout
+        && figures.iter().all(|figure| step.figures.contains(figure))
+        && measure.is_none_or(|old| step.measure.is_some_and(|now| now.warm_up <= old.warm_up))
 }
 
 pub(super) fn skips_more(now: &[&Conditions], before: &[&Conditions]) -> bool {
@@ -85,23 +104,28 @@ pub(super) fn skips_more(now: &[&Conditions], before: &[&Conditions]) -> bool {
 }
 
 /// What people answer for at the cutover.
-fn sign_off(base: &Project, project: &Project, changed: &Changed<'_>, found: &mut Found) {
-    for old in base.smoke.iter().filter(|old| project.smoke.iter().all(|item| item.text != old.text)) {
+fn sign_off(base: &Project, project: &Project, changed: &Changed<'_>, found: &mut Loosenings) {
+    for old in base
+        .production
+        .smoke
+        .iter()
+        .filter(|old| project.production.smoke.iter().all(|item| item.text != old.text))
+    {
         found.note("setting", format!("the smoke item `{}` was removed or reworded", old.text), None, "");
     }
-    let tables = [&project.inventory, &project.corrections].into_iter().flatten();
+    let tables = [&project.tables.inventory, &project.tables.corrections].into_iter().flatten();
     for row in tables.flat_map(|table| &table.features).filter(|row| !row.smoke_items.is_empty()) {
-        if !base.smoke.iter().any(|item| item.proves().contains(&row.id.as_str())) {
+        if !base.production.smoke.iter().any(|item| item.proves().contains(&row.id.as_str())) {
             found.note("row", "a row is now left to the smoke checklist".to_owned(), None, &row.id);
         }
     }
-    let signers = base.cutover.allowed_signers().trim_start_matches("./");
-    if base.written.iter().any(|key| key.path.starts_with("cutover")) && changed.has(signers) {
+    let signers = base.production.cutover.allowed_signers().trim_start_matches("./");
+    if base.definition.written.iter().any(|key| key.path.starts_with("cutover")) && changed.has(signers) {
         found.note("setting", format!("the reviewers in `{signers}` changed"), None, "");
     }
 }
 
-fn waivers(base: &Project, project: &Project, pairs: &[Pair<'_>], found: &mut Found) {
+fn waivers(base: &Project, project: &Project, pairs: &[CasePair<'_>], found: &mut Loosenings) {
     let old_ids: HashMap<_, _> =
         pairs.iter().filter_map(|(old, case)| Some((&case.id, &(*old)?.id))).collect();
     for waiver in project.waivers.all() {

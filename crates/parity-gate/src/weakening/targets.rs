@@ -3,9 +3,9 @@
 use parity_config::scenario::{Case, Source, Target};
 use parity_diff::Format;
 
-use super::{Found, rules};
+use super::{Loosenings, rules};
 
-pub(super) fn compare(old: &Case, case: &Case, found: &mut Found) {
+pub(super) fn compare(old: &Case, case: &Case, found: &mut Loosenings) {
     let mut all = Vec::new();
     for before in &old.targets {
         let namesakes = case.targets.iter().filter(|target| target.source == before.source);
@@ -38,21 +38,20 @@ fn of_target<'a>(message: String) -> Relaxation<'a> {
 }
 
 fn relaxations<'a>(before: &Target, target: &'a Target) -> Vec<Relaxation<'a>> {
-    let source = &target.source;
+    // A new field does not compile until it is compared here.
+    let Target { source, format, rules, optional, reviews_extras, merges, label: _ } = target;
     let name =
         |format: Format| if format == Format::Text { "text in which CRLF is LF" } else { format.name() };
-    let is_as_exact = target.format == before.format || target.format == Format::Bytes;
+    let is_as_exact = *format == before.format || *format == Format::Bytes;
     let terms = [
-        (!is_as_exact).then(|| {
-            format!("`{source}` is read as {}, and not {}", name(target.format), name(before.format))
-        }),
-        (target.optional && !before.optional && before.source.files().is_some())
+        (!is_as_exact)
+            .then(|| format!("`{source}` is read as {}, and not {}", name(*format), name(before.format))),
+        (*optional && !before.optional && before.source.files().is_some())
             .then(|| format!("`{source}` is optional")),
-        (target.reviews_extras && !before.reviews_extras)
-            .then(|| format!("extras in `{source}` no longer fail")),
-        (target.merges && !before.merges).then(|| format!("the files of `{source}` are merged")),
+        (*reviews_extras && !before.reviews_extras).then(|| format!("extras in `{source}` no longer fail")),
+        (*merges && !before.merges).then(|| format!("the files of `{source}` are merged")),
     ];
-    let of_rules = rules::relaxations(&before.rules, &target.rules);
+    let of_rules = rules::relaxations(&before.rules, rules);
     let of_rules = of_rules.into_iter().map(|(message, source)| ("rule", message, source));
     terms.into_iter().flatten().map(of_target).chain(of_rules).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use parity_config::cutover::{Limit, Mutation, Soak};
+use parity_config::cutover::{Limit, MutationGate, SoakGate};
 use parity_report::{Figure, LayerStatus, StepReport, amount, count, percent};
 
 use super::evidence::Admitted;
@@ -42,7 +42,7 @@ impl<'a> Source<'a> {
     }
 }
 
-pub(super) fn mutation(gate: &Mutation, admitted: &Admitted<'_>) -> Assessment {
+pub(super) fn mutation(gate: &MutationGate, admitted: &Admitted<'_>) -> Assessment {
     let mut assessment =
         admitted.assessment(format!("At least {} of the mutants are killed", percent(gate.min)));
     // A figure over 1 is a percentage that has lost its sign.
@@ -81,7 +81,7 @@ fn judge(limit: &Limit, admitted: &Admitted<'_>, (gate, remedy): (&str, &str), a
     }
 }
 
-pub(super) fn soak(gate: &Soak, admitted: &Admitted<'_>) -> Assessment {
+pub(super) fn soak(gate: &SoakGate, admitted: &Admitted<'_>) -> Assessment {
     let megabytes = |bytes| amount(Figure::MEMORY_GROWTH, bytes);
     let limit = megabytes(gate.max_growth as f64);
     let length = gate.duration.map(|least| format!(" of {}", humantime::format_duration(least)));

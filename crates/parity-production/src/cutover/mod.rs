@@ -14,8 +14,8 @@ mod tables;
 use std::time::SystemTime;
 
 pub use evidence::{Evidence, Filed, Release, Reviews};
-use parity_config::cutover::checklist::Item;
-use parity_config::cutover::{EVIDENCE_GATE, Settings};
+use parity_config::cutover::checklist::ChecklistItem;
+use parity_config::cutover::{CutoverSettings, EVIDENCE_GATE};
 use parity_config::shadow::Shadow;
 use parity_report::cutover::{Answer, Blocker, Decision, Gate, GateStatus};
 pub use receipts::vet;
@@ -25,9 +25,9 @@ use self::evidence::Admitted;
 
 /// All that a decision rests on.
 pub struct Dossier<'a> {
-    pub settings: &'a Settings,
+    pub settings: &'a CutoverSettings,
     /// The items of the commit's own smoke checklist.
-    pub smoke: &'a [Item],
+    pub smoke: &'a [ChecklistItem],
     /// The commit's own settings for the shadow.
     pub shadow: Option<&'a Shadow>,
     pub release: &'a Release,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
-use parity_config::cutover::{Baseline, Layers};
+use parity_config::cutover::{BaselineGate, LayersGate};
 use parity_gate::{fits, listed};
 use parity_report::cutover::Build;
 use parity_report::{
@@ -14,7 +14,7 @@ use parity_report::{
 use super::evidence::{Admitted, Release};
 use super::{Assessment, or_switch_off, short};
 
-pub(super) fn layers(gate: &Layers, admitted: &Admitted<'_>) -> Assessment {
+pub(super) fn layers(gate: &LayersGate, admitted: &Admitted<'_>) -> Assessment {
     let mut assessment = admitted.assessment("Every layer passed on each platform");
     for (platform, report) in &admitted.reports {
         let before = assessment.blockers.len();
@@ -50,7 +50,7 @@ pub(super) fn layers(gate: &Layers, admitted: &Admitted<'_>) -> Assessment {
     assessment
 }
 
-pub(super) fn baseline(gate: &Baseline, admitted: &Admitted<'_>, release: &Release) -> Assessment {
+pub(super) fn baseline(gate: &BaselineGate, admitted: &Admitted<'_>, release: &Release) -> Assessment {
     let which = if gate.cases.is_empty() { "Every case" } else { "Every listed case" };
     let mut assessment = admitted.assessment(format!("{which} matched, on production evidence"));
     let names = |case: &CaseReport, id: &str| case.names().iter().any(|name| fits(id, name));

@@ -65,8 +65,8 @@ impl Served {
 
 impl Counter {
     pub fn new(project: &Project, builds: &[Build]) -> Self {
-        let gate = &project.cutover.gates.shadow;
-        let own = project.shadow.as_ref().map(Shadow::digest_of_terms);
+        let gate = &project.production.cutover.gates.shadow;
+        let own = project.production.shadow.as_ref().map(Shadow::digest_of_terms);
         Self {
             terms: gate.other_terms.iter().cloned().chain(own).collect(),
             count_unwatched: gate.count_unwatched,

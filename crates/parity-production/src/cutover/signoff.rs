@@ -45,7 +45,7 @@ impl Dossier<'_> {
         let mut items: Vec<_> = self.smoke.iter().map(|item| item.text.clone()).collect();
         items.sort_by_key(|text| std::cmp::Reverse(text.len()));
         items.retain(|text| {
-            let is_it = |copy: &checklist::Item| {
+            let is_it = |copy: &checklist::ChecklistItem| {
                 copy.text.strip_prefix(text).is_some_and(|note| !note.starts_with(char::is_alphanumeric))
             };
             ticked.iter().position(is_it).map(|at| ticked.swap_remove(at)).is_none()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use parity_config::cutover::Inventory;
+use parity_config::cutover::InventoryGate;
 use parity_gate::listed;
 use parity_report::{InventoryReport, Proof, Report, RowReport, count, percent};
 
@@ -36,7 +36,7 @@ pub(super) fn corrections(admitted: &Admitted<'_>, is_smoke_signed: bool) -> Ass
     assessment
 }
 
-pub(super) fn inventory(gate: &Inventory, admitted: &Admitted<'_>, is_smoke_signed: bool) -> Assessment {
+pub(super) fn inventory(gate: &InventoryGate, admitted: &Admitted<'_>, is_smoke_signed: bool) -> Assessment {
     let rest = if gate.rest_must_be_dropped { ", and the rest is dropped with approval" } else { "" };
     let least = percent(gate.min);
     let mut assessment = admitted.assessment(format!("At least {least} of the inventory is verified{rest}"));

@@ -14,7 +14,7 @@ use std::time::{Duration, SystemTime};
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
-use parity_config::monitor::Settings;
+use parity_config::monitor::MonitorSettings;
 use parity_report::Which;
 use parity_report::monitor::{Flaw, Lines, Mismatch};
 
@@ -41,7 +41,7 @@ const SHOWN_DAYS: usize = 28;
 const MAX_MISMATCHES: usize = 20;
 
 pub struct Tally {
-    settings: Settings,
+    settings: MonitorSettings,
     now: SystemTime,
     /// Counts only the records that name this build, or none.
     only: Option<String>,
@@ -76,7 +76,7 @@ struct Window {
 
 impl Tally {
     /// `only` is the start of one build's SHA-256.
-    pub fn new(settings: Settings, now: SystemTime, only: Option<String>) -> Self {
+    pub fn new(settings: MonitorSettings, now: SystemTime, only: Option<String>) -> Self {
         Self {
             settings,
             now,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use parity_config::scenario::{Case, Item, Placed, Source};
+use parity_config::scenario::{Case, Placed, PlacedItem, Source};
 use parity_diff::{Attributes, Tree};
 use parity_evaluate::capture::{Capture, Change};
 
@@ -18,7 +18,7 @@ fn scratch() -> PathBuf {
 }
 
 pub(super) fn move_scratch(case: &mut Case) {
-    case.files.push(Placed { path: scratch(), item: Item::Folder });
+    case.files.push(Placed { path: scratch(), item: PlacedItem::Folder });
     let folder = under("${SANDBOX_ROOT}", &scratch());
     for side in &mut case.runs[0].sides {
         side.env.extend(["TMPDIR", "TMP", "TEMP"].map(|name| (name.to_owned(), folder.clone())));

@@ -73,7 +73,7 @@ pub(super) struct Sample {
 /// A project with its config's `shadow`.
 pub(super) fn load(config: &Path) -> Result<(Project, Shadow), Dropped> {
     let mut project = project::load_config(Some(config))?;
-    let shadow = project.shadow.take().filter(|shadow| !shadow.case.targets.is_empty());
+    let shadow = project.production.shadow.take().filter(|shadow| !shadow.case.targets.is_empty());
     Ok((project, shadow.ok_or_else(|| Dropped("config", "`compare` leaves nothing to compare".to_owned()))?))
 }
 

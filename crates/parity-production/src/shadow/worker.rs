@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 use parity_config::project::Project;
-use parity_config::scenario::{Case, Content, Ending, Fixture, Item, Placed, Source};
+use parity_config::scenario::{Case, Ending, Fixture, InputContent, Placed, PlacedItem, Source};
 use parity_config::shadow::Shadow;
 use parity_confine::Protocol;
 use parity_diff::Identity;
@@ -52,7 +52,7 @@ fn compare(job: &Job, folder: &Path, record: &mut Record) -> Result<(), Dropped>
     if record.serving == Which::Legacy {
         record.artifact = build();
     }
-    record.synthetic = shadow.case.allow.legacy
+    record.synthetic = shadow.case.options.allow.legacy
         || program::is_synthetic(&project)
         || record.artifact.as_ref().is_some_and(|build| program::is_copy(&project, build));
     let options = Options { jobs: 1, allows_side_effects: job.allows_side_effects, ..Options::default() };
@@ -64,7 +64,7 @@ fn compare(job: &Job, folder: &Path, record: &mut Record) -> Result<(), Dropped>
     let sides = project.sides.clone().unwrap_or_default();
     let session = Session::new(&context, &sides);
     let abilities = session.abilities();
-    let guards_network = shadow.case.allow.network
+    let guards_network = shadow.case.options.allow.network
         || [Protocol::Tcp, Protocol::Udp, Protocol::Unix]
             .into_iter()
             .all(|protocol| abilities.guards(protocol));
@@ -163,14 +163,14 @@ fn case(shadow: &Shadow, (job, folder): (&Job, &Path), served: &Measured, enviro
         |name, is_folder| Fixture { path: folder.join(name), is_folder, identity: Identity::default() };
     let mut case = shadow.case.clone();
     case.id = kept::CASE_ID.to_owned();
-    case.files = vec![Placed { path: PathBuf::new(), item: Item::Copy(copy(kept::FILES, true)) }];
+    case.files = vec![Placed { path: PathBuf::new(), item: PlacedItem::Copy(copy(kept::FILES, true)) }];
     case.observe.push(Source::PEAK_MEMORY);
     case.targets = shadow.targets().cloned().collect();
     if !shadow.has_timeout() {
         case.timeout += served::duration(served) * 2;
     }
     let run = &mut case.runs[0];
-    run.stdin = Content::File(copy(kept::STDIN, false));
+    run.stdin = InputContent::File(copy(kept::STDIN, false));
     run.pipeline = job.joins_streams.then(|| kept::JOINED.to_owned());
     for side in &mut run.sides {
         side.argv.clone_from(&job.arguments[1]);

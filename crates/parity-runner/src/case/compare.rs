@@ -61,7 +61,7 @@ fn describe_evidence(case_run: &CaseRun<'_>, frozen: Option<&FrozenResult>, repo
     report.frozen_from = frozen.map(|frozen| frozen.from);
     report.legacy_changed = frozen.is_some_and(|frozen| baseline::is_outdated(session, frozen));
     report.frozen_lacks_attributes = frozen.is_some_and(|frozen| !frozen.has_attributes());
-    report.may_use_legacy = case.allow.legacy && case.runs_on(Which::Candidate);
+    report.may_use_legacy = case.options.allow.legacy && case.runs_on(Which::Candidate);
     let is_declared = is_stub(Which::Candidate)
         || report.may_use_legacy
         || frozen.map_or_else(|| is_stub(Which::Legacy), |frozen| frozen.synthetic);

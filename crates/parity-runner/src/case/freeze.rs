@@ -85,7 +85,7 @@ fn needless(case_run: &CaseRun<'_>, which: Which) -> Result<Option<String>, Stri
     if let Some(stored) = stored.filter(|stored| stored.fingerprint == fingerprint) {
         return Ok(match stored.from {
             Which::Legacy => Some("legacy's own result still holds".to_owned()),
-            Which::Candidate => (!project.filtered)
+            Which::Candidate => (!project.selection.filtered)
                 .then(|| "its result still holds; name the case with `--case` to replace it".to_owned()),
         });
     }
@@ -105,7 +105,7 @@ fn regression(case_run: &CaseRun<'_>, result: &FrozenResult) -> Option<String> {
         .frozen
         .read(&result.case)
         .ok()
-        .filter(|stored| stored.fingerprint == result.fingerprint && !project.filtered)?;
+        .filter(|stored| stored.fingerprint == result.fingerprint && !project.selection.filtered)?;
     let (_, now) =
         stored.runs.iter().zip(&result.runs).find(|(then, now)| then.ended == "0" && now.ended != "0")?;
     Some(format!(

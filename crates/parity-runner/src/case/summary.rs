@@ -1,6 +1,6 @@
 //! The parts of a case's report that are only for reading.
 
-use parity_config::scenario::Content;
+use parity_config::scenario::InputContent;
 use parity_diff::Replacements;
 use parity_evaluate::capture::{Capture, RunResult, Spool};
 use parity_report::{CaseInput, CaseReport, SideRun, Which};
@@ -65,9 +65,11 @@ pub(super) fn input(case_run: &CaseRun<'_>) -> CaseInput {
         setup: case.setup.as_ref().map(excerpt).unwrap_or_default(),
         cwd: case.cwd.to_string_lossy().into_owned(),
         stdin: match &first.stdin {
-            Content::Text(text) => excerpt(text),
-            Content::Bytes(bytes) => excerpt(&case_run.replacements.apply(bytes).escape_ascii().to_string()),
-            Content::File(file) => {
+            InputContent::Text(text) => excerpt(text),
+            InputContent::Bytes(bytes) => {
+                excerpt(&case_run.replacements.apply(bytes).escape_ascii().to_string())
+            }
+            InputContent::File(file) => {
                 format!("the file {}", case_run.replacements.show(file.path.as_os_str().as_encoded_bytes()))
             }
         },

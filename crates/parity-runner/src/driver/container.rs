@@ -66,7 +66,7 @@ impl<'a> Container<'a> {
 impl CaseRun<'_> {
     /// Whether the side is in a container that cannot reach this machine's loopback.
     pub(super) fn has_own_network(&self, which: Which) -> bool {
-        let (allow, is_free) = (&self.case.allow, self.session.context.options.allows_side_effects);
+        let (allow, is_free) = (&self.case.options.allow, self.session.context.options.allows_side_effects);
         self.session.sides[which].image.is_some() && !is_free && !allow.network && allow.ports.is_empty()
     }
 

@@ -161,8 +161,8 @@ impl<'a> CaseRun<'a> {
             forbidden: forbidden.into_iter().map(Into::into).collect(),
             readable: readable.into_iter().map(Into::into).collect(),
             writable: self.writable(run, worker)?.into_iter().map(Into::into).collect(),
-            any_network: self.case.allow.network,
-            ports: self.case.allow.ports.iter().copied().chain(self.services.ports()).collect(),
+            any_network: self.case.options.allow.network,
+            ports: self.case.options.allow.ports.iter().copied().chain(self.services.ports()).collect(),
             hosts: self.session.hosts.iter().copied().chain(worker.scripts.pid()).collect(),
         };
         Ok(Some((abilities, policy)))
@@ -183,7 +183,7 @@ impl<'a> CaseRun<'a> {
     /// The sandbox, the paths that the case allows, and a pipeline's mark.
     pub(super) fn writable(&self, run: &Run, worker: &Worker<'_>) -> Result<Vec<PathBuf>, Abort> {
         let context = self.session.context;
-        let allowed = self.case.allow.paths.iter().map(|written| {
+        let allowed = self.case.options.allow.paths.iter().map(|written| {
             let home = written.strip_prefix("~/").map(|rest| format!("${{HOME}}/{rest}"));
             let written = home.as_ref().unwrap_or(written);
             // Otherwise `${DATA}/` would come to mean the whole machine.

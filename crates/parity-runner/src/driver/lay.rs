@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use parity_config::scenario::{Content, Item, Placed};
+use parity_config::scenario::{InputContent, Placed, PlacedItem};
 use parity_files::files::describe;
 use parity_report::Which;
 
@@ -35,18 +35,18 @@ impl CaseRun<'_> {
 
     fn lay(&self, which: Which, Placed { path, item }: &Placed, writer: Writer<'_>) -> io::Result<()> {
         match item {
-            Item::File { content: Content::Text(text), executable } => {
+            PlacedItem::File { content: InputContent::Text(text), executable } => {
                 writer.file(path, self.roots(which).expand(text).as_encoded_bytes(), *executable)
             }
-            Item::File { content: Content::Bytes(bytes), executable } => {
+            PlacedItem::File { content: InputContent::Bytes(bytes), executable } => {
                 writer.file(path, &bytes[..], *executable)
             }
-            Item::File { content: Content::File(file), executable } => {
+            PlacedItem::File { content: InputContent::File(file), executable } => {
                 writer.file(path, File::open(&file.path)?, *executable)
             }
-            Item::Link(target) => writer.link(path, self.roots(which).expand(target).as_ref()),
-            Item::Folder => writer.folder(path).map(drop),
-            Item::Copy(fixture) => writer.copy(&fixture.path, path),
+            PlacedItem::Link(target) => writer.link(path, self.roots(which).expand(target).as_ref()),
+            PlacedItem::Folder => writer.folder(path).map(drop),
+            PlacedItem::Copy(fixture) => writer.copy(&fixture.path, path),
         }
     }
 }

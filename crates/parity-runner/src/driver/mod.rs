@@ -174,7 +174,7 @@ impl<'a> CaseRun<'a> {
             replacements,
             services,
             sides: Which::BOTH.map(|which| SideContext {
-                confinement: session.confinement(which, &case.allow),
+                confinement: session.confinement(which, &case.options.allow),
                 place: session.context.place(session.sides[which].side.image.as_deref()),
             }),
             umask: Some(UMASK),

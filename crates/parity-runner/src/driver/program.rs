@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use parity_config::scenario::{Content, Ending, Run, Source};
+use parity_config::scenario::{Ending, InputContent, Run, Source};
 use parity_diff::Replacements;
 use parity_evaluate::capture::{Attempt, Defect, MAX_STREAM_BYTES, Origin, RunResult, Spool, Traffic};
 use parity_files::files;
@@ -80,9 +80,9 @@ impl CaseRun<'_> {
         let ports: Vec<_> = servings.iter().map(|(_, port, _)| *port).collect();
         let (launch, container, jvm) = self.launch(which, run, worker, &ports)?;
         let stdin: Cow<'_, [u8]> = match &run.stdin {
-            Content::Text(text) => text.as_bytes().into(),
-            Content::Bytes(bytes) => bytes.into(),
-            Content::File(file) => {
+            InputContent::Text(text) => text.as_bytes().into(),
+            InputContent::Bytes(bytes) => bytes.into(),
+            InputContent::File(file) => {
                 files::read_limited(&file.path, MAX_STREAM_BYTES).map_err(|error| error.to_string())?.into()
             }
         };

@@ -48,7 +48,8 @@ impl<'a> Services<'a> {
         replacements: &mut Replacements,
     ) -> Result<Self, String> {
         let (context, project) = (session.context, session.context.project);
-        let is_recorded = project.services.iter().any(|service| !case.scripts.contains_key(&service.name));
+        let is_recorded =
+            project.services.iter().any(|service| !case.options.scripts.contains_key(&service.name));
         let cassette = match (is_recorded && !case.id.is_empty())
             .then(|| Cassette::read(&project.cassettes, &case.id))
         {
@@ -74,7 +75,7 @@ impl<'a> Services<'a> {
             each.push(ServiceEndpoint {
                 service,
                 endpoint,
-                script: case.scripts.get(&service.name),
+                script: case.options.scripts.get(&service.name),
                 recording,
             });
         }
@@ -267,7 +268,7 @@ impl<'a> CaseRun<'a> {
         let (file, mend) =
             (project.cassettes.name_of(&self.case.id), || context.command("record", &[], &self.case.id));
         traffic.misses.iter().find_map(|(service, miss)| {
-            let (what, is_scripted) = (&miss.what, self.case.scripts.contains_key(service));
+            let (what, is_scripted) = (&miss.what, self.case.options.scripts.contains_key(service));
             let has_upstream = project.services.iter().any(|known| known.name == *service && known.origin.is_some());
             match &miss.nearest {
                 _ if miss.document.is_empty() => Some(format!("{which} sent `{service}` {what}")),

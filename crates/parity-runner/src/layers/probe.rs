@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use parity_config::Probe;
-use parity_config::scenario::{Case, Ending, Run};
+use parity_config::scenario::{Case, CaseOptions, Ending, Run};
 use parity_report::Which;
 
 use crate::driver::{Abort, CaseRun, Role, Worker};
@@ -40,7 +40,12 @@ pub(crate) fn answer(
 ) -> Result<(Ending, String), String> {
     let (env, allow) = session.context.project.surroundings.clone();
     run.sides.iter_mut().zip(env).for_each(|(side, env)| side.env = env);
-    let case = Case { runs: vec![run], timeout, allow, ..Case::default() };
+    let case = Case {
+        runs: vec![run],
+        timeout,
+        options: CaseOptions { allow, ..Default::default() },
+        ..Case::default()
+    };
     let mut worker = Worker::new(session)?;
     let case_run = CaseRun::new(session, &case, &worker, None)?;
     let capture = case_run.run(which, &mut worker, Role::Compared).map_err(|abort| match abort {

@@ -33,12 +33,12 @@ impl<'a> Queue<'a> {
         let mut state = self.state();
         while !state.waiting.is_empty() {
             let is_free = |(_, case): &(usize, &Case)| {
-                case.locks.iter().all(|lock| !state.held.contains(lock.as_str()))
+                case.options.locks.iter().all(|lock| !state.held.contains(lock.as_str()))
             };
             if let Some((index, case)) =
                 state.waiting.iter().position(is_free).and_then(|at| state.waiting.remove(at))
             {
-                state.held.extend(case.locks.iter().map(String::as_str));
+                state.held.extend(case.options.locks.iter().map(String::as_str));
                 return Some(Claim { queue: self, index, case });
             }
             state = self.released.wait(state).unwrap_or_else(PoisonError::into_inner);
@@ -53,8 +53,8 @@ impl<'a> Queue<'a> {
 
 impl Drop for Claim<'_, '_> {
     fn drop(&mut self) {
-        if !self.case.locks.is_empty() {
-            self.queue.state().held.retain(|held| !self.case.locks.iter().any(|lock| lock == held));
+        if !self.case.options.locks.is_empty() {
+            self.queue.state().held.retain(|held| !self.case.options.locks.iter().any(|lock| lock == held));
             self.queue.released.notify_all();
         }
     }

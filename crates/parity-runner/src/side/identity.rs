@@ -28,7 +28,7 @@ pub(crate) fn report(session: &Session<'_>, cases: &[CaseReport]) -> Sides {
         let started =
             started.filter(|(_, report)| prepared.which == Which::Candidate || report.frozen_from.is_none());
         let allowances: BTreeMap<Vec<String>, &Allow> =
-            started.map(|(case, _)| (case.allow.phrases().collect(), &case.allow)).collect();
+            started.map(|(case, _)| (case.options.allow.phrases().collect(), &case.options.allow)).collect();
         SideReport {
             evidence: if are_twins || prepared.side.is_synthetic {
                 EvidenceKind::Synthetic

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use parity_config::command;
-use parity_config::scenario::{self, Case, Content, Item, Run};
+use parity_config::scenario::{self, Case, InputContent, PlacedItem, Run};
 use parity_diff::Identity;
 use parity_files::paths;
 use parity_report::Which;
@@ -49,7 +49,7 @@ impl Session<'_> {
         forbidden.extend(legacy.searched(run).into_iter().filter(|folder| !is_shared(folder)));
         // Without its checkout, the paths of a side from another commit lead to today's files.
         let is_absent = legacy.side.git_ref.is_some() && legacy.report.commit.is_none();
-        if forbidden.is_empty() || is_absent || case.allow.legacy {
+        if forbidden.is_empty() || is_absent || case.options.allow.legacy {
             return LegacyFiles::default();
         }
         let invocation = &run.sides[Which::Candidate];
@@ -60,7 +60,7 @@ impl Session<'_> {
             .chain(&invocation.env)
             .partition(|(name, _)| command::is_search_path(name));
         let laid = case.files.iter().filter_map(|placed| match &placed.item {
-            Item::Link(text) | Item::File { content: Content::Text(text), .. } => Some(text),
+            PlacedItem::Link(text) | PlacedItem::File { content: InputContent::Text(text), .. } => Some(text),
             _ => None,
         });
         let inputs = invocation.argv.iter().chain(&run.pipeline).chain(laid);

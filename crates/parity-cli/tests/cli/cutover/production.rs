@@ -34,7 +34,7 @@ fn log_calls_at(
 ) {
     let build = parity_runner::BuildArtifact { path: project.path("candidate") }.sha256().ok();
     let config = parity_config::project::load_config(Some(&project.path("parity.yaml"))).unwrap();
-    let terms = config.shadow.map(|shadow| shadow.digest_of_terms());
+    let terms = config.production.shadow.map(|shadow| shadow.digest_of_terms());
     static NEXT: AtomicU64 = AtomicU64::new(0);
     for minute in 0..calls {
         let time = SystemTime::now() - Duration::from_secs(60 * minute + 3600 * hours_ago);

@@ -4,9 +4,45 @@ use parity_diff::assertion::{Assertion, Bounds, Call, Events, ToolSource, Tools}
 use parity_diff::{Decimal, Field, Invalid, JsonPath};
 use parity_files::Diagnostic;
 
+use crate::keys::{Form, Presence, YamlKey, form, key};
+use crate::rules;
 use crate::rules::{field, json_path, literal, number, predicate};
 use crate::values::words;
 use crate::yaml::{Fields, Node};
+
+const EVENT_KEYS: &[YamlKey] = &[
+    key("select", rules::path_form, "The path to the events; by default `$[*]`."),
+    key(
+        "order",
+        || form::filled_list(form::text()),
+        "These types occur in this order, with any others between.",
+    )
+    .one_of(),
+    key("one_of", sequences_form, "The types are exactly one of these sequences.").one_of(),
+    key("count", bounds_form, "The number of events.").one_of(),
+    key("sum", bounds_form, "The sum of the selected numbers.").one_of(),
+    key("every", form::texts, "Each meets this condition, written as in a JSONPath filter.").one_of(),
+    key("unique", form::texts, "Each has this field, and no value of it repeats.").one_of(),
+];
+const TOOL_KEYS: &[YamlKey] = &[
+    key("called", || form::one_or_list(call_form()), "The tools that must be called.").one_of(),
+    key("one_of", sequences_form, "The names of all the calls are exactly one of these sequences.").one_of(),
+    key("from", || form::map(SOURCE_KEYS), "Where the calls are in the log."),
+];
+const CALL_KEYS: &[YamlKey] = &[
+    key("name", form::text, "The tool's name.").required(),
+    key("args", form::anything, "What the call's arguments must include."),
+    key("count", bounds_form, "How often it is called; by default at least once."),
+];
+const SOURCE_KEYS: &[YamlKey] = &[
+    key("select", rules::path_form, "The path to the calls.").required(),
+    key("name", form::text, "The field that holds a call's name.").required(),
+    key("args", form::text, "The field that holds its arguments.").required(),
+];
+const BOUND_KEYS: &[YamlKey] = &[
+    key("min", form::number, "At least this.").one_of(),
+    key("max", form::number, "At most this.").one_of(),
+];
 
 const EVERY_EVENT: &str = "$[*]";
 /// Where tool calls usually are: the calls, and each one's name and arguments.
@@ -16,19 +52,24 @@ const TOOL_SOURCES: [[&str; 3]; 3] = [
     ["$[?@.name && @.arguments]", "name", "arguments"],
 ];
 
+pub(super) fn events_form() -> Form {
+    form::one_or_list(form::named("events", form::map(EVENT_KEYS)))
+}
+
 pub(super) fn read_events(node: &Node, what: &str) -> Result<Vec<Assertion>, Diagnostic> {
     node.one_or_more(what)?.iter().map(|node| events(node).map(Assertion::Events)).collect()
 }
 
 fn events(node: &Node) -> Result<Events, Diagnostic> {
-    let keys = ["select", "order", "one_of", "count", "sum", "every", "unique"];
-    let fields = Fields::of(node, "an assertion on events", &keys)?;
-    if keys[1..].iter().all(|key| fields.raw(key).is_none()) {
+    let fields = Fields::of(node, "an assertion on events", EVENT_KEYS)?;
+    let assertions: Vec<_> =
+        EVENT_KEYS.iter().filter(|key| key.presence == Presence::OneOf).map(|key| key.name).collect();
+    if assertions.iter().all(|key| fields.raw(key).is_none()) {
         return Err(node
             .error("this asserts nothing about its events")
-            .help(format!("add one of `{}`", keys[1..].join("`, `"))));
+            .help(format!("add one of `{}`", assertions.join("`, `"))));
     }
-    let only_counts = keys[1..].iter().all(|key| *key == "count" || fields.raw(key).is_none());
+    let only_counts = assertions.iter().all(|key| *key == "count" || fields.raw(key).is_none());
     Ok(Events {
         select: fields
             .read("select", json_path)?
@@ -53,6 +94,10 @@ fn events(node: &Node) -> Result<Events, Diagnostic> {
     })
 }
 
+pub(super) fn tools_form() -> Form {
+    form::named("tools", form::either([form::text(), form::list(call_form()), form::map(TOOL_KEYS)]))
+}
+
 pub(super) fn read_tools(node: &Node, what: &str) -> Result<Assertion, Diagnostic> {
     let calls =
         |node: &Node, what: &str| node.one_or_more(what)?.iter().map(call).collect::<Result<Vec<_>, _>>();
@@ -63,7 +108,7 @@ pub(super) fn read_tools(node: &Node, what: &str) -> Result<Assertion, Diagnosti
             one_of: Vec::new(),
         }));
     }
-    let fields = Fields::of(node, what, &["called", "one_of", "from"])?;
+    let fields = Fields::of(node, what, TOOL_KEYS)?;
     let tools = Tools {
         sources: fields.read("from", source)?.map_or_else(usual_sources, |source| Ok(vec![source]))?,
         called: fields.read("called", calls)?.unwrap_or_default(),
@@ -75,11 +120,15 @@ pub(super) fn read_tools(node: &Node, what: &str) -> Result<Assertion, Diagnosti
     Ok(Assertion::Tools(tools))
 }
 
+fn call_form() -> Form {
+    form::named("call", form::either([form::text(), form::map(CALL_KEYS)]))
+}
+
 fn call(node: &Node) -> Result<Call, Diagnostic> {
     if node.as_map().is_none() {
         return Ok(Call { name: node.filled("a tool's name")?, args: None, count: None });
     }
-    let fields = Fields::of(node, "a tool call", &["name", "args", "count"])?;
+    let fields = Fields::of(node, "a tool call", CALL_KEYS)?;
     Ok(Call {
         name: fields.required("name", Node::filled)?,
         args: fields.read("args", |node, _| literal(node))?,
@@ -88,7 +137,7 @@ fn call(node: &Node) -> Result<Call, Diagnostic> {
 }
 
 fn source(node: &Node, what: &str) -> Result<ToolSource, Diagnostic> {
-    let fields = Fields::of(node, what, &["select", "name", "args"])?;
+    let fields = Fields::of(node, what, SOURCE_KEYS)?;
     Ok(ToolSource {
         select: fields.required("select", json_path)?,
         name: fields.required("name", field)?,
@@ -111,6 +160,10 @@ fn shipped(invalid: Invalid) -> Diagnostic {
     Diagnostic::new(format!("a default path is wrong: {invalid}"))
 }
 
+fn sequences_form() -> Form {
+    form::filled_list(form::list(form::text()))
+}
+
 fn sequences(node: &Node, what: &str) -> Result<Vec<Vec<String>>, Diagnostic> {
     node.filled_list(what)?.iter().map(|sequence| words(sequence, "a sequence")).collect()
 }
@@ -126,13 +179,17 @@ fn narrow_count(node: &Node, what: &str) -> Result<Bounds, Diagnostic> {
     Ok(bounds)
 }
 
+fn bounds_form() -> Form {
+    form::named("bounds", form::either([form::number(), form::map(BOUND_KEYS)]))
+}
+
 /// A number, or `{ min, max }` with either or both.
 fn bounds(node: &Node, what: &str) -> Result<Bounds, Diagnostic> {
     if node.as_map().is_none() {
         let exactly = Some(number(node, what)?);
         return Ok(Bounds { min: exactly.clone(), max: exactly });
     }
-    let fields = Fields::of(node, what, &["min", "max"])?;
+    let fields = Fields::of(node, what, BOUND_KEYS)?;
     match (fields.read("min", number)?, fields.read("max", number)?) {
         (None, None) => Err(node.error(format!("{what} has no bound")).help("add `min` or `max`")),
         (Some(min), Some(max)) if min > max => Err(node.error("`min` is above `max`").help("swap them")),

@@ -11,32 +11,44 @@ use parity_diff::rule::Pattern;
 use parity_files::{Diagnostic, files};
 
 use super::{Ending, Files, Source, ending, target};
+use crate::keys::{Form, YamlKey, form, key};
 use crate::weakening::Written;
 use crate::yaml::{self, Fields, Node};
 use crate::{rules, values};
 
 const DEFAULT_LOG: &str = "**/events.jsonl";
-const KEYS: [&str; 16] = [
-    "legacy",
-    "candidate",
-    "exit_code",
-    "wall_time",
-    "peak_memory",
-    "denied",
-    "leftovers",
-    "stdout",
-    "stderr",
-    "files",
-    "exists",
-    "absent",
-    "log",
-    "events",
-    "tools",
-    "result",
+const SIDE_KEYS: &[YamlKey] = &[
+    key("legacy", side_form, "What legacy alone must do."),
+    key("candidate", side_form, "What the candidate alone must do."),
 ];
-/// Where the keys begin that one side may have, and those that need no running program.
-const OF_A_SIDE: usize = 2;
-const OF_SAVED_OUTPUT: usize = 7;
+/// Those that need a running program.
+const PROCESS_KEYS: &[YamlKey] = &[
+    key("exit_code", form::text, "A code, or a signal such as `SEGV`."),
+    key("wall_time", form::duration, "The longest that it may take."),
+    key("peak_memory", form::size, "The most memory that it may hold."),
+    key("denied", form::flag, "Whether a refusal by confinement is what the case is about."),
+    key("leftovers", form::whole, "How many processes outlive the program."),
+];
+const OUTPUT_KEYS: &[YamlKey] = &[
+    key("stdout", text_form, "What stdout holds."),
+    key("stderr", text_form, "What stderr holds."),
+    key("files", || form::map_of(text_form()), "What each of these files holds."),
+    key("exists", form::texts, "Paths or globs that must be in the sandbox."),
+    key("absent", form::texts, "Paths or globs that must not be in the sandbox."),
+    key("log", records_form, "Where `events` and `tools` look; by default `fs:**/events.jsonl`."),
+    key("events", events::events_form, "What holds of the log's events."),
+    key("tools", events::tools_form, "Which tools were called."),
+    key("result", records_form, "A turn's result, as JSON, whose `is_error` must be false."),
+];
+const TEXT_KEYS: &[YamlKey] = &[
+    key("contains", form::texts, "Text that must be there.").one_of(),
+    key("lacks", form::texts, "Text that must not be there.").one_of(),
+    key("line", form::texts, "A regular expression that a whole line must match.").one_of(),
+];
+const RECORDS_KEYS: &[YamlKey] = &[
+    key("target", Source::form, "A stream or `fs:PATH`.").required(),
+    key("as", target::format_form, "How it is read."),
+];
 
 /// Legacy's and the candidate's.
 pub type Expectations = [Expect; 2];
@@ -67,20 +79,28 @@ pub struct Check {
     pub assertions: Vec<Assertion>,
 }
 
+pub(super) fn form() -> Form {
+    form::named("expect", form::map(&[SIDE_KEYS, PROCESS_KEYS, OUTPUT_KEYS].concat()))
+}
+
+fn side_form() -> Form {
+    form::named("expect-of-a-side", form::map(&[PROCESS_KEYS, OUTPUT_KEYS].concat()))
+}
+
 pub(super) fn read(node: &Node, what: &str) -> Result<Expectations, Diagnostic> {
-    let fields = Fields::of(node, what, &KEYS)?;
+    let fields = Fields::of(node, what, &[SIDE_KEYS, PROCESS_KEYS, OUTPUT_KEYS].concat())?;
     let mut both = Expect::default();
     both.add(&fields, None)?;
     let side = |name| {
         let mut expect = both.clone();
         fields.read(name, |node, what| {
-            expect.add(&Fields::of(node, what, &KEYS[OF_A_SIDE..])?, fields.raw("log"))
+            expect.add(&Fields::of(node, what, &[PROCESS_KEYS, OUTPUT_KEYS].concat())?, fields.raw("log"))
         })?;
         Ok::<_, Diagnostic>(expect)
     };
     let reads_a_log = |node: &Node| node.get("events").or(node.get("tools")).is_some();
     let sides = || ["legacy", "candidate"].into_iter().filter_map(|name| fields.raw(name));
-    let outer_log = fields.raw("log").filter(|_| !reads_a_log(node) && !sides().any(reads_a_log));
+    let outer_log = if reads_a_log(node) || sides().any(reads_a_log) { None } else { fields.raw("log") };
     let idle_log =
         outer_log.or_else(|| sides().filter(|side| !reads_a_log(side)).find_map(|side| side.get("log")));
     if let Some(log) = idle_log {
@@ -99,13 +119,12 @@ impl Expect {
                     .help("add one such as `events: { order: [start, end] }`")
             };
             let root = yaml::parse_one(&files::read_text(path)?)?.ok_or_else(nothing)?;
-            let node = root
-                .get("expect")
-                .filter(|_| root.as_map().is_some_and(|entries| entries.len() == 1))
-                .unwrap_or(&root);
+            let node = match root.as_map() {
+                Some([(key, inner)]) if key.as_text() == Some("expect") => inner,
+                _ => &root,
+            };
             let mut expect = Self::default();
-            expect
-                .add(&Fields::of_file(node, "assertions on saved output", &KEYS[OF_SAVED_OUTPUT..])?, None)?;
+            expect.add(&Fields::of_file(node, "assertions on saved output", OUTPUT_KEYS)?, None)?;
             if expect.is_empty() { Err(nothing()) } else { Ok(expect) }
         };
         read().map_err(|error| error.in_file(path))
@@ -222,8 +241,12 @@ fn absent_paths(node: &Node, what: &str) -> Result<Vec<Files>, Diagnostic> {
     paths(node, what)
 }
 
+fn text_form() -> Form {
+    form::named("in-text", form::map(TEXT_KEYS))
+}
+
 fn text_check(source: Source, node: &Node, what: &str) -> Result<Check, Diagnostic> {
-    let fields = Fields::of(node, what, &["contains", "lacks", "line"])?;
+    let fields = Fields::of(node, what, TEXT_KEYS)?;
     let each = |key| Ok::<_, Diagnostic>(fields.read(key, Node::one_or_more)?.unwrap_or_default());
     let text = |node: &Node| match node.text("a text to look for")? {
         "" => Err(node.error("every output contains the empty text").help("write the text to look for")),
@@ -244,10 +267,14 @@ fn text_check(source: Source, node: &Node, what: &str) -> Result<Check, Diagnost
     Ok(Check { source, format: Format::Text, assertions })
 }
 
+fn records_form() -> Form {
+    form::named("records", form::either([Source::form(), form::map(RECORDS_KEYS)]))
+}
+
 /// A stream or a path, alone or as `{ target, as }`. A file's ending gives its format.
 fn records(node: &Node, usual: Format) -> Result<(Source, Format), Diagnostic> {
     let (source, format) = if node.get("target").is_some() {
-        let fields = Fields::of(node, "a log or a result", &["target", "as"])?;
+        let fields = Fields::of(node, "a log or a result", RECORDS_KEYS)?;
         (fields.required("target", Source::read)?, fields.read("as", target::format)?)
     } else {
         (Source::read(node, "a log or a result")?, None)

@@ -2,9 +2,19 @@
 
 use parity_files::Diagnostic;
 
-use crate::rules::{Rules, Scope};
-use crate::values;
+use crate::keys::{Form, YamlKey, form, key};
+use crate::rules::{RuleScope, Rules};
 use crate::yaml::{Fields, Node};
+use crate::{rules, values};
+
+const KEYS: &[YamlKey] = &[
+    key("upstream", address_form, "Where `parity record` sends requests."),
+    key("env", form::texts, "The variables that name the endpoint to the programs.").required(),
+    key("headers", form::texts, "The request headers that are compared."),
+    key("rules", rules::form, "For matching its requests, and for comparing them.").checked(),
+    key("ordered", form::flag, "Whether the order of its requests counts.").checked(),
+    key("note", form::text, "Text for each cassette that is recorded from it.").harmless(),
+];
 
 #[derive(Debug, Clone)]
 pub struct Service {
@@ -25,7 +35,11 @@ pub struct Service {
 }
 
 impl Service {
-    pub(super) fn read_all(node: &Node, what: &str, scope: &Scope<'_>) -> Result<Vec<Self>, Diagnostic> {
+    pub(crate) fn form() -> Form {
+        form::map_of(form::map(KEYS))
+    }
+
+    pub(crate) fn read_all(node: &Node, what: &str, scope: &RuleScope<'_>) -> Result<Vec<Self>, Diagnostic> {
         let mut services: Vec<Self> = Vec::new();
         for (name, node) in node.map(what)? {
             let service = Self::read(name, node, scope)?;
@@ -43,15 +57,14 @@ impl Service {
         Ok(services)
     }
 
-    fn read(key: &Node, node: &Node, scope: &Scope<'_>) -> Result<Self, Diagnostic> {
+    fn read(key: &Node, node: &Node, scope: &RuleScope<'_>) -> Result<Self, Diagnostic> {
         let name = key.filled("a service's name")?;
         if !name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it)) {
             return Err(key
                 .error(format!("`{name}` cannot name a service"))
                 .help("use letters, digits, `-` and `_`"));
         }
-        let fields =
-            Fields::of(node, "a service", &["upstream", "env", "headers", "rules", "ordered", "note"])?;
+        let fields = Fields::of(node, "a service", KEYS)?;
         let (origin, base_path) = fields.read("upstream", upstream)?.unzip();
         Ok(Self {
             name,
@@ -70,13 +83,18 @@ impl Service {
     }
 }
 
+fn address_form() -> Form {
+    form::text_like(r"^ *(https?://|\$\{)", "https://api.example.com/v1", "an address")
+}
+
 fn upstream(node: &Node, what: &str) -> Result<(String, String), Diagnostic> {
     let text = node.filled(what)?.trim().trim_end_matches('/').to_owned();
     let start = ["http://", "https://", "${"].into_iter().find(|start| text.starts_with(start)).map(str::len);
-    let start = start.filter(|_| !text.contains(['?', '#', '@', ' '])).ok_or_else(|| {
-        node.error("this is not the address of a service")
-            .help("write one such as `https://api.example.com/v1`, with no query and no credentials")
-    })?;
+    let (Some(start), false) = (start, text.contains(['?', '#', '@', ' '])) else {
+        return Err(node
+            .error("this is not the address of a service")
+            .help("write one such as `https://api.example.com/v1`, with no query and no credentials"));
+    };
     let (origin, path) = text.split_at(text[start..].find('/').map_or(text.len(), |at| start + at));
     if path.contains("${") {
         return Err(node

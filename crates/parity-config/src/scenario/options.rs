@@ -1,0 +1,34 @@
+//! The keys of a case that are used just as they are read. A new one is declared here, and used as
+//! `case.options.NAME`. Until it is marked `checked` or `harmless`, any change to it counts as weakening the
+//! gate, and outdates the case's frozen result.
+
+use parity_files::Diagnostic;
+
+use super::declare::Override::{Add, Replace, ReplaceOrClear};
+use super::declare::case_keys;
+use super::reader::CaseReader;
+use super::reply::{self, Scripts};
+use crate::Allow;
+use crate::keys::{YamlKey, form, key};
+use crate::yaml::Node;
+
+case_keys! {
+    pub struct CaseOptions {
+        locks: Vec<String> {
+            key: key("lock", form::texts, "No two cases with the same lock run at the same time.").harmless(),
+            overrides: Replace,
+            read: |node, what, _| node.one_or_many().iter().map(|name| name.filled(what)).collect(),
+        }
+        allow: Allow {
+            key: key("allow", Allow::form, "Side effects that it may have.").checked(),
+            overrides: Add(Allow::add),
+            read: |node, what, _| Allow::read(node, what),
+        }
+        /// The services that are answered by hand, and not from the cassette.
+        scripts: Scripts {
+            key: key("replies", reply::form, "What the services answer, in place of a cassette.").checked(),
+            overrides: ReplaceOrClear,
+            read: |node, what, reader| reply::read(node, what, &reader.services, reader.inputs),
+        }
+    }
+}
