@@ -243,6 +243,12 @@ fn only_a_threshold_is_stricter_for_its_number() {
             "true",
             Some("`audit.min_score` was `5%`, and is gone"),
         ),
+        (
+            "cutover: { gates: { figures: { wait.min: { max: 70 } } } }",
+            "70",
+            "80",
+            Some("`cutover.gates.figures.wait.min.max` changed from `70` to `80`"),
+        ),
         (gates, "approvals: 2", "approvals: 3", None),
         (gates, "max: 70 }", "max: 60 }, p50_ms: { max: 9 }", None),
         ("audit: true", "true", "{ min_score: 5% }", None),
