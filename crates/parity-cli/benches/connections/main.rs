@@ -3,11 +3,11 @@
 //! It needs a kernel with Landlock, and a hard limit of 16,384 open files.
 
 use std::error::Error;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, getrlimit, setrlimit};
 use serde_json::{Value, json};
@@ -15,15 +15,17 @@ use serde_json::{Value, json};
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const ANY_PORT: &str = "127.0.0.1:0";
+const RESULT: &str = "milliseconds";
 const CONNECTIONS: u32 = 2000;
-const OPEN: usize = 5000;
+const CROWDED: &str = "crowded";
+const OPEN_PAIRS: usize = 5000;
 const CLOSED: usize = 15_000;
 const ROUNDS: usize = 5;
 const WORKLOADS: [(&str, &str); 5] = [
     ("own", "To its own server"),
     ("fresh", "To a new server of its own each time"),
     ("setup", "To a server that `setup` started"),
-    ("crowded", "To its own server, with 10,000 sockets open and 15,000 more in `TIME_WAIT`"),
+    ("crowded", "To its own server, with 10,000 sockets open and at least 15,000 in `TIME_WAIT`"),
     ("crowded-fresh", "The same, to a new server each time"),
 ];
 
@@ -41,6 +43,9 @@ fn compare() -> Outcome<()> {
     let mut out = std::io::stdout();
     writeln!(out, "| One connection | Unconfined | Confined |\n|---|--:|--:|")?;
     for (workload, name) in WORKLOADS {
+        if workload.starts_with(CROWDED) {
+            fill_time_wait()?;
+        }
         let mut times = [Vec::new(), Vec::new()];
         // The two take turns, so that a machine whose speed drifts treats them alike.
         for turn in 0..2 * ROUNDS {
@@ -64,6 +69,7 @@ fn run(folder: &Path, workload: &str, is_confined: bool) -> Outcome<f64> {
     let config = json!({
         "legacy": { "command": [this, "side", workload] },
         "candidate": { "command": "true" },
+        "allow": { "paths": "." },
         "layers": [{ "name": "parity", "scenarios": "cases.yaml" }],
     });
     std::fs::write(folder.join("parity.yaml"), config.to_string())?;
@@ -75,7 +81,7 @@ fn run(folder: &Path, workload: &str, is_confined: bool) -> Outcome<f64> {
     if case["status"] != "covered" || report["sides"]["legacy"]["confinement"]["tcp"] != is_confined {
         return Err(format!("the side failed, or was not confined as it should be: {case}").into());
     }
-    Ok(case["legacy"]["stdout"].as_str().unwrap_or_default().parse()?)
+    Ok(std::fs::read_to_string(folder.join(RESULT))?.parse()?)
 }
 
 fn serve() -> Outcome<()> {
@@ -86,37 +92,45 @@ fn serve() -> Outcome<()> {
 }
 
 fn side(workload: &str) -> Outcome<()> {
-    let pair = |listener: &TcpListener| -> Outcome<_> {
-        Ok((TcpStream::connect(listener.local_addr()?)?, listener.accept()?))
-    };
-    let mut open = Vec::new();
-    if workload.starts_with("crowded") {
-        let mut limit = getrlimit(Resource::Nofile);
-        limit.current = limit.maximum;
-        setrlimit(Resource::Nofile, limit)?;
-        for _ in 0..CLOSED / 1000 {
-            let listener = TcpListener::bind(crowd_address())?;
-            (0..1000).try_for_each(|_| pair(&listener).map(drop))?;
-        }
-        let listener = TcpListener::bind(crowd_address())?;
-        open = (0..OPEN).map(|_| pair(&listener)).collect::<Outcome<_>>()?;
-    }
     let listener = TcpListener::bind(ANY_PORT)?;
+    let mut limit = getrlimit(Resource::Nofile);
+    limit.current = limit.maximum;
+    setrlimit(Resource::Nofile, limit)?;
+    let crowd = if workload.starts_with(CROWDED) { OPEN_PAIRS } else { 0 };
+    let _open = (0..crowd).map(|_| pair(&listener)).collect::<Outcome<Vec<_>>>()?;
     let other: SocketAddr = std::fs::read_to_string("address")?.trim().parse()?;
     let started = Instant::now();
     for _ in 0..CONNECTIONS {
         match workload {
-            "setup" => drop(TcpStream::connect(other)?),
-            "fresh" | "crowded-fresh" => drop(pair(&TcpListener::bind(crowd_address())?)?),
+            // The server closes first, so that its queue never fills.
+            "setup" => _ = connect(other)?.read(&mut [0])?,
+            "fresh" | "crowded-fresh" => drop(pair(&TcpListener::bind(ANY_PORT)?)?),
             _ => drop(pair(&listener)?),
         }
     }
-    write!(std::io::stdout(), "{}", started.elapsed().as_secs_f64() * 1000.0 / f64::from(CONNECTIONS))?;
-    drop(open);
-    Ok(())
+    let each = started.elapsed().as_secs_f64() * 1000.0 / f64::from(CONNECTIONS);
+    Ok(std::fs::write(Path::new(&std::env::var("PROJECT_ROOT")?).join(RESULT), each.to_string())?)
 }
 
-/// One address would run out of ports, which stay taken for a minute.
-fn crowd_address() -> SocketAddr {
-    ([127, 1, fastrand::u8(..), fastrand::u8(1..255)], 0).into()
+fn pair(listener: &TcpListener) -> Outcome<(TcpStream, TcpStream)> {
+    Ok((connect(listener.local_addr()?)?, listener.accept()?.0))
+}
+
+/// It leaves nothing in `TIME_WAIT`, or the machine would run out of ports.
+fn connect(address: SocketAddr) -> Outcome<TcpStream> {
+    let stream = TcpStream::connect(address)?;
+    rustix::net::sockopt::set_socket_linger(&stream, Some(Duration::ZERO))?;
+    Ok(stream)
+}
+
+/// They stay for a minute. The server closes first, so all are on a few ports.
+fn fill_time_wait() -> Outcome<()> {
+    for _ in 0..CLOSED / 1000 {
+        let listener = TcpListener::bind(ANY_PORT)?;
+        for _ in 0..1000 {
+            let _client = TcpStream::connect(listener.local_addr()?)?;
+            listener.accept()?;
+        }
+    }
+    Ok(())
 }

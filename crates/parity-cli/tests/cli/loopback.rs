@@ -59,6 +59,15 @@ fn a_port_is_out_of_reach_once_another_program_has_taken_it_over() {
 }
 
 #[test]
+fn a_server_on_every_address_of_both_families_is_found() {
+    let project = perl(
+        "socket S, AF_INET6, SOCK_STREAM, 0; bind S, pack_sockaddr_in6(0, IN6ADDR_ANY); listen S, 9;
+         my ($port) = unpack_sockaddr_in6 getsockname S; print IO::Socket::INET->new(qq(127.0.0.1:$port)) ? q(yes) : q(no)",
+    );
+    assert_prints(project, "yes", &[]);
+}
+
+#[test]
 fn a_server_stays_in_reach_when_it_passes_to_another_process() {
     let project = perl(
         "my $own = IO::Socket::INET->new(Listen => 9, LocalAddr => q(127.0.0.1)); my $port = $own->sockport;
@@ -124,7 +133,7 @@ fn the_socket_can_go_on_to_a_server_of_its_own() {
 
 const GO: &str = r#"package main
 import ("fmt"; "net"; "os")
-func main() { addresses, err := net.LookupHost(os.Args[1]); fmt.Println(len(addresses), err == nil) }"#;
+func main() { addresses, err := net.LookupIP(os.Args[1]); fmt.Println(len(addresses), err == nil) }"#;
 const PYTHON: &str = "import socket, sys
 try: print(len(socket.getaddrinfo(sys.argv[1], 8080, type=socket.SOCK_STREAM)), 'true')
 except OSError: print('0 false')";

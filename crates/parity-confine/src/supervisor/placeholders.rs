@@ -78,7 +78,7 @@ impl Placeholder {
     }
 }
 
-/// The address from which this machine would send. Without a route it is the unspecified one, which sorts last.
+/// The address from which this machine would send. With no route it is the unspecified one, so that a datagram is still seen.
 fn source_for(destination: SocketAddr) -> IpAddr {
     let any = if destination.is_ipv6() { Ipv6Addr::UNSPECIFIED.into() } else { Ipv4Addr::UNSPECIFIED.into() };
     let ask = || {
