@@ -31,6 +31,8 @@ RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
         bash ca-certificates docker-cli git git-lfs python3 python3-venv \
     && rm -rf /var/lib/apt/lists/*
+# The workspace belongs to the runner's user. This also reaches libraries that read git's settings themselves.
+RUN git config --system --add safe.directory '*'
 COPY --from=build /source/target/release/parity /usr/local/bin/parity
 # No shell in between: dash drops variables such as INPUT_GITHUB-TOKEN, and signals must arrive.
 ENTRYPOINT ["/usr/local/bin/parity", "action"]
