@@ -28,12 +28,14 @@ pub(super) fn compare(
         && !case.sources().any(|source| *source == Source::LEFTOVERS)
         && !is_compared(Source::EFFECTS)
         && !context.sides.iter().any(|side| side.has_image());
+    let is_one_side_twice = matches!(sides, [Some(one), Some(other)] if one.side == other.side);
     let mut flaw = None;
     for (index, run) in case.runs.iter().enumerate() {
         let runs = sides.map(|side| side?.runs.get(index));
         let present = || Which::BOTH.into_iter().filter_map(|which| Some((which, runs[which]?)));
         // Sides that were stopped alike would match, though nobody knows what each would have written.
-        if present().all(|(_, run_result)| !refused_writes(run_result).is_empty())
+        if !is_one_side_twice
+            && present().all(|(_, run_result)| !refused_writes(run_result).is_empty())
             && let Some((which, run_result)) = present().next()
             && !defect::expects_refusal(
                 context,
