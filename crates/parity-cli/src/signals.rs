@@ -4,18 +4,12 @@
 //! at once. Neither waits for a computation: that is left to its thread, and ends with the process.
 
 use std::sync::OnceLock;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
-use std::{io, panic, thread};
+use std::{io, thread};
 
 use parity_files::temporary;
 use parity_runner::Cancel;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
-
-const RECHECK: Duration = Duration::from_millis(20);
-/// As much as the main thread usually has.
-const STACK_BYTES: usize = 8 << 20;
 
 static CANCEL: OnceLock<Cancel> = OnceLock::new();
 
@@ -24,7 +18,10 @@ pub(crate) fn clean_up_on_signals() {
     // Without a handler the signal still ends parity, and the next run removes the folders.
     let _ = thread::Builder::new().spawn(|| {
         let heeded = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|signal| !is_ignored(*signal));
-        for signal in Signals::new(heeded)?.forever().filter(|_| CANCEL.get().is_none()) {
+        for signal in Signals::new(heeded)?.forever() {
+            if CANCEL.get().is_some() {
+                continue;
+            }
             temporary::remove_before_exit();
             signal_hook::low_level::emulate_default_handler(signal)?;
         }
@@ -37,7 +34,7 @@ pub(crate) fn cancel_on_signals() -> Cancel {
         let cancel = Cancel::default();
         let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
         for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
-            // Without a handler the signal still ends parity, and the wardens end everything else.
+            // Without a handler the signal still ends parity, and the supervisors end everything else.
             let _ = signal_hook::flag::register(signal, cancel.0.clone());
         }
         cancel
@@ -47,24 +44,6 @@ pub(crate) fn cancel_on_signals() -> Cancel {
 
 pub(crate) fn is_cancelled() -> bool {
     CANCEL.get().is_some_and(Cancel::is_set)
-}
-
-/// Does `work` on another thread and returns its result, or else the first that `instead` gives while it waits.
-pub(crate) fn abandonable<T: Send + 'static, E: From<io::Error> + Send + 'static>(
-    work: impl FnOnce() -> Result<T, E> + Send + 'static,
-    instead: impl Fn() -> Option<T>,
-) -> Result<T, E> {
-    let (alive, ended) = mpsc::channel::<()>();
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        let _alive = alive;
-        work()
-    })?;
-    while ended.recv_timeout(RECHECK) == Err(RecvTimeoutError::Timeout) {
-        if let Some(result) = instead() {
-            return Ok(result);
-        }
-    }
-    worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
 
 /// Whether parity was started with the signal ignored, as `nohup` does.

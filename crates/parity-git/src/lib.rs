@@ -3,10 +3,10 @@
 pub mod lfs;
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{fs, io};
 
 /// These name one repository or a part of it, and win over the working folder. Git sets some for its hooks.
 pub const REPOSITORY_VARIABLES: [&str; 16] = [
@@ -39,6 +39,39 @@ pub fn command(folder: &Path) -> Command {
     }
     command.current_dir(folder).env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::null());
     command
+}
+
+/// What git prints, or `None` if it fails.
+pub fn bytes(folder: &Path, arguments: &[&str]) -> Option<Vec<u8>> {
+    let output = command(folder).args(arguments).output().ok()?;
+    output.status.success().then_some(output.stdout)
+}
+
+/// What git prints, trimmed, or `None` if it fails.
+pub fn text(folder: &Path, arguments: &[&str]) -> Option<String> {
+    bytes(folder, arguments).map(|output| String::from_utf8_lossy(&output).trim().to_owned())
+}
+
+/// The commit that is checked out.
+pub fn head(folder: &Path) -> Option<String> {
+    text(folder, &["rev-parse", "--verify", "HEAD"])
+}
+
+/// A shallow clone hides a commit's parents from all but its own text.
+pub fn parents(folder: &Path, commit: &str) -> Vec<String> {
+    let text = text(folder, &["cat-file", "commit", commit]).unwrap_or_default();
+    let header = text.lines().take_while(|line| !line.is_empty());
+    header.filter_map(|line| line.strip_prefix("parent ")).map(str::to_owned).collect()
+}
+
+/// Runs git, and returns the paths that it prints. Its error is the first line of its complaint.
+pub fn run_for_paths(git: &mut Command) -> io::Result<Vec<PathBuf>> {
+    let output = git.output()?;
+    if !output.status.success() {
+        let said = String::from_utf8_lossy(&output.stderr);
+        return Err(io::Error::other(said.lines().next().unwrap_or_default().to_owned()));
+    }
+    Ok(paths(&output.stdout))
 }
 
 /// The variables that give git these settings, after the `earlier` ones that it has in the same way.

@@ -1,8 +1,11 @@
 //! Carries a team to the switch: the shadow, the monitor, receipts and the cutover.
 
+pub mod capture;
 pub mod cutover;
+pub mod locations;
 pub mod monitor;
 pub mod receipt;
+pub mod release;
 pub mod samples;
 #[cfg(target_os = "linux")]
 pub mod shadow;

@@ -6,16 +6,13 @@ use parity_render::diff_view::{DiffView, Side};
 use parity_render::{visible, words};
 use parity_report::{
     CaseReport, CaseStatus, Difference, Recording, RuleReport, StepReport, TestCounts, TestStatus, Trace,
-    Verdict, Which,
+    Which,
 };
 
-use super::style::{
-    BOLD, DIM, GREEN, INDENT, RED, aside, detail, labelled, listed, status_line, verdict_line,
-};
-use crate::findings::Findings;
+use super::style::{BOLD, DIM, GREEN, INDENT, RED, aside, detail, labelled, listed, status_line};
 
 const MAX_DIFFERENCES: usize = 8;
-const DIFF_ROWS: usize = 20;
+pub(super) const DIFF_ROWS: usize = 20;
 
 pub(super) fn layer_heading(name: &str, property: Option<&str>) -> String {
     let property =
@@ -134,28 +131,6 @@ pub(super) fn differences(
     text
 }
 
-pub(crate) fn findings(findings: &Findings) -> String {
-    let mut text =
-        differences(&findings.differences, findings.differences_omitted, "", (usize::MAX, DIFF_ROWS));
-    text.push_str(if text.is_empty() { "" } else { "\n" });
-    text.extend(findings.rules.iter().map(rule));
-    text.extend(findings.trace.iter().map(|it| detail(&trace(it))));
-    text.extend(findings.hint.iter().map(|hint| labelled("hint", hint)));
-    text += &super::summary::problems(&findings.problems);
-    let for_review = findings.differences.iter().filter(|difference| difference.review).count();
-    let about = match findings.differences.len() + findings.differences_omitted {
-        0 if !findings.problems.is_empty() => words::count(findings.problems.len(), "expired rule"),
-        _ if findings.error.is_some() => "nothing is proven".to_owned(),
-        total if total > 0 && findings.verdict == Verdict::Pass => {
-            format!("{}, all for review", words::count(total, "difference"))
-        }
-        total if for_review > 0 => format!("{}, some for review", words::count(total, "difference")),
-        0 => "no differences".to_owned(),
-        total => words::count(total, "difference"),
-    };
-    text + &verdict_line(findings.verdict.as_str(), &about)
-}
-
 pub(super) fn rule(rule: &RuleReport) -> String {
     let reason = rule.reason.as_ref().map(|reason| format!(" ({})", reason.trim())).unwrap_or_default();
     labelled(
@@ -164,7 +139,7 @@ pub(super) fn rule(rule: &RuleReport) -> String {
     )
 }
 
-fn trace(trace: &Trace) -> String {
+pub(super) fn trace(trace: &Trace) -> String {
     let first =
         trace.first_divergence.as_ref().map(|path| format!("{} first diverges at {path}\n", trace.target));
     let sides = [("legacy:   ", &trace.legacy), ("candidate:", &trace.candidate)];

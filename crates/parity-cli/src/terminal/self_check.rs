@@ -1,8 +1,8 @@
 //! What the terminal shows of an audit, and of legacy's noise.
 
+use parity_app::noise::NoiseStudy;
 use parity_render::{audit, words};
 use parity_report::{CaseStatus, Report};
-use parity_selfcheck::noise::Proposal;
 
 use super::lines;
 use super::style::{INDENT, aside, detail, heading, labelled, listed, verdict_line};
@@ -36,7 +36,8 @@ pub(super) fn audit(report: &Report) -> String {
         .concat()
 }
 
-pub(super) fn noise(report: &Report, proposal: &Proposal, runs: usize, is_complete: bool) -> String {
+pub(super) fn noise(study: &NoiseStudy, runs: usize) -> String {
+    let NoiseStudy { report, proposal, is_complete } = study;
     let unstudied = report.cases.iter().filter(|case| case.status != CaseStatus::Covered);
     let mut text = listed(unstudied.map(|case| lines::case(case, case.status.as_str())));
     if !proposal.unexplained.is_empty() {
@@ -72,5 +73,5 @@ pub(super) fn noise(report: &Report, proposal: &Proposal, runs: usize, is_comple
         },
     ];
     let about = findings.into_iter().flatten().collect::<Vec<_>>().join("; ");
-    text + "\n" + &verdict_line(if is_complete { "explained" } else { "unproven" }, &about)
+    text + "\n" + &verdict_line(if *is_complete { "explained" } else { "unproven" }, &about)
 }

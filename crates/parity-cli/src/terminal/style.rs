@@ -21,7 +21,7 @@ pub(super) fn verdict_line(verdict: &str, about: &str) -> String {
 }
 
 /// A last line that begins with `word`, in the colour of a verdict.
-pub(crate) fn conclusion(verdict: &str, word: &str, about: &str) -> String {
+pub(super) fn conclusion(verdict: &str, word: &str, about: &str) -> String {
     let style = style_of(verdict).bold();
     format!("{style}{word:>10}{style:#} {}\n", visible::line(about))
 }

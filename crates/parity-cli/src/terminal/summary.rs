@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use parity_app::StoredCases;
 use parity_render::weakening::{self, Weakened};
 use parity_render::words;
 use parity_report::{Base, CaseStatus, Change, LayerStatus, Problem, Report};
@@ -42,13 +43,8 @@ pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
     text + "\n" + &verdict_line(report.verdict.as_str(), &words::counts(report))
 }
 
-pub(super) fn storing(
-    report: &Report,
-    done: &str,
-    has_failed: bool,
-    folder: &str,
-    removed: &[String],
-) -> String {
+pub(super) fn storing(stored: &StoredCases, done: &str) -> String {
+    let StoredCases { report, has_failed, folder, removed } = stored;
     let tally = report.tally();
     let failed = format!("could not be {done}");
     let others = [(tally.unproven, &*failed), (tally.skipped, "passed over")];
@@ -60,7 +56,7 @@ pub(super) fn storing(
     let about = format!("{} {done} under {folder}{others}", words::count(tally.covered, "case"));
     listed(removed.iter().map(|file| labelled("removed", file)))
         + "\n"
-        + &verdict_line(if has_failed { "unproven" } else { done }, &about)
+        + &verdict_line(if *has_failed { "unproven" } else { done }, &about)
 }
 
 fn tables(report: &Report) -> String {

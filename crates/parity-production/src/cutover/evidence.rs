@@ -4,55 +4,30 @@ use std::collections::BTreeMap;
 
 use parity_files::suggest;
 use parity_gate::listed;
-use parity_report::cutover::{Blocker, Build, GateStatus, Piece};
+use parity_report::cutover::{Blocker, GateStatus, Piece};
 use parity_report::monitor::Summary;
 use parity_report::{Report, count};
 
 use super::{Assessment, Counter, Dossier, short};
 use crate::monitor::{ALTERED, FUTURE, REPEATED};
-use crate::receipt::Receipt;
+use crate::receipt::StoredReceipt;
+use crate::release::Release;
 use crate::sign::AllowedSigners;
 
-#[derive(Debug, Default)]
-pub struct Release {
-    pub commit: Option<String>,
-    /// The paths that differ from that commit.
-    pub changes: Vec<String>,
-    /// Empty unless every one could be read.
-    pub builds: Vec<Build>,
-    /// The digests that a full run of this project may have.
-    pub definitions: Vec<String>,
-    /// What is wrong with it, or could not be learnt.
-    pub faults: Vec<Blocker>,
-}
-
-pub struct Evidence {
+pub(super) struct Evidence {
     pub pieces: Vec<Piece>,
     /// What could not be read.
     pub faults: Vec<Blocker>,
     pub warnings: Vec<String>,
     /// Each with its file's name.
     pub reports: Vec<(String, Report)>,
-    pub receipts: Vec<Filed>,
+    pub receipts: Vec<StoredReceipt>,
     /// Of all the logs.
     pub monitor: Summary,
     pub samples: Counter,
     pub signers: Result<AllowedSigners, Blocker>,
     /// `None` where there is no pull request to ask about.
     pub reviews: Option<Result<Reviews, Blocker>>,
-}
-
-/// A receipt, and what lies beside it.
-pub struct Filed {
-    pub file: String,
-    pub bytes: Vec<u8>,
-    pub receipt: Receipt,
-    /// Each with its file's name.
-    pub signatures: Vec<(String, Vec<u8>)>,
-    /// The present SHA-256 of each of its files that can be read.
-    pub digests: BTreeMap<String, String>,
-    /// The text of its evidence, where that is a checklist.
-    pub checklist: Option<String>,
 }
 
 /// The accounts, other than the author's, that may write to the repository and have reviewed.
@@ -89,7 +64,7 @@ impl<'a> Dossier<'a> {
         let admitted = self.admit_reports(&mut soundness, warnings);
         self.admit_logs(&mut soundness, warnings);
         let gates = self.settings.gate_names();
-        for Filed { file, receipt, .. } in &self.evidence.receipts {
+        for StoredReceipt { file, receipt, .. } in &self.evidence.receipts {
             if !gates.contains(&receipt.gate.as_str()) {
                 let remedy =
                     format!("list it under `cutover.receipts`, or {}", suggest(&receipt.gate, &gates));

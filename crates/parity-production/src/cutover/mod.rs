@@ -1,8 +1,10 @@
 //! Decides GO, HOLD or ROLLBACK. A gate is open until evidence closes it.
 
+mod assess;
 mod builds;
 mod evidence;
 mod figures;
+mod gather;
 mod production;
 mod receipts;
 mod runs;
@@ -13,29 +15,32 @@ mod tables;
 
 use std::time::SystemTime;
 
-pub use evidence::{Evidence, Filed, Release, Reviews};
+pub use assess::{WorkflowEvidence, assess};
+pub use evidence::Reviews;
 use parity_config::cutover::checklist::Item;
 use parity_config::cutover::{EVIDENCE_GATE, Settings};
 use parity_config::shadow::Shadow;
 use parity_report::cutover::{Answer, Blocker, Decision, Gate, GateStatus};
 pub use receipts::vet;
-pub use samples::Counter;
 
-use self::evidence::Admitted;
+use self::evidence::{Admitted, Evidence};
+use self::samples::Counter;
+
+use crate::release::Release;
 
 /// All that a decision rests on.
-pub struct Dossier<'a> {
-    pub settings: &'a Settings,
+struct Dossier<'a> {
+    settings: &'a Settings,
     /// The items of the commit's own smoke checklist.
-    pub smoke: &'a [Item],
+    smoke: &'a [Item],
     /// The commit's own settings for the shadow.
-    pub shadow: Option<&'a Shadow>,
-    pub release: &'a Release,
-    pub evidence: &'a Evidence,
-    pub now: SystemTime,
+    shadow: Option<&'a Shadow>,
+    release: &'a Release,
+    evidence: &'a Evidence,
+    now: SystemTime,
 }
 
-pub fn decide(dossier: &Dossier<'_>) -> Decision {
+fn decide(dossier: &Dossier<'_>) -> Decision {
     let mut warnings = dossier.evidence.warnings.clone();
     let (soundness, admitted) = dossier.admit(&mut warnings);
     warnings.extend(dossier.other_breaches());

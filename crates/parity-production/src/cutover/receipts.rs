@@ -7,9 +7,10 @@ use parity_gate::listed;
 use parity_report::count;
 use parity_report::cutover::{Blocker, Build};
 
-use super::evidence::{Filed, Release};
 use super::{Assessment, Dossier, short};
 use crate::receipt::PASSED;
+use crate::receipt::StoredReceipt;
+use crate::release::Release;
 use crate::sign::{AllowedSigners, Signer};
 
 const AGAIN: &str = "make it again, in a clean checkout of this commit and with this artifact";
@@ -20,7 +21,7 @@ impl<'a> Dossier<'a> {
         self.settings.receipts.iter().any(|name| name == gate) || self.receipts_for(gate).next().is_some()
     }
 
-    pub(super) fn receipts_for(&self, gate: &str) -> impl Iterator<Item = &'a Filed> {
+    pub(super) fn receipts_for(&self, gate: &str) -> impl Iterator<Item = &'a StoredReceipt> {
         self.evidence.receipts.iter().filter(move |filed| filed.receipt.gate == gate)
     }
 
@@ -31,8 +32,9 @@ impl<'a> Dossier<'a> {
         platform: Option<&str>,
         reviewers: u64,
         assessment: &mut Assessment,
-    ) -> Option<&'a Filed> {
-        let is_there = |filed: &&Filed| platform.is_none() || filed.receipt.platform.as_deref() == platform;
+    ) -> Option<&'a StoredReceipt> {
+        let is_there =
+            |filed: &&StoredReceipt| platform.is_none() || filed.receipt.platform.as_deref() == platform;
         let found: Vec<_> = self.receipts_for(gate).filter(is_there).collect();
         let place = platform.map(|name| format!(" for `{name}`")).unwrap_or_default();
         let [filed] = found[..] else {
@@ -61,12 +63,12 @@ impl<'a> Dossier<'a> {
 
 /// Says who vouches for a receipt, or all that keeps it from closing a gate of this release.
 pub fn vet(
-    filed: &Filed,
+    filed: &StoredReceipt,
     release: &Release,
     (signers, reviewers): (Result<&AllowedSigners, &Blocker>, u64),
     now: SystemTime,
 ) -> Result<String, Vec<Blocker>> {
-    let Filed { file, receipt, .. } = filed;
+    let StoredReceipt { file, receipt, .. } = filed;
     let objections = objections(filed, release).into_iter();
     let mut blockers: Vec<_> =
         objections.map(|(cause, remedy)| Blocker::new(format!("`{file}` {cause}"), remedy)).collect();
@@ -86,7 +88,7 @@ pub fn vet(
 }
 
 /// Each completes a sentence that begins with the receipt's name.
-fn objections(filed: &Filed, release: &Release) -> Vec<(String, &'static str)> {
+fn objections(filed: &StoredReceipt, release: &Release) -> Vec<(String, &'static str)> {
     let (receipt, mut found) = (&filed.receipt, Vec::new());
     let items = filed.checklist.as_deref().and_then(|text| checklist::parse(text).ok());
     let has_passed = match receipt.command.is_empty() {
@@ -131,12 +133,12 @@ fn objections(filed: &Filed, release: &Release) -> Vec<(String, &'static str)> {
 
 /// The distinct reviewers who signed. A signature that does not hold blocks, even beside one that does.
 fn signatories(
-    filed: &Filed,
+    filed: &StoredReceipt,
     (signers, needed): (&AllowedSigners, u64),
     now: SystemTime,
     blockers: &mut Vec<Blocker>,
 ) -> Vec<String> {
-    let Filed { file, receipt, .. } = filed;
+    let StoredReceipt { file, receipt, .. } = filed;
     let sign = format!(
         "have an allowed reviewer other than its producer run `parity receipt sign {file} --key KEY`"
     );

@@ -11,8 +11,9 @@ use parity_report::{
     Which, count,
 };
 
-use super::evidence::{Admitted, Release};
+use super::evidence::Admitted;
 use super::{Assessment, or_switch_off, short};
+use crate::release::Release;
 
 pub(super) fn layers(gate: &Layers, admitted: &Admitted<'_>) -> Assessment {
     let mut assessment = admitted.assessment("Every layer passed on each platform");

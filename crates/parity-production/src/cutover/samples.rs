@@ -10,7 +10,7 @@ use parity_report::cutover::Build;
 use crate::monitor::{Ratio, Samples, entry};
 use crate::samples::{Record, SampleOutcome, ShowedOnly};
 
-pub struct Counter {
+pub(super) struct Counter {
     /// The digests of the terms that hide no more than the config's.
     terms: Vec<String>,
     count_unwatched: bool,
@@ -64,7 +64,7 @@ impl Served {
 }
 
 impl Counter {
-    pub fn new(project: &Project, builds: &[Build]) -> Self {
+    pub(super) fn new(project: &Project, builds: &[Build]) -> Self {
         let gate = &project.cutover.gates.shadow;
         let own = project.shadow.as_ref().map(Shadow::digest_of_terms);
         Self {
@@ -76,7 +76,7 @@ impl Counter {
     }
 
     /// `is_recent` says whether the call lies in the monitor's window.
-    pub fn add(&mut self, record: &Record, is_recent: bool) {
+    pub(super) fn add(&mut self, record: &Record, is_recent: bool) {
         if record.synthetic || !record.outcome.is_sample() {
             return;
         }

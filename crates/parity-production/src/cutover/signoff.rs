@@ -4,8 +4,9 @@ use parity_config::cutover::checklist;
 use parity_gate::listed;
 use parity_report::count;
 
-use super::evidence::{Admitted, Filed, Reviews};
+use super::evidence::{Admitted, Reviews};
 use super::{Assessment, Dossier, or_switch_off};
+use crate::receipt::StoredReceipt;
 
 impl Dossier<'_> {
     pub(super) fn smoke(&self, admitted: &Admitted<'_>) -> Assessment {
@@ -37,7 +38,7 @@ impl Dossier<'_> {
     }
 
     /// A tester may add notes after an item's text, but may not leave one out.
-    fn require_every_item(&self, filed: &Filed, assessment: &mut Assessment) {
+    fn require_every_item(&self, filed: &StoredReceipt, assessment: &mut Assessment) {
         let mut ticked =
             filed.checklist.as_deref().and_then(|text| checklist::parse(text).ok()).unwrap_or_default();
         ticked.retain(|item| item.is_ticked);

@@ -3,6 +3,7 @@
 mod alerts;
 mod counts;
 mod expiry;
+mod read;
 mod samples;
 mod sides;
 mod summary;
@@ -26,6 +27,8 @@ use self::sides::Runs;
 use self::trial::Evidence;
 use crate::samples::log::Line;
 use crate::samples::{Record, SampleOutcome};
+
+pub use self::read::summarize;
 
 /// The flaws that a line may have.
 pub const TORN: &str = "torn";

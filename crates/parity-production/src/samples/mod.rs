@@ -1,5 +1,6 @@
 //! What the shadow stores: its log, and the samples that it keeps.
 
+pub(crate) mod find;
 pub mod kept;
 mod lines;
 pub mod log;

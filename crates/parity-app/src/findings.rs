@@ -1,0 +1,28 @@
+//! What `parity diff` and `parity assert` find. Its JSON only ever gains fields.
+
+use parity_report::{Difference, Problem, RuleReport, Trace, Verdict};
+use serde::Serialize;
+
+#[derive(Debug, Default, Serialize)]
+pub struct FileFindings {
+    pub verdict: Verdict,
+    /// Why nothing was compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    pub differences: Vec<Difference>,
+    pub differences_omitted: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Trace>,
+    pub rules: Vec<RuleReport>,
+    /// What fails it besides the differences.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
+}
+
+impl FileFindings {
+    pub(crate) fn unproven(error: String) -> Self {
+        Self { verdict: Verdict::Unproven, error: Some(error), ..Self::default() }
+    }
+}

@@ -1,0 +1,91 @@
+//! The arguments that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use parity_app::{CaseSelection, ProjectSelection};
+use parity_diff::Format;
+use parity_production::release::ReleaseRequest;
+use parity_report::Which;
+
+/// Says what the project is.
+#[derive(Debug, clap::Args)]
+pub(crate) struct ProjectArgs {
+    /// Scenario files or folders to use, instead of all that the config names.
+    scenarios: Vec<PathBuf>,
+    /// The config file [default: parity.yaml].
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The program that is being replaced, instead of the config's.
+    #[arg(long, value_name = "CMD")]
+    legacy: Option<String>,
+    /// The program that replaces it, instead of the config's.
+    #[arg(long, value_name = "CMD")]
+    candidate: Option<String>,
+}
+
+/// Says which cases run, and how.
+#[derive(Debug, clap::Args)]
+pub(crate) struct CaseArgs {
+    /// Run only the cases whose id or name matches. May be repeated.
+    #[arg(long = "case", value_name = "GLOB", allow_hyphen_values = true)]
+    cases: Vec<String>,
+    /// Run only this layer. May be repeated.
+    #[arg(long = "layer", value_name = "NAME")]
+    layers: Vec<String>,
+    /// How many cases run at once [default: the number of processors].
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Let the programs write anywhere and reach anything.
+    #[arg(long)]
+    allow_side_effects: bool,
+}
+
+impl From<ProjectArgs> for ProjectSelection {
+    fn from(ProjectArgs { scenarios, config, legacy, candidate }: ProjectArgs) -> Self {
+        Self { scenarios, config, legacy, candidate }
+    }
+}
+
+impl CaseArgs {
+    pub(crate) fn within(self, project: ProjectArgs) -> CaseSelection {
+        let Self { cases, layers, jobs, allow_side_effects } = self;
+        CaseSelection { project: project.into(), cases, layers, jobs, allow_side_effects }
+    }
+}
+
+/// Parses `--from`.
+pub(crate) fn side() -> impl TypedValueParser<Value = Which> {
+    PossibleValuesParser::new(Which::BOTH.map(Which::key))
+        .map(|name| if name == Which::Legacy.key() { Which::Legacy } else { Which::Candidate })
+}
+
+/// Parses text that is stored for people to read.
+pub(crate) fn filled(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().replace("\r\n", "\n")).filter(|text| !text.is_empty()).ok_or("it is empty")
+}
+
+/// Parses `--as`.
+pub(crate) fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let format_named = |name: String| {
+        Format::NAMES.into_iter().find(|(known, _)| *known == name).map_or(Format::Text, |(_, format)| format)
+    };
+    PossibleValuesParser::new(Format::NAMES.map(|(name, _)| name)).map(format_named)
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct ReleaseArgs {
+    /// The config file [default: parity.yaml].
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// What is released, as a file, a folder or a SHA-256 [default: the config's]. May be repeated.
+    #[arg(long = "artifact", value_name = "[PLATFORM=]PATH")]
+    artifacts: Vec<String>,
+}
+
+impl From<ReleaseArgs> for ReleaseRequest {
+    fn from(ReleaseArgs { config, artifacts }: ReleaseArgs) -> Self {
+        Self { config, artifacts }
+    }
+}

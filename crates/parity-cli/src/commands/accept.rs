@@ -1,0 +1,97 @@
+//! `parity accept`.
+
+use std::path::PathBuf;
+
+use parity_app::accept::Acceptance;
+use parity_app::accept::{self, AcceptRequest};
+use parity_app::{CommandStatus, Failure};
+use parity_report::{WaiverClass, count};
+
+use crate::arguments::filled;
+use crate::console::Console;
+use crate::terminal::print_lines;
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  parity accept --reason 'Not ported yet'
+  parity accept --group 3f9a1c2e --class intended --reason 'Errors are worded anew'
+  parity accept --case 'export/*' --owner data-team --expires 2030-01-31 --reason 'Waits for the new schema'
+  parity accept --prune";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct AcceptArgs {
+    /// Why these differences may stand.
+    #[arg(long, value_name = "TEXT", required_unless_present = "prune", allow_hyphen_values = true, value_parser = filled)]
+    reason: Option<String>,
+    /// intended, legacy-bug or to-do [default: that of the waiver which it renews, or else to-do].
+    #[arg(long, value_parser = class, requires = "reason")]
+    class: Option<WaiverClass>,
+    /// Who answers for them.
+    #[arg(long, value_name = "NAME", value_parser = filled, requires = "reason")]
+    owner: Option<String>,
+    /// The last day on which the waivers hold, as YYYY-MM-DD.
+    #[arg(long, value_name = "DATE", requires = "reason")]
+    expires: Option<String>,
+    /// Accept only the differences of the cases whose id or name matches. May be repeated.
+    #[arg(long = "case", value_name = "GLOB", allow_hyphen_values = true, requires = "reason")]
+    cases: Vec<String>,
+    /// Accept only the differences in this group, by the id that the run showed. May be repeated.
+    #[arg(long = "group", value_name = "ID", requires = "reason")]
+    groups: Vec<String>,
+    /// Remove the waivers that no longer applied in the last run.
+    #[arg(long)]
+    prune: bool,
+    /// The config file [default: parity.yaml].
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Where the last run's report is [default: .parity beside the config].
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+}
+
+fn class(text: &str) -> Result<WaiverClass, &'static str> {
+    WaiverClass::named(text).ok_or("use `intended`, `legacy-bug` or `to-do`")
+}
+
+pub(crate) fn accept(arguments: AcceptArgs, console: &Console) -> Result<CommandStatus, Failure> {
+    let AcceptArgs { reason, class, owner, expires, cases, groups, prune, config, out } = arguments;
+    let request = AcceptRequest { reason, class, owner, expires, cases, groups, prune, config, out };
+    let done = accept::accept(&request, console)?;
+    print_lines(&describe(&request, &done));
+    Ok(if done.refused.is_empty() { CommandStatus::Pass } else { CommandStatus::Fail })
+}
+
+fn describe(request: &AcceptRequest, done: &Acceptance) -> Vec<String> {
+    let mut lines: Vec<_> =
+        done.refused.iter().map(|(case, cause)| format!("cannot accept {case}: {cause}")).collect();
+    if let Some(past) = &done.past_expiry {
+        lines.push(format!("warning: {past} is past, so these waivers fail the next run"));
+    }
+    if request.reason.is_some() {
+        let instead = match done.replaced {
+            0 => String::new(),
+            replaced => format!(", in place of {}", count(replaced, "waiver")),
+        };
+        lines.push(format!(
+            "accepted {} in {}{instead}",
+            count(done.added, "difference"),
+            count(done.cases, "case")
+        ));
+        if done.added == 0 && done.refused.is_empty() && done.had_waivers {
+            lines.push(format!("to change a waiver that is in force, edit {}", done.file));
+        }
+        if done.unproven_cases > 0 {
+            lines.push(format!(
+                "{} could not be compared, and no waiver excuses that",
+                count(done.unproven_cases, "case")
+            ));
+        }
+    }
+    if request.prune {
+        lines.push(format!("pruned {}", count(done.pruned, "waiver")));
+    }
+    if done.added + done.pruned > 0 {
+        lines.push(format!("wrote {}", done.file));
+    }
+    lines
+}

@@ -1,0 +1,37 @@
+//! `parity assert`.
+
+use std::path::PathBuf;
+
+use parity_app::assert::{self, AssertRequest};
+use parity_app::{CommandStatus, Failure};
+use parity_diff::Format;
+
+use crate::arguments::format_parser;
+use crate::terminal::print_findings;
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  parity assert events.jsonl --expect expect.yaml
+  parity assert saved-run/ --expect expect.yaml --json";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct AssertArgs {
+    /// A saved log, `-` for standard input, or a folder that stands for a sandbox.
+    saved: PathBuf,
+    /// A YAML file with what a case's `expect` would hold.
+    #[arg(long, value_name = "FILE")]
+    expect: PathBuf,
+    /// How to read the records [default: what the file's ending or the assertions say].
+    #[arg(long = "as", value_name = "FORMAT", value_parser = format_parser())]
+    format: Option<Format>,
+    /// Print JSON.
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn assert(arguments: AssertArgs) -> Result<CommandStatus, Failure> {
+    let AssertArgs { saved, expect, format, json } = arguments;
+    let findings = assert::assert(&AssertRequest { saved, expect, format })?;
+    print_findings(&findings, json);
+    Ok(findings.verdict.into())
+}

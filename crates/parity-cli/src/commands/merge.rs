@@ -1,0 +1,34 @@
+//! `parity merge`.
+
+use std::path::PathBuf;
+
+use parity_app::merge::{self, MergeRequest};
+use parity_app::{CommandStatus, Failure};
+
+use crate::console::Console;
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  parity run --shard 1/2 --out one; parity run --shard 2/2 --out two
+  parity merge one/report.json two/report.json";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct MergeArgs {
+    /// Each shard's report.json, or the folder that holds it.
+    #[arg(required = true, value_name = "REPORTS")]
+    reports: Vec<PathBuf>,
+    /// Where the merged report goes [default: .parity].
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// Label each difference as new, changed, fixed or known against this report.
+    #[arg(long, value_name = "REPORT")]
+    base: Option<PathBuf>,
+    /// Do not build the book.
+    #[arg(long)]
+    no_book: bool,
+}
+
+pub(crate) fn merge(arguments: MergeArgs, console: &Console) -> Result<CommandStatus, Failure> {
+    let MergeArgs { reports, out, base, no_book } = arguments;
+    Ok(CommandStatus::of(&merge::merge(&MergeRequest { reports, out, base, no_book }, console)?))
+}

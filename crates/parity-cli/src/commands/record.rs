@@ -1,0 +1,43 @@
+//! `parity record`.
+
+use std::path::PathBuf;
+
+use parity_app::record::{self, RecordRequest};
+use parity_app::{CommandStatus, Failure};
+use parity_report::Which;
+
+use crate::arguments::{CaseArgs, ProjectArgs, filled, side};
+use crate::console::Console;
+use crate::terminal::RunView;
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  parity record
+  parity record --case agent/plain-run
+  parity record --from candidate --reason 'The new SDK sends tool_choice'";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct RecordArgs {
+    #[command(flatten)]
+    project: ProjectArgs,
+    #[command(flatten)]
+    cases: CaseArgs,
+    /// The side that runs. What the candidate asks differently is kept as alternatives.
+    #[arg(long, value_name = "SIDE", default_value = "legacy", value_parser = side())]
+    from: Which,
+    /// Why the candidate may ask differently.
+    #[arg(long, value_name = "TEXT", required_if_eq("from", "candidate"), allow_hyphen_values = true, value_parser = filled)]
+    reason: Option<String>,
+    /// Where the report of the run after recording goes [default: .parity beside the config].
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// Do not build the book.
+    #[arg(long)]
+    no_book: bool,
+}
+
+pub(crate) fn record(arguments: RecordArgs, console: &Console) -> Result<CommandStatus, Failure> {
+    let RecordArgs { project, cases, from, reason, out, no_book } = arguments;
+    console.use_view(|| RunView::for_storing("recorded"));
+    record::record(RecordRequest { selection: cases.within(project), from, reason, out, no_book }, console)
+}

@@ -1,0 +1,104 @@
+//! `parity run`.
+
+use std::path::PathBuf;
+
+use clap::builder::RangedU64ValueParser;
+use parity_app::merge::MAX_SHARDS;
+use parity_app::run::{self, RunRequest};
+use parity_app::{CommandStatus, Failure};
+use parity_config::SelfCheck;
+use parity_config::project::ShardOf;
+
+use crate::arguments::{CaseArgs, ProjectArgs};
+use crate::console::Console;
+
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  parity run
+  parity run --layer parity --case 'tier1/*'
+  parity run --failed --keep
+  parity run --base main-report.json
+  parity run --legacy env --candidate busybox cases.yaml";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct RunArgs {
+    #[command(flatten)]
+    project: ProjectArgs,
+    #[command(flatten)]
+    cases: CaseArgs,
+    /// Where the report goes [default: .parity beside the config].
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// Run only what failed in the last run.
+    #[arg(long)]
+    failed: bool,
+    /// Run one of N equal parts of the cases, for `parity merge`.
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<ShardOf>,
+    /// Label each difference as new, changed, fixed or known against this report.
+    #[arg(long, value_name = "REPORT")]
+    base: Option<PathBuf>,
+    /// Compare the gate's definition and the watched paths with this git ref [default: a pull request's base].
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
+    /// Run legacy itself, even where its results are frozen.
+    #[arg(long)]
+    live: bool,
+    /// How often legacy may run again in a case that diverged, to see whether it is flaky [default: 2].
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(..=SelfCheck::MAX_RERUNS))]
+    reruns: Option<usize>,
+    /// The platform's name in the report [default: $PARITY_PLATFORM, or one such as linux-x86_64].
+    #[arg(long, value_name = "NAME", value_parser = parity_config::cutover::plain_name)]
+    platform: Option<String>,
+    /// Leave the sandboxes in place.
+    #[arg(long)]
+    keep: bool,
+    /// Go on after a step or a layer that did not pass.
+    #[arg(long)]
+    keep_going: bool,
+    /// Do not build the book.
+    #[arg(long)]
+    no_book: bool,
+}
+
+fn shard(text: &str) -> Result<ShardOf, String> {
+    let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    let shard = numbers.map(|(index, count)| ShardOf { index, count });
+    shard.filter(|shard| (1..=shard.count).contains(&shard.index) && shard.count <= MAX_SHARDS).ok_or_else(
+        || format!("write one such as `2/4`: shards are counted from 1, and there are at most {MAX_SHARDS}"),
+    )
+}
+
+pub(crate) fn run(arguments: RunArgs, console: &Console) -> Result<CommandStatus, Failure> {
+    let RunArgs {
+        project,
+        cases,
+        out,
+        failed,
+        shard,
+        base,
+        since,
+        live,
+        reruns,
+        platform,
+        keep,
+        keep_going,
+        no_book,
+    } = arguments;
+    let request = RunRequest {
+        selection: cases.within(project),
+        out,
+        failed,
+        shard,
+        base,
+        since,
+        live,
+        reruns,
+        platform,
+        keep,
+        keep_going,
+        no_book,
+        ..RunRequest::default()
+    };
+    Ok(CommandStatus::of(&run::run(&request, console)?.report))
+}

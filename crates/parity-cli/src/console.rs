@@ -1,0 +1,81 @@
+//! Shows what a command says while it works, and tells it of signals.
+
+use std::cell::{Cell, RefCell};
+use std::io::{self, Write};
+
+use parity_app::{Frontend, Notice};
+use parity_render::visible;
+use parity_runner::{Cancel, Event};
+
+use crate::signals;
+use crate::terminal::{self, RunView};
+
+pub(crate) struct Console {
+    open_view: Cell<fn() -> RunView>,
+    /// That of the run under way. While it is open, GitHub's runner obeys no workflow command.
+    view: RefCell<Option<RunView>>,
+}
+
+impl Console {
+    pub(crate) fn new() -> Self {
+        Self { open_view: Cell::new(RunView::new), view: RefCell::new(None) }
+    }
+
+    /// Chooses the view of the next run.
+    pub(crate) fn use_view(&self, open: fn() -> RunView) {
+        self.open_view.set(open);
+    }
+
+    /// Hands the view over, so that it can be concluded. A later run gets the usual one.
+    pub(crate) fn take_view(&self) -> RunView {
+        let open = self.open_view.replace(RunView::new);
+        self.view.take().unwrap_or_else(open)
+    }
+
+    pub(crate) fn close_view(&self) {
+        self.view.take();
+    }
+
+    fn with_view<T>(&self, show: impl FnOnce(&mut RunView) -> T) -> T {
+        show(self.view.borrow_mut().get_or_insert_with(self.open_view.get()))
+    }
+}
+
+impl Frontend for Console {
+    fn notify(&self, notice: Notice<'_>) {
+        match notice {
+            Notice::Warning(warning) => self.with_view(|view| view.warn(warning)),
+            Notice::Note(label, text) => terminal::print_lines(&[format!("{label:>10} {text}")]),
+            Notice::Waiting(folder) => {
+                let name = visible::line(&folder.to_string_lossy());
+                let _ = writeln!(io::stderr(), "waiting for another parity that is writing in `{name}`");
+            }
+            Notice::RunEnded(report, files) => self.take_view().conclude(report, files),
+            Notice::Stored(stored) => self.take_view().conclude_storing(stored),
+            Notice::Decided(document, folder) => terminal::print_decision(document, folder),
+            Notice::Failed(failure) => {
+                self.close_view();
+                terminal::print_failure(failure);
+            }
+            Notice::Log(line) => {
+                // A run that failed or crashed has left its view open.
+                self.close_view();
+                // The log of a cancelled job may be closed, and the check must still be completed.
+                let _ = writeln!(io::stdout(), "{line}");
+            }
+        }
+    }
+
+    fn progress(&self) -> Box<dyn FnMut(Event<'_>) + Send> {
+        let mut view = self.with_view(|view| view.for_progress());
+        Box::new(move |event| view.show(event))
+    }
+
+    fn cancel_on_interrupt(&self) -> Cancel {
+        signals::cancel_on_signals()
+    }
+
+    fn is_cancelled(&self) -> bool {
+        signals::is_cancelled()
+    }
+}
