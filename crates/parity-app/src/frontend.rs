@@ -20,6 +20,7 @@ pub trait Frontend {
     fn progress(&self) -> Box<dyn FnMut(Event<'_>) + Send>;
 
     /// From this call on, an interruption only sets the flag, so that the command can end its programs first.
+    /// Each call returns the same flag.
     fn cancel_on_interrupt(&self) -> Cancel;
 
     /// Whether that flag is set.

@@ -1,6 +1,7 @@
 //! Each of parity's commands as a function: a request in, and a result or a [`Failure`] out.
 //!
-//! Nothing here reads arguments, prints or exits. What a command says while it works goes to the caller's [`Frontend`].
+//! Nothing here reads arguments, prints or exits. What a command says while it works goes to the
+//! caller's [`Frontend`].
 
 pub mod accept;
 pub mod action;

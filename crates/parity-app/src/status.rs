@@ -13,7 +13,7 @@ pub enum CommandStatus {
 }
 
 impl CommandStatus {
-    /// For a result that could not be written: a pass that left nothing behind is not one that anybody can rely on.
+    /// A pass that could not be written is not one that anybody can rely on.
     pub(crate) fn when_unwritten(self) -> Self {
         if self == Self::Pass { Self::Unproven } else { self }
     }

@@ -45,7 +45,13 @@ impl Frontend for Console {
     fn notify(&self, notice: Notice<'_>) {
         match notice {
             Notice::Warning(warning) => self.with_view(|view| view.warn(warning)),
-            Notice::Note(label, text) => terminal::print_lines(&[format!("{label:>10} {text}")]),
+            Notice::Note(label, text) => {
+                let line = format!("{label:>10} {text}");
+                match self.view.borrow_mut().as_mut() {
+                    Some(view) => view.print_line(&line),
+                    None => terminal::print_lines(&[line]),
+                }
+            }
             Notice::Waiting(folder) => {
                 let name = visible::line(&folder.to_string_lossy());
                 let _ = writeln!(io::stderr(), "waiting for another parity that is writing in `{name}`");

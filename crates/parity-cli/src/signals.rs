@@ -1,7 +1,7 @@
 //! What Ctrl-C, and a CI runner's request to stop, do to a command.
 //!
 //! A command that starts programs is cancelled, so that it can end them and write a partial report. Any other ends
-//! at once. Neither waits for a computation: that is left to its thread, and ends with the process.
+//! at once.
 
 use std::sync::OnceLock;
 use std::{io, thread};

@@ -29,7 +29,7 @@ use publisher::Publisher;
 use crate::frontend::Frontend;
 use crate::status::CommandStatus;
 
-/// Its request is in the runner's `INPUT_*` and `GITHUB_*` variables, and a failure is posted like any other result.
+/// Its request is in the runner's `INPUT_*` and `GITHUB_*` variables. A failure is posted like any result.
 pub fn action(frontend: &dyn Frontend) -> CommandStatus {
     let log = JobLog { frontend };
     let result = match ActionMode::read() {

@@ -68,6 +68,10 @@ impl RunView {
         Self { stream: Fenced::inside((self.open)()), progress: None, ..*self }
     }
 
+    pub(crate) fn print_line(&mut self, line: &str) {
+        self.print(&(visible::line(line) + "\n"));
+    }
+
     pub(crate) fn warn(&mut self, warning: &str) {
         self.print(&style::labelled("warning", warning));
     }
