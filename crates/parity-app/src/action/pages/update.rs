@@ -16,6 +16,10 @@ use crate::outputs::REPORT;
 /// GitHub warns of a larger file, and refuses one of twice the size.
 const MAX_STORED_REPORT_BYTES: usize = 50 << 20;
 const MAX_FOLDER_BYTES: u64 = 200_000_000;
+/// The fields of a report that differ in each run.
+const TIME_FIELDS: [&str; 3] = ["started_at", "duration_ms", "checksum"];
+/// Those that only say how it compares with its base.
+const LABEL_FIELDS: [&str; 3] = ["base", "change", "changes"];
 
 pub(super) struct Update<'a> {
     pub(super) context: &'a Context,
@@ -75,13 +79,17 @@ impl Update<'_> {
         old: &Entry,
         (new, outcome): (&Entry, &ActionOutcome),
     ) -> Result<bool, Error> {
-        let about = |it: &Entry| (it.latest.commit.clone(), it.title.clone(), it.changes.clone(), it.fork);
-        if new.nightly || about(old) != about(new) {
+        // A branch's base is its own last report, so a run that is repeated has other labels than the first.
+        let ignores_labels = new.branch.is_some();
+        let about = |it: &Entry| (it.latest.commit.clone(), it.title.clone(), it.fork);
+        if new.nightly || about(old) != about(new) || (!ignores_labels && old.changes != new.changes) {
             return Ok(false);
         }
         let stored = tip.file(self.dir, &format!("{}/{REPORT}", self.folder))?.unwrap_or_default();
-        let [old, new] =
-            [stored, outcome.json()?].map(|json| serde_json::from_slice(&json).ok().map(without_times));
+        let is_ignored =
+            |name: &str| TIME_FIELDS.contains(&name) || (ignores_labels && LABEL_FIELDS.contains(&name));
+        let [old, new] = [stored, outcome.json()?]
+            .map(|json| Some(without_fields(serde_json::from_slice(&json).ok()?, is_ignored)));
         Ok(old.is_some() && old == new)
     }
 
@@ -187,13 +195,13 @@ impl Update<'_> {
     }
 }
 
-fn without_times(mut report: Value) -> Value {
+fn without_fields(mut report: Value, is_ignored: impl Fn(&str) -> bool) -> Value {
     let mut left = vec![&mut report];
     while let Some(value) = left.pop() {
         match value {
             Value::Array(items) => left.extend(items),
             Value::Object(fields) => {
-                fields.retain(|name, _| !matches!(name.as_str(), "started_at" | "duration_ms" | "checksum"));
+                fields.retain(|name, _| !is_ignored(name));
                 left.extend(fields.values_mut());
             }
             _ => {}
