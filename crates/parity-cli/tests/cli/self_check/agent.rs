@@ -1,8 +1,8 @@
 //! `noise` and `audit` on the agent example.
 
-use crate::agent_example::example;
-use crate::agent_example::regressions::REGRESSIONS;
 use crate::project::Project;
+use crate::shipped::agent_example::example;
+use crate::shipped::agent_example::regressions::REGRESSIONS;
 
 const CASES: &str = "scenarios/baseline.yaml";
 

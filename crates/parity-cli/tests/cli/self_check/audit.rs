@@ -97,7 +97,7 @@ fn a_rule_that_hides_words_costs_sensitivity() {
 
 #[test]
 fn a_waived_request_does_not_make_every_mutant_seem_caught() {
-    let project = crate::http::callers("echo 1", "ask GET /a >/dev/null; echo 1")
+    let project = crate::traffic::http::callers("echo 1", "ask GET /a >/dev/null; echo 1")
         .cases("cases: [{ name: only, replies: [], compare: [exit_code] }]");
     project.run().exits(1);
     project.finish(&mut project.command(&["accept", "--reason", "It asks"])).exits(0);

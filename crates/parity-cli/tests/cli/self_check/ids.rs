@@ -1,9 +1,9 @@
 //! An identifier is the same one wherever it stands in a case.
 
 use super::{RANDOM, pair};
-use crate::http::callers;
+use crate::comparison::saved::CompareOptions;
 use crate::project::{Project, describe};
-use crate::saved::CompareOptions;
+use crate::traffic::http::callers;
 
 const NOTE: &str = "do not correspond one to one across the case";
 

@@ -1,8 +1,8 @@
 //! What `parity noise` proposes keeps every tie that legacy had.
 
 use super::{RANDOM, pair};
-use crate::http::Upstream;
 use crate::project::Project;
+use crate::traffic::http::Upstream;
 
 impl Project {
     /// With the proposal pasted, under which the honest candidate matches and nothing more is proposed.

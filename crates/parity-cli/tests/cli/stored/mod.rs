@@ -1,5 +1,7 @@
 //! What an earlier release stored opens whole, and its waivers, frozen results and cassettes still hold.
 
+mod storing;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

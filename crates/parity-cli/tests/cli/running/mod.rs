@@ -1,0 +1,13 @@
+//! How layers, cases and sides are chosen, prepared, run and stopped.
+
+mod class_paths;
+mod conditions;
+mod inputs;
+mod interruption;
+mod layers;
+mod processes;
+mod refs;
+mod runs;
+mod selection;
+mod shards;
+mod sides;

@@ -1,0 +1,9 @@
+//! What ships besides the code: the examples, the manual and the release.
+
+pub(crate) mod agent_example;
+mod debian_12;
+pub(crate) mod example;
+mod installed;
+pub(crate) mod manual;
+mod python_to_rust;
+mod release;

@@ -1,0 +1,5 @@
+//! The text that people read: help, terminal output, errors and the rendered views.
+
+mod book;
+mod help;
+mod views;
