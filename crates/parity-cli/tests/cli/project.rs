@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub(crate) const SIDES: &str = "legacy: { command: ./legacy }\ncandidate: { command: ./candidate }\n";
@@ -154,7 +155,7 @@ impl Run {
         self
     }
 
-    /// Asserts that the terminal shows this text.
+    /// Asserts that the terminal shows this text. For wording, and for what no report or file records.
     #[track_caller]
     pub(crate) fn says(self, text: &str) -> Self {
         assert!(
@@ -186,7 +187,7 @@ impl Run {
 
     #[track_caller]
     pub(crate) fn errs(self, reason: &str) -> Self {
-        self.exits(3).cases_are(&["error"]).says(reason)
+        self.exits(3).cases_are(&["error"]).has_reason(reason)
     }
 
     /// Asserts that the only case diverged with exactly these differences, as `describe` spells them.
@@ -197,8 +198,142 @@ impl Run {
         run
     }
 
+    /// Asserts that the report has this value at a JSON pointer, in which `*` stands for any item of a list.
+    #[track_caller]
+    pub(crate) fn reports(self, pointer: &str, expected: impl Serialize) -> Self {
+        let expected = json!(expected);
+        self.has(pointer, &format!("{expected}"), |found| *found == expected)
+    }
+
+    /// Asserts that a text at this pointer holds the fact: a name, a path or a few words that tell the cause.
+    #[track_caller]
+    pub(crate) fn mentions(self, pointer: &str, fact: &str) -> Self {
+        self.has(pointer, fact, |found| holds(found, fact))
+    }
+
+    /// Asserts why a case is an error, or was skipped.
+    #[track_caller]
+    pub(crate) fn has_reason(self, fact: &str) -> Self {
+        self.mentions("/cases/*/reason", fact)
+    }
+
+    #[track_caller]
+    pub(crate) fn step_has_reason(self, fact: &str) -> Self {
+        self.mentions("/layers/*/steps/*/reason", fact)
+    }
+
+    #[track_caller]
+    pub(crate) fn warns(self, fact: &str) -> Self {
+        self.mentions("/warnings/*", fact)
+    }
+
+    #[track_caller]
+    pub(crate) fn hints(self, fact: &str) -> Self {
+        self.mentions("/cases/*/hints/*", fact)
+    }
+
+    /// `subject` is `run`, or a kind and a name such as `case t/only`.
+    #[track_caller]
+    pub(crate) fn has_problem(self, subject: &str, fact: &str) -> Self {
+        let (about, name) = subject.split_once(' ').unwrap_or((subject, ""));
+        self.has("/problems/*", &format!("{subject}: {fact}"), |problem| {
+            problem["about"] == about && problem["name"] == name && holds(&problem["message"], fact)
+        })
+    }
+
+    /// Asserts a difference at this place, which is `TARGET` or `TARGET PATH`.
+    #[track_caller]
+    pub(crate) fn differs_in(self, place: &str) -> Self {
+        let pointer = self.differences_pointer();
+        self.has(pointer, place, |difference| is_at(difference, place))
+    }
+
+    /// Asserts a difference at this place whose note holds the fact.
+    #[track_caller]
+    pub(crate) fn notes(self, place: &str, fact: &str) -> Self {
+        let pointer = self.differences_pointer();
+        self.has(pointer, &format!("{place}: {fact}"), |difference| {
+            is_at(difference, place) && holds(&difference["note"], fact)
+        })
+    }
+
+    /// Asserts an error whose message or help holds the fact. The source line that it quotes does not count.
+    #[track_caller]
+    pub(crate) fn has_error(self, fact: &str) -> Self {
+        assert!(self.errors().iter().any(|error| error.holds(fact)), "no {fact:?} in\n{}", self.stderr);
+        self
+    }
+
+    /// The same, of an error at `FILE`, `FILE:LINE` or `FILE:LINE:COLUMN`.
+    #[track_caller]
+    pub(crate) fn has_error_at(self, place: &str, fact: &str) -> Self {
+        let found = self.errors().iter().any(|error| error.is_at(place) && error.holds(fact));
+        assert!(found, "no {fact:?} at {place} in\n{}", self.stderr);
+        self
+    }
+
+    /// Bad input leaves no report, so its errors are read back from stderr.
+    pub(crate) fn errors(&self) -> Vec<PrintedError<'_>> {
+        let mut errors = Vec::new();
+        for line in self.stderr.lines() {
+            if let Some(message) = line.strip_prefix("error: ") {
+                errors.push(PrintedError { message, place: "", help: "" });
+            } else if let Some(error) = errors.last_mut() {
+                error.place = line.trim_start().strip_prefix("--> ").unwrap_or(error.place);
+                error.help = line.trim_start().strip_prefix("= help: ").unwrap_or(error.help);
+            }
+        }
+        errors
+    }
+
     pub(crate) fn case(&self) -> &Value {
         &self.report["cases"][0]
+    }
+
+    /// `parity diff` and `parity assert` report no cases.
+    fn differences_pointer(&self) -> &'static str {
+        if self.report["cases"].is_null() { "/differences/*" } else { "/cases/*/differences/*" }
+    }
+
+    #[track_caller]
+    fn has(self, pointer: &str, wanted: &str, fits: impl Fn(&Value) -> bool) -> Self {
+        let found = select(&self.report, pointer);
+        let shown = || format!("{:#}\n{}{}", json!(found), self.stdout, self.stderr);
+        assert!(found.iter().copied().any(fits), "no {wanted} at {pointer}, which has {}", shown());
+        self
+    }
+}
+
+pub(crate) struct PrintedError<'a> {
+    pub(crate) message: &'a str,
+    pub(crate) place: &'a str,
+    pub(crate) help: &'a str,
+}
+
+impl PrintedError<'_> {
+    pub(crate) fn is_at(&self, place: &str) -> bool {
+        format!("/{}:", self.place).contains(&format!("/{place}:"))
+    }
+
+    pub(crate) fn holds(&self, fact: &str) -> bool {
+        self.message.contains(fact) || self.help.contains(fact)
+    }
+}
+
+fn select<'a>(value: &'a Value, pointer: &str) -> Vec<&'a Value> {
+    let Some((list, rest)) = pointer.split_once("/*") else { return Vec::from_iter(value.pointer(pointer)) };
+    let items = value.pointer(list).and_then(Value::as_array).into_iter().flatten();
+    items.flat_map(|item| select(item, rest)).collect()
+}
+
+fn holds(text: &Value, fact: &str) -> bool {
+    text.as_str().is_some_and(|text| text.contains(fact))
+}
+
+fn is_at(difference: &Value, place: &str) -> bool {
+    match place.split_once(' ') {
+        Some((target, path)) => difference["target"] == target && difference["path"] == path,
+        None => difference["target"] == place,
     }
 }
 

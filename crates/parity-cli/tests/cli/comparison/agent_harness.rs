@@ -174,7 +174,7 @@ fn the_event_order_can_be_made_strict_or_free_and_event_types_dropped() {
         .matches();
     run_with(&events("").replace("events: {", "evnts: {"), |text| text)
         .exits(2)
-        .says("did you mean `events`?");
+        .has_error_at("t.yaml", "did you mean `events`?");
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn each_assertion_on_a_saved_log_can_hold_and_can_fail() {
     ];
     for (holds, fails, message) in pairs {
         assert_log(LOG, holds).exits(0);
-        assert_log(LOG, fails).exits(1).says(message);
+        assert_log(LOG, fails).exits(1).mentions("/differences/*/note", message);
     }
 }
 
@@ -86,7 +86,9 @@ fn nothing_holds_of_a_log_that_is_empty_cut_short_or_not_understood() {
     }
     let never = "tools: { called: [{ name: rm, count: 0 }] }";
     assert_log(LOG, never).exits(0);
-    assert_log("{\"type\":\"tool_use\",\"name\":\"rm\"}", never).exits(1).says("set `from`");
+    assert_log("{\"type\":\"tool_use\",\"name\":\"rm\"}", never)
+        .exits(1)
+        .mentions("/differences/*/note", "`from`");
     assert_log(&format!("{LOG}{{\"tool_calls\":[{{\"name\":\"rm\"}}]}}"), never).exits(1);
     let elsewhere =
         "tools: { called: [rm], from: { select: \"$[?@.type=='tool_use']\", name: name, args: input } }";
@@ -106,7 +108,7 @@ fn assertions_that_assert_nothing_or_need_a_program_are_refused() {
         ("exists: a", "about a folder"),
     ];
     for (expect, message) in wrong {
-        assert_log(LOG, expect).exits(2).says(message);
+        assert_log(LOG, expect).exits(2).has_error_at("expect.yaml", message);
     }
 }
 
@@ -118,7 +120,11 @@ fn a_saved_folder_stands_for_the_sandbox() {
         .file("run/x/report.md", "Done")
         .file("e.yaml", expect);
     project.json(&["assert", "run", "--expect", "e.yaml"]).exits(0);
-    project.file("run/x/a.lock", "").json(&["assert", "run", "--expect", "e.yaml"]).exits(1).says("x/a.lock");
+    project
+        .file("run/x/a.lock", "")
+        .json(&["assert", "run", "--expect", "e.yaml"])
+        .exits(1)
+        .mentions("/differences/*/candidate", "x/a.lock");
 }
 
 #[test]
@@ -132,8 +138,12 @@ fn two_sides_that_are_wrong_alike_fail_and_no_known_gap_excuses_it() {
         .case("expect: { files: { absent.txt: { lacks: x } } }")
         .run()
         .exits(1)
-        .says("left no such file");
-    Project::twins("touch a").case("expect: { exists: [a, b] }").run().exits(1).says("must leave this path");
+        .notes("expect:fs:absent.txt", "no such file");
+    Project::twins("touch a")
+        .case("expect: { exists: [a, b] }")
+        .run()
+        .exits(1)
+        .notes("expect:fs:b", "must leave");
 }
 
 #[test]
@@ -145,12 +155,12 @@ fn a_named_side_has_the_shared_assertions_and_its_own() {
         .case(fields)
         .run()
         .exits(1)
-        .says("the candidate must have the event `b`");
+        .notes("expect:stdout", "the candidate must have the event `b`");
     Project::pair(&event("a"), &event("b"))
         .case(fields)
         .run()
         .exits(1)
-        .says("the candidate must have the event `a`");
+        .notes("expect:stdout", "the candidate must have the event `a`");
 }
 
 #[test]
@@ -162,7 +172,7 @@ fn lacks_sees_secrets_and_roots() {
         project
             .finish(project.command(&["run", "--no-book"]).env("MY_TOKEN", "tok-Zq9"))
             .exits(1)
-            .says("must not write");
+            .notes("expect:stdout", "must not write");
         assert!(!project.read(".parity/report.json").contains("Zq9"));
     }
 }
@@ -178,14 +188,19 @@ fn a_reported_failure_keeps_its_partial_response_and_is_not_a_crash() {
         .case(fields)
         .run()
         .differs(&["expect:stdout $.response changed: - | so far"]);
-    assert!(!run.says("the candidate reported a failure (`max_turns`)").stdout.contains("crashed"));
-    let run = Project::pair(fine, "kill -SEGV $$").case(fields).run().exits(1).says("the candidate crashed");
-    assert!(!run.stdout.contains("reported a failure"));
+    let run = run.notes("expect:stdout", "the candidate reported a failure (`max_turns`)");
+    assert!(!run.case().to_string().contains("crashed"));
+    let run = Project::pair(fine, "kill -SEGV $$")
+        .case(fields)
+        .run()
+        .exits(1)
+        .mentions("/cases/0/differences/*/note", "the candidate crashed");
+    assert!(!run.case().to_string().contains("reported a failure"));
     Project::twins("echo '{\"response\":\"\"}'")
         .case("expect: { result: stdout }")
         .run()
         .exits(1)
-        .says("neither true nor false");
+        .notes("expect:stdout", "neither true nor false");
     Project::twins(&format!("{limited} >a.json; {fine} >b.json"))
         .case("expect: { result: 'fs:*.json' }")
         .run()
@@ -198,9 +213,9 @@ fn an_expectation_that_could_never_fail_is_refused() {
     for expect in
         ["{}", "{ candidate: {} }", "{ denied: true }", "{ files: {} }", "{ legacy: { exit_code: 0 } }"]
     {
-        run(&format!("only: candidate\nexpect: {expect}")).says("could never fail");
+        run(&format!("only: candidate\nexpect: {expect}")).has_error_at("t.yaml", "could never fail");
     }
-    run("only: legacy\nexpect: {}").says("could never fail");
+    run("only: legacy\nexpect: {}").has_error_at("t.yaml", "could never fail");
     for expect in [
         "events: { select: $..error, count: { min: 0 } }",
         "tools: [{ name: rm, count: { min: 0 } }]",
@@ -208,10 +223,10 @@ fn an_expectation_that_could_never_fail_is_refused() {
         "absent: ['${HOME}/.apprc']",
         "absent: ['${FILE}.bak']",
     ] {
-        run(&format!("expect: {{ {expect} }}")).says("could never fail");
+        run(&format!("expect: {{ {expect} }}")).has_error_at("t.yaml:3", "could never fail");
     }
     for expect in ["log: stdout", "log: stdout, exit_code: 0", "candidate: { log: stdout }"] {
-        run(&format!("expect: {{ {expect} }}")).says("nothing is asserted of this log");
+        run(&format!("expect: {{ {expect} }}")).has_error_at("t.yaml:3", "nothing is asserted");
     }
 }
 
@@ -222,6 +237,6 @@ fn a_carriage_return_can_be_looked_for() {
             .case(&format!("expect: {{ stdout: {expect} }}"))
             .run()
     };
-    run(r#"{ lacks: "\r\n" }"#).exits(1).says("must not write");
+    run(r#"{ lacks: "\r\n" }"#).exits(1).notes("expect:stdout", "must not write");
     run(r#"{ contains: ["a\r\n", "a\n"], line: a }"#).matches();
 }

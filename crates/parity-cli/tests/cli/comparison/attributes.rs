@@ -1,5 +1,6 @@
 //! What a file has besides its content: its mode, its time and its other names.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use crate::project::{Project, column};
@@ -12,7 +13,7 @@ fn a_key_that_others_can_read_is_a_difference() {
     project
         .run()
         .differs(&["fs:key $ changed: mode 600 | mode 644", "fs:keys $ changed: mode 700 | mode 755"])
-        .says("`use: file-modes`");
+        .hints("`use: file-modes`");
     let run = project.case("rules: [use: file-modes]").run().matches();
     assert_eq!(run.report["rules"][0]["hidden"], 2);
 }
@@ -84,7 +85,7 @@ fn a_copy_is_no_hard_link() {
             "fs:a $ changed: a hard link to b | a file of its own",
             "fs:b $ changed: a hard link to a | a file of its own",
         ])
-        .says("`use: hard-links`");
+        .hints("`use: hard-links`");
     project.case(&format!("{LAID}\nrules: [use: hard-links]")).run().matches();
     Project::twins("ln a b").case(LAID).run().matches();
     Project::pair("echo x >tmp/new; ln tmp/new b", "echo x >b").run().matches();
@@ -96,7 +97,7 @@ fn a_time_that_only_one_side_kept_is_a_difference() {
     project
         .run()
         .differs(&["fs:b $ changed: modified at 2020-01-01T00:00:00Z | modified now"])
-        .says("`use: file-times`");
+        .hints("`use: file-times`");
     project.case(&format!("{LAID}\nrules: [use: file-times]")).run().matches();
     Project::pair("touch a; echo", "echo")
         .case(LAID)
@@ -163,11 +164,11 @@ fn saved_folders_are_compared_by_mode_and_not_by_time() {
             Command::new("sh").args(["-c", script]).current_dir(project.root()).status().unwrap().success()
         )
     };
-    let diff = || project.finish(&mut project.command(&["diff", "old", "new"]));
+    let diff = || project.json(&["diff", "old", "new"]);
     shell("touch -d 2001-01-01 old/key");
     diff().exits(0);
     shell("chmod 600 old/key; chmod 666 new/key");
-    diff().exits(1).says("mode 666").says("`use: file-modes`");
+    diff().exits(1).reports("/differences/0/candidate", "mode 666").mentions("/hint", "`use: file-modes`");
 }
 
 #[test]
@@ -185,9 +186,9 @@ fn noise_proposes_the_rule_for_what_varies() {
             &format!("echo done; {or}"),
         );
         let project = project.open_to_sides().case(LAID);
-        let run = project.finish(&mut project.command(&["noise"])).exits(0).says(&format!("use: {name}"));
+        let run = project.finish(&mut project.command(&["noise"])).exits(0);
         let proposed = run.stdout.lines().filter_map(|line| line.trim().strip_prefix("- use: "));
-        assert!(proposed.into_iter().all(|proposed| proposed == name), "{}", run.stdout);
+        assert_eq!(BTreeSet::from_iter(proposed), [name].into(), "{}", run.stdout);
         let config = project.read("parity.yaml") + &run.stdout[run.stdout.find("adjust:").unwrap()..];
         let project = project.file("parity.yaml", config);
         (0..2).for_each(|_| _ = project.run().matches());

@@ -22,9 +22,13 @@ fn project(config: &str) -> Project {
 fn one_stray_byte_in_an_inventory_is_refused_with_its_line() {
     let rows = [sheet(&["café", "\u{fffd}"]).as_bytes(), b"th\xE9,,,,only,,,both\n"].concat();
     let project = project("inventory: f.csv").file("f.csv", &rows).file("a.py", "def one");
-    project.run().exits(2).says("f.csv:4:3").says("not valid UTF-8").says("encoding: windows-1252");
+    project
+        .run()
+        .exits(2)
+        .has_error_at("f.csv:4:3", "UTF-8")
+        .has_error_at("f.csv:4:3", "encoding: windows-1252");
     let draft = ["inventory", "draft", "--no-help", "--source", "a.py", "--pattern", r"fn=def (\w+)"];
-    project.finish(&mut project.command(&draft)).exits(2).says("f.csv:4:3");
+    project.finish(&mut project.command(&draft)).exits(2).has_error_at("f.csv:4:3", "UTF-8");
     assert_eq!(std::fs::read(project.path("f.csv")).unwrap(), rows);
 }
 
@@ -40,7 +44,7 @@ fn a_table_in_a_code_page_names_it() {
         .config("inventory: { path: f.csv, encoding: excel }")
         .run()
         .exits(2)
-        .says("unknown encoding `excel`");
+        .has_error_at("parity.yaml:7", "encoding `excel`");
 }
 
 #[test]
@@ -49,7 +53,8 @@ fn the_bases_inventory_is_read_in_the_bases_encoding() {
     project.commit();
     let removed = |project: &Project| {
         let run = project.run_with(&["--since", "HEAD"]);
-        assert!(!run.stdout.contains("cannot be read"), "{}", run.stdout);
+        assert!(run.report["inventory"]["changes"]["base_is_damaged"].is_null());
+        assert!(!run.report.to_string().contains("cannot be read"), "{}", run.stdout);
         run.report["inventory"]["changes"]["removed"].clone()
     };
     let project = project.file("f.csv", latin(&sheet(&["café"])));
@@ -65,15 +70,10 @@ fn no_other_file_is_guessed_at() {
         ("parity.yaml", "version: 1\n# café\n"),
         ("parity-waivers.yaml", "waivers: []\n# café\n"),
     ] {
-        project("")
-            .file(name, latin(text))
-            .run()
-            .exits(2)
-            .says(&format!("{name}:2:"))
-            .says("save the file as UTF-8");
+        project("").file(name, latin(text)).run().exits(2).has_error_at(&format!("{name}:2"), "as UTF-8");
     }
     let unmarked: Vec<u8> = "cases: [name: a]".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    project("").file("scenarios/t.yaml", unmarked).run().exits(2).says("with a byte order mark");
+    project("").file("scenarios/t.yaml", unmarked).run().exits(2).has_error_at("t.yaml", "byte order mark");
 }
 
 #[test]
@@ -85,8 +85,8 @@ fn a_junit_report_is_in_the_encoding_that_it_declares() {
     // .NET declares this when it writes to a string, which is then saved as UTF-8.
     proves(report("utf-16"), &[("café", "verified")]);
     let run = |report: Vec<u8>| reading(report).file("features.csv", table(["café"])).run().exits(3);
-    run(latin(&report("UTF-8"))).says("line 2").says("not valid UTF-8");
-    run(report("runes").into()).says("unknown encoding `runes`");
+    run(latin(&report("UTF-8"))).step_has_reason("line 2").step_has_reason("UTF-8");
+    run(report("runes").into()).step_has_reason("encoding `runes`");
 }
 
 #[test]

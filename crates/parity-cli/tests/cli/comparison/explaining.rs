@@ -125,7 +125,10 @@ fn renaming_with_no_order_is_searched_in_full_within_a_budget() {
     let hard = CompareOptions("jsonl", "- rename: [$..id, $..next]\n- unordered: $");
     hard.equal(&rings(&[3, 4, 6], 1), &rings(&[6, 3, 4], 5));
     hard.diff(rings(&[6, 6], 1), rings(&[3, 3, 6], 5)).exits(1);
-    hard.diff(rings(&[3000], 1), rings(&[1500, 1500], 7)).exits(3).says("work budget").says("`key:`");
+    hard.diff(rings(&[3000], 1), rings(&[1500, 1500], 7))
+        .exits(3)
+        .mentions("/error", "work budget")
+        .mentions("/error", "`key:`");
     // A difference that is certain needs no search.
     hard.diff(rings(&[3000], 1), rings(&[1500, 1499], 7)).exits(1);
 }
@@ -168,7 +171,7 @@ fn a_hint_names_the_caches_and_following_it_leaves_the_real_difference() {
     let project =
         Project::pair(legacy, "mkdir -p src/.new_cache; : >src/.new_cache/a; echo 2 >cache").case("argv: []");
     let observe = r#"observe: ["fs:home/.cache", "fs:src/.new_cache"]"#;
-    project.run().exits(1).says(&format!("`{observe}`"));
+    project.run().exits(1).hints(&format!("`{observe}`"));
     let run = project.case(observe).run().exits(1);
     assert_eq!(column(&run.case()["differences"], "target"), ["fs:cache"]);
     assert!(run.case()["hints"].is_null());
@@ -191,8 +194,8 @@ fn folders_are_compared_by_name_in_both_directions() {
         ["b $ missing: an empty file | -", "sub/c $ extra: - | 2"]
     );
     project.json(&["diff", "l", "l"]).exits(0);
-    project.json(&["diff", "l", "c/a"]).exits(2).says("one of these is a folder");
-    project.json(&["diff", "l", "absent"]).exits(2).says("cannot read this");
+    project.json(&["diff", "l", "c/a"]).exits(2).has_error("is a folder");
+    project.json(&["diff", "l", "absent"]).exits(2).has_error_at("absent", "cannot read");
     std::fs::create_dir(project.path("none")).unwrap();
     project.json(&["diff", "none", "none"]).exits(3);
 }
@@ -232,7 +235,7 @@ fn merged_files_are_one_list_and_a_broken_one_is_named() {
         .file("l/z.json", "{")
         .json(&["diff", "l", "all.json", "--merge", "--as", "json"])
         .exits(3)
-        .says("of `z.json`");
+        .mentions("/error", "`z.json`");
 }
 
 #[test]

@@ -151,7 +151,7 @@ fn json_loses_nothing() {
 fn broken_json_is_an_error_on_legacy_and_a_difference_on_the_candidate() {
     json(r#"{"a":"#, r#"{"a":"#).run().errs("line 1");
     json("", "").run().errs("`jsonfs:out.json`: legacy's output cannot be read as json");
-    json("{}", "{\n  oops").run().exits(1).cases_are(&["diverged"]).says("line 2");
+    json("{}", "{\n  oops").run().exits(1).cases_are(&["diverged"]).notes("jsonfs:out.json", "line 2");
     json(&"[".repeat(5000), "[]").run().errs("limit of 256");
 }
 

@@ -23,10 +23,10 @@ fn text_and_bytes() {
         &[("a\r\nb", "a\nb"), ("", "")],
         &[("ok\n\n", "ok"), ("a", "\u{feff}a"), ("a\r", "a")],
     );
-    CompareOptions("bytes", "").differ("a\r\nb", "a\nb", &["$ changed: \r\nb | \nb"]).says("offset 1");
+    CompareOptions("bytes", "").differ("a\r\nb", "a\nb", &["$ changed: \r\nb | \nb"]).notes("l", "offset 1");
     CompareOptions("text", "").diff(b"A\xFF", b"A\xFE").exits(1);
     CompareOptions("text", "").diff(b"A\xFF", b"A\xFF").exits(0);
-    CompareOptions("text", "").diff(b"ab\0c", b"ab\0d").exits(1).says("offset 3");
+    CompareOptions("text", "").diff(b"ab\0c", b"ab\0d").exits(1).notes("l", "offset 3");
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn what_yaml_1_1_reads_differently_is_different() {
     CompareOptions("yaml", "").differ("mode: 0640", "mode: 640", &["$.mode changed: 0640 | 640"]);
     CompareOptions("yaml", "")
         .differ("a: yes", "a: \"yes\"", &["$.a changed: yes | \"yes\""])
-        .says("YAML 1.1");
+        .notes("l $.a", "YAML 1.1");
     let different = [
         ("[yes]", "[true]"),
         ("[NO]", "['NO']"),
@@ -221,12 +221,12 @@ fn what_does_not_parse_is_an_error_on_legacy_and_a_difference_on_the_candidate()
         ("csv", "a\n1\n", "a\n\"1\n2\n"),
         ("yaml", "a: 1", "a: 1\n b: ["),
     ] {
-        CompareOptions(format, "").diff(bad, bad).exits(3).says("line 2");
-        CompareOptions(format, "").diff(bad, good).exits(3).says("line 2");
-        CompareOptions(format, "").diff(good, bad).exits(1).says("line 2");
+        CompareOptions(format, "").diff(bad, bad).exits(3).mentions("/error", "line 2");
+        CompareOptions(format, "").diff(bad, good).exits(3).mentions("/error", "line 2");
+        CompareOptions(format, "").diff(good, bad).exits(1).notes("l", "line 2");
     }
     let late = format!("{}\n\noops\n", "{\"a\": 1}\n".repeat(20_000));
-    CompareOptions("jsonl", "").diff(&late, "").exits(3).says("line 20003");
+    CompareOptions("jsonl", "").diff(&late, "").exits(3).mentions("/error", "line 20003");
 }
 
 #[test]
@@ -240,7 +240,7 @@ fn deep_nesting_and_exploding_aliases_are_refused() {
         ("yaml", format!("a0: &a0 x\n{aliases}")),
     ];
     for (format, text) in hostile {
-        CompareOptions(format, "").diff(&text, &text).exits(3).says("limit");
+        CompareOptions(format, "").diff(&text, &text).exits(3).mentions("/error", "limit");
     }
     let deepest = format!("{}1{}", "[".repeat(256), "]".repeat(256));
     CompareOptions("json", "- unordered: [$, $..*]").diff(&deepest, deepest.replace('1', "2")).exits(1);
@@ -257,7 +257,7 @@ fn a_file_past_the_size_limit_is_refused_or_compared_as_bytes() {
             .set_len((256 << 20) + 1)
             .unwrap();
     }
-    project.json(&["diff", "l", "c", "--as", "json"]).exits(3).says("limit of 256 MiB");
-    project.json(&["diff", "l", "c", "--as", "jsonl"]).exits(3).says("64 MiB a line");
-    project.json(&["diff", "l", "c"]).exits(1).says("offset 0");
+    project.json(&["diff", "l", "c", "--as", "json"]).exits(3).mentions("/error", "256 MiB");
+    project.json(&["diff", "l", "c", "--as", "jsonl"]).exits(3).mentions("/error", "64 MiB a line");
+    project.json(&["diff", "l", "c"]).exits(1).notes("l", "offset 0");
 }

@@ -46,7 +46,7 @@ fn a_mistyped_path_is_refused_with_the_right_spelling() {
         (r"$[?match(@.a,'\\p{Greek}')]", r"`\\p{L}`"),
         ("$[?match(@.a,'(a{9999}){9999}')]", "too large"),
     ] {
-        CompareOptions("json", &ignoring(path)).diff("1", "1").exits(2).says("rules.yaml:1:").says(advice);
+        CompareOptions("json", &ignoring(path)).diff("1", "1").exits(2).has_error_at("rules.yaml:1", advice);
     }
 }
 

@@ -137,7 +137,7 @@ fn a_tolerance_inside_unordered_finds_the_pairing_that_works() {
 fn fuzzy_counts_edits_in_characters() {
     let similar = CompareOptions("text", "- { fuzzy: $, min: 0.95 }");
     similar.equal(&"é".repeat(20), &("é".repeat(19) + "e"));
-    similar.diff("é".repeat(19), "é".repeat(18) + "e").exits(1).says("less similar");
+    similar.diff("é".repeat(19), "é".repeat(18) + "e").exits(1).notes("l", "less similar");
 }
 
 #[test]
@@ -186,20 +186,20 @@ fn a_rule_that_should_find_records_and_finds_none_is_an_error() {
         CompareOptions("json", &format!("- {{ {rule} }}"))
             .diff("[{\"a\":1}]", "[{\"a\":1}]")
             .exits(3)
-            .says("finds nothing on either side");
+            .mentions("/error", "finds nothing");
         CompareOptions("json", &format!("- {{ {rule}, optional: true }}"))
             .diff("[1]", "[1]")
             .exits(3)
-            .says("nothing was compared");
+            .mentions("/error", "nothing was compared");
     }
     CompareOptions("text", "- extract: 'E\\d+'").differ("E1", "", &["$[0] missing: \"E1\" | -"]);
-    CompareOptions("json", "- sum: $[*]").diff("[1]", "[\"1\"]").exits(1).says("not a number");
+    CompareOptions("json", "- sum: $[*]").diff("[1]", "[\"1\"]").exits(1).notes("l", "not a number");
 }
 
 #[test]
 fn a_line_that_extract_does_not_touch_must_be_on_both_sides() {
     let codes = CompareOptions("text", "- extract: 'E\\d+'");
-    codes.differ("E1\nE2\n", "E1\nGARBAGE\nE2\n", &["$ extra: - | GARBAGE"]).says("rest: ignore");
+    codes.differ("E1\nE2\n", "E1\nGARBAGE\nE2\n", &["$ extra: - | GARBAGE"]).notes("l", "rest: ignore");
     codes.differ("done\nE1\ndone", "E1\ndone\n", &["$ missing: done | -"]);
     codes.equal("start\na E1 b\nc E2 d E3\nend\n", "end\n\nx E1\nstart\nE2 E3 y");
     CompareOptions("text", "- { extract: 'E\\d+', optional: true }").diff("fine", "broken").exits(1);
@@ -210,9 +210,12 @@ fn a_line_that_extract_does_not_touch_must_be_on_both_sides() {
 #[test]
 fn rules_that_leave_nothing_prove_nothing() {
     for rules in ["- ignore: $", "- ignore: $[*]", "- ignore: $[*].a", "- { match: '.+', replace: '' }"] {
-        CompareOptions("jsonl", rules).diff("{\"a\":1}", "{\"a\":2}").exits(3).says("rules removed all");
+        CompareOptions("jsonl", rules)
+            .diff("{\"a\":1}", "{\"a\":2}")
+            .exits(3)
+            .mentions("/error", "rules removed all");
     }
-    CompareOptions("jsonl", "").diff("", "\n").exits(3).says("nothing was compared");
+    CompareOptions("jsonl", "").diff("", "\n").exits(3).mentions("/error", "nothing was compared");
 }
 
 #[test]
@@ -317,11 +320,10 @@ fn a_wrong_rule_is_refused_with_its_position() {
         CompareOptions("json", rules)
             .diff("1", "1")
             .exits(2)
-            .says(&format!("rules.yaml:{position}"))
-            .says(message);
+            .has_error_at(&format!("rules.yaml:{position}"), message);
     }
     CompareOptions("json", &format!("- ignore: $[?{}@]", "(".repeat(10_000)))
         .diff("1", "1")
         .exits(2)
-        .says("limit of 32");
+        .has_error_at("rules.yaml:1", "limit of 32");
 }

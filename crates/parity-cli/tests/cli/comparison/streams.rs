@@ -14,7 +14,7 @@ fn a_trailing_newline_counts_and_is_made_visible() {
 fn crlf_is_lf_as_text_but_not_as_bytes() {
     let project = Project::pair("printf 'a\\r\\nb'", "printf 'a\\nb'").case("as: text");
     project.run().matches();
-    project.case("as: bytes").run().differs(&["stdout $ changed: \r\nb | \nb"]).says("offset 1");
+    project.case("as: bytes").run().differs(&["stdout $ changed: \r\nb | \nb"]).notes("stdout", "offset 1");
 }
 
 #[test]

@@ -18,8 +18,10 @@ cases:
     let run = project
         .finish(&mut project.command(&["run"]))
         .exits(0)
-        .says("hid 3: use: timestamps (the clock)")
-        .says("never applied: ignore: $..typo");
+        .reports("/rules/0/hidden", 3)
+        .reports("/rules/0/reason", "the clock")
+        .reports("/rules/2/matched", 0)
+        .reports("/rules/2/hidden", 0);
     let rules = &run.report["rules"];
     assert_eq!(
         column(rules, "rule"),
@@ -35,23 +37,23 @@ cases:
 
 #[test]
 fn a_rule_that_replaces_an_artifact_needs_a_target() {
-    Project::twins("").case("rules: [extract: a]").run().exits(2).says("cannot apply to every target");
+    Project::twins("").case("rules: [extract: a]").run().exits(2).has_error_at("t.yaml:3", "every target");
     Project::twins("")
         .case("compare: [{ target: exit_code, rules: [ignore: $] }]")
         .run()
         .exits(2)
-        .says("always compared exactly");
+        .has_error_at("t.yaml:3", "compared exactly");
     Project::twins("")
         .case("compare: [{ target: 'fs:*', merge: true }]")
         .run()
         .exits(2)
-        .says("`merge` joins the records");
+        .has_error_at("t.yaml:3", "`merge` joins");
 }
 
 #[test]
 fn the_programs_own_names_can_be_hidden() {
     let usage = |more: &str| format!("echo \"usage: $0 ($(basename $0)) {more}\"");
-    Project::pair(&usage(""), &usage("")).run().exits(1).says("`use: program-name`");
+    Project::pair(&usage(""), &usage("")).run().exits(1).hints("`use: program-name`");
     Project::pair(&usage(""), &usage("")).case("rules: [use: program-name]").run().matches();
     Project::pair(&usage("legacy-mode"), &usage("candidate-mode"))
         .case("rules: [use: program-name]")
@@ -108,7 +110,7 @@ fn a_trace_reports_its_first_divergence() {
     let run = project
         .finish(&mut project.command(&["run"]))
         .differs(&["stdout $[2] missing: 3 | -"])
-        .says("stdout first diverges at $[2]");
+        .reports("/cases/0/traces/0/first_divergence", "$[2]");
     let digest = run.case()["traces"][0]["candidate"]["sha256"].as_str().unwrap();
     assert!(project.read(".parity/book/differences.html").contains(digest));
 }
@@ -121,13 +123,13 @@ fn wall_time_is_compared_only_when_the_case_asks() {
         .case("compare: [wall_time]")
         .run()
         .exits(1)
-        .says("outside the tolerance");
+        .notes("wall_time", "tolerance");
     assert_eq!(run.case()["differences"][0]["target"], "wall_time");
     Project::pair("", "sleep 0.3")
         .case("expect: { candidate: { wall_time: 100ms } }")
         .run()
         .exits(1)
-        .says("must end within 100ms");
+        .notes("expect:wall_time", "100ms");
 }
 
 #[test]
@@ -138,7 +140,7 @@ fn peak_memory_is_each_programs_own() {
     let bound = "expect: { candidate: { peak_memory: 80MB } }";
     let run = Project::pair(&hold(100), &hold(30)).case(bound).run().matches();
     assert!(run.case()["legacy"]["peak_memory_bytes"].as_u64().unwrap() > 100 << 20);
-    Project::pair("", &hold(100)).case(bound).run().exits(1).says("must stay within 80000000 bytes");
+    Project::pair("", &hold(100)).case(bound).run().exits(1).notes("expect:peak_memory", "80000000 bytes");
 }
 
 #[test]

@@ -14,7 +14,8 @@ fn assert_refused(file: &str, entries: &[(&str, usize, &str)]) {
             .file("parity.yaml", &config)
             .file("features.csv", format!("{HEADER}\nF-1,,,,only,,1,both\n"))
             .file(file, content);
-        project.run().exits(2).says(&format!("{file}:{line}:")).says(message).says("help: ");
+        let run = project.run().exits(2).has_error_at(&format!("{file}:{line}"), message);
+        assert!(run.errors().iter().all(|error| !error.help.is_empty()), "{}", run.stderr);
         project.finish(&mut project.command(&["check"])).exits(2);
         assert!(!project.path("ran").exists() && !project.path(".parity").exists());
     }
@@ -134,24 +135,34 @@ fn every_bad_case_and_row_is_named_at_once() {
     project
         .run()
         .exits(2)
-        .says("t.yaml:2:")
-        .says("t.yaml:3:")
-        .says("features.csv:2:")
-        .says("features.csv:3:");
+        .has_error_at("t.yaml:2", "sandbox")
+        .has_error_at("t.yaml:3", "`x`")
+        .has_error_at("features.csv:2", "quote")
+        .has_error_at("features.csv:3", "`done`");
 }
 
 #[test]
 fn what_is_not_a_text_file_is_refused() {
-    Project::empty().run().exits(2).says("there is no `parity.yaml`");
-    Project::twins("echo done").run_with(&["--config", "/dev/zero"]).exits(2).says("not a regular file");
-    Project::twins("echo done").file("parity.yaml", b"PK\x03\x04\0\0").run().exits(2).says("not a text file");
+    Project::empty().run().exits(2).has_error("no `parity.yaml`");
+    Project::twins("echo done")
+        .run_with(&["--config", "/dev/zero"])
+        .exits(2)
+        .has_error_at("dev/zero", "not a regular file");
+    Project::twins("echo done")
+        .file("parity.yaml", b"PK\x03\x04\0\0")
+        .run()
+        .exits(2)
+        .has_error_at("parity.yaml", "not a text file");
     Project::twins("echo done").run_with(&["--jobs", "0"]).exits(2);
 }
 
 #[test]
 fn a_folder_named_book_that_is_not_ours_is_left_alone() {
     let project = Project::twins("echo done").file("book/chapter.md", "mine");
-    project.finish(&mut project.command(&["run", "--out", "."])).exits(2).says("parity did not write");
+    project
+        .finish(&mut project.command(&["run", "--out", "."]))
+        .exits(2)
+        .has_error_at("book", "parity did not write");
     project.run_with(&["--out", "."]).exits(0);
     assert_eq!(project.read("book/chapter.md"), "mine");
 }
@@ -166,7 +177,10 @@ fn check_accepts_a_good_project_without_running_it() {
 #[test]
 fn a_test_report_in_the_out_folder_is_left_alone() {
     let project = Project::twins("echo done").file("results/junit.xml", "theirs");
-    project.run_with(&["--out", "results"]).exits(2).says("parity did not write");
+    project
+        .run_with(&["--out", "results"])
+        .exits(2)
+        .has_error_at("results/junit.xml", "parity did not write");
     assert_eq!(project.read("results/junit.xml"), "theirs");
 }
 

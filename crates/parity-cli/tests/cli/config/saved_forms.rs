@@ -69,7 +69,7 @@ fn what_was_pasted_along_with_yaml_is_named() {
         ("cases:\n  - name:\u{a0}only\n    argv: [a]\n", "no-break space (U+00A0) on line 2"),
         ("```yaml\ncases: [name: only]\n```\n", "Markdown fence on line 1"),
     ] {
-        Project::twins("echo a").cases(cases).run().exits(2).says(help);
+        Project::twins("echo a").cases(cases).run().exits(2).has_error_at("t.yaml", help);
     }
 }
 
@@ -114,7 +114,7 @@ F-6,both,cli,\"never closed,,only,,
     for (line, cause) in
         [(2, "9 cells"), (3, "quote"), (5, "unknown status"), (8, "already used"), (9, "quote")]
     {
-        run = run.says(&format!("features.csv:{line}:")).says(cause);
+        run = run.has_error_at(&format!("features.csv:{line}"), cause);
     }
-    assert_eq!(run.stderr.matches("features.csv:").count(), 5);
+    assert_eq!(run.errors().len(), 5);
 }

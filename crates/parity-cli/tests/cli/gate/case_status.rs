@@ -43,7 +43,11 @@ fn an_expected_crash_or_127_is_compared() {
 #[test]
 fn an_unmet_expectation_never_matches() {
     Project::twins("exit 1").case("expect: { exit_code: 2 }").run().differs(&["exit_code $ changed: 1 | 1"]);
-    Project::twins("").case("expect: { legacy: { exit_code: 2 } }").run().exits(1).says("`expect` says 2");
+    Project::twins("")
+        .case("expect: { legacy: { exit_code: 2 } }")
+        .run()
+        .exits(1)
+        .notes("exit_code", "`expect` says 2");
 }
 
 #[test]
@@ -72,7 +76,7 @@ fn a_failed_setup_is_an_error_that_no_known_gap_excuses() {
         .case(fields)
         .run()
         .errs("`setup` for legacy ended with 7")
-        .says("no fixture");
+        .has_reason("no fixture");
 }
 
 #[test]
@@ -98,7 +102,7 @@ fn the_stderr_of_the_side_that_failed_is_shown_even_when_it_is_not_compared() {
 
 #[test]
 fn a_project_file_named_without_its_dot_gets_a_warning() {
-    Project::twins("").file("app.sh", "").run_with(&["--legacy", "sh app.sh"]).says("write `./app.sh`");
+    Project::twins("").file("app.sh", "").run_with(&["--legacy", "sh app.sh"]).warns("`./app.sh`");
 }
 
 #[test]
@@ -112,7 +116,7 @@ fn a_known_gap_waives_a_difference_and_still_reports_it() {
 #[test]
 fn a_known_gap_that_matches_fails_and_says_to_remove_the_mark() {
     let project = Project::twins("echo a").case("known_gap: not ported");
-    project.run().exits(1).layers_are(&["failed"]).says("remove its `known_gap`");
+    project.run().exits(1).layers_are(&["failed"]).has_problem("case t/only", "remove its `known_gap`");
     assert!(
         project
             .read(".parity/junit.xml")
@@ -128,13 +132,17 @@ fn a_case_can_lift_the_known_gap_of_its_defaults() {
 
 #[test]
 fn a_run_in_which_no_case_matches_is_unproven() {
-    Project::pair("echo a", "echo b").case("known_gap: all of it").run().exits(3).says("no case matched");
+    Project::pair("echo a", "echo b")
+        .case("known_gap: all of it")
+        .run()
+        .exits(3)
+        .has_problem("run", "no case matched");
 }
 
 #[test]
 fn a_legacy_that_never_succeeds_is_unproven_unless_that_is_expected() {
     let project = Project::twins("echo 'No module named app' >&2; exit 1");
-    project.run().exits(3).cases_are(&["matched"]).says("legacy never exited 0");
+    project.run().exits(3).cases_are(&["matched"]).has_problem("run", "legacy never exited 0");
     project.case("expect: { exit_code: 1 }").run().matches();
 }
 

@@ -20,7 +20,7 @@ fn cases(arguments: impl Iterator<Item = String>) -> String {
 #[test]
 fn a_run_in_which_nothing_happens_is_unproven() {
     let project = Project::twins("");
-    project.run().exits(3).cases_are(&["matched"]).says("printed, wrote and requested nothing");
+    project.run().exits(3).cases_are(&["matched"]).has_problem("run", "requested nothing");
     project.run_with(&["--case", "only"]).exits(0);
     for point in ["expect: { exit_code: 0 }", "compare: [exit_code]", "files: { a: x }\ncompare: ['fs:a']"] {
         Project::twins("").case(point).run().matches();
@@ -42,13 +42,13 @@ fn a_run_of_mostly_one_usage_error_is_unproven() {
         Project::twins(script).cases(&cases(wrong.iter().cloned().chain(vec!["ok".to_owned(); right])))
     };
     let project = with(&wrong, 4);
-    project.run().exits(3).says("6 of 10 cases only fail").says("unknown option --sort");
+    project.run().exits(3).has_problem("run", "6 of 10").has_problem("run", "unknown option --sort");
     project.run_with(&["--case", "c*"]).exits(0);
     for shard in ["1", "2"] {
         project.run_with(&["--shard", &format!("{shard}/2"), "--out", shard]).exits(0);
     }
     let merge = ["merge", "--no-book", "1/report.json", "2/report.json"];
-    project.finish(&mut project.command(&merge)).exits(3).says("6 of 10 cases only fail");
+    project.finish(&mut project.command(&merge)).exits(3).has_problem("run", "6 of 10");
     with(&wrong, 3).run().exits(0);
     with(&wrong, 6).run().exits(0);
     let expected =
@@ -118,10 +118,10 @@ fn a_half_done_port_may_call_legacy_and_verifies_no_row() {
 fn a_link_to_legacy_or_a_copy_of_it_is_unproven() {
     let project = Project::twins("echo answer");
     std::fs::copy(project.path("legacy"), project.path("candidate")).unwrap();
-    project.run().exits(3).cases_are(&["matched"]).says(SAME);
+    project.run().exits(3).cases_are(&["matched"]).has_problem("run", SAME);
     std::fs::remove_file(project.path("candidate")).unwrap();
     symlink("legacy", project.path("candidate")).unwrap();
-    project.run().exits(3).cases_are(&["matched"]).says(SAME);
+    project.run().exits(3).cases_are(&["matched"]).has_problem("run", SAME);
     with_sides(project, "{ command: ./legacy }", "{ command: ./candidate, evidence: synthetic }")
         .run()
         .matches();
@@ -142,7 +142,7 @@ fn one_script_may_be_two_programs() {
     let project = with_sides(project, "{ command: ./old/bin/app }", "{ command: ./new/bin/app }");
     let project =
         project.file("old/lib.sh", "echo a").file("new/lib.sh", "echo a").file("old/README.md", "Old");
-    project.run().exits(3).says(SAME);
+    project.run().exits(3).has_problem("run", SAME);
     project.file("new/lib.sh", "printf 'a\\n'").run().matches();
 }
 
@@ -155,7 +155,7 @@ fn building_the_candidate_may_not_change_legacy() {
         with_sides(project, "{ command: ./legacy }", &candidate)
             .run()
             .exits(3)
-            .says("changed legacy's file `legacy`");
+            .step_has_reason("legacy's file `legacy`");
     }
 }
 
@@ -168,9 +168,9 @@ fn a_copy_is_one_whatever_lies_beside_it() {
     let project = project.file("new/README", "New").file("new/.gitignore", "x").file("new/Cargo.toml", "");
     let legacy = "{ command: python3 ./old/app.py, artifact: old }";
     let project = with_sides(project, legacy, "{ command: ./new/main.py, artifact: new }");
-    project.run().exits(3).says(SAME);
+    project.run().exits(3).has_problem("run", SAME);
     project.finish(&mut project.command(&["freeze"])).exits(0);
-    project.run().exits(3).says(SAME);
+    project.run().exits(3).has_problem("run", SAME);
     std::fs::remove_file(project.path("new/rates.py")).unwrap();
     project.file("new/rates/__init__.py", "print(3 + 4)").run().matches();
 }
@@ -199,6 +199,6 @@ fn a_usage_error_is_one_in_a_pipeline_and_on_a_terminal() {
         let each =
             (0..10).map(|at| format!("  - {{ name: c{at}, {} }}\n", call.replace("No", &at.to_string())));
         let cases = format!("cases:\n  - {{ name: good, stdin: a }}\n{}", each.collect::<String>());
-        Project::twins("exec sort \"$@\"").cases(&cases).run().exits(3).says("10 of 11 cases only fail");
+        Project::twins("exec sort \"$@\"").cases(&cases).run().exits(3).has_problem("run", "10 of 11");
     }
 }

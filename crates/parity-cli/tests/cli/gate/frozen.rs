@@ -21,7 +21,7 @@ fn all_that_legacy_did_is_compared_without_it() {
                   mkfifo fifo; rm old; echo 2 >>edited; touch \"$(printf 'n\\377')\"; echo '1.10' >'true'; exit 4";
     let fields = "files: { old: '', edited: \"1\\n\", untouched: same }\nexpect: { exit_code: 4 }\ncompare: [exit_code, stdout, { target: stderr, as: bytes }, { target: 'fs:bin', as: bytes }, files]";
     let mut project = without_legacy(Project::twins(script).case(fields));
-    project.run().matches().says("1 against legacy's frozen results");
+    project.run().matches().reports("/cases/0/frozen_from", "legacy");
     assert!(project.read(RESULT).contains("<SANDBOX_ROOT>"));
     for (change, target) in [
         ("rm untouched", "fs:untouched"),
@@ -42,7 +42,7 @@ fn all_that_legacy_did_is_compared_without_it() {
 #[test]
 fn freezing_twice_gives_the_same_file_and_starts_no_candidate() {
     let project = Project::pair("pwd; echo >f", "").case("runs: [{}, { argv: [again] }]");
-    freeze(&project, &["--candidate", "./absent"]).exits(0).says("1 case frozen");
+    freeze(&project, &["--candidate", "./absent"]).exits(0);
     let first = project.read(RESULT);
     freeze(&project, &[]).exits(0);
     assert_eq!(project.read(RESULT), first);
@@ -77,7 +77,11 @@ fn any_change_to_what_the_case_gives_or_captures_makes_it_stale() {
     ];
     for edit in edits {
         project = project.case(&format!("{base}\n{edit}"));
-        project.run().errs("is stale").says("parity freeze --case t/only").says("--from candidate");
+        project
+            .run()
+            .errs("is stale")
+            .has_reason("parity freeze --case t/only")
+            .has_reason("--from candidate");
     }
     project = project.case(base);
     for file in ["fix/a", "input"] {
@@ -121,7 +125,7 @@ fn a_result_that_is_edited_cut_or_newer_is_an_error_but_one_saved_with_crlf_is_n
         (good.replace("version: 2", "version: 1"), "was changed by something other"),
     ] {
         project = project.file(RESULT, text);
-        project.run().errs(message).says(RESULT);
+        project.run().errs(message).has_reason(RESULT);
     }
     project.file(RESULT, format!("\u{feff}{}", good.replace('\n', "\r\n"))).run().matches();
 }
@@ -132,14 +136,13 @@ fn the_candidate_gives_a_marked_baseline_only_to_new_and_edited_cases() {
         Project::twins("echo $1").cases("cases: [{ name: only }, { name: edited }, { name: deleted }]"),
     );
     let of_legacy = project.read(RESULT);
+    assert!(project.path("parity-frozen/t/deleted.yaml").exists());
     let project = project
         .cases("cases: [{ name: only }, { name: edited, argv: [a] }, { name: New one, argv: [b] }]")
         .script("candidate", "echo $1; echo broken");
-    project.run().exits(1).cases_are(&["diverged", "error", "error"]).says("it has no frozen result");
-    freeze(&project, &["--from", "candidate"])
-        .exits(0)
-        .says("2 cases frozen")
-        .says("removed parity-frozen/t/deleted.yaml");
+    project.run().exits(1).cases_are(&["diverged", "error", "error"]).has_reason("no frozen result");
+    freeze(&project, &["--from", "candidate"]).exits(0);
+    assert!(!project.path("parity-frozen/t/deleted.yaml").exists());
     freeze(&project, &["--from", "candidate", "--case", "only"])
         .exits(0)
         .says("legacy's own result still holds");
@@ -148,11 +151,11 @@ fn the_candidate_gives_a_marked_baseline_only_to_new_and_edited_cases() {
         .run()
         .exits(1)
         .cases_are(&["diverged", "matched", "matched"])
-        .says("2 against the candidate's own frozen results");
+        .reports("/cases/1/frozen_from", "candidate");
     assert_eq!(run.report["cases"][2]["frozen_from"], "candidate");
 
     let project = project.script("candidate", "echo $1");
-    freeze(&project, &["--from", "candidate"]).exits(0).says("0 cases frozen");
+    freeze(&project, &["--from", "candidate"]).exits(0);
     project.run().exits(1).cases_are(&["matched", "diverged", "diverged"]);
 }
 
@@ -161,14 +164,17 @@ fn a_legacy_that_is_still_there_is_not_built_and_a_change_to_it_is_noticed() {
     let sides = "legacy: { command: ./legacy, before: echo >>prepared }\ncandidate: { command: ./candidate }";
     let project = Project::twins("echo a").file("parity.yaml", format!("{sides}\nlayers:\n{PARITY_LAYER}"));
     freeze(&project, &[]).exits(0);
-    assert!(!project.run().matches().stdout.contains("has changed"));
+    let run = project.run().matches();
+    assert!(
+        run.case()["legacy_changed"].is_null() && !run.report["warnings"].to_string().contains("has changed")
+    );
     let project = project.script("legacy", "echo b");
-    project.run().matches().says("legacy has changed since");
+    project.run().matches().reports("/cases/0/legacy_changed", true).warns("legacy has changed");
     assert_eq!(project.read("prepared"), "\n");
     project
         .run_with(&["--live"])
         .differs(&["stdout $ changed: b\n | a\n"])
-        .says("parity run --live --case t/only");
+        .reports("/cases/0/reproduce", "parity run --live --case t/only");
 }
 
 #[test]
@@ -185,7 +191,7 @@ fn waivers_secrets_and_a_stub_carry_over() {
     assert!(!project.read(RESULT).contains("hunter2"));
     let project = project
         .file("parity.yaml", format!("{}\nlayers:\n{PARITY_LAYER}", sides.split_once('\n').unwrap().1));
-    project.run().exits(0).cases_are(&["waived", "matched"]).says("synthetic evidence");
+    project.run().exits(0).cases_are(&["waived", "matched"]).reports("/cases/0/synthetic", true);
 }
 
 /// The fingerprint and the seal are a stored format. This file must pass in every later release.
@@ -220,8 +226,8 @@ fn inputs_that_words_lead_to_make_a_result_stale_too() {
 fn the_candidate_never_replaces_a_renamed_or_damaged_result_of_legacys() {
     let project =
         without_legacy(Project::pair("echo right", "echo wrong")).cases("cases: [{ name: renamed }]");
-    freeze(&project, &["--from", "candidate"]).exits(0).says("was carried over");
-    project.run().differs(&["stdout $ changed: right\n | wrong\n"]);
+    freeze(&project, &["--from", "candidate"]).exits(0);
+    project.run().differs(&["stdout $ changed: right\n | wrong\n"]).reports("/cases/0/frozen_from", "legacy");
     let project = project.file("parity-frozen/t/renamed.yaml", "version: 2\n");
     freeze(&project, &["--from", "candidate"]).exits(3).says("delete it if it is to be replaced");
 }
@@ -240,10 +246,11 @@ fn a_legacy_that_has_broken_replaces_nothing_and_is_not_taken_at_its_word() {
 fn another_legacy_on_the_command_line_is_run_and_another_config_has_its_own_results() {
     let project = Project::twins("echo a");
     freeze(&project, &[]).exits(0);
-    project.run_with(&["--legacy", "./legacy"]).matches().says("frozen results");
+    project.run_with(&["--legacy", "./legacy"]).matches().reports("/cases/0/frozen_from", "legacy");
     project.run_with(&["--legacy", "echo b"]).exits(1);
     let config = project.read("parity.yaml").replace("scenarios/", "more.yaml");
     let project = project.file("other.yaml", config).file("more.yaml", "cases: [{ name: more }]");
-    freeze(&project, &["--config", "other.yaml"]).exits(0).says("other-frozen");
+    freeze(&project, &["--config", "other.yaml"]).exits(0);
+    assert!(project.path("other-frozen/more/more.yaml").exists());
     assert!(project.path(RESULT).exists());
 }

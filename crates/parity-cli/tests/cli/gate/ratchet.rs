@@ -1,6 +1,6 @@
 //! Causes, `--base`, `--failed` and `--keep`.
 
-use crate::project::{PARITY_LAYER, Project, SIDES, column};
+use crate::project::{PARITY_LAYER, Project, Run, SIDES, column};
 
 /// Each case's `L` and `C` are what the sides run.
 fn scripted(cases: &[(&str, &str, &str)]) -> String {
@@ -39,7 +39,9 @@ fn differences_are_grouped_by_cause_with_silent_wrong_output_first() {
     let run = project
         .finish(&mut project.command(&["run"]))
         .exits(1)
-        .says("2 differences in 2 cases; the smallest is in t/short");
+        .reports("/groups/0/differences", 2)
+        .reports("/groups/0/cases", 2)
+        .reports("/groups/0/example/case", "t/short");
     let groups = &run.report["groups"];
     assert_eq!(column(groups, "symptom"), ["silent-output", "silent-success", "failure", "wording"]);
     assert_eq!(
@@ -70,6 +72,12 @@ fn differences_are_grouped_by_cause_with_silent_wrong_output_first() {
     assert_eq!(column(&run.report["groups"], "id"), [1, 3].map(|at| groups[at]["id"].as_str().unwrap()));
 }
 
+/// How many differences are new, changed, fixed and known.
+fn changes(run: &Run) -> [usize; 4] {
+    let base: parity_report::Base = serde_json::from_value(run.report["base"].clone()).unwrap();
+    [base.new, base.changed, base.fixed.len(), base.known]
+}
+
 #[test]
 fn a_base_labels_each_difference_and_names_deleted_cases() {
     let was = [
@@ -92,7 +100,8 @@ fn a_base_labels_each_difference_and_names_deleted_cases() {
     let project = project.cases(&scripted(&now));
     let base = project.read(".parity/report.json");
     let run = project.finish(&mut project.command(&["run", "--base", ".parity/report.json"])).exits(1);
-    let run = run.says("1 new, 1 changed, 1 fixed, 1 known; 1 case deleted").says("deleted t/gone");
+    assert_eq!(changes(&run), [1, 1, 1, 1]);
+    let run = run.reports("/base/deleted_cases", ["t/gone"]);
     assert_eq!(
         [0, 1, 3].map(|at| run.report["cases"][at]["differences"][0]["change"].clone()),
         ["known", "changed", "new"]
@@ -105,17 +114,18 @@ fn a_base_labels_each_difference_and_names_deleted_cases() {
     );
 
     let project = project.file("base.json", base);
-    project
+    let run = project
         .run_with(&["--base", "base.json", "--case", "known"])
-        .says("0 new, 0 changed, 0 fixed, 1 known; 1 case deleted");
-    project.run_with(&["--base", ".parity/report.json"]).exits(2).says("cannot serve as a base");
+        .reports("/base/deleted_cases", ["t/gone"]);
+    assert_eq!(changes(&run), [0, 0, 0, 1]);
+    project.run_with(&["--base", ".parity/report.json"]).exits(2).has_error_at("report.json", "as a base");
 }
 
 #[test]
 fn a_report_of_format_1_from_before_digests_serves_as_a_base() {
     let project =
         project(&[("known", "echo a", "echo b")]).file("base.json", include_str!("../stored/report-1.json"));
-    project.run_with(&["--base", "base.json"]).exits(1).says("0 new, 0 changed, 0 fixed, 1 known");
+    assert_eq!(changes(&project.run_with(&["--base", "base.json"]).exits(1)), [0, 0, 0, 1]);
 }
 
 #[test]
@@ -125,7 +135,7 @@ fn failed_reruns_only_what_failed_and_is_partial() {
         "parity.yaml",
         format!("{SIDES}layers:\n  - {{ name: unit, steps: [{{ run: echo >>ran }}] }}\n{PARITY_LAYER}"),
     );
-    project.run_with(&["--failed"]).exits(2).says("run `parity run` first");
+    project.run_with(&["--failed"]).exits(2).has_error("`parity run` first");
     project.run().exits(1);
     let project = project.cases(&scripted(&[("same", "", ""), ("differs", "", ""), ("errs", "", "")]));
     let run = project.run_with(&["--failed"]).exits(0).layers_are(&["skipped", "passed"]);
@@ -134,7 +144,7 @@ fn failed_reruns_only_what_failed_and_is_partial() {
         (vec!["differs", "errs"], &true.into())
     );
     assert_eq!(project.read("ran"), "\n");
-    project.run_with(&["--failed"]).exits(2).says("no case or step failed");
+    project.run_with(&["--failed"]).exits(2).has_error("no case or step failed");
 }
 
 #[test]

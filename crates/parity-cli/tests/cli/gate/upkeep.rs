@@ -30,15 +30,15 @@ fn each_is_shown_with_its_owner_and_fails_the_gate_once_it_has_expired() {
         assert!(page.contains(">cli-team<") && page.contains(">2999-01-31<"), "{page}");
 
         let lapsed = project(fields, "expires: 2001-01-31");
-        let run = lapsed.run().exits(1).says("expired on 2001-01-31");
+        let run = lapsed.run().exits(1).mentions("/problems/0/message", "expired on 2001-01-31");
         assert_eq!(run.report["problems"][0]["source"]["line"], 3, "{fields}");
         assert!(lapsed.read(".parity/junit.xml").contains("expired on 2001-01-31"));
         lapsed.finish(&mut lapsed.command(&["book"])).exits(0);
         assert!(lapsed.read(".parity/book/overlooked.html").contains("✗ expired"));
 
-        project(fields, "expires: soon").run().exits(2).says("`soon` is not a date");
+        project(fields, "expires: soon").run().exits(2).has_error_at("t.yaml:3", "`soon` is not a date");
     }
-    project("known_gap: { UPKEEP }", "owner: cli-team").run().exits(2).says("reason");
+    project("known_gap: { UPKEEP }", "owner: cli-team").run().exits(2).has_error_at("t.yaml:3", "reason");
 }
 
 #[test]
@@ -49,7 +49,10 @@ fn shards_that_are_merged_keep_an_expired_rules_failure() {
         project.run_with(&["--shard", &format!("{shard}/2"), "--out", &format!(".parity/{shard}")]);
     }
     let merge = ["merge", ".parity/1/report.json", ".parity/2/report.json"];
-    project.finish(&mut project.command(&merge)).exits(1).says("expired on 2001-01-31");
+    project
+        .finish(&mut project.command(&merge))
+        .exits(1)
+        .mentions("/problems/*/message", "expired on 2001-01-31");
 }
 
 #[test]
@@ -106,7 +109,11 @@ fn the_monitor_fails_until_the_shadows_expired_rule_is_renewed() {
         (Some(0), &b"a\n"[..], &b""[..])
     );
     assert_eq!(project.records(1)[0]["outcome"], "matched");
-    project.finish(&mut project.command(&["monitor"])).exits(1).says("expired on 2001-01-31");
+    project
+        .json(&["monitor"])
+        .exits(1)
+        .reports("/alerts/*/name", "expired_rule")
+        .mentions("/alerts/*/message", "2001-01-31");
     let metric = r#"{name="expired_rule",severity="urgent"} 1"#;
     project.finish(&mut project.command(&["monitor", "--prometheus"])).says(metric);
 

@@ -61,7 +61,7 @@ fn an_accepted_difference_passes_with_its_reason_in_every_view() {
         assert!(project.read(&format!(".parity/{view}")).contains("wording"), "{view}");
     }
     let before = project.read(FILE);
-    accept(&project, &["--reason", "Again"]).exits(0).says("accepted 0 differences");
+    accept(&project, &["--reason", "Again"]).exits(0);
     assert_eq!(project.read(FILE), before);
 }
 
@@ -123,7 +123,7 @@ fn a_change_that_no_report_shows_still_fails() {
 #[test]
 fn a_new_difference_fails_beside_a_waived_one() {
     let project = with_candidate(accepted(pair("echo a", "echo b", "")), "echo b; echo more >&2");
-    let run = project.run().exits(1).says("the two sides differ in `stderr`");
+    let run = project.run().exits(1).has_problem("case t/it", "differ in `stderr`");
     assert_eq!(run.case()["waivers"][0]["status"], "applied");
 }
 
@@ -154,8 +154,8 @@ fn a_waiver_that_no_longer_applies_fails_until_it_is_pruned() {
         .exits(1)
         .cases_are(&["waived", "matched"])
         .layers_are(&["failed"])
-        .says("remove it with `parity accept --prune`");
-    accept(&project, &["--prune"]).exits(0).says("pruned 1 waiver");
+        .has_problem("case t/it", "--prune");
+    accept(&project, &["--prune"]).exits(0);
     let text = project.read(FILE);
     assert!(
         text.starts_with("# Ours.\r\n")
@@ -166,7 +166,11 @@ fn a_waiver_that_no_longer_applies_fails_until_it_is_pruned() {
     project.run().exits(0);
 
     let project = project.cases("cases: [{ name: other }]");
-    project.run().exits(1).says("there is no such case");
+    project
+        .run()
+        .exits(1)
+        .reports("/orphaned_waivers/0/status", "stale")
+        .mentions("/problems/*/message", "no such case");
     accept(&project, &["--prune"]).exits(0);
     project.run().exits(0);
 }
@@ -181,15 +185,21 @@ fn a_changed_difference_replaces_its_waiver() {
 fn an_expired_waiver_fails_until_it_is_renewed() {
     let project = pair("echo a", "echo b", "");
     project.run().exits(1);
-    accept(&project, &["--reason", "r", "--expires", "2020-02-30"]).exits(2).says("not a date");
+    accept(&project, &["--reason", "r", "--expires", "2020-02-30"]).exits(2).has_error("not a date");
     accept(&project, &["--reason", "r", "--expires", "2020-02-29"]).exits(0).says("is past");
-    project.run().exits(1).cases_are(&["diverged", "matched"]).says("expired on 2020-02-29");
+    project
+        .run()
+        .exits(1)
+        .cases_are(&["diverged", "matched"])
+        .reports("/cases/0/waivers/0/status", "expired")
+        .has_problem("case t/it", "2020-02-29");
     let today = String::from_utf8(
         std::process::Command::new("date").args(["-u", "-d", "5 minutes", "+%F"]).output().unwrap().stdout,
     )
     .unwrap();
-    accept(&project, &["--reason", "r", "--expires", today.trim()]).exits(0).says("in place of 1 waiver");
-    project.run().exits(0);
+    accept(&project, &["--reason", "r", "--expires", today.trim()]).exits(0);
+    let run = project.run().exits(0);
+    assert_eq!(column(&run.case()["waivers"], "expires"), [today.trim()]);
 }
 
 #[test]
@@ -213,27 +223,28 @@ fn there_is_no_blanket_waiver_and_a_bad_file_is_named_by_line() {
     let good = project.read(FILE);
     let digest = good.lines().find(|line| line.contains("digest:")).unwrap().to_owned();
     let mut project = project;
-    for (from, to, code, message) in [
-        (&*digest, "    digest: '*'", 2, "no waiver covers more than one"),
-        (&digest, "", 2, "has no `digest`"),
-        ("t/it", "t/*", 1, "there is no such case"),
-        ("Not yet", "''", 2, "parity-waivers.yaml:9"),
-        ("to-do", "whatever", 2, "cannot be `whatever`"),
-        ("version: 1", "version: 2", 2, "only version 1"),
+    for (from, to, line, fact) in [
+        (&*digest, "    digest: '*'", 0, "more than one"),
+        (&digest, "", 0, "no `digest`"),
+        ("Not yet", "''", 9, "reason"),
+        ("to-do", "whatever", 10, "`whatever`"),
+        ("version: 1", "version: 2", 0, "only version 1"),
     ] {
         project = project.file(FILE, good.replace(from, to));
-        project.run().exits(code).says(message);
+        project.run().exits(2).has_error_at(&format!("{FILE}:{line}"), fact);
     }
+    let run = project.file(FILE, good.replace("t/it", "t/*")).run().exits(1);
+    run.reports("/orphaned_waivers/0/case", "t/*").mentions("/problems/*/message", "no such case");
 }
 
 #[test]
 fn accepting_needs_a_run_and_names_that_it_has() {
     let project = pair("echo a", "echo b", "");
-    accept(&project, &["--reason", "r"]).exits(2).says("run `parity run` first");
+    accept(&project, &["--reason", "r"]).exits(2).has_error("`parity run` first");
     project.run().exits(1);
     accept(&project, &["--reason", " "]).exits(2);
-    accept(&project, &["--reason", "r", "--case", "t/ti"]).exits(2).says("did you mean `t/it`");
-    accept(&project, &["--reason", "r", "--group", "none"]).exits(2).says("no group `none`");
+    accept(&project, &["--reason", "r", "--case", "t/ti"]).exits(2).has_error("did you mean `t/it`");
+    accept(&project, &["--reason", "r", "--group", "none"]).exits(2).has_error("group `none`");
     assert!(!project.path(FILE).exists());
 }
 

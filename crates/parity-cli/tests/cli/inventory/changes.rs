@@ -27,12 +27,16 @@ fn on_event(project: &Project, event: &str, arguments: &[&str]) -> Run {
 
 #[test]
 fn a_watched_change_that_leaves_the_inventory_alone_is_flagged() {
-    for (rule, code) in [("warn", 0), ("fail", 1)] {
+    for (rule, code, flag) in [("warn", 0, "/warnings/*"), ("fail", 1, "/problems/*/message")] {
         let project = watching(rule).file("elsewhere", "");
-        assert!(!project.run_with(&["--since", "HEAD"]).exits(0).stdout.contains("did not"));
+        let run =
+            project.run_with(&["--since", "HEAD"]).exits(0).reports("/inventory/changes/watched", json!([]));
+        assert!(!run.report["warnings"].to_string().contains("did not"));
         let project = project.file("src/a.py", "changed");
         let run = project.run_with(&["--since", "HEAD"]).exits(code);
-        run.says("`src/a.py` changed, but `features.csv` did not; review the rows `F-1`");
+        run.reports("/inventory/changes/watched", ["src/a.py"])
+            .reports("/inventory/changes/touched", ["F-1"])
+            .mentions(flag, "`F-1`");
         let project = project.file("features.csv", format!("{HEADER}\n{ROWS}F-3,,,,only,,1,both\n"));
         assert_eq!(
             project.run_with(&["--since", "HEAD"]).exits(0).report["inventory"]["changes"]["touched"],
@@ -44,13 +48,16 @@ fn a_watched_change_that_leaves_the_inventory_alone_is_flagged() {
 #[test]
 fn a_pull_request_is_compared_with_its_base_or_is_unproven() {
     let project = watching("fail");
-    on_event(&project, "pull_request", &[]).exits(3).says("fetch-depth");
+    on_event(&project, "pull_request", &[]).exits(3).has_problem("run", "fetch-depth");
     project.git(&["update-ref", "refs/remotes/origin/trunk", "HEAD"]);
     let project = project.file("src/new.py", "");
     project.commit();
-    on_event(&project, "pull_request", &[]).exits(1).says("`src/new.py` changed");
+    on_event(&project, "pull_request", &[])
+        .exits(1)
+        .reports("/inventory/changes/watched", ["src/new.py"])
+        .has_problem("run", "`src/new.py`");
     on_event(&project, "push", &[]).exits(0);
-    project.run_with(&["--since", "absent"]).exits(2).says("names no commit");
+    project.run_with(&["--since", "absent"]).exits(2).has_error("no commit");
 }
 
 #[test]
@@ -81,11 +88,12 @@ fn with_a_nightly_layer(skip: &str) -> Project {
 #[test]
 fn what_only_the_nightly_run_proves_does_not_block_a_pull_request() {
     let project = with_a_nightly_layer("{ unless_event: schedule }");
-    let run =
-        on_event(&project, "pull_request", &[]).exits(0).says("(`F-3`) named a test that is not in this run");
+    let run = on_event(&project, "pull_request", &[]).exits(0).warns("`F-3`");
     proofs_are(run, &["verified", "not-run", "not-run"]);
     proofs_are(on_event(&project, "schedule", &[]).exits(0), &["verified"; 3]);
-    on_event(&project.file("features.csv", table(["soak"])), "schedule", &[]).exits(1).says("`soaks`?");
+    on_event(&project.file("features.csv", table(["soak"])), "schedule", &[])
+        .exits(1)
+        .has_problem("feature F-1", "`soaks`?");
 }
 
 #[test]
@@ -105,7 +113,12 @@ fn merged_shards_judge_the_tables_as_one_run_does() {
     let project = project.cases("cases:\n  - name: quick\n  - { name: long, skip: { unless_event: schedule } }\n  - { name: brief, proves: F-1 }\n  - name: last");
     project.commit();
     let project = project.script("legacy", "true; echo done");
-    let single = project.run_with(&["--since", "HEAD"]).exits(0).says("`legacy` changed").report;
+    let single = project
+        .run_with(&["--since", "HEAD"])
+        .exits(0)
+        .reports("/inventory/changes/watched", ["legacy"])
+        .warns("`legacy`")
+        .report;
     for (shard, out) in [("1/2", "one"), ("2/2", "two")] {
         project.run_with(&["--since", "HEAD", "--shard", shard, "--out", out]).exits(0);
     }
@@ -124,7 +137,7 @@ fn each_correction_shows_the_layers_that_guard_it() {
         .file("bugs.csv", "Audit\nFinding ID;Description;Test ID;Severity\nA-1;<b>Lost</b> writes;locks, only;high\nA-2;;lock;\n");
     let run = project.finish(&mut project.command(&["run"])).exits(1);
     let run =
-        run.says("A-1: verified in unit, parity").says("correction A-2: no test or case is named `lock`");
+        run.reports("/corrections/rows/0/layers", ["unit", "parity"]).has_problem("correction A-2", "`lock`");
     assert_eq!(column(&run.report["corrections"]["rows"], "proof"), ["verified", "unknown-test"]);
     assert_eq!(run.report["corrections"]["rows"][0]["extra"], json!({ "Severity": "high" }));
     let page = project.read(".parity/book/corrections.html");
@@ -139,7 +152,9 @@ fn a_base_with_a_bad_row_still_shows_what_was_removed() {
     project.commit();
     let project = project.file("features.csv", table(["only"]));
     let run = project.run_with(&["--since", "HEAD"]).exits(0);
-    run.says("1 row removed since the base: `F-2`").says("cannot be read in full");
+    run.reports("/inventory/changes/removed", ["F-2"])
+        .warns("`F-2`")
+        .reports("/inventory/changes/base_is_damaged", true);
 }
 
 #[test]
@@ -147,7 +162,10 @@ fn an_unread_nightly_report_excuses_no_slip_in_a_cases_id_and_hides_no_lost_test
     let project = with_a_nightly_layer("{ unless_event: schedule }");
     on_event(&project, "pull_request", &["--out", "base"]).exits(0);
     let project = project.file("features.csv", table(["t/quik"]));
-    on_event(&project, "pull_request", &[]).exits(1).says("did you mean `t/quick`?");
+    on_event(&project, "pull_request", &[]).exits(1).has_problem("feature F-1", "did you mean `t/quick`?");
     let project = project.file("features.csv", table(["quik", "long", "soaks"]));
-    on_event(&project, "pull_request", &["--base", "base"]).exits(0).says("`F-1: verified to not-run`");
+    on_event(&project, "pull_request", &["--base", "base"]).exits(0).reports(
+        "/inventory/changes/downgraded",
+        json!([{"feature_id":"F-1","from":"verified","to":"not-run"}]),
+    );
 }

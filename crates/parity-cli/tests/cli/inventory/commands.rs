@@ -52,7 +52,11 @@ fn a_draft_has_legacys_commands_flags_events_files_and_source() {
     assert_eq!(ids(&project), expected);
     assert!(project.read("features.csv").contains(",old/app.py:3,,,2,legacy-only\n"));
     assert!(!project.path("escaped").exists(), "legacy was not confined");
-    project.run().exits(0).says("0 of 11 verified");
+    project
+        .run()
+        .exits(0)
+        .reports("/inventory/coverage/verified", 0)
+        .reports("/inventory/coverage/total", 11);
 }
 
 #[test]
@@ -88,20 +92,23 @@ fn drafted_text_cannot_become_a_formula() {
             .split([',', ';', '\n'])
             .all(|cell| !cell.trim_start_matches('"').starts_with(['=', '+', '-', '@']))
     );
-    inventory(&project, &arguments).exits(0).says("0 new rows");
+    inventory(&project, &arguments).exits(0);
+    assert_eq!(project.read("features.csv"), written);
 }
 
 #[test]
 fn a_draft_that_cannot_be_made_changes_nothing() {
     let broken = format!("{HEADER}\nF-1,\"open,,,,,,both\n");
     let project = Project::twins(LEGACY).file("features.csv", &broken);
-    inventory(&project, &["draft"]).exits(2).says("features.csv:2");
+    inventory(&project, &["draft"]).exits(2).has_error_at("features.csv:2", "quote");
     assert_eq!(project.read("features.csv"), broken);
     let project = Project::twins("exit 9");
-    inventory(&project, &["draft"]).exits(3).says("ended with 9");
-    inventory(&project, &["draft", "--no-help"]).exits(3).says("was found");
-    inventory(&project, &["draft", "--source", "absent", "--pattern", "a=b"]).exits(2).says("names no file");
-    inventory(&project, &["draft", "--source", ".", "--pattern", "a=("]).exits(2).says("unclosed group");
+    inventory(&project, &["draft"]).exits(3).has_error("ended with 9");
+    inventory(&project, &["draft", "--no-help"]).exits(3).has_error("was found");
+    inventory(&project, &["draft", "--source", "absent", "--pattern", "a=b"])
+        .exits(2)
+        .has_error("names no file");
+    inventory(&project, &["draft", "--source", ".", "--pattern", "a=("]).exits(2).has_error("unclosed group");
     assert!(!project.path("features.csv").exists());
 }
 

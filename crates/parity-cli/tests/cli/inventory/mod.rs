@@ -79,7 +79,10 @@ fn an_unknown_test_fails_in_every_view() {
 
 #[test]
 fn an_empty_test_id_fails() {
-    proofs_are(row("", "both").run().exits(1).says("features.csv:2"), &["no-test"]);
+    proofs_are(
+        row("", "both").run().exits(1).reports("/problems/0/source", json!({"file":"features.csv","line":2})),
+        &["no-test"],
+    );
 }
 
 #[test]
@@ -125,7 +128,7 @@ fn a_due_phase_is_due_however_a_row_spells_it() {
     proofs_are(rows("[1, mvp]", &["2/1", "3 & 1", "beta/mvp"]).exits(1), &["no-test"; 3]);
     let later = ["Phase 2", "10", "1.5", "Phase 11", "post-mvp", "beta 3", "2030 Q2", "backlog"];
     proofs_are(rows("[1, mvp, alpha 3, 2030 Q1]", &later).exits(0), &["pending"; 8]);
-    rows("[lanuch]", &["later", "Launch"]).exits(2).says("features.csv:3").says("spell the two alike");
+    rows("[lanuch]", &["later", "Launch"]).exits(2).has_error_at("features.csv:3", "spell the two alike");
 }
 
 #[test]
@@ -155,7 +158,11 @@ fn coverage_counts_only_verified_rows_overall_and_by_subsystem() {
     let rows = format!(
         "{HEADER}\nA,cli,,,same,,1,both\nB,store,,,gap,,1,both\nC,cli,,,test_adds,,1,sdk-only\nD,store,,,same,,1,both\n"
     );
-    let run = row("", "both").file("features.csv", rows).run().exits(0).says("store: 1 of 2 verified (50%)");
+    let run = row("", "both")
+        .file("features.csv", rows)
+        .run()
+        .exits(0)
+        .reports("/inventory/subsystems/1/coverage", json!({"verified":1,"total":2,"rate":0.5}));
     assert_eq!(run.report["inventory"]["coverage"], json!({ "verified": 3, "total": 4, "rate": 0.75 }));
     assert_eq!(column(&run.report["inventory"]["subsystems"], "name"), ["cli", "store"]);
 }
@@ -165,7 +172,10 @@ fn coverage_is_also_broken_down_by_phase_owner_and_status() {
     let rows = format!("{HEADER}\nA,,,,same,web,1,both\nB,,,,gap,web,2,both\nC,,,,same,ops,2,sdk-only\n");
     let project = row("", "both").file("features.csv", rows);
     let run = project.finish(&mut project.command(&["run"])).exits(0);
-    run.says("phase 2: 1 of 2").says("owner ops: 1 of 1").says("status both: 1 of 2");
+    let group = |name: &str, total: u32| json!({ "name": name, "coverage": { "verified": 1, "total": total, "rate": 1.0 / f64::from(total) } });
+    run.reports("/inventory/phases/*", group("2", 2))
+        .reports("/inventory/owners/*", group("ops", 1))
+        .reports("/inventory/statuses/*", group("both", 2));
     for page in ["summary.md", "book/inventory.html"] {
         assert!(project.read(&format!(".parity/{page}")).contains("Owner"), "{page}");
     }

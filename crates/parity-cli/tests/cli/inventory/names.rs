@@ -126,14 +126,15 @@ fn the_end_of_a_title_that_jest_joined_proves_nothing() {
     let project = reading(format!("<testsuite name='Cart'>{cases}</testsuite>"));
     let run =
         project.file("features.csv", table(["never adds one", "Cart > never drops two", "adds one"])).run();
-    proofs_are(run, &["verified", "verified", "unknown-test"]).says("did you mean `Cart never adds one`?");
+    proofs_are(run, &["verified", "verified", "unknown-test"])
+        .has_problem("feature F-3", "did you mean `Cart never adds one`?");
 }
 
 #[test]
 fn a_slip_is_corrected_in_the_spelling_that_was_used() {
     let project = reading(format!("<testsuite>{}</testsuite>", case("tests.test_cart", "test_adds", "")));
     let run = project.file("features.csv", table(["tests/test_cart.py::test_addz"])).run();
-    run.exits(1).says("did you mean `tests/test_cart.py::test_adds`?");
+    run.exits(1).has_problem("feature F-1", "did you mean `tests/test_cart.py::test_adds`?");
 }
 
 #[test]
@@ -143,9 +144,12 @@ fn a_case_names_the_rows_that_it_proves() {
         .file("features.csv", table(["", "same"]));
     let project = project
         .cases("cases:\n  - { name: same, proves: F-1 }\n  - { name: other, argv: [x], proves: [F-2] }");
-    proofs_are(project.run().exits(1).says("its test `t/other` failed"), &["verified", "failed"]);
+    proofs_are(
+        project.run().exits(1).has_problem("feature F-2", "`t/other` failed"),
+        &["verified", "failed"],
+    );
     let project = project.cases("cases:\n  - { name: same, proves: F-11 }");
-    project.run().exits(2).says("t.yaml:2").says("did you mean `F-1`?");
+    project.run().exits(2).has_error_at("t.yaml:2", "did you mean `F-1`?");
 }
 
 #[test]

@@ -119,7 +119,7 @@ fn every_outcome_that_is_no_pass_or_skip_fails() {
         ctrf("jest", &json!({}), &[json!({ "name": "sums", "status": "failed" })]),
     ];
     for report in of_trx.iter().chain(&others) {
-        run(report).exits(1).says("1 test failed");
+        run(report).exits(1).reports("/layers/0/tests/failed", 1);
     }
 }
 
@@ -128,7 +128,10 @@ fn a_failure_has_its_message_and_its_place_in_any_language() {
     let failure = r#""Failed"><Output><ErrorInfo><Message>1 is not 2</Message><StackTrace>
    bei Shop.Money.Round(Int32 n) in /my src/Money.cs:Zeile 7.
    bei Shop.Till.Rounds() in /my src/Till.cs:Zeile 18.</StackTrace></ErrorInfo></Output></UnitTestResult>"#;
-    run(changed(TRX, r#""NotExecuted"/>"#, failure)).exits(1).says("(/my src/Till.cs:18): 1 is not 2");
+    run(changed(TRX, r#""NotExecuted"/>"#, failure))
+        .exits(1)
+        .reports("/layers/0/steps/0/tests/*/failed_at", json!({"file":"/my src/Till.cs","line":18}))
+        .mentions("/layers/0/steps/0/tests/*/message", "1 is not 2");
 }
 
 #[test]
@@ -157,7 +160,7 @@ fn a_run_that_broke_outside_its_tests_is_an_error() {
         (with(json!({ "name": "a", "status": "other", "rawStatus": "timedOut" })), "the status `other`"),
         (with(json!({ "name": "a", "status": "ok" })), "unknown variant `ok`"),
     ] {
-        run(report).exits(3).says(cause);
+        run(report).exits(3).step_has_reason(cause);
     }
 }
 
@@ -167,7 +170,7 @@ fn a_report_passes_whole_and_never_in_part() {
     let ctrf = ctrf("jest", &json!({ "tests": 2, "other": 1 }), &[disabled]);
     for report in [TRX, NUNIT_3, NUNIT_2, XUNIT, &ctrf] {
         run(report).exits(0);
-        run(&report[..report.len() - 1]).exits(3).says("is cut short");
+        run(&report[..report.len() - 1]).exits(3).step_has_reason("cut short");
         for end in 0..report.len() {
             assert!(
                 parity_gate::test_report::parse(&report.as_bytes()[..end]).is_err(),
@@ -198,7 +201,7 @@ fn rows_name_the_tests_of_each_ctrf_reporter() {
     let of_xunit = json!({ "name": "Is empty", "status": "passed", "extra": { "type": "Shop.Cart", "method": "Empty" } });
     proves(ctrf("xUnit.net v3", &json!({}), &[of_xunit]), &[("Cart.Empty", "verified")]);
     let retried = json!({ "name": "wobbles", "status": "passed", "flaky": true });
-    run(ctrf("jest", &json!({}), &[retried])).exits(0).says("`wobbles` is flaky");
+    run(ctrf("jest", &json!({}), &[retried])).exits(0).warns("`wobbles` is flaky");
 }
 
 #[test]
@@ -222,6 +225,6 @@ fn another_format_is_refused_by_its_name_with_the_way_out() {
         (r#"{"passed":1}"#, "is not CTRF", "JUnit XML"),
         ("Test run for /Shop.dll\nPassed!  - Failed: 0", "`dotnet test`", "--logger trx"),
     ] {
-        run(report).exits(3).says(format).says(way_out);
+        run(report).exits(3).step_has_reason(format).step_has_reason(way_out);
     }
 }

@@ -47,7 +47,7 @@ fn tap_that_does_not_keep_its_plan_is_an_error() {
         ("1..1\n  BAIL OUT!\nok 1\n", "bails out"),
         ("1..1\n    1..2\n    ok 1\nok 1\n", "subtests that plans 2 tests but holds 1"),
     ] {
-        run(report).exits(3).says(cause);
+        run(report).exits(3).step_has_reason(cause);
     }
     counts("1..3\nok 2\nok 1\nok\n", [3, 0, 0]);
     counts("1..1\nok 1\n    ok 1\n    1..1\nok 1\nok 2\n1..2\n", [3, 0, 0]);
@@ -62,9 +62,9 @@ fn the_tries_of_a_pytest_test_are_one_test() {
     };
     counts(&tries("pytest", "<failure/>"), [0, 1, 0]);
     counts(&tries("renamed", "<failure/>"), [0, 1, 0]);
-    counts(&tries("pytest", ""), [1, 0, 0]).says("is flaky");
+    counts(&tries("pytest", ""), [1, 0, 0]).reports("/layers/0/steps/0/tests/0/flaky", true);
     proves(tries("pytest", "<skipped/>"), &[("test_a", "not-run")]);
-    assert!(!counts(&tries("jest", ""), [3, 0, 0]).stdout.contains("flaky"));
+    assert!(!counts(&tries("jest", ""), [3, 0, 0]).report.to_string().contains("flaky"));
 }
 
 #[test]

@@ -41,7 +41,9 @@ fn go(events: &[(&str, &str, &str)]) -> String {
 
 #[test]
 fn cargo_test_output_is_read_with_its_failures() {
-    let run = run(CARGO).exits(1).says("(src/cart.rs:19)");
+    let run = run(CARGO)
+        .exits(1)
+        .reports("/layers/0/steps/0/tests/3/failed_at", json!({"file":"src/cart.rs","line":19}));
     assert_eq!(run.report["layers"][0]["tests"], json!({ "passed": 2, "failed": 1, "skipped": 1 }));
     assert!(
         run.report["layers"][0]["steps"][0]["tests"][3]["message"].as_str().unwrap().ends_with("wrong sum")
@@ -65,7 +67,11 @@ fn go_events_are_read_with_their_failures() {
         ("run", "TestHangs", ""),
         ("fail", "", ""),
     ]);
-    run(&report).exits(1).says("TestAdd/none (cart_test.go:12): cart_test.go:12: got 1");
+    let run = run(&report).exits(1);
+    let tests = run.report["layers"][0]["steps"][0]["tests"].as_array().unwrap();
+    let failed = tests.iter().find(|test| test["name"] == "TestAdd/none").unwrap();
+    assert_eq!(failed["failed_at"], json!({ "file": "cart_test.go", "line": 12 }));
+    assert_eq!(failed["message"], "cart_test.go:12: got 1");
     proves(report, &[("TestAdd/one item", "verified"), ("cart.TestAdd", "failed"), ("TestHangs", "failed")]);
 }
 
@@ -87,7 +93,7 @@ fn a_report_that_is_not_whole_is_an_error() {
         (format!("{whole}error: doctest failed\n"), "an error outside any test"),
         ("ok  \tshop/cart\t0.1s\n".to_owned(), "go test -json"),
     ] {
-        run(&report).exits(3).says(cause);
+        run(&report).exits(3).step_has_reason(cause);
     }
 }
 
@@ -96,7 +102,7 @@ fn a_pass_on_a_retry_is_shown_as_flaky() {
     let report =
         "<testsuite><testcase name='wobbles'><flakyFailure message='first try'/></testcase></testsuite>";
     let project = reading(report).file("features.csv", table(["wobbles"]));
-    let run = project.finish(&mut project.command(&["run"])).exits(0).says("`wobbles` is flaky");
+    let run = project.finish(&mut project.command(&["run"])).exits(0).warns("`wobbles` is flaky");
     assert_eq!(run.report["inventory"]["rows"][0]["evidence"][0]["status"], "flaky");
     assert!(project.read(".parity/book/layers.html").contains("first try"));
 }

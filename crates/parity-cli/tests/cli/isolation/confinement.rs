@@ -67,7 +67,8 @@ fn no_kind_of_write_gets_out_but_with_the_flag() {
         let before = state();
         assert!(!worked(project.run()) && state() == before, "{write}");
         assert!(
-            worked(project.run_with(LIFT).says("side effects are allowed")) && state() != before,
+            worked(project.run_with(LIFT).reports("/sides/candidate/confinement/lifted", true))
+                && state() != before,
             "{write}"
         );
     }
@@ -78,7 +79,9 @@ fn no_kind_of_write_gets_out_but_with_the_flag() {
 fn a_listener_on_loopback_is_out_of_reach_but_with_the_flag_or_a_permission() {
     let (listener, port) = listener();
     let project = attempt(&format!("bash -c 'echo hi >/dev/tcp/127.0.0.1/{port}'"));
-    assert!(!worked(project.run().says(&format!("legacy was refused `tcp 127.0.0.1:{port}`"))));
+    assert!(!worked(
+        project.run().reports("/cases/0/legacy/effects/refused", [format!("tcp 127.0.0.1:{port}")])
+    ));
     let project = project.case(&format!("allow: {{ ports: {} }}", port ^ 1));
     assert!(!worked(project.run()));
     assert_eq!(listener.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
@@ -151,7 +154,9 @@ fn a_named_path_can_be_written_and_no_other() {
         .file("out/.keep", "")
         .file("log", "");
     let project = project.config("allow: { paths: out }").case("allow: { paths: ['${PROJECT_ROOT}/log'] }");
-    let run = project.run().says("allowed: path ${PROJECT_ROOT}/log, path out");
+    let run = project
+        .run()
+        .reports("/sides/candidate/confinement/allowed", ["path ${PROJECT_ROOT}/log", "path out"]);
     assert!(worked(run) && project.path("out/a").exists());
     let project = project.case("allow: { paths: absent }");
     project.run().errs("`allow` names `absent`");
@@ -181,7 +186,7 @@ fn two_sides_that_were_stopped_alike_do_not_pass() {
         .errs("was refused `tcp");
     Project::twins("echo 'open: permission denied'").run_with(LIFT).matches();
     Project::twins("echo deepermost").run().matches();
-    Project::pair("", writes).run().exits(1).says("hint: the candidate printed");
+    Project::pair("", writes).run().exits(1).hints("the candidate printed");
 }
 
 #[test]
@@ -202,7 +207,7 @@ fn the_ledger_is_compared_apart_from_what_is_printed() {
         .case("compare: [effects]")
         .run()
         .exits(1)
-        .says("effects at $.files.f.now");
+        .differs_in("effects $.files.f.now");
 }
 
 /// A process can have only one supervisor, so the inner run has Landlock alone.

@@ -40,7 +40,7 @@ fn every_way_of_writing_is_seen() {
     ] {
         let candidate = format!("cd \"$PROJECT_ROOT\"; {write} 2>/dev/null; echo done");
         let project = Project::pair("echo done", &candidate).file("kept", "x");
-        project.run().exits(1).says("only the candidate tried to write outside its sandbox");
+        project.run().exits(1).mentions("/cases/0/differences/*/note", "only the candidate tried to write");
         assert_eq!(project.read("kept"), "x");
     }
 }
@@ -48,7 +48,7 @@ fn every_way_of_writing_is_seen() {
 #[test]
 fn a_write_that_both_sides_swallow_is_an_error() {
     let project = Project::twins(SWALLOWED);
-    project.run().errs("`<PROJECT_ROOT>/stray`").says("`allow`");
+    project.run().errs("`<PROJECT_ROOT>/stray`").has_reason("`allow`");
     let project = project.case("only: candidate\nexpect: { exit_code: 0 }");
     project.run().errs("`<PROJECT_ROOT>/stray`");
     let project = project.case("expect: { denied: true }");

@@ -56,7 +56,7 @@ fn other_words_and_variables_still_lead_into_the_sandbox() {
 #[test]
 fn an_entry_without_its_dot_gets_a_warning() {
     let project = project("command: './java -cp ./old:lib/*'", "command: './java -cp ./new:lib/app.jar'");
-    project.run().says("write `./lib/*`").says("write `./lib/app.jar`");
+    project.run().warns("`./lib/*`").warns("`./lib/app.jar`");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn one_class_path_in_two_spellings_or_copies_is_one_program() {
     for candidate in ["${PROJECT_ROOT}/old:./lib/app.jar:./lib/shared.jar", "./copy:./lib/*"] {
         let project =
             project("command: './java -cp ./old:./lib/*'", &format!("command: './java -cp {candidate}'"));
-        project.file("copy/Main.class", "main ").run().exits(3).says("are the same program");
+        project.file("copy/Main.class", "main ").run().exits(3).has_problem("run", "same program");
     }
 }
 
@@ -93,7 +93,7 @@ fn another_commit_gets_its_own_entries() {
     let run = |project: &Project| {
         project.finish(project.command(&["run", "--no-book"]).env("PARITY_CACHE_DIR", cache.root()))
     };
-    run(&project).matches().says("synthetic evidence");
+    run(&project).matches().reports("/sides/candidate/evidence", "synthetic");
     run(&project.file("lib/app.jar", "new "))
         .differs(&["stdout $ changed: main app shared | main new shared"]);
 }
@@ -114,7 +114,10 @@ fn frozen_results_notice_a_change_to_any_jar() {
 fn a_change_to_a_later_entry_is_a_change_to_legacy() {
     let project = project("command: './java -cp ./old:./lib/*'", "command: './java -cp ./new'");
     project.commit();
-    project.file("lib/app.jar", "").run_with(&["--since", "HEAD"]).says("legacy's own `lib` changed");
+    project
+        .file("lib/app.jar", "")
+        .run_with(&["--since", "HEAD"])
+        .mentions("/weakening/changes/*/message", "legacy's own `lib`");
 }
 
 #[test]

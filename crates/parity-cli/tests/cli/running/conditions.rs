@@ -16,19 +16,22 @@ fn a_one_sided_case_is_covered_by_its_assertions_and_starts_no_other_side() {
         .run()
         .exits(0)
         .cases_are(&["matched", "covered"])
-        .says("on the candidate only");
+        .reports("/cases/1/only", "candidate");
     assert_eq!(run.report["parity_rate"], 1.0);
     let run =
         beside_a_match(&fields.replace("[new]", "[old]")).run().exits(1).cases_are(&["matched", "diverged"]);
     assert_eq!(run.report["parity_rate"], 1.0);
     let crashes = "only: candidate, candidate: { command: [sh, -c, 'kill -SEGV $$'] }, expect: { stdout: { lacks: x } }";
-    beside_a_match(crashes).run().exits(1).says("the candidate crashed");
+    beside_a_match(crashes).run().exits(1).mentions("/cases/1/differences/*/note", "the candidate crashed");
 }
 
 #[test]
 fn a_one_sided_case_that_asserts_nothing_of_its_side_is_refused() {
     for expect in ["{}", "{ denied: true }", "{ legacy: { exit_code: 0 } }"] {
-        beside_a_match(&format!("only: candidate, expect: {expect}")).run().exits(2).says("asserts nothing");
+        beside_a_match(&format!("only: candidate, expect: {expect}"))
+            .run()
+            .exits(2)
+            .has_error_at("t.yaml", "asserts nothing");
     }
 }
 
@@ -45,14 +48,14 @@ fn legacy_alone_verifies_no_row_and_proves_no_run() {
         .case("only: legacy\nexpect: { exit_code: 0 }")
         .run()
         .exits(3)
-        .says("nothing is proven of the candidate");
+        .has_problem("run", "of the candidate");
 }
 
 #[test]
 fn an_unsupported_case_keeps_the_run_unproven() {
     let run = beside_a_match("unsupported: { candidate: No plugins yet }").run();
-    run.exits(3).cases_are(&["matched", "unsupported"]).says("unsupported on the candidate: No plugins yet");
-    beside_a_match("unsupported: later").run().exits(2).says("a side and a reason");
+    run.exits(3).cases_are(&["matched", "unsupported"]).has_reason("the candidate: No plugins yet");
+    beside_a_match("unsupported: later").run().exits(2).has_error_at("t.yaml", "a side and a reason");
 }
 
 #[test]
@@ -61,14 +64,11 @@ fn a_missing_need_is_unproven_unless_it_is_optional() {
         .run()
         .exits(0)
         .cases_are(&["matched"; 2]);
-    beside_a_match("needs: { programs: no-such-tool }")
-        .run()
-        .exits(3)
-        .says("needs the program `no-such-tool`");
+    beside_a_match("needs: { programs: no-such-tool }").run().exits(3).has_reason("program `no-such-tool`");
     let run = beside_a_match("needs: { env: NO_SUCH, optional: true }").run();
-    run.exits(0).cases_are(&["matched", "skipped"]).says("needs the variable `NO_SUCH`");
+    run.exits(0).cases_are(&["matched", "skipped"]).has_reason("variable `NO_SUCH`");
     let both = "needs: [{ env: NO_SUCH, optional: true }, { programs: ./absent }]";
-    beside_a_match(both).run().exits(3).says("needs the program `./absent`");
+    beside_a_match(both).run().exits(3).has_reason("program `./absent`");
 }
 
 #[test]
@@ -89,8 +89,11 @@ fn a_skip_follows_variables_and_events() {
             .exits(0)
             .cases_are(&["matched", status]);
     }
-    beside_a_match("skip: { unless_event: nigthly }").run().exits(2).says("did you mean `nightly`");
-    beside_a_match("skip: true").run().exits(2).says("needs a reason");
+    beside_a_match("skip: { unless_event: nigthly }")
+        .run()
+        .exits(2)
+        .has_error_at("t.yaml", "did you mean `nightly`");
+    beside_a_match("skip: true").run().exits(2).has_error_at("t.yaml", "needs a reason");
 }
 
 #[test]
@@ -120,13 +123,13 @@ fn a_layer_is_skipped_or_unproven_as_a_whole() {
         Project::twins("echo done").file("parity.yaml", format!("{SIDES}layers:\n{layer}{PARITY_LAYER}"))
     };
     let project = with("skip: { unless_event: nightly }");
-    project.run().exits(0).layers_are(&["skipped", "passed"]).says("the event is `local`");
+    project.run().exits(0).layers_are(&["skipped", "passed"]).mentions("/layers/0/reason", "`local`");
     assert!(!project.path("ran").exists());
     with("needs: { programs: no-such-tool }")
         .run()
         .exits(3)
         .layers_are(&["error", "skipped"])
-        .says("no-such-tool");
+        .step_has_reason("no-such-tool");
     with("needs: { programs: no-such-tool, optional: true }")
         .run()
         .exits(0)

@@ -21,8 +21,7 @@ fn refused(fields: &str, message: &str) {
         .case(fields)
         .run()
         .exits(2)
-        .says(message)
-        .says("scenarios/t.yaml");
+        .has_error_at("scenarios/t.yaml", message);
 }
 
 #[test]
@@ -86,9 +85,9 @@ fn inputs_that_lead_outside_or_cannot_be_copied_are_refused() {
     let (outside, project) = (tempfile::NamedTempFile::new().unwrap(), Project::twins("").file("fix/a", ""));
     symlink(outside.path(), project.path("link")).unwrap();
     let project = project.case("stdin: { file: link }");
-    project.run().exits(2).says("leads outside the project");
+    project.run().exits(2).has_error_at("t.yaml:3", "outside the project");
     assert!(std::process::Command::new("mkfifo").arg(project.path("fix/pipe")).status().unwrap().success());
-    project.case("fixtures: fix").run().exits(2).says("`pipe` is a FIFO");
+    project.case("fixtures: fix").run().exits(2).has_error_at("t.yaml:3", "`pipe` is a FIFO");
 }
 
 #[test]
@@ -198,7 +197,7 @@ fn a_glob_that_ends_in_a_slash_gives_a_case_for_each_folder() {
     let run = project.run().cases_are(&["matched", "diverged", "matched"]);
     assert_eq!(run.case()["id"], "t/only[corpus/a]");
     let project = project.case("each: { file: \"corpus/R*/\" }");
-    project.run().exits(2).says("no folder matches");
+    project.run().exits(2).has_error_at("t.yaml:3", "no folder matches");
     let piped = project.case("each: { file: \"corpus/*/\" }\nstdin: { file: \"${FILE}\" }");
-    piped.run().exits(2).says("is a folder");
+    piped.run().exits(2).has_error_at("t.yaml", "is a folder");
 }

@@ -1,5 +1,7 @@
 //! Layers, steps, builds and the test reports that steps name.
 
+use parity_report::{TestResult, TestStatus};
+
 use crate::project::{PARITY_LAYER, Project, SIDES, is_running};
 
 const PASSING: &str =
@@ -28,7 +30,7 @@ fn a_layer_that_fails_skips_the_later_ones_unless_told_to_keep_going() {
         .exits(1)
         .layers_are(&["passed", "failed", "skipped", "skipped"])
         .cases_are(&["skipped"]);
-    run.says("it exited 4").says("reproduce: parity run --layer unit");
+    run.step_has_reason("exited 4").reports("/layers/1/steps/0/reproduce", "parity run --layer unit");
     assert_eq!(project.read("log"), "1\n2\n");
     project.run_with(&["--keep-going"]).exits(1).layers_are(&["passed", "failed", "passed", "passed"]);
     assert_eq!(project.read("log"), "1\n2\n1\n2\n3\n4\n");
@@ -48,7 +50,7 @@ fn a_step_has_its_own_env_and_folder() {
         step("run: 'echo $A $(basename $PWD) >../seen', env: { A: 1.10 }, cwd: sub").file("sub/x", "");
     project.run().exits(0);
     assert_eq!(project.read("seen"), "1.10 sub\n");
-    step("run: 'true', cwd: absent").run().exits(3).says("`absent`, is not a folder");
+    step("run: 'true', cwd: absent").run().exits(3).step_has_reason("`absent`");
 }
 
 #[test]
@@ -60,7 +62,7 @@ fn the_first_failing_command_fails_a_step_even_in_a_pipeline() {
 #[test]
 fn a_step_that_runs_past_its_timeout_is_ended() {
     let project = step("run: 'sleep 300 & echo $! >pid; wait', timeout: 1");
-    project.run().exits(3).layers_are(&["error"]).says("past its timeout of 1s");
+    project.run().exits(3).layers_are(&["error"]).step_has_reason("timeout of 1s");
     assert!(!is_running(project.await_pid("pid")));
 }
 
@@ -70,7 +72,8 @@ fn a_command_that_is_not_found_is_named_with_the_ways_to_get_it() {
         .run()
         .exits(3)
         .layers_are(&["error"])
-        .says("the command `no-such-tool` was not found; install it, or give the step an `image:`");
+        .step_has_reason("`no-such-tool` was not found")
+        .step_has_reason("`image:`");
 }
 
 #[test]
@@ -99,7 +102,14 @@ fn a_failure_in_the_report_fails_a_step_that_exits_0() {
         "1..1\nnot ok 1 - #todo-list: 1 != 2\n",
         "    not ok 1 - inner\nok 1 - 1 != 2\n1..1\n",
     ] {
-        reporting(content).run().exits(1).layers_are(&["failed"]).says("1 != 2");
+        let step =
+            reporting(content).run().exits(1).layers_are(&["failed"]).report["layers"][0]["steps"][0].take();
+        let tests: Vec<TestResult> = serde_json::from_value(step["tests"].clone()).unwrap();
+        let failed = tests.iter().filter(|test| test.status == TestStatus::Failed);
+        assert!(
+            failed.map(|test| test.id() + &test.message).any(|text| text.contains("1 != 2")),
+            "{tests:?}"
+        );
     }
 }
 
@@ -124,16 +134,16 @@ fn a_report_that_proves_nothing_is_an_error() {
         (&"<testsuite>".repeat(100_000), "nested deeper"),
     ];
     for (content, reason) in reports {
-        reporting(content).run().exits(3).layers_are(&["error"]).says(reason);
+        reporting(content).run().exits(3).layers_are(&["error"]).step_has_reason(reason);
     }
-    step("run: 'true', reports: unit.xml").run().exits(3).says("there is no report at `unit.xml`");
-    step("run: mkfifo unit.xml, reports: unit.xml").run().exits(3).says("not a regular file");
+    step("run: 'true', reports: unit.xml").run().exits(3).step_has_reason("no report at `unit.xml`");
+    step("run: mkfifo unit.xml, reports: unit.xml").run().exits(3).step_has_reason("not a regular file");
 }
 
 #[test]
 fn an_old_report_is_never_taken_for_the_steps_own() {
     let project = step("run: 'true', reports: '*.xml'").file("unit.xml", PASSING);
-    project.run().exits(3).layers_are(&["error"]).says("an old one");
+    project.run().exits(3).layers_are(&["error"]).step_has_reason("an old one");
     assert_eq!(project.read("unit.xml"), PASSING);
     let rewritten = reporting(PASSING);
     rewritten.run().exits(0);
@@ -146,7 +156,7 @@ fn a_step_without_run_reads_what_is_there() {
         .file("out/a.xml", PASSING)
         .file("out/deep/b.xml", PASSING);
     assert_eq!(project.run().exits(0).report["layers"][0]["tests"]["passed"], 2);
-    project.file("out/c.xml", "<testsuite>").run().exits(3).says("`out/c.xml` is cut short");
+    project.file("out/c.xml", "<testsuite>").run().exits(3).step_has_reason("`out/c.xml` is cut short");
 }
 
 #[test]
@@ -174,7 +184,11 @@ fn a_side_is_built_once_before_its_cases() {
 #[test]
 fn a_failed_build_never_lets_an_old_program_pass() {
     let run = built_by("exit 1").script("built", "").run_with(&["--keep-going"]);
-    run.exits(3).layers_are(&["error", "error"]).cases_are(&["skipped"; 3]).says("build candidate");
+    run.exits(3)
+        .layers_are(&["error", "error"])
+        .cases_are(&["skipped"; 3])
+        .reports("/layers/0/steps/0/name", "build candidate")
+        .reports("/layers/0/steps/0/status", "error");
 }
 
 #[test]
@@ -182,5 +196,5 @@ fn the_junit_report_of_an_earlier_run_is_no_evidence() {
     let project = step("reports: '**/junit.xml'").file("results/junit.xml", PASSING);
     project.run().exits(0);
     std::fs::remove_file(project.path("results/junit.xml")).unwrap();
-    project.run_with(&["--out", "other"]).exits(3).says("there is no report");
+    project.run_with(&["--out", "other"]).exits(3).step_has_reason("no report");
 }

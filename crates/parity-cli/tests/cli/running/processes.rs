@@ -15,7 +15,7 @@ fn send(signal: Signal, child: &Child) {
 #[test]
 fn a_leftover_is_ended_and_reported() {
     let project = Project::twins(&format!("{SLEEPER}; echo up")).open_to_sides();
-    let run = project.run().matches().says("legacy left `sleep 300` running");
+    let run = project.run().matches().warns("legacy left `sleep 300`");
     assert_eq!(run.case()["candidate"]["leftovers"][0], "sleep 300");
     assert!(!is_running(project.await_pid("pid")));
 }

@@ -21,12 +21,12 @@ fn an_earlier_run_counts_as_much_as_the_last() {
     Project::pair("", &first("exit 2")).case(runs).run().differs(&["exit_code#1 $ changed: 0 | 2"]);
     Project::twins(&first("kill -SEGV $$")).case(runs).run().errs("died of SEGV");
     let asserted = "runs: [{ expect: { stdout: { contains: absent } } }, {}]\nexpect: { exit_code: 0 }";
-    Project::twins("echo a").case(asserted).run().exits(1).says("expect:stdout#1");
+    Project::twins("echo a").case(asserted).run().exits(1).differs_in("expect:stdout#1");
     Project::twins("")
         .case("runs: [{ expect: { exists: a } }, {}]")
         .run()
         .exits(2)
-        .says("only after the last run");
+        .has_error_at("t.yaml:3", "last run");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_cue_that_never_comes_is_an_error_for_legacy_and_a_difference_for_the_candid
     let project = Project::pair("echo ready; exec sleep 30", "").case(cues);
     project.run().differs(&["during $ changed: cue 1: done\n | cue 1: never came\n"]);
     let alone = format!("{cues}\nonly: candidate\nexpect: {{ exit_code: 0 }}");
-    Project::twins("").case(&alone).run().exits(1).says("must be there for every cue");
+    Project::twins("").case(&alone).run().exits(1).notes("expect:during", "every cue");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_child_that_survives_a_signal_is_a_difference() {
     project.run().differs(&["leftovers $ extra: - | sleep 300\n"]);
     let project =
         project.case("during: { wait_for: up, signal: TERM }\ncompare: [stdout]\nexpect: { leftovers: 0 }");
-    project.run().exits(1).says("the candidate must leave 0 running");
+    project.run().exits(1).notes("expect:leftovers", "the candidate must leave 0");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn cues_that_make_no_sense_are_refused() {
         ("terminal: true\nstdin: a", "not `stdin`"),
         ("compare: [during]", "has no cues"),
     ] {
-        Project::twins("").case(fields).run().exits(2).says(message);
+        Project::twins("").case(fields).run().exits(2).has_error_at("t.yaml", message);
     }
 }
 

@@ -36,9 +36,9 @@ fn a_filtered_run_is_partial() {
 
 #[test]
 fn a_filter_that_selects_nothing_is_refused() {
-    tiers().run_with(&["--case", "slwo"]).exits(2).says("did you mean `slow`?");
-    tiers().run_with(&["--case", "slow", "--case", "none*"]).exits(2).says("selects no case");
-    tiers().run_with(&["--layer", "party"]).exits(2).says("did you mean `parity`?");
+    tiers().run_with(&["--case", "slwo"]).exits(2).has_error("did you mean `slow`?");
+    tiers().run_with(&["--case", "slow", "--case", "none*"]).exits(2).has_error("selects no case");
+    tiers().run_with(&["--layer", "party"]).exits(2).has_error("did you mean `parity`?");
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn cases_in_subfolders_run_and_other_yaml_gets_a_warning() {
     let project = Project::twins("echo done")
         .file("scenarios/deep/u.yaml", "cases: [{ name: a }]")
         .file("scenarios/compose.yaml", "services: { db: !x y }\ntest: npm test\ntests: [unit]");
-    project.run().exits(0).cases_are(&["matched"; 2]).says("compose.yaml is not a scenario file");
+    project.run().exits(0).cases_are(&["matched"; 2]).warns("compose.yaml");
 }
 
 #[test]

@@ -89,7 +89,9 @@ fn a_missing_repeated_or_foreign_shard_is_unproven() {
     let project = suite();
     let [one, two] = ["1/2", "2/2"].map(|part| shard(&project, part, ""));
     let unproven = |project: &Project, shards: &[&String], message: &str| {
-        let run = merge(project, &shards.iter().copied().cloned().collect::<Vec<_>>()).exits(3).says(message);
+        let run = merge(project, &shards.iter().copied().cloned().collect::<Vec<_>>())
+            .exits(3)
+            .has_problem("run", message);
         assert_eq!(run.report["partial"], true);
     };
     unproven(&project, &[&one], "shard 2 of 2 is missing");
@@ -113,11 +115,15 @@ fn what_is_no_shard_is_refused_and_withdraws_an_old_pass() {
     project.run().exits(0);
     let project = project.file("whole.json", std::fs::read(suite().path(".parity/report.json")).unwrap());
     assert!(
-        merge(&project, &["cut.json".to_owned()]).exits(2).says("not a whole parity report").report.is_null()
+        merge(&project, &["cut.json".to_owned()])
+            .exits(2)
+            .has_error_at("cut.json", "not a whole")
+            .report
+            .is_null()
     );
-    merge(&project, &["whole.json".to_owned()]).exits(2).says("not the report of a shard");
+    merge(&project, &["whole.json".to_owned()]).exits(2).has_error_at("whole.json", "of a shard");
     for part in ["0/2", "3/2", "1", "1/0", "1/1001"] {
-        project.run_with(&["--shard", part]).exits(2).says("counted from 1");
+        project.run_with(&["--shard", part]).exits(2).has_error("counted from 1");
     }
 }
 
@@ -126,7 +132,7 @@ fn a_rule_about_the_whole_run_is_applied_to_the_whole() {
     let project = Project::twins("exit 1").cases("cases: [{ name: a }, { name: b }]");
     merge(&project, &["1/2", "2/2"].map(|part| shard(&project, part, "")))
         .exits(3)
-        .says("legacy never exited 0");
+        .has_problem("run", "legacy never exited 0");
 }
 
 #[test]
@@ -161,5 +167,5 @@ fn shards_that_ran_different_scripts_are_unproven() {
     let project = project.script("candidate", ": edited");
     merge(&project, &[one, shard(&project, "2/2", "")])
         .exits(3)
-        .says("did not all run the same file as the candidate");
+        .has_problem("run", "same file as the candidate");
 }

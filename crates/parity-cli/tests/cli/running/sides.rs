@@ -40,13 +40,17 @@ fn a_step_finds_tracked_files_at_any_depth() {
     let step = |globs: &str| format!("layers: [{{ name: gone, steps: [{{ no_files: {globs} }}] }}]");
     let project =
         Project::empty().file("parity.yaml", step("'*.py'")).file("a/b/old.py", "").file("tools/keep.py", "");
-    project.run().exits(3).says("git cannot list");
+    project.run().exits(3).step_has_reason("git cannot list");
     project.commit();
-    project.run().exits(1).says("git tracks 2 files that `no_files` forbids, such as `a/b/old.py`");
+    project.run().exits(1).step_has_reason("2 files").step_has_reason("`a/b/old.py`");
     project.git(&["rm", "-q", "--cached", "a/b/old.py"]);
     let project = project.file("parity.yaml", step("['**/*.py', '!tools/']"));
     project.run().exits(0);
-    project.file("parity.yaml", step("'!tools'")).run().exits(2).says("could never fail");
+    project
+        .file("parity.yaml", step("'!tools'"))
+        .run()
+        .exits(2)
+        .has_error_at("parity.yaml:1", "could never fail");
 }
 
 #[test]
@@ -75,7 +79,8 @@ fn after_runs_whatever_went_wrong_and_can_go_wrong_itself() {
     with_sides(Project::twins("echo done"), "", "after: exit 4")
         .run()
         .exits(3)
-        .says("`after candidate`: it exited 4");
+        .mentions("/layers/*/reason", "`after candidate`")
+        .step_has_reason("exited 4");
 }
 
 #[test]
@@ -102,8 +107,8 @@ fn a_legacy_that_fails_its_probe_never_becomes_the_truth() {
         .run()
         .exits(3)
         .cases_are(&["skipped"; 2])
-        .says("No module named yaml")
-        .says("legacy is not fit to run");
+        .mentions("/layers/0/steps/*/output", "No module named yaml")
+        .step_has_reason("not fit to run");
     with_sides(Project::twins("echo done"), "probe: 'test $PWD = $SANDBOX_ROOT'", "").run().matches();
 }
 
@@ -118,7 +123,7 @@ fn the_report_records_what_each_side_is_and_a_pin_holds_it_there() {
         with_sides(project(), &format!("version: {{ is: {wrong} }}"), "")
             .run()
             .exits(3)
-            .says("its version is pinned");
+            .step_has_reason("pinned");
     }
 }
 
@@ -137,6 +142,10 @@ fn the_digests_are_those_of_the_program_and_of_its_script() {
     assert_eq!(legacy["files"]["legacy"], sum(&project.path("legacy")));
 }
 
+fn is_synthetic(run: &Run) -> bool {
+    serde_json::from_value::<parity_report::Report>(run.report.clone()).unwrap().is_synthetic()
+}
+
 #[test]
 fn synthetic_evidence_is_labelled_in_every_view() {
     let (declared, same) =
@@ -149,16 +158,16 @@ fn synthetic_evidence_is_labelled_in_every_view() {
             assert!(project.read(&format!(".parity/{view}")).contains("synthetic"), "{view}");
         }
     }
-    assert!(!same.run().matches().stdout.contains("synthetic"));
+    assert!(!is_synthetic(&same.run().matches()));
 }
 
 #[test]
 fn a_case_is_synthetic_when_it_runs_one_program_twice() {
     let cases = "cases: [{ name: same, python_command: /bin/echo, rust_command: /bin/echo }, { name: real }]";
-    let run = Project::twins("echo done").cases(cases).run().exits(0).says("synthetic evidence");
+    let run = Project::twins("echo done").cases(cases).run().exits(0);
     assert_eq!([0, 1].map(|at| run.report["cases"][at]["synthetic"] == true), [true, false]);
     let project = Project::twins("echo done").case("legacy: { argv: [-a] }");
-    assert!(!project.run_with(&["--legacy", "./candidate"]).matches().stdout.contains("synthetic"));
+    assert!(!is_synthetic(&project.run_with(&["--legacy", "./candidate"]).matches()));
 }
 
 fn with_history() -> Project {
@@ -184,9 +193,9 @@ fn run_in_history(project: &Project, cache: &Project) -> crate::project::Run {
 #[test]
 fn legacy_can_be_another_commit_which_is_built_once() {
     let (project, cache) = (with_history(), Project::empty());
-    run_in_history(&project, &cache).matches().says("synthetic evidence");
+    run_in_history(&project, &cache).matches().reports("/sides/candidate/evidence", "synthetic");
     let project = project.script("sub/app.sh", "echo new $0");
-    let run = run_in_history(&project, &cache).says("from the cache");
+    let run = run_in_history(&project, &cache);
     let run = run.differs(&["stdout $ changed: old <PROJECT_ROOT>/out/app\n | new <PROJECT_ROOT>/out/app\n"]);
     assert_eq!(run.report["sides"]["legacy"]["commit"], project.git(&["rev-parse", "v1"]).trim());
     assert_eq!(run.report["sides"]["legacy"]["evidence"], "production");
@@ -199,7 +208,7 @@ fn legacy_can_be_another_commit_which_is_built_once() {
 fn a_failed_build_is_not_cached_and_an_absent_commit_is_an_error() {
     let (project, cache) = (with_history(), Project::empty());
     std::fs::create_dir(cache.path("builds")).unwrap();
-    run_in_history(&project, &cache).exits(3).says("`build legacy`");
+    run_in_history(&project, &cache).exits(3).mentions("/layers/0/reason", "`build legacy`");
     std::fs::remove_dir(cache.path("builds")).unwrap();
     let run = run_in_history(&project, &cache).matches();
     assert_eq!(
@@ -207,7 +216,10 @@ fn a_failed_build_is_not_cached_and_an_absent_commit_is_an_error() {
         ["checkout legacy", "build legacy", "build candidate"]
     );
     project.git(&["tag", "-d", "v1"]);
-    run_in_history(&project, &cache).exits(3).says("no commit `v1`").says("fetch-depth: 0");
+    run_in_history(&project, &cache)
+        .exits(3)
+        .step_has_reason("no commit `v1`")
+        .step_has_reason("fetch-depth: 0");
 }
 
 #[test]
@@ -221,7 +233,7 @@ fn another_commit_never_reaches_todays_code_through_the_project_root() {
     );
     let project = project.file("sub/parity.yaml", config).file("sub/lib.sh", "echo new");
     let run = run_in_history(&project, &cache).differs(&["stdout $ changed: old\nold\n | new\nnew\n"]);
-    assert!(!run.stdout.contains("synthetic"));
+    assert!(!is_synthetic(&run));
 }
 
 #[test]
@@ -229,5 +241,8 @@ fn a_link_to_legacy_is_the_same_program() {
     let project = Project::twins("echo done");
     std::os::unix::fs::symlink("legacy", project.path("placeholder")).unwrap();
     let run = project.run_with(&["--candidate", "./placeholder"]);
-    run.exits(3).cases_are(&["matched"]).says("synthetic evidence").says("are the same program");
+    run.exits(3)
+        .cases_are(&["matched"])
+        .reports("/sides/candidate/evidence", "synthetic")
+        .has_problem("run", "same program");
 }

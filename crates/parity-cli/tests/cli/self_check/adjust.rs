@@ -26,8 +26,12 @@ fn a_path_that_files_covers_becomes_a_target_which_one_side_may_not_lack() {
 #[test]
 fn an_entry_that_reaches_nothing_is_a_warning_and_a_wrong_one_an_error() {
     let project = Project::twins("echo").config("adjust: [{ target: stdout, cases: gone, as: lines }]");
-    project.run().matches().says("parity.yaml:7: this entry of `adjust` names no target of any case");
+    project.run().matches().warns("parity.yaml:7: this entry of `adjust`");
     let project = project.config("adjust: [{ target: exit_code }]");
-    project.run().exits(2).says("the exit code is always compared exactly");
-    project.config("adjust: [{ target: stdout, rule: [] }]").run().exits(2).says("did you mean `rules`");
+    project.run().exits(2).has_error_at("parity.yaml:7", "compared exactly");
+    project
+        .config("adjust: [{ target: stdout, rule: [] }]")
+        .run()
+        .exits(2)
+        .has_error_at("parity.yaml:7", "did you mean `rules`");
 }

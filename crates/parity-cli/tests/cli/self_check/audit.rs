@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::project::{Project, Run};
 
+const CAUSES: &str = "/audit/blind_spots/*/cause";
+const MUTATIONS: &str = "/cases/*/audit/survivors/*/mutation";
 const EVENTS: &str = r#"echo '{"type":"start","payload":{"files":12,"ok":true}}'; echo '{"type":"end","payload":{"tags":["a","b"]}}'"#;
 
 /// Each as `OUTPUT: MUTATION`.
@@ -22,7 +24,7 @@ fn an_exact_comparison_catches_everything_and_nothing_runs_twice() {
     );
     let project = Project::twins(&script).open_to_sides();
     let run =
-        project.audit(&["--mutations", "1000", "--min-score", "100%"]).exits(0).says("sensitivity 100%");
+        project.audit(&["--mutations", "1000", "--min-score", "100%"]).exits(0).reports("/audit/score", 1.0);
     assert!(run.report["audit"]["tried"].as_u64().unwrap() > 35);
     assert_eq!(run.report["audit"]["vacuous_cases"], Value::Array(Vec::new()));
     assert_eq!(project.read("runs"), "x\nx\n");
@@ -32,7 +34,10 @@ fn an_exact_comparison_catches_everything_and_nothing_runs_twice() {
 fn each_kind_of_mutation_is_shown_beside_the_output_that_no_target_covers() {
     let project = Project::twins(&format!("echo ok >&2; {EVENTS}; printf 'row 1\\nrow 2\\n' >out.txt"))
         .case("compare: [stderr]");
-    let run = project.audit(&["--mutations", "1000"]).exits(0).says("no target covers `fs:out.txt`");
+    let run = project
+        .audit(&["--mutations", "1000"])
+        .exits(0)
+        .reports(CAUSES, json!({"kind":"uncovered","name":"fs:out.txt"}));
     let found = survivors(&run);
     for expected in [
         "exit_code: changes it to 1",
@@ -58,9 +63,13 @@ fn a_survivor_is_blamed_on_the_rule_that_hid_it_and_a_dead_rule_is_named() {
     let project = Project::pair(EVENTS, &EVENTS.replace("12", "13")).case(rules);
     let run = project.finish(&mut project.command(&["audit", "--mutations", "1000"])).exits(0);
     let run = run
-        .says("blind spot the rule `ignore: $..payload` (scenarios/t.yaml:6)")
-        .says("the rule `unordered: $` (scenarios/t.yaml:7): 1 mutation survived in 1 case")
-        .says("dead rule never applied: ignore: $..absent (scenarios/t.yaml:5)");
+        .reports("/audit/blind_spots/0/cause", json!({"kind":"rule","rule":1}))
+        .reports("/rules/1/source/line", 6)
+        .reports("/audit/blind_spots/1", json!({"cause":{"kind":"rule","rule":2},"survivors":1,"cases":1}))
+        .reports("/rules/2/source/line", 7)
+        .reports("/audit/dead_rules/*", 0)
+        .reports("/rules/0/matched", 0)
+        .reports("/rules/0/source/line", 5);
     assert_eq!(run.report["audit"]["blind_spots"].as_array().unwrap().len(), 2);
     assert_eq!(run.report["audit"]["dead_rules"].as_array().unwrap().len(), 2);
     assert!(survivors(&run).iter().all(|it| it.contains(".payload") || it.contains("swaps the event")));
@@ -78,11 +87,11 @@ fn assertions_catch_and_known_gaps_and_review_hide() {
     assert_eq!(survivors(&asserted.audit(&[]).exits(0)), BTreeSet::new());
 
     let gap = Project::pair("echo a", "echo b $1").cases("cases: [{ name: gap, known_gap: Later }]");
-    gap.audit(&[]).says("blind spot a known gap").says("sensitivity 0%");
+    gap.audit(&[]).reports(CAUSES, json!({"kind":"known-gap"})).reports("/audit/score", 0.0);
 
     let review = Project::pair("echo a", "echo a; echo more 1")
         .case("compare: [exit_code, { target: stdout, extra: review }]");
-    review.audit(&[]).exits(0).says("blind spot `extra: review` on `stdout`");
+    review.audit(&[]).exits(0).reports(CAUSES, json!({"kind":"review","name":"stdout"}));
 }
 
 #[test]
@@ -91,7 +100,7 @@ fn a_rule_that_hides_words_costs_sensitivity() {
     {
         let project =
             Project::twins(script).case(&format!("rules: [{{ match: '[{letters}]+', replace: x }}]"));
-        project.audit(&["--min-score", "100%"]).exits(1).says("changes a letter");
+        project.audit(&["--min-score", "100%"]).exits(1).mentions(MUTATIONS, "changes a letter");
     }
 }
 
@@ -101,17 +110,21 @@ fn a_waived_request_does_not_make_every_mutant_seem_caught() {
         .cases("cases: [{ name: only, replies: [], compare: [exit_code] }]");
     project.run().exits(1);
     project.finish(&mut project.command(&["accept", "--reason", "It asks"])).exits(0);
-    project.audit(&[]).cases_are(&["waived"]).says("no target covers `stdout`");
+    project.audit(&[]).cases_are(&["waived"]).reports(CAUSES, json!({"kind":"uncovered","name":"stdout"}));
 }
 
 #[test]
 fn rules_over_a_large_output_cost_sensitivity() {
     let project = Project::twins("seq -f 'row %g, which is one of very many' 40000")
         .case("rules: [{ match: '[0-9]+', replace: N }]");
-    project.audit(&["--min-score", "100%"]).exits(1).says("changes a digit in line");
+    project.audit(&["--min-score", "100%"]).exits(1).mentions(MUTATIONS, "changes a digit in line");
     let list = r#"printf '[{"id":1},"%1100000s"]' a"#;
     let project = Project::twins(list).case("as: json\nrules: [{ ignore: '$[*]' }, { exact: '$[1]' }]");
-    project.audit(&["--min-score", "100%"]).exits(1).says("blind spot the rule `ignore");
+    project
+        .audit(&["--min-score", "100%"])
+        .exits(1)
+        .reports(CAUSES, json!({"kind":"rule","rule":0}))
+        .mentions("/rules/0/rule", "ignore");
 }
 
 #[test]
@@ -134,14 +147,15 @@ fn what_may_be_added_unseen_costs_sensitivity() {
 fn an_exact_is_dead_only_if_it_never_applied() {
     let project =
         Project::twins(r#"echo '{"a":1}'"#).case("as: json\nrules: [ignore: $.*, exact: $.a, exact: $.b]");
-    let run = project.audit(&[]).says("dead rule never applied: exact: $.b");
-    assert!(!run.stdout.contains("dead rule hid nothing: exact"), "{}", run.stdout);
+    let run = project.audit(&[]).reports("/audit/dead_rules/*", 2).reports("/rules/2/matched", 0);
+    assert_eq!(run.report["rules"][1]["rule"], "exact: $.a");
+    assert!(!run.report["audit"]["dead_rules"].as_array().unwrap().contains(&json!(1)), "{}", run.stdout);
 }
 
 #[test]
 fn a_mutant_that_means_the_same_is_not_counted() {
     let project = Project::twins("printf '# note\\na: 1\\nb: 2\\n'").case("as: yaml");
-    project.audit(&[]).exits(0).says("sensitivity 100%");
+    project.audit(&[]).exits(0).reports("/audit/score", 1.0);
 }
 
 #[test]
@@ -155,18 +169,15 @@ fn a_case_that_would_pass_with_no_candidate_is_named() {
   - { name: edits, argv: [echo 2 >kept], setup: echo 1 >kept }
   - { name: removes, argv: [rm kept], setup: echo 1 >kept }";
     let run = Project::twins("eval \"$1\"").cases(cases).audit(&[]).exits(0);
-    let run = run.says("t/silent would also pass if the candidate did nothing");
-    assert_eq!(
-        run.report["audit"]["vacuous_cases"],
-        serde_json::json!(["t/silent", "t/code-only", "t/untouched"])
-    );
+
+    assert_eq!(run.report["audit"]["vacuous_cases"], json!(["t/silent", "t/code-only", "t/untouched"]));
 }
 
 #[test]
 fn it_is_seeded_and_bounded() {
     let project = Project::twins("seq 500").case("compare: [exit_code]");
     let of = |seed| {
-        survivors(&project.audit(&["--seed", seed, "--mutations", "9"]).exits(0).says("of 9 mutations"))
+        survivors(&project.audit(&["--seed", seed, "--mutations", "9"]).exits(0).reports("/audit/tried", 9))
     };
     assert_eq!(of("1"), of("1"));
     assert_ne!(of("1"), of("2"));
@@ -183,7 +194,9 @@ fn a_minimum_score_is_a_gate_in_every_run_that_the_config_asks_it_of() {
     project
         .audit(&["--min-score", "70%"])
         .exits(1)
-        .says("caught 4 of 6 mutations, which is under the minimum of 70%");
+        .reports("/audit/caught", 4)
+        .reports("/audit/tried", 6)
+        .has_problem("run", "70%");
     project.audit(&["--min-score", "70"]).exits(2);
 
     let project = project.config("audit: { min_score: 70% }");
@@ -192,7 +205,7 @@ fn a_minimum_score_is_a_gate_in_every_run_that_the_config_asks_it_of() {
     for (shard, out) in [("1/2", "one"), ("2/2", "two")] {
         project.run_with(&["--shard", shard, "--out", out]).exits(0);
     }
-    project.finish(&mut project.command(&["merge", "one", "two"])).exits(1).says("caught 4 of 6");
+    project.finish(&mut project.command(&["merge", "one", "two"])).exits(1).has_problem("run", "4 of 6");
 }
 
 #[test]
@@ -200,8 +213,12 @@ fn a_minimum_is_not_met_by_mutating_nothing() {
     Project::layers("  - { name: unit, steps: [run: 'true'] }")
         .audit(&["--min-score", "0"])
         .exits(3)
-        .says("no case passed");
-    Project::pair("echo a", "echo b").audit(&[]).exits(1).says("nothing was mutated");
+        .has_problem("run", "no case passed");
+    Project::pair("echo a", "echo b")
+        .audit(&[])
+        .exits(1)
+        .reports("/audit/tried", 0)
+        .reports("/audit/score", Value::Null);
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub(super) const COUNT: &str =
 
 #[track_caller]
 fn is_flaky(project: &Project) -> Run {
-    project.run().exits(3).cases_are(&["flaky"]).says("`parity noise --case t/only` proposes rules")
+    project.run().exits(3).cases_are(&["flaky"]).has_reason("`parity noise --case t/only`")
 }
 
 #[track_caller]
@@ -44,9 +44,9 @@ fn one_difference_where_legacy_is_steady_makes_it_real() {
         (r#"echo "[{\"n\":$(number)},{\"n\":5}]""#, r#"echo "[{\"n\":$(number)},{\"n\":6}]""#, "as: json"),
         (r#"echo "{\"a\":1,\"n\":$(number)}""#, r#"echo '{"a":1}'"#, "as: json"),
     ] {
-        diverges(&pair(legacy, candidate).case(case), 2).says("legacy also differs from itself");
+        diverges(&pair(legacy, candidate).case(case), 2).hints("differs from itself");
     }
-    assert!(!diverges(&pair("echo a", "echo b"), 2).stdout.contains("differs from itself"));
+    assert!(!diverges(&pair("echo a", "echo b"), 2).case().to_string().contains("differs from itself"));
 }
 
 #[test]
@@ -87,8 +87,7 @@ fn a_candidate_that_does_what_legacy_sometimes_does_is_flaky() {
     assert_eq!(is_flaky(&pair(legacy, "echo retrying; exit 1").case(COUNT)).case()["reruns"], 2);
     diverges(&pair(legacy, "echo retrying; exit 2").case(COUNT), 2);
     diverges(&pair(legacy, "echo retrying; exit 1").case(COUNT).config("reruns: 1"), 1);
-    diverges(&pair("[ $(cat tmp/turn) = 1 ] || kill -SEGV $$", "echo b").case(COUNT), 0)
-        .says("that run was of no use");
+    diverges(&pair("[ $(cat tmp/turn) = 1 ] || kill -SEGV $$", "echo b").case(COUNT), 0).hints("of no use");
 }
 
 #[test]
@@ -105,7 +104,7 @@ fn nothing_runs_again_when_side_effects_are_allowed_or_reruns_are_off() {
     let project = project.config("reruns: 0");
     diverges(&project, 0);
     project.run_with(&["--reruns", "1"]).exits(3);
-    project.config("reruns: often").run().exits(2).says("from 0 to 100");
+    project.config("reruns: often").run().exits(2).has_error_at("parity.yaml:7", "from 0 to 100");
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn two_known_identifiers_cannot_change_places() {
         "rules: [rename: $..id]\ncompare: [{ target: stdout, as: json }, stderr, 'jsonfs:row.json', files]";
     twins(script).case(case).run().matches();
     let run = pair(script, &script.replace("paid $a", "paid $b")).case(case).run();
-    run.exits(1).cases_are(&["diverged"]).says(NOTE).says("in line 2");
+    run.exits(1).cases_are(&["diverged"]).notes("stderr", NOTE).notes("stderr", "in line 2");
     twins(script)
         .case(case)
         .catches(r#"$b\"}" >row"#, r#"$a\"}" >row"#)
@@ -44,7 +44,7 @@ fn two_known_identifiers_cannot_change_places() {
 fn printing_legacys_identifier_is_not_repeating_ones_own() {
     let script = |id: &str| format!(r#"echo '{{"id":"{id}","location":"/orders/order-0001"}}'"#);
     let project = pair(&script("order-0001"), &script("order-7777")).case("as: json\nrules: [rename: $.id]");
-    project.run().exits(1).says(NOTE);
+    project.run().exits(1).notes("stdout", NOTE);
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn short_identifiers_correspond_across_targets_and_are_not_sought_in_strings() {
     // A rule of its own on each target is a correspondence of its own, unless the two have one name.
     let broken = broken.case(&targets("rules: [rename: $..id]"));
     broken.run().matches();
-    broken.case(&targets("rules: [{ rename: $..id, ids: order }]")).run().exits(1).says(NOTE);
+    broken.case(&targets("rules: [{ rename: $..id, ids: order }]")).run().exits(1).notes("fs:v1.csv", NOTE);
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_match_with_ids_that_cannot_be_checked_is_no_pass() {
     let rules = CompareOptions("json", "- { match: '[0-9]+', replace: '0', ids: order }");
     rules.equal(r#"["1","1"]"#, r#"["2","2"]"#);
     rules.differ(r#"["1","1"]"#, r#"["2","3"]"#, &["$[1] changed: 1 | 3"]);
-    rules.diff("[1,1]", "[2,3]").exits(3).says("use `rename` with `ids`");
+    rules.diff("[1,1]", "[2,3]").exits(3).mentions("/error", "`rename` with `ids`");
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn waivers_of_differences_that_spell_an_identifier_out_still_apply() {
 fn a_broken_tie_is_no_noise_and_the_audit_sees_it() {
     let script = "id=$(uuid); echo $id; echo $id >last; echo took $(number)ms >&2";
     let project = pair(script, &script.replace("echo $id >last", "uuid >last")).case("rules: [use: uuids]");
-    project.run().exits(1).cases_are(&["diverged"]).says(NOTE);
+    project.run().exits(1).cases_are(&["diverged"]).notes("fs:last", NOTE);
 
     let script = |id| format!(r#"echo '{{"id":{id}}}'; echo '{{"id":{id}}}' >row.json"#);
     let project = pair(&script(1), &script(5))

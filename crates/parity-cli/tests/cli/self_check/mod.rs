@@ -22,8 +22,10 @@ fn pair(legacy: &str, candidate: &str) -> Project {
 }
 
 impl Project {
+    /// The proposal that it prints stands for the report.
     fn noise(&self, arguments: &[&str]) -> Run {
-        self.finish(self.command(&["noise"]).args(arguments))
+        let run = self.finish(self.command(&["noise"]).args(arguments));
+        Run { report: serde_yaml::from_str(&run.stdout).unwrap(), ..run }
     }
 
     fn audit(&self, arguments: &[&str]) -> Run {

@@ -3,6 +3,8 @@
 use super::{RANDOM, pair};
 use crate::project::Project;
 
+const PATTERNS: &str = "/adjust/*/rules/*/match";
+
 /// Asserts the proposal, less its comments and reasons, and that the script matches itself once that is pasted.
 #[track_caller]
 fn explained(project: Project, expected: &str) -> Project {
@@ -82,7 +84,7 @@ fn a_pattern_grows_until_it_leaves_steady_numbers_alone() {
     let script =
         r#"echo "free bytes $(number)"; echo "used bytes 42"; echo "born 1999-12-31T23:59:59Z, seen $(now)""#;
     let project = twins(script);
-    let proposal = project.noise(&["--runs", "2"]).exits(0).says("match: ^free bytes [0-9]+$").stdout;
+    let proposal = project.noise(&["--runs", "2"]).exits(0).reports(PATTERNS, "^free bytes [0-9]+$").stdout;
     let project = project.pasting(&proposal);
     project.run().matches();
     project.catches("42", "43").catches("1999", "1998");
@@ -145,7 +147,7 @@ fn rules_that_are_there_already_are_not_proposed_again() {
 fn each_rule_says_what_it_hid_and_a_filtered_run_names_its_cases() {
     let project = twins("echo pid $(number)").cases("cases: [{ name: a }, { name: b }]");
     project.noise(&["--runs", "4"]).exits(0).says("# Hid 6 differences in 2 cases");
-    project.noise(&["--case", "a"]).exits(0).says("cases:\n    - t/a\n    rules:");
+    project.noise(&["--case", "a"]).exits(0).reports("/adjust/0/cases", ["t/a"]);
 }
 
 #[test]
@@ -167,8 +169,8 @@ fn a_legacy_that_cannot_run_proves_nothing() {
 fn secrets_and_control_characters_stay_out_of_the_proposal() {
     let script = format!(r#"{RANDOM}printf '\033[1m%s %s\n' "$TOKEN" $(number)"#);
     let project = Project::twins(&script).config("secrets: [TOKEN]");
-    let run =
-        project.finish(project.command(&["noise"]).env("TOKEN", "hunter2hunter2")).exits(0).says("match:");
+    let run = project.finish(project.command(&["noise"]).env("TOKEN", "hunter2hunter2")).exits(0);
+    assert!(run.stdout.contains("match:"), "{}", run.stdout);
     assert!(!run.stdout.contains("hunter2") && !run.stdout.contains('\x1b'), "{}", run.stdout);
     let project = project.pasting(&run.stdout);
     project.finish(project.command(&["run", "--no-book"]).env("TOKEN", "hunter2hunter2")).matches();
@@ -176,9 +178,12 @@ fn secrets_and_control_characters_stay_out_of_the_proposal() {
 
 #[test]
 fn a_duration_spares_one_with_another_label_and_a_signed_number_is_a_number() {
-    twins("echo retry in 30s; echo done in $(number)s").noise(&[]).exits(0).says("match: ^done in [0-9]+s$");
+    twins("echo retry in 30s; echo done in $(number)s")
+        .noise(&[])
+        .exits(0)
+        .reports(PATTERNS, "^done in [0-9]+s$");
     let signed = twins("echo delta $((4 - 3 * $(cat tmp/turn))) left").case(super::flaky::COUNT);
-    signed.noise(&[]).exits(0).says("match: ^delta -?[0-9]+");
+    signed.noise(&[]).exits(0).mentions(PATTERNS, "^delta -?[0-9]+");
 }
 
 #[test]
@@ -190,7 +195,7 @@ fn no_pattern_is_proposed_for_bytes() {
         let run = twins(script).case(super::flaky::COUNT).noise(&[]).exits(3).says("is not explained");
         assert!(!run.stdout.contains("match:"), "{}", run.stdout);
     }
-    twins(r"printf 'caf\351 build %s\n' $(hex)").noise(&[]).exits(0).says("match:");
+    twins(r"printf 'caf\351 build %s\n' $(hex)").noise(&[]).exits(0).mentions(PATTERNS, "[0-9a-f]");
 }
 
 #[test]

@@ -118,6 +118,11 @@ fn reading_text_as_rows_keeps_its_line_ends() {
     for script in
         [r#"printf "id,n\r\n$(uuid),a\r\n$(uuid),b\r\n" >o.csv"#, r#"seq 30 | shuf | sed 's/$/\r/'"#]
     {
-        pair(script, script).settled().replacing("candidate", r"\r", "").run().exits(1).says("end with CRLF");
+        pair(script, script)
+            .settled()
+            .replacing("candidate", r"\r", "")
+            .run()
+            .exits(1)
+            .mentions("/cases/0/differences/*/legacy", "end with CRLF");
     }
 }

@@ -14,11 +14,8 @@ pub(crate) fn copy_of(example: &str) -> Project {
 #[test]
 fn the_shell_migration_passes_with_every_layer_at_work() {
     let project = copy_of("shell-migration");
-    let run = project
-        .finish(&mut project.command(&["run"]))
-        .exits(0)
-        .layers_are(&["passed"; 4])
-        .says(".parity/book/index.html");
+    let run = project.finish(&mut project.command(&["run"])).exits(0).layers_are(&["passed"; 4]);
+    assert!(project.path(".parity/book/index.html").exists());
     let statuses = column(&run.report["cases"], "status");
     assert!(statuses.len() >= 30 && statuses.contains(&"waived"));
     assert!(project.read(".parity/book/gaps.html").contains("- mkdir build-{debug,release}"));
@@ -29,7 +26,12 @@ fn removing_a_known_gap_shows_that_difference() {
     let project = copy_of("shell-migration");
     let file = "scenarios/tier5-known-gaps.yaml";
     let edited = project.read(file).replacen("known_gap:", "description:", 1);
-    project.file(file, edited).run().exits(1).says("- C:\\temp").says("+ C:⇥emp");
+    project
+        .file(file, edited)
+        .run()
+        .exits(1)
+        .mentions("/cases/*/differences/*/legacy", "C:\\temp")
+        .mentions("/cases/*/differences/*/candidate", "C:\temp");
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn the_frozen_results_still_stand_in_for_a_legacy_that_is_gone() {
     fs::remove_file(project.path("legacy")).unwrap();
     let run = assert_as_then(project.run());
     assert_eq!(column(&run.report["cases"], "frozen_from"), ["legacy"; 33]);
-    run.says("the frozen results of 33 cases are of version 1, which lacks file modes");
+    run.reports("/cases/0/frozen_lacks_attributes", true).warns("33 cases are of version 1");
 
     let changed = project.read("candidate").replace("ln -s tool", "ln -s other");
     let run = project.file("candidate", changed).run_with(&["--case", "same/tree"]).exits(1);
@@ -142,7 +142,9 @@ fn the_reports_open_whole_and_serve_as_a_base() {
     assert!(page.contains("30 waived") && !page.contains("Other fields"), "{page}");
     parity(&project, &["run", "--no-book", "--live", "--base"], &[REPORT])
         .exits(0)
-        .says("0 new, 0 changed, 0 fixed");
+        .reports("/base/new", 0)
+        .reports("/base/changed", 0)
+        .reports("/base/fixed", Value::Array(Vec::new()));
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn a_receipt_that_would_pass_the_limit_is_not_written() {
     let (project, word) = (needing_a_receipt(), "\u{1}".repeat(100_000));
     parity(&project, &[&MAKE_RECEIPT[..], &["true", &word, &word]].concat())
         .exits(3)
-        .says("refuse to read it");
+        .has_error("refuse to read it");
     assert!(!project.path(RECEIPT).exists());
 }
 
@@ -178,7 +178,10 @@ fn waivers_that_would_pass_the_limit_are_not_written() {
     let project = differing();
     project.run().exits(1);
     let project = project.file(WAIVERS, &old);
-    parity(&project, &["accept", "--reason", "Later"]).exits(3).says("refuse to read it").says("32 MiB");
+    parity(&project, &["accept", "--reason", "Later"])
+        .exits(3)
+        .has_error_at(WAIVERS, "refuse to read it")
+        .has_error_at(WAIVERS, "32 MiB");
     assert!(project.read(WAIVERS) == old);
 }
 
@@ -191,6 +194,6 @@ fn rows_that_would_pass_the_limit_are_not_written() {
         &["inventory", "draft", "--no-help", "--source", "app.py", "--pattern", r"f=^def (\w+)"],
     )
     .exits(2)
-    .says("refuse to read it");
+    .has_error_at("features.csv", "refuse to read it");
     assert!(fs::read(project.path("features.csv")).unwrap() == old.as_bytes());
 }

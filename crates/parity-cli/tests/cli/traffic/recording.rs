@@ -13,7 +13,7 @@ fn the_upstream_gets_the_request_as_it_was_sent_and_the_cassette_is_readable() {
     let project = upstream
         .twins(r#"SHOW=x-id ask POST '/a?q=1' '{"b": [1], "a":"é"}' 'authorization=Bearer live-key-123'"#);
     let project = project.printing("201 made\nx-id: 7\n").config(&upstream.service("note: From a mock"));
-    project.record().matches().says("1 case recorded under parity-cassettes");
+    project.record().matches().reports("/cases/0/recording/file", CASSETTE);
     let [asked] = &upstream.asked()[..] else { panic!("only legacy asks, and only once") };
     assert_eq!((&*asked.route, &*asked.body), ("POST /v1/a?q=1", r#"{"b": [1], "a":"é"}"#.as_bytes()));
     assert!(asked.headers.contains("authorization: Bearer live-key-123"), "{asked:?}");
@@ -144,11 +144,15 @@ fn recording_again_tells_a_drifting_model_from_a_broken_migration() {
     assert_eq!(project.record().matches().case()["recording"]["change"], "new");
     assert_eq!(project.record().matches().case()["recording"]["change"], "same");
     let project = project.caller("candidate", "ask POST /chat {} | sed s/yes/ja/");
-    project.record().exits(1).says("the service is not why the sides diverge");
+    project.record().exits(1).hints("the service is not why");
     let project = project.caller("candidate", "ask POST /chat {} | sed 's/\"no\"/nein/'");
-    let run = project.record().matches().says("the sides do not diverge on the new one").says("+ \"maybe\"");
+    let run = project
+        .record()
+        .matches()
+        .hints("do not diverge on the new one")
+        .reports("/cases/0/recording/differences/0/candidate", "\"maybe\"");
     assert_eq!(run.case()["recording"]["differences"][0]["path"], "$[0].reply.text");
-    project.record().exits(1).says("the sides diverge on the new one");
+    project.record().exits(1).hints("sides diverge on the new one");
 }
 
 #[test]
@@ -159,7 +163,7 @@ fn an_alternative_serves_only_the_candidate_and_only_that_request() {
     project.run().exits(1);
     project.record_with(&["--from", "candidate"]).exits(2).says("--reason");
     let run = project.record_with(&["--from", "candidate", "--reason", "The SDK adds it"]).matches();
-    run.says("body.choice").says("with alternative requests");
+    run.mentions("/cases/0/recording/differences/*/path", "body.choice").reports("/cases/0/alternatives", 1);
     assert_eq!(upstream.asked().len(), 3, "what was recorded is not asked again");
     assert!(project.read(CASSETTE).contains("instead_of: 2\n  reason: The SDK adds it"));
     assert_eq!(project.record().matches().case()["alternatives"], 1);
@@ -168,7 +172,7 @@ fn an_alternative_serves_only_the_candidate_and_only_that_request() {
     project.run().exits(1);
     let both = format!("{}; ask POST /chat '{{\"m\":1}}' >/dev/null", ask(r#","choice":"auto""#));
     let project = project.caller("candidate", &both);
-    project.run().exits(1).says("extra");
+    project.run().exits(1).reports("/cases/0/differences/0/kind", "extra");
     project.caller("legacy", &ask(r#","choice":"auto""#)).run().errs("is stale");
 }
 
@@ -215,10 +219,9 @@ fn a_service_that_is_written_wrongly_is_refused_with_its_line() {
             .config(&format!("services: {services}"))
             .run()
             .exits(2)
-            .says(message)
-            .says("parity.yaml:7");
+            .has_error_at("parity.yaml:7", message);
     }
-    callers("", "").record().exits(2).says("no service with an `upstream`");
+    callers("", "").record().exits(2).has_error("`upstream`");
 }
 
 #[test]

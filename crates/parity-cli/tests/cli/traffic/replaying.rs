@@ -18,7 +18,7 @@ fn repeated_requests_replay_in_order_for_each_side_and_one_more_goes_nowhere() {
     project.run().matches();
     let project = project.caller("candidate", "ask GET /job; ask GET /job; ask GET /job >/dev/null");
     let run = project.run().differs(&[r#"requests:api $ extra: - | {"method":"GET","path":"/v1/job"}"#]);
-    run.says("was sent more often than it was recorded");
+    run.notes("requests:api", "more often");
     assert_eq!(upstream.asked().len(), 2);
 }
 
@@ -64,7 +64,13 @@ fn any_other_change_is_a_miss_though_the_program_hides_it() {
         let [legacy, candidate] = [recorded, sent].map(|request| format!("ask {request} >/dev/null"));
         let project = Upstream::fine().pair(&legacy, &candidate);
         let files = "files: { zero-ff: { hex: 00ff }, zero-fe: { hex: 00fe } }\ncompare: [exit_code]";
-        project.case(files).recorded().run().exits(1).cases_are(&["diverged"]).says("no recorded reply");
+        project
+            .case(files)
+            .recorded()
+            .run()
+            .exits(1)
+            .cases_are(&["diverged"])
+            .notes("requests:api", "no recorded reply");
     }
 }
 
@@ -77,7 +83,7 @@ fn a_candidates_miss_is_shown_field_by_field_against_the_nearest_request() {
         r#"requests:api $[1].body.model changed: "m" | "n""#,
         r#"requests:api $[1].body.system[1] missing: "b" | -"#,
     ];
-    project.recorded().run().differs(&expected).says("differs from exchange 2");
+    project.recorded().run().differs(&expected).notes("requests:api", "exchange 2");
 }
 
 #[test]
@@ -94,7 +100,11 @@ fn legacys_miss_is_a_stale_recording_even_if_both_miss_alike() {
     let project = Upstream::fine().twins(CHAT).recorded();
     let changed = CHAT.replace(r#""m""#, r#""n""#);
     let project = project.caller("legacy", &changed).caller("candidate", &changed).case("known_gap: any");
-    project.run().errs("is stale").says("parity record --case t/only").says("body.model");
+    project
+        .run()
+        .errs("is stale")
+        .has_reason("parity record --case t/only")
+        .mentions("/cases/0/differences/*/path", "body.model");
 }
 
 #[test]
@@ -116,7 +126,7 @@ fn rules_decide_matching_too_and_hide_no_more_than_they_name() {
     project.run().matches();
     for candidate in [ask("null", "0.5"), ask("1", "0.7")] {
         let project = upstream.pair(&ask("1", "0.5"), &candidate).config(&upstream.service(rules));
-        project.recorded().run().exits(1).says("no recorded reply");
+        project.recorded().run().exits(1).notes("requests:api", "no recorded reply");
     }
     let by_case = "compare: [stdout, { target: requests, rules: [{ ignore: $..seed }] }]";
     upstream.pair(&ask("1", "0"), &ask("2", "0")).case(by_case).recorded().run().matches();
@@ -139,7 +149,7 @@ fn concurrent_requests_each_get_their_own_reply_and_order_counts_only_if_asked()
     upstream.twins(all).printing("1\n").recorded().run().matches();
     let project = upstream.pair("ask GET /a >a; ask GET /b >b", "ask GET /b >b; ask GET /a >a").recorded();
     project.run().matches();
-    project.config(&upstream.service("ordered: true")).run().exits(1).says("requests:api");
+    project.config(&upstream.service("ordered: true")).run().exits(1).differs_in("requests:api");
 }
 
 #[test]
@@ -152,7 +162,7 @@ fn changes_to_one_resource_keep_their_order() {
     swapped("PUT /a?part=1 1", "PUT /a?part=2 2").run().matches();
     swapped("PUT /a 1", "PUT /a 2").run().exits(1);
     let project = swapped("PUT /a 1", "DELETE /a");
-    project.run().exits(1).says("came in another order");
+    project.run().exits(1).notes("requests:api", "another order");
     project.config(&upstream.service("rules: [unordered: $]")).run().matches();
 }
 
@@ -167,7 +177,7 @@ fn each_service_has_its_own_endpoint_and_its_own_requests() {
     project.run().matches();
     let run =
         project.caller("candidate", &script.replace("API=$TOOLS ask GET /v1", "ask GET ")).run().exits(1);
-    run.says("requests:api").says("requests:tools");
+    run.differs_in("requests:api").differs_in("requests:tools");
 }
 
 #[test]
@@ -183,13 +193,16 @@ fn an_absent_cut_or_later_cassette_is_an_error_that_names_the_file() {
     let upstream = Upstream::fine();
     let whole = upstream.twins(CHAT).recorded().read(CASSETTE);
     let project = || upstream.twins(CHAT);
-    project().run().errs(&format!("there is no cassette `{CASSETTE}`")).says("parity record --case t/only");
+    project()
+        .run()
+        .errs(&format!("there is no cassette `{CASSETTE}`"))
+        .has_reason("parity record --case t/only");
     project()
         .file(CASSETTE, whole.replace("version: 1", "version: 2"))
         .run()
         .errs("later format")
-        .says(CASSETTE);
-    project().file(CASSETTE, whole.replace("status:", "staus:")).run().errs("on line").says(CASSETTE);
+        .has_reason(CASSETTE);
+    project().file(CASSETTE, whole.replace("status:", "staus:")).run().errs("on line").has_reason(CASSETTE);
     for (end, _) in whole.trim_end().match_indices('\n').step_by(3) {
         project().file(CASSETTE, &whole[..end]).run().errs(CASSETTE);
     }
@@ -220,7 +233,7 @@ fn a_frozen_result_holds_the_requests_and_goes_stale_with_the_cassette() {
     let project = project.script("legacy", "exit 127");
     project.run().matches();
     let project = project.caller("candidate", "ask GET /a");
-    project.run().exits(1).says("/v1/b");
+    project.run().exits(1).mentions("/cases/0/differences/*/legacy", "/v1/b");
     let edited = project.read(CASSETTE).replace("fine", "other");
     project.file(CASSETTE, edited).run().errs("is stale");
 }
@@ -260,7 +273,7 @@ fn the_ledger_lists_the_calls() {
 #[test]
 fn a_miss_is_listed_before_what_follows_from_it() {
     let project = Upstream::fine().pair("ask GET /a", "ask GET /b; exit 4").printing("200 fine");
-    let run = project.recorded().run().exits(1).says("may only follow from that");
+    let run = project.recorded().run().exits(1).hints("may only follow");
     assert_eq!(run.case()["differences"][0]["path"], "$[0].path");
 }
 

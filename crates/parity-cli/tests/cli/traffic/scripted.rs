@@ -16,9 +16,12 @@ fn both_retry_a_429_and_neither_retries_a_401() {
     callers(RETRIES_429, RETRIES_429).case(replies).run().matches();
     let run = callers(RETRIES_429, RETRIES_ALL).case("replies: [{ status: 401 }]").run();
     run.differs(&[r#"requests:api $ extra: - | {"method":"POST","path":"/a","text":"x"}"#])
-        .says("had run dry");
+        .notes("requests:api", "run dry");
     let run = callers(&format!("{RETRIES_429} >/dev/null"), &format!("{ONCE} >/dev/null"));
-    run.case("replies: [{ status: 429 }, {}]").run().exits(1).says("missing");
+    run.case("replies: [{ status: 429 }, {}]")
+        .run()
+        .exits(1)
+        .reports("/cases/0/differences/0/kind", "missing");
 }
 
 #[test]
@@ -85,13 +88,15 @@ fn a_turn_that_one_side_never_had_shows_in_usage_and_tool_calls() {
     let project = callers(&format!("{ask}; {ask}"), ask);
     let run =
         project.case("replies: [{ text: Hi }, { tool: finish }]\nobserve: [requests:api]").run().exits(1);
-    run.says("tool_calls").says("finish").says("output_tokens");
+    run.differs_in("tool_calls")
+        .mentions("/cases/0/differences/*/legacy", "finish")
+        .differs_in("usage $.output_tokens");
 }
 
 #[test]
 fn observing_requests_leaves_out_those_of_every_service() {
     let project = || callers("ask POST /old {}", "ask POST /new {}");
-    project().case("replies: [json: {}]").run().exits(1).says("requests:api");
+    project().case("replies: [json: {}]").run().exits(1).differs_in("requests:api");
     project().case("replies: [json: {}]\nobserve: [requests]").run().matches();
 }
 
@@ -107,7 +112,7 @@ fn replies_that_are_written_wrongly_are_refused() {
         ("[{ times: 0 }]", "above zero"),
         ("{ apo: [] }", "`api`"),
     ] {
-        callers("", "").case(&format!("replies: {replies}")).run().exits(2).says(message).says("t.yaml:3");
+        callers("", "").case(&format!("replies: {replies}")).run().exits(2).has_error_at("t.yaml:3", message);
     }
-    callers("", "").config("").case("replies: []").run().exits(2).says("needs a service");
+    callers("", "").config("").case("replies: []").run().exits(2).has_error_at("t.yaml:3", "needs a service");
 }

@@ -81,7 +81,11 @@ fn two_addresses_or_tokens_are_neither_stored_nor_equal() {
         let [legacy, candidate] =
             [&one, &other].map(|value| format!(r#"ask POST /a '{{"text":"see\n{value}."}}'"#));
         let project = Upstream::fine().pair(&legacy, &candidate).recorded();
-        assert_nowhere(&project, &project.run().exits(1).says("$[0].body.text"), &[&one, &other]);
+        assert_nowhere(
+            &project,
+            &project.run().exits(1).differs_in("requests:api $[0].body.text"),
+            &[&one, &other],
+        );
     }
 }
 
@@ -100,7 +104,11 @@ ask POST /use "{\"grant\":\"$token\"}" "authorization=Bearer $token" >/dev/null"
         &["granted-1", "header-key-1", "query-key-1", "cookie-value"],
     );
     assert!(project.read(CASSETTE).contains("set-cookie: sid=scrubbed-"));
-    project.caller("candidate", &script.replace("query-key-1", "query-key-2")).run().exits(1).says("api_key");
+    project
+        .caller("candidate", &script.replace("query-key-1", "query-key-2"))
+        .run()
+        .exits(1)
+        .differs_in("requests:api $[0].query.api_key");
 }
 
 #[test]
@@ -132,7 +140,11 @@ fn a_value_that_is_sent_before_it_is_known_for_a_credential_still_matches() {
     let script = r#"ask POST '/new?in=eu-north-1' '{"note":"use\nheader-key-1."}'; ask GET /a '' x-api-key=header-key-1"#;
     let project = upstream.twins(script);
     assert_nowhere(&project, &project.record().matches(), &["header-key-1", "eu-north-1"]);
-    project.caller("candidate", &script.replace("north-1", "north-2")).run().exits(1).says("query.in");
+    project
+        .caller("candidate", &script.replace("north-1", "north-2"))
+        .run()
+        .exits(1)
+        .differs_in("requests:api $[0].query.in");
 }
 
 #[test]

@@ -21,6 +21,17 @@ fn init(project: &Project, arguments: &[&str]) -> Run {
     run
 }
 
+/// Starts `init`, and gives legacy's command and the candidate's from the config that it wrote.
+fn commands_after_init(project: &Project, arguments: &[&str]) -> [String; 2] {
+    init(project, arguments);
+    commands_in(&project.read("parity.yaml"))
+}
+
+fn commands_in(config: &str) -> [String; 2] {
+    let config: serde_yaml::Value = serde_yaml::from_str(config).unwrap();
+    ["legacy", "candidate"].map(|side| config[side]["command"].as_str().unwrap().to_owned())
+}
+
 fn with_crate(project: Project, folder: &str, name: &str) -> Project {
     project
         .file(&format!("{folder}/Cargo.toml"), format!("[package]\nname = '{name}'\nedition = '2021'\n"))
@@ -36,7 +47,7 @@ const COMMANDS: &[&str] = &["--legacy", "sh bin/old", "--candidate", "bin/new"];
 #[test]
 fn two_commands_need_no_project() {
     let project = scripts();
-    init(&project, COMMANDS).says("legacy `sh ./bin/old`").says("candidate `./bin/new`");
+    assert_eq!(commands_after_init(&project, COMMANDS), ["sh ./bin/old", "./bin/new"]);
     let run = project.run().exits(0).cases_are(&["matched"; 2]);
     assert_eq!(run.report["inventory"]["rows"][1]["proof"], "verified");
     project.script("bin/new", "echo").run().exits(1).cases_are(&["diverged", "matched"]);
@@ -48,11 +59,12 @@ fn nothing_is_overwritten() {
     init(&project, COMMANDS);
     let edited = FILES.map(|name| project.read(name) + "\n");
     let project = FILES.iter().zip(&edited).fold(project, |project, (name, text)| project.file(name, text));
-    init(&project, &["--legacy", "true", "--candidate", "false"]).says("kept parity.yaml");
+    init(&project, &["--legacy", "true", "--candidate", "false"]);
     assert_eq!(FILES.map(|name| project.read(name)), edited);
 
     std::fs::remove_file(project.path("features.csv")).unwrap();
-    init(&project, COMMANDS).says("wrote features.csv").says("kept parity.yaml");
+    init(&project, COMMANDS).says("kept parity.yaml");
+    assert!(project.path("features.csv").exists());
     assert_eq!(project.read("parity.yaml"), edited[0]);
 }
 
@@ -67,7 +79,8 @@ fn a_link_is_not_written_through() {
 #[test]
 fn a_gate_that_works_gets_only_its_workflow() {
     let project = Project::twins("echo");
-    init(&project, &[]).says("wrote .github/workflows/parity.yml");
+    init(&project, &[]);
+    assert!(project.path(WORKFLOW).exists());
     assert!(!project.path("features.csv").exists() && !project.path("scenarios/tier1.yaml").exists());
 }
 
@@ -83,7 +96,10 @@ fn scenarios_that_are_there_are_used() {
 fn names_that_mean_something_else_here_are_avoided() {
     let project =
         scripts().file("features.csv", "height,width\n1,2\n").file("scenarios/load.yaml", "users: 9");
-    init(&project, COMMANDS).says("wrote parity-features.csv").says("wrote parity-scenarios/tier1.yaml");
+    init(&project, COMMANDS);
+    assert!(
+        project.path("parity-features.csv").exists() && project.path("parity-scenarios/tier1.yaml").exists()
+    );
     project.run().exits(0);
 }
 
@@ -91,9 +107,11 @@ fn names_that_mean_something_else_here_are_avoided() {
 fn with_no_program_it_says_what_to_do_and_writes_nothing() {
     let library = Project::empty().file("Cargo.toml", "[package]\nname = 'a'").file("src/lib.rs", "");
     for project in [Project::empty(), library] {
-        parity(&project, &["init"]).exits(2).says("parity init --legacy");
-        parity(&project, &["init", "--candidate", "./new"]).exits(2).says("legacy side");
-        parity(&project, &["init", "--legacy", "'a", "--candidate", "b"]).exits(2).says("close its quotes");
+        parity(&project, &["init"]).exits(2).has_error("parity init --legacy");
+        parity(&project, &["init", "--candidate", "./new"]).exits(2).has_error("legacy side");
+        parity(&project, &["init", "--legacy", "'a", "--candidate", "b"])
+            .exits(2)
+            .has_error("close its quotes");
         assert!(FILES.iter().all(|name| !project.path(name).exists()));
     }
 }
@@ -101,7 +119,8 @@ fn with_no_program_it_says_what_to_do_and_writes_nothing() {
 #[test]
 fn a_broken_manifest_is_named_with_its_line() {
     for (name, text) in [("Cargo.toml", "[package]\nname = \n"), ("package.json", "{\n\"bin\": ,\n}")] {
-        parity(&Project::empty().file(name, text), &["init"]).exits(2).says(&format!("{name}:2"));
+        let run = parity(&Project::empty().file(name, text), &["init"]).exits(2);
+        assert!(run.errors()[0].is_at(&format!("{name}:2")), "{}", run.stderr);
     }
 }
 
@@ -110,7 +129,7 @@ fn manifests_are_read_as_people_save_them() {
     let project = with_crate(Project::empty(), ".", "app")
         .file("Cargo.toml", "\u{feff}[package]\r\nname = \"app\"\r\n")
         .file("package.json", "\u{feff}{\r\n\"bin\": { \"app\": \"./cli.js\" }\r\n}");
-    init(&project, &[]).says("legacy `node ./cli.js`").says("candidate `./target/release/app`");
+    assert_eq!(commands_after_init(&project, &[]), ["node ./cli.js", "./target/release/app"]);
 }
 
 #[test]
@@ -118,13 +137,21 @@ fn a_folders_name_counts_before_its_language_and_a_flag_before_both() {
     let both = |python: &str, rust| {
         with_crate(Project::empty().file(&format!("{python}/app.py"), SCRIPT), rust, "app")
     };
-    init(&both("py", "."), &[]).says("legacy `python3 ./py/app.py`").says("candidate `./target/release/app`");
-    init(&both("py", "old"), &[]).says("legacy `./old/target/release/app`");
-    init(&both("py", "rs"), &["--legacy", "rs/"]).says("candidate `python3 ./py/app.py`");
-    init(&both("py", "rs"), &["--candidate", "python3 -O py/app.py"])
-        .says("legacy `./rs/target/release/app`");
+    assert_eq!(commands_after_init(&both("py", "."), &[]), ["python3 ./py/app.py", "./target/release/app"]);
+    assert_eq!(
+        commands_after_init(&both("py", "old"), &[]),
+        ["./old/target/release/app", "python3 ./py/app.py"]
+    );
+    assert_eq!(
+        commands_after_init(&both("py", "rs"), &["--legacy", "rs/"]),
+        ["./rs/target/release/app", "python3 ./py/app.py"]
+    );
+    assert_eq!(
+        commands_after_init(&both("py", "rs"), &["--candidate", "python3 -O py/app.py"]),
+        ["./rs/target/release/app", "python3 -O ./py/app.py"]
+    );
     let same = Project::empty().file("app.py", SCRIPT).file("legacy/app.py", SCRIPT);
-    init(&same, &[]).says("legacy `python3 ./legacy/app.py`").says("candidate `python3 ./app.py`");
+    assert_eq!(commands_after_init(&same, &[]), ["python3 ./legacy/app.py", "python3 ./app.py"]);
 }
 
 #[test]
@@ -135,7 +162,8 @@ fn helpers_and_other_peoples_code_are_not_taken_for_legacy() {
         .file("env/pyvenv.cfg", "")
         .file("env/bin/main.py", SCRIPT)
         .file("node_modules/left/package.json", "{\"bin\": \"a.js\"}");
-    init(&project, &[]).says("both sides are the same").says("legacy `./target/release/app`");
+    init(&project, &[]).says("both sides are the same");
+    assert_eq!(commands_in(&project.read("parity.yaml")), ["./target/release/app"; 2]);
     assert!(project.read("parity.yaml").contains("cargo build --release --workspace --bin app"));
 }
 
@@ -145,10 +173,8 @@ fn a_project_in_a_subfolder_gets_a_workflow_at_the_top() {
     let project = project.file("my tool/main.go", "package main\n\nfunc main() {}\n");
     project.commit();
     project.git(&["branch", "-M", "master"]);
-    project
-        .finish(project.command(&["init"]).current_dir(project.path("my tool")))
-        .exits(0)
-        .says(".parity/bin/tool");
+    project.finish(project.command(&["init"]).current_dir(project.path("my tool"))).exits(0);
+    assert!(commands_in(&project.read("my tool/parity.yaml"))[1].ends_with(".parity/bin/tool"));
     let workflow = project.read(".github/workflows/parity-my-tool.yml");
     for text in
         ["--config 'my tool/parity.yaml'", "config: my tool/parity.yaml", "file: my tool/go.mod", "- master"]

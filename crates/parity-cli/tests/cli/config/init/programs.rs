@@ -1,6 +1,6 @@
 //! Which of a project's programs is taken. A gate on a helper would pass whatever became of the real one.
 
-use super::{SCRIPT, init, parity, with_crate};
+use super::{SCRIPT, commands_after_init, init, parity, with_crate};
 use crate::project::Project;
 
 const GO: &str = "package main\n\nfunc main() {}\n";
@@ -29,10 +29,11 @@ fn the_one_that_is_called_after_the_project_is_taken_and_the_others_are_named() 
 fn legacys_program_is_not_the_candidate_of_the_project_around_it() {
     let workspace =
         with_crate(Project::empty(), "legacy", "a").file("Cargo.toml", "[workspace]\nmembers = ['*']");
-    parity(&workspace, &["init"]).exits(2).says("candidate side");
-    init(&with_crate(workspace, "crates/b", "b"), &[])
-        .says("legacy `./legacy/target/release/a`")
-        .says("candidate `./target/release/b`");
+    parity(&workspace, &["init"]).exits(2).has_error("candidate side");
+    assert_eq!(
+        commands_after_init(&with_crate(workspace, "crates/b", "b"), &[]),
+        ["./legacy/target/release/a", "./target/release/b"]
+    );
 }
 
 #[test]
@@ -46,8 +47,8 @@ fn legacys_tests_make_no_layer() {
 #[test]
 fn a_package_may_start_in_a_module_with_a_usual_name() {
     let project = Project::empty().file("src/tool/__init__.py", "");
-    init(&project.file("src/tool/cli.py", "if __name__ == '__main__': pass"), &[])
-        .says("`python3 -m tool.cli`");
+    let project = project.file("src/tool/cli.py", "if __name__ == '__main__': pass");
+    assert_eq!(commands_after_init(&project, &[])[1], "python3 -m tool.cli");
 }
 
 const JAVA: &str = "package org.x;\nclass A { public static void main(String[] a) {} }\n";
@@ -58,8 +59,10 @@ fn of_a_java_build_the_declared_class_is_taken_with_its_module_wrapper_and_versi
     let project = Project::empty().file("pom.xml", pom).file("mvnw", "");
     let project =
         project.file("a/src/main/java/org/x/Main.java", JAVA).file("b/src/main/java/org/x/Tool.java", JAVA);
-    init(&project, &[])
-        .says("candidate `java -cp './b/target/parity:./b/target/parity/*' org.x.Tool` (Java)");
+    assert_eq!(
+        commands_after_init(&project, &[])[1],
+        "java -cp './b/target/parity:./b/target/parity/*' org.x.Tool"
+    );
     assert!(
         project.read("parity.yaml").contains("bash mvnw --batch-mode --quiet --projects b --also-make clean")
     );
@@ -72,9 +75,9 @@ fn a_java_program_is_legacy_beside_its_port_and_an_example_is_no_program() {
         .file("jvm/build.gradle.kts", "")
         .file("jvm/examples/src/main/java/org/x/Main.java", JAVA)
         .file("jvm/src/main/kotlin/Cli.kt", "package org.x\n\nfun main() {}\n");
-    init(&with_crate(project, ".", "app"), &[])
-        .says("parity/*' org.x.CliKt` (Java)")
-        .says("candidate `./target");
+    let [legacy, candidate] = commands_after_init(&with_crate(project, ".", "app"), &[]);
+    assert!(legacy.starts_with("java ") && legacy.ends_with("parity/*' org.x.CliKt"), "{legacy}");
+    assert_eq!(candidate, "./target/release/app");
 }
 
 #[test]

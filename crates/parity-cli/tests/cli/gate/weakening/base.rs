@@ -15,7 +15,9 @@ fn the_change_that_first_adds_a_config_passes_though_it_edits_a_workflow() {
     project.commit();
     std::fs::remove_file(project.path("map.yaml")).unwrap();
     let project = project.script("legacy", "echo 1").script("candidate", "printf '1\\n'").config("").case("");
-    since_head(&project.file(WORKFLOW, "run: parity run\n")).exits(0).says("the base has no config");
+    since_head(&project.file(WORKFLOW, "run: parity run\n"))
+        .exits(0)
+        .mentions("/weakening/unknown", "no config");
 }
 
 #[test]
@@ -24,7 +26,10 @@ fn moving_a_config_that_blocks_does_not_escape_it() {
         let project = committed(policy);
         project.git(&["mv", "parity.yaml", "gate.yaml"]);
         let run = with_config(&project, "gate.yaml").exits(code);
-        assert_eq!(run.stdout.contains("`parity.yaml` was moved or removed"), code == 3);
+        assert_eq!(
+            run.report["weakening"].to_string().contains("`parity.yaml` was moved or removed"),
+            code == 3
+        );
     }
 }
 
@@ -38,8 +43,8 @@ fn a_second_config_passes_unless_a_workflow_may_run_it_in_place_of_the_first() {
     let project = edited(project, WORKFLOW, "parity run", "parity run --config copy.yaml");
     with_config(&project, "copy.yaml")
         .exits(3)
-        .says("may take the place of `parity.yaml`")
-        .says("give the pull request an approving review");
+        .mentions("/weakening/unknown", "the place of `parity.yaml`")
+        .has_problem("run", "an approving review");
 }
 
 #[test]
@@ -53,7 +58,7 @@ fn a_base_that_cannot_be_read_is_unproven_until_it_is_allowed() {
         project.commit();
         let project =
             edited(project.file(file, whole), "parity.yaml", "inventory", "weakening: warn\ninventory");
-        since_head(&project).exits(3).says(&format!("the base's cannot be read: {file}"));
+        since_head(&project).exits(3).mentions("/weakening/unknown", &format!("cannot be read: {file}"));
         let mut allowed = project.command(&["run", "--no-book", "--since", "HEAD"]);
         project.finish(allowed.env("PARITY_LABELS", "allow-weakening")).exits(0);
     }
@@ -64,7 +69,7 @@ fn a_change_cannot_waive_a_base_that_is_not_in_the_clone() {
     let project = committed("weakening: warn");
     let mut run = project.command(&["run", "--no-book"]);
     run.env("GITHUB_EVENT_NAME", "pull_request").env("GITHUB_BASE_REF", "main");
-    project.finish(&mut run).exits(3).says("fetch-depth: 0");
+    project.finish(&mut run).exits(3).has_problem("run", "fetch-depth: 0");
 }
 
 #[test]
@@ -74,7 +79,10 @@ fn a_project_that_is_in_no_clone_is_the_pull_requests_only_in_the_workspace() {
     for (workspace, code) in [(&elsewhere, 0), (&project, 3)] {
         let mut run = project.command(&["run", "--no-book"]);
         run.env("GITHUB_EVENT_NAME", "pull_request").env("GITHUB_BASE_REF", "main");
-        project.finish(run.env("GITHUB_WORKSPACE", workspace.root())).exits(code).says("was not compared");
+        project
+            .finish(run.env("GITHUB_WORKSPACE", workspace.root()))
+            .exits(code)
+            .mentions(if code == 0 { "/warnings/*" } else { "/problems/*/message" }, "was not compared");
     }
 }
 
@@ -110,5 +118,5 @@ fn a_submodule_is_the_bases_until_it_moves() {
     assert!(changes(&since_head(&project).exits(0)).is_empty());
     let project = project.file("corpus/in", "easy");
     commit_corpus(&project);
-    since_head(&project).exits(3).says("cannot read `corpus/in`");
+    since_head(&project).exits(3).mentions("/weakening/unknown", "`corpus/in`");
 }

@@ -57,7 +57,7 @@ fn each_way_to_hide_a_regression_is_listed_with_the_case_that_needs_it() {
         let project = edited(project, "scenarios/t.yaml", "as: json", &format!("as: json, {fields}"));
         let run = project.finish(&mut project.command(&["run", "--since", "HEAD"])).exits(1);
         assert_eq!((changes(&run), relying(&run)), (vec![listed], vec!["t/price"]), "{fields}");
-        run.says("1 case passes only because of it").says("gate weakened");
+
         assert!(project.read(".parity/summary.md").contains("1 case passes only because of it"));
         assert!(project.read(".parity/book/weakened.html").contains("t/price"));
     }
@@ -148,7 +148,7 @@ fn tightening_renaming_and_rewording_are_not_weakening() {
     ] {
         let more = "weakening: block\nmonitor: { parity_under: 95% }\ndefaults: { rules: [{ tolerance: $.price, abs: 1 }] }";
         let run = since_head(&edited(committed(more), file, old, new)).exits(0);
-        assert!(changes(&run).is_empty() && !run.stdout.contains("weakened"), "{new}: {}", run.stdout);
+        assert!(changes(&run).is_empty(), "{new}: {}", run.stdout);
     }
 }
 
@@ -288,17 +288,21 @@ fn the_bases_config_decides_whether_it_blocks_and_what_allows_it() {
         project.finish(project.command(&["run", "--no-book", "--since", "HEAD"]).env(name, value))
     };
     let project = edited(committed("weakening: block"), "parity.yaml", "weakening: block", "weakening: warn");
-    since_head(&project).exits(1).says("the label `allow-weakening` or an approving review");
+    since_head(&project)
+        .exits(1)
+        .mentions("/weakening/remedy", "the label `allow-weakening` or an approving review");
     with(&project, "PARITY_LABELS", "bug,allow").exits(1);
-    with(&project, "PARITY_LABELS", "bug, Allow-Weakening").exits(0).says("allowed by the label");
-    with(&project, "PARITY_APPROVERS", "lead").exits(0).says("allowed by the review of `lead`");
+    with(&project, "PARITY_LABELS", "bug, Allow-Weakening")
+        .exits(0)
+        .mentions("/weakening/allowed_by", "label");
+    with(&project, "PARITY_APPROVERS", "lead").exits(0).mentions("/weakening/allowed_by", "review of `lead`");
 
     let project = committed("weakening: { mode: block, label: false }");
     let project = edited(project, "parity.yaml", "label: false", "label: mine");
     with(&project, "PARITY_LABELS", "mine,allow-weakening").exits(1);
 
     let project = edited(committed("weakening: warn"), "parity.yaml", STEP, "");
-    since_head(&edited(project, "parity.yaml", "warn", "block")).exits(0).says("weakened by 1 change");
+    assert_eq!(changes(&since_head(&edited(project, "parity.yaml", "warn", "block")).exits(0)).len(), 1);
 }
 
 #[test]
@@ -317,5 +321,5 @@ fn merged_shards_say_what_one_run_says() {
 #[test]
 fn a_policy_that_nothing_could_satisfy_is_refused() {
     let project = Project::twins("").config("weakening: { mode: block, label: false, review: false }");
-    project.run().exits(2).says("nothing could ever allow");
+    project.run().exits(2).has_error_at("parity.yaml:7", "ever allow");
 }

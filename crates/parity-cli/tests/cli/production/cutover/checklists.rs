@@ -71,14 +71,24 @@ fn a_checklist_that_could_prove_nothing_is_bad_input() {
     with_gates(&["smoke: { checklist: gone.md }"])
         .parity(&["check"])
         .exits(2)
-        .says("no checklist at `gone.md`");
-    let faults =
-        [("Nothing yet", "has no item"), ("\n- [x] Done", "smoke.md:2"), ("- [ ] A (proves F-22)", "`F-2`?")];
-    for (text, message) in faults {
-        smoking(&["smoke"], "").file("smoke.md", text).parity(&["cutover"]).exits(2).says(message);
+        .has_error_at("parity.yaml", "`gone.md`");
+    let faults = [
+        ("Nothing yet", "smoke.md", "no item"),
+        ("\n- [x] Done", "smoke.md:2", "ticked"),
+        ("- [ ] A (proves F-22)", "smoke.md:1", "`F-2`?"),
+    ];
+    for (text, place, fact) in faults {
+        smoking(&["smoke"], "")
+            .file("smoke.md", text)
+            .parity(&["cutover"])
+            .exits(2)
+            .has_error_at(place, fact);
     }
     let project = with_gates(&["signoff"]).file("keys/empty.md", "All fine");
-    project.receipt("signoff", &["--checklist", "keys/empty.md"]).exits(2).says("has no item");
+    project
+        .receipt("signoff", &["--checklist", "keys/empty.md"])
+        .exits(2)
+        .has_error_at("empty.md", "no item");
 }
 
 #[test]
@@ -88,9 +98,9 @@ fn an_empty_box_that_markdown_does_not_take_for_an_item_is_not_passed_over() {
         project.receipt("signoff", &["--checklist", "keys/list.md"])
     };
     for rest in ["-[ ] B", "[ ] B", "• [ ] B", "- ☐ B", "| B | [ ] |"] {
-        take(rest).exits(2).says("list.md:2");
+        take(rest).exits(2).has_error_at("list.md:2", "box");
     }
-    take("\n# More\n    - [ ] B").exits(2).says("list.md:4");
+    take("\n# More\n    - [ ] B").exits(2).has_error_at("list.md:4", "box");
     take("-\u{a0}[ ] B").exits(1);
     take("\nPut an x in each [ ].\n\n<!--\n- [ ] Later\n-->").exits(0);
 }
@@ -106,7 +116,7 @@ fn a_producer_is_known_by_githubs_private_address_too() {
 
 #[test]
 fn a_row_has_no_proof_from_a_checklist_that_is_switched_off() {
-    smoking(&["inventory"], "").run().exits(1).says("its `test_id` is empty");
+    smoking(&["inventory"], "").run().exits(1).reports("/inventory/rows/*/proof", "no-test");
 }
 
 #[test]

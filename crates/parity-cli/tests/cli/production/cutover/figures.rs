@@ -33,16 +33,22 @@ fn a_step_reports_the_last_value_that_it_prints_for_each_name() {
 
 #[test]
 fn a_figure_that_is_absent_or_no_number_is_an_error() {
-    Project::layers(&layer(&[(":", "figures: kill_rate")])).run().exits(3).says("printed no line");
+    Project::layers(&layer(&[(":", "figures: kill_rate")])).run().exits(3).step_has_reason("printed no line");
     for value in ["", "0/0", "NaN", "inf", "45", "most"] {
         let script = format!("echo kill_rate=1; echo kill_rate={value}");
         Project::layers(&layer(&[(&script, "figures: kill_rate")]))
             .run()
             .exits(3)
-            .says("it gave `kill_rate`");
+            .step_has_reason("gave `kill_rate`");
     }
-    Project::layers(&layer(&[(":", "figures: memory_growth")])).run().exits(2).says("is measured");
-    Project::layers(&layer(&[(":", "measure: true, image: debian")])).run().exits(2).says("container");
+    Project::layers(&layer(&[(":", "figures: memory_growth")]))
+        .run()
+        .exits(2)
+        .has_error_at("parity.yaml", "is measured");
+    Project::layers(&layer(&[(":", "measure: true, image: debian")]))
+        .run()
+        .exits(2)
+        .has_error_at("parity.yaml", "container");
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn only_one_native_file_needs_no_artifact() {
     ] {
         with_candidate(&project, keys);
         project.holds("evidence", UNKNOWN);
-        project.receipt("load", &["--", "touch", "ran"]).exits(2).says(UNKNOWN);
+        project.receipt("load", &["--", "touch", "ran"]).exits(2).has_error(UNKNOWN);
         assert!(!project.path("ran").exists());
     }
     for keys in ["command: ./plain", "command: sh", "command: ./linked, artifact: ."] {
@@ -165,7 +165,7 @@ fn each_platforms_build_needs_samples_of_its_own() {
     project.commit();
     project.decides("go").finds("shadow", "for `arm`, no samples are asked for");
     project.edit("parity.yaml", "platforms: x86", "platforms: x68");
-    project.parity(&["cutover"]).exits(2).says("`x68` is not a required platform");
+    project.parity(&["cutover"]).exits(2).has_error_at("parity.yaml", "`x68`");
 }
 
 #[test]

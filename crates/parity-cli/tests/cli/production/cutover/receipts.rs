@@ -164,7 +164,7 @@ fn a_gate_closes_on_one_receipt_with_all_that_it_rests_on() {
     fs::remove_dir_all(project.path("parity-evidence/again")).unwrap();
     project.edit("parity-evidence/load.receipt.1-graph.json", "1", "2");
     project.holds("load", "`load.receipt.1-graph.json`, which has changed");
-    project.parity(&["receipt", "sign", RECEIPT, "--key", "keys/lead"]).exits(2).says("has changed");
+    project.parity(&["receipt", "sign", RECEIPT, "--key", "keys/lead"]).exits(2).has_error("has changed");
     project.edit(RECEIPT, "dev@", "dew@");
     project.holds("load", "does not fit");
     project.edit(RECEIPT, "\"load\"", "\"loaf\"");
@@ -185,7 +185,7 @@ fn an_attachment_is_copied_less_its_secrets_or_not_at_all() {
     assert_eq!(project.read("parity-evidence/load.receipt.1-out.txt"), "token <secret:TOKEN>\n");
     attach("keys/plain.bin").exits(0);
     assert_eq!(fs::read(project.path("parity-evidence/load.receipt.1-plain.bin")).unwrap(), b"\xff\0");
-    attach("keys/dump.bin").exits(3).says("holds a secret");
+    attach("keys/dump.bin").exits(3).has_error("holds a secret");
     assert!(!project.path("parity-evidence/load.receipt.1-dump.bin").exists());
 }
 
@@ -209,11 +209,11 @@ fn a_usual_gate_can_take_a_receipt_as_well_as_its_evidence() {
 #[test]
 fn a_receipt_that_could_never_count_is_refused_before_its_command_runs() {
     let project = needing_load();
-    project.receipt("laod", &["--", "touch", "ran"]).exits(2).says("did you mean `load`?");
-    project.receipt("smoke", &["--", "touch", "ran"]).exits(2).says("only a checklist");
+    project.receipt("laod", &["--", "touch", "ran"]).exits(2).has_error("did you mean `load`?");
+    project.receipt("smoke", &["--", "touch", "ran"]).exits(2).has_error("only a checklist");
     project.receipt("load", &["--platform", "../up", "--", "touch", "ran"]).exits(2);
     project.receipt("load", &[]).exits(2);
     fs::remove_dir_all(project.path(".git")).unwrap();
-    project.receipt("load", &["--", "touch", "ran"]).exits(2).says("which commit");
+    project.receipt("load", &["--", "touch", "ran"]).exits(2).has_error("which commit");
     assert!(!project.path("ran").exists());
 }

@@ -10,6 +10,8 @@ use super::{releasing_layers, with_gates};
 use crate::inventory::HEADER;
 use crate::project::{PARITY_LAYER, Project};
 
+const CHANGES: &str = "/weakening/changes/*/message";
+
 #[test]
 fn a_bad_setting_is_named_with_its_fix() {
     let faults = [
@@ -33,9 +35,9 @@ fn a_bad_setting_is_named_with_its_fix() {
     ];
     for (settings, message) in faults {
         let project = Project::twins("echo done").config(&format!("cutover: {{ {settings} }}"));
-        project.parity(&["cutover"]).exits(2).says(message).says("parity.yaml:7");
+        project.parity(&["cutover"]).exits(2).has_error_at("parity.yaml:7", message);
     }
-    Project::empty().parity(&["cutover"]).exits(2).says("no `parity.yaml`");
+    Project::empty().parity(&["cutover"]).exits(2).has_error("no `parity.yaml`");
 }
 
 #[test]
@@ -69,7 +71,7 @@ fn a_decision_is_never_evidence_and_never_replaces_a_runs_book() {
         project.parity(&["cutover", ".parity"]).exits(0);
     }
     project.decides_with(&[".parity/cutover"], "hold");
-    project.parity(&["cutover", ".parity", "--out", ".parity"]).exits(2).says("not its own");
+    project.parity(&["cutover", ".parity", "--out", ".parity"]).exits(2).has_error("not its own");
 }
 
 #[test]
@@ -102,6 +104,9 @@ fn a_change_that_eases_the_cutover_is_listed_as_weakening() {
     project.edit("parity.yaml", "measure: true", "measure: false");
     project.edit("smoke.md", "It stops", "It works (proves F-1)");
     project.edit("allowed_signers", "qa@", "anyone@");
-    let run = project.run_with(&["--since", "HEAD"]).says("weakened by 5 changes");
-    run.says("`It stops` was removed").says("left to the smoke checklist").says("`allowed_signers` changed");
+    let run = project.run_with(&["--since", "HEAD"]);
+    assert_eq!(run.report["weakening"]["changes"].as_array().unwrap().len(), 5);
+    run.mentions(CHANGES, "`It stops` was removed")
+        .mentions(CHANGES, "left to the smoke checklist")
+        .mentions(CHANGES, "`allowed_signers` changed");
 }

@@ -96,7 +96,7 @@ fn the_caller_never_waits_for_the_candidate_whose_timeout_counts_against_parity(
     );
     assert!(!project.path(LOG).exists(), "the caller waited for the record");
     assert_outcome(&project.records(1)[0], "timeout");
-    project.finish(&mut project.command(&["monitor"])).exits(1).says("0 of 1 sample matched");
+    project.json(&["monitor"]).exits(1).reports("/parity/samples", 1).reports("/parity/matched", 0);
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn a_legacy_that_is_absent_or_unknown_is_said_to_be() {
     project.finish(&mut project.shadow(&[])).exits(127).says("legacy could not be started");
     assert_outcome(&project.records(1)[0], "not-started");
     let project = project.file("parity.yaml", "legacy: [");
-    project.finish(&mut project.shadow(&[])).exits(2).says("parity.yaml");
+    project.finish(&mut project.shadow(&[])).exits(2).has_error_at("parity.yaml", "YAML");
 }
 
 #[test]

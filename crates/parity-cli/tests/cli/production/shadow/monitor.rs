@@ -56,7 +56,10 @@ fn seven_clean_samples_give_a_bound_and_none_give_no_pass() {
     run.exits(0).says("7 of 7 samples matched: 100%, and at least 65.2% with 95% confidence; 16 calls");
     logged(&[lines(3, 19, &json!({ "outcome": "dropped", "reason": "busy" }))]).alerts(3, &[]);
     Project::twins("").alerts(3, &[]);
-    project.finish(&mut project.command(&["monitor", "absent.jsonl"])).exits(2).says("cannot read this log");
+    project
+        .finish(&mut project.command(&["monitor", "absent.jsonl"]))
+        .exits(2)
+        .has_error_at("absent.jsonl", "cannot read");
 }
 
 #[test]
@@ -95,10 +98,8 @@ fn logs_of_many_hosts_add_up_and_bad_lines_are_only_counted() {
     let counts = ["torn", "foreign", "altered", "repeated", "future"]
         .map(|kind| &summary["lines"]["flaws"][kind]["count"]);
     assert_eq!(counts, [1, 4, 1, 2, 1]);
-    project
-        .finish(project.command(&["monitor", "logs"]).args(UNTIL))
-        .exits(0)
-        .says("1 torn line, first at `logs/c.jsonl:4`");
+    assert_eq!(summary["lines"]["flaws"]["torn"]["first"], "logs/c.jsonl:4");
+    project.finish(project.command(&["monitor", "logs"]).args(UNTIL)).exits(0);
 }
 
 #[test]
@@ -127,7 +128,10 @@ fn a_rising_cost_and_a_new_error_class_are_for_review() {
         costing(19, "quick", 1.2),
     ]);
     project.alerts(0, &["cost_rise_over"]);
-    project.finish(project.command(&["monitor", "--strict"]).args(UNTIL)).exits(1).says("`deep` is up 21%");
+    project
+        .json(&["monitor", "--strict", UNTIL[0], UNTIL[1]])
+        .exits(1)
+        .mentions("/alerts/0/message", "`deep` is up 21%");
     project.config("monitor: { cost_rise_over: off }").alerts(0, &[]);
 
     let failing = |day, serving, class| {

@@ -125,7 +125,7 @@ fn samples_over_the_bounds_are_dropped_and_counted() {
     project.records(2).iter().for_each(|record| assert_outcome(record, "busy"));
     let project = project.file("go", "");
     project.records(4)[2..].iter().for_each(|record| assert_outcome(record, "matched"));
-    project.finish(&mut project.command(&["monitor"])).exits(0).says("2 samples dropped as `busy`");
+    project.json(&["monitor"]).exits(0).reports("/dropped/0/reason", "busy").reports("/dropped/0/count", 2);
 }
 
 #[test]
@@ -242,8 +242,8 @@ fn a_mismatch_becomes_a_scenario_that_fails_until_the_candidate_is_mended() {
     project.finish(&mut project.command(&["monitor"])).says(id);
     let capture = || project.finish(&mut project.command(&["capture", id, "--name", "odd-input"]));
     capture().exits(0).says("parity run scenarios/shadow-odd-input.yaml");
-    capture().exits(2).says("is there already");
-    project.finish(&mut project.command(&["capture", "zz"])).exits(2).says("holds no mismatch");
+    capture().exits(2).has_error("there already");
+    project.finish(&mut project.command(&["capture", "zz"])).exits(2).has_error("no mismatch");
     fs::remove_dir_all(project.path("data")).unwrap();
     let run = project.run_with(&["--case", "odd-input"]).exits(1).cases_are(&["diverged"]);
     let legacy = &run.case()["legacy"];
@@ -266,7 +266,7 @@ fn a_hosts_config_needs_no_layers_and_proves_nothing_in_a_run() {
 fn the_two_sides_are_enough_for_a_shadow_but_not_for_a_run() {
     let project = Project::twins("").file("parity.yaml", crate::project::SIDES);
     assert_outcome(&project.sample(&mut project.shadow(&[])), "matched");
-    project.run().exits(2).says("`layers`");
+    project.run().exits(2).has_error_at("parity.yaml", "`layers`");
 }
 
 #[test]

@@ -14,9 +14,9 @@ fn a_pointer_never_stands_in_for_a_file_unless_that_is_asked_for() {
     let (project, cache) =
         (project(APP, "").file(".gitattributes", ATTRIBUTES).file("data.bin", pointer), Project::empty());
     release(&project, "v1");
-    run(&project, &cache).exits(3).says("Git LFS keeps `data.bin`").says(SKIP);
+    run(&project, &cache).exits(3).step_has_reason("LFS keeps `data.bin`").step_has_reason(SKIP);
     project.finish(command(&project, &cache).env(SKIP, "1")).matches().says("it lacks `data.bin`");
-    run(&project, &cache).exits(3).says("Git LFS keeps `data.bin`");
+    run(&project, &cache).exits(3).step_has_reason("LFS keeps `data.bin`");
 }
 
 fn with_lfs(project: Project) -> Project {

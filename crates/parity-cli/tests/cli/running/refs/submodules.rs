@@ -49,7 +49,7 @@ fn a_shallow_clone_fetches_their_older_commits() {
     assert_eq!(legacy_prints(&shallow_clone(&app, &options), &Project::empty()), OLD);
     let clone = shallow_clone(&app, &options);
     drop(lib);
-    run(&clone, &Project::empty()).exits(3).says("the submodule `lib` is needed at commit");
+    run(&clone, &Project::empty()).exits(3).step_has_reason("submodule `lib`");
 }
 
 #[test]

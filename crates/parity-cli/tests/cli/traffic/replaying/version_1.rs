@@ -20,7 +20,9 @@ fn run(project: &Project) -> Run {
 #[test]
 fn the_cassette_replays_and_credential_headers_count() {
     run(&project(&format!("{SCRIPT}\n:"))).matches();
-    run(&project(&SCRIPT.replace("authorization", "x-other"))).exits(1).says("credentials");
+    run(&project(&SCRIPT.replace("authorization", "x-other")))
+        .exits(1)
+        .mentions("/cases/0/differences/*/path", "credentials");
 }
 
 #[test]
@@ -30,5 +32,7 @@ fn the_frozen_result_is_compared_on_what_it_holds() {
         project.file("parity-frozen/t/only.yaml", include_str!("version_1/frozen.yaml"))
     };
     run(&frozen(SCRIPT)).matches();
-    run(&frozen(&SCRIPT.replace("ask POST /chat", ":"))).exits(1).says("/v1/chat");
+    run(&frozen(&SCRIPT.replace("ask POST /chat", ":")))
+        .exits(1)
+        .mentions("/cases/0/differences/*/legacy", "/v1/chat");
 }

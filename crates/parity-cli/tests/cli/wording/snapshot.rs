@@ -1,0 +1,45 @@
+//! Compares all that a command printed with a file in `snapshots/`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::project::{Project, Run};
+
+impl Project {
+    /// Asserts all that `parity` prints for these arguments. With `UPDATE_SNAPSHOTS` set, stores it first.
+    #[track_caller]
+    pub(super) fn prints(&self, arguments: &[&str], snapshot: &str) {
+        let Run { code, stdout, stderr, .. } = self.finish(&mut self.command(arguments));
+        let streams =
+            [("stdout", stdout), ("stderr", stderr)].into_iter().filter(|(_, text)| !text.is_empty());
+        let streams: String = streams.map(|(name, text)| format!("--- {name}\n{text}")).collect();
+        let printed = format!("$ parity {}\n--- exit code {}\n{streams}", arguments.join(" "), code.unwrap());
+        let printed: String = printed.lines().map(|line| self.masked(line) + "\n").collect();
+
+        let file =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cli/wording/snapshots/{snapshot}.txt"));
+        if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+            fs::write(&file, &printed).unwrap();
+        }
+        let stored = fs::read_to_string(&file).unwrap_or_default();
+        assert!(
+            printed == stored,
+            "{printed}\nis not\n\n{stored}\nIf that is meant, set UPDATE_SNAPSHOTS=1."
+        );
+    }
+
+    /// Masks what depends on the clock, the kernel or the temporary folder.
+    fn masked(&self, line: &str) -> String {
+        let line = line.trim_end().replace(self.root().to_str().unwrap(), "<project>");
+        match line.split_at_checked(LABEL_WIDTH) {
+            Some((label, _)) if label.trim() == "confined" => format!("{label}<what the kernel can guard>"),
+            Some((label, rest)) if rest.starts_with('[') && rest.contains("s] ") => {
+                format!("{label}[<time> ] {}", rest.split_once("s] ").unwrap().1)
+            }
+            _ => line,
+        }
+    }
+}
+
+/// A status line begins with its label, aligned to the right, and a space.
+const LABEL_WIDTH: usize = 11;
