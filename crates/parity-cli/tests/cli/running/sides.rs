@@ -142,7 +142,7 @@ fn the_digests_are_those_of_the_program_and_of_its_script() {
     assert_eq!(legacy["files"]["legacy"], sum(&project.path("legacy")));
 }
 
-fn is_synthetic(run: &Run) -> bool {
+fn is_synthetic(run: &crate::project::Run) -> bool {
     serde_json::from_value::<parity_report::Report>(run.report.clone()).unwrap().is_synthetic()
 }
 
