@@ -15,16 +15,15 @@ RUN find /source/crates -type f ! -name Cargo.toml ! -name lib.rs ! -name main.r
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /source
 COPY --from=manifests /source ./
-# The tests lower this, since optimising takes most of the build's time.
-ARG CARGO_PROFILE_RELEASE_OPT_LEVEL=3
-# The API client is slow to optimise, and it only sends a dozen requests.
-RUN mkdir .cargo \
-    && printf 'profile.release.package.%s.opt-level = 0\n' octocrab reqwest rustls >.cargo/config.toml \
-    && cargo build --release --locked --package parity-cli
+# The tests use `dev`, since optimising takes most of the build's time.
+ARG PROFILE=release
+ENV CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
+RUN cargo build --profile "$PROFILE" --locked --package parity-cli
 COPY crates crates
 # Cargo goes by modification times, and the real sources may be older than the empty ones.
 RUN find crates -name '*.rs' -exec touch {} + \
-    && cargo build --release --locked --package parity-cli
+    && cargo build --profile "$PROFILE" --locked --package parity-cli \
+    && cp target/*/parity /parity
 
 FROM ${RUNTIME_IMAGE}
 RUN apt-get update \
@@ -33,6 +32,6 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 # The workspace belongs to the runner's user. This also reaches libraries that read git's settings themselves.
 RUN git config --system --add safe.directory '*'
-COPY --from=build /source/target/release/parity /usr/local/bin/parity
+COPY --from=build /parity /usr/local/bin/parity
 # No shell in between: dash drops variables such as INPUT_GITHUB-TOKEN, and signals must arrive.
 ENTRYPOINT ["/usr/local/bin/parity", "action"]

@@ -149,6 +149,14 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// For a run whose `--out` is this folder.
+    pub(crate) fn with_report(self, folder: &Path) -> Self {
+        Self {
+            report: serde_json::from_slice(&fs::read(folder.join("report.json")).unwrap()).unwrap(),
+            ..self
+        }
+    }
+
     #[track_caller]
     pub(crate) fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{}{}", self.stdout, self.stderr);

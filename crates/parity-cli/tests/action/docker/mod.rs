@@ -57,7 +57,7 @@ pub(crate) fn action_image() -> &'static str {
         build.args(["build", "--force-rm", "--network=host", "--file", &file, "--tag", tag]);
         build.args([
             "--build-arg=BUILD_IMAGE=parity-test/rust",
-            "--build-arg=CARGO_PROFILE_RELEASE_OPT_LEVEL=0",
+            "--build-arg=PROFILE=dev",
             &format!("--build-arg=RUNTIME_IMAGE={DEBIAN}"),
             ".",
         ]);

@@ -45,7 +45,7 @@ fn each_assertion_on_a_saved_log_can_hold_and_can_fail() {
         (
             "events: { select: '$[?@.end]', every: '@.end >= @.start' }",
             "events: { select: '$[?@.end]', every: '@.end > @.start' }",
-            "$[3]",
+            "`@.end > @.start`",
         ),
         ("events: { every: '@.id' }", "events: { every: '@.edn == @.strat || @.staus != 0' }", "first of 4"),
         ("events: { unique: id }", "events: { unique: event_type }", "never repeat"),
@@ -77,6 +77,8 @@ fn each_assertion_on_a_saved_log_can_hold_and_can_fail() {
         assert_log(LOG, holds).exits(0);
         assert_log(LOG, fails).exits(1).mentions("/differences/*/note", message);
     }
+    assert_log(LOG, "events: { select: '$[?@.end]', every: '@.end > @.start' }")
+        .reports("/differences/0/path", "$[3]");
 }
 
 #[test]

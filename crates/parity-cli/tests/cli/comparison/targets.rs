@@ -47,7 +47,7 @@ fn a_rule_that_replaces_an_artifact_needs_a_target() {
         .case("compare: [{ target: 'fs:*', merge: true }]")
         .run()
         .exits(2)
-        .has_error_at("t.yaml:3", "`merge` joins");
+        .has_error_at("t.yaml:2", "`merge` joins");
 }
 
 #[test]

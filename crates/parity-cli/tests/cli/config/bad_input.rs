@@ -162,7 +162,7 @@ fn a_folder_named_book_that_is_not_ours_is_left_alone() {
     project
         .finish(&mut project.command(&["run", "--out", "."]))
         .exits(2)
-        .has_error_at("book", "parity did not write");
+        .has_error("/book`, which parity did not write");
     project.run_with(&["--out", "."]).exits(0);
     assert_eq!(project.read("book/chapter.md"), "mine");
 }
@@ -180,7 +180,7 @@ fn a_test_report_in_the_out_folder_is_left_alone() {
     project
         .run_with(&["--out", "results"])
         .exits(2)
-        .has_error_at("results/junit.xml", "parity did not write");
+        .has_error("results/junit.xml`, which parity did not write");
     assert_eq!(project.read("results/junit.xml"), "theirs");
 }
 

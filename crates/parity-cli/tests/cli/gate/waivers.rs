@@ -224,11 +224,11 @@ fn there_is_no_blanket_waiver_and_a_bad_file_is_named_by_line() {
     let digest = good.lines().find(|line| line.contains("digest:")).unwrap().to_owned();
     let mut project = project;
     for (from, to, line, fact) in [
-        (&*digest, "    digest: '*'", 0, "more than one"),
-        (&digest, "", 0, "no `digest`"),
+        (&*digest, "    digest: '*'", 8, "more than one"),
+        (&digest, "", 4, "no `digest`"),
         ("Not yet", "''", 9, "reason"),
         ("to-do", "whatever", 10, "`whatever`"),
-        ("version: 1", "version: 2", 0, "only version 1"),
+        ("version: 1", "version: 2", 2, "only version 1"),
     ] {
         project = project.file(FILE, good.replace(from, to));
         project.run().exits(2).has_error_at(&format!("{FILE}:{line}"), fact);

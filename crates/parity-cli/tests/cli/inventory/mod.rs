@@ -80,7 +80,10 @@ fn an_unknown_test_fails_in_every_view() {
 #[test]
 fn an_empty_test_id_fails() {
     proofs_are(
-        row("", "both").run().exits(1).reports("/problems/0/source", json!({"file":"features.csv","line":2})),
+        row("", "both")
+            .run()
+            .exits(1)
+            .reports("/problems/0/source", json!({ "file": "features.csv", "line": 2 })),
         &["no-test"],
     );
 }
@@ -162,7 +165,7 @@ fn coverage_counts_only_verified_rows_overall_and_by_subsystem() {
         .file("features.csv", rows)
         .run()
         .exits(0)
-        .reports("/inventory/subsystems/1/coverage", json!({"verified":1,"total":2,"rate":0.5}));
+        .reports("/inventory/subsystems/1/coverage", json!({ "verified": 1, "total": 2, "rate": 0.5 }));
     assert_eq!(run.report["inventory"]["coverage"], json!({ "verified": 3, "total": 4, "rate": 0.75 }));
     assert_eq!(column(&run.report["inventory"]["subsystems"], "name"), ["cli", "store"]);
 }

@@ -53,8 +53,10 @@ fn rust_crate() -> Project {
 #[test]
 fn cargo_test_proves_rows() {
     let command = "cargo test --offline --no-fail-fast 2>&1 | tee unit.txt";
-    proves(rust_crate(), command, "unit.txt", &RUST_NAMES, FAILED_AND_SKIPPED)
-        .reports("/layers/0/steps/0/tests/*/failed_at", serde_json::json!({"file":"src/lib.rs","line":3}));
+    proves(rust_crate(), command, "unit.txt", &RUST_NAMES, FAILED_AND_SKIPPED).reports(
+        "/layers/0/steps/0/tests/*/failed_at",
+        serde_json::json!({ "file": "src/lib.rs", "line": 3 }),
+    );
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn a_failure_has_its_message_and_its_place_in_any_language() {
    bei Shop.Till.Rounds() in /my src/Till.cs:Zeile 18.</StackTrace></ErrorInfo></Output></UnitTestResult>"#;
     run(changed(TRX, r#""NotExecuted"/>"#, failure))
         .exits(1)
-        .reports("/layers/0/steps/0/tests/*/failed_at", json!({"file":"/my src/Till.cs","line":18}))
+        .reports("/layers/0/steps/0/tests/*/failed_at", json!({ "file": "/my src/Till.cs", "line": 18 }))
         .mentions("/layers/0/steps/0/tests/*/message", "1 is not 2");
 }
 

@@ -43,7 +43,7 @@ fn go(events: &[(&str, &str, &str)]) -> String {
 fn cargo_test_output_is_read_with_its_failures() {
     let run = run(CARGO)
         .exits(1)
-        .reports("/layers/0/steps/0/tests/3/failed_at", json!({"file":"src/cart.rs","line":19}));
+        .reports("/layers/0/steps/0/tests/3/failed_at", json!({ "file": "src/cart.rs", "line": 19 }));
     assert_eq!(run.report["layers"][0]["tests"], json!({ "passed": 2, "failed": 1, "skipped": 1 }));
     assert!(
         run.report["layers"][0]["steps"][0]["tests"][3]["message"].as_str().unwrap().ends_with("wrong sum")

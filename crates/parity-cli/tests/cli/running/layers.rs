@@ -196,5 +196,9 @@ fn the_junit_report_of_an_earlier_run_is_no_evidence() {
     let project = step("reports: '**/junit.xml'").file("results/junit.xml", PASSING);
     project.run().exits(0);
     std::fs::remove_file(project.path("results/junit.xml")).unwrap();
-    project.run_with(&["--out", "other"]).exits(3).step_has_reason("no report");
+    project
+        .run_with(&["--out", "other"])
+        .exits(3)
+        .with_report(&project.path("other"))
+        .step_has_reason("no report");
 }

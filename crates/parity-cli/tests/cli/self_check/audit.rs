@@ -37,7 +37,7 @@ fn each_kind_of_mutation_is_shown_beside_the_output_that_no_target_covers() {
     let run = project
         .audit(&["--mutations", "1000"])
         .exits(0)
-        .reports(CAUSES, json!({"kind":"uncovered","name":"fs:out.txt"}));
+        .reports(CAUSES, json!({ "kind": "uncovered", "name": "fs:out.txt" }));
     let found = survivors(&run);
     for expected in [
         "exit_code: changes it to 1",
@@ -63,11 +63,14 @@ fn a_survivor_is_blamed_on_the_rule_that_hid_it_and_a_dead_rule_is_named() {
     let project = Project::pair(EVENTS, &EVENTS.replace("12", "13")).case(rules);
     let run = project.finish(&mut project.command(&["audit", "--mutations", "1000"])).exits(0);
     let run = run
-        .reports("/audit/blind_spots/0/cause", json!({"kind":"rule","rule":1}))
+        .reports("/audit/blind_spots/0/cause", json!({"kind":"rule","rule": 2 }))
         .reports("/rules/1/source/line", 6)
-        .reports("/audit/blind_spots/1", json!({"cause":{"kind":"rule","rule":2},"survivors":1,"cases":1}))
+        .reports(
+            "/audit/blind_spots/1",
+            json!({ "cause": { "kind": "rule", "rule": 3 }, "survivors": 1, "cases": 1 }),
+        )
         .reports("/rules/2/source/line", 7)
-        .reports("/audit/dead_rules/*", 0)
+        .reports("/audit/dead_rules/*", 1)
         .reports("/rules/0/matched", 0)
         .reports("/rules/0/source/line", 5);
     assert_eq!(run.report["audit"]["blind_spots"].as_array().unwrap().len(), 2);
@@ -87,11 +90,11 @@ fn assertions_catch_and_known_gaps_and_review_hide() {
     assert_eq!(survivors(&asserted.audit(&[]).exits(0)), BTreeSet::new());
 
     let gap = Project::pair("echo a", "echo b $1").cases("cases: [{ name: gap, known_gap: Later }]");
-    gap.audit(&[]).reports(CAUSES, json!({"kind":"known-gap"})).reports("/audit/score", 0.0);
+    gap.audit(&[]).reports(CAUSES, json!({ "kind": "known-gap" })).reports("/audit/score", 0.0);
 
     let review = Project::pair("echo a", "echo a; echo more 1")
         .case("compare: [exit_code, { target: stdout, extra: review }]");
-    review.audit(&[]).exits(0).reports(CAUSES, json!({"kind":"review","name":"stdout"}));
+    review.audit(&[]).exits(0).reports(CAUSES, json!({ "kind": "review", "name": "stdout" }));
 }
 
 #[test]
@@ -110,7 +113,10 @@ fn a_waived_request_does_not_make_every_mutant_seem_caught() {
         .cases("cases: [{ name: only, replies: [], compare: [exit_code] }]");
     project.run().exits(1);
     project.finish(&mut project.command(&["accept", "--reason", "It asks"])).exits(0);
-    project.audit(&[]).cases_are(&["waived"]).reports(CAUSES, json!({"kind":"uncovered","name":"stdout"}));
+    project
+        .audit(&[])
+        .cases_are(&["waived"])
+        .reports(CAUSES, json!({ "kind": "uncovered", "name": "stdout" }));
 }
 
 #[test]
@@ -123,7 +129,7 @@ fn rules_over_a_large_output_cost_sensitivity() {
     project
         .audit(&["--min-score", "100%"])
         .exits(1)
-        .reports(CAUSES, json!({"kind":"rule","rule":0}))
+        .reports(CAUSES, json!({"kind":"rule","rule": 1 }))
         .mentions("/rules/0/rule", "ignore");
 }
 
@@ -147,9 +153,9 @@ fn what_may_be_added_unseen_costs_sensitivity() {
 fn an_exact_is_dead_only_if_it_never_applied() {
     let project =
         Project::twins(r#"echo '{"a":1}'"#).case("as: json\nrules: [ignore: $.*, exact: $.a, exact: $.b]");
-    let run = project.audit(&[]).reports("/audit/dead_rules/*", 2).reports("/rules/2/matched", 0);
+    let run = project.audit(&[]).reports("/audit/dead_rules/*", 3).reports("/rules/2/matched", 0);
     assert_eq!(run.report["rules"][1]["rule"], "exact: $.a");
-    assert!(!run.report["audit"]["dead_rules"].as_array().unwrap().contains(&json!(1)), "{}", run.stdout);
+    assert!(!run.report["audit"]["dead_rules"].as_array().unwrap().contains(&json!(2)), "{}", run.stdout);
 }
 
 #[test]

@@ -144,15 +144,15 @@ fn recording_again_tells_a_drifting_model_from_a_broken_migration() {
     assert_eq!(project.record().matches().case()["recording"]["change"], "new");
     assert_eq!(project.record().matches().case()["recording"]["change"], "same");
     let project = project.caller("candidate", "ask POST /chat {} | sed s/yes/ja/");
-    project.record().exits(1).hints("the service is not why");
+    project.record().exits(1).warns("the service is not why");
     let project = project.caller("candidate", "ask POST /chat {} | sed 's/\"no\"/nein/'");
     let run = project
         .record()
         .matches()
-        .hints("do not diverge on the new one")
+        .warns("do not diverge on the new one")
         .reports("/cases/0/recording/differences/0/candidate", "\"maybe\"");
     assert_eq!(run.case()["recording"]["differences"][0]["path"], "$[0].reply.text");
-    project.record().exits(1).hints("sides diverge on the new one");
+    project.record().exits(1).warns("sides diverge on the new one");
 }
 
 #[test]

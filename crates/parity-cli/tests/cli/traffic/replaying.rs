@@ -100,11 +100,7 @@ fn legacys_miss_is_a_stale_recording_even_if_both_miss_alike() {
     let project = Upstream::fine().twins(CHAT).recorded();
     let changed = CHAT.replace(r#""m""#, r#""n""#);
     let project = project.caller("legacy", &changed).caller("candidate", &changed).case("known_gap: any");
-    project
-        .run()
-        .errs("is stale")
-        .has_reason("parity record --case t/only")
-        .mentions("/cases/0/differences/*/path", "body.model");
+    project.run().errs("is stale").has_reason("parity record --case t/only").has_reason("$[0].body.model");
 }
 
 #[test]
@@ -162,7 +158,7 @@ fn changes_to_one_resource_keep_their_order() {
     swapped("PUT /a?part=1 1", "PUT /a?part=2 2").run().matches();
     swapped("PUT /a 1", "PUT /a 2").run().exits(1);
     let project = swapped("PUT /a 1", "DELETE /a");
-    project.run().exits(1).notes("requests:api", "another order");
+    project.run().exits(1).hints("another order");
     project.config(&upstream.service("rules: [unordered: $]")).run().matches();
 }
 

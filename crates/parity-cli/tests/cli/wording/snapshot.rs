@@ -31,15 +31,13 @@ impl Project {
     /// Masks what depends on the clock, the kernel or the temporary folder.
     fn masked(&self, line: &str) -> String {
         let line = line.trim_end().replace(self.root().to_str().unwrap(), "<project>");
-        match line.split_at_checked(LABEL_WIDTH) {
-            Some((label, _)) if label.trim() == "confined" => format!("{label}<what the kernel can guard>"),
-            Some((label, rest)) if rest.starts_with('[') && rest.contains("s] ") => {
-                format!("{label}[<time> ] {}", rest.split_once("s] ").unwrap().1)
-            }
-            _ => line,
+        if line.starts_with("  confined ") {
+            return "  confined <what the kernel can guard>".to_owned();
+        }
+        let Some((before, after)) = line.split_once("s] ") else { return line };
+        match before.split_once('[') {
+            Some((label, _)) => format!("{label}[ <time>] {after}"),
+            None => line,
         }
     }
 }
-
-/// A status line begins with its label, aligned to the right, and a space.
-const LABEL_WIDTH: usize = 11;

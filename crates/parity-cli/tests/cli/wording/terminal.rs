@@ -122,9 +122,11 @@ fn freezing() {
 
 #[test]
 fn recording() {
-    let upstream = Upstream::saying(|asked| ["yes", "no"][asked.index].to_owned());
+    let upstream = Upstream::saying(|asked| ["yes", "no", "no"][asked.index].to_owned());
     let project = upstream.twins("ask GET /a").recorded();
     project.prints(&["record", "--no-book"], "record");
+    let project = project.caller("candidate", "ask GET '/a?page=1'");
+    project.prints(&["record", "--no-book", "--from", "candidate", "--reason", "Paging"], "record-candidate");
 }
 
 #[test]

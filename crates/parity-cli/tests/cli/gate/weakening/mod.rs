@@ -148,7 +148,11 @@ fn tightening_renaming_and_rewording_are_not_weakening() {
     ] {
         let more = "weakening: block\nmonitor: { parity_under: 95% }\ndefaults: { rules: [{ tolerance: $.price, abs: 1 }] }";
         let run = since_head(&edited(committed(more), file, old, new)).exits(0);
-        assert!(changes(&run).is_empty(), "{new}: {}", run.stdout);
+        assert!(
+            changes(&run).is_empty() && !run.report.to_string().contains("weakened"),
+            "{new}: {}",
+            run.stdout
+        );
     }
 }
 

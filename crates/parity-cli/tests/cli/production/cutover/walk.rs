@@ -29,10 +29,8 @@ fn the_example_goes_from_hold_to_go_needs_every_piece_and_rolls_back() {
     assert_eq!(project.decides("hold").open_gates().join(" "), all);
     assert!(!project.path(EVIDENCE).exists());
 
-    project
-        .run_on("linux")
-        .exits(0)
-        .reports("/layers/*/steps/*/figures/*", serde_json::json!({"name":"kill_rate","value":1.0}));
+    let run = project.run_on("linux").exits(0).with_report(&project.path(EVIDENCE).join("linux"));
+    run.reports("/layers/*/steps/*/figures/*", serde_json::json!({ "name": "kill_rate", "value": 1.0 }));
     let decided = project.holds("inventory", "1 row is waiting for the smoke checklist: `S-4`");
     assert_eq!(decided.open_gates(), ["inventory", "shadow", "smoke", "signoff", "canary"]);
 
