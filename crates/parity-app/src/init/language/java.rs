@@ -48,11 +48,13 @@ pub(super) fn recognise(folder: &ProjectFolder) -> Result<Option<Recipe>, Diagno
     };
     let build_files = names.iter().flat_map(|name| folder.sources(name));
     let settings: String = build_files.filter_map(|file| folder.read(&file)).collect();
-    // A package may be called `tools` or `examples`, so only a module's folder is judged by its name.
     let sources = [".java", ".kt"].map(|ending| folder.files(ending)).concat();
-    let mut mains: Vec<_> = sources.iter().filter_map(|file| Main::of(folder, file)).collect();
+    let mut mains: Vec<_> = sources.iter().filter_map(|file| Main::of(folder, file, names)).collect();
     if mains.iter().any(|main| main.is_declared_in(&settings)) {
         mains.retain(|main| main.is_declared_in(&settings));
+    } else {
+        // A package may be called `tools` or `examples`, so only a module's folder is judged by its name.
+        mains.retain(|main| main.file.contains("src/main/") && !ProjectFolder::is_auxiliary(&main.module));
     }
     let named = mains.into_iter().map(|it| (it.class.rsplit('.').next().unwrap_or_default().to_owned(), it));
     let mut notes = Vec::new();
@@ -87,9 +89,13 @@ pub(super) fn recognise(folder: &ProjectFolder) -> Result<Option<Recipe>, Diagno
 }
 
 impl Main {
-    fn of(folder: &ProjectFolder, file: &str) -> Option<Self> {
-        let (module, _) =
-            file.split_once("src/main/").filter(|(module, _)| !ProjectFolder::is_auxiliary(module))?;
+    fn of(folder: &ProjectFolder, file: &str, build_files: &[&str]) -> Option<Self> {
+        let has_build_file =
+            |path: &&str| build_files.iter().any(|name| folder.has(&format!("{path}/{name}")));
+        let mut folders = file.rmatch_indices('/').map(|(end, _)| &file[..end]);
+        // A module of Gradle's need not have a build file of its own.
+        let usual = file.split_once("src/main/").map(|(module, _)| module);
+        let module = usual.or_else(|| folders.find(has_build_file)).unwrap_or_default();
         let text = folder.read(file)?;
         let (name, ending) = file.rsplit('/').next()?.rsplit_once('.')?;
         let name = match ending {

@@ -2,7 +2,7 @@
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::project::{PARITY_LAYER, Project, Run, column, is_running};
+use crate::project::{PARITY_LAYER, Project, column, is_running};
 
 /// The usual two scripts, with more keys on each side.
 fn with_sides(project: Project, legacy: &str, candidate: &str) -> Project {

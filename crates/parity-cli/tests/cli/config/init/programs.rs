@@ -89,3 +89,10 @@ fn pnpm_and_yarn_do_not_count_on_a_corepack_that_comes_with_node() {
         assert!(project.read("parity.yaml").contains(&format!("npx --yes corepack {tool} install")));
     }
 }
+
+#[test]
+fn a_declared_class_is_found_in_any_layout() {
+    let project =
+        Project::empty().file("pom.xml", "").file("tool/pom.xml", "<mainClass>org.x.Tool</mainClass>");
+    init(&project.file("tool/src/org/x/Tool.java", JAVA), &[]).says("./tool/target/parity/*' org.x.Tool`");
+}
