@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use crate::{TARGETS, Target};
+use parity_fuzz::{TARGETS, Target};
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| {
     let wanted = std::env::var("PARITY_FUZZ_TARGET").unwrap_or_default();
