@@ -73,7 +73,11 @@ fn judge(
     let unreadable =
         |error| format!("the sandbox could not be used: {}", parity_files::files::describe(&error));
     nothing_to_compare(case).map_or(Ok(()), Err)?;
-    present().find_map(|capture| capture.defect.as_ref()).map_or(Ok(()), |defect| Err(defect.to_string()))?;
+    let defect = present().find_map(|capture| capture.defect.as_ref()).map(ToString::to_string);
+    // A real call cannot be made again, so its record keeps what differed, and a crash still counts as one.
+    if present().all(|capture| capture.origin != Origin::Served) {
+        defect.clone().map_or(Ok(()), Err)?;
+    }
     present().for_each(|capture| misses::add(case, &capture.traffic, outcome));
     let missed: Vec<_> = outcome.differences.iter().map(|difference| difference.digest.clone()).collect();
     if let [None, Some(alone)] = captures {
@@ -90,7 +94,7 @@ fn judge(
         outcome.observations = observe::observations(context, captures).map_err(unreadable)?;
     }
     let findings = examine(context, captures, outcome);
-    status::decide(context, findings, outcome);
+    status::decide(context, Findings { flaw: defect.or(findings.flaw), ..findings }, outcome);
     misses::lead(&missed, outcome);
     if context.explains && outcome.status == CaseStatus::Diverged {
         let sign = captures[Which::Candidate].and_then(|capture| defect::hint_of_denial(context, capture));
@@ -109,8 +113,8 @@ fn examine<'c>(
     if let [Some(baseline), Some(other)] = captures {
         emptiness::note(context, [baseline, other], outcome);
         findings.flaw = compare::targets(context, [baseline, other], outcome).err();
-        // A frozen result holds placeholders itself.
-        if baseline.origin != Origin::Frozen {
+        // A frozen result and a mutant hold placeholders themselves.
+        if baseline.origin != Origin::Frozen && other.origin != Origin::Mutated {
             findings.flaw = findings.flaw.or_else(|| placeholders::imitated(context, [baseline, other]));
         }
         outcome.warnings.extend(side_effects::unseen_requests(context));

@@ -7,11 +7,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
+use std::sync::LazyLock;
 
 use parity_config::cassette::Cassette;
 use parity_config::project::Project;
 use parity_config::{Env, Side};
 use parity_diff::Replacements;
+use regex::bytes::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -187,8 +189,10 @@ impl Scrubber {
     }
 }
 
+/// Only whole colour codes go. A terminal's parser would also drop the byte after a stray escape, which may be a secret's.
 pub(crate) fn without_colours(bytes: &[u8]) -> Vec<u8> {
-    anstream::adapter::strip_bytes(bytes).into_vec()
+    static CODE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[mK]").ok());
+    CODE.as_ref().map_or(bytes.into(), |code| code.replace_all(bytes, b"")).into_owned()
 }
 
 /// Each `env` of the project. All cases count, so that a secret has the same placeholder whichever of them run.

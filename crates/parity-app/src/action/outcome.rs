@@ -127,10 +127,18 @@ impl ActionOutcome {
         }
     }
 
-    pub(super) fn conclusion(&self) -> Conclusion {
+    /// The report's, unless something else keeps the step from passing.
+    pub(super) fn verdict(&self) -> Verdict {
         match self.report.verdict {
+            Verdict::Pass if self.status != CommandStatus::Pass => Verdict::Unproven,
+            verdict => verdict,
+        }
+    }
+
+    pub(super) fn conclusion(&self) -> Conclusion {
+        match self.verdict() {
             _ if self.report.cancelled => Conclusion::Cancelled,
-            Verdict::Pass if self.status == CommandStatus::Pass => Conclusion::Success,
+            Verdict::Pass => Conclusion::Success,
             _ => Conclusion::Failure,
         }
     }

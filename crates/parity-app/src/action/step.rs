@@ -17,7 +17,7 @@ pub(super) fn write(outcome: Option<&ActionOutcome>, published: &PublishedPages,
     let report = outcome.map(|outcome| &outcome.report);
     let path = |path: &PathBuf| path.display().to_string();
     let outputs = [
-        ("verdict", report.map(|report| report.verdict.as_str().to_owned())),
+        ("verdict", outcome.map(|outcome| outcome.verdict().as_str().to_owned())),
         ("report", outcome.and_then(|outcome| outcome.file.as_ref()).map(path)),
         ("report-url", published.url.clone()),
         ("parity-rate", report.and_then(|report| report.parity_rate).map(|rate| rate.to_string())),

@@ -17,7 +17,9 @@ fn pair() -> (Job, Job) {
 #[test]
 fn the_commit_passes_once_both_have() {
     let (one, other) = pair();
-    one.action().run().exits(3).says("error", &["pull request 8 has the same head"]);
+    let ended = one.action().run().exits(3);
+    ended.says("error", &["pull request 8 has the same head"]);
+    assert_eq!(ended.outputs["verdict"], "unproven");
     assert_eq!(one.github.gate(&one.head), ["failure", "failure"]);
     assert_has(&one.github.only_comment(), "#8 has the same head");
     other.action().run().exits(0).is_quiet();

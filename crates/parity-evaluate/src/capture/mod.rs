@@ -40,6 +40,8 @@ pub enum Origin {
     Frozen,
     /// The side served a real caller, and nothing watched what else it did.
     Served,
+    /// The audit has changed a live one.
+    Mutated,
 }
 
 /// What one start of the program gave.

@@ -49,6 +49,14 @@ fn nothing_that_was_not_compared_passes() {
         ("", |it| it.captures[0].defect = Some(Defect::Refused(String::new())), Error),
         ("", |it| it.captures[1].defect = Some(Defect::UsedLegacy(String::new())), Error),
         ("", |it| it.both(|run| run.ending = Ending::Exited(139)), Error),
+        (
+            "",
+            |it| {
+                it.captures[0].defect = Some(Defect::BadEnding(String::new()));
+                it.captures[0].origin = Origin::Served;
+            },
+            Error,
+        ),
         ("expect: { exit_code: 139 }", |it| it.both(|run| run.ending = Ending::Exited(139)), Matched),
     ]);
 }
@@ -57,6 +65,15 @@ fn nothing_that_was_not_compared_passes() {
 fn no_gap_excuses_a_crash_a_timeout_or_an_unmet_assertion() {
     check(&[
         ("known_gap: later", |it| it.candidate().ending = killed("SEGV"), Diverged),
+        (
+            "",
+            |it| {
+                it.captures[0].defect = Some(Defect::BadEnding(String::new()));
+                it.captures[0].origin = Origin::Served;
+                it.candidate().ending = killed("SEGV");
+            },
+            Diverged,
+        ),
         ("known_gap: later, compare: [stdout]", |it| it.candidate().ending = Ending::TimedOut, Diverged),
         ("known_gap: later, expect: { exit_code: 2 }", |_| (), Diverged),
         ("known_gap: later, expect: { stdout: { contains: b } }", |_| (), Diverged),

@@ -31,7 +31,9 @@ pub(super) fn parse(text: &str) -> Option<TestReport> {
     let mut report = TestReport::default();
     let mut target = (String::new(), String::new());
     let mut running: Option<Binary> = None;
-    let text = anstream::adapter::strip_str(text).to_string();
+    // Line by line, so that a sequence which a test left open hides no later result.
+    let text: String =
+        text.split('\n').flat_map(|line| anstream::adapter::strip_str(line).chain(["\n"])).collect();
     for line in text.lines().map(str::trim_end) {
         if let Some(mut binary) = running.take() {
             match line.strip_prefix("test result: ") {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use fastrand::Rng;
 use parity_config::scenario::{Source, Target};
 use parity_diff::Identity;
-use parity_evaluate::capture::Capture;
+use parity_evaluate::capture::{Capture, Origin};
 use parity_evaluate::{CaseContext, evaluate};
 use parity_report::{AuditSettings, CaseAudit, Survivor, WaiverStatus};
 
@@ -54,6 +54,7 @@ impl Auditor<'_> {
     /// The kinds of mutation and the outputs take turns, so that a small output is tried as well as a large one.
     pub fn audit(&self, mut candidate: Capture, settings: &AuditSettings) -> io::Result<CaseAudit> {
         let (case, mut audit) = (self.context.case, CaseAudit::default());
+        candidate.origin = Origin::Mutated;
         // Each case has its own sequence, whichever others run, and in whatever order.
         let seed = Identity::of([settings.seed.to_string(), case.id.clone()]).to_hex();
         let mut random = Rng::with_seed(u64::from_str_radix(&seed[..16], 16).unwrap_or_default());

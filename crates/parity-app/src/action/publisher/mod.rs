@@ -78,7 +78,6 @@ impl Publisher<'_> {
         });
         let published = published.unwrap_or_default();
         let link = published.url.as_deref();
-        step::write(Some(outcome), &published, self.log);
         // The comment shows whether a later run has judged this commit, but a cancelled job has no time to ask.
         let comment =
             |outcome: &ActionOutcome| pull.map(|pull| self.comment(api, pull, (outcome, link), &sharers));
@@ -92,6 +91,7 @@ impl Publisher<'_> {
                 outcome.headline
             ));
         }
+        step::write(Some(outcome), &published, self.log);
         let is_outdone = matches!(commented, Some(Ok(RunOrder::Outdone)));
         // A check that was started must end, and is older than the later run's.
         let check = started.and_then(|started| started.check);

@@ -49,7 +49,11 @@ pub(super) fn recognise(folder: &ProjectFolder) -> Result<Option<Recipe>, Diagno
     let build_files = names.iter().flat_map(|name| folder.sources(name));
     let settings: String = build_files.filter_map(|file| folder.read(&file)).collect();
     let sources = [".java", ".kt"].map(|ending| folder.files(ending)).concat();
-    let mut mains: Vec<_> = sources.iter().filter_map(|file| Main::of(folder, file, names)).collect();
+    let mut mains: Vec<_> = sources
+        .iter()
+        .filter(|file| !file.contains("src/test/"))
+        .filter_map(|file| Main::of(folder, file, names))
+        .collect();
     if mains.iter().any(|main| main.is_declared_in(&settings)) {
         mains.retain(|main| main.is_declared_in(&settings));
     } else {

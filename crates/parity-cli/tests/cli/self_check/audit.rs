@@ -241,3 +241,17 @@ fn frozen_results_and_waivers_are_audited_and_secrets_stay_hidden() {
     assert!(survivors(&run).iter().all(|it| it.starts_with("stderr")) && survivors(&run).len() == 2);
     assert!(!project.read(".parity/report.json").contains("unter"));
 }
+
+#[test]
+fn a_secret_in_the_output_does_not_make_a_mutant_seem_caught() {
+    let survivors_with = |secrets| {
+        let project = Project::twins("echo key $WORD; echo total 12345 items").config(secrets).case(
+            "env: { WORD: open-sesame }\ncompare: [stdout]\nrules: [{ match: 'total .*', replace: X }]",
+        );
+        let mut found = survivors(&project.audit(&["--mutations", "1000"]).exits(0));
+        found.retain(|survivor| survivor.starts_with("stdout"));
+        found.len()
+    };
+    assert!(survivors_with("") > 0);
+    assert_eq!(survivors_with("secrets: [WORD]"), survivors_with(""));
+}

@@ -92,7 +92,9 @@ fn pnpm_and_yarn_do_not_count_on_a_corepack_that_comes_with_node() {
 
 #[test]
 fn a_declared_class_is_found_in_any_layout() {
-    let project =
-        Project::empty().file("pom.xml", "").file("tool/pom.xml", "<mainClass>org.x.Tool</mainClass>");
+    let project = Project::empty()
+        .file("pom.xml", "<mainClass>org.x.Main</mainClass>")
+        .file("src/test/java/org/x/Main.java", JAVA)
+        .file("tool/pom.xml", "<mainClass>org.x.Tool</mainClass>");
     init(&project.file("tool/src/org/x/Tool.java", JAVA), &[]).says("./tool/target/parity/*' org.x.Tool`");
 }

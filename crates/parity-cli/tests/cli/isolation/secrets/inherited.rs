@@ -137,3 +137,14 @@ fn a_frozen_result_holds_whichever_credentials_a_machine_has() {
             .matches();
     }
 }
+
+#[test]
+fn a_stray_escape_in_a_steps_output_takes_no_byte_of_a_secret() {
+    let step =
+        r#"  - { name: a, steps: [run: 'printf "\033%s\n\033[%s\n" "$MY_TOKEN" "$MY_TOKEN"; exit 1'] }"#;
+    let project = Project::layers(step);
+    let run =
+        project.finish(project.command(&["run", "--no-book"]).env("MY_TOKEN", "dummyvalue9f8e7d6c")).exits(1);
+    let all = run.stdout.clone() + &run.report.to_string();
+    assert!(all.contains("<secret:MY_TOKEN>") && !all.contains("value9f8e"), "{all}");
+}
