@@ -105,7 +105,7 @@ fn does_its_main_job(binary: &Path) {
     parity(&["run"]).exits(1).cases_are(&["diverged"; 2]);
     assert!(project.read(".parity/book/index.html").contains("tier1/"));
     parity(&["accept", "--reason", "It counts on"]).exits(0);
-    fs::copy(project.path("old"), project.path("new")).unwrap();
+    fs::write(project.path("new"), project.read("new").replace("two", "one")).unwrap();
     parity(&["run"]).exits(1).reports("/cases/*/waivers/*/status", "stale");
     parity(&["accept", "--prune"]).exits(0);
     parity(&["run"]).exits(0).cases_are(&["matched"; 2]);

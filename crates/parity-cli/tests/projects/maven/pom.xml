@@ -11,4 +11,15 @@
     <dependency><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>debian</version></dependency>
     <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version><scope>test</scope></dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <!-- Maven would add a version of this library that Debian's repository lacks. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <dependencies>
+          <dependency><groupId>org.codehaus.plexus</groupId><artifactId>plexus-utils</artifactId><version>2.x</version></dependency>
+        </dependencies>
+      </plugin>
+    </plugins>
+  </build>
 </project>

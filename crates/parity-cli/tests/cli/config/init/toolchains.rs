@@ -117,7 +117,7 @@ fn a_python_package_against_a_module() {
 #[ignore = "needs python3 and PyPI"]
 fn python_tests_get_their_dependencies_and_leave_out_legacys() {
     let project = Project::empty()
-        .file("legacy/app.py", PYTHON)
+        .file("legacy/app.py", PYTHON.replace("WORD", "TEXT"))
         .file("legacy/unused.py", "print 'Python 2'\n")
         .file("legacy/test_old.py", "def test_old(): pass\n")
         .file("pyproject.toml", "[dependency-groups]\ntest = ['six']\n")
