@@ -58,6 +58,10 @@ pub(super) fn compare(
                 run_result.leftovers.iter().take(1).cloned().collect()
             });
         }
+        // A container refuses unseen, so only the case can say that its side was refused too.
+        if Which::BOTH.iter().any(|it| context.sides[*it].has_image() && run.expect[*it].denied) {
+            continue;
+        }
         if legacy.refused_writes.is_some() {
             one_sided.add(of_writes, "tried to write outside its sandbox", |run_result| {
                 refused_writes(run_result).to_vec()
