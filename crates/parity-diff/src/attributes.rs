@@ -6,6 +6,7 @@ use std::mem::discriminant;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use crate::nature::Nature;
 use crate::rule::Aspect;
 use crate::{CompareOptions, Diff, Difference, Entry, Error, Identity, Listing};
 
@@ -131,16 +132,18 @@ pub(crate) fn compare(
         return Ok(());
     }
     let content_differs = outcome.blocking() > 0;
-    let shown = |values: [String; 2]| changed(values.map(String::into_bytes));
+    let shown = |nature, values: [String; 2]| changed(nature, values.map(String::into_bytes));
     if let Some(modes) = both([legacy.mode, candidate.mode]) {
         // That only one file is executable is a difference of its own.
         let is_told = entries[0].file().is_some() && (modes[0] ^ modes[1]) & OWNER_EXECUTABLE != 0;
         let differ = (modes[0] ^ modes[1]) & if is_told { !EXECUTABLE } else { PERMISSIONS } != 0;
-        let difference = differ.then(|| shown(modes.map(|mode| format!("mode {mode:03o}"))));
+        let difference =
+            differ.then(|| shown(Nature::FileMode, modes.map(|mode| format!("mode {mode:03o}"))));
         outcome.add_unless_hidden(Aspect::FileModes, difference, options);
     }
     if let Some(owners) = both([legacy.owner, candidate.owner]).filter(|owners| owners[0] != owners[1]) {
-        let difference = shown(owners.map(|[user, group]| format!("owned by {user}:{group}")));
+        let difference =
+            shown(Nature::FileOwner, owners.map(|[user, group]| format!("owned by {user}:{group}")));
         outcome.add_unless_hidden(Aspect::FileModes, Some(difference), options);
     }
     if let Some(times) = both([legacy.modified.as_ref(), candidate.modified.as_ref()]) {
@@ -150,7 +153,7 @@ pub(crate) fn compare(
             && times.iter().any(|it| it.is_unchanged && !it.is_now);
         let difference = (!is_told && !times[0].matches(times[1])).then(|| Difference {
             identity: Identity::of(times.map(|time| time.identify(options))),
-            ..shown(times.map(|time| time.describe(options)))
+            ..shown(Nature::FileTime, times.map(|time| time.describe(options)))
         });
         outcome.add_unless_hidden(Aspect::FileTimes, difference, options);
     }
@@ -164,7 +167,7 @@ pub(crate) fn compare(
         let values = [legacy?, candidate?];
         outcome.add_unless_hidden(
             Aspect::HardLinks,
-            (values[0] != values[1]).then(|| changed(values)),
+            (values[0] != values[1]).then(|| changed(Nature::HardLinks, values)),
             options,
         );
     }
@@ -181,7 +184,8 @@ pub fn compare_modes(sides: &[Listing<'_>; 2], options: &CompareOptions<'_>, out
             (!modes.is_empty()).then(|| format!("{kind} of mode {}", modes.join(", ")))
         });
         if let Some(modes) = both(modes) {
-            let difference = (modes[0] != modes[1]).then(|| changed(modes.map(String::into_bytes)));
+            let difference =
+                (modes[0] != modes[1]).then(|| changed(Nature::FileMode, modes.map(String::into_bytes)));
             outcome.add_unless_hidden(Aspect::FileModes, difference, options);
         }
     }
@@ -191,6 +195,6 @@ fn both<T>([legacy, candidate]: [Option<T>; 2]) -> Option<[T; 2]> {
     Some([legacy?, candidate?])
 }
 
-fn changed([legacy, candidate]: [Vec<u8>; 2]) -> Difference {
-    Difference::new("$", Some(&legacy), Some(&candidate))
+fn changed(nature: Nature, [legacy, candidate]: [Vec<u8>; 2]) -> Difference {
+    Difference::new("$", Some(&legacy), Some(&candidate)).of_nature(nature)
 }

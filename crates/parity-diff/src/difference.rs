@@ -1,6 +1,7 @@
 //! One difference.
 
 use crate::Identity;
+use crate::nature::Nature;
 
 /// How many bytes of each value are kept.
 const MAX_VALUE_BYTES: usize = 4096;
@@ -39,6 +40,7 @@ pub struct Difference {
     pub truncated: bool,
     pub lines: Option<Lines>,
     pub note: Option<String>,
+    pub nature: Option<Nature>,
     /// Whether it is only listed, and does not block.
     pub for_review: bool,
     /// Of its place and its whole values. The file's name is no part of it.
@@ -72,6 +74,7 @@ impl Difference {
             truncated,
             lines: None,
             note: None,
+            nature: None,
             for_review: false,
         }
     }
@@ -79,6 +82,11 @@ impl Difference {
     #[must_use]
     pub fn with_note(self, note: impl Into<String>) -> Self {
         Self { note: Some(note.into()), ..self }
+    }
+
+    #[must_use]
+    pub(crate) fn of_nature(self, nature: Nature) -> Self {
+        Self { nature: Some(nature), ..self }
     }
 }
 

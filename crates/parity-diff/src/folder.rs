@@ -6,6 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use crate::hidden::{self, Trace};
+use crate::nature::Nature;
 use crate::rule::{self, Rule};
 use crate::side::Side;
 use crate::{
@@ -177,15 +178,15 @@ fn compare_entries(entries: [Option<&Entry>; 2], options: &CompareOptions<'_>) -
     let [Some(legacy), Some(candidate)] = entries else {
         let [legacy, candidate] = entries.map(|entry| entry.map(|entry| alone(entry, options)).transpose());
         let difference = Difference::new("$", legacy?.as_deref(), candidate?.as_deref());
-        let note = if difference.kind == Kind::Missing {
-            "only legacy has this path"
+        let (nature, note) = if difference.kind == Kind::Missing {
+            (Nature::MissingFile, "only legacy has this path")
         } else {
-            "only the candidate has this path"
+            (Nature::ExtraFile, "only the candidate has this path")
         };
         let [legacy, candidate] =
             entries.map(|entry| entry.map(|entry| identify(entry, options)).transpose());
         let identity = Identity::of_pair(b"$", [legacy?, candidate?]);
-        outcome.add(Difference { identity, ..difference.with_note(note) });
+        outcome.add(Difference { identity, ..difference.with_note(note).of_nature(nature) });
         return Ok(outcome);
     };
     if let (Entry::File { location: old, .. }, Entry::File { location: new, .. }) = (legacy, candidate) {
@@ -198,7 +199,9 @@ fn compare_entries(entries: [Option<&Entry>; 2], options: &CompareOptions<'_>) -
     }
     let [old, new] = [legacy, candidate].map(|entry| describe(entry, options));
     if old != new {
-        let mut difference = Difference::new("$", Some(&old), Some(&new));
+        let are_files = legacy.file().and(candidate.file()).is_some();
+        let nature = if are_files { Nature::FileMode } else { Nature::FileKind };
+        let mut difference = Difference::new("$", Some(&old), Some(&new)).of_nature(nature);
         // A file that stands where the other side has none was not compared above.
         if let [Some(file), None] | [None, Some(file)] = entries.map(|entry| entry?.file()) {
             difference.identity = difference.identity.and(Identity::of_artifact(Input::File(file), options)?);

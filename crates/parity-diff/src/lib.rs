@@ -19,6 +19,7 @@ mod ids;
 mod input;
 pub mod json;
 mod line_ends;
+pub mod nature;
 mod node;
 mod number;
 mod outcome;

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader};
 use sha2::{Digest, Sha256};
 
 use crate::input::MAX_LOADED_BYTES;
+use crate::nature::Nature;
 use crate::rule::Aspect;
 use crate::{CompareOptions, Diff, Difference, Error, Format, Identity, Input, Rule};
 
@@ -51,6 +52,7 @@ pub(crate) fn compare(
     };
     let difference = differ.then(|| Difference {
         identity: Identity::of([legacy.identity(), candidate.identity()]),
+        nature: Some(Nature::LineEnds),
         ..Difference::new("$", Some(legacy.describe().as_bytes()), Some(candidate.describe().as_bytes()))
     });
     outcome.add_unless_hidden(Aspect::LineEnds, difference, options);

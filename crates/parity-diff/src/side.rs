@@ -6,6 +6,7 @@ use bumpalo::Bump;
 
 use crate::hidden::{Trace, Usage};
 use crate::input::check_size;
+use crate::nature::Nature;
 use crate::node::{Node, Value};
 use crate::path::Document;
 use crate::read::{self, Unreadable};
@@ -177,7 +178,8 @@ pub(crate) fn both_readable<T>(
             let note = format!("the candidate's output cannot be read as {}: {cause}", format.name());
             let difference =
                 Difference::new("$", Some(valid.as_bytes()), Some(&cause.excerpt)).with_note(note);
-            outcome.add(Difference { identity: identify(&legacy)?, ..difference });
+            outcome
+                .add(Difference { identity: identify(&legacy)?, ..difference.of_nature(Nature::Unreadable) });
             Ok(None)
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::compare::unequal_runs;
 use crate::difference::{excerpt, shared_prefix};
-use crate::{Diff, Difference, Identity, Kind, Lines, shown};
+use crate::{Diff, Difference, Identity, Kind, Lines, nature, shown};
 
 const CONTEXT_LINES: usize = 2;
 const MAX_CONTEXT_LINE_BYTES: usize = 200;
@@ -20,7 +20,10 @@ pub(crate) fn compare(legacy: &[u8], candidate: &[u8], outcome: &mut Diff) {
         return compare_bytes(legacy, candidate, outcome);
     }
     let (legacy, candidate) = (Text::new(legacy), Text::new(candidate));
-    for (old, new) in hunks(&legacy, &candidate) {
+    let hunks = hunks(&legacy, &candidate);
+    let span = |side: usize, lines| [&legacy, &candidate][side].span(&lines).unwrap_or_default();
+    let natures = nature::of_hunks([legacy.bytes, candidate.bytes], &hunks, span);
+    for ((old, new), nature) in hunks.into_iter().zip(natures) {
         outcome.push(Kind::of(!old.is_empty(), !new.is_empty()), || {
             let lines = Lines {
                 legacy: old.start + 1,
@@ -31,7 +34,7 @@ pub(crate) fn compare(legacy: &[u8], candidate: &[u8], outcome: &mut Diff) {
             let difference = Difference::new("$", legacy.span(&old), candidate.span(&new));
             // Only legacy's line counts, so that mending one hunk leaves the others what they were.
             let identity = difference.identity.and(lines.legacy.to_string());
-            Difference { lines: Some(lines), identity, ..difference }
+            Difference { lines: Some(lines), identity, ..difference.of_nature(nature) }
         });
     }
     outcome.identify_unlisted(|| [&legacy, &candidate].map(|text| Identity::of([text.bytes])));
@@ -43,12 +46,16 @@ pub(crate) fn compare_bytes(legacy: &[u8], candidate: &[u8], outcome: &mut Diff)
         return;
     }
     let identity = Identity::of([legacy, candidate]);
+    let nature = Some(nature::of_artifacts(legacy, candidate));
     let offset = shared_prefix(legacy, candidate);
     let [legacy, candidate] =
         [legacy, candidate].map(|bytes| &bytes[offset..bytes.len().min(offset + BINARY_EXCERPT_BYTES)]);
     let note = format!("the bytes first differ at offset {offset}, where these excerpts begin");
-    outcome
-        .add(Difference { identity, ..Difference::new("$", Some(legacy), Some(candidate)).with_note(note) });
+    outcome.add(Difference {
+        identity,
+        nature,
+        ..Difference::new("$", Some(legacy), Some(candidate)).with_note(note)
+    });
 }
 
 fn is_binary(bytes: &[u8]) -> bool {

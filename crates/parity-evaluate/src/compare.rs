@@ -59,7 +59,7 @@ pub(super) fn targets(
     result.rules = usage.into_values().filter(|usage| usage.matched + usage.hidden > 0).collect();
     result.differences.sort_by_key(|difference| difference.review);
     if context.explains && context.case.targets.iter().any(|target| target.source == Source::OtherFiles) {
-        result.hints.extend(crate::caches::hint(&result.differences));
+        result.hints.extend(parity_gate::groups::caches::hint(&result.differences));
     }
     outcomes.into_iter().chain([flaw]).collect::<Result<(), String>>()?;
     match remainder {

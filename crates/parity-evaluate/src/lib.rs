@@ -2,7 +2,6 @@
 //!
 //! Nothing here starts a process, writes a file or prints.
 
-pub mod caches;
 pub mod capture;
 mod compare;
 mod context;

@@ -8,7 +8,7 @@ pub mod base;
 pub mod conditions;
 pub mod draft;
 mod empty_proof;
-mod groups;
+pub mod groups;
 mod inventory;
 pub mod layer;
 mod lookup;

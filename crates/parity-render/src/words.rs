@@ -242,6 +242,7 @@ pub fn symptom(symptom: Symptom) -> &'static str {
         Symptom::SilentSuccess => "silent success",
         Symptom::Failure => "failure",
         Symptom::Wording => "wording",
+        Symptom::Form => "form",
     }
 }
 

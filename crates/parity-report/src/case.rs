@@ -247,6 +247,9 @@ pub struct CaseInput {
     /// The `argv` of each run after the first, which the other fields describe.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub later_runs: Vec<Vec<String>>,
+    /// The whole size of its arguments, stdin, files and `setup`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<u64>,
 }
 
 /// How one side of a case ran.

@@ -35,6 +35,9 @@ pub struct Difference {
     /// What the values alone do not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// What sort of change it is, such as `key-order` or `number`. It serves only to find its cause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nature: Option<String>,
     /// Whether `extra: review` lists it without failing the case.
     #[serde(default, skip_serializing_if = "is_default")]
     pub review: bool,
@@ -74,6 +77,7 @@ impl Difference {
             truncated: found.truncated,
             lines,
             note,
+            nature: found.nature.map(|nature| nature.name().to_owned()),
             review: found.for_review,
             ..Self::default()
         }

@@ -88,7 +88,7 @@ pub struct Group {
     pub symptom: Symptom,
     pub differences: usize,
     pub cases: usize,
-    /// The smallest of them.
+    /// The smallest of them in the case with the smallest input.
     pub example: CaseDifference,
 }
 
@@ -102,9 +102,11 @@ pub enum Symptom {
     SilentSuccess,
     /// The candidate fails, or ends in another way.
     Failure,
-    /// Only stderr differs.
-    #[serde(other)]
+    /// Only a message differs, or what is on stderr.
     Wording,
+    /// Both say the same, and write it differently.
+    #[serde(other)]
+    Form,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -48,7 +48,7 @@ pub(super) fn noise(study: &NoiseStudy, runs: usize) -> String {
                 + &lines::differences(&it.differences, it.omitted, INDENT, (usize::MAX, 6))
         }));
         let caches =
-            parity_evaluate::caches::hint(proposal.unexplained.iter().flat_map(|it| &it.differences));
+            parity_gate::groups::caches::hint(proposal.unexplained.iter().flat_map(|it| &it.differences));
         text.extend(caches.map(|hint| detail(&format!("hint: {hint}"))));
     }
     let mut varying: Vec<_> = proposal.unexplained.iter().map(|it| &it.case).collect();

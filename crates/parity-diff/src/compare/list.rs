@@ -111,6 +111,18 @@ impl<'a> List<'a> {
         (self.fetch)(self.items[place].index as usize)
     }
 
+    /// Whether the two surely have the same items, in another order. A sum is enough, since no verdict follows.
+    pub(super) fn has_items_of(&self, other: &Self) -> bool {
+        let sum = |list: &Self| {
+            list.items
+                .iter()
+                .try_fold(0, |sum: u64, it| (!it.is_loose).then(|| sum.wrapping_add(it.digest[0])))
+        };
+        self.mode == Mode::Exact
+            && sum(self).is_some_and(|own| Some(own) == sum(other))
+            && self.items.iter().zip(&other.items).any(|(own, other)| own.digest != other.digest)
+    }
+
     /// Empty unless the list is unordered.
     pub(super) fn sorted(&self) -> &[Placed] {
         self.digests.sorted.get().map_or(&[], Vec::as_slice)

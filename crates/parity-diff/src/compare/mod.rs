@@ -26,6 +26,7 @@ use self::rename::Ids;
 use crate::canonical::View;
 use crate::hidden::{self, Trace};
 use crate::identity::Identifier;
+use crate::nature::{self, Nature};
 use crate::node::{Member, Mode, Node, Value};
 use crate::path::push_key;
 use crate::{CompareOptions, Diff, Difference, Error, Identity, Kind};
@@ -87,11 +88,21 @@ struct Walk<'w, 'r> {
     stand_ins: Vec<(Range<usize>, Identity)>,
     /// Whether some items were left unpaired only because the work budget ran out.
     is_undecided: bool,
+    /// Whether a list around `path` has the same items on both sides, so that all in it follows from their order.
+    is_reordered: bool,
 }
 
 impl<'w, 'r> Walk<'w, 'r> {
     fn new(judge: &'w Judge<'w>, roles: Option<&'w Roles<'r>>, outcome: &'w mut Diff) -> Self {
-        Self { roles, judge, outcome, path: "$".to_owned(), stand_ins: Vec::new(), is_undecided: false }
+        Self {
+            roles,
+            judge,
+            outcome,
+            path: "$".to_owned(),
+            stand_ins: Vec::new(),
+            is_undecided: false,
+            is_reordered: false,
+        }
     }
 
     fn pair<'a>(&mut self, legacy: Option<&'a Node<'a>>, candidate: Option<&'a Node<'a>>) {
@@ -188,6 +199,8 @@ impl<'w, 'r> Walk<'w, 'r> {
         plan.count_hidden(lists, &mut self.outcome.usage);
         let parent = self.path.len();
         let mut places = Places::default();
+        let was_reordered = self.is_reordered;
+        self.is_reordered |= !plan.unequal.is_empty() && legacy.has_items_of(candidate);
         for entry in plan.unequal {
             let (list, place) = match entry {
                 Entry::Changed(old, _) | Entry::Missing(old) => (legacy, old),
@@ -207,6 +220,7 @@ impl<'w, 'r> Walk<'w, 'r> {
             self.stand_ins.truncate(outer_stand_ins);
             self.path.truncate(parent);
         }
+        self.is_reordered = was_reordered;
     }
 
     fn identifier(&self) -> Identifier<'w> {
@@ -236,6 +250,11 @@ impl<'w, 'r> Walk<'w, 'r> {
             Difference {
                 identity: Identity::of_pair(place.as_bytes(), values),
                 note: note.map(str::to_owned),
+                nature: Some(if self.is_reordered {
+                    Nature::ItemOrder
+                } else {
+                    nature::of_values(&self.path, [legacy.as_deref(), candidate.as_deref()])
+                }),
                 ..Difference::new(&self.path, legacy.as_deref(), candidate.as_deref())
             }
         });

@@ -2,6 +2,7 @@
 
 mod laws;
 mod logs;
+mod natures;
 mod oracles;
 mod reference;
 mod shared;

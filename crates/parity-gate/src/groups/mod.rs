@@ -1,63 +1,121 @@
 //! Gathers the blocking differences by what seems to cause them. This never bears on a verdict.
 
+pub mod caches;
 mod cause;
-mod shape;
+mod content;
+mod endings;
+mod findings;
+mod input;
+mod message;
+mod place;
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
 
-use parity_diff::Identity;
+pub use cause::{Cause, CauseKind};
 use parity_report::{CaseDifference, CaseReport, CaseStatus, Difference, Group};
+
+/// The cause of one of the case's differences.
+///
+/// Besides the differences it reads `input`, to know which words are the input's, and each side's
+/// ending, `stdout` and `stderr`.
+pub fn cause_of(case: &CaseReport, difference: &Difference) -> Cause {
+    if let Some(cache) = caches::cache_of(&difference.target) {
+        return Cause::new(CauseKind::Cache, &[], caches::title(&[cache].into()));
+    }
+    // A request that had no reply is why all else differs. Those lead the list.
+    let leading = case.differences.first().filter(|first| !first.waived);
+    if let Some(miss) = [Some(difference), leading].into_iter().flatten().find(|it| is_miss(it)) {
+        let title =
+            format!("the candidate sends a request that was not recorded: {}", what_missed(case, miss));
+        return Cause::titled(CauseKind::Output, title);
+    }
+    let of_ending = endings::of(case, difference);
+    match (of_ending, &difference.digest, &difference.note) {
+        (Some(cause), ..) if cause.kind <= CauseKind::Hang => cause,
+        (_, None, Some(note)) => {
+            // What follows these counts what one case did.
+            let demand =
+                note.split("; this is the first").next().and_then(|it| it.split(" times, not ").next());
+            Cause::new(CauseKind::Assertion, &[demand.unwrap_or(note)], note.clone())
+        }
+        (of_ending, ..) => of_ending.unwrap_or_else(|| content::of(case, difference)),
+    }
+}
+
+fn is_miss(difference: &Difference) -> bool {
+    let is_unanswered = |note: &String| note.contains("recorded") || note.contains("had run dry");
+    difference.target.starts_with("requests:") && difference.note.as_ref().is_some_and(is_unanswered)
+}
+
+fn what_missed(case: &CaseReport, miss: &Difference) -> String {
+    match &*miss.path {
+        "$" => format!("there is one too many {}", place::of(case, miss)),
+        _ => content::of_change(case, miss),
+    }
+}
+
+/// The differences of one cause, by their places in the run.
+struct Members {
+    cause: Cause,
+    differences: usize,
+    cases: usize,
+    /// A case's differences come together, so it is counted when this changes.
+    last_case: usize,
+    /// The sizes of its input and of itself, its case, and its place among those that block.
+    smallest: (u64, usize, usize, usize),
+}
 
 /// Marks each difference that is not waived with its group, and returns the groups.
 pub(crate) fn assign(cases: &mut [CaseReport]) -> Vec<Group> {
-    // With the case that was counted last, since a case's differences come together.
-    let mut groups: BTreeMap<String, (Group, usize)> = BTreeMap::new();
+    let mut all: HashMap<String, Members> = HashMap::new();
     for (index, case) in cases.iter_mut().enumerate() {
-        let is_open = |difference: &Difference| case.status == CaseStatus::Diverged && !difference.waived;
-        let mut ids = Vec::new();
-        for difference in case.blocking() {
-            ids.push(is_open(difference).then(|| {
-                let (symptom, title) = cause::of(case, difference);
-                let id = format!(
-                    "{:.8}",
-                    Identity::of([symptom as u8].iter().map(u8::to_string).chain([title.clone()])).to_hex()
-                );
-                let example = || CaseDifference {
-                    case: case.id.clone(),
-                    difference: Difference { group: Some(id.clone()), change: None, ..difference.clone() },
+        let (input_size, mut ids) = (input::size(case), Vec::new());
+        for (place, difference) in case.blocking().enumerate() {
+            ids.push((case.status == CaseStatus::Diverged && !difference.waived).then(|| {
+                let (cause, rank) =
+                    (cause_of(case, difference), (input_size, size(difference), index, place));
+                let id = cause.id.clone();
+                let first = || Members {
+                    cause: cause.clone(),
+                    differences: 0,
+                    cases: 1,
+                    last_case: index,
+                    smallest: rank,
                 };
-                let (group, last_case) = groups.entry(id.clone()).or_insert_with(|| {
-                    (
-                        Group {
-                            id: id.clone(),
-                            title,
-                            symptom,
-                            differences: 0,
-                            cases: 1,
-                            example: example(),
-                        },
-                        index,
-                    )
-                });
-                group.differences += 1;
-                if std::mem::replace(last_case, index) != index {
-                    group.cases += 1;
-                }
-                if size(difference) < size(&group.example.difference) {
-                    group.example = example();
+                let members = all.entry(id.clone()).or_insert_with(first);
+                members.differences += 1;
+                members.cases += usize::from(std::mem::replace(&mut members.last_case, index) != index);
+                if rank < members.smallest {
+                    (members.smallest, members.cause) = (rank, cause);
                 }
                 id
             }));
         }
         case.blocking_mut().zip(ids).for_each(|(difference, id)| difference.group = id);
     }
-    let mut groups: Vec<_> = groups.into_values().map(|(group, _)| group).collect();
-    groups.sort_by(|a, b| (a.symptom, b.differences, &a.title).cmp(&(b.symptom, a.differences, &b.title)));
-    groups
+    let mut all: Vec<_> = all.into_values().collect();
+    // Caches come first: one line hides them, and until then they hide which cases really differ.
+    all.sort_by_cached_key(|Members { cause, cases, differences, .. }| {
+        (cause.kind != CauseKind::Cache, cause.symptom, Reverse((*cases, *differences)), cause.id.clone())
+    });
+    all.into_iter().filter_map(|members| group(members, cases)).collect()
+}
+
+fn group(members: Members, all: &[CaseReport]) -> Option<Group> {
+    let Members { cause: Cause { id, mut title, symptom, kind }, differences, cases, smallest, .. } = members;
+    if kind == CauseKind::Cache {
+        let own = all.iter().flat_map(CaseReport::blocking).filter(|it| it.group.as_ref() == Some(&id));
+        title = caches::title(&own.filter_map(|it| caches::cache_of(&it.target)).collect::<BTreeSet<_>>());
+    }
+    let (.., case, place) = smallest;
+    let difference = Difference { change: None, ..all[case].blocking().nth(place)?.clone() };
+    let example = CaseDifference { case: all[case].id.clone(), difference };
+    Some(Group { id, title, symptom, differences, cases, example })
 }
 
 /// One whose values were left out shows nothing, however small it is.
 fn size(difference: &Difference) -> usize {
     let sizes = [&difference.legacy, &difference.candidate].into_iter().flatten().map(String::len);
-    sizes.reduce(|left, right| left + right).unwrap_or(usize::MAX)
+    Some(sizes.sum()).filter(|sum| *sum > 0).unwrap_or(usize::MAX)
 }

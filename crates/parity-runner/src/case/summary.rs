@@ -1,6 +1,6 @@
 //! The parts of a case's report that are only for reading.
 
-use parity_config::scenario::InputContent;
+use parity_config::scenario::{Case, Fixture, InputContent, PlacedItem};
 use parity_diff::Replacements;
 use parity_evaluate::capture::{Capture, RunResult, Spool};
 use parity_report::{CaseInput, CaseReport, SideRun, Which};
@@ -82,7 +82,26 @@ pub(super) fn input(case_run: &CaseRun<'_>) -> CaseInput {
             .collect(),
         during: first.cues.iter().take(MAX_LISTED).map(|cue| excerpt(&cue.to_string())).collect(),
         later_runs: later.iter().take(MAX_LISTED).map(|run| words(&run.sides[which].argv)).collect(),
+        bytes: Some(input_size(case, which)),
     }
+}
+
+/// Of a folder, only its own entry counts.
+fn input_size(case: &Case, which: Which) -> u64 {
+    let of_fixture = |fixture: &Fixture| fixture.path.metadata().map_or(0, |it| it.len());
+    let of_content = |content: &InputContent| match content {
+        InputContent::Text(text) => text.len() as u64,
+        InputContent::Bytes(bytes) => bytes.len() as u64,
+        InputContent::File(file) => of_fixture(file),
+    };
+    let of_files = case.files.iter().map(|placed| match &placed.item {
+        PlacedItem::File { content, .. } => 1 + of_content(content),
+        PlacedItem::Copy(fixture) => of_fixture(fixture),
+        PlacedItem::Link(_) | PlacedItem::Folder => 1,
+    });
+    let words = case.runs.iter().flat_map(|run| &run.sides[which].argv).chain(&case.setup);
+    let of_words = words.map(|word| word.len() as u64 + 1);
+    of_files.chain(of_words).chain(case.runs.iter().map(|run| of_content(&run.stdin))).sum()
 }
 
 fn excerpt(bytes: &[u8], replacements: &Replacements) -> String {

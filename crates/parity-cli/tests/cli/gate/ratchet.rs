@@ -18,7 +18,7 @@ fn project(cases: &[(&str, &str, &str)]) -> Project {
 fn a_binary_file_that_one_side_lacks_is_one_cause_in_every_case() {
     let project = project(&[("a", r"printf '\377a' >data", ""), ("b", r"printf '\377b' >data", "")]);
     let run = project.run().exits(1);
-    assert_eq!(column(&run.report["groups"], "title"), ["`fs:data`: only legacy has this path"]);
+    assert_eq!(column(&run.report["groups"], "title"), ["there are files that only legacy has"]);
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn differences_are_grouped_by_cause_with_silent_wrong_output_first() {
     assert_eq!(column(groups, "symptom"), ["silent-output", "silent-success", "failure", "wording"]);
     assert_eq!(
         (&groups[0]["title"], &groups[2]["differences"]),
-        (&"`stdout`: lines gain `[*]`".into(), &6.into())
+        (&"the same findings are reported at other places".into(), &6.into())
     );
     for view in ["summary.md", "book/causes.html"] {
         assert!(
