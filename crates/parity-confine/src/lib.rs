@@ -1,4 +1,4 @@
-//! Starts programs that the kernel keeps from writing or connecting where they should not.
+//! Starts programs that the kernel keeps from writing, connecting or signalling where they should not.
 //!
 //! Landlock guards the content of files. It knows a connection only by its port, does not see
 //! `chmod`, cannot close one file in an open folder, and does not say what it refused. So seccomp
@@ -7,9 +7,12 @@
 //! program that sets out to escape can race the supervisor.
 
 #[cfg(target_os = "linux")]
+mod capabilities;
+#[cfg(target_os = "linux")]
 mod jailer;
 #[cfg(target_os = "macos")]
 mod macos;
+pub mod procfs;
 #[cfg(target_os = "linux")]
 mod ruleset;
 #[cfg(target_os = "linux")]
@@ -17,6 +20,8 @@ mod supervisor;
 
 use std::ffi::OsString;
 use std::fmt;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
 #[cfg(target_os = "linux")]
 pub use jailer::Jailer;
@@ -38,8 +43,27 @@ pub struct Policy {
     pub any_network: bool,
     /// Loopback ports that may be reached, whoever listens on them.
     pub ports: Vec<u16>,
-    /// What the descendants of these processes listen on may be reached.
+    /// The descendants of these processes may be signalled, and what they listen on may be reached.
     pub hosts: Vec<i32>,
+    /// Whether root keeps the two capabilities that let it use another user's files. It loses all others.
+    pub keeps_file_access: bool,
+    /// What others have made in `/dev/shm` since this [`file_time`] may be changed, as well as the program's own.
+    pub shares_since: Option<SystemTime>,
+    /// Whether what it makes in `/dev/shm` is removed with its System V objects.
+    pub removes_shared_files: bool,
+}
+
+/// Now, by the clock that dates files, which lags by some milliseconds.
+#[expect(unsafe_code, reason = "the standard library reads only the exact clock")]
+pub fn file_time() -> SystemTime {
+    #[cfg(target_os = "linux")]
+    const CLOCK: libc::clockid_t = libc::CLOCK_REALTIME_COARSE;
+    #[cfg(not(target_os = "linux"))]
+    const CLOCK: libc::clockid_t = libc::CLOCK_REALTIME;
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the call writes one `timespec`.
+    unsafe { libc::clock_gettime(CLOCK, &raw mut now) };
+    SystemTime::UNIX_EPOCH + Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
 }
 
 /// What this kernel, and any container around this process, can enforce.
@@ -72,6 +96,11 @@ impl Abilities {
         self.supervisor
     }
 
+    /// Signalling, tracing and adjusting other processes, and using their shared objects and their terminals.
+    pub fn guards_processes(self) -> bool {
+        self.supervisor
+    }
+
     pub fn guards(self, protocol: Protocol) -> bool {
         let first_landlock = match protocol {
             Protocol::Tcp => 4,
@@ -98,6 +127,18 @@ pub struct Attempts {
     pub refused_writes: Vec<OsString>,
     /// The first of the policy's `forbidden` files that it tried to use.
     pub forbidden: Option<OsString>,
+    /// Whether there is anything for [`Jailer::release`] to do.
+    pub has_shared_objects: bool,
+}
+
+/// Where a program may have stored something.
+pub struct Footprint {
+    /// Whether it may have made or changed any file.
+    pub has_written: bool,
+    /// What it has made in `/dev/shm`.
+    pub shared_files: Vec<PathBuf>,
+    /// The size of its System V shared memory.
+    pub shared_bytes: u64,
 }
 
 /// An attempt to reach something other than the program's own processes and its hosts'.
@@ -127,7 +168,7 @@ impl fmt::Display for Connection {
 /// Lists the living descendants of some processes.
 pub type Descendants = fn(&[i32]) -> Vec<i32>;
 
-/// What every program may write, since ordinary ones fail without it.
+/// What Landlock lets every program write, since ordinary ones fail without it.
 #[cfg(target_os = "linux")]
 const DEVICES: [&str; 10] = [
     "/dev/null",

@@ -3,7 +3,7 @@
 use std::io;
 use std::process::{Child, Command};
 
-use crate::{Abilities, Attempts, Descendants, Policy};
+use crate::{Abilities, Attempts, Descendants, Footprint, Policy};
 
 impl Abilities {
     pub fn probe() -> Self {
@@ -14,8 +14,8 @@ impl Abilities {
 pub struct Jailer;
 
 impl Jailer {
-    pub fn new(_: Abilities, _: Descendants) -> io::Result<Self> {
-        Ok(Self)
+    pub fn new(_: Abilities, _: Descendants) -> Self {
+        Self
     }
 
     pub fn spawn(&mut self, mut command: Command, _: Policy) -> io::Result<Child> {
@@ -25,6 +25,12 @@ impl Jailer {
     pub fn attempts(&self) -> Option<Attempts> {
         None
     }
+
+    pub fn footprint(&self) -> Option<Footprint> {
+        None
+    }
+
+    pub fn release(&self) {}
 }
 
 /// What Linux has in `/proc`.

@@ -10,7 +10,10 @@ use landlock::{
 };
 use rustix::fs::{FileType, Mode, OFlags};
 
-use crate::{Abilities, DEVICES, Policy};
+use crate::{Abilities, DEVICES, Policy, procfs};
+
+/// The first version of Landlock that can keep signals in.
+const SCOPES_SIGNALS: u8 = 6;
 
 /// The version of the interface that this thread can use. It restricts the thread.
 pub(crate) fn probe() -> u8 {
@@ -30,12 +33,22 @@ pub(crate) struct Rules {
     devices: Vec<Writable>,
 }
 
-/// What Landlock enforces of a policy. Two are equal when they name the very same files.
+/// What keeps a program's signals from other processes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum SignalGuard {
+    /// It costs nothing, and never interrupts a call. But it cannot let a signal through to what a script started.
+    Landlock,
+    Supervisor,
+}
+
+/// What a thread enforces of a policy. Two are equal when they name the very same files.
 #[derive(PartialEq)]
 pub(crate) struct Grant {
     writable: Vec<Writable>,
     any_network: bool,
     ports: Vec<u16>,
+    pub(crate) signals: SignalGuard,
+    pub(crate) keeps_file_access: bool,
 }
 
 struct Writable {
@@ -52,9 +65,17 @@ impl PartialEq for Writable {
 }
 
 impl Grant {
-    pub(crate) fn of(policy: &Policy) -> io::Result<Self> {
+    pub(crate) fn of(policy: &Policy, abilities: Abilities) -> io::Result<Self> {
         let writable = policy.writable.iter().map(|path| Writable::open(path)).collect::<io::Result<_>>()?;
-        Ok(Self { writable, any_network: policy.any_network, ports: policy.ports.clone() })
+        let is_idle = |host: &i32| procfs::lists_children() && procfs::children_of(*host).is_empty();
+        let is_scoped = abilities.landlock >= SCOPES_SIGNALS && policy.hosts.iter().all(is_idle);
+        Ok(Self {
+            writable,
+            any_network: policy.any_network,
+            ports: policy.ports.clone(),
+            signals: if is_scoped { SignalGuard::Landlock } else { SignalGuard::Supervisor },
+            keeps_file_access: policy.keeps_file_access,
+        })
     }
 }
 
@@ -97,6 +118,9 @@ impl Rules {
         if guards_network {
             writing |= AccessFs::ResolveUnix;
             ruleset = ruleset.handle_access(connecting)?.scope(Scope::AbstractUnixSocket)?;
+        }
+        if grant.signals == SignalGuard::Landlock {
+            ruleset = ruleset.scope(Scope::Signal)?;
         }
         let mut ruleset = ruleset.handle_access(writing)?.create()?;
         for Writable { handle, is_folder, .. } in self.devices.iter().chain(&grant.writable) {

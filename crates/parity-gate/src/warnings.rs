@@ -51,15 +51,15 @@ fn of_evidence(sides: &Sides) -> Option<String> {
 fn of_confinement(sides: &Sides) -> Vec<String> {
     let mut warnings = Vec::new();
     for confinement in sides.each().into_iter().filter_map(|(_, side)| side.confinement.as_ref()) {
-        // What `allow` or `image` opened was asked for, and the report's own line on confinement shows it.
+        // What `allow`, `image` or another user's project opened was asked for, and the report's own line on confinement shows it.
         let is_asked_for = |kind: &str| {
             confinement.by == ["container"]
-                || (!kind.starts_with("file")
+                || (kind == "capabilities" && !confinement.by.is_empty())
+                || (matches!(kind, "TCP" | "UDP" | "Unix sockets")
                     && confinement.allowed.iter().any(|it| !it.starts_with("path ")))
         };
         let open: Vec<_> = confinement
             .kinds()
-            .into_iter()
             .filter(|(kind, guarded)| !guarded && !is_asked_for(kind))
             .map(|(kind, _)| kind)
             .collect();

@@ -189,7 +189,6 @@ pub fn confinement(confinement: &Confinement) -> String {
     let [guarded, open] = [true, false].map(|wanted| {
         confinement
             .kinds()
-            .into_iter()
             .filter(|(_, is_guarded)| *is_guarded == wanted)
             .map(|(kind, _)| kind)
             .collect::<Vec<_>>()

@@ -75,6 +75,15 @@ pub struct Confinement {
     pub tcp: bool,
     pub udp: bool,
     pub unix_sockets: bool,
+    /// Signalling, tracing and adjusting processes that are not the run's own. Older reports do not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub processes: Option<bool>,
+    /// Using others' System V objects, message queues and shared memory. Older reports do not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ipc: Option<bool>,
+    /// Whether it had no capability at all. Older reports do not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capabilities: Option<bool>,
     /// Whether `--allow-side-effects` lifted it all.
     #[serde(skip_serializing_if = "is_default")]
     pub lifted: bool,
@@ -85,7 +94,8 @@ pub struct Confinement {
 
 impl Confinement {
     /// Each kind of effect in words, and whether it was guarded.
-    pub fn kinds(&self) -> [(&'static str, bool); 5] {
+    pub fn kinds(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        let newer = [("processes", self.processes), ("IPC", self.ipc), ("capabilities", self.capabilities)];
         [
             ("files", self.files),
             ("file metadata", self.metadata),
@@ -93,6 +103,8 @@ impl Confinement {
             ("UDP", self.udp),
             ("Unix sockets", self.unix_sockets),
         ]
+        .into_iter()
+        .chain(newer.into_iter().filter_map(|(kind, guarded)| Some((kind, guarded?))))
     }
 
     /// What holds for two parts of a run together.
@@ -101,6 +113,7 @@ impl Confinement {
         let union = |left: &[String], right: &[String]| {
             left.iter().chain(right).cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
         };
+        let both = |left: Option<bool>, right: Option<bool>| Some(left? && right?);
         Self {
             by: union(&self.by, &other.by),
             files: self.files && other.files,
@@ -108,6 +121,9 @@ impl Confinement {
             tcp: self.tcp && other.tcp,
             udp: self.udp && other.udp,
             unix_sockets: self.unix_sockets && other.unix_sockets,
+            processes: both(self.processes, other.processes),
+            ipc: both(self.ipc, other.ipc),
+            capabilities: both(self.capabilities, other.capabilities),
             lifted: self.lifted || other.lifted,
             allowed: union(&self.allowed, &other.allowed),
         }

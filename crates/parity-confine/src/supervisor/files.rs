@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 use rustix::io::Errno;
 
 use super::calls::{FileCall, Follows, Name, OpenFlags};
+use super::devices::{self, Devices};
 use super::seccomp::Request;
 use super::{exemptions, paths};
-use crate::Policy;
+use crate::{Descendants, Policy};
 
 /// How many different refused paths are remembered for one program.
 const MAX_REFUSED: usize = 100;
@@ -24,6 +25,17 @@ pub(super) struct Files {
     /// thread's next `open` settles for reading it, as SQLite's does.
     may_be_retried: HashMap<u32, PathBuf>,
     pub(super) forbidden: Option<PathBuf>,
+    /// Whether it may have made or changed a file.
+    pub(super) has_written: bool,
+}
+
+/// One call on a file, and what its decision depends on.
+pub(super) struct FileAccess<'a> {
+    pub(super) request: &'a Request,
+    pub(super) policy: &'a Policy,
+    pub(super) descendants: Descendants,
+    pub(super) files: &'a mut Files,
+    pub(super) devices: &'a mut Devices,
 }
 
 impl Files {
@@ -32,12 +44,21 @@ impl Files {
         all.into_iter().map(Into::into).collect()
     }
 
+    pub(super) fn refuse(&mut self, path: PathBuf) {
+        if self.refused.len() < MAX_REFUSED && !exemptions::covers(&path) {
+            self.refused.insert(path);
+        }
+    }
+}
+
+impl FileAccess<'_> {
     /// Landlock refuses the writes themselves. Only what it cannot refuse is refused here.
-    pub(super) fn decide(&mut self, request: &Request, call: FileCall, policy: &Policy) -> Result<(), Errno> {
+    pub(super) fn decide(&mut self, call: FileCall) -> Result<(), Errno> {
+        let Self { request, policy, .. } = *self;
         let existing = |name, follows| paths::existing(&paths::named(request, name)?, follows);
         let vacant = |name| paths::vacant(&paths::named(request, name)?);
         let (used, written) = match call {
-            FileCall::Open(name, flags) => return self.open(request, name, flags, policy),
+            FileCall::Open(name, flags) => return self.open(name, flags),
             FileCall::Run(_) if policy.forbidden.is_empty() => return Ok(()),
             FileCall::Run(name) => (existing(name, true), [None, None]),
             FileCall::Create(name) => (None, [vacant(name), None]),
@@ -49,7 +70,7 @@ impl Files {
                 let inside = policy.forbidden.iter().map(PathBuf::from).find(|file| file.starts_with(&old));
                 (inside, [Some(old), existing(new, false).or_else(|| vacant(new))])
             }
-            FileCall::Metadata(name, follows) => {
+            FileCall::Metadata(name, follows) | FileCall::Touch(name, follows) => {
                 let follows = match follows {
                     Follows::Yes => true,
                     Follows::No => false,
@@ -60,81 +81,99 @@ impl Files {
         };
         used.iter()
             .chain(written.iter().flatten())
-            .try_for_each(|path| self.check_forbidden(path, policy))?;
+            .try_for_each(|path| self.check_forbidden(path))?;
+        self.files.has_written |= written.iter().any(Option::is_some);
         let mut decision = Ok(());
         for path in written.into_iter().flatten().filter(|path| !policy.lets_write(path)) {
-            self.refuse(path);
-            if matches!(call, FileCall::Metadata(..)) {
+            if devices::is_fixture(&path) && !matches!(call, FileCall::Touch(..)) {
+                // As any other user is told. Programs give their output a mode, and go on if they cannot.
+                return Err(Errno::PERM);
+            }
+            if devices::is_common(&path) {
+                self.check_device(path)?;
+                continue;
+            }
+            self.files.refuse(path);
+            if matches!(call, FileCall::Metadata(..) | FileCall::Touch(..)) {
                 decision = Err(Errno::ACCESS);
             }
         }
         decision
     }
 
-    fn open(
-        &mut self,
-        request: &Request,
-        name: Name,
-        flags: OpenFlags,
-        policy: &Policy,
-    ) -> Result<(), Errno> {
+    fn open(&mut self, name: Name, flags: OpenFlags) -> Result<(), Errno> {
+        let Self { request, policy, .. } = *self;
         let Some(flags) = open_flags(request, flags).filter(|flags| flags & libc::O_PATH == 0) else {
             return Ok(());
         };
         let has = |wanted: i32| flags & wanted == wanted;
         let only_reads = flags & (libc::O_ACCMODE | libc::O_CREAT | libc::O_TRUNC) == libc::O_RDONLY;
-        let earlier = self.may_be_retried.remove(&request.thread);
-        // Most opens end here, with no look at the caller's memory.
-        if only_reads && earlier.is_none() && policy.forbidden.is_empty() {
+        let earlier = self.files.may_be_retried.remove(&request.thread);
+        let named = paths::named(request, name);
+        let is_device = named.as_deref().is_some_and(devices::is_device);
+        // Most opens end here.
+        if only_reads && !is_device && earlier.is_none() && policy.forbidden.is_empty() {
             return Ok(());
         }
-        let named = paths::named(request, name);
         let existing = named.as_ref().and_then(|path| paths::existing(path, true));
         let vacant = || paths::vacant_behind_links(named.as_ref()?);
         if let Some(earlier) = earlier
             && !(only_reads && existing.clone().or_else(vacant).as_ref() == Some(&earlier))
         {
-            self.refuse(earlier);
+            self.files.refuse(earlier);
+        }
+        // A device takes commands however it was opened.
+        if is_device {
+            return existing.map_or(Ok(()), |device| self.check_device(device));
         }
         if only_reads {
             let file = existing.filter(|file| policy.forbids(file) && !file.is_dir());
-            return file.map_or(Ok(()), |file| self.check_forbidden(&file, policy));
+            return file.map_or(Ok(()), |file| self.check_forbidden(&file));
         }
         let written = match existing {
             Some(_) if has(libc::O_CREAT | libc::O_EXCL) => None,
             Some(folder) if folder.is_dir() => has(libc::O_TMPFILE).then_some(folder),
             Some(file) if flags & (libc::O_ACCMODE | libc::O_TRUNC) == libc::O_RDONLY => {
-                return self.check_forbidden(&file, policy);
+                return self.check_forbidden(&file);
             }
             Some(file) => Some(file),
             None if has(libc::O_CREAT) => vacant(),
             None => None,
         };
         let Some(written) = written else { return Ok(()) };
-        self.check_forbidden(&written, policy)?;
+        self.check_forbidden(&written)?;
+        self.files.has_written = true;
+        if devices::is_common(&written) {
+            return self.check_device(written);
+        }
         if policy.lets_write(&written) || exemptions::covers(&written) {
             return Ok(());
         }
         if flags & (libc::O_ACCMODE | libc::O_TRUNC | libc::O_APPEND) == libc::O_RDWR {
-            self.may_be_retried.insert(request.thread, written);
+            self.files.may_be_retried.insert(request.thread, written);
         } else {
-            self.refuse(written);
+            self.files.refuse(written);
         }
         Ok(())
     }
 
-    fn check_forbidden(&mut self, path: &Path, policy: &Policy) -> Result<(), Errno> {
-        if !policy.forbids(path) {
+    fn check_forbidden(&mut self, path: &Path) -> Result<(), Errno> {
+        if !self.policy.forbids(path) {
             return Ok(());
         }
-        self.forbidden.get_or_insert_with(|| path.to_owned());
+        self.files.forbidden.get_or_insert_with(|| path.to_owned());
         Err(Errno::ACCESS)
     }
 
-    fn refuse(&mut self, path: PathBuf) {
-        if self.refused.len() < MAX_REFUSED && !exemptions::covers(&path) {
-            self.refused.insert(path);
+    fn check_device(&mut self, path: PathBuf) -> Result<(), Errno> {
+        let Self { request, policy, descendants, .. } = *self;
+        if policy.lets_write(&path)
+            || (devices::is_common(&path) && self.devices.admit(&path, request, policy, descendants))
+        {
+            return Ok(());
         }
+        self.files.refuse(path);
+        Err(Errno::ACCESS)
     }
 }
 

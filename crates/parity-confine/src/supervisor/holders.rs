@@ -55,7 +55,7 @@ pub(super) fn held_by(processes: Vec<i32>) -> HashSet<u64> {
     descriptors(processes).filter_map(|place| socket_at(&place)).collect()
 }
 
-fn descriptors(processes: Vec<i32>) -> impl Iterator<Item = PathBuf> {
+pub(super) fn descriptors(processes: Vec<i32>) -> impl Iterator<Item = PathBuf> {
     let folders = processes.into_iter().flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd")));
     folders.flatten().flatten().map(|descriptor| descriptor.path())
 }

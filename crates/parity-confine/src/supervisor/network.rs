@@ -10,7 +10,7 @@ use super::calls::Destination;
 use super::holders::{self, Holders};
 use super::placeholders::{Placeholder, Placeholders};
 use super::seccomp::{Answer, Request};
-use super::{field, paths, sockets};
+use super::{devices, field, paths, sockets};
 use crate::{Connection, Descendants, Policy, Protocol};
 
 /// How many different connections are remembered for one program.
@@ -149,7 +149,7 @@ impl Network<'_> {
         }
         if protocol == Protocol::Udp && !is_allowed && !self.policy.any_network && self.feign_connect(address)
         {
-            return Ok(Answer::Succeed);
+            return Ok(Answer::Return(0));
         }
         self.foreign(protocol, address.to_string(), is_allowed)
     }
@@ -185,6 +185,7 @@ impl Network<'_> {
         let socket = paths::existing(&paths::meant(self.request, libc::AT_FDCWD, name), true);
         let Some(socket) = socket else { return Ok(Answer::Continue) };
         let is_harmless = self.policy.lets_write(&socket)
+            || devices::is_common(&socket)
             || NAME_SERVICES.iter().any(|service| socket.starts_with(service));
         if is_harmless || sockets::at_path(&socket).is_some_and(|listener| self.is_hosted(&[listener])) {
             return Ok(Answer::Continue);

@@ -13,6 +13,7 @@ use std::{fs, io};
 use rustix::net::{AddressFamily, SocketFlags, SocketType};
 
 use super::seccomp::{self, Request};
+use crate::capabilities;
 
 /// Each takes one of the supervisor's descriptors.
 const MAX_PLACEHOLDERS: usize = 256;
@@ -100,9 +101,10 @@ fn replace(
         about.lines().find_map(|line| i32::from_str_radix(line.strip_prefix("flags:")?.trim(), 8).ok());
     let flags = flags.ok_or(io::ErrorKind::InvalidData)?;
     let family = if is_v6 { AddressFamily::INET6 } else { AddressFamily::INET };
-    let socket = rustix::net::socket_with(family, SocketType::DGRAM, SocketFlags::CLOEXEC, None)?;
+    let open = || rustix::net::socket_with(family, SocketType::DGRAM, SocketFlags::CLOEXEC, None);
+    let socket = capabilities::without(open)??;
     rustix::io::ioctl_fionbio(&socket, flags & libc::O_NONBLOCK != 0)?;
-    prepare(&socket)?;
+    capabilities::without(|| prepare(&socket))??;
     caller.replace_descriptor(socket.as_fd(), flags & libc::O_CLOEXEC)?;
     Ok(socket)
 }

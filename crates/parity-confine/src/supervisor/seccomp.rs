@@ -16,6 +16,7 @@ pub(super) struct Request {
     listener: RawFd,
     id: u64,
     pub(super) thread: u32,
+    pub(super) architecture: u32,
     pub(super) number: i64,
     pub(super) arguments: [u64; 6],
 }
@@ -24,8 +25,8 @@ pub(super) struct Request {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Answer {
     Continue,
-    /// It returns 0 without being made.
-    Succeed,
+    /// It returns this without being made.
+    Return(i64),
 }
 
 impl Request {
@@ -36,6 +37,12 @@ impl Request {
 
     pub(super) fn path_of(&self, descriptor: i32) -> PathBuf {
         format!("/proc/{}/fd/{descriptor}", self.thread).into()
+    }
+
+    /// Whether the caller has left the supervisor's namespace of this kind for a new one.
+    pub(super) fn has_own_namespace(&self, kind: &str) -> bool {
+        let of = |process: &str| std::fs::read_link(format!("/proc/{process}/ns/{kind}")).ok();
+        of(&self.thread.to_string()).zip(of("self")).is_some_and(|(callers, own)| callers != own)
     }
 
     /// As if the caller had called `dup3` with these flags. It needs Linux 5.9.
@@ -117,6 +124,7 @@ pub(super) fn receive(listener: &OwnedFd) -> io::Result<Request> {
                 listener: listener.as_raw_fd(),
                 id: notice.id,
                 thread: notice.pid,
+                architecture: notice.data.arch,
                 number: notice.data.nr.into(),
                 arguments: notice.data.args,
             });
@@ -138,12 +146,12 @@ fn is_abandoned(listener: &OwnedFd) -> bool {
 
 /// A caller that has died since needs no answer, so a failure is of no concern.
 pub(super) fn answer(listener: &OwnedFd, request: &Request, decision: Result<Answer, Errno>) {
-    let (error, flags) = match decision {
-        Ok(Answer::Continue) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-        Ok(Answer::Succeed) => (0, 0),
-        Err(errno) => (-errno.raw_os_error(), 0),
+    let (val, error, flags) = match decision {
+        Ok(Answer::Continue) => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+        Ok(Answer::Return(value)) => (value, 0, 0),
+        Err(errno) => (0, -errno.raw_os_error(), 0),
     };
-    let mut response = seccomp_notif_resp { id: request.id, val: 0, error, flags };
+    let mut response = seccomp_notif_resp { id: request.id, val, error, flags };
     // SAFETY: the request's number holds the size of `seccomp_notif_resp`, and the kernel reads one.
     unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) };
 }

@@ -16,6 +16,7 @@ use parity_config::scenario::{Ending, Source};
 use parity_diff::Tree;
 use parity_report::{Ledger, Which};
 pub use produced::{Artifact, Produced};
+use serde::{Deserialize, Serialize};
 pub use spool::{Artifacts, MAX_STREAM_BYTES, Spool};
 pub use traffic::{Miss, Traffic};
 
@@ -58,7 +59,32 @@ pub struct RunResult {
     pub refused_writes: Option<Vec<String>>,
     /// What went wrong with the first cue that did not go as written.
     pub missed_cue: Option<String>,
+    /// What it used more of than its limits allow. It was then stopped, and its ending says nothing.
+    pub exceeded: Option<Resource>,
     pub artifacts: Artifacts,
+}
+
+/// What a run with limits may use only so much of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Resource {
+    Memory,
+    Processes,
+    Output,
+    FileSize,
+    /// The size or the number of all its files.
+    Disk,
+}
+
+impl fmt::Display for Resource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Memory => "memory",
+            Self::Processes => "processes",
+            Self::Output => "output",
+            Self::FileSize => "file size",
+            Self::Disk => "disk space",
+        })
+    }
 }
 
 /// An attempt to reach something.
@@ -132,6 +158,7 @@ impl RunResult {
             connections: Vec::new(),
             refused_writes: None,
             missed_cue: None,
+            exceeded: None,
             artifacts: Artifacts::from_iter(
                 [Source::STDOUT, Source::STDERR, Source::DURING].map(|it| (it, Spool::default())),
             ),
@@ -167,6 +194,11 @@ impl Capture {
 
     pub fn last(&self) -> &RunResult {
         &self.runs[self.runs.len() - 1]
+    }
+
+    /// The limit at which it was stopped, if it was.
+    pub fn exceeded(&self) -> Option<Resource> {
+        self.last().exceeded
     }
 
     pub fn endings(&self) -> Vec<&Ending> {

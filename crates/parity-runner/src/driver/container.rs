@@ -14,9 +14,11 @@ use rustix::process::{getegid, geteuid};
 use super::launch::Command;
 use super::{Abort, CaseRun, Worker};
 use crate::docker::{self, Docker};
-use crate::process::{Launch, ListenerHandover};
+use crate::process::{Launch, ListenerHandover, NO_CORE_DUMPS, ResourceLimits};
 use crate::sandbox::Sandbox;
 
+/// The exit code of a container whose program died of SIGKILL.
+pub(super) const KILLED: i32 = 137;
 /// How Docker, and the init process that it adds, begin their own complaints.
 const OWN_ERRORS: [(i32, &str); 5] = [
     (docker::FAILED, "docker: "),
@@ -86,12 +88,19 @@ impl CaseRun<'_> {
         let user = format!("{}:{}", geteuid().as_raw(), getegid().as_raw());
         let mut words: Vec<OsString> =
             ["--network", &network, "--user", &user, "--log-driver", "none"].map(Into::into).into();
+        let keeps_file_access = !is_free && self.session.needs_file_access(which, &self.case.options.allow);
         let flags = [
+            ("--cap-drop=ALL", !is_free),
+            ("--cap-add=DAC_OVERRIDE", keeps_file_access),
+            ("--cap-add=FOWNER", keeps_file_access),
+            ("--security-opt=no-new-privileges", !is_free),
+            ("--ipc=private", !is_free),
             ("--read-only", !is_free),
             ("--interactive", !run.stdin.is_empty() || run.terminal.is_some()),
             ("--tty", run.terminal.is_some()),
         ];
         words.extend(flags.into_iter().filter(|(_, is_wanted)| *is_wanted).map(|(flag, _)| flag.into()));
+        words.extend(self.limits.iter().flat_map(limit_flags).map(Into::into));
         // Otherwise the client would keep Ctrl-P for itself.
         words.extend(run.terminal.map(|_| "--detach-keys=ctrl-^,ctrl-^,ctrl-^".into()));
         if run.pipeline.is_some() {
@@ -139,4 +148,15 @@ impl CaseRun<'_> {
         );
         Ok(container.docker.launch(&container.name, command.env, &command.cwd, words))
     }
+}
+
+/// Its output and its sandbox are measured from outside, as any program's are.
+fn limit_flags(limits: &ResourceLimits) -> [String; 5] {
+    [
+        format!("--memory={}", limits.memory_bytes),
+        format!("--memory-swap={}", limits.memory_bytes),
+        format!("--pids-limit={}", limits.processes),
+        format!("--ulimit=fsize={}", limits.file_bytes),
+        format!("--ulimit=core={NO_CORE_DUMPS}"),
+    ]
 }

@@ -59,6 +59,7 @@ impl Driver for FrozenDriver<'_> {
                 .collect(),
             refused_writes: self.frozen.has_attributes().then(|| run.refused_writes.clone()),
             missed_cue: None,
+            exceeded: None,
             artifacts: streams.into_iter().map(spool).collect::<io::Result<_>>()?,
         })
     }

@@ -7,13 +7,12 @@ use std::path::{Path, PathBuf};
 use parity_config::Env;
 use parity_config::scenario::Run;
 use parity_confine::{Abilities, Policy};
-use parity_files::files::describe;
 use parity_report::Which;
 
 use super::container::Container;
 use super::jvm::JvmOptions;
 use super::{Abort, CaseRun, Worker};
-use crate::environment::{Changes, JVM_OPTIONS, Roots, is_program};
+use crate::environment::{Changes, JVM_OPTIONS, is_program};
 use crate::process::{self, Launch};
 use crate::side::{LegacyFiles, command_words};
 
@@ -166,6 +165,10 @@ impl<'a> CaseRun<'a> {
             any_network: self.case.options.allow.network,
             ports: self.case.options.allow.ports.iter().copied().chain(self.services.ports()).collect(),
             hosts: self.session.hosts.iter().copied().chain(worker.scripts.pid()).collect(),
+            keeps_file_access: self.session.needs_file_access(which, &self.case.options.allow),
+            // What a varied input names is nobody's intention, so only a script of the case can share with it.
+            shares_since: (self.limits.is_none() || worker.has_run_scripts).then_some(self.session.began),
+            removes_shared_files: self.limits.is_some(),
         };
         Ok(Some((abilities, policy)))
     }
@@ -184,26 +187,7 @@ impl<'a> CaseRun<'a> {
 
     /// The sandbox, the paths that the case allows, and a pipeline's mark.
     pub(super) fn writable(&self, run: &Run, worker: &Worker<'_>) -> Result<Vec<PathBuf>, Abort> {
-        let context = self.session.context;
-        let allowed = self.case.options.allow.paths.iter().map(|written| {
-            let home = written.strip_prefix("~/").map(|rest| format!("${{HOME}}/{rest}"));
-            let written = home.as_ref().unwrap_or(written);
-            // Otherwise `${DATA}/` would come to mean the whole machine.
-            if let Some(name) = context.environment.first_unset(written) {
-                return Err(format!("`allow` names `{written}`, but `{name}` is not set"));
-            }
-            let path =
-                context.project.root.join(context.environment.expand_value(
-                    written,
-                    Roots { sandbox: Some(&self.root), project: &context.project.root },
-                ));
-            path.canonicalize().map_err(|error| {
-                format!(
-                    "`allow` names `{written}`: {}; create it in `setup` or `before`, or name its folder",
-                    describe(&error)
-                )
-            })
-        });
+        let allowed = self.case.options.allow.paths.iter().map(|written| self.session.allowed_path(written, Some(&self.root)));
         let mark = run.pipeline.as_ref().map(|_| worker.sandbox.folder().join(STARTED));
         Ok([self.root.clone()].into_iter().chain(mark).map(Ok).chain(allowed).collect::<Result<_, _>>()?)
     }

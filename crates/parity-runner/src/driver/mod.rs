@@ -32,6 +32,7 @@ pub(crate) use self::services::matching_rules;
 pub use self::services::{Services, bypass_proxies, placeholder, traffic_of};
 use crate::environment::Roots;
 use crate::pool::abandon;
+pub use crate::process::ResourceLimits;
 use crate::process::Supervisor;
 use crate::sandbox::{RealFile, Sandbox, Scratch, Snapshot};
 use crate::side::Session;
@@ -132,6 +133,8 @@ pub struct CaseRun<'a> {
     pub umask: Option<u16>,
     /// The files that are laid as copies of a caller's.
     pub real_files: &'a [RealFile],
+    /// A program that goes over one is stopped, and its [`RunResult::exceeded`] says which.
+    pub limits: Option<ResourceLimits>,
 }
 
 impl<'a> CaseRun<'a> {
@@ -179,6 +182,7 @@ impl<'a> CaseRun<'a> {
             }),
             umask: Some(UMASK),
             real_files: &[],
+            limits: None,
         })
     }
 
@@ -247,6 +251,7 @@ impl<'a> CaseRun<'a> {
                 worker.sandbox.set_aside(false).map_err(Abort::from)
             }
         };
+        worker.program.release();
         let traffic = driver.stop();
         drop(running);
         // Two programs that could not write would fail alike.
@@ -284,8 +289,9 @@ impl<'a> CaseRun<'a> {
                 Role::Baseline => defect::of_baseline(&self.context(), driver.side(), run, &result)?,
                 Role::Compared => None,
             };
+            let was_stopped = result.exceeded.is_some();
             results.push(result);
-            if defect.is_some() {
+            if defect.is_some() || was_stopped {
                 return Ok((results, defect));
             }
         }

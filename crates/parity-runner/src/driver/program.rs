@@ -8,11 +8,11 @@ use std::sync::mpsc;
 
 use parity_config::scenario::{Ending, InputContent, Run, Source};
 use parity_diff::Replacements;
-use parity_evaluate::capture::{Attempt, Defect, MAX_STREAM_BYTES, Origin, RunResult, Spool, Traffic};
+use parity_evaluate::capture::{Attempt, Defect, MAX_STREAM_BYTES, Origin, Resource, RunResult, Spool, Traffic};
 use parity_files::files;
 use parity_report::Which;
 
-use super::container::Container;
+use super::container::{Container, KILLED};
 use super::cues::{CueLog, CueRunner};
 use super::services::Servings;
 use super::{Abort, CaseRun, Driver, Role, Worker};
@@ -95,6 +95,7 @@ impl CaseRun<'_> {
             terminal: run.terminal,
             audience,
             umask: self.umask,
+            limits: self.limits.map(|limits| (limits, self.root.clone().into())),
             ..Job::new(launch, JobKind::Program, self.case.timeout)
         };
         let (mut stdout, mut stderr, mut unstored) = (Spool::default(), Spool::default(), None);
@@ -151,6 +152,10 @@ impl CaseRun<'_> {
         if container.is_some() {
             // It refuses them unseen. Whatever it did, a write that only the other side was refused fails the case.
             finished.refused_writes = Some(Vec::new());
+            // This is how the kernel ends what has used up the container's memory.
+            if self.limits.is_some() && finished.ending == Ending::Exited(KILLED) {
+                finished.exceeded = Some(Resource::Memory);
+            }
         }
         let mut notices = Replacements::default();
         jvm.hide_in(&mut notices);
@@ -165,8 +170,8 @@ impl CaseRun<'_> {
             !self.services.ports().any(|port| connection.address == format!("127.0.0.1:{port}"))
         });
         // A side's probe has no id, and need not start the program.
-        let has_timed_out = finished.ending == Ending::TimedOut;
-        if run.pipeline.is_some() && !self.case.id.is_empty() && !has_timed_out && !self.has_started(worker) {
+        let was_stopped = finished.ending == Ending::TimedOut || finished.exceeded.is_some();
+        if run.pipeline.is_some() && !self.case.id.is_empty() && !was_stopped && !self.has_started(worker) {
             let said = parity_diff::shown::start(&self.replacements.apply(stderr.head()), 400);
             return Err(format!("the pipeline ended without ever starting {which}\n{said}")
                 .trim_end()
@@ -186,6 +191,7 @@ impl CaseRun<'_> {
             connections: attempts.collect(),
             refused_writes: finished.refused_writes,
             missed_cue: missed,
+            exceeded: finished.exceeded,
             artifacts: streams.into_iter().collect(),
         };
         Ok((result, finished.forbidden))

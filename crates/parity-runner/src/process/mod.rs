@@ -6,6 +6,7 @@
 //! parent stops at the supervisor, and a supervisor that loses parity ends its children too.
 
 mod family;
+mod limits;
 mod listen;
 mod platform;
 mod protocol;
@@ -14,6 +15,7 @@ mod serve;
 mod supervisor;
 mod terminal;
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
@@ -22,9 +24,12 @@ use std::time::Duration;
 
 pub use family::adopt_orphans;
 pub(crate) use family::{await_spawns, descendants_of};
+pub(crate) use limits::NO_CORE_DUMPS;
+pub use limits::ResourceLimits;
 pub(crate) use listen::{ListenerHandover, make_portable};
 use parity_config::scenario::{Ending, Terminal};
 use parity_confine::Connection;
+use parity_evaluate::capture::Resource;
 pub use platform::this_program;
 pub(crate) use protocol::Launch;
 pub(crate) use supervisor::Supervisor;
@@ -58,6 +63,8 @@ pub(crate) struct Job<'a> {
     pub(crate) audience: Option<Sender<ProcessEvent>>,
     /// `None` leaves it parity's own.
     pub(crate) umask: Option<u16>,
+    /// With the folder whose files count towards them.
+    pub(crate) limits: Option<(ResourceLimits, OsString)>,
 }
 
 impl Job<'_> {
@@ -71,6 +78,7 @@ impl Job<'_> {
             terminal: None,
             audience: None,
             umask: None,
+            limits: None,
         }
     }
 }
@@ -112,6 +120,8 @@ pub(crate) struct Finished {
     pub(crate) refused_writes: Option<Vec<String>>,
     /// The first of legacy's files that it was kept from using.
     pub(crate) forbidden: Option<PathBuf>,
+    /// The limit at which it was stopped.
+    pub(crate) exceeded: Option<Resource>,
 }
 
 /// Why a program gave no result. The messages complete "the program …".

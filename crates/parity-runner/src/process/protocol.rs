@@ -8,6 +8,7 @@ use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use parity_confine::{Abilities, Attempts, Policy};
+use parity_evaluate::capture::Resource;
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
@@ -16,6 +17,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::limits::ResourceLimits;
 use crate::environment::Changes;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -31,9 +33,11 @@ pub(crate) struct Launch {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Request {
     /// Comes with the program's stdin, stdout and stderr.
-    Start { launch: Box<Launch>, on_terminal: bool, wants_pid: bool, umask: Option<u16> },
+    Start { launch: Box<Launch>, on_terminal: bool, wants_pid: bool, umask: Option<u16>, limits: Option<(ResourceLimits, OsString)> },
     /// Ends every descendant, which have `grace` to obey SIGTERM.
     Sweep { grace: Duration },
+    /// Removes the shared objects that confined programs have made.
+    Release,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -50,7 +54,10 @@ pub(super) enum Reply {
     },
     /// The last of what the program left running has ended.
     Alone(Option<Attempts>),
+    /// The program has gone over a limit. What is left of it is to be swept.
+    Exceeded(Resource),
     Swept(Vec<String>, Option<Attempts>),
+    Released,
 }
 
 pub(super) fn send(

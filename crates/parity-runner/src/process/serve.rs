@@ -10,14 +10,15 @@ use std::time::Duration;
 use nix::sys::resource::{UsageWho, getrusage};
 use parity_confine::{Attempts, Jailer};
 use parity_files::files::describe;
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::Mode;
 use rustix::io::{Errno, retry_on_intr};
-use rustix::process::{self, Pid, WaitOptions};
+use rustix::process::{self, Pid, Signal, WaitOptions};
 use signal_hook::consts::signal::{
     SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2,
 };
 
+use super::limits::{KernelLimits, Meter};
 use super::protocol::{self, Launch, Reply, Request};
 use super::{TERMINAL_ARGUMENT, family, platform, this_program};
 
@@ -31,9 +32,10 @@ pub(super) fn serve_as_supervisor() -> io::Result<()> {
     for signal in [SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGTSTP] {
         signal_hook::low_level::pipe::register(signal, signalled.try_clone()?)?;
     }
-    let mut server = Server { socket, signals, program: None, state: State::Idle, jailer: None };
+    let mut server = Server { socket, signals, program: None, state: State::Idle, jailer: None, meter: None, kernel_limits: KernelLimits::inherited() };
     let outcome = server.serve();
     server.sweep(Duration::ZERO);
+    server.jailer.iter().for_each(Jailer::release);
     outcome.or_else(|error| if error.kind() == io::ErrorKind::UnexpectedEof { Ok(()) } else { Err(error) })
 }
 
@@ -45,6 +47,9 @@ struct Server {
     state: State,
     /// Made for the first program that is confined.
     jailer: Option<Jailer>,
+    /// While a program with limits runs.
+    meter: Option<Meter>,
+    kernel_limits: KernelLimits,
 }
 
 #[derive(Clone, Copy)]
@@ -60,7 +65,8 @@ impl Server {
         loop {
             let mut ready =
                 [PollFd::new(&self.socket, PollFlags::IN), PollFd::new(&self.signals, PollFlags::IN)];
-            retry_on_intr(|| poll(&mut ready, None))?;
+            let patience = self.meter.as_ref().and_then(|meter| Timespec::try_from(meter.patience()).ok());
+            retry_on_intr(|| poll(&mut ready, patience.as_ref()))?;
             let [requested, signalled] = ready.map(|source| !source.revents().is_empty());
             if signalled {
                 let _count = self.signals.read(&mut [0; 64])?;
@@ -69,18 +75,24 @@ impl Server {
             if requested {
                 self.obey()?;
             }
+            if self.meter.as_ref().is_some_and(|meter| meter.patience().is_zero()) {
+                self.enforce_limits(false)?;
+            }
         }
     }
 
     fn obey(&mut self) -> io::Result<()> {
         let reply = match protocol::receive(&self.socket)? {
-            (Request::Start { launch, on_terminal, wants_pid, umask }, files) => {
+            (Request::Start { launch, on_terminal, wants_pid, umask, limits }, files) => {
+                self.kernel_limits.set(limits.as_ref().map(|(limits, _)| limits))?;
+                let meter = limits.map(|(limits, folder)| Meter::start(limits, folder.into(), launch.confinement.is_some()));
                 let usual = umask.map(|umask| process::umask(Mode::from_bits_truncate(umask.into())));
                 let started = self.start(*launch, on_terminal, files);
                 usual.map(process::umask);
                 match started {
                     Ok(pid) => {
                         (self.program, self.state) = (Pid::from_raw(pid), State::Running);
+                        self.meter = meter;
                         if !wants_pid {
                             return Ok(());
                         }
@@ -90,20 +102,19 @@ impl Server {
                 }
             }
             (Request::Sweep { grace }, _) => Reply::Swept(self.sweep(grace), self.attempts()),
+            (Request::Release, _) => {
+                self.jailer.iter().for_each(Jailer::release);
+                Reply::Released
+            }
         };
         protocol::send(&self.socket, &reply, &[])
     }
 
     fn start(&mut self, mut launch: Launch, on_terminal: bool, files: Vec<OwnedFd>) -> io::Result<i32> {
         let child = match launch.confinement.take() {
-            Some((abilities, mut policy)) => {
-                policy.hosts.push(process::getpid().as_raw_pid());
-                let unconfined = |error| io::Error::other(format!("it could not be confined: {error}"));
-                let jailer = match self.jailer.take() {
-                    Some(jailer) => jailer,
-                    None => Jailer::new(abilities, family::descendants_of).map_err(unconfined)?,
-                };
-                self.jailer.insert(jailer).spawn(command(launch, on_terminal, files)?, policy)?
+            Some((abilities, policy)) => {
+                let jailer = self.jailer.get_or_insert_with(|| Jailer::new(abilities, family::descendants_of));
+                jailer.spawn(command(launch, on_terminal, files)?, policy)?
             }
             None => command(launch, on_terminal, files)?.spawn()?,
         };
@@ -112,6 +123,20 @@ impl Server {
 
     fn attempts(&self) -> Option<Attempts> {
         self.jailer.as_ref()?.attempts()
+    }
+
+    /// `is_over` when none of the program's processes is left.
+    fn enforce_limits(&mut self, is_over: bool) -> io::Result<()> {
+        let exceeded = self.meter.as_mut().and_then(|meter| meter.check(self.jailer.as_ref(), is_over));
+        if is_over || exceeded.is_some() {
+            self.meter = None;
+        }
+        let Some(resource) = exceeded else { return Ok(()) };
+        if let (Some(group), false) = (self.program, is_over) {
+            // One signal to the group cannot be outrun by forking.
+            let _ = process::kill_process_group(group, Signal::KILL);
+        }
+        protocol::send(&self.socket, &Reply::Exceeded(resource), &[])
     }
 
     fn report_children(&mut self) -> io::Result<()> {
@@ -124,11 +149,12 @@ impl Server {
             _ => return Ok(()),
         };
         self.state = if alone { State::Idle } else { State::Outlived };
+        self.enforce_limits(alone)?;
         protocol::send(&self.socket, &reply, &[])
     }
 
     fn sweep(&mut self, grace: Duration) -> Vec<String> {
-        self.state = State::Idle;
+        (self.state, self.meter) = (State::Idle, None);
         if reap(None).1 {
             return Vec::new();
         }

@@ -1,5 +1,6 @@
 //! Parity's handle on a supervisor.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 use parity_config::scenario::Ending;
 use parity_confine::Attempts;
 use parity_diff::shown;
+use parity_evaluate::capture::Resource;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::protocol::{self, Reply, Request};
@@ -36,12 +38,14 @@ pub(crate) type Sink<'a> = dyn FnMut(Stream, &[u8]) -> ControlFlow<()> + 'a;
 pub(crate) struct Supervisor {
     withheld: Vec<String>,
     process: Option<(Child, UnixStream)>,
+    /// Whether its programs may have left shared objects.
+    has_shared_objects: bool,
 }
 
 impl Supervisor {
     /// Its programs do not inherit the `withheld` variables.
     pub(crate) fn new(withheld: Vec<String>) -> Self {
-        Self { withheld, process: None }
+        Self { withheld, process: None, has_shared_objects: false }
     }
 
     pub(crate) fn run(
@@ -55,6 +59,7 @@ impl Supervisor {
             self.close();
         }
         let outcome = self.watch(job, cancel, sink);
+        self.has_shared_objects |= outcome.is_err();
         match outcome {
             Err(Stopped::Lost(_)) => self.abandon(),
             Err(_) => self.end_all(role),
@@ -67,6 +72,15 @@ impl Supervisor {
     /// Ends at once whatever earlier scripts left running.
     pub(crate) fn clear(&mut self) {
         self.end_all(JobKind::Program);
+    }
+
+    /// Removes the System V objects and the like that confined programs have made.
+    pub(crate) fn release(&mut self) {
+        let Some((_, socket)) = &self.process else { return };
+        let ask = || protocol::send(socket, &Request::Release, &[]).and_then(|()| protocol::receive::<Reply>(socket));
+        if std::mem::take(&mut self.has_shared_objects) && ask().is_err() {
+            self.abandon();
+        }
     }
 
     /// Asks whatever earlier scripts left running to end, and then makes it.
@@ -88,19 +102,28 @@ impl Supervisor {
     fn watch(&mut self, job: Job<'_>, cancel: &Cancel, sink: &mut Sink<'_>) -> Result<Finished, Stopped> {
         let socket = self.socket().map_err(|error| Stopped::NotStarted(error.to_string()))?;
         let started = Instant::now();
+        let is_limited = job.limits.is_some();
+        // What it may still print. `None` once it has printed more.
+        let room = Cell::new(Some(job.limits.as_ref().map_or(usize::MAX, |(limits, _)| limits.output_bytes)));
+        let sink = &mut |stream, bytes: &[u8]| {
+            let left = room.get().unwrap_or(0);
+            room.set(room.get().and_then(|left| left.checked_sub(bytes.len())));
+            sink(stream, &bytes[..bytes.len().min(left)])
+        };
         let start = Request::Start {
             launch: Box::new(job.launch),
             on_terminal: job.terminal.is_some(),
             wants_pid: job.audience.is_some(),
             umask: job.umask,
+            limits: job.limits,
         };
         let mut pipes = Pipes::hand_over(job.stdin, job.role, job.terminal, |files| {
             protocol::send(socket, &start, files)
         })?;
         let mut audience = job.audience;
         let mut deadline = started + job.timeout;
-        let (mut ended, mut alone, mut attempts) = (None, false, None);
-        while !alone && Instant::now() < deadline {
+        let (mut ended, mut alone, mut attempts, mut exceeded) = (None, false, None, None);
+        while !alone && exceeded.is_none() && room.get().is_some() && Instant::now() < deadline {
             if cancel.is_set() {
                 return Err(Stopped::Cancelled);
             }
@@ -131,23 +154,33 @@ impl Supervisor {
                         Instant::now() + if job.role == JobKind::Program { LINGER } else { Duration::ZERO };
                 }
                 Reply::Alone(so_far) if ended.is_some() => (alone, attempts) = (true, so_far),
-                Reply::Alone(_) | Reply::Swept(..) => {}
+                Reply::Exceeded(resource) => exceeded = Some(resource),
+                Reply::Alone(_) | Reply::Swept(..) | Reply::Released => {}
             }
         }
         drop(audience);
         let may_stay = alone || (job.role == JobKind::Script && ended.is_some());
         let (mut leftovers, attempts) = if may_stay { (Vec::new(), attempts) } else { self.sweep(job.role)? };
-        if ended.is_none() {
+        pipes.finish(sink)?;
+        let wrote_too_much = is_limited && ended.as_ref().is_some_and(|(ending, ..)| ending.is_death_by("XFSZ"));
+        let exceeded = (room.get().is_none().then_some(Resource::Output))
+            .or(wrote_too_much.then_some(Resource::FileSize))
+            .or(exceeded);
+        if ended.is_none() || exceeded.is_some() {
             leftovers.clear();
         }
-        pipes.finish(sink)?;
+        if exceeded.is_some() {
+            // Whether it had time to end by itself is a matter of chance.
+            ended = Some((Ending::Signalled("KILL".to_owned()), started.elapsed(), None));
+        }
         let (ending, duration, peak_memory) = ended.unwrap_or((Ending::TimedOut, job.timeout, None));
         let refused_writes = (attempts.as_ref()).map(|seen| {
             seen.refused_writes.iter().map(|path| shown::text(path.as_encoded_bytes()).to_string()).collect()
         });
-        let Attempts { connections, forbidden, .. } = attempts.unwrap_or_default();
+        let Attempts { connections, forbidden, has_shared_objects, .. } = attempts.unwrap_or_default();
+        self.has_shared_objects |= has_shared_objects;
         let forbidden = forbidden.map(Into::into);
-        Ok(Finished { ending, duration, peak_memory, leftovers, connections, refused_writes, forbidden })
+        Ok(Finished { ending, duration, peak_memory, leftovers, connections, refused_writes, forbidden, exceeded })
     }
 
     fn socket(&mut self) -> io::Result<&UnixStream> {

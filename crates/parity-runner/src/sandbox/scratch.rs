@@ -49,6 +49,10 @@ impl Scratch {
         self.folder.path().join(format!("{kind}{:06}", self.next.fetch_add(1, Ordering::Relaxed)))
     }
 
+    pub(crate) fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
     pub(crate) fn holds(&self, path: &Path) -> bool {
         path.starts_with(self.folder.path())
     }

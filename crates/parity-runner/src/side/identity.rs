@@ -1,15 +1,14 @@
-//! Says what each side really is, and what was really enforced on it.
+//! Says what each side really is.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use parity_config::scenario::Case;
 use parity_config::{Allow, command};
-use parity_confine::Protocol;
 use parity_diff::Identity;
 use parity_files::paths;
-use parity_report::{CaseReport, Confinement, EvidenceKind, SideReport, Sides, Which};
+use parity_report::{CaseReport, EvidenceKind, SideReport, Sides, Which};
 
 use super::words::{resolve, with_jars};
 use super::{Prepared, Session};
@@ -43,46 +42,6 @@ pub(crate) fn report(session: &Session<'_>, cases: &[CaseReport]) -> Sides {
         }
     });
     Sides { legacy, candidate }
-}
-
-impl Session<'_> {
-    /// What is enforced on a side in a case with these permissions.
-    pub(crate) fn confinement(&self, which: Which, allow: &Allow) -> Confinement {
-        if self.context.options.allows_side_effects {
-            return Confinement { lifted: true, ..Confinement::default() };
-        }
-        let allowed = allow.phrases().collect::<BTreeSet<_>>().into_iter().collect();
-        if self.sides[which].side.image.is_some() {
-            // A container reaches a port only by sharing this machine's whole network.
-            let is_cut_off = !allow.network && allow.ports.is_empty();
-            // A socket in the mounted repository can be reached, read-only though that is.
-            let (tcp, udp, unix_sockets) = (is_cut_off, is_cut_off, false);
-            return Confinement {
-                by: vec!["container".to_owned()],
-                files: true,
-                metadata: true,
-                tcp,
-                udp,
-                unix_sockets,
-                lifted: false,
-                allowed,
-            };
-        }
-        let abilities = self.abilities();
-        let by = [("landlock", abilities.landlock > 0), ("seccomp", abilities.supervisor)];
-        let [tcp, udp, unix_sockets] = [Protocol::Tcp, Protocol::Udp, Protocol::Unix]
-            .map(|protocol| abilities.guards(protocol) && !allow.network);
-        Confinement {
-            by: by.into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name.to_owned()).collect(),
-            files: abilities.guards_files(),
-            metadata: abilities.guards_metadata(),
-            tcp,
-            udp,
-            unix_sockets,
-            lifted: false,
-            allowed,
-        }
-    }
 }
 
 impl Prepared<'_> {

@@ -1,6 +1,7 @@
 //! The two sides as they are run: where each lives, what it is, and how it is confined.
 
 mod checkout;
+mod confinement;
 mod copies;
 mod hide;
 mod identity;
@@ -11,6 +12,7 @@ mod words;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 pub(crate) use checkout::Checkout;
 pub(crate) use identity::report;
@@ -34,6 +36,8 @@ pub struct Session<'a> {
     pub(crate) sides: [Prepared<'a>; 2],
     /// The processes under which steps have left servers for the sides.
     pub(crate) hosts: Vec<i32>,
+    /// No file that the run makes is older.
+    pub(crate) began: SystemTime,
     abilities: OnceLock<Abilities>,
     hub: OnceLock<Result<Hub, String>>,
     portable_helper: OnceLock<Result<(PathBuf, Vec<OsString>), String>>,
@@ -60,11 +64,13 @@ impl<'a> Session<'a> {
             },
             is_ready: false,
             origin: OnceLock::new(),
+            closed_path: OnceLock::new(),
         });
         Self {
             context,
             sides,
             hosts: Vec::new(),
+            began: parity_confine::file_time(),
             abilities: OnceLock::new(),
             hub: OnceLock::new(),
             portable_helper: OnceLock::new(),
@@ -140,6 +146,7 @@ pub(crate) struct Prepared<'a> {
     /// Whether it was made ready to run.
     is_ready: bool,
     origin: OnceLock<Option<String>>,
+    closed_path: OnceLock<Option<PathBuf>>,
 }
 
 pub(crate) struct Image {

@@ -85,6 +85,16 @@ fn the_container_confines_its_side_but_with_the_flag() {
 
 #[test]
 #[ignore = "needs Docker"]
+fn a_side_in_a_container_has_no_capability() {
+    let job = job(
+        "cases:\n  - name: none\n    argv: ['grep -E \"^(CapPrm|CapEff|NoNewPrivs)\" /proc/self/status | tr -d \"0\\t\\n\"']\n    \
+         expect: { stdout: { contains: 'CapPrm:CapEff:NoNewPrivs:1' } }\n",
+    );
+    assert_eq!(run(&job, &[], 0)["sides"]["legacy"]["confinement"]["capabilities"], true);
+}
+
+#[test]
+#[ignore = "needs Docker"]
 fn a_timeout_or_an_absent_program_is_an_error_and_leaves_no_container() {
     let job = job(
         "cases:\n  - { name: hangs, argv: ['trap \"\" TERM; sleep 300'], timeout: 5 }\n  - { name: absent, legacy: { command: git } }\n",
@@ -103,7 +113,8 @@ fn inside_the_action_one_side_is_a_sibling_and_the_kernel_confines_the_other() {
     let (listener, port) = listener();
     let job = job(&attempts(port));
     in_container(job.action()).wait().exits(0);
-    let all = json!({ "by": ["landlock", "seccomp"], "files": true, "metadata": true, "tcp": true, "udp": true, "unix_sockets": true });
+    let all = json!({ "by": ["landlock", "seccomp"], "files": true, "metadata": true, "tcp": true, "udp": true, "unix_sockets": true,
+        "processes": true, "ipc": true, "capabilities": true });
     assert_eq!(report(&job)["sides"]["candidate"]["confinement"], all);
     assert!(!job.workspace.join("out").exists() && listener.accept().is_err());
 }

@@ -11,14 +11,14 @@ use serde_json::json;
 
 use crate::project::{PARITY_LAYER, Project, Run, SIDES};
 
-const LIFT: &[&str] = &["--allow-side-effects"];
+pub(super) const LIFT: &[&str] = &["--allow-side-effects"];
 
 /// Legacy says whether the attempt worked, in words that the heuristic does not know.
-fn attempt(command: &str) -> Project {
+pub(super) fn attempt(command: &str) -> Project {
     Project::pair(&format!("if ({command}) >/dev/null 2>&1; then echo yes; else echo no; fi"), "")
 }
 
-fn worked(run: Run) -> bool {
+pub(super) fn worked(run: Run) -> bool {
     // A refused connection makes it an error, and anything else a difference.
     assert_ne!(run.code, Some(0));
     match run.case()["legacy"]["stdout"].as_str() {
@@ -166,7 +166,8 @@ fn a_named_path_can_be_written_and_no_other() {
 #[test]
 fn the_report_says_what_was_enforced() {
     let project = Project::twins("echo done");
-    let all = json!({ "by": ["landlock", "seccomp"], "files": true, "metadata": true, "tcp": true, "udp": true, "unix_sockets": true });
+    let all = json!({ "by": ["landlock", "seccomp"], "files": true, "metadata": true, "tcp": true, "udp": true, "unix_sockets": true,
+        "processes": true, "ipc": true, "capabilities": true });
     assert_eq!(project.run().matches().report["sides"]["candidate"]["confinement"], all);
     let lifted = project.run_with(LIFT).matches().report["sides"]["candidate"]["confinement"].take();
     assert_eq!([&lifted["lifted"], &lifted["files"], &lifted["tcp"]], [true, false, false]);

@@ -3,6 +3,7 @@
 mod confinement;
 mod git_environment;
 mod loopback;
+mod privileges;
 mod sandbox;
 mod secrets;
 mod side_effects;

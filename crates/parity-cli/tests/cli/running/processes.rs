@@ -59,17 +59,18 @@ fn a_signal_to_the_parent_or_the_group_stays_in_its_case() {
   - { name: stops, argv: ['kill -STOP $PPID'], timeout: 300ms }
   - { name: next, argv: [echo ok] }
 ";
-    let run = Project::twins("eval \"$1\"").cases(cases).run_with(&["--jobs", "1"]);
+    let project = Project::twins("eval \"$1\"").cases(cases);
+    project.run_with(&["--jobs", "1"]).exits(0).cases_are(&["matched"; 4]);
+    let run = project.run_with(&["--jobs", "1", "--allow-side-effects"]);
     run.exits(3).cases_are(&["matched", "matched", "error", "matched"]);
 }
 
 #[test]
-fn a_program_that_kills_its_parent_is_an_error_and_leaves_nothing() {
+fn an_unconfined_program_that_kills_its_parent_is_an_error_and_leaves_nothing() {
     let cases = "cases:\n  - { name: kills, argv: [x] }\n  - name: next\n";
     let project = Project::twins(&format!("[ -z \"$1\" ] || {{ {SLEEPER}; kill -KILL $PPID; wait; }}"))
-        .open_to_sides()
         .cases(cases);
-    project.run_with(&["--jobs", "1"]).exits(3).cases_are(&["error", "matched"]);
+    project.run_with(&["--jobs", "1", "--allow-side-effects"]).exits(3).cases_are(&["error", "matched"]);
     assert!(!is_running(project.await_pid("pid")));
 }
 

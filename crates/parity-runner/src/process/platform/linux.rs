@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
+use parity_confine::procfs;
 use rustix::process::{self, Pid};
 
 /// Whether all that a program orphans becomes a child of its supervisor.
@@ -23,14 +24,7 @@ pub(crate) fn set_subreaper(is_on: bool) -> io::Result<()> {
 pub(crate) fn parents() -> Vec<(Pid, Pid)> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let pids = entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?));
-    pids.filter_map(|pid| Some((pid, parent_of(pid)?))).collect()
-}
-
-fn parent_of(pid: Pid) -> Option<Pid> {
-    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    // The name, in brackets, may hold any byte. The state and the parent follow it.
-    let fields = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
-    Pid::from_raw(fields.split_whitespace().nth(1)?.parse().ok()?)
+    pids.filter_map(|pid| Some((pid, Pid::from_raw(procfs::parent_of(pid.as_raw_pid())?)?))).collect()
 }
 
 /// `None` for a process that has ended.
