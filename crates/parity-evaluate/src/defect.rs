@@ -18,7 +18,9 @@ pub fn of_baseline(
     result: &RunResult,
 ) -> io::Result<Option<Defect>> {
     if let Some(resource) = result.exceeded {
-        return Ok(Some(Defect::BadEnding(format!("{which} went over the limit on {resource}, and was stopped"))));
+        return Ok(Some(Defect::BadEnding(format!(
+            "{which} went over the limit on {resource}, and was stopped"
+        ))));
     }
     let missed = result.missed_cue.as_ref().map(|missed| format!("for {which}, {missed}"));
     let Some(bad) = bad_ending(context.case, run, which, &result.ending) else {

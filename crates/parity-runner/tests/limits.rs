@@ -41,7 +41,8 @@ fn with_session<T>(fields: &str, options: Options, act: impl FnOnce(&Session<'_>
     let config = "legacy: { command: sh -c }\ncandidate: { command: bash -c }\nlayers: [{ name: p, scenarios: t.yaml }]";
     fs::write(folder.path().join("parity.yaml"), config).unwrap();
     fs::write(folder.path().join("t.yaml"), format!("cases: [{{ name: only, {fields} }}]")).unwrap();
-    let project = load(&Request { config: Some(folder.path().join("parity.yaml")), ..Request::default() }).unwrap();
+    let project =
+        load(&Request { config: Some(folder.path().join("parity.yaml")), ..Request::default() }).unwrap();
     let cancel = Cancel::default();
     let context = Context::new(&project, &options, &cancel);
     act(&Session::new(&context, project.sides.as_ref().unwrap()))
@@ -67,7 +68,10 @@ fn printed(capture: &Capture) -> &str {
 fn each_limit_stops_a_command_and_a_pipeline() {
     for (script, resource) in [
         ("perl -e '$n = 1e8; $x = 1 x $n; sleep 300'", Resource::Memory),
-        ("for i in 1 2 3 4 5 6; do perl -e '$n = 5e6; $x = 1 x $n; sleep 300' & done; wait", Resource::Memory),
+        (
+            "for i in 1 2 3 4 5 6; do perl -e '$n = 5e6; $x = 1 x $n; sleep 300' & done; wait",
+            Resource::Memory,
+        ),
         ("for i in $(seq 40); do (setsid sleep 300 &); done; sleep 300", Resource::Processes),
         ("seq 2000; sleep 300", Resource::Output),
         ("seq 2000 >&2", Resource::Output),
@@ -77,7 +81,10 @@ fn each_limit_stops_a_command_and_a_pipeline() {
         ("for i in $(seq 9); do head -c 900000 /dev/zero >$i; done", Resource::Disk),
         ("touch $(seq 99)", Resource::Disk),
         ("mkdir $(seq 99); sleep 300", Resource::Disk),
-        ("perl -e 'for (1..9) { open $f[$_], q(+>), undef; syswrite $f[$_], 1 x 9e5 } sleep 300'", Resource::Disk),
+        (
+            "perl -e 'for (1..9) { open $f[$_], q(+>), undef; syswrite $f[$_], 1 x 9e5 } sleep 300'",
+            Resource::Disk,
+        ),
         ("ipcmk -M 5M", Resource::Disk),
     ] {
         for more in ["", "pipeline: $PROGRAM | cat"] {
@@ -110,14 +117,16 @@ fn real_runtimes_fit_the_default_limits() {
 
 #[test]
 fn no_core_is_dumped_and_a_later_run_has_no_limits() {
-    let [before, limited, after] = run_each("prlimit --core --fsize --raw --noheadings -o SOFT", "", [None, Some(SMALL), None]);
+    let [before, limited, after] =
+        run_each("prlimit --core --fsize --raw --noheadings -o SOFT", "", [None, Some(SMALL), None]);
     assert_eq!(printed(&limited), "1\n1048576");
     assert_eq!(printed(&before), printed(&after));
 }
 
 #[test]
 fn what_a_limited_side_leaves_in_shared_memory_counts_and_is_removed() {
-    let [capture] = run_each("d=$(mktemp -d -p /dev/shm) && echo $d && cd $d && touch $(seq 99)", "", [Some(SMALL)]);
+    let [capture] =
+        run_each("d=$(mktemp -d -p /dev/shm) && echo $d && cd $d && touch $(seq 99)", "", [Some(SMALL)]);
     assert_eq!(capture.exceeded(), Some(Resource::Disk));
     assert!(printed(&capture).starts_with("/dev/shm/") && !Path::new(printed(&capture)).exists());
 }

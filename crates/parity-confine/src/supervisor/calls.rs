@@ -235,7 +235,17 @@ pub(super) const ARCHITECTURE: Option<Architecture> = Some(Architecture {
         (libc::SYS_utimes, Touch(Plain(0), Follows::Yes)),
         (libc::SYS_futimesat, Touch(At(0), Follows::Yes)),
     ],
-    narrow_refused_calls: &[102..=102, 117..=117, 277..=278, 286..=288, 345..=345, 362..=362, 369..=370, 393..=402, 420..=420],
+    narrow_refused_calls: &[
+        102..=102,
+        117..=117,
+        277..=278,
+        286..=288,
+        345..=345,
+        362..=362,
+        369..=370,
+        393..=402,
+        420..=420,
+    ],
     narrow_column: 0,
 });
 #[cfg(target_arch = "aarch64")]

@@ -71,7 +71,8 @@ fn holds_terminal(processes: Vec<i32>, terminal: &Path) -> bool {
     };
     holders::descriptors(processes).any(|descriptor| {
         fs::read_link(&descriptor).is_ok_and(|file| {
-            file == terminal || (file.ends_with("ptmx") && index.is_some() && index_behind(&descriptor) == index)
+            file == terminal
+                || (file.ends_with("ptmx") && index.is_some() && index_behind(&descriptor) == index)
         })
     })
 }

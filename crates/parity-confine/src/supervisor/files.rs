@@ -79,9 +79,7 @@ impl FileAccess<'_> {
                 (None, [existing(name, follows), None])
             }
         };
-        used.iter()
-            .chain(written.iter().flatten())
-            .try_for_each(|path| self.check_forbidden(path))?;
+        used.iter().chain(written.iter().flatten()).try_for_each(|path| self.check_forbidden(path))?;
         self.files.has_written |= written.iter().any(Option::is_some);
         let mut decision = Ok(());
         for path in written.into_iter().flatten().filter(|path| !policy.lets_write(path)) {

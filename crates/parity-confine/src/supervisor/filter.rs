@@ -50,7 +50,8 @@ fn decision(call: Call, supervises_signals: bool) -> Vec<sock_filter> {
         Call::File(FileCall::Open(_, OpenFlags::Argument(at))) => {
             let kept = (libc::O_DIRECTORY | libc::O_ACCMODE) as u32;
             let mask = instruction(libc::BPF_ALU | libc::BPF_AND | libc::BPF_K, kept, 0);
-            [vec![load(argument(at)), mask], when(libc::O_DIRECTORY as u32, &[ALLOW]), vec![SUPERVISE]].concat()
+            [vec![load(argument(at)), mask], when(libc::O_DIRECTORY as u32, &[ALLOW]), vec![SUPERVISE]]
+                .concat()
         }
         Call::FileControl => one_of(1, &calls::FILE_CONTROLS, SUPERVISE, ALLOW),
         // Every plain `send` is a `sendto` with no address.

@@ -69,7 +69,8 @@ impl Ipc {
 
     pub(super) fn remove_all(&mut self) {
         for ((kind, id), _) in self.objects.drain() {
-            let [first, second] = if kind == IpcKind::Semaphores { [0, libc::IPC_RMID] } else { [libc::IPC_RMID, 0] };
+            let [first, second] =
+                if kind == IpcKind::Semaphores { [0, libc::IPC_RMID] } else { [libc::IPC_RMID, 0] };
             // SAFETY: this command takes no pointer.
             unsafe { libc::syscall(kind.control_call(), id, first, second, 0) };
         }

@@ -34,7 +34,9 @@ use crate::{Attempts, Descendants, Footprint, Policy};
 pub(crate) fn probe() -> bool {
     // From level 2 on, Yama keeps even a parent from reading a call's arguments.
     let yama = fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope").unwrap_or_default();
-    matches!(yama.trim(), "" | "0" | "1") && seccomp::can_continue_calls() && filter_this_thread(false).is_ok()
+    matches!(yama.trim(), "" | "0" | "1")
+        && seccomp::can_continue_calls()
+        && filter_this_thread(false).is_ok()
 }
 
 /// From now on the supervised calls of this thread, and of all that it starts, wait on the result.

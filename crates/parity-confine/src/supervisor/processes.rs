@@ -69,7 +69,8 @@ fn subject(request: &Request, target: Target) -> Option<Subject> {
 
 /// The descriptor is a pidfd, or a process's folder in `/proc`.
 fn behind_descriptor(request: &Request) -> Option<i32> {
-    let about = fs::read_to_string(format!("/proc/{}/fdinfo/{}", request.thread, request.descriptor())).ok()?;
+    let about =
+        fs::read_to_string(format!("/proc/{}/fdinfo/{}", request.thread, request.descriptor())).ok()?;
     let of_folder =
         || fs::read_link(request.path_of(request.descriptor())).ok()?.file_name()?.to_str()?.parse().ok();
     procfs::number(&about, "Pid:").map(|pid| pid as i32).or_else(of_folder)

@@ -187,7 +187,13 @@ impl<'a> CaseRun<'a> {
 
     /// The sandbox, the paths that the case allows, and a pipeline's mark.
     pub(super) fn writable(&self, run: &Run, worker: &Worker<'_>) -> Result<Vec<PathBuf>, Abort> {
-        let allowed = self.case.options.allow.paths.iter().map(|written| self.session.allowed_path(written, Some(&self.root)));
+        let allowed = self
+            .case
+            .options
+            .allow
+            .paths
+            .iter()
+            .map(|written| self.session.allowed_path(written, Some(&self.root)));
         let mark = run.pipeline.as_ref().map(|_| worker.sandbox.folder().join(STARTED));
         Ok([self.root.clone()].into_iter().chain(mark).map(Ok).chain(allowed).collect::<Result<_, _>>()?)
     }

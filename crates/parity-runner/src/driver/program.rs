@@ -8,7 +8,9 @@ use std::sync::mpsc;
 
 use parity_config::scenario::{Ending, InputContent, Run, Source};
 use parity_diff::Replacements;
-use parity_evaluate::capture::{Attempt, Defect, MAX_STREAM_BYTES, Origin, Resource, RunResult, Spool, Traffic};
+use parity_evaluate::capture::{
+    Attempt, Defect, MAX_STREAM_BYTES, Origin, Resource, RunResult, Spool, Traffic,
+};
 use parity_files::files;
 use parity_report::Which;
 

@@ -33,7 +33,13 @@ pub(crate) struct Launch {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Request {
     /// Comes with the program's stdin, stdout and stderr.
-    Start { launch: Box<Launch>, on_terminal: bool, wants_pid: bool, umask: Option<u16>, limits: Option<(ResourceLimits, OsString)> },
+    Start {
+        launch: Box<Launch>,
+        on_terminal: bool,
+        wants_pid: bool,
+        umask: Option<u16>,
+        limits: Option<(ResourceLimits, OsString)>,
+    },
     /// Ends every descendant, which have `grace` to obey SIGTERM.
     Sweep { grace: Duration },
     /// Removes the shared objects that confined programs have made.

@@ -32,7 +32,15 @@ pub(super) fn serve_as_supervisor() -> io::Result<()> {
     for signal in [SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGTSTP] {
         signal_hook::low_level::pipe::register(signal, signalled.try_clone()?)?;
     }
-    let mut server = Server { socket, signals, program: None, state: State::Idle, jailer: None, meter: None, kernel_limits: KernelLimits::inherited() };
+    let mut server = Server {
+        socket,
+        signals,
+        program: None,
+        state: State::Idle,
+        jailer: None,
+        meter: None,
+        kernel_limits: KernelLimits::inherited(),
+    };
     let outcome = server.serve();
     server.sweep(Duration::ZERO);
     server.jailer.iter().for_each(Jailer::release);
@@ -85,7 +93,9 @@ impl Server {
         let reply = match protocol::receive(&self.socket)? {
             (Request::Start { launch, on_terminal, wants_pid, umask, limits }, files) => {
                 self.kernel_limits.set(limits.as_ref().map(|(limits, _)| limits))?;
-                let meter = limits.map(|(limits, folder)| Meter::start(limits, folder.into(), launch.confinement.is_some()));
+                let meter = limits.map(|(limits, folder)| {
+                    Meter::start(limits, folder.into(), launch.confinement.is_some())
+                });
                 let usual = umask.map(|umask| process::umask(Mode::from_bits_truncate(umask.into())));
                 let started = self.start(*launch, on_terminal, files);
                 usual.map(process::umask);
@@ -113,7 +123,8 @@ impl Server {
     fn start(&mut self, mut launch: Launch, on_terminal: bool, files: Vec<OwnedFd>) -> io::Result<i32> {
         let child = match launch.confinement.take() {
             Some((abilities, policy)) => {
-                let jailer = self.jailer.get_or_insert_with(|| Jailer::new(abilities, family::descendants_of));
+                let jailer =
+                    self.jailer.get_or_insert_with(|| Jailer::new(abilities, family::descendants_of));
                 jailer.spawn(command(launch, on_terminal, files)?, policy)?
             }
             None => command(launch, on_terminal, files)?.spawn()?,

@@ -77,7 +77,9 @@ impl Supervisor {
     /// Removes the System V objects and the like that confined programs have made.
     pub(crate) fn release(&mut self) {
         let Some((_, socket)) = &self.process else { return };
-        let ask = || protocol::send(socket, &Request::Release, &[]).and_then(|()| protocol::receive::<Reply>(socket));
+        let ask = || {
+            protocol::send(socket, &Request::Release, &[]).and_then(|()| protocol::receive::<Reply>(socket))
+        };
         if std::mem::take(&mut self.has_shared_objects) && ask().is_err() {
             self.abandon();
         }
@@ -162,7 +164,8 @@ impl Supervisor {
         let may_stay = alone || (job.role == JobKind::Script && ended.is_some());
         let (mut leftovers, attempts) = if may_stay { (Vec::new(), attempts) } else { self.sweep(job.role)? };
         pipes.finish(sink)?;
-        let wrote_too_much = is_limited && ended.as_ref().is_some_and(|(ending, ..)| ending.is_death_by("XFSZ"));
+        let wrote_too_much =
+            is_limited && ended.as_ref().is_some_and(|(ending, ..)| ending.is_death_by("XFSZ"));
         let exceeded = (room.get().is_none().then_some(Resource::Output))
             .or(wrote_too_much.then_some(Resource::FileSize))
             .or(exceeded);
@@ -180,7 +183,16 @@ impl Supervisor {
         let Attempts { connections, forbidden, has_shared_objects, .. } = attempts.unwrap_or_default();
         self.has_shared_objects |= has_shared_objects;
         let forbidden = forbidden.map(Into::into);
-        Ok(Finished { ending, duration, peak_memory, leftovers, connections, refused_writes, forbidden, exceeded })
+        Ok(Finished {
+            ending,
+            duration,
+            peak_memory,
+            leftovers,
+            connections,
+            refused_writes,
+            forbidden,
+            exceeded,
+        })
     }
 
     fn socket(&mut self) -> io::Result<&UnixStream> {

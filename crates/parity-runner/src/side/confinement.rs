@@ -110,19 +110,22 @@ impl Session<'_> {
         if let Some(name) = environment.first_unset(written) {
             return Err(format!("`allow` names `{written}`, but `{name}` is not set"));
         }
-        project.join(environment.expand_value(written, Roots { sandbox, project })).canonicalize().map_err(|error| {
-            format!(
-                "`allow` names `{written}`: {}; create it in `setup` or `before`, or name its folder",
-                describe(&error)
-            )
-        })
+        project.join(environment.expand_value(written, Roots { sandbox, project })).canonicalize().map_err(
+            |error| {
+                format!(
+                    "`allow` names `{written}`: {}; create it in `setup` or `before`, or name its folder",
+                    describe(&error)
+                )
+            },
+        )
     }
 
     /// When running as root, a file or a folder that the side needs, and that another user has closed to all others.
     fn closed_path(&self, which: Which) -> Option<&Path> {
         let prepared = &self.sides[which];
         let find = || {
-            let named = command::paths_in_project(&prepared.side.command).map(|path| prepared.root.join(path));
+            let named =
+                command::paths_in_project(&prepared.side.command).map(|path| prepared.root.join(path));
             let needed = [self.context.project.root.clone(), prepared.root.clone()]
                 .into_iter()
                 .chain(named)
@@ -130,7 +133,8 @@ impl Session<'_> {
                 .chain(self.scratch().map(|scratch| scratch.folder().to_owned()));
             needed.flat_map(|path| path.canonicalize()).find_map(|path| {
                 let above = path.ancestors().skip(1).map(|folder| (folder, SEARCH));
-                let closed = above.chain([(&*path, READ | SEARCH)]).find(|(path, bits)| is_closed(path, *bits));
+                let closed =
+                    above.chain([(&*path, READ | SEARCH)]).find(|(path, bits)| is_closed(path, *bits));
                 closed.map(|(path, _)| path.to_owned())
             })
         };
@@ -139,7 +143,9 @@ impl Session<'_> {
     }
 
     fn mounted_socket(&self, which: Which) -> Option<PathBuf> {
-        let roots = BTreeSet::from([&self.context.project.root, &self.sides[which].root].map(|it| paths::repository(it)));
+        let roots = BTreeSet::from(
+            [&self.context.project.root, &self.sides[which].root].map(|it| paths::repository(it)),
+        );
         let mut entries = roots.into_iter().flat_map(WalkDir::new).flatten();
         entries.find(|entry| entry.file_type().is_socket()).map(walkdir::DirEntry::into_path)
     }

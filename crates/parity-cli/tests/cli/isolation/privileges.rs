@@ -22,7 +22,8 @@ struct Bystander(Child);
 impl Bystander {
     fn start() -> Self {
         let flags = if geteuid().is_root() { &["--bounding-set=-all", "--inh-caps=-all"][..] } else { &[] };
-        let child = Command::new("setpriv").args(flags).args(["sleep", "300"]).process_group(0).spawn().unwrap();
+        let child =
+            Command::new("setpriv").args(flags).args(["sleep", "300"]).process_group(0).spawn().unwrap();
         eventually(|| fs::read_to_string(format!("/proc/{}/comm", child.id())).unwrap() == "sleep\n");
         Self(child)
     }
@@ -66,7 +67,11 @@ fn root_keeps_its_access_to_files_only_where_another_users_project_needs_it() {
         if geteuid().is_root() {
             shell(&format!("chown -R 4242:4242 {}", project.root().display()));
         }
-        worked(project.run().reports("/sides/legacy/confinement/capabilities", drops_all || !geteuid().is_root()))
+        worked(
+            project
+                .run()
+                .reports("/sides/legacy/confinement/capabilities", drops_all || !geteuid().is_root()),
+        )
     };
     assert!(run(NO_CAPABILITY, "", 0o755, true));
     assert!(run(only_file_access, "", 0o700, false));
@@ -131,7 +136,8 @@ fn only_its_own_processes_can_be_adjusted_or_traced() {
     let others = [format!("renice -n 19 -g {pid}"), call([101, 117], &format!("0x4206, {pid}, 0, 0"))];
     assert!(!worked(attempt(&[&changes(&pid)[..], &others].concat().join(" || ")).run()));
     assert!(worked(attempt(&changes(&pid).join(" && ")).run_with(LIFT)));
-    let own = format!("sleep 300 & {} && nice true && prlimit --pid {pid} && kill $!", changes("$!").join(" && "));
+    let own =
+        format!("sleep 300 & {} && nice true && prlimit --pid {pid} && kill $!", changes("$!").join(" && "));
     assert!(worked(attempt(&own).run()));
 }
 
@@ -148,14 +154,16 @@ fn system_v_objects_of_others_are_out_of_reach_and_its_own_are_removed() {
         shell(&format!("ipcrm -{kind} {id}"));
         assert!(!worked(run.differs_in("effects $.refused_writes")), "{make}");
 
-        let runs = format!("runs: [{{ argv: [\"{make} >id\"] }}, {{ argv: [\"{used} $(cat id) && cat id\"] }}]");
+        let runs =
+            format!("runs: [{{ argv: [\"{make} >id\"] }}, {{ argv: [\"{used} $(cat id) && cat id\"] }}]");
         let run = Project::pair("eval \"$1\"", "").case(&runs).run().exits(1);
         let id: u32 = run.case()["legacy"]["stdout"].as_str().unwrap().parse().unwrap();
         assert!(!shell(&format!("ipcs -{kind}")).contains(&format!(" {id} ")), "{make}");
     }
     // The candidate finds the key free again.
     let key = std::process::id();
-    let by_key = format!("perl -e '$id = msgget {key}, 03600 or die; $id == msgget {key}, 0 or die; print 1'");
+    let by_key =
+        format!("perl -e '$id = msgget {key}, 03600 or die; $id == msgget {key}, 0 or die; print 1'");
     Project::twins(&by_key).case("expect: { exit_code: 0 }").run().matches();
 }
 
@@ -181,7 +189,9 @@ fn shared_memory_from_before_the_run_cannot_be_changed() {
     let project = attempt(&format!("echo >{path} || chmod 644 {path} || mv {path} {path}.new || rm {path}"));
     assert!(!worked(project.run().differs_in("effects $.refused_writes")));
     assert!(worked(project.case("allow: { paths: /dev/shm }").run()));
-    assert!(worked(attempt("echo >$(cat name) && rm $(cat name)").case("setup: mktemp -p /dev/shm >name").run()));
+    assert!(worked(
+        attempt("echo >$(cat name) && rm $(cat name)").case("setup: mktemp -p /dev/shm >name").run()
+    ));
 }
 
 #[test]
@@ -198,8 +208,10 @@ fn only_its_own_terminals_can_be_opened() {
 
 #[test]
 fn the_mode_of_a_common_device_and_the_flags_of_a_file_stay() {
-    let same_mode = format!("chmod {:o} /dev/null", Path::new("/dev/null").metadata().unwrap().mode() & 0o777);
+    let same_mode =
+        format!("chmod {:o} /dev/null", Path::new("/dev/null").metadata().unwrap().mode() & 0o777);
     assert!(!worked(attempt(&same_mode).run()));
-    let project = attempt("perl -e 'open F, shift; ioctl F, 0x40086602, $z = pack q(q), 0 or die' $PROJECT_ROOT/data");
+    let project =
+        attempt("perl -e 'open F, shift; ioctl F, 0x40086602, $z = pack q(q), 0 or die' $PROJECT_ROOT/data");
     assert!(!worked(project.file("data", "").run().differs_in("effects $.refused_writes")));
 }

@@ -68,8 +68,8 @@ fn a_signal_to_the_parent_or_the_group_stays_in_its_case() {
 #[test]
 fn an_unconfined_program_that_kills_its_parent_is_an_error_and_leaves_nothing() {
     let cases = "cases:\n  - { name: kills, argv: [x] }\n  - name: next\n";
-    let project = Project::twins(&format!("[ -z \"$1\" ] || {{ {SLEEPER}; kill -KILL $PPID; wait; }}"))
-        .cases(cases);
+    let project =
+        Project::twins(&format!("[ -z \"$1\" ] || {{ {SLEEPER}; kill -KILL $PPID; wait; }}")).cases(cases);
     project.run_with(&["--jobs", "1", "--allow-side-effects"]).exits(3).cases_are(&["error", "matched"]);
     assert!(!is_running(project.await_pid("pid")));
 }
