@@ -90,7 +90,7 @@ fn each_limit_stops_a_command_and_a_pipeline() {
         for more in ["", "pipeline: $PROGRAM | cat"] {
             let [capture] = run_each(script, more, [Some(SMALL)]);
             assert_eq!(capture.exceeded(), Some(resource), "{script} {more}");
-            assert!(capture.defect.is_some() && !capture.last().ending.is_crash(), "{script} {more}");
+            assert!(capture.defect.is_some(), "{script} {more}");
         }
     }
 }

@@ -59,7 +59,7 @@ pub struct RunResult {
     pub refused_writes: Option<Vec<String>>,
     /// What went wrong with the first cue that did not go as written.
     pub missed_cue: Option<String>,
-    /// What it used more of than its limits allow. It was then stopped, and its ending says nothing.
+    /// What it used more of than its limits allow. It was then killed, which is no crash of its own.
     pub exceeded: Option<Resource>,
     pub artifacts: Artifacts,
 }

@@ -84,15 +84,17 @@ fn root_keeps_its_access_to_files_only_where_another_users_project_needs_it() {
 fn no_signal_reaches_another_process() {
     let mut bystander = Bystander::start();
     let pid = bystander.0.id();
-    let signals = [
-        format!("kill -TERM {pid}"),
-        format!("perl -e 'kill TERM => -{pid} or die'"),
-        call([200, 130], &format!("{pid}, 15")),
-        call([234, 131], &format!("{pid}, {pid}, 15")),
-        call([424, 424], &format!("syscall(434, {pid}, 0), 15, 0, 0")),
-    ];
+    let signals = |signal: u8| {
+        [
+            format!("kill -{signal} {pid}"),
+            call([62, 129], &format!("-{pid}, {signal}")),
+            call([200, 130], &format!("{pid}, {signal}")),
+            call([234, 131], &format!("{pid}, {pid}, {signal}")),
+            call([424, 424], &format!("syscall(434, {pid}, 0), {signal}, 0, 0")),
+        ]
+    };
     for fields in BOTH_GUARDS {
-        assert!(!worked(attempt(&signals.join(" || ")).case(fields).run()), "{fields}");
+        assert!(!worked(attempt(&signals(15).join(" || ")).case(fields).run()), "{fields}");
         // The kernel tells the owner of a pipe that it can be read by SIGIO, which would end it.
         let by_a_pipe = format!(
             "perl -MFcntl -e 'pipe R, W; fcntl R, F_SETOWN, {pid}; fcntl R, F_SETFL, 020000; syswrite W, 1'"
@@ -101,8 +103,7 @@ fn no_signal_reaches_another_process() {
     }
     assert!(!worked(attempt("perl -e 'kill 0, -1 or die'").case(BOTH_GUARDS[1]).run()));
     assert!(bystander.0.try_wait().unwrap().is_none());
-    let harmless = signals.join(" && ").replace("TERM", "0").replace(", 15", ", 0");
-    assert!(worked(attempt(&harmless).run_with(LIFT)));
+    assert!(worked(attempt(&signals(0).join(" && ")).run_with(LIFT)));
 }
 
 #[test]
@@ -170,7 +171,7 @@ fn system_v_objects_of_others_are_out_of_reach_and_its_own_are_removed() {
 #[test]
 fn posix_queues_of_others_and_keyrings_are_out_of_reach() {
     let name = format!("$n = q(parity-test-{})", std::process::id());
-    let (create, remove) = (call([240, 180], &format!("{name}, 0302, 0600, 0")), call([241, 181], &name));
+    let (create, remove) = (call([240, 180], &format!("{name}, 0300, 0600, 0")), call([241, 181], &name));
     Project::twins(&format!("{create} && echo made")).case("expect: { exit_code: 0 }").run().matches();
     shell(&create);
     let run = attempt(&remove).run();
