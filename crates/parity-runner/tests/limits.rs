@@ -68,8 +68,9 @@ fn printed(capture: &Capture) -> &str {
 fn each_limit_stops_a_command_and_a_pipeline() {
     for (script, resource) in [
         ("perl -e '$n = 1e8; $x = 1 x $n; sleep 300'", Resource::Memory),
+        // Each process is well within the limit, and together they have twice as much.
         (
-            "for i in 1 2 3 4 5 6; do perl -e '$n = 5e6; $x = 1 x $n; sleep 300' & done; wait",
+            "for i in 1 2 3 4 5 6 7 8; do perl -e '$n = 8e6; $x = 1 x $n; sleep 300' & done; wait",
             Resource::Memory,
         ),
         ("for i in $(seq 40); do (setsid sleep 300 &); done; sleep 300", Resource::Processes),
