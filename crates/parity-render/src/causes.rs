@@ -4,26 +4,26 @@ use std::collections::HashMap;
 
 use parity_report::{CaseReport, Change, Group, Report};
 
-pub(crate) struct Cause<'a> {
-    pub(crate) group: &'a Group,
-    pub(crate) cases: Vec<&'a CaseReport>,
+pub struct Cause<'a> {
+    pub group: &'a Group,
+    pub cases: Vec<&'a CaseReport>,
     /// `new` if the base lacks any of its differences, and `known` otherwise. `None` without a base.
-    pub(crate) change: Option<&'static str>,
+    pub change: Option<&'static str>,
 }
 
 impl Cause<'_> {
     /// The case that has its smallest difference.
-    pub(crate) fn example(&self) -> Option<&CaseReport> {
+    pub fn example(&self) -> Option<&CaseReport> {
         self.cases.iter().find(|case| case.id == self.group.example.case).copied()
     }
 
-    pub(crate) fn reproduce(&self) -> Option<&str> {
+    pub fn reproduce(&self) -> Option<&str> {
         self.example().map(|case| &*case.reproduce)
     }
 }
 
 /// What this change broke comes before what was broken already.
-pub(crate) fn ranked(report: &Report) -> Vec<Cause<'_>> {
+pub fn ranked(report: &Report) -> Vec<Cause<'_>> {
     let change = report.base.as_ref().map(|_| Change::Known.as_str());
     let mut causes: Vec<_> =
         report.groups.iter().map(|group| Cause { group, cases: Vec::new(), change }).collect();

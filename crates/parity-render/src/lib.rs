@@ -5,11 +5,12 @@
 
 pub mod audit;
 mod book;
-mod causes;
+pub mod causes;
 mod chart;
 pub mod diff_view;
 mod entry;
 mod inline;
+pub mod input_view;
 mod junit;
 pub mod production;
 pub mod site;

@@ -225,6 +225,9 @@ impl CaseStatus {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
 #[serde(default)]
 pub struct CaseInput {
+    /// The side's command, which `argv` follows. Left out when the case has its own, with which `argv` then begins.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub program: Vec<String>,
     pub argv: Vec<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,
@@ -239,6 +242,9 @@ pub struct CaseInput {
     /// The paths that `files` and `fixtures` laid in the sandbox.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
+    /// The content of those that the case spells out.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub contents: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub during: Vec<String>,
     /// The candidate's `argv`, where it is not legacy's.

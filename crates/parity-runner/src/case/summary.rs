@@ -57,29 +57,35 @@ pub(super) fn input(case_run: &CaseRun<'_>) -> CaseInput {
         let side = &first.sides[which];
         words(&[side.command.as_deref().unwrap_or_default(), &side.argv].concat())
     };
+    let spelled = |content: &InputContent| match content {
+        InputContent::Text(text) => excerpt(text),
+        InputContent::Bytes(bytes) => excerpt(&case_run.replacements.apply(bytes).escape_ascii().to_string()),
+        InputContent::File(file) => {
+            format!("the file {}", case_run.replacements.show(file.path.as_os_str().as_encoded_bytes()))
+        }
+    };
+    let files =
+        || case.files.iter().take(MAX_LISTED).map(|it| (format!("./{}", it.path.display()), &it.item));
+    let contents = files().filter_map(|(path, item)| match item {
+        PlacedItem::File { content, .. } if !content.is_empty() => Some((path, spelled(content))),
+        _ => None,
+    });
+    // Where frozen results stand in for legacy, it may have no command.
+    let commands = [which, Which::Candidate].map(|which| &case_run.session.sides[which].side.command);
+    let program = commands.into_iter().find(|it| !it.is_empty() && first.sides[which].command.is_none());
     CaseInput {
+        program: program.map(|command| words(command)).unwrap_or_default(),
         argv: whole_argv(which),
         candidate_argv: Some(whole_argv(Which::Candidate))
             .filter(|argv| case.only.is_none() && *argv != whole_argv(which)),
         env: first.sides[which].env.iter().map(|(name, value)| (name.clone(), excerpt(value))).collect(),
         setup: case.setup.as_ref().map(excerpt).unwrap_or_default(),
         cwd: case.cwd.to_string_lossy().into_owned(),
-        stdin: match &first.stdin {
-            InputContent::Text(text) => excerpt(text),
-            InputContent::Bytes(bytes) => {
-                excerpt(&case_run.replacements.apply(bytes).escape_ascii().to_string())
-            }
-            InputContent::File(file) => {
-                format!("the file {}", case_run.replacements.show(file.path.as_os_str().as_encoded_bytes()))
-            }
-        },
+        stdin: spelled(&first.stdin),
         pipeline: first.pipeline.as_ref().map(excerpt).unwrap_or_default(),
-        files: case
-            .files
-            .iter()
-            .take(MAX_LISTED)
-            .map(|placed| format!("./{}", placed.path.display()))
-            .collect(),
+        files: files().map(|(path, _)| path).collect(),
+        // The scrubber leaves the keys of a map alone.
+        contents: contents.map(|(path, content)| (excerpt(&path), content)).collect(),
         during: first.cues.iter().take(MAX_LISTED).map(|cue| excerpt(&cue.to_string())).collect(),
         later_runs: later.iter().take(MAX_LISTED).map(|run| words(&run.sides[which].argv)).collect(),
         bytes: Some(input_size(case, which)),
