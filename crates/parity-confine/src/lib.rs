@@ -13,6 +13,7 @@ mod jailer;
 #[cfg(target_os = "macos")]
 mod macos;
 pub mod procfs;
+mod reap;
 #[cfg(target_os = "linux")]
 mod ruleset;
 #[cfg(target_os = "linux")]
@@ -29,6 +30,7 @@ pub use jailer::Jailer;
 pub use macos::Jailer;
 #[cfg(target_os = "macos")]
 pub use macos::processes;
+pub use reap::{Reaped, reap_any};
 use serde::{Deserialize, Serialize};
 
 /// What one program, and all that it starts, may do.

@@ -2,6 +2,7 @@
 //!
 //! Nothing here starts a process, writes a file or prints.
 
+pub mod behaviour;
 pub mod capture;
 mod compare;
 mod context;

@@ -13,6 +13,7 @@ mod inventory;
 pub mod layer;
 mod lookup;
 mod merge;
+mod performance;
 mod plan;
 mod problems;
 pub mod test_report;

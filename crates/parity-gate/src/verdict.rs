@@ -1,12 +1,12 @@
 //! Makes the report. This is the only place where a verdict is worked out.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use parity_report as report;
 use parity_report::{CaseReport, CaseTally, LayerReport, Report, Verdict};
 
 use crate::inventory::{self, Judged};
-use crate::{RunPlan, audit, groups, problems, warnings, weakening};
+use crate::{RunPlan, audit, groups, performance, problems, warnings, weakening};
 
 /// `layers` has one report for each of the project's layers, and `cases` one for each of its cases.
 pub fn conclude(
@@ -47,6 +47,8 @@ pub fn conclude(
         problems,
         warnings,
         parity_rate: CaseTally::of(&cases).parity_rate(),
+        behaviours: behaviours(&cases),
+        performance: performance::of(&cases),
         groups: groups::assign(&mut cases),
         shard: plan.shard(),
         weakening: plan.whole.weakening,
@@ -62,6 +64,11 @@ pub fn conclude(
         corrections,
         ..Report::default()
     }
+}
+
+fn behaviours(cases: &[CaseReport]) -> Option<usize> {
+    let distinct: HashSet<_> = cases.iter().filter_map(|case| case.behaviour.as_ref()).collect();
+    Some(distinct.len()).filter(|count| *count > 0)
 }
 
 /// Fills in what each tier's cases came to, and what each rule did.

@@ -12,6 +12,7 @@ mod entry;
 mod inline;
 pub mod input_view;
 mod junit;
+pub mod measures;
 pub mod production;
 pub mod site;
 mod summary;

@@ -9,7 +9,7 @@ use parity_report::{CaseReport, CaseStatus, LayerStatus, Problem, Report, StepRe
 use crate::causes::{self, Cause};
 use crate::diff_view::DiffView;
 use crate::weakening::{self, Weakened};
-use crate::{templates, words};
+use crate::{measures, templates, words};
 
 const LINK_TEXT: &str = "**[Open the full report]";
 /// How much is shown, from the most to the least.
@@ -68,6 +68,8 @@ fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String
         counts => words::counts(report),
         layers => layers.collect::<Vec<_>>(),
         rates => rates.collect::<Vec<_>>(),
+        measures => Serde(measures::all(report)),
+        slow => slow(report, detail),
         audit => report.audit.as_ref().map(crate::audit::score),
         changes => report.base.as_ref().map(words::changes),
         deleted => report.base.iter().flat_map(|base| &base.deleted_cases).take(detail.items).cloned().collect::<Vec<_>>(),
@@ -81,6 +83,15 @@ fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String
             include_str!("../templates/summary-details.md.jinja"),
             details(report, detail),
         )?)
+}
+
+fn slow(report: &Report, detail: &Detail) -> Value {
+    let all = measures::slow_cases(report);
+    let cases = all
+        .iter()
+        .take(detail.failures)
+        .map(|it| context! { id => &it.case, times => measures::slow_times(it) });
+    context! { heading => measures::slow_heading(all.len()), cases => cases.collect::<Vec<_>>(), count => all.len() }
 }
 
 fn weakened(weakened: &Weakened<'_>, detail: &Detail) -> Value {

@@ -94,6 +94,9 @@ pub struct CaseReport {
     pub legacy: Option<SideRun>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub candidate: Option<SideRun>,
+    /// A digest of how legacy ended and of the shape of what it produced, without the values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<String>,
     /// Those that block come first.
     #[serde(default)]
     pub differences: Vec<Difference>,
@@ -267,7 +270,7 @@ pub struct SideRun {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ended_earlier: Vec<String>,
     pub duration_ms: u64,
-    /// The most that any one of its processes held. Measured only when the case asks.
+    /// The most that any one of its processes held. Left out for a side in a container.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub peak_memory_bytes: Option<u64>,
     /// The start of its output, for reading only. Left out when the case matched.

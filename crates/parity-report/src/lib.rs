@@ -15,6 +15,7 @@ mod inventory;
 mod layer;
 pub mod monitor;
 mod ownership;
+mod performance;
 mod ratchet;
 mod read;
 mod shard;
@@ -38,6 +39,7 @@ pub use inventory::{
 };
 pub use layer::{LayerReport, LayerStatus, StepReport, TestCounts, TestResult, TestStatus};
 pub use ownership::Ownership;
+pub use performance::{Cost, Performance, SlowCase};
 pub use ratchet::{Base, CaseDifference, Change, Group, Symptom, WaiverClass, WaiverReport, WaiverStatus};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -100,6 +102,11 @@ pub struct Report {
     /// `matched` over all two-sided cases that were not skipped, from 0 to 1; null when there are none.
     #[serde(default)]
     pub parity_rate: Option<f64>,
+    /// How many distinct values of `behaviour` the cases have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behaviours: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub performance: Option<Performance>,
     pub layers: Vec<LayerReport>,
     #[serde(default)]
     pub tiers: Vec<Tier>,

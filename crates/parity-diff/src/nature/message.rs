@@ -7,11 +7,20 @@ const COMPLAINTS: &str = "bad can't cannot couldn't denied deprecated error exce
     unterminated usage warning wrong";
 /// Words that most other complaints have, and much else too.
 const DENIALS: &str = "doesn't isn't needs no not only too";
+const USUAL: &str = "a an and are argument array as at be boolean but by character column defined \
+    directory empty end field file flag for format found from function got has have in index input \
+    integer is key length line long many name number object of on open operand option or out parse range \
+    read string such supported the to token type value was with";
 const MAX_MESSAGE_BYTES: usize = 1000;
 
 /// Whether the word, in any case, is one with which programs complain.
 pub fn is_complaint(word: &str) -> bool {
     is_among(word, COMPLAINTS) || is_among(word, DENIALS)
+}
+
+/// Whether the word is a message's own, even if the input happens to have it too.
+pub fn is_usual_in_messages(word: &str) -> bool {
+    is_among(word, USUAL)
 }
 
 fn is_among(word: &str, list: &str) -> bool {

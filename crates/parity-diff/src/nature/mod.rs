@@ -11,7 +11,7 @@ mod tree;
 
 pub(crate) use hunks::of_hunks;
 pub use kinds::Nature;
-pub use message::is_complaint;
+pub use message::{is_complaint, is_usual_in_messages};
 
 /// Of both sides together. Larger texts are not looked into.
 const MAX_BYTES: usize = 4 << 20;

@@ -1,5 +1,6 @@
 //! The judge in tables: captures are made by hand, and no process runs.
 
+mod behaviours;
 mod sample;
 
 use parity_config::scenario::{Ending, Source};

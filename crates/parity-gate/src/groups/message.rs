@@ -1,6 +1,6 @@
 //! What a program's error message says, without what it repeats of its input.
 
-use parity_diff::nature::is_complaint;
+use parity_diff::nature::{is_complaint, is_usual_in_messages};
 use parity_report::{CaseReport, SideRun};
 
 use super::input;
@@ -9,11 +9,6 @@ const MAX_WORDS: usize = 10;
 const MAX_WORD_BYTES: usize = 24;
 const OPEN: &str = "…";
 const QUOTES: [char; 7] = ['\'', '"', '`', '‘', '’', '“', '”'];
-/// Words that are the message's own, even if the input happens to have them too.
-const COMMON: &str = "a an and are argument array as at be boolean but by character column defined \
-    directory empty end field file flag for format found from function got has have in index input \
-    integer is key length line long many name number object of on open operand option or out parse range \
-    read string such supported the to token type value was with";
 
 #[derive(Default)]
 pub(super) struct Message {
@@ -57,7 +52,7 @@ impl Message {
             let is_word = (1..=MAX_WORD_BYTES).contains(&word.len())
                 && word.starts_with(char::is_alphabetic)
                 && word.chars().all(|it| it.is_alphabetic() || it == '\'' || it == '-');
-            let is_known = || is_complaint(word) || COMMON.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+            let is_known = || is_complaint(word) || is_usual_in_messages(word);
             is_word && (is_known() || !word.split(['-', '\'']).all(|piece| input::has_word(case, piece)))
         };
         let words = part.split_whitespace().map(|word| word.trim_end_matches([':', ',', ';', '.', '!']));

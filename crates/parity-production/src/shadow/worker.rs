@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 use parity_config::project::Project;
-use parity_config::scenario::{Case, Ending, Fixture, InputContent, Placed, PlacedItem, Source};
+use parity_config::scenario::{Case, Ending, Fixture, InputContent, Placed, PlacedItem};
 use parity_config::shadow::Shadow;
 use parity_confine::Protocol;
 use parity_diff::Identity;
@@ -168,7 +168,6 @@ fn case(shadow: &Shadow, (job, folder): (&Job, &Path), served: &Measured, enviro
     let mut case = shadow.case.clone();
     case.id = kept::CASE_ID.to_owned();
     case.files = vec![Placed { path: PathBuf::new(), item: PlacedItem::Copy(copy(kept::FILES, true)) }];
-    case.observe.push(Source::PEAK_MEMORY);
     case.targets = shadow.targets().cloned().collect();
     if !shadow.has_timeout() {
         case.timeout += served::duration(served) * 2;

@@ -2,12 +2,12 @@
 
 use minijinja::value::Serde;
 use minijinja::{Error, context};
-use parity_report::Sides;
+use parity_report::{Sides, Subject};
 
 use super::chapters::Book;
 use super::pages::Chapter;
 use crate::causes::{self, Cause};
-use crate::words;
+use crate::{measures, words};
 
 /// How many problems and warnings it lists. Their own chapters have the rest.
 const MAX_ITEMS: usize = 100;
@@ -25,6 +25,7 @@ impl Book<'_> {
             tally => Serde(report.tally()),
             compared => report.tally().two_sided(),
             coverage => Serde(report.inventory.as_ref().map(|inventory| inventory.coverage)),
+            measures => Serde(measures::all(report)),
             parity_change,
             coverage_change,
             base => report.base.as_ref().filter(|_| !report.cases.is_empty()).map(|base| context! {
@@ -47,6 +48,7 @@ impl Book<'_> {
         let values = context! { problems => problems.collect::<Vec<_>>(), count => report.problems.len() };
         chapter.block(&self.part("problems", values)?);
 
+        chapter.block(&self.slow_cases()?);
         if !report.layers.is_empty() {
             chapter.block("<h2>Layers</h2>");
             chapter.table(&["Layer", "Status", "Ran", "Time"]);
@@ -65,6 +67,15 @@ impl Book<'_> {
             chapter.row(&self.part("unknown_row", context! { path, value })?);
         }
         Ok(chapter)
+    }
+
+    fn slow_cases(&self) -> Result<String, Error> {
+        let all = measures::slow_cases(self.report);
+        let cases = all.iter().take(MAX_ITEMS).map(|it| {
+            context! { id => &it.case, link => self.link(Subject::Case, &it.case), times => measures::slow_times(it) }
+        });
+        let heading = measures::slow_heading(all.len());
+        self.part("slow_cases", context! { heading, cases => cases.collect::<Vec<_>>(), count => all.len() })
     }
 
     fn facts(&self) -> Result<String, Error> {

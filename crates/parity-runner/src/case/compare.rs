@@ -2,7 +2,7 @@
 
 use parity_config::frozen::FrozenResult;
 use parity_evaluate::capture::Capture;
-use parity_evaluate::{CaseContext, evaluate, nothing_to_compare};
+use parity_evaluate::{CaseContext, behaviour, evaluate, nothing_to_compare};
 use parity_report::{CaseReport, CaseStatus, Which};
 use parity_selfcheck::audit::Auditor;
 use parity_selfcheck::flaky;
@@ -88,6 +88,8 @@ fn capture(
     if let Some(defect) = legacy.as_ref().and_then(|capture| capture.defect.clone()) {
         return Err(baseline::with_advice(case_run, defect.into()));
     }
+    let of_legacy = legacy.as_ref().filter(|_| report.frozen_from != Some(Which::Candidate));
+    report.behaviour = of_legacy.map(|capture| format!("{:016x}", behaviour::of(capture)));
     let runs = case_run.case.runs_on(Which::Candidate);
     let mut candidate = runs.then(|| case_run.run(Which::Candidate, worker, Role::Compared)).transpose()?;
     if report.frozen_lacks_attributes {

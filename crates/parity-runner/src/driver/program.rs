@@ -91,9 +91,6 @@ impl CaseRun<'_> {
         let (audience, events) = (!run.cues.is_empty()).then(mpsc::channel).unzip();
         let job = Job {
             stdin: &stdin,
-            // For a container it would be that of Docker's client.
-            measures_memory: container.is_none()
-                && Which::BOTH.iter().any(|side| self.case.measures(&Source::PEAK_MEMORY, *side)),
             terminal: run.terminal,
             audience,
             umask: self.umask,
@@ -152,6 +149,8 @@ impl CaseRun<'_> {
             (stopped, None) => Abort::Error(format!("{name} {stopped}")),
         })?;
         if container.is_some() {
+            // That would be the memory of Docker's client.
+            finished.peak_memory = None;
             // It refuses them unseen. Whatever it did, a write that only the other side was refused fails the case.
             finished.refused_writes = Some(Vec::new());
             // This is how the kernel ends what has used up the container's memory.

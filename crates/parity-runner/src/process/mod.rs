@@ -56,8 +56,6 @@ pub(crate) struct Job<'a> {
     pub(crate) stdin: &'a [u8],
     pub(crate) timeout: Duration,
     pub(crate) role: JobKind,
-    /// Measuring takes a supervisor that has run nothing else, so it is done only when asked.
-    pub(crate) measures_memory: bool,
     /// Takes the place of all three streams.
     pub(crate) terminal: Option<Terminal>,
     pub(crate) audience: Option<Sender<ProcessEvent>>,
@@ -69,17 +67,7 @@ pub(crate) struct Job<'a> {
 
 impl Job<'_> {
     pub(crate) fn new(launch: Launch, role: JobKind, timeout: Duration) -> Self {
-        Self {
-            launch,
-            stdin: &[],
-            timeout,
-            role,
-            measures_memory: false,
-            terminal: None,
-            audience: None,
-            umask: None,
-            limits: None,
-        }
+        Self { launch, stdin: &[], timeout, role, terminal: None, audience: None, umask: None, limits: None }
     }
 }
 

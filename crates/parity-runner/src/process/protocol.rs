@@ -51,11 +51,11 @@ pub(super) enum Reply {
     NotStarted(String),
     Started(i32),
     /// The program ended with this wait status, and is `alone` if it left nothing running.
-    /// `peak_memory` is the most bytes that any process which this supervisor has reaped ever held.
+    /// `peak_memory` is the most bytes that any one of its processes that have ended held.
     Ended {
         status: i32,
         alone: bool,
-        peak_memory: Option<u64>,
+        peak_memory: u64,
         attempts: Option<Attempts>,
     },
     /// The last of what the program left running has ended.

@@ -7,13 +7,12 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
-use nix::sys::resource::{UsageWho, getrusage};
-use parity_confine::{Attempts, Jailer};
+use parity_confine::{Attempts, Jailer, Reaped, reap_any};
 use parity_files::files::describe;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::Mode;
-use rustix::io::{Errno, retry_on_intr};
-use rustix::process::{self, Pid, Signal, WaitOptions};
+use rustix::io::retry_on_intr;
+use rustix::process::{self, Pid, Signal};
 use signal_hook::consts::signal::{
     SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGUSR1, SIGUSR2,
 };
@@ -39,6 +38,7 @@ pub(super) fn serve_as_supervisor() -> io::Result<()> {
         state: State::Idle,
         jailer: None,
         meter: None,
+        peak_memory: 0,
         kernel_limits: KernelLimits::inherited(),
     };
     let outcome = server.serve();
@@ -57,6 +57,8 @@ struct Server {
     jailer: Option<Jailer>,
     /// While a program with limits runs.
     meter: Option<Meter>,
+    /// Of the processes that were reaped since the latest program started.
+    peak_memory: u64,
     kernel_limits: KernelLimits,
 }
 
@@ -102,7 +104,7 @@ impl Server {
                 match started {
                     Ok(pid) => {
                         (self.program, self.state) = (Pid::from_raw(pid), State::Running);
-                        self.meter = meter;
+                        (self.meter, self.peak_memory) = (meter, 0);
                         if !wants_pid {
                             return Ok(());
                         }
@@ -151,10 +153,10 @@ impl Server {
     }
 
     fn report_children(&mut self) -> io::Result<()> {
-        let (status, alone) = reap(self.program);
+        let (status, alone) = self.reap();
         let reply = match (self.state, status) {
             (State::Running, Some(status)) => {
-                Reply::Ended { status, alone, peak_memory: peak_memory(), attempts: self.attempts() }
+                Reply::Ended { status, alone, peak_memory: self.peak_memory, attempts: self.attempts() }
             }
             (State::Outlived, _) if alone => Reply::Alone(self.attempts()),
             _ => return Ok(()),
@@ -166,12 +168,28 @@ impl Server {
 
     fn sweep(&mut self, grace: Duration) -> Vec<String> {
         (self.state, self.meter) = (State::Idle, None);
-        if reap(None).1 {
+        if self.reap().1 {
             return Vec::new();
         }
         let leftovers = family::describe_descendants();
-        family::end_descendants(grace, &[], |_| _ = reap(None));
+        family::end_descendants(grace, &[], |_| while let Ok(Some(_)) = reap_any() {});
         leftovers
+    }
+
+    /// Reaps every child that has ended. Gives the program's status if it was one, and whether none is left.
+    fn reap(&mut self) -> (Option<i32>, bool) {
+        let mut of_program = None;
+        loop {
+            match reap_any() {
+                Ok(Some(Reaped { pid, status, peak_memory })) => {
+                    self.peak_memory = self.peak_memory.max(peak_memory);
+                    of_program = of_program.or((Pid::from_raw(pid) == self.program).then_some(status));
+                }
+                Ok(None) => return (of_program, false),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(_) => return (of_program, !family::has_orphans()),
+            }
+        }
     }
 }
 
@@ -193,22 +211,4 @@ fn command(launch: Launch, on_terminal: bool, files: Vec<OwnedFd>) -> io::Result
     }
     command.current_dir(launch.cwd).stdin(stdin).stdout(stdout).stderr(stderr);
     Ok(command)
-}
-
-fn peak_memory() -> Option<u64> {
-    let units = getrusage(UsageWho::RUSAGE_CHILDREN).ok()?.max_rss();
-    u64::try_from(units).ok().map(|units| units * platform::MEMORY_UNIT)
-}
-
-/// Reaps every child that has ended. Gives the program's status if it was one, and whether none is left.
-fn reap(program: Option<Pid>) -> (Option<i32>, bool) {
-    let mut status = None;
-    loop {
-        match process::wait(WaitOptions::NOHANG) {
-            Ok(Some((child, ended))) if Some(child) == program => status = Some(ended.as_raw()),
-            Ok(Some(_)) | Err(Errno::INTR) => {}
-            Ok(None) => return (status, false),
-            Err(_) => return (status, !family::has_orphans()),
-        }
-    }
 }

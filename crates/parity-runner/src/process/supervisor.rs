@@ -55,9 +55,6 @@ impl Supervisor {
         sink: &mut Sink<'_>,
     ) -> Result<Finished, Stopped> {
         let role = job.role;
-        if job.measures_memory {
-            self.close();
-        }
         let outcome = self.watch(job, cancel, sink);
         self.has_shared_objects |= outcome.is_err();
         match outcome {
@@ -146,11 +143,7 @@ impl Supervisor {
                     }
                 }
                 Reply::Ended { status, alone: left_nothing, peak_memory, attempts: so_far } => {
-                    ended = Some((
-                        ending(status),
-                        started.elapsed(),
-                        peak_memory.filter(|_| job.measures_memory),
-                    ));
+                    ended = Some((ending(status), started.elapsed(), Some(peak_memory)));
                     (alone, attempts, audience) = (left_nothing, so_far, None);
                     deadline =
                         Instant::now() + if job.role == JobKind::Program { LINGER } else { Duration::ZERO };

@@ -5,6 +5,7 @@ mod conditions;
 mod inputs;
 mod interruption;
 mod layers;
+mod measures;
 mod processes;
 mod refs;
 mod runs;

@@ -42,7 +42,8 @@ fn timeless(mut value: Value) -> Value {
     match &mut value {
         Value::Object(fields) => {
             fields.retain(|name, _| {
-                !["duration_ms", "started_at", "checksum", "stdout"].contains(&name.as_str())
+                !["duration_ms", "peak_memory_bytes", "started_at", "checksum", "stdout"]
+                    .contains(&name.as_str())
             });
             fields.values_mut().for_each(|field| *field = timeless(field.take()));
         }

@@ -8,8 +8,6 @@ use rustix::process::{self, Pid};
 
 /// Whether all that a program orphans becomes a child of its supervisor.
 pub(crate) const ADOPTS_ORPHANS: bool = true;
-/// The bytes in a unit of `ru_maxrss`.
-pub(crate) const MEMORY_UNIT: u64 = 1024;
 
 /// This names the running binary even after a build step has replaced its file.
 pub fn this_program() -> PathBuf {

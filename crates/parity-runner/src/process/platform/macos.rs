@@ -7,7 +7,6 @@ use parity_confine::processes;
 use rustix::process::{self, Pid};
 
 pub(crate) const ADOPTS_ORPHANS: bool = false;
-pub(crate) const MEMORY_UNIT: u64 = 1;
 
 pub fn this_program() -> PathBuf {
     std::env::current_exe().unwrap_or_else(|_| "parity".into())

@@ -1,0 +1,32 @@
+//! Collects a child that has ended, with how much memory it held.
+
+#![expect(unsafe_code, reason = "only libc's `wait4` gives the usage of one child")]
+
+use std::io;
+
+/// The bytes in a unit of `ru_maxrss`.
+const MEMORY_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
+
+pub struct Reaped {
+    pub pid: i32,
+    /// As `wait` gives it.
+    pub status: i32,
+    /// The most bytes that it, or any one process that it waited for, held. Linux counts the
+    /// moment before a program starts too, so this is never less than the size of its parent.
+    pub peak_memory: u64,
+}
+
+/// Never waits. `None` if every child is still running, and an error if there is no child.
+pub fn reap_any() -> io::Result<Option<Reaped>> {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`, and both pointers are to locals.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+    };
+    match pid {
+        ..0 => Err(io::Error::last_os_error()),
+        0 => Ok(None),
+        _ => Ok(Some(Reaped { pid, status, peak_memory: usage.ru_maxrss as u64 * MEMORY_UNIT })),
+    }
+}

@@ -1,0 +1,37 @@
+//! What a report says about the two sides' time and memory.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Of the cases in which both sides really ran. It never bears on the verdict.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Performance {
+    /// How many cases `legacy` and `candidate` are of: those in which both sides ended alike, and in time.
+    pub cases: usize,
+    pub legacy: Cost,
+    pub candidate: Cost,
+    /// The cases in which the candidate took ten times as long and a second longer, the worst first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub slow_cases: Vec<SlowCase>,
+}
+
+/// What one side used.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Cost {
+    /// Wall time, summed over the cases.
+    pub duration_ms: u64,
+    /// The most in any one case in which both sides were measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_memory_bytes: Option<u64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SlowCase {
+    /// Its id.
+    pub case: String,
+    pub legacy_ms: u64,
+    pub candidate_ms: u64,
+}
