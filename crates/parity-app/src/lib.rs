@@ -20,6 +20,7 @@ pub mod noise;
 pub mod receipt;
 pub mod record;
 pub mod run;
+pub mod show;
 
 mod background;
 mod base_gate;

@@ -1,6 +1,7 @@
 //! `parity run`.
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::{Instant, SystemTime};
@@ -38,6 +39,8 @@ pub struct RunRequest {
     /// Whether the sandboxes stay.
     pub keep: bool,
     pub keep_going: bool,
+    /// After this many cases that did not pass, nothing more starts.
+    pub fail_fast: Option<NonZeroUsize>,
     pub no_book: bool,
     /// What the action has learnt of the pull request.
     pub approvals: Option<Approvals>,
@@ -83,6 +86,8 @@ pub(crate) fn run_after_recording(
     let checkout = checkout::describe(&project.root);
     let mut options = Options {
         keep_going: request.keep_going,
+        fail_fast: request.fail_fast,
+        reruns_every_case: request.reruns.is_some(),
         keeps_sandboxes: request.keep,
         is_in_action: request.is_in_action,
         recordings,

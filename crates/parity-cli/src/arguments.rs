@@ -1,13 +1,15 @@
 //! The arguments that several commands share.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use parity_app::{CaseSelection, ProjectSelection};
 use parity_diff::Format;
 use parity_production::release::ReleaseRequest;
-use parity_report::Which;
+use parity_report::{Which, shell_word};
+
+use crate::terminal::{Detail, ViewSettings};
 
 /// Says what the project is.
 #[derive(Debug, clap::Args)]
@@ -40,6 +42,48 @@ pub(crate) struct CaseArgs {
     /// Let the programs write anywhere and reach anything.
     #[arg(long)]
     allow_side_effects: bool,
+}
+
+/// Says how much of a run is printed.
+#[derive(Debug, clap::Args)]
+#[group(multiple = false)]
+pub(crate) struct OutputArgs {
+    /// Print every case, difference and rule.
+    #[arg(long, short)]
+    verbose: bool,
+    /// Print only the first cause and the verdict.
+    #[arg(long, short)]
+    quiet: bool,
+    /// Print a summary as JSON: the verdict, and each cause with its smallest case.
+    #[arg(long)]
+    json: bool,
+}
+
+impl OutputArgs {
+    /// `config` and `out` are what the command was given.
+    pub(crate) fn settings(&self, config: Option<&Path>, out: Option<&Path>) -> ViewSettings {
+        let detail = match self {
+            Self { verbose: true, .. } => Detail::Verbose,
+            Self { quiet: true, .. } => Detail::Quiet,
+            Self { json: true, .. } => Detail::Json,
+            _ => Detail::Normal,
+        };
+        ViewSettings { detail, report_flags: report_flags(config, out) }
+    }
+}
+
+/// The flags with which a later command finds the same project and report, each after a blank.
+pub(crate) fn report_flags(config: Option<&Path>, out: Option<&Path>) -> String {
+    let given = [("config", config), ("out", out)].into_iter().filter_map(|(flag, path)| Some((flag, path?)));
+    given
+        .map(|(flag, path)| format!(" --{flag} {}", shell_word(path.as_os_str().as_encoded_bytes())))
+        .collect()
+}
+
+impl ProjectArgs {
+    pub(crate) fn config(&self) -> Option<&Path> {
+        self.config.as_deref()
+    }
 }
 
 impl From<ProjectArgs> for ProjectSelection {

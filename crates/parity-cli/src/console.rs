@@ -8,28 +8,36 @@ use parity_render::visible;
 use parity_runner::{Cancel, Event};
 
 use crate::signals;
-use crate::terminal::{self, RunView};
+use crate::terminal::{self, Detail, RunView, ViewSettings};
 
 pub(crate) struct Console {
-    open_view: Cell<fn() -> RunView>,
+    /// Opens the next run's view, where that is not the usual one.
+    open_view: Cell<Option<fn() -> RunView>>,
+    settings: RefCell<ViewSettings>,
     /// That of the run under way. While it is open, GitHub's runner obeys no workflow command.
     view: RefCell<Option<RunView>>,
 }
 
 impl Console {
     pub(crate) fn new() -> Self {
-        Self { open_view: Cell::new(RunView::new), view: RefCell::new(None) }
+        Self { open_view: Cell::new(None), settings: RefCell::default(), view: RefCell::new(None) }
     }
 
     /// Chooses the view of the next run.
     pub(crate) fn use_view(&self, open: fn() -> RunView) {
-        self.open_view.set(open);
+        self.open_view.set(Some(open));
+    }
+
+    /// Says how the usual view shows a run.
+    pub(crate) fn use_settings(&self, settings: ViewSettings) {
+        self.settings.replace(settings);
     }
 
     /// Hands the view over, so that it can be concluded. A later run gets the usual one.
     pub(crate) fn take_view(&self) -> RunView {
-        let open = self.open_view.replace(RunView::new);
-        self.view.take().unwrap_or_else(open)
+        let view = self.view.take().unwrap_or_else(|| self.open());
+        self.open_view.set(None);
+        view
     }
 
     pub(crate) fn close_view(&self) {
@@ -37,7 +45,11 @@ impl Console {
     }
 
     fn with_view<T>(&self, show: impl FnOnce(&mut RunView) -> T) -> T {
-        show(self.view.borrow_mut().get_or_insert_with(self.open_view.get()))
+        show(self.view.borrow_mut().get_or_insert_with(|| self.open()))
+    }
+
+    fn open(&self) -> RunView {
+        self.open_view.get().map_or_else(|| RunView::new(self.settings.borrow().clone()), |open| open())
     }
 }
 
@@ -49,6 +61,8 @@ impl Frontend for Console {
                 let line = format!("{label:>10} {text}");
                 match self.view.borrow_mut().as_mut() {
                     Some(view) => view.print_line(&line),
+                    // Only the JSON may go to stdout.
+                    None if self.settings.borrow().detail == Detail::Json => self.open().print_line(&line),
                     None => terminal::print_lines(&[line]),
                 }
             }

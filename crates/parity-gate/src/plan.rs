@@ -100,6 +100,13 @@ impl RunPlan {
         self
     }
 
+    /// For a run that stopped before it had started all that was selected.
+    #[must_use]
+    pub fn partial_if(mut self, has_stopped_early: bool) -> Self {
+        self.whole.filtered |= has_stopped_early;
+        self
+    }
+
     pub(crate) fn is_partial(&self) -> bool {
         self.whole.filtered || self.shard.is_some() || !self.gaps.is_empty()
     }

@@ -288,6 +288,20 @@ pub struct SideRun {
     /// Where `--keep` left its sandbox.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sandbox: Option<String>,
+    /// Left out when the case matched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_hand: Option<ByHand>,
+}
+
+/// How to run one side of a case without parity.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(default)]
+pub struct ByHand {
+    /// Lines of bash. They start in an empty folder, which the exported `SANDBOX_ROOT` names, and need `PROJECT_ROOT`.
+    pub script: Vec<String>,
+    /// What the script leaves to its user.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// What one side did besides printing. A list has at most its first 20 items, unless it says otherwise.

@@ -29,7 +29,7 @@ mod which;
 
 pub use audit::{Audit, AuditSettings, BlindSpot, Blindness, BlindnessKind, CaseAudit, Survivor};
 pub use bare_failure::BareFailure;
-pub use case::{CaseInput, CaseReport, CaseStatus, CaseTally, Ledger, SideRun, Tier, case_names};
+pub use case::{ByHand, CaseInput, CaseReport, CaseStatus, CaseTally, Ledger, SideRun, Tier, case_names};
 pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceRecord, TraceSide};
 use deepsize::DeepSizeOf;
 pub use difference::{DIGEST_DIGITS, Difference, DifferenceKind, Encoding, Lines};

@@ -2,16 +2,19 @@
 
 use std::ffi::OsStr;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parity_config::project::{Layer, Project};
 use parity_gate::conditions::Surroundings;
 use parity_gate::toolchain::Place;
 use parity_gate::weakening::BaseSettings;
+use parity_report::CaseReport;
 
 use crate::docker::Docker;
 use crate::environment::{Changes, Environment, is_program};
 use crate::process::Supervisor;
 use crate::secrets::Scrubber;
+use crate::steady::SteadyCauses;
 use crate::tool::Tool;
 use crate::{Cancel, Options, program_names};
 
@@ -25,6 +28,9 @@ pub struct Context<'a> {
     pub(crate) base_settings: Option<BaseSettings<'a>>,
     /// Present when legacy runs against itself.
     pub(crate) samples: Option<&'a crate::noise::Samples>,
+    pub(crate) steady_causes: SteadyCauses,
+    /// How many cases have not passed so far.
+    failures: AtomicUsize,
     docker: OnceLock<Result<Docker, String>>,
 }
 
@@ -40,8 +46,19 @@ impl<'a> Context<'a> {
             program_names: program_names::rewrites(project, &[]),
             base_settings: BaseSettings::of(project),
             samples: None,
+            steady_causes: SteadyCauses::default(),
+            failures: AtomicUsize::new(0),
             docker: OnceLock::new(),
         }
+    }
+
+    pub(crate) fn count_if_failed(&self, case: &CaseReport) {
+        self.failures.fetch_add(case.status.blocks().into(), Ordering::Relaxed);
+    }
+
+    /// Whether `--fail-fast` lets nothing more start.
+    pub(crate) fn has_failed_enough(&self) -> bool {
+        self.options.fail_fast.is_some_and(|limit| self.failures.load(Ordering::Relaxed) >= limit.get())
     }
 
     pub(crate) fn supervisor(&self) -> Supervisor {

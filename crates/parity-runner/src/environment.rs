@@ -220,7 +220,7 @@ impl<'a> Roots<'a> {
 }
 
 /// Replaces each `${NAME}` that `value_of` knows, unless a backslash stands before it.
-fn expand<'a>(mut text: &str, value_of: impl Fn(&str) -> Option<&'a OsStr>) -> OsString {
+pub(crate) fn expand<V: AsRef<OsStr>>(mut text: &str, value_of: impl Fn(&str) -> Option<V>) -> OsString {
     let is_name = |name: &str| {
         !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };
@@ -228,11 +228,9 @@ fn expand<'a>(mut text: &str, value_of: impl Fn(&str) -> Option<&'a OsStr>) -> O
     while let Some((before, after)) = text.split_once("${") {
         expanded.push(before);
         let reference = after.split_once('}').filter(|(name, _)| is_name(name) && !before.ends_with('\\'));
-        let (value, rest) = reference
-            .and_then(|(name, rest)| Some((value_of(name)?, rest)))
-            .unwrap_or((OsStr::new("${"), after));
-        expanded.push(value);
-        text = rest;
+        let known = reference.and_then(|(name, rest)| Some((value_of(name)?, rest)));
+        expanded.push(known.as_ref().map_or(OsStr::new("${"), |(value, _)| value.as_ref()));
+        text = known.map_or(after, |(_, rest)| rest);
     }
     expanded.push(text);
     expanded

@@ -20,11 +20,13 @@ pub mod sandbox;
 mod saved_reports;
 pub mod secrets;
 pub mod side;
+mod steady;
 mod step;
 mod tool;
 
 use std::collections::HashMap;
 use std::io;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -48,6 +50,10 @@ pub struct Options {
     pub jobs: usize,
     /// Whether later steps and layers run after one has not passed.
     pub keep_going: bool,
+    /// After this many cases that did not pass, nothing more starts.
+    pub fail_fast: Option<NonZeroUsize>,
+    /// Whether legacy runs again even in a case whose cause has proved steady.
+    pub reruns_every_case: bool,
     /// Whether the sandboxes stay when the run ends.
     pub keeps_sandboxes: bool,
     pub allows_side_effects: bool,
@@ -122,12 +128,11 @@ fn run_in(context: &Context<'_>, observe: &mut dyn FnMut(Event<'_>)) -> io::Resu
     let Context { project, options, cancel, .. } = context;
     std::thread::scope(|scope| {
         let (layers, cases, sides) = layers::run(context, scope, observe);
-        let report = parity_gate::conclude(
-            RunPlan::of(project, sides, options.keep_going, context).on(&options.today),
-            layers,
-            cases,
-            cancel.is_set(),
-        );
+        let mut reasons = layers.iter().map(|it| &it.reason).chain(cases.iter().map(|it| &it.reason));
+        let plan = RunPlan::of(project, sides, options.keep_going, context)
+            .on(&options.today)
+            .partial_if(reasons.any(|reason| reason.as_deref() == Some(STOPPED_EARLY)));
+        let report = parity_gate::conclude(plan, layers, cases, cancel.is_set());
         let report = context.scrubber.scrub_owned(report)?;
         observe(Event::Concluded(&report));
         Ok(report)
@@ -136,6 +141,8 @@ fn run_in(context: &Context<'_>, observe: &mut dyn FnMut(Event<'_>)) -> io::Resu
 
 /// The reason given for all that a cancelled run left undone.
 pub const CANCELLED: &str = "the run was cancelled";
+/// The reason given for all that `--fail-fast` left undone.
+pub const STOPPED_EARLY: &str = "`--fail-fast` stopped the run";
 
 fn milliseconds(duration: Duration) -> u64 {
     duration.as_millis().try_into().unwrap_or(u64::MAX)

@@ -3,6 +3,7 @@
 //! It only ever turns `diverged` into `flaky`, and neither passes.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use parity_config::scenario::Source;
 use parity_diff::Correspondence;
@@ -13,7 +14,22 @@ use parity_report::{CaseStatus, Difference, Which, count};
 use crate::noise::{self, Series};
 use crate::{Comparator, Output, series};
 
-/// Calls `run_legacy` up to `limit` times, and returns how many runs it used. That gives `None` to stop, or why its
+/// What running legacy again showed.
+#[derive(Debug, Default)]
+pub struct Reruns {
+    /// How many runs were of use.
+    pub count: usize,
+    /// The targets in which legacy differed from itself. `None` when that is not known for all of them.
+    varied: Option<BTreeSet<String>>,
+}
+
+impl Reruns {
+    pub fn is_steady_in(&self, target: &str) -> bool {
+        self.count > 0 && self.varied.as_ref().is_some_and(|varied| !varied.contains(target))
+    }
+}
+
+/// Calls `run_legacy` up to `limit` times. That gives `None` to stop, or why its
 /// run was of no use. `noise` is the command that proposes rules for this case.
 pub fn check(
     context: &CaseContext<'_>,
@@ -21,16 +37,17 @@ pub fn check(
     (limit, noise): (usize, &dyn Fn() -> String),
     mut run_legacy: impl FnMut() -> Option<Result<Capture, String>>,
     outcome: &mut Outcome,
-) -> usize {
+) -> Reruns {
     // A crash, a timeout, an unmet assertion or a request without a reply is no variation of legacy's.
     let is_excusable = outcome.blocking().all(|it| it.digest.is_some() && (it.waived || !is_side_effect(it)))
         && sides[Which::Candidate].traffic.misses.is_empty();
     let is_live = sides[Which::Legacy].origin == Origin::Live;
     if outcome.status != CaseStatus::Diverged || !is_excusable || !is_live || !is_harmless(context) {
-        return 0;
+        return Reruns::default();
     }
     let context = &CaseContext { waivers: &[], explains: false, ..*context };
     let (mut again, mut has_varied) = (Vec::new(), false);
+    let mut varied = Some(BTreeSet::new());
     while again.len() < limit
         && let Some(run) = run_legacy()
     {
@@ -47,13 +64,15 @@ pub fn check(
         let own = evaluate(context, [Some(sides[Which::Legacy]), again.last()]);
         let varies = own.status == CaseStatus::Error || own.blocking().next().is_some();
         has_varied |= varies;
+        varied = varied.filter(|_| own.status != CaseStatus::Error && own.differences_omitted == 0);
+        varied.iter_mut().for_each(|varied| varied.extend(own.blocking().map(|it| it.target.clone())));
         if varies && is_explained(context, sides, &again, outcome) {
             let (times, noise) = (count(again.len() + 1, "run"), noise());
             outcome.status = CaseStatus::Flaky;
             outcome.reason = Some(format!(
                 "legacy differed from itself in {times}, wherever the candidate differs from it; `{noise}` proposes rules for that"
             ));
-            return again.len();
+            return Reruns { count: again.len(), varied };
         }
     }
     outcome.hints.extend(has_varied.then(|| {
@@ -62,7 +81,7 @@ pub fn check(
             noise()
         )
     }));
-    again.len()
+    Reruns { count: again.len(), varied }
 }
 
 /// Whether all that legacy does stays in its sandbox, so that doing it again changes nothing.

@@ -8,7 +8,7 @@ use parity_app::audit::{self, AuditRequest};
 use parity_app::{CommandStatus, Failure};
 use parity_config::SelfCheck;
 
-use crate::arguments::{CaseArgs, ProjectArgs};
+use crate::arguments::{CaseArgs, OutputArgs, ProjectArgs};
 use crate::console::Console;
 
 pub(crate) const EXAMPLES: &str = "\
@@ -31,6 +31,8 @@ pub(crate) struct AuditArgs {
     /// Do not build the book.
     #[arg(long)]
     no_book: bool,
+    #[command(flatten)]
+    output: OutputArgs,
 }
 
 /// Each replaces what the config's `audit` says.
@@ -58,7 +60,9 @@ pub(crate) fn audit(arguments: AuditArgs, console: &Console) -> Result<CommandSt
         settings: AuditSettingsArgs { min_score, seed, mutations },
         out,
         no_book,
+        output,
     } = arguments;
+    console.use_settings(output.settings(project.config(), out.as_deref()));
     let overrides = AuditOverrides { min_score, seed, mutations };
     let request = AuditRequest { selection: cases.within(project), overrides, out, no_book };
     Ok(CommandStatus::of(&audit::audit(request, console)?.report))

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use parity_app::merge::{self, MergeRequest};
 use parity_app::{CommandStatus, Failure};
 
+use crate::arguments::OutputArgs;
 use crate::console::Console;
 
 pub(crate) const EXAMPLES: &str = "\
@@ -26,9 +27,12 @@ pub(crate) struct MergeArgs {
     /// Do not build the book.
     #[arg(long)]
     no_book: bool,
+    #[command(flatten)]
+    output: OutputArgs,
 }
 
 pub(crate) fn merge(arguments: MergeArgs, console: &Console) -> Result<CommandStatus, Failure> {
-    let MergeArgs { reports, out, base, no_book } = arguments;
+    let MergeArgs { reports, out, base, no_book, output } = arguments;
+    console.use_settings(output.settings(None, out.as_deref()));
     Ok(CommandStatus::of(&merge::merge(&MergeRequest { reports, out, base, no_book }, console)?))
 }

@@ -21,6 +21,7 @@ mod record;
 mod run;
 mod schema;
 mod shadow;
+mod show;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use parity_app::{CommandStatus, Failure};
@@ -31,6 +32,7 @@ const AFTER_HELP: &str = "\
 Examples:
   parity init
   parity run
+  parity show
   parity run --legacy 'python3 ./old.py' --candidate ./new scenarios/
   parity help run
 
@@ -57,6 +59,9 @@ pub(crate) enum CliCommand {
     /// Run the layers, compare the two sides, and write the report.
     #[command(after_help = run::EXAMPLES)]
     Run(run::RunArgs),
+    /// Show the last run's causes, the differences of one cause, or one case. Runs nothing.
+    #[command(after_help = show::EXAMPLES)]
+    Show(show::ShowArgs),
     /// Write waivers for the last run's differences, or prune those that no longer apply.
     #[command(after_help = accept::EXAMPLES)]
     Accept(accept::AcceptArgs),
@@ -144,5 +149,6 @@ pub(crate) fn dispatch(command: CliCommand, console: &Console) -> Result<Command
         CliCommand::Run(arguments) => run::run(arguments, console),
         CliCommand::Schema(arguments) => schema::schema(&arguments),
         CliCommand::Shadow(arguments) => shadow::shadow(arguments).map(|never| match never {}),
+        CliCommand::Show(arguments) => show::show(arguments),
     }
 }

@@ -6,9 +6,9 @@ use parity_app::record::{self, RecordRequest};
 use parity_app::{CommandStatus, Failure};
 use parity_report::Which;
 
-use crate::arguments::{CaseArgs, ProjectArgs, filled, side};
+use crate::arguments::{CaseArgs, ProjectArgs, filled, report_flags, side};
 use crate::console::Console;
-use crate::terminal::RunView;
+use crate::terminal::{Detail, RunView, ViewSettings};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -38,6 +38,8 @@ pub(crate) struct RecordArgs {
 
 pub(crate) fn record(arguments: RecordArgs, console: &Console) -> Result<CommandStatus, Failure> {
     let RecordArgs { project, cases, from, reason, out, no_book } = arguments;
+    let report_flags = report_flags(project.config(), out.as_deref());
+    console.use_settings(ViewSettings { detail: Detail::Normal, report_flags });
     console.use_view(|| RunView::for_storing("recorded"));
     record::record(RecordRequest { selection: cases.within(project), from, reason, out, no_book }, console)
 }

@@ -1,5 +1,6 @@
 //! `parity run`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
@@ -9,7 +10,7 @@ use parity_app::{CommandStatus, Failure};
 use parity_config::SelfCheck;
 use parity_config::project::ShardOf;
 
-use crate::arguments::{CaseArgs, ProjectArgs};
+use crate::arguments::{CaseArgs, OutputArgs, ProjectArgs};
 use crate::console::Console;
 
 pub(crate) const EXAMPLES: &str = "\
@@ -17,6 +18,7 @@ Examples:
   parity run
   parity run --layer parity --case 'tier1/*'
   parity run --failed --keep
+  parity run --fail-fast --json
   parity run --base main-report.json
   parity run --legacy env --candidate busybox cases.yaml";
 
@@ -44,7 +46,7 @@ pub(crate) struct RunArgs {
     /// Run legacy itself, even where its results are frozen.
     #[arg(long)]
     live: bool,
-    /// How often legacy may run again in a case that diverged, to see whether it is flaky [default: 2].
+    /// How often legacy may run again in a case that diverged, to see whether it is flaky [default: 2, until its cause has proved steady].
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(..=SelfCheck::MAX_RERUNS))]
     reruns: Option<usize>,
     /// The platform's name in the report [default: $PARITY_PLATFORM, or one such as linux-x86_64].
@@ -56,9 +58,18 @@ pub(crate) struct RunArgs {
     /// Go on after a step or a layer that did not pass.
     #[arg(long)]
     keep_going: bool,
+    /// Start nothing more once N cases have not passed [default: 1].
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "1", value_parser = limit, conflicts_with = "shard")]
+    fail_fast: Option<NonZeroUsize>,
     /// Do not build the book.
     #[arg(long)]
     no_book: bool,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+fn limit(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "write a number above 0, and put scenario files before this flag")
 }
 
 fn shard(text: &str) -> Result<ShardOf, String> {
@@ -83,8 +94,11 @@ pub(crate) fn run(arguments: RunArgs, console: &Console) -> Result<CommandStatus
         platform,
         keep,
         keep_going,
+        fail_fast,
         no_book,
+        output,
     } = arguments;
+    console.use_settings(output.settings(project.config(), out.as_deref()));
     let request = RunRequest {
         selection: cases.within(project),
         out,
@@ -97,6 +111,7 @@ pub(crate) fn run(arguments: RunArgs, console: &Console) -> Result<CommandStatus
         platform,
         keep,
         keep_going,
+        fail_fast,
         no_book,
         ..RunRequest::default()
     };

@@ -7,15 +7,13 @@ use parity_render::words;
 use parity_report::Verdict;
 
 use super::fence::Fenced;
-use super::lines::{DIFF_ROWS, differences, rule, trace};
-use super::style::{detail, labelled, verdict_line};
+use super::lines::{DIFF_ROWS, differences, problem, rule, trace};
+use super::style::{detail, labelled, listed, verdict_line};
 
 /// A reader that has gone away does not change the exit code.
 pub(crate) fn print_findings(findings: &FileFindings, as_json: bool) {
     if as_json {
-        // A fence would spoil the JSON, so the one command that acts in mid-line is spelled another way.
-        let json = serde_json::to_string_pretty(findings).unwrap_or_default().replace("##[", "##\\u005b");
-        let _ = writeln!(std::io::stdout(), "{json}");
+        super::json::print(findings);
     } else {
         let _ = write!(Fenced::new(anstream::stdout()), "{}", describe(findings));
     }
@@ -31,7 +29,7 @@ fn describe(findings: &FileFindings) -> String {
     text.extend(findings.rules.iter().map(rule));
     text.extend(findings.trace.iter().map(|it| detail(&trace(it))));
     text.extend(findings.hint.iter().map(|hint| labelled("hint", hint)));
-    text += &super::summary::problems(&findings.problems);
+    text += &listed(findings.problems.iter().map(problem));
     let for_review = findings.differences.iter().filter(|difference| difference.review).count();
     let about = match findings.differences.len() + findings.differences_omitted {
         0 if !findings.problems.is_empty() => words::count(findings.problems.len(), "expired rule"),

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use parity_render::diff_view::{DiffView, Side};
+use parity_render::input_view::InputView;
 use parity_render::{visible, words};
 use parity_report::{
-    CaseReport, CaseStatus, Difference, Recording, RuleReport, StepReport, TestCounts, TestStatus, Trace,
-    Which,
+    CaseReport, CaseStatus, Difference, Problem, Recording, RuleReport, StepReport, TestCounts, TestStatus,
+    Trace, Which,
 };
 
 use super::style::{BOLD, DIM, GREEN, INDENT, RED, aside, detail, labelled, listed, status_line};
@@ -73,6 +74,7 @@ pub(super) fn case(case: &CaseReport, status: &str) -> String {
         text.extend(case.reason.as_deref().map(aside));
     } else if case.status.blocks() {
         text.extend(case.reason.as_deref().map(detail));
+        text += &input(case);
         text += &listing();
         text.extend(
             case.traces.iter().filter(|it| it.first_divergence.is_some()).map(|it| detail(&trace(it))),
@@ -92,6 +94,22 @@ pub(super) fn case(case: &CaseReport, status: &str) -> String {
     text
 }
 
+/// The case's command line and input, in a few lines.
+pub(super) fn input(case: &CaseReport) -> String {
+    case.input.as_ref().map(|input| detail(&InputView::brief(input).to_text())).unwrap_or_default()
+}
+
+pub(super) fn problem(problem: &Problem) -> String {
+    let name = if problem.name.is_empty() {
+        String::new()
+    } else {
+        format!("{} {}: ", words::subject(problem), problem.name)
+    };
+    let source = problem.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
+    let message = problem.message.lines().next().unwrap_or_default();
+    labelled(problem.verdict.as_str(), &format!("{name}{message}{source}"))
+}
+
 pub(super) fn recording(recording: &Recording, hints: &[String]) -> String {
     let hints: String = hints.iter().map(|hint| detail(hint)).collect();
     detail(&words::recording(recording))
@@ -106,27 +124,30 @@ pub(super) fn differences(
     indent: &str,
     (limit, rows): (usize, usize),
 ) -> String {
-    let mut text = String::new();
-    for view in differences.iter().take(limit).map(|difference| DiffView::new(difference, rows)) {
-        text += &format!("{indent}{BOLD}{}{BOLD:#}\n", view.title);
-        text.extend(view.note.iter().map(|note| format!("{indent}({note})\n")));
-        for row in &view.rows {
-            let colour = match row.side {
-                Side::Both => DIM,
-                Side::Legacy => RED,
-                Side::Candidate => GREEN,
-            };
-            text += &format!("{indent}{colour}{} {colour:#}", row.side.sign());
-            for piece in &row.pieces {
-                let style = if piece.changed { colour.bold().underline() } else { colour };
-                text += &format!("{style}{}{style:#}", piece.text);
-            }
-            text.push('\n');
-        }
-    }
+    let mut text: String =
+        differences.iter().take(limit).map(|it| difference(&DiffView::new(it, rows), indent)).collect();
     let more = differences.len().saturating_sub(limit) + omitted;
     if more > 0 {
         text += &format!("{indent}and {}\n", words::count(more, "more difference"));
+    }
+    text
+}
+
+pub(super) fn difference(view: &DiffView, indent: &str) -> String {
+    let mut text = format!("{indent}{BOLD}{}{BOLD:#}\n", view.title);
+    text.extend(view.note.iter().map(|note| format!("{indent}({note})\n")));
+    for row in &view.rows {
+        let colour = match row.side {
+            Side::Both => DIM,
+            Side::Legacy => RED,
+            Side::Candidate => GREEN,
+        };
+        text += &format!("{indent}{colour}{} {colour:#}", row.side.sign());
+        for piece in &row.pieces {
+            let style = if piece.changed { colour.bold().underline() } else { colour };
+            text += &format!("{style}{}{style:#}", piece.text);
+        }
+        text.push('\n');
     }
     text
 }
@@ -151,6 +172,6 @@ pub(super) fn trace(trace: &Trace) -> String {
         .collect()
 }
 
-fn reproduce(command: &str) -> String {
+pub(super) fn reproduce(command: &str) -> String {
     format!("{INDENT}{DIM}reproduce:{DIM:#} {}\n", visible::line(command))
 }

@@ -1,16 +1,22 @@
 //! All that is printed.
 
+mod brief;
+mod causes;
 mod failure;
 mod fence;
 mod findings;
+mod json;
 mod lines;
+mod progress;
 mod results;
 mod run_view;
 mod self_check;
+mod show;
 mod style;
 mod summary;
 
 pub(crate) use failure::print_failure;
 pub(crate) use findings::print_findings;
 pub(crate) use results::{print_conclusion, print_decision, print_file, print_lines};
-pub(crate) use run_view::RunView;
+pub(crate) use run_view::{Detail, RunView, ViewSettings};
+pub(crate) use show::print_shown;

@@ -1,71 +1,86 @@
-//! The live view of a run: a progress line on a terminal, and plain lines anywhere else.
+//! Shows a run while it goes, and hands its report to the summary that was asked for.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use parity_app::StoredCases;
 use parity_app::noise::NoiseStudy;
 use parity_render::visible;
-use parity_report::{CaseStatus, Report};
-use parity_runner::Event;
+use parity_report::{CaseReport, CaseStatus, Report};
+use parity_runner::{CANCELLED, Event, STOPPED_EARLY};
 
 use super::fence::Fenced;
-use super::{lines, self_check, style, summary};
-
-const STEP_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {prefix}  {wide_msg:.dim}";
-const CASE_PROGRESS: &str = "{spinner:>10} [{elapsed:>7}] {bar:30} {pos}/{len} cases";
-const REDRAW: Duration = Duration::from_millis(100);
+use super::progress::ProgressLine;
+use super::{brief, json, lines, self_check, style, summary};
 
 type Stream = Box<dyn Write + Send>;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Json,
+    Quiet,
+    #[default]
+    Normal,
+    Verbose,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ViewSettings {
+    pub(crate) detail: Detail,
+    /// What the commands that it proposes need to find the report, each flag after a blank.
+    pub(crate) report_flags: String,
+}
 
 pub(crate) struct RunView {
     stream: Fenced<Stream>,
     open: fn() -> Stream,
-    draw_target: fn() -> ProgressDrawTarget,
-    /// Whether a person is watching, so that what is over and fine can make way for what is not.
-    is_live: bool,
+    progress: ProgressLine,
+    settings: ViewSettings,
     /// What has been done to a case that is `covered`, when the run only stores results.
     stored_as: Option<&'static str>,
-    progress: Option<ProgressBar>,
+    /// The heading of the current layer, until there is something to print under it.
+    heading: String,
+    /// How many of the layer's cases have not passed.
+    failures: usize,
 }
 
 impl RunView {
-    pub(crate) fn new() -> Self {
-        Self::on(|| Box::new(anstream::stdout()), std::io::stdout().is_terminal(), ProgressDrawTarget::stdout)
+    pub(crate) fn new(settings: ViewSettings) -> Self {
+        match settings.detail {
+            Detail::Json => Self::on(stderr, ProgressLine::hidden(), settings),
+            Detail::Quiet => Self::on(stdout, ProgressLine::hidden(), settings),
+            Detail::Normal | Detail::Verbose => Self::on(stdout, ProgressLine::on_stdout(), settings),
+        }
     }
 
     /// For a command whose stdout is its result.
     pub(crate) fn on_stderr() -> Self {
-        Self::on(|| Box::new(anstream::stderr()), std::io::stderr().is_terminal(), ProgressDrawTarget::stderr)
-    }
-
-    fn on(open: fn() -> Stream, is_terminal: bool, draw_target: fn() -> ProgressDrawTarget) -> Self {
-        let is_plain =
-            std::env::var_os("CI").is_some() || std::env::var_os("TERM").is_none_or(|term| term == "dumb");
-        Self {
-            stream: Fenced::new(open()),
-            open,
-            draw_target,
-            is_live: is_terminal && !is_plain,
-            stored_as: None,
-            progress: None,
-        }
+        Self::on(stderr, ProgressLine::on_stderr(), verbose())
     }
 
     /// Prints every line, whoever is watching.
     pub(crate) fn plain() -> Self {
-        Self { is_live: false, ..Self::new() }
+        Self::on(stdout, ProgressLine::hidden(), verbose())
     }
 
     pub(crate) fn for_storing(done: &'static str) -> Self {
-        Self { stored_as: Some(done), ..Self::new() }
+        Self { stored_as: Some(done), ..Self::new(verbose()) }
+    }
+
+    fn on(open: fn() -> Stream, progress: ProgressLine, settings: ViewSettings) -> Self {
+        let stream = Fenced::new(open());
+        Self { stream, open, progress, settings, stored_as: None, heading: String::new(), failures: 0 }
     }
 
     /// A handle with which another thread can show progress while this one lives.
     pub(crate) fn for_progress(&self) -> Self {
-        Self { stream: Fenced::inside((self.open)()), progress: None, ..*self }
+        Self {
+            stream: Fenced::inside((self.open)()),
+            progress: self.progress.another(),
+            settings: self.settings.clone(),
+            heading: String::new(),
+            ..*self
+        }
     }
 
     pub(crate) fn print_line(&mut self, line: &str) {
@@ -77,51 +92,62 @@ impl RunView {
     }
 
     pub(crate) fn show(&mut self, event: Event<'_>) {
+        let (detail, is_watched) = (self.settings.detail, self.progress.is_watched());
         match event {
-            Event::LayerStarted(name, property) => self.print(&lines::layer_heading(name, property)),
-            Event::StepStarted(name) if self.is_live => {
-                self.progress(STEP_PROGRESS).set_prefix(visible::line(name))
-            }
-            Event::StepStarted(name) => self.print(&lines::step_heading(name)),
-            Event::StepOutput(line) if self.is_live => {
-                self.progress(STEP_PROGRESS).set_message(visible::block(line).replace('\t', " "))
-            }
-            Event::StepOutput(line) => self.print(&lines::output(line)),
-            Event::StepFinished(step) => {
-                self.end_progress();
-                self.print(&lines::step(step, self.is_live));
-            }
-            Event::CaseProgress { done, total } if self.is_live => {
-                let progress = self.progress(CASE_PROGRESS);
-                progress.set_length(total as u64);
-                progress.set_position(done as u64);
-            }
-            Event::CaseProgress { .. } => {}
-            Event::CaseFinished(case) => {
-                let is_quiet = match case.status {
-                    CaseStatus::Matched | CaseStatus::Covered => {
-                        case.known_gap.is_none() && case.differences.is_empty()
-                    }
-                    // Thousands of these would bury what ran before the signal.
-                    _ => case.reason.as_deref() == Some(parity_runner::CANCELLED),
-                };
-                let stored_as = if case.status == CaseStatus::Covered { self.stored_as } else { None };
-                let recording = stored_as.and(case.recording.as_ref());
-                if !(self.is_live && is_quiet) || recording.is_some() {
-                    self.print(&lines::case(case, stored_as.unwrap_or(case.status.as_str())));
-                    self.print(
-                        &recording
-                            .map(|recording| lines::recording(recording, &case.hints))
-                            .unwrap_or_default(),
-                    );
+            _ if matches!(detail, Detail::Quiet | Detail::Json) => {}
+            Event::LayerStarted(name, property) => {
+                (self.heading, self.failures) = (lines::layer_heading(name, property), 0);
+                if detail == Detail::Verbose {
+                    self.print("");
                 }
             }
-            Event::LayerFinished | Event::Concluded(_) => self.end_progress(),
+            Event::StepStarted(name) if is_watched => self.progress.start_task(name),
+            Event::StepStarted(name) => self.print(&lines::step_heading(name)),
+            Event::StepOutput(line) if is_watched => self.progress.say(line),
+            Event::StepOutput(line) => self.print(&lines::output(line)),
+            Event::StepFinished(step) => {
+                self.progress.clear();
+                self.print(&lines::step(step, is_watched));
+            }
+            Event::CaseProgress { done, total } => match self.failures {
+                0 => self.progress.count(done, total, "cases"),
+                failures => self.progress.count(done, total, &format!("cases, {failures} did not pass")),
+            },
+            Event::CaseFinished(case) => {
+                self.failures += usize::from(case.status.blocks());
+                if detail == Detail::Verbose {
+                    self.show_case(case);
+                }
+            }
+            Event::LayerFinished | Event::Concluded(_) => self.progress.clear(),
+        }
+    }
+
+    fn show_case(&mut self, case: &CaseReport) {
+        let is_quiet = match case.status {
+            CaseStatus::Matched | CaseStatus::Covered => {
+                case.known_gap.is_none() && case.differences.is_empty()
+            }
+            // Thousands of these would bury what ran before the run was stopped.
+            _ => matches!(case.reason.as_deref(), Some(CANCELLED | STOPPED_EARLY)),
+        };
+        let stored_as = if case.status == CaseStatus::Covered { self.stored_as } else { None };
+        let recording = stored_as.and(case.recording.as_ref());
+        if !(self.progress.is_watched() && is_quiet) || recording.is_some() {
+            self.print(&lines::case(case, stored_as.unwrap_or(case.status.as_str())));
+            self.print(&recording.map(|it| lines::recording(it, &case.hints)).unwrap_or_default());
         }
     }
 
     pub(crate) fn conclude(mut self, report: &Report, files: &[(&str, PathBuf)]) {
-        self.print(&summary::conclusion(report, files));
+        let flags = &self.settings.report_flags;
+        let text = match self.settings.detail {
+            Detail::Json => return json::print_summary(report, files, flags),
+            Detail::Quiet => brief::first_cause_and_verdict(report),
+            Detail::Normal => brief::conclusion(report, files, flags),
+            Detail::Verbose => summary::conclusion(report, files, flags),
+        };
+        self.print(&text);
     }
 
     pub(crate) fn conclude_storing(mut self, stored: &StoredCases) {
@@ -132,28 +158,21 @@ impl RunView {
         self.print(&self_check::noise(study, runs));
     }
 
-    fn progress(&mut self, template: &str) -> &ProgressBar {
-        self.progress.get_or_insert_with(|| {
-            let style =
-                ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
-            let progress = ProgressBar::with_draw_target(None, (self.draw_target)()).with_style(style);
-            progress.enable_steady_tick(REDRAW);
-            progress
-        })
-    }
-
-    fn end_progress(&mut self) {
-        if let Some(progress) = self.progress.take() {
-            progress.finish_and_clear();
-        }
-    }
-
     /// A reader that has gone away, as `head` does, must not stop the run or change its result.
     fn print(&mut self, text: &str) {
-        let mut write = || _ = self.stream.write_all(text.as_bytes());
-        match &self.progress {
-            Some(progress) => progress.suspend(write),
-            None => write(),
-        }
+        let text = std::mem::take(&mut self.heading) + text;
+        self.progress.suspend(|| _ = self.stream.write_all(text.as_bytes()));
     }
+}
+
+fn verbose() -> ViewSettings {
+    ViewSettings { detail: Detail::Verbose, ..ViewSettings::default() }
+}
+
+fn stdout() -> Stream {
+    Box::new(anstream::stdout())
+}
+
+fn stderr() -> Stream {
+    Box::new(anstream::stderr())
 }

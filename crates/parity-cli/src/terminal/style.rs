@@ -35,6 +35,11 @@ pub(super) fn labelled(label: &str, text: &str) -> String {
     format!("{style}{:>10}{style:#} {}\n", visible::line(label), visible::line(text))
 }
 
+pub(super) fn cause_line(id: &str, title: &str) -> String {
+    let style = RED.bold();
+    format!("{style}{:>10}{style:#} {BOLD}{}{BOLD:#}\n", visible::line(id), visible::line(title))
+}
+
 pub(super) fn detail(text: &str) -> String {
     visible::block(text).lines().map(|line| format!("{INDENT}{line}\n")).collect()
 }
@@ -43,8 +48,12 @@ pub(super) fn aside(text: &str) -> String {
     format!("{DIM}{}{DIM:#}", detail(text))
 }
 
-pub(super) fn listed(mut items: impl Iterator<Item = String>) -> String {
-    let shown: String = items.by_ref().take(MAX_ITEMS).collect();
+pub(super) fn listed(items: impl Iterator<Item = String>) -> String {
+    listed_up_to(MAX_ITEMS, items)
+}
+
+pub(super) fn listed_up_to(limit: usize, mut items: impl Iterator<Item = String>) -> String {
+    let shown: String = items.by_ref().take(limit).collect();
     match items.count() {
         0 => shown,
         more => format!("{shown}{INDENT}and {more} more\n"),
@@ -56,7 +65,7 @@ fn style_of(label: &str) -> Style {
         "pass" | "passed" | "matched" | "covered" | "frozen" | "recorded" | "fixed" | "explained" => GREEN,
         "fail" | "failed" | "diverged" | "new" | "changed" => RED.bold(),
         "unproven" | "error" | "flaky" | "unsupported" | "warning" | "idle rule" | "deleted" => YELLOW.bold(),
-        "blind spot" | "dead rule" | "vacuous" | "varies" => YELLOW.bold(),
+        "blind spot" | "dead rule" | "vacuous" | "varies" | "slow" => YELLOW.bold(),
         _ => DIM,
     }
 }

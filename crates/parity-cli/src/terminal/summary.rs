@@ -1,21 +1,41 @@
-//! What the terminal shows when a run has ended.
+//! All that `--verbose` shows when a run has ended, and the parts that the brief summary shares.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use parity_app::StoredCases;
 use parity_render::weakening::{self, Weakened};
-use parity_render::words;
-use parity_report::{Base, CaseStatus, Change, LayerStatus, Problem, Report};
+use parity_render::{measures, words};
+use parity_report::{Base, Change, LayerStatus, Report};
 
-use super::lines::{differences, rule};
-use super::style::{INDENT, detail, heading, labelled, listed, status_line, verdict_line};
+use super::causes::{self, Room};
+use super::lines::{problem, rule};
+use super::style::{detail, heading, labelled, listed, listed_up_to, status_line, verdict_line};
 
-const MAX_CAUSES: usize = 60;
-const MAX_EXAMPLES: usize = 20;
+const CAUSES: Room = Room { example_lines: 250, titles: 40 };
+const MAX_SLOW_CASES: usize = 20;
 
-pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
-    let mut text = causes(report) + &super::self_check::audit(report) + &heading("Summary");
+pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)], report_flags: &str) -> String {
+    let has_causes = !report.groups.is_empty();
+    let mut text = if has_causes { heading("Causes") + &causes::list(report, CAUSES) } else { String::new() };
+    text += &(super::self_check::audit(report) + &heading("Summary") + &layers(report));
+    text.extend(report.sides.iter().flat_map(words::confinement_of).map(|line| labelled("confined", &line)));
+    text += &(tables(report) + &measured(report, MAX_SLOW_CASES));
+    text += &listed(report.rules.iter().map(rule));
+    text.extend(words::waivers(report).map(|line| labelled("waivers", &line)));
+    text.extend(report.base.iter().map(|base| against_base(report, base)));
+    text.extend(Weakened::of(report).map(|it| weakened(&it)));
+    text += &listed(report.warnings.iter().map(|warning| labelled("warning", warning)));
+    text += &listed(report.problems.iter().map(problem));
+    text + &places(report, files) + &causes::next_steps(report, report_flags) + "\n" + &verdict(report)
+}
+
+pub(super) fn verdict(report: &Report) -> String {
+    verdict_line(report.verdict.as_str(), &words::counts(report))
+}
+
+pub(super) fn layers(report: &Report) -> String {
+    let mut text = String::new();
     for layer in &report.layers {
         let about = if layer.status == LayerStatus::Skipped {
             layer.reason.clone().unwrap_or_default()
@@ -24,14 +44,21 @@ pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
         };
         text += &status_line(layer.status.as_str(), layer.duration_ms, &format!("{}: {about}", layer.name));
     }
-    text.extend(report.sides.iter().flat_map(words::confinement_of).map(|line| labelled("confined", &line)));
-    text += &tables(report);
-    text += &listed(report.rules.iter().map(rule));
-    text.extend(words::waivers(report).map(|line| labelled("waivers", &line)));
-    text.extend(report.base.iter().map(|base| against_base(report, base)));
-    text.extend(Weakened::of(report).map(|it| weakened(&it)));
-    text += &listed(report.warnings.iter().map(|warning| labelled("warning", warning)));
-    text += &problems(&report.problems);
+    text
+}
+
+/// Time, memory and behaviours, and at most `limit` of the slow cases.
+pub(super) fn measured(report: &Report, limit: usize) -> String {
+    let mut text: String = measures::all(report).iter().map(|it| labelled(it.name, &it.text())).collect();
+    let slow = measures::slow_cases(report);
+    text.extend((!slow.is_empty()).then(|| labelled("slow", &measures::slow_heading(slow.len()))));
+    let cases = slow.iter().map(|it| labelled("", &format!("{}: {}", it.case, measures::slow_times(it))));
+    text + &listed_up_to(limit, cases)
+}
+
+/// Where the run has left its sandboxes and its files.
+pub(super) fn places(report: &Report, files: &[(&str, PathBuf)]) -> String {
+    let mut text = String::new();
     let sandboxes = report
         .cases
         .iter()
@@ -40,7 +67,7 @@ pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)]) -> String {
     let kept: BTreeSet<_> = sandboxes.filter_map(|sandbox| Path::new(sandbox).ancestors().nth(2)).collect();
     text.extend(kept.into_iter().map(|folder| labelled("kept", &folder.to_string_lossy())));
     text.extend(files.iter().map(|(label, path)| labelled(label, &path.to_string_lossy())));
-    text + "\n" + &verdict_line(report.verdict.as_str(), &words::counts(report))
+    text
 }
 
 pub(super) fn storing(stored: &StoredCases, done: &str) -> String {
@@ -82,26 +109,6 @@ fn tables(report: &Report) -> String {
     text
 }
 
-/// With one diverged case, its own lines have said it all.
-fn causes(report: &Report) -> String {
-    if report.cases.iter().filter(|case| case.status == CaseStatus::Diverged).count() < 2 {
-        return String::new();
-    }
-    let mut text = heading("Causes");
-    for (index, group) in report.groups.iter().take(MAX_CAUSES).enumerate() {
-        text += &labelled(&group.id, &format!("{}: {}", words::symptom(group.symptom), group.title));
-        text += &detail(&format!("{}; the smallest is in {}", words::extent(group), group.example.case));
-        if index < MAX_EXAMPLES {
-            text += &differences(std::slice::from_ref(&group.example.difference), 0, INDENT, (1, 4));
-        }
-    }
-    if report.groups.len() > MAX_CAUSES {
-        text +=
-            &detail(&format!("and {} more, in the book and the report", report.groups.len() - MAX_CAUSES));
-    }
-    text + &labelled("accept", "parity accept --group ID --reason TEXT")
-}
-
 fn against_base(report: &Report, base: &Base) -> String {
     let place =
         |case: &str, difference: &parity_report::Difference| format!("{case}: {}", words::place(difference));
@@ -117,7 +124,7 @@ fn against_base(report: &Report, base: &Base) -> String {
     text + &listed(base.deleted_cases.iter().map(|id| labelled("deleted", id)))
 }
 
-fn weakened(weakened: &Weakened<'_>) -> String {
+pub(super) fn weakened(weakened: &Weakened<'_>) -> String {
     let changes = weakened.changes.iter().map(|change| {
         let source = change.source.as_ref().map(|source| format!(", at {source}")).unwrap_or_default();
         detail(&(weakening::describe(change) + &source))
@@ -125,19 +132,4 @@ fn weakened(weakened: &Weakened<'_>) -> String {
     let mut text = labelled("warning", &weakened.title) + &listed(changes);
     text.extend(weakened.consequence().map(|line| labelled("warning", &line)));
     text + &listed(weakened.cases.iter().map(|case| detail(&case.id)))
-}
-
-pub(super) fn problems(problems: &[Problem]) -> String {
-    listed(problems.iter().map(|problem| {
-        let name = if problem.name.is_empty() {
-            String::new()
-        } else {
-            format!("{} {}: ", words::subject(problem), problem.name)
-        };
-        let source = problem.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
-        labelled(
-            problem.verdict.as_str(),
-            &format!("{name}{}{source}", problem.message.lines().next().unwrap_or_default()),
-        )
-    }))
 }

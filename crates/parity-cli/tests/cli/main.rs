@@ -5,6 +5,7 @@ mod config;
 mod gate;
 mod inventory;
 mod isolation;
+mod output;
 mod production;
 mod project;
 mod running;

@@ -2,13 +2,14 @@
 
 use parity_config::frozen::FrozenResult;
 use parity_evaluate::capture::Capture;
-use parity_evaluate::{CaseContext, behaviour, evaluate, nothing_to_compare};
+use parity_evaluate::{CaseContext, Outcome, behaviour, evaluate, nothing_to_compare};
 use parity_report::{CaseReport, CaseStatus, Which};
 use parity_selfcheck::audit::Auditor;
 use parity_selfcheck::flaky;
 
 use super::{baseline, summary};
 use crate::driver::{Abort, CaseRun, Role, Worker};
+use crate::steady::CaseCauses;
 
 pub(super) fn compare(
     case_run: &CaseRun<'_>,
@@ -28,15 +29,9 @@ pub(super) fn compare(
     if !outcome.status.blocks() {
         report.fails_at_base = fails_at_base(case_run, &context, captures);
     }
-    if let [Some(legacy), Some(candidate)] = captures {
-        let run_legacy = || match case_run.run(Which::Legacy, worker, Role::Baseline) {
-            Ok(capture) => Some(Ok(capture)),
-            Err(Abort::Error(cause)) => Some(Err(cause)),
-            Err(Abort::Cancelled) => None,
-        };
-        let noise = || case_run.session.context.command("noise", &[], &case_run.case.id);
-        let reruns = (project.self_check.reruns, &noise as &dyn Fn() -> String);
-        report.reruns = flaky::check(&context, [legacy, candidate], reruns, run_legacy, &mut outcome);
+    if let ([Some(legacy), Some(candidate)], CaseStatus::Diverged) = (captures, outcome.status) {
+        let causes = causes(case_run, report, &mut outcome);
+        report.reruns = rerun_legacy(case_run, &context, [legacy, candidate], causes, worker, &mut outcome);
     }
     if let (Some(settings), Some(candidate), false) =
         (project.self_check.audit, candidate, outcome.status.blocks())
@@ -52,6 +47,44 @@ pub(super) fn compare(
     }
     *report = outcome.into_report(std::mem::take(report));
     Ok(())
+}
+
+fn causes(case_run: &CaseRun<'_>, report: &CaseReport, outcome: &mut Outcome) -> CaseCauses {
+    let case = CaseReport {
+        input: Some(summary::input(case_run)),
+        legacy: report.legacy.clone(),
+        candidate: report.candidate.clone(),
+        differences: std::mem::take(&mut outcome.differences),
+        ..CaseReport::default()
+    };
+    let causes = CaseCauses::of(&case);
+    outcome.differences = case.differences;
+    causes
+}
+
+/// Finds out whether a case that diverged is flaky, and returns how often legacy ran for that.
+fn rerun_legacy(
+    case_run: &CaseRun<'_>,
+    context: &CaseContext<'_>,
+    captures: [&Capture; 2],
+    causes: CaseCauses,
+    worker: &mut Worker<'_>,
+    outcome: &mut Outcome,
+) -> usize {
+    let run = case_run.session.context;
+    if !run.options.reruns_every_case && run.steady_causes.explain(&causes) {
+        return 0;
+    }
+    let run_legacy = || match case_run.run(Which::Legacy, worker, Role::Baseline) {
+        Ok(capture) => Some(Ok(capture)),
+        Err(Abort::Error(cause)) => Some(Err(cause)),
+        Err(Abort::Cancelled) => None,
+    };
+    let noise = || run.command("noise", &[], &case_run.case.id);
+    let reruns =
+        flaky::check(context, captures, (run.project.self_check.reruns, &noise), run_legacy, outcome);
+    run.steady_causes.learn(causes, &reruns, outcome.status);
+    reruns.count
 }
 
 /// Notes what stands in for legacy, and whether the sides are real and different programs.

@@ -45,10 +45,14 @@ impl<'a, 'e> Cases<'a, 'e> {
         let thread = move |serve: Serve<'_, 'a, CaseReport>| {
             let Some(session) = &session else { return };
             let mut worker = Worker::new(session);
-            serve(&mut |case| match (why_not_run(context, case), &mut worker) {
-                (Some((status, reason)), _) => unrun(context, layer, case, status, &reason),
-                (None, Err(cause)) => unrun(context, layer, case, CaseStatus::Error, cause),
-                (None, Ok(worker)) => super::run(session, layer, case, worker),
+            serve(&mut |case| {
+                let report = match (why_not_run(context, case), &mut worker) {
+                    (Some((status, reason)), _) => unrun(context, layer, case, status, &reason),
+                    (None, Err(cause)) => unrun(context, layer, case, CaseStatus::Error, cause),
+                    (None, Ok(worker)) => super::run(session, layer, case, worker),
+                };
+                context.count_if_failed(&report);
+                report
             });
         };
         let mut reports = Vec::with_capacity(cases.len());

@@ -21,7 +21,7 @@ use parity_report::{CaseReport, CaseStatus, Which};
 
 use crate::driver::{Abort, CaseRun, Role, Worker};
 use crate::side::Session;
-use crate::{CANCELLED, Context, milliseconds};
+use crate::{CANCELLED, Context, STOPPED_EARLY, milliseconds};
 
 pub(crate) fn all_skipped(context: &Context<'_>, layer: &Layer, reason: &str) -> Vec<CaseReport> {
     layer.cases().map(|case| unrun(context, layer, case, CaseStatus::Skipped, reason)).collect()
@@ -57,6 +57,7 @@ fn why_not_run(context: &Context<'_>, case: &Case) -> Option<(CaseStatus, String
         Which::BOTH.into_iter().find_map(|which| Some((which, case.unsupported[which].as_ref()?)));
     match (conditions::unmet_condition(&case.conditions, context), unsupported) {
         _ if context.cancel.is_set() => Some((CaseStatus::Skipped, CANCELLED.to_owned())),
+        _ if context.has_failed_enough() => Some((CaseStatus::Skipped, STOPPED_EARLY.to_owned())),
         (Some(UnmetCondition::Skipped(reason)), _) => Some((CaseStatus::Skipped, reason)),
         (_, Some((which, reason))) => {
             let status = if context.project.purpose.stored_side().is_some() {
@@ -94,6 +95,9 @@ fn run(session: &Session<'_>, layer: &Layer, case: &Case, worker: &mut Worker<'_
         summary::drop_excerpts(&mut report);
     } else {
         report.input = Some(summary::input(&case_run));
+        for (which, run) in Which::BOTH.into_iter().zip([&mut report.legacy, &mut report.candidate]) {
+            run.iter_mut().for_each(|run| run.by_hand = case_run.by_hand(which));
+        }
     }
     report.duration_ms = milliseconds(started.elapsed());
     report

@@ -44,6 +44,7 @@ pub(super) fn side(case_run: &CaseRun<'_>, capture: &Capture) -> SideRun {
         usage: capture.traffic.usage,
         effects: Some(capture.effects.clone()),
         sandbox: capture.files.lasting_root.as_ref().map(|root| root.display().to_string()),
+        by_hand: None,
     }
 }
 
@@ -117,6 +118,6 @@ fn excerpt(bytes: &[u8], replacements: &Replacements) -> String {
 pub(super) fn drop_excerpts(report: &mut CaseReport) {
     report.input = None;
     for run in [&mut report.legacy, &mut report.candidate].into_iter().flatten() {
-        (run.stdout, run.stderr) = Default::default();
+        (run.stdout, run.stderr, run.by_hand) = Default::default();
     }
 }

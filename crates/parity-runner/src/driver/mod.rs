@@ -2,6 +2,7 @@
 //!
 //! What differs between kinds of side is behind [`Driver`].
 
+mod by_hand;
 mod container;
 mod cues;
 mod frozen;

@@ -17,7 +17,7 @@ use parity_report::{CaseReport, LayerReport, LayerStatus, Sides, StepReport};
 use self::suite::Suite;
 use crate::case::{self, Cases};
 use crate::process::Supervisor;
-use crate::{CANCELLED, Context, Event, milliseconds, step};
+use crate::{CANCELLED, Context, Event, STOPPED_EARLY, milliseconds, step};
 
 pub(crate) fn run<'s>(
     context: &'s Context<'s>,
@@ -76,11 +76,14 @@ impl<'s> Run<'_, 's, '_> {
         let stops = |steps: &[StepReport]| {
             is_checkpoint && parity_gate::layer::judge_layer(steps, &cases).0.stops_the_run()
         };
-        if is_last_with_cases || stops(&steps) || self.steps.obstacle().is_some() {
+        let is_over = context.has_failed_enough() || self.steps.obstacle().is_some();
+        if is_last_with_cases || stops(&steps) || is_over {
             steps.extend(self.suite.close(&mut self.steps, layer));
         }
         if stops(&steps) {
             self.steps.blocked = Some(parity_gate::layer::blocked_by(&layer.name));
+        } else if context.has_failed_enough() {
+            self.steps.blocked = Some(STOPPED_EARLY.to_owned());
         }
         self.steps.supervisors.drain(..).for_each(Supervisor::dismiss);
         (self.steps.observe)(Event::LayerFinished);

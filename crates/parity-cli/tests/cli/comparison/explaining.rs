@@ -181,7 +181,7 @@ fn a_hint_names_the_caches_and_following_it_leaves_the_real_difference() {
 fn only_the_start_of_one_sides_binary_file_is_shown() {
     let candidate =
         r"printf 'PK\377\0 is its start, and then more' >data; printf 'names\0are no binary data' >list";
-    let run = Project::pair(":", candidate).case("argv: []").run().exits(1);
+    let run = Project::pair(":", candidate).case("argv: []").run_with(&["--verbose"]).exits(1);
     run.says("+ PK⟨FF⟩␀ is its star\n").says("long values are cut").says("+ names␀are no binary data");
 }
 

@@ -91,7 +91,7 @@ fn a_log_with_no_record_proves_nothing() {
 fn extras_for_review_are_listed_in_every_view_and_do_not_block() {
     let project =
         Project::pair("echo a", "echo a; echo added").case("compare: [{ target: stdout, extra: review }]");
-    let run = project.finish(&mut project.command(&["run"])).matches().says("extra, for review");
+    let run = project.finish(&mut project.command(&["run", "--verbose"])).matches().says("extra, for review");
     assert_eq!(run.case()["differences"][0]["review"], true);
     assert!(project.read(".parity/book/review.html").contains("added"));
     assert!(project.read(".parity/summary.md").contains("listed for review"));

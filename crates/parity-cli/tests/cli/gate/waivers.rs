@@ -47,7 +47,8 @@ fn an_accepted_difference_passes_with_its_reason_in_every_view() {
         "2999-01-31",
     ];
     accept(&project, &flags).exits(0).says("accepted 1 difference in 1 case");
-    let run = project.finish(&mut project.command(&["run"])).exits(0).says("legacy-bug: Newer: wording #1");
+    let run =
+        project.finish(&mut project.command(&["run", "-v"])).exits(0).says("legacy-bug: Newer: wording #1");
     let waiver = &run.case()["waivers"][0];
     assert_eq!(
         [&waiver["status"], &waiver["owner"], &waiver["expires"]],

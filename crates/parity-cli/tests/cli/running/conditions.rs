@@ -100,7 +100,7 @@ fn a_skip_follows_variables_and_events() {
 fn every_view_gives_the_reason_for_a_skip() {
     let project = beside_a_match("skip: { unless_event: schedule, reason: Takes an hour }");
     let run = project
-        .finish(&mut project.command(&["run"]))
+        .finish(&mut project.command(&["run", "--verbose"]))
         .exits(0)
         .says("Takes an hour (the event is `local`, and not `schedule`)");
     assert!(run.report["cases"][1]["reason"].as_str().unwrap().starts_with("Takes an hour"));

@@ -2,6 +2,7 @@
 
 mod class_paths;
 mod conditions;
+mod fail_fast;
 mod inputs;
 mod interruption;
 mod layers;

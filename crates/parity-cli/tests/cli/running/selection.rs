@@ -11,7 +11,7 @@ fn tiers() -> Project {
 
 #[test]
 fn cases_are_reported_in_a_fixed_order() {
-    let run = tiers().run_with(&["--jobs", "8"]).exits(0);
+    let run = tiers().run_with(&["--jobs", "8", "--verbose"]).exits(0);
     let ids = ["t/only", "tier9/slow", "tier9/odd [name]*", "tier10/slow", "tier10/odd [name]*"];
     assert_eq!(column(&run.report["cases"], "id"), ids);
     assert!(ids.map(|id| run.stdout.find(id).unwrap()).is_sorted());

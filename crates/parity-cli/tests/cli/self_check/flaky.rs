@@ -125,3 +125,32 @@ fn a_waived_difference_does_not_make_noise_real() {
     let noisy = |project: Project, side| project.replacing(side, "echo 1;", "echo $(number);");
     is_flaky(&noisy(noisy(project, "legacy"), "candidate"));
 }
+
+fn reruns_of(run: &Run) -> Vec<u64> {
+    run.report["cases"].as_array().unwrap().iter().map(|case| case["reruns"].as_u64().unwrap_or(0)).collect()
+}
+
+#[test]
+fn a_cause_that_proved_steady_needs_no_more_reruns_but_another_does() {
+    let project =
+        pair("echo $1", "[ $1 = 9 ] && exit 1; echo 1$1").case("each: { argv: [1, 2, 3, 4, 5, 6, 7, 9] }");
+    let run = project.run_with(&["-j1"]).exits(1).cases_are(&["diverged"; 8]);
+    assert_eq!(reruns_of(&run), [2, 2, 2, 2, 2, 0, 0, 2]);
+    assert_eq!(reruns_of(&project.run_with(&["-j1", "--reruns", "1"]).exits(1)), [1; 8]);
+}
+
+#[test]
+fn noise_beside_a_real_difference_never_counts_as_steady() {
+    let project = pair("echo took $(number)", "echo took $(number); [ $1 = 9 ] || echo $1 >&2")
+        .case("each: { argv: [1, 2, 3, 4, 5, 6, 9] }");
+    let run = project.run_with(&["-j1"]).exits(1).reports("/cases/6/status", "flaky");
+    assert_eq!(reruns_of(&run), [2, 2, 2, 2, 2, 0, 1]);
+}
+
+#[test]
+fn a_cause_that_was_noise_in_one_case_is_tested_in_all() {
+    let project = pair("[ $1 = 9 ] && echo took $(number) || echo took 1", "echo took $(number)")
+        .cases("cases: [{ name: a, argv: [9] }, { name: b, each: { argv: [1, 2, 3, 4, 5, 6, 9] } }]");
+    let run = project.run_with(&["-j1"]).exits(1).reports("/cases/7/status", "flaky");
+    assert_eq!(reruns_of(&run), [1, 2, 2, 2, 2, 2, 2, 1]);
+}

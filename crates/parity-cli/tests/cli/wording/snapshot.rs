@@ -14,7 +14,11 @@ impl Project {
             [("stdout", stdout), ("stderr", stderr)].into_iter().filter(|(_, text)| !text.is_empty());
         let streams: String = streams.map(|(name, text)| format!("--- {name}\n{text}")).collect();
         let printed = format!("$ parity {}\n--- exit code {}\n{streams}", arguments.join(" "), code.unwrap());
-        let printed: String = printed.lines().map(|line| self.masked(line) + "\n").collect();
+        let printed: String = printed
+            .lines()
+            .filter(|line| !is_about_slowness(line))
+            .map(|line| self.masked(line) + "\n")
+            .collect();
 
         let file =
             Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cli/wording/snapshots/{snapshot}.txt"));
@@ -28,11 +32,21 @@ impl Project {
         );
     }
 
-    /// Masks what depends on the clock, the kernel or the temporary folder.
+    /// Masks what depends on the clock, the kernel, the machine or the temporary folder.
     fn masked(&self, line: &str) -> String {
         let line = line.trim_end().replace(self.root().to_str().unwrap(), "<project>");
         if line.starts_with("  confined ") {
             return "  confined <what the kernel can guard>".to_owned();
+        }
+        if let Some(label) = ["      time ", "    memory "].into_iter().find(|label| line.starts_with(label))
+        {
+            return format!("{label}<against legacy's>");
+        }
+        if let Some((before, _)) = line.split_once(", after ").filter(|_| line.starts_with("     ended ")) {
+            return format!("{before}, after <time>");
+        }
+        if line.starts_with("  export ") && line.contains(" TMPDIR=") {
+            return "  export <HOME, TMPDIR, and where this machine's toolchains are>".to_owned();
         }
         let Some((before, after)) = line.split_once("s] ") else { return line };
         match before.split_once('[') {
@@ -40,4 +54,10 @@ impl Project {
             None => line,
         }
     }
+}
+
+/// A busy machine can make any case slow.
+fn is_about_slowness(line: &str) -> bool {
+    line.starts_with("      slow ")
+        || line.starts_with("           t/") && line.contains(" against legacy's ")
 }

@@ -24,12 +24,13 @@ fn a_run_that_passes() {
 ";
     let rows =
         "F-1,cli,,,same,web,1,both\nF-2,cli,,,gap,web,2,both\nF-3,store,,,noisy,ops,2,candidate-only\n";
-    scripted(cases)
+    let project = scripted(cases)
         .config("inventory: features.csv\ncorrections: bugs.csv")
         .file("features.csv", format!("{HEADER}\n{rows}"))
         .file("bugs.csv", "id,test_id\nB-1,same\n")
-        .file("scenarios/compose.yaml", "services: {}\n")
-        .prints(&["run"], "run-passes");
+        .file("scenarios/compose.yaml", "services: {}\n");
+    project.prints(&["run"], "run-passes");
+    project.prints(&["run", "--verbose"], "run-passes-verbose");
 }
 
 #[test]
@@ -40,7 +41,27 @@ fn a_run_that_diverges() {
 - { name: mode, argv: [umask 077; echo k >key, umask 022; echo k >key] }
 - { name: asserted, argv: [echo a, echo a], expect: { candidate: { stdout: { contains: Done } } } }
 "#;
-    scripted(cases).prints(RUN, "run-diverges");
+    let project = scripted(cases);
+    project.prints(RUN, "run-diverges");
+    project.prints(&["run", "--no-book", "--verbose"], "run-diverges-verbose");
+    project.prints(&["run", "--no-book", "--quiet"], "run-diverges-quiet");
+}
+
+#[test]
+fn showing_the_last_run() {
+    let project = Project::pair("cat - \"$1\"", "cat - \"$1\" | tr 1 2").cases(
+        r#"
+defaults: { argv: [my notes], files: { my notes: "a\nb\n" } }
+cases:
+- { name: short, stdin: "1\n" }
+- { name: long, stdin: "0\n11\n" }
+- { name: broken, setup: exit 7 }
+"#,
+    );
+    let run = project.run().exits(1);
+    project.prints(&["show"], "show");
+    project.prints(&["show", run.report["groups"][0]["id"].as_str().unwrap()], "show-cause");
+    project.prints(&["show", "short"], "show-case");
 }
 
 #[test]
@@ -89,9 +110,9 @@ fn a_run_against_a_base_report() {
     let project =
         scripted(&format!("{known}- {{ name: it, argv: [echo a, echo a >&2] }}\n- {{ name: gone }}"));
     project.run_with(&["--out", "base"]).exits(1);
-    project
-        .cases(&format!("cases:\n{known}- {{ name: it, argv: [echo a, echo a; exit 1] }}"))
-        .prints(&["run", "--no-book", "--base", "base/report.json"], "run-base");
+    let project = project.cases(&format!("cases:\n{known}- {{ name: it, argv: [echo a, echo a; exit 1] }}"));
+    project.prints(&["run", "--no-book", "--base", "base/report.json"], "run-base");
+    project.prints(&["run", "--no-book", "--base", "base/report.json", "--verbose"], "run-base-verbose");
 }
 
 #[test]

@@ -84,14 +84,15 @@ fn hostile_output_is_text_in_the_summary() {
 #[test]
 fn hostile_output_cannot_drive_the_terminal_or_the_runner() {
     let project = hostile();
-    let run = project
-        .finish(project.command(&["run", "--no-book"]).env("GITHUB_ACTIONS", "true"))
-        .exits(1)
-        .says("␛[31m␇");
-    assert!(!run.stdout.contains(['\x1b', '\x07', '\r']));
-    let token = run.stdout.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
-    assert_eq!(run.stdout.lines().last().unwrap(), format!("::{token}::"));
-    assert_eq!(run.stdout.matches(token).count(), 2);
+    let on_github = |words: &[&str]| project.finish(project.command(words).env("GITHUB_ACTIONS", "true"));
+    let verbose = on_github(&["run", "--no-book", "--verbose"]).exits(1).says("␛[31m␇");
+    let shown = on_github(&["show", verbose.case()["id"].as_str().unwrap()]).exits(0).says("␛[31m␇");
+    for run in [verbose, shown, on_github(&["run", "--no-book"]).exits(1)] {
+        assert!(!run.stdout.contains(['\x1b', '\x07', '\r']));
+        let token = run.stdout.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
+        assert_eq!(run.stdout.lines().last().unwrap(), format!("::{token}::"));
+        assert_eq!(run.stdout.matches(token).count(), 2);
+    }
 }
 
 #[test]
