@@ -14,8 +14,8 @@ pub(crate) fn find(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Opti
     (options.wants_hint && inputs.iter().all(is_small)).then_some(())?;
     let attempt = |format: Format, more: &[&Rule]| {
         let rules = [options.rules, more].concat();
-        let outcome =
-            artifact::compare(inputs, &CompareOptions { format, rules: &rules, ..*options }).ok()?;
+        let options = CompareOptions { format, rules: &rules, max_listed: 1, ..*options };
+        let outcome = artifact::compare(inputs, &options).ok()?;
         (outcome.blocking() == 0 && outcome.remainder == Remainder::Compared).then_some(outcome)
     };
     let is_text = !options.format.is_structured();

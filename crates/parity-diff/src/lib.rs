@@ -41,7 +41,7 @@ pub use identity::Identity;
 pub use ids::{Content, Correspondence, Identifiers, MIN_FOLLOWED_BYTES, Part};
 pub use input::Input;
 pub use number::Decimal;
-pub use outcome::{Diff, Neighbour, Remainder, TraceSummary};
+pub use outcome::{Diff, MAX_LISTED, Neighbour, Remainder, TraceSummary};
 pub use path::{Field, Invalid, JsonPath, Predicate, push_key};
 pub use read::Format;
 pub use rule::{Replacements, Rule};
@@ -63,6 +63,8 @@ pub struct CompareOptions<'a> {
     pub identifiers: &'a Identifiers,
     /// Whether to search for a [hint](Outcome::hint), which costs many more comparisons.
     pub wants_hint: bool,
+    /// How many blocking differences are explained and identified one by one.
+    pub max_listed: usize,
 }
 
 impl<'a> CompareOptions<'a> {
@@ -76,6 +78,7 @@ impl<'a> CompareOptions<'a> {
             program_names: &[],
             identifiers: &ids::NO_IDENTIFIERS,
             wants_hint: true,
+            max_listed: MAX_LISTED,
         }
     }
 }

@@ -6,14 +6,16 @@ use crate::hidden::Usage;
 use crate::rule::Aspect;
 use crate::{CompareOptions, Difference, Identity, Kind, shown};
 
-/// How many blocking differences are explained, and how many for review.
-const MAX_LISTED: usize = 100;
+/// How many differences for review are explained, and how many blocking ones unless more are asked for.
+pub const MAX_LISTED: usize = 100;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diff {
     /// The blocking ones, and those for review.
     listed: [Vec<Difference>; 2],
     counts: [usize; 2],
+    /// How many of each are listed at most.
+    limits: [usize; 2],
     reviews_extras: bool,
     /// Changes whenever a blocking difference that is not listed does.
     pub unlisted: Option<Identity>,
@@ -62,11 +64,18 @@ pub struct Neighbour {
 }
 
 impl Diff {
-    pub(crate) fn new(options: &CompareOptions<'_>) -> Self {
+    pub fn new(options: &CompareOptions<'_>) -> Self {
         Self {
+            listed: Default::default(),
+            counts: [0; 2],
+            limits: [options.max_listed, MAX_LISTED],
             reviews_extras: options.reviews_extras,
+            unlisted: None,
             usage: vec![Usage::default(); options.rules.len()],
-            ..Self::default()
+            remainder: Remainder::Absent,
+            trace: None,
+            hint: None,
+            aspects: BTreeSet::new(),
         }
     }
 
@@ -94,7 +103,7 @@ impl Diff {
 
     /// Whether a further blocking difference would be listed.
     pub(crate) fn has_room(&self) -> bool {
-        self.listed[0].len() < MAX_LISTED
+        self.listed[0].len() < self.limits[0]
     }
 
     pub(crate) fn first_blocking(&self) -> Option<&Difference> {
@@ -113,7 +122,7 @@ impl Diff {
             self.remainder = Remainder::Compared;
         }
         let listed = &mut self.listed[usize::from(for_review)];
-        if listed.len() < MAX_LISTED {
+        if listed.len() < self.limits[usize::from(for_review)] {
             listed.push(Difference { for_review, ..explain() });
         }
     }
@@ -167,12 +176,12 @@ impl Diff {
 
     /// Takes in the outcome for one file of a folder.
     pub(crate) fn absorb(&mut self, part: Self, file: &str) {
-        let crowded_out = part.listed[0].iter().skip(MAX_LISTED - self.listed[0].len());
+        let crowded_out = part.listed[0].iter().skip(self.limits[0] - self.listed[0].len());
         for identity in crowded_out.map(|difference| difference.identity).chain(part.unlisted) {
             self.unlisted = Some(self.unlisted.unwrap_or_default().and(shown::in_digest(file)).and(identity));
         }
         for (at, listed) in part.listed.into_iter().enumerate() {
-            let room = MAX_LISTED - self.listed[at].len();
+            let room = self.limits[at] - self.listed[at].len();
             self.listed[at].extend(
                 listed
                     .into_iter()

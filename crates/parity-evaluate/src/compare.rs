@@ -1,6 +1,6 @@
 //! Compares two captures, target by target.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use parity_config::scenario::{Files, Source, Target};
@@ -8,20 +8,19 @@ use parity_diff::{
     self as diff, CompareOptions, Correspondence, Entry, Format, Identity, Input, Listing, Remainder,
 };
 use parity_files::nearest;
-use parity_report::{Difference, RuleUse, Trace};
+use parity_report::{Difference, Occurrences, RuleUse, Trace, WaiverReport};
 
 use super::other_files::OtherFiles;
 use super::{ids, requests};
 use crate::capture::Capture;
 use crate::{CaseContext, Outcome};
 
-/// How many differences that block a case lists, and how many for review. The rest are counted.
-const MAX_LISTED: usize = 100;
-
-/// Adds what was found to `result`. An error says why the comparison proves nothing.
+/// Adds what was found to `result`, up to `limit` differences that block. An error says why the comparison
+/// proves nothing.
 pub(super) fn targets(
     context: &CaseContext<'_>,
     sides: [&Capture; 2],
+    limit: usize,
     result: &mut Outcome,
 ) -> Result<(), String> {
     // The candidate's misses may have filled the list already.
@@ -37,7 +36,9 @@ pub(super) fn targets(
     });
     let rules = each.clone().map(|(target, _)| target.rules.iter().map(|written| &written.rule).collect());
     let rules: Vec<Vec<_>> = rules.collect();
-    let readings = each.zip(&rules).map(|((it, run), rules)| (it, run, options(context, it, rules)));
+    let readings = each.zip(&rules).map(|((it, run), rules)| {
+        (it, run, CompareOptions { max_listed: limit, ..options(context, it, rules) })
+    });
     let readings: Vec<_> = readings.collect();
     let (correspondence, flaw) = match ids::correspond(context.case, &readings, sides) {
         Ok(correspondence) => (correspondence, Ok(())),
@@ -47,6 +48,8 @@ pub(super) fn targets(
         context,
         sides,
         correspondence: &correspondence,
+        room: [limit.saturating_sub(result.differences.len()), diff::MAX_LISTED],
+        earlier: Occurrences::default(),
         result,
         remainder: Remainder::Absent,
         usage: BTreeMap::new(),
@@ -55,7 +58,8 @@ pub(super) fn targets(
     let outcomes: Vec<_> =
         readings.iter().enumerate().map(|(part, it)| comparison.target(part, it)).collect();
     let Comparison { remainder, usage, unlisted, .. } = comparison;
-    result.unlisted = unlisted.map(|identity| Box::new(Difference::unlisted().identified(identity, &[])));
+    result.unlisted = unlisted
+        .map(|identity| Box::new(Difference::unlisted().identified(identity, &mut Occurrences::default())));
     result.rules = usage.into_values().filter(|usage| usage.matched + usage.hidden > 0).collect();
     result.differences.sort_by_key(|difference| difference.review);
     if context.explains && context.case.targets.iter().any(|target| target.source == Source::OtherFiles) {
@@ -94,10 +98,13 @@ struct Comparison<'a> {
     context: &'a CaseContext<'a>,
     sides: [&'a Capture; 2],
     correspondence: &'a Correspondence,
+    /// How many more differences that block can be listed, and how many for review.
+    room: [usize; 2],
+    earlier: Occurrences,
     result: &'a mut Outcome,
     remainder: Remainder,
     usage: BTreeMap<usize, RuleUse>,
-    /// Of the blocking differences for which the report has no room.
+    /// Of the blocking differences for which there is no room.
     unlisted: Option<Identity>,
 }
 
@@ -146,12 +153,15 @@ impl<'a> Comparison<'a> {
 
     /// Whether it has differences that block, and a waiver for each that is listed.
     fn is_waived(&self, target: &Target, name: &str, outcome: &diff::Diff) -> bool {
+        let waived: HashSet<_> = self.result.waivers.iter().flat_map(WaiverReport::digests).collect();
         let mut blocking = outcome.listed().filter(|found| !found.for_review);
         outcome.blocking() > 0
             && blocking.all(|found| {
                 let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
-                let digest = Difference::of(&name, found).identified(found.identity, &[]).digest;
-                self.result.waivers.iter().any(|waiver| digest.as_ref() == Some(&waiver.digest))
+                let digest = Difference::of(&name, found)
+                    .identified(found.identity, &mut Occurrences::default())
+                    .digest;
+                digest.is_some_and(|digest| waived.contains(&digest))
             })
     }
 
@@ -251,8 +261,11 @@ impl<'a> Comparison<'a> {
         let listed_before = differences.len();
         for found in outcome.listed() {
             let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
-            if differences.iter().filter(|listed| listed.review == found.for_review).count() < MAX_LISTED {
-                let mut difference = Difference::of(&name, found).identified(found.identity, differences);
+            let room = &mut self.room[usize::from(found.for_review)];
+            if *room > 0 {
+                *room -= 1;
+                let mut difference =
+                    Difference::of(&name, found).identified(found.identity, &mut self.earlier);
                 let found_by = label.map(|label| format!("{}`{label}`", Difference::FOUND_BY));
                 difference.note =
                     difference.note.into_iter().chain(found_by).reduce(|own, more| format!("{own}; {more}"));

@@ -19,6 +19,7 @@ mod placeholders;
 mod requests;
 mod side_effects;
 mod status;
+mod waivers;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -37,13 +38,26 @@ use crate::status::Findings;
 /// Cases with an artifact larger than this are compared one at a time, however many run at once.
 const BULKY_BYTES: u64 = 16 << 20;
 static BULKY_COMPARISON: Mutex<()> = Mutex::new(());
+/// How many of a case's blocking differences get a digest of their own. One more digest stands for the rest, so that
+/// two outputs with nothing in common can still be compared in bounded memory, and accepted.
+const MAX_DIGESTS: usize = 250_000;
+/// The same for version 1 of the waivers file.
+const MAX_DIGESTS_IN_VERSION_1: usize = 100;
 
 /// The first capture is the baseline, and the second is held to it. A case that runs on one side has only that one.
 ///
 /// Each is checked against the assertions of its own side, so both may be legacy's.
 pub fn evaluate(context: &CaseContext<'_>, captures: [Option<&Capture>; 2]) -> Outcome {
+    let outcome = evaluate_up_to(MAX_DIGESTS, context, captures);
+    waivers::may_cover_the_rest(&outcome, MAX_DIGESTS_IN_VERSION_1)
+        .then(|| evaluate_up_to(MAX_DIGESTS_IN_VERSION_1, context, captures))
+        .filter(waivers::covers_the_rest)
+        .unwrap_or(outcome)
+}
+
+fn evaluate_up_to(limit: usize, context: &CaseContext<'_>, captures: [Option<&Capture>; 2]) -> Outcome {
     let mut outcome = Outcome { waivers: context.waivers.to_vec(), ..Outcome::default() };
-    match judge(context, captures, &mut outcome) {
+    match judge(context, captures, limit, &mut outcome) {
         Ok(()) => outcome,
         Err(reason) => Outcome { status: CaseStatus::Error, reason: Some(reason), ..outcome },
     }
@@ -67,6 +81,7 @@ pub fn flaw_of_baseline(context: &CaseContext<'_>, capture: &Capture) -> Option<
 fn judge(
     context: &CaseContext<'_>,
     captures: [Option<&Capture>; 2],
+    limit: usize,
     outcome: &mut Outcome,
 ) -> Result<(), String> {
     let (case, present) = (context.case, || captures.into_iter().flatten());
@@ -78,8 +93,8 @@ fn judge(
     if present().all(|capture| capture.origin != Origin::Served) {
         defect.clone().map_or(Ok(()), Err)?;
     }
-    present().for_each(|capture| misses::add(case, &capture.traffic, outcome));
-    let missed: Vec<_> = outcome.differences.iter().map(|difference| difference.digest.clone()).collect();
+    present().for_each(|capture| misses::add(case, &capture.traffic, limit, outcome));
+    let missed = outcome.differences.iter().map(|difference| difference.digest.clone()).collect();
     if let [None, Some(alone)] = captures {
         defect::of_lone_candidate(context, alone)
             .map_err(unreadable)?
@@ -93,7 +108,7 @@ fn judge(
     if context.explains {
         outcome.observations = observe::observations(context, captures).map_err(unreadable)?;
     }
-    let findings = examine(context, captures, outcome);
+    let findings = examine(context, captures, limit, outcome);
     status::decide(context, Findings { flaw: defect.or(findings.flaw), ..findings }, outcome);
     misses::lead(&missed, outcome);
     if context.explains && outcome.status == CaseStatus::Diverged {
@@ -107,12 +122,13 @@ fn judge(
 fn examine<'c>(
     context: &CaseContext<'_>,
     captures: [Option<&'c Capture>; 2],
+    limit: usize,
     outcome: &mut Outcome,
 ) -> Findings<'c> {
     let mut findings = Findings { captures, violations: Vec::new(), flaw: None };
     if let [Some(baseline), Some(other)] = captures {
         emptiness::note(context, [baseline, other], outcome);
-        findings.flaw = compare::targets(context, [baseline, other], outcome).err();
+        findings.flaw = compare::targets(context, [baseline, other], limit, outcome).err();
         // A frozen result and a mutant hold placeholders themselves.
         if baseline.origin != Origin::Frozen && other.origin != Origin::Mutated {
             findings.flaw = findings.flaw.or_else(|| placeholders::imitated(context, [baseline, other]));

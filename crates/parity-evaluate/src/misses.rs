@@ -1,15 +1,16 @@
 //! Turns the candidate's requests that had no reply into differences, whatever it made of the error.
 
+use std::collections::HashSet;
+
 use parity_config::scenario::{Case, Source};
 use parity_diff::Identity;
-use parity_report::{CaseStatus, Difference, DifferenceKind};
+use parity_report::{CaseStatus, Difference, DifferenceKind, Occurrences};
 
 use crate::Outcome;
 use crate::capture::Traffic;
 
-const MAX_LISTED: usize = 100;
-
-pub(super) fn add(case: &Case, traffic: &Traffic, outcome: &mut Outcome) {
+pub(super) fn add(case: &Case, traffic: &Traffic, limit: usize, outcome: &mut Outcome) {
+    let mut earlier = Occurrences::default();
     for (service, miss) in &traffic.misses {
         let target = Source::requests(service).to_string();
         let whole = Identity::of([&miss.document]);
@@ -49,12 +50,13 @@ pub(super) fn add(case: &Case, traffic: &Traffic, outcome: &mut Outcome) {
             }
         };
         for (difference, identity) in found {
-            if outcome.differences.len() < MAX_LISTED {
-                outcome.differences.push(difference.identified(identity, &outcome.differences));
+            if outcome.differences.len() < limit {
+                outcome.differences.push(difference.identified(identity, &mut earlier));
             } else {
                 let so_far = outcome.unlisted.take().and_then(|unlisted| unlisted.digest);
                 outcome.unlisted = Some(Box::new(
-                    Difference::unlisted().identified(Identity::of(so_far).and(identity), &[]),
+                    Difference::unlisted()
+                        .identified(Identity::of(so_far).and(identity), &mut Occurrences::default()),
                 ));
                 outcome.differences_omitted += 1;
             }
@@ -63,7 +65,10 @@ pub(super) fn add(case: &Case, traffic: &Traffic, outcome: &mut Outcome) {
 }
 
 /// Once the case is judged, puts the differences with these digests before those that follow from them.
-pub(super) fn lead(misses: &[Option<String>], outcome: &mut Outcome) {
+pub(super) fn lead(misses: &HashSet<Option<String>>, outcome: &mut Outcome) {
+    if misses.is_empty() {
+        return;
+    }
     let is_miss = |difference: &Difference| misses.contains(&difference.digest) && !difference.waived;
     outcome.differences.sort_by_key(|difference| !is_miss(difference));
     let open = outcome.differences.iter().filter(|difference| is_miss(difference)).count();

@@ -9,6 +9,7 @@ use parity_report::{
 pub struct Outcome {
     pub status: CaseStatus,
     pub reason: Option<String>,
+    /// There may be many more than a report lists. `parity_gate::groups::shorten` picks those.
     pub differences: Vec<Difference>,
     pub differences_omitted: usize,
     pub unlisted: Option<Box<Difference>>,

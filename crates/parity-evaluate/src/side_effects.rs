@@ -2,7 +2,7 @@
 
 use parity_config::scenario::Source;
 use parity_diff::Identity;
-use parity_report::{Difference, Which};
+use parity_report::{Difference, Occurrences, Which};
 
 use crate::capture::{Capture, RunResult};
 use crate::{CaseContext, Outcome, defect};
@@ -86,7 +86,7 @@ struct OneSided<'a> {
 impl OneSided<'_> {
     /// One difference for each item that a side has, if the other has none.
     fn add(&mut self, path: &str, deed: &str, items: impl Fn(&RunResult) -> Vec<String>) {
-        let items = self.runs.map(items);
+        let (items, mut earlier) = (self.runs.map(items), Occurrences::default());
         for which in Which::BOTH.into_iter().filter(|which| items[which.other()].is_empty()) {
             let shown: Vec<_> =
                 items[which].iter().map(|item| self.context.replacements.show(item.as_bytes())).collect();
@@ -99,8 +99,7 @@ impl OneSided<'_> {
                 // A command line holds ports and process ids, which are other ones in each run.
                 let identity =
                     if path == PATHS[0] { Identity::of([path, which.key()]) } else { found.identity };
-                let difference =
-                    Difference::of(&self.target, &found).identified(identity, &self.outcome.differences);
+                let difference = Difference::of(&self.target, &found).identified(identity, &mut earlier);
                 let blocking = self.outcome.differences.partition_point(|difference| !difference.review);
                 self.outcome.differences.insert(blocking, difference);
             }

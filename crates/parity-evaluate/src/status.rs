@@ -2,10 +2,10 @@
 
 use parity_config::scenario::{Case, Ending, Run, Source};
 use parity_diff::Identity;
-use parity_report::{CaseStatus, Difference, WaiverStatus, Which};
+use parity_report::{CaseStatus, Difference, Occurrences, Which};
 
 use crate::capture::Capture;
-use crate::{CaseContext, Outcome};
+use crate::{CaseContext, Outcome, waivers};
 
 /// What was found besides the differences of the targets.
 pub(crate) struct Findings<'a> {
@@ -47,7 +47,7 @@ pub(crate) fn decide(
     outcome.differences.splice(..0, of_endings.into_iter().chain(violations));
     // A crash takes differences with it, and their waivers must not be pruned for that.
     if flaw.is_none() && inexcusable.is_none() {
-        apply_waivers(outcome);
+        waivers::apply(outcome);
     }
     let differs = outcome.blocking().next().is_some();
     let lapse = (case.known_gap_upkeep.on(context.today).expired_on())
@@ -70,23 +70,6 @@ pub(crate) fn decide(
     };
 }
 
-fn apply_waivers(outcome: &mut Outcome) {
-    let mut waivers = std::mem::take(&mut outcome.waivers);
-    for waiver in &mut waivers {
-        let covered =
-            outcome.blocking_mut().find(|difference| difference.digest.as_ref() == Some(&waiver.digest));
-        waiver.status = match covered {
-            None => WaiverStatus::Stale,
-            Some(_) if waiver.status == WaiverStatus::Expired => WaiverStatus::Expired,
-            Some(difference) => {
-                difference.waived = true;
-                WaiverStatus::Applied
-            }
-        };
-    }
-    outcome.waivers = waivers;
-}
-
 /// It has a note, and no digest, when nothing can excuse it.
 fn ending_difference(case: &Case, run: usize, captures: [Option<&Capture>; 2]) -> Option<Difference> {
     let endings = captures.map(|capture| Some(&capture?.runs.get(run)?.ending));
@@ -103,7 +86,11 @@ fn ending_difference(case: &Case, run: usize, captures: [Option<&Capture>; 2]) -
     let target = case.target_name(&Source::ExitCode, run);
     let difference =
         Difference { target, path: "$".to_owned(), legacy, candidate, note, ..Difference::default() };
-    Some(if difference.note.is_some() { difference } else { difference.identified(identity, &[]) })
+    Some(if difference.note.is_some() {
+        difference
+    } else {
+        difference.identified(identity, &mut Occurrences::default())
+    })
 }
 
 /// What fails a case whatever it compares, and whatever its known gap or its waivers say.

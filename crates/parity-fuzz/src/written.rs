@@ -2,9 +2,9 @@
 
 use parity_config::inventory::{self, NewRow, Sheet};
 use parity_config::project::{self, Request};
-use parity_config::waivers::NewWaiver;
+use parity_config::waivers::{CaseDigests, Decision, Edit, Example, NewWaiver, Waivers};
 use parity_config::weakening::WeakeningPolicy;
-use parity_report::WaiverClass;
+use parity_report::WaiverReport;
 
 use crate::Folder;
 
@@ -44,23 +44,32 @@ pub(crate) fn waivers(input: &[u8]) {
     let config = folder.write("parity.yaml", CONFIG);
     folder.write("parity-waivers.yaml", input);
     let Ok(before) = project::load_waivers(Some(&config)) else { return };
-    let new = NewWaiver {
-        case: "new/case",
-        target: "stdout",
-        path: None,
-        legacy: None,
-        candidate: None,
-        digest: &"0f".repeat(16),
-        reason: "Intended",
-        class: WaiverClass::Intended,
-        owner: None,
-        expires: None,
+    // The input is also the text that must stay text, and the first waiver is one to join.
+    let text = String::from_utf8_lossy(input).replace('\0', "") + ".";
+    let case = CaseDigests { case: format!("new/{text}"), input: None, digests: vec!["0f".repeat(16)] };
+    let decision = before.all().first().cloned().map_or_else(
+        || Decision { reason: text.trim().to_owned(), ..Decision::default() },
+        |WaiverReport { cause, reason, class, owner, expires, .. }| Decision {
+            cause,
+            reason,
+            class,
+            owner,
+            expires,
+        },
+    );
+    let edit = Edit {
+        removed: before.all().iter().take(1).map(|first| (&*first.case, &*first.digest)).collect(),
+        added: &[NewWaiver { title: Some(text.clone()), decision, cases: vec![case] }],
+        cases: Default::default(),
+        examples: &|_| vec![Example { place: text.clone(), legacy: Some(text.clone()), candidate: None }],
     };
-    let removed: Vec<_> = before.all().iter().take(1).collect();
-    let Ok(text) = before.edited(&removed, &[new]) else { return };
-    before.save(&text).expect("room for a file");
+    let Ok(Some(edited)) = before.edited(&edit) else { return };
+    before.save(&edited).expect("room for a file");
     let after = project::load_waivers(Some(&config)).expect("an edited file is read");
-    assert_eq!(after.all().len(), before.all().len() - removed.len() + 1, "an edit lost or made a waiver");
+    let count = |waivers: &Waivers| waivers.all().iter().map(WaiverReport::differences).sum::<usize>();
+    assert_eq!(count(&after), count(&before) - edit.removed.len() + 1, "an edit lost or made a waiver");
+    let empty = Waivers::default().edited(&edit);
+    assert!(empty.is_ok(), "a new waiver does not read back as it was given");
 }
 
 pub(crate) fn inventory(input: &[u8]) {

@@ -17,7 +17,7 @@ pub fn label(report: &mut Report, base: &Report, unreported: Option<HashSet<&str
     for case in &mut report.cases {
         let before = earlier.remove(case.id.as_str()).filter(|before| before.was_compared());
         if case.was_compared() {
-            label_case(case, before.into_iter().flat_map(CaseReport::blocking).collect(), &mut summary);
+            label_case(case, before.unwrap_or(&CaseReport::default()), &mut summary);
         }
     }
     let is_deleted = |id: &&str| {
@@ -29,9 +29,24 @@ pub fn label(report: &mut Report, base: &Report, unreported: Option<HashSet<&str
     crate::inventory::changes::label(report, base);
 }
 
-fn label_case(case: &mut CaseReport, mut before: Vec<&Difference>, summary: &mut Base) {
-    case.blocking_mut().for_each(|difference| difference.change = None);
-    let was_crowded = before.iter().any(|old| old.target == Difference::unlisted().target);
+fn label_case(case: &mut CaseReport, base: &CaseReport, summary: &mut Base) {
+    // Those that either report does not list are known by their digests alone.
+    let mut unseen: HashSet<_> = base.omitted.iter().flat_map(|omitted| &omitted.digests).collect();
+    for difference in case.blocking_mut() {
+        let is_known = difference.digest.as_ref().is_some_and(|digest| unseen.remove(digest));
+        difference.change = is_known.then_some(Change::Known);
+        summary.known += usize::from(is_known);
+    }
+    let mut omitted: HashSet<_> = case.omitted.iter().flat_map(|omitted| &omitted.digests).collect();
+    let count = omitted.len();
+    unseen.retain(|digest| !omitted.remove(digest));
+    let mut before: Vec<_> = base.blocking().collect();
+    before.retain(|old| old.digest.as_ref().is_none_or(|digest| !omitted.remove(digest)));
+    let unknown = omitted.len();
+    summary.known += count - unknown;
+    let was_crowded = base.unlisted.is_some() || !unseen.is_empty();
+    *(if was_crowded { &mut summary.changed } else { &mut summary.new }) += unknown;
+    let mut unexplained = unknown;
     // All that are known are paired first, so that none is taken for a changed one's earlier form.
     for (change, pairs, count) in [
         (Change::Known, is_same as fn(&Difference, &Difference) -> bool, &mut summary.known),
@@ -54,9 +69,20 @@ fn label_case(case: &mut CaseReport, mut before: Vec<&Difference>, summary: &mut
         };
         difference.change = Some(change);
         *count += 1;
+        unexplained += 1;
     }
     // One that is no longer listed may only have been crowded out, and a crash hides what came after it.
-    if case.unlisted.is_none() && case.blocking().all(|difference| difference.digest.is_some()) {
+    if case.unlisted.is_none()
+        && unknown == 0
+        && case.blocking().all(|difference| difference.digest.is_some())
+    {
+        let gone = unseen.len().saturating_sub(unexplained);
+        let note = Some(format!(
+            "{} of which the base has only the digests",
+            parity_report::count(gone, "difference")
+        ));
+        let rest = Difference { note, ..Difference::unlisted() };
+        before.extend((gone > 0).then_some(&rest));
         summary.fixed.extend(before.into_iter().map(|old| CaseDifference {
             case: case.id.clone(),
             difference: Difference { change: Some(Change::Fixed), group: None, ..old.clone() },

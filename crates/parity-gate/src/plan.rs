@@ -1,6 +1,6 @@
 //! What the verdict needs to know of a project besides its results.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use parity_config::inventory::Inventory;
 use parity_config::project::Project;
@@ -126,13 +126,8 @@ fn expects_failure(run: &Run) -> bool {
         || run.cues.iter().any(|cue| matches!(cue.action, Action::Signal(_)))
 }
 
-/// With no config, the command line may name only some of a tier's neighbours.
 fn orphaned_waivers(project: &Project) -> Vec<WaiverReport> {
-    let ids: HashSet<&str> = project.all_cases().map(|case| case.id.as_str()).collect();
-    let tier_of = |id: &str| id.split_once('/').map(|(tier, _)| tier.to_owned());
-    let tiers: HashSet<_> = ids.iter().map(|id| tier_of(id)).collect();
-    let is_orphan =
-        |id: &str| !ids.contains(id) && (project.selection.knows_all_cases || tiers.contains(&tier_of(id)));
+    let is_orphan = project.lacks_case();
     let orphans = project.waivers.all().iter().filter(|waiver| is_orphan(&waiver.case));
     orphans.map(|waiver| WaiverReport { status: WaiverStatus::Stale, ..waiver.clone() }).collect()
 }

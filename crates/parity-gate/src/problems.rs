@@ -10,7 +10,7 @@ use parity_report::{
 };
 
 use crate::layer::has_stale_gap;
-use crate::{RunPlan, empty_proof};
+use crate::{RunPlan, empty_proof, groups};
 
 pub(crate) fn all(
     plan: &RunPlan,
@@ -24,10 +24,11 @@ pub(crate) fn all(
     problems.extend(layers.iter().flat_map(step_problems));
     for case in cases {
         problems.extend(case_problem(case));
-        for waiver in &case.waivers {
-            let has_changed = case
-                .blocking()
-                .any(|it| !it.waived && (&it.target, &it.path) == (&waiver.target, &waiver.path));
+        for waiver in case.waivers.iter().filter(|waiver| waiver.status.fails()) {
+            let has_changed = case.blocking().filter(|it| !it.waived).any(|it| match &waiver.cause {
+                Some(cause) => groups::cause_of(case, it).id == *cause,
+                None => (&it.target, &it.path) == (&waiver.target, &waiver.path),
+            });
             let why_stale = if has_changed {
                 "its difference has changed; mend that or accept it again, or else"
             } else {
@@ -93,7 +94,12 @@ fn differing_targets(case: &CaseReport) -> String {
 }
 
 fn waiver_problem(waiver: &WaiverReport, why_stale: &str) -> Option<Problem> {
-    let about = format!("its waiver for `{}`", waiver.target);
+    let about = match (&waiver.title, waiver.differences()) {
+        (Some(title), 1) => format!("its waiver ({title})"),
+        (Some(title), count) => format!("its waiver for {count} differences ({title})"),
+        (None, _) if waiver.target.is_empty() => "its waiver".to_owned(),
+        (None, _) => format!("its waiver for `{}`", waiver.target),
+    };
     let message = match waiver.status {
         WaiverStatus::Expired => format!(
             "{about} expired on {}; mend the difference, or renew it with `parity accept --reason TEXT --expires DATE`",

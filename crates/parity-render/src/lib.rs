@@ -18,6 +18,7 @@ pub mod site;
 mod summary;
 mod templates;
 pub mod visible;
+mod waivers;
 pub mod weakening;
 mod widgets;
 pub mod words;

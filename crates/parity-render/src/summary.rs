@@ -178,6 +178,7 @@ fn details(report: &Report, detail: &Detail) -> Value {
     };
     let skips: Vec<_> =
         report.cases.iter().filter(|case| case.status == CaseStatus::Skipped).filter(ran).collect();
+    let waivers = crate::waivers::entries(report);
     let breakdowns = report.inventory.iter().flat_map(words::breakdowns);
     let breakdowns = breakdowns.map(
         |(title, groups)| context! { title, groups => Serde(&groups[..groups.len().min(detail.items)]) },
@@ -191,8 +192,8 @@ fn details(report: &Report, detail: &Detail) -> Value {
         skips => skips.iter().take(detail.items).map(|case| context! { id => &case.id, reason => case.reason.clone() }).collect::<Vec<_>>(),
         skip_count => skips.len(),
         waived => words::waivers(report),
-        waivers => Serde(report.waivers().take(detail.items).collect::<Vec<_>>()),
-        waiver_count => report.waivers().count(),
+        waivers => Serde(&waivers[..waivers.len().min(detail.items)]),
+        waiver_count => waivers.len(),
         confinement => report.sides.iter().flat_map(words::confinement_of).collect::<Vec<_>>(),
         rules => Serde(report.rules.iter().take(detail.items).collect::<Vec<_>>()),
         rule_count => report.rules.len(),

@@ -6,7 +6,7 @@ pub use parity_report::count;
 use parity_report::{
     Base, CaseReport, CaseTally, Confinement, Coverage, Difference, DifferenceKind, Group, InventoryReport,
     LayerReport, LayerStatus, Problem, Recording, RecordingChange, Report, RuleReport, Sides, Subject,
-    SubsystemCoverage, Symptom, TestCounts, WaiverClass, WaiverStatus, Which,
+    SubsystemCoverage, Symptom, TestCounts, WaiverClass, WaiverReport, WaiverStatus, Which,
 };
 
 use crate::visible;
@@ -217,22 +217,24 @@ pub fn confinement_of(sides: &Sides) -> Vec<String> {
     }
 }
 
-/// `12 waivers (9 intended, 2 to-do, 1 stale)`.
+/// `12 waivers (9 intended, 2 to-do, 1 stale)`, or `2 waivers for 40 differences (31 intended, 9 to-do)`.
 pub fn waivers(report: &Report) -> Option<String> {
-    let applied = |class: WaiverClass| {
-        (
-            report
-                .waivers()
-                .filter(|waiver| waiver.status == WaiverStatus::Applied && waiver.class == class)
-                .count(),
-            class.as_str(),
-        )
+    let differences = |fits: &dyn Fn(&WaiverReport) -> bool| -> usize {
+        report.waivers().filter(|waiver| fits(waiver)).map(WaiverReport::differences).sum()
     };
+    let applied = [WaiverClass::Intended, WaiverClass::LegacyBug, WaiverClass::ToDo].map(|class| {
+        (differences(&|it| it.status == WaiverStatus::Applied && it.class == class), class.as_str())
+    });
     let others = [WaiverStatus::Expired, WaiverStatus::Stale, WaiverStatus::Unchecked]
-        .map(|status| (report.waivers().filter(|waiver| waiver.status == status).count(), status.as_str()));
-    let kinds =
-        [[WaiverClass::Intended, WaiverClass::LegacyBug, WaiverClass::ToDo].map(applied), others].concat();
-    Some(report.waivers().count()).filter(|total| *total > 0).map(|total| breakdown(total, "waiver", &kinds))
+        .map(|status| (differences(&|it| it.status == status), status.as_str()));
+    let (kinds, total) = ([applied, others].concat(), differences(&|_| true));
+    match report.waivers().map(|waiver| &waiver.source).collect::<std::collections::HashSet<_>>().len() {
+        0 => None,
+        entries if entries == total => Some(breakdown(total, "waiver", &kinds)),
+        entries => {
+            Some(format!("{} for {}", count(entries, "waiver"), breakdown(total, "difference", &kinds)))
+        }
+    }
 }
 
 pub fn symptom(symptom: Symptom) -> &'static str {

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Difference, Observation, Recording, RuleUse, SourceLine, Trace, Usage, WaiverReport, WaiverStatus,
-    is_default,
+    Difference, Observation, OmittedDifferences, Recording, RuleUse, SourceLine, Trace, Usage, WaiverReport,
+    WaiverStatus, is_default,
 };
 use crate::Which;
 
@@ -97,13 +97,16 @@ pub struct CaseReport {
     /// A digest of how legacy ended and of the shape of what it produced, without the values.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub behaviour: Option<String>,
-    /// Those that block come first.
+    /// Those that nothing excuses come first, then those that are waived, and then those for review.
     #[serde(default)]
     pub differences: Vec<Difference>,
     /// How many more differences were found than are listed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub differences_omitted: usize,
-    /// Stands for all the blocking ones among those, so that a waiver can be tied to them together.
+    /// The digests of the blocking ones among those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub omitted: Vec<OmittedDifferences>,
+    /// Stands for the blocking ones that have no digest of their own, so that a waiver can be tied to them together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unlisted: Option<Box<Difference>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -139,6 +142,18 @@ impl CaseReport {
             .iter_mut()
             .chain(self.unlisted.as_deref_mut())
             .filter(|difference| !difference.review)
+    }
+
+    /// Of all the differences that block, whether they are listed or not.
+    pub fn digests(&self) -> impl Iterator<Item = &String> {
+        let omitted = self.omitted.iter().flat_map(|omitted| &omitted.digests);
+        self.blocking().filter_map(|difference| difference.digest.as_ref()).chain(omitted)
+    }
+
+    /// How many of the differences that are not listed lack a waiver.
+    pub fn omitted_without_waiver(&self) -> usize {
+        let waived = self.omitted.iter().filter(|omitted| omitted.waived);
+        self.differences_omitted.saturating_sub(waived.map(|omitted| omitted.digests.len()).sum())
     }
 
     /// The same case, had it not run.
@@ -259,6 +274,9 @@ pub struct CaseInput {
     /// The whole size of its arguments, stdin, files and `setup`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bytes: Option<u64>,
+    /// Of all that the sides were given. A waiver finds a renamed case by it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }
 
 /// How one side of a case ran.

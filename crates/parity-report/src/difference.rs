@@ -1,5 +1,7 @@
 //! What a report says about one difference.
 
+use std::collections::HashMap;
+
 use deepsize::DeepSizeOf;
 use parity_diff::Identity;
 use parity_diff::assertion::Violation;
@@ -94,7 +96,7 @@ impl Difference {
         }
     }
 
-    /// Stands for all the blocking differences of a case that are not listed.
+    /// Stands for all the blocking differences of a case that have no digest of their own.
     pub fn unlisted() -> Self {
         Self {
             target: "(the differences that are not listed)".to_owned(),
@@ -103,15 +105,12 @@ impl Difference {
         }
     }
 
-    /// `earlier` are the case's differences so far. One that repeats gets a digest of its own, so that
-    /// a waiver covers one occurrence.
+    /// One that repeats gets a digest of its own, so that a waiver covers one occurrence.
     #[must_use]
-    pub fn identified(self, identity: Identity, earlier: &[Self]) -> Self {
-        let target = parity_diff::shown::in_digest(&self.target);
-        let identities = std::iter::successors(Some(identity.and(target)), |last| Some(last.and("again")));
-        let mut digests = identities.map(|identity| Some(format!("{:.DIGEST_DIGITS$}", identity.to_hex())));
-        let digest = digests.find(|digest| earlier.iter().all(|other| other.digest != *digest)).flatten();
-        Self { digest, ..self }
+    pub fn identified(self, identity: Identity, earlier: &mut Occurrences) -> Self {
+        let first = identity.and(parity_diff::shown::in_digest(&self.target));
+        let own = earlier.0.entry(first).and_modify(|last| *last = last.and("again")).or_insert(first);
+        Self { digest: Some(hex::encode(&own.0[..DIGEST_DIGITS / 2])), ..self }
     }
 
     pub fn is_unmet_assertion(&self) -> bool {
@@ -166,6 +165,23 @@ pub enum Encoding {
     /// Two lower-case hexadecimal digits for each byte.
     Hex,
 }
+
+/// Blocking differences of one target for which the report has only the digests.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+pub struct OmittedDifferences {
+    pub target: String,
+    /// Whether waivers let them through.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub waived: bool,
+    /// The `id` of one of the report's `groups`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    pub digests: Vec<String>,
+}
+
+/// The differences that have been given a digest so far, each with the identity of its last repetition.
+#[derive(Debug, Default)]
+pub struct Occurrences(HashMap<Identity, Identity>);
 
 /// How many hexadecimal digits a difference's digest has.
 pub const DIGEST_DIGITS: usize = 32;

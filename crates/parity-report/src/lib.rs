@@ -32,7 +32,9 @@ pub use bare_failure::BareFailure;
 pub use case::{ByHand, CaseInput, CaseReport, CaseStatus, CaseTally, Ledger, SideRun, Tier, case_names};
 pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceRecord, TraceSide};
 use deepsize::DeepSizeOf;
-pub use difference::{DIGEST_DIGITS, Difference, DifferenceKind, Encoding, Lines};
+pub use difference::{
+    DIGEST_DIGITS, Difference, DifferenceKind, Encoding, Lines, Occurrences, OmittedDifferences,
+};
 pub use figure::{Figure, parse_number};
 pub use inventory::{
     Coverage, Downgrade, Evidence, InventoryChanges, InventoryReport, Proof, RowReport, SubsystemCoverage,

@@ -6,14 +6,28 @@ use serde::{Deserialize, Serialize};
 
 use super::{Difference, SourceLine};
 
-/// A waiver, and what became of it in this run.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+/// A waiver as it concerns one case, and what became of it in this run. One whose differences did not all
+/// fare alike is listed once for each status.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
 pub struct WaiverReport {
     pub case: String,
+    /// The id that the waivers file has for the case, if it has been renamed since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub renamed_from: Option<String>,
+    /// Where its difference is, for an entry of version 1. For any other it is empty, and `title` tells.
     pub target: String,
     pub path: String,
-    /// That of the one difference which it covers.
+    /// That of the first difference which it covers.
     pub digest: String,
+    /// Those of the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_digests: Vec<String>,
+    /// The id of the group that its differences were in when they were accepted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// The title of that group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     pub reason: String,
     pub class: WaiverClass,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -22,14 +36,18 @@ pub struct WaiverReport {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires: Option<String>,
     pub status: WaiverStatus,
+    /// Where its entry in the waivers file begins.
     pub source: SourceLine,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, DeepSizeOf,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum WaiverClass {
     Intended,
     LegacyBug,
+    #[default]
     #[serde(other)]
     ToDo,
 }
@@ -52,7 +70,7 @@ impl WaiverClass {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
 #[serde(rename_all = "lowercase")]
 pub enum WaiverStatus {
     Applied,
@@ -60,6 +78,7 @@ pub enum WaiverStatus {
     /// Its difference is gone, or its case is.
     Stale,
     /// Its case was not compared.
+    #[default]
     #[serde(other)]
     Unchecked,
 }
@@ -159,7 +178,26 @@ impl WaiverReport {
     /// Before its case has run. `today` is a date as waivers write it.
     #[must_use]
     pub fn on(&self, today: &str) -> Self {
-        let has_expired = self.expires.as_deref().is_some_and(|last_day| last_day < today);
-        Self { status: if has_expired { WaiverStatus::Expired } else { self.status }, ..self.clone() }
+        let status = if self.has_expired(today) { WaiverStatus::Expired } else { self.status };
+        Self { status, ..self.clone() }
+    }
+
+    pub fn has_expired(&self, today: &str) -> bool {
+        self.expires.as_deref().is_some_and(|last_day| last_day < today)
+    }
+
+    /// Of all the differences that it covers.
+    pub fn digests(&self) -> impl Iterator<Item = &String> {
+        [&self.digest].into_iter().chain(&self.more_digests)
+    }
+
+    /// How many differences it covers.
+    pub fn differences(&self) -> usize {
+        1 + self.more_digests.len()
+    }
+
+    /// The id of its case as the waivers file has it.
+    pub fn written_case(&self) -> &str {
+        self.renamed_from.as_ref().unwrap_or(&self.case)
     }
 }

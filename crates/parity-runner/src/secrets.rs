@@ -25,6 +25,8 @@ use crate::environment::{CREDENTIALS, Environment, Roots};
 const MAX_GROWTH: usize = 16;
 const FAILURE: &str = "the secrets could not be taken out of the results, so nothing was written; \
     check that no variable under `secrets` holds an ordinary word";
+/// Lists that are as the fields below.
+const OWN_LISTS: [&str; 2] = ["digests", "more_digests"];
 /// Fields of a report that parity words itself, and that a short secret must not corrupt.
 const OWN_FIELDS: [&str; 19] = [
     "verdict",
@@ -179,9 +181,11 @@ impl Scrubber {
             },
             Value::Array(items) => items.iter_mut().map(|item| self.scrub_value(item)).sum(),
             Value::Object(fields) => {
-                let foreign = fields
-                    .iter_mut()
-                    .filter(|(name, field)| !(field.is_string() && OWN_FIELDS.contains(&name.as_str())));
+                let is_own = |name: &str, field: &Value| match field {
+                    Value::Array(_) => OWN_LISTS.contains(&name),
+                    _ => field.is_string() && OWN_FIELDS.contains(&name),
+                };
+                let foreign = fields.iter_mut().filter(|(name, field)| !is_own(name, field));
                 foreign.map(|(_, field)| self.scrub_value(field)).sum()
             }
             _ => 0,

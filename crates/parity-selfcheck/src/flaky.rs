@@ -3,13 +3,13 @@
 //! It only ever turns `diverged` into `flaky`, and neither passes.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use parity_config::scenario::Source;
 use parity_diff::Correspondence;
 use parity_evaluate::capture::{Capture, Origin};
 use parity_evaluate::{CaseContext, Outcome, evaluate, is_side_effect, name_of_file};
-use parity_report::{CaseStatus, Difference, Which, count};
+use parity_report::{CaseStatus, Difference, Occurrences, Which, count};
 
 use crate::noise::{self, Series};
 use crate::{Comparator, Output, series};
@@ -102,14 +102,13 @@ fn is_explained(
     let waived: Vec<_> = outcome.blocking().filter(|it| it.waived).collect();
     // No one target shows that identifiers do not correspond, so legacy must have done that very thing.
     let own = LazyCell::new(|| {
-        Vec::from_iter(
-            again.iter().flat_map(|later| evaluate(context, [Some(captures[0]), Some(later)]).differences),
-        )
+        let each = again.iter().map(|later| evaluate(context, [Some(captures[0]), Some(later)]));
+        each.flat_map(|own| own.differences).map(|it| it.digest).collect::<HashSet<_>>()
     });
     let is_of_ids =
         |it: &&Difference| it.note.as_ref().is_some_and(|note| note.starts_with(Correspondence::NOTE));
     let mut of_ids = outcome.blocking().filter(|it| !it.waived).filter(is_of_ids);
-    of_ids.all(|it| own.iter().any(|own| own.digest == it.digest))
+    of_ids.all(|it| own.contains(&it.digest))
         && context.case.targets.iter().all(|target| {
             series::runs(context, target).all(|run| {
                 let name = context.case.target_name(&target.source, run);
@@ -163,10 +162,10 @@ fn differences(
     name: &str,
 ) -> Option<(Vec<Difference>, usize)> {
     let outcome = comparator.compare(outputs, comparator.target.format, &comparator.rules()).ok()?;
-    let mut listed = Vec::new();
+    let (mut listed, mut earlier) = (Vec::new(), Occurrences::default());
     for found in outcome.listed().filter(|found| !found.for_review) {
         let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(&comparator.target, file));
-        listed.push(Difference::of(&name, found).identified(found.identity, &listed));
+        listed.push(Difference::of(&name, found).identified(found.identity, &mut earlier));
     }
     Some((listed, outcome.blocking()))
 }

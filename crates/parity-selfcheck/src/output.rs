@@ -68,6 +68,7 @@ impl Comparator {
             program_names: &self.program_names,
             identifiers: &self.identifiers,
             wants_hint: false,
+            max_listed: parity_diff::MAX_LISTED,
         }
     }
 

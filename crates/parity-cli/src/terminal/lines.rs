@@ -61,7 +61,7 @@ pub(super) fn case(case: &CaseReport, status: &str) -> String {
     let basis = words::basis(case).map(|basis| format!(" ({basis})")).unwrap_or_default();
     let mut text = status_line(status, case.duration_ms, &format!("{}{basis}", case.id));
     let open: Vec<_> = case.differences.iter().filter(|difference| !difference.waived).cloned().collect();
-    let listing = || differences(&open, case.differences_omitted, INDENT, (MAX_DIFFERENCES, DIFF_ROWS));
+    let listing = || differences(&open, case.omitted_without_waiver(), INDENT, (MAX_DIFFERENCES, DIFF_ROWS));
     if case.status == CaseStatus::Waived {
         text.extend(case.known_gap.iter().map(|reason| aside(&format!("known gap: {reason}"))));
         let reasons: BTreeSet<_> = case

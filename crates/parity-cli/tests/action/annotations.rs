@@ -74,6 +74,17 @@ fn without_the_check_they_go_to_the_log_as_one_command_each() {
 }
 
 #[test]
+fn a_new_difference_among_thousands_that_are_accepted_is_the_one_that_is_shown() {
+    let lines = |edit: &str| format!("[ -n \"$1\" ] || seq 6002 | sed '{edit}'; echo\n");
+    let mut job = Job::new(&[("legacy.sh", &lines("")), ("candidate.sh", &lines("1~2s/$/0/; 6001s/0$//"))]);
+    assert_eq!((job.parity_run(&[]), job.parity(&["accept", "--reason", "Known"])), (1, 0));
+    job.push(&[("candidate.sh", &lines("1~2s/$/0/; 6001s/.*/brand new/"))]);
+    job.action().run().exits(1);
+    let messages: String = annotations(&job).iter().map(|it| it["message"].as_str().unwrap()).collect();
+    assert_has(&messages, "- 6001\n+ brand new");
+}
+
+#[test]
 fn a_check_whose_annotations_are_refused_is_completed_without_them() {
     let job = Job::new(&[BROKEN]);
     job.github.intercept(("PATCH", "/check-runs/"), 1, |_| Response::error(422, "Validation Failed"));

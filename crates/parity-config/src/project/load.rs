@@ -39,7 +39,7 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
     let mut tables = loader.tables(&config, &layers);
     let smoke = loader.smoke(&config, &mut tables);
     let [inventory, corrections] = tables;
-    let waivers = loader.waivers();
+    let mut waivers = loader.waivers();
     let mut frozen = loader.frozen(request.purpose);
     let cassettes =
         loader.store("cassettes", loader.cassettes_folder.clone(), !loader.reader.services.is_empty());
@@ -81,7 +81,7 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
             weakening: config.weakening,
         },
         base: Base::default(),
-        waivers,
+        waivers: Waivers::default(),
         frozen,
         services: reader.services,
         cassettes,
@@ -97,7 +97,8 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
     };
     let named_files = if project.config_file.is_some() { named_files } else { None };
     select::apply(&mut project, request, named_files.as_ref()).map_err(|error| vec![error])?;
-    Ok(project)
+    waivers.follow_renames(&Vec::from_iter(project.all_cases()), project.lacks_case());
+    Ok(Project { waivers, ..project })
 }
 
 /// Reads only the config, if there is one, for legacy and for the path of the inventory, which need not exist.

@@ -183,6 +183,14 @@ impl Project {
         self.cases().chain(&self.selection.of_other_shards).chain(&self.selection.filtered_out)
     }
 
+    /// Tells whether an id surely names no case. With no config, the command line may name only some of the files.
+    pub fn lacks_case(&self) -> impl Fn(&str) -> bool {
+        let ids: HashSet<&str> = self.all_cases().map(|case| case.id.as_str()).collect();
+        let tier_of = |id: &str| id.split_once('/').map(|(tier, _)| tier.to_owned());
+        let tiers: HashSet<_> = ids.iter().map(|id| tier_of(id)).collect();
+        move |id| !ids.contains(id) && (self.selection.knows_all_cases || tiers.contains(&tier_of(id)))
+    }
+
     /// Whether this side's program must be started for the case.
     pub fn starts(&self, case: &Case, which: Which) -> bool {
         match self.purpose {

@@ -139,6 +139,17 @@ impl Case {
         print.add("captured", captured);
         print.0
     }
+
+    /// Of all that either side is given, and not of what is compared or expected. Waivers store it.
+    pub fn input_identity(&self) -> Identity {
+        Identity::of(Which::BOTH.map(|which| {
+            let mut bare = Self { targets: Vec::new(), observe: Vec::new(), ..self.clone() };
+            for run in &mut bare.runs {
+                (run.sides[Which::Legacy], run.expect) = (run.sides[which].clone(), Default::default());
+            }
+            bare.fingerprint()
+        }))
+    }
 }
 
 #[derive(Default)]

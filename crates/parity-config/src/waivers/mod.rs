@@ -1,36 +1,24 @@
-//! The waivers file. Each waiver lets one exact difference in one case through.
+//! The waivers file. Each waiver is one decision, and lets only the exact differences that it lists through.
 
 mod edit;
+mod entry;
+mod lines;
+mod read;
+mod renames;
+mod write;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-pub use edit::NewWaiver;
-use parity_files::{Diagnostic, files};
-use parity_report::{DIGEST_DIGITS, SourceLine, WaiverClass, WaiverReport, WaiverStatus};
+pub use edit::Edit;
+pub use entry::{CaseDigests, Decision, Example, NewWaiver};
+use parity_files::{Diagnostic, files, store};
+use parity_report::{SourceLine, WaiverReport};
+pub(crate) use read::form;
+pub use renames::input_digest;
 
-use crate::keys::{Form, YamlKey, form, key};
-use crate::ownership;
-use crate::yaml::{self, Fields, Node};
-
-const VERSION: &str = "1";
-const FILE_KEYS: &[YamlKey] = &[
-    key("version", form::version, "The version of this format.").required(),
-    key("waivers", || form::list(form::map(KEYS)), "Each lets one exact difference through."),
-];
-const KEYS: &[YamlKey] = &[
-    key("case", form::text, "The id of the case.").required(),
-    key("target", form::text, "What differs. It is for the reviewer, and never matched."),
-    key("path", form::text, "Where it differs. It is for the reviewer, and never matched."),
-    key("legacy", form::anything, "Legacy's value. It is for the reviewer, and never matched."),
-    key("candidate", form::anything, "The candidate's value. It is for the reviewer, and never matched."),
-    key("digest", form::text, "Of the one difference that it covers. `parity accept` writes it.").required(),
-    key("reason", form::text, "Why the difference is accepted.").required(),
-    key("class", || form::words(["intended", "legacy-bug", "to-do"]), "`to-do` holds back the cutover.")
-        .required(),
-    ownership::OWNER,
-    ownership::EXPIRES,
-];
+use self::entry::{Entry, Layout};
+use crate::scenario::Case;
 
 #[derive(Debug, Default)]
 pub struct Waivers {
@@ -39,7 +27,8 @@ pub struct Waivers {
     pub name: String,
     /// `None` when there is no file.
     pub(crate) text: Option<String>,
-    /// None of them has been checked yet.
+    entries: Vec<Entry>,
+    /// One for each case of each entry. None of them has been checked yet.
     all: Vec<WaiverReport>,
     by_case: HashMap<String, Vec<usize>>,
 }
@@ -52,12 +41,20 @@ impl Waivers {
             .then(|| files::read_text(&path))
             .transpose()
             .map_err(|error| vec![error])?;
-        let all = text.as_deref().map(|text| parse(text, &name)).transpose()?.unwrap_or_default();
-        let mut by_case: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, waiver) in all.iter().enumerate() {
-            by_case.entry(waiver.case.clone()).or_default().push(index);
+        let entries = text.as_deref().map(read::parse).transpose()?.unwrap_or_default();
+        let each = entries.iter().flat_map(|entry| entry.cases.iter().map(move |case| (entry, case)));
+        let all: Vec<_> = each.map(|(entry, case)| report(entry, case, &name)).collect();
+        Ok(Self { path, name, text, entries, by_case: by_case(&all), all })
+    }
+
+    /// Gives the waivers of each case that `is_gone` to the one among `cases` that has its input.
+    pub(crate) fn follow_renames(&mut self, cases: &[&Case], is_gone: impl Fn(&str) -> bool) {
+        let written: Vec<_> = self.entries.iter().flat_map(|entry| &entry.cases).collect();
+        for (index, id) in renames::find(&written, cases, is_gone) {
+            let waiver = &mut self.all[index];
+            waiver.renamed_from = Some(std::mem::replace(&mut waiver.case, id.to_owned()));
         }
-        Ok(Self { path, name, text, all, by_case })
+        self.by_case = by_case(&self.all);
     }
 
     pub fn all(&self) -> &[WaiverReport] {
@@ -67,75 +64,62 @@ impl Waivers {
     pub fn of_case(&self, id: &str) -> impl Iterator<Item = &WaiverReport> {
         self.by_case.get(id).into_iter().flatten().map(|index| &self.all[*index])
     }
-}
 
-pub(crate) fn form() -> Form {
-    form::or_null(Form::Top(FILE_KEYS.to_vec()))
-}
-
-fn parse(text: &str, file: &str) -> Result<Vec<WaiverReport>, Vec<Diagnostic>> {
-    let Some(root) = yaml::parse_one(text).map_err(|error| vec![error])? else { return Ok(Vec::new()) };
-    let items = items(&root).map_err(|error| vec![error])?;
-    let (mut waivers, mut errors, mut lines) = (Vec::new(), Vec::new(), HashMap::new());
-    for item in items {
-        match waiver(item, file) {
-            Ok(waiver) => {
-                match lines.insert((waiver.case.clone(), waiver.digest.clone()), waiver.source.line) {
-                    Some(first) => errors.push(
-                        item.error(format!("this difference already has a waiver, on line {first}"))
-                            .help("keep one of them"),
-                    ),
-                    None => waivers.push(waiver),
-                }
-            }
-            Err(error) => errors.push(error),
-        }
+    /// The digests of the differences that are waived today, for whichever case.
+    pub fn digests_in_force(&self, today: &str) -> HashSet<&str> {
+        self.in_force(today).flat_map(WaiverReport::digests).map(String::as_str).collect()
     }
-    if errors.is_empty() { Ok(waivers) } else { Err(errors) }
-}
 
-fn items(root: &Node) -> Result<&[Node], Diagnostic> {
-    if let Some(version) = root.get("version").filter(|version| version.as_text() != Some(VERSION)) {
-        return Err(version
-            .error("this parity reads only version 1 of the waivers file")
-            .help("install a later parity"));
+    /// The ids of the causes of which some difference is waived today. An entry of version 1 names no cause.
+    pub fn causes_in_force(&self, today: &str) -> HashSet<&str> {
+        self.in_force(today).filter_map(|waiver| waiver.cause.as_deref()).collect()
     }
-    let fields = Fields::of_file(root, "the waivers file", FILE_KEYS)?;
-    fields.required("version", Node::filled)?;
-    Ok(fields.optional("waivers", Node::list)?.unwrap_or_default())
+
+    fn in_force(&self, today: &str) -> impl Iterator<Item = &WaiverReport> {
+        self.all.iter().filter(move |waiver| !waiver.has_expired(today))
+    }
+
+    /// The file's text after the change, or `None` if it stays as it is.
+    pub fn edited(&self, edit: &Edit<'_>) -> Result<Option<String>, Diagnostic> {
+        edit::apply(self.text.as_deref(), &self.entries, edit).map_err(|error| error.in_file(&self.path))
+    }
+
+    /// Replaces the file whole or not at all, with the line ends that it had. `text` is from [`Self::edited`].
+    pub fn save(&self, text: &str) -> std::io::Result<()> {
+        let had_crlf = std::fs::read(&self.path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
+        let text = if had_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+        // A link stays a link.
+        let path = self.path.canonicalize().unwrap_or(self.path.clone());
+        store::replace(&path, |file| file.write_all(text.as_bytes()), files::read_text)
+    }
 }
 
-fn waiver(node: &Node, file: &str) -> Result<WaiverReport, Diagnostic> {
-    let fields = Fields::of(node, "a waiver", KEYS)?;
-    let class = |node: &Node, what: &str| {
-        let unknown = || {
-            node.error(format!("{what} cannot be `{}`", node.to_flow()))
-                .help("use `intended`, `legacy-bug` or `to-do`")
-        };
-        WaiverClass::named(node.text(what)?).ok_or_else(unknown)
+fn by_case(all: &[WaiverReport]) -> HashMap<String, Vec<usize>> {
+    let mut by_case: HashMap<String, Vec<usize>> = HashMap::new();
+    all.iter().enumerate().for_each(|(index, it)| by_case.entry(it.case.clone()).or_default().push(index));
+    by_case
+}
+
+fn report(entry: &Entry, case: &CaseDigests, file: &str) -> WaiverReport {
+    let Decision { cause, reason, class, owner, expires } = entry.decision.clone();
+    let (target, path) = match &entry.layout {
+        Layout::Single { target, path } => (target.clone(), path.clone()),
+        Layout::List { .. } => (String::new(), "$".to_owned()),
     };
-    let expires =
-        |node: &Node, what: &str| ownership::date(node.text(what)?).map_err(|error| error.at(node.position));
-    Ok(WaiverReport {
-        case: fields.required("case", Node::filled)?,
-        target: fields.optional("target", Node::word)?.unwrap_or_default(),
-        path: fields.optional("path", Node::word)?.unwrap_or_else(|| "$".to_owned()),
-        digest: fields.required("digest", digest)?,
-        reason: fields.required("reason", Node::filled)?.trim().to_owned(),
-        class: fields.required("class", class)?,
-        owner: fields.optional("owner", Node::filled)?,
-        expires: fields.optional("expires", expires)?,
-        status: WaiverStatus::Unchecked,
-        source: SourceLine { file: file.to_owned(), line: node.position.line },
-    })
-}
-
-fn digest(node: &Node, what: &str) -> Result<String, Diagnostic> {
-    let digest = node.text(what)?.to_ascii_lowercase();
-    if digest.len() != DIGEST_DIGITS || !digest.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-        return Err(node
-            .error("this is not the digest of a difference, and no waiver covers more than one")
-            .help("have `parity accept` write it"));
+    let mut digests = case.digests.iter().cloned();
+    WaiverReport {
+        case: case.case.clone(),
+        target,
+        path,
+        digest: digests.next().unwrap_or_default(),
+        more_digests: digests.collect(),
+        cause,
+        title: entry.title.clone(),
+        reason,
+        class,
+        owner,
+        expires,
+        source: SourceLine { file: file.to_owned(), line: entry.line },
+        ..WaiverReport::default()
     }
-    Ok(digest)
 }

@@ -13,7 +13,11 @@ use crate::node::Mode;
 
 /// It must be given a list's unequal entries in order.
 #[derive(Default)]
-pub(super) struct Places(HashMap<u64, Lane>);
+pub(super) struct Places {
+    lanes: HashMap<u64, Lane>,
+    /// For each side's items, how many of the same lane come before. Empty until it is needed.
+    in_lane: [Vec<usize>; 2],
+}
 
 /// The items among which order counts.
 #[derive(Default)]
@@ -31,21 +35,25 @@ impl Places {
         lists: &[List<'_>; 2],
         identifier: impl FnOnce() -> Identifier<'c>,
     ) -> Identity {
-        let (list, at) = match *entry {
-            Entry::Changed(old, _) | Entry::Missing(old) => (&lists[0], old),
-            Entry::Extra(new) => (&lists[1], new),
+        let (side, at) = match *entry {
+            Entry::Changed(old, _) | Entry::Missing(old) => (0, old),
+            Entry::Extra(new) => (1, new),
         };
+        let list = &lists[side];
         let item = || Identifier { is_exact: false, ..identifier() }.of(list.node(at));
         let key = list.items[at].key;
         let (position, item) = match list.mode {
             Mode::Unordered(_) => return item(),
             Mode::Interleaved(_) => {
-                (list.items[..at].iter().filter(|earlier| earlier.key == key).count(), Some(item()))
+                if self.in_lane[side].is_empty() {
+                    self.in_lane[side] = places_in_lanes(list);
+                }
+                (self.in_lane[side][at], Some(item()))
             }
             _ => (at, None),
         };
         let (lane, mut position, mut among_extras) =
-            (self.0.entry(key).or_default(), position.cast_signed(), 0);
+            (self.lanes.entry(key).or_default(), position.cast_signed(), 0);
         match entry {
             Entry::Changed(..) => {}
             Entry::Missing(_) => lane.lead += 1,
@@ -60,4 +68,13 @@ impl Places {
         }
         Identity::of(item).and(format!("{position}.{among_extras}"))
     }
+}
+
+fn places_in_lanes(list: &List<'_>) -> Vec<usize> {
+    let mut counts: HashMap<u64, usize> = HashMap::default();
+    let next = |key| {
+        let count = counts.entry(key).or_default();
+        std::mem::replace(count, *count + 1)
+    };
+    list.items.iter().map(|item| item.key).map(next).collect()
 }

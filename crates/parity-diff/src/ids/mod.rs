@@ -8,6 +8,7 @@ mod read;
 mod scopes;
 mod tree;
 
+use std::collections::HashSet;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -118,16 +119,15 @@ impl Correspondence {
 
     /// Adds to a part's own outcome what that could not see. A place that differs already is not listed twice.
     pub fn add_to(&self, part: usize, outcome: &mut Diff) {
-        let is_within = |inner: &str, outer: &str| {
-            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-        };
+        let Some(broken) = self.broken.get(part).filter(|broken| !broken.is_empty()) else { return };
+        let others = || outcome.listed().filter(|it| it.kind != Kind::Extra && it.path != "$");
+        let places: HashSet<_> = others().map(|it| (&it.file, &*it.path)).collect();
+        let around: HashSet<_> = others().flat_map(place_and_holders).collect();
         let is_known = |broken: &Difference| {
-            let others = outcome.listed().filter(|it| it.kind != Kind::Extra && it.path != "$");
-            others.filter(|it| it.file == broken.file).any(|it| {
-                is_within(&broken.path, &it.path) || (broken.path != "$" && is_within(&it.path, &broken.path))
-            })
+            place_and_holders(broken).any(|place| places.contains(&place))
+                || (broken.path != "$" && around.contains(&(&broken.file, &*broken.path)))
         };
-        let new: Vec<_> = self.broken.get(part).into_iter().flatten().filter(|it| !is_known(it)).collect();
+        let new: Vec<_> = broken.iter().filter(|it| !is_known(it)).collect();
         for difference in new {
             if !outcome.has_room() {
                 outcome.unlisted = Some(outcome.unlisted.unwrap_or_default().and(difference.identity));
@@ -135,6 +135,13 @@ impl Correspondence {
             outcome.add(difference.clone());
         }
     }
+}
+
+/// Its file, with its path and with each path that holds that one.
+fn place_and_holders(difference: &Difference) -> impl Iterator<Item = (&Option<String>, &str)> {
+    let path = &*difference.path;
+    let ends = path.match_indices(['.', '[']).map(|(end, _)| end).chain([path.len()]);
+    ends.map(move |end| (&difference.file, &path[..end]))
 }
 
 impl Identifiers {

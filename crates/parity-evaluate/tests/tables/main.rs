@@ -141,18 +141,7 @@ fn a_waiver_holds_for_its_own_difference_and_until_it_expires() {
         ("a\n", WaiverStatus::Unchecked, Matched, WaiverStatus::Stale),
         ("b\n", WaiverStatus::Expired, Diverged, WaiverStatus::Expired),
     ] {
-        sample.waivers = vec![WaiverReport {
-            digest: digest.clone(),
-            status: before,
-            case: String::new(),
-            target: String::new(),
-            path: String::new(),
-            reason: String::new(),
-            class: parity_report::WaiverClass::ToDo,
-            owner: None,
-            expires: None,
-            source: Default::default(),
-        }];
+        sample.waivers = vec![WaiverReport { digest: digest.clone(), status: before, ..Default::default() }];
         prints(sample.candidate(), printed);
         let outcome = sample.evaluate();
         assert_eq!((outcome.status, outcome.waivers[0].status), (status, after), "{printed}");

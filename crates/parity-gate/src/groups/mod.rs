@@ -8,6 +8,7 @@ mod findings;
 mod input;
 mod message;
 mod place;
+mod shorten;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -62,8 +63,22 @@ struct Members {
     cases: usize,
     /// A case's differences come together, so it is counted when this changes.
     last_case: usize,
-    /// The sizes of its input and of itself, its case, and its place among those that block.
-    smallest: (u64, usize, usize, usize),
+    smallest: Rank,
+}
+
+/// The sizes of a difference's input and of itself, its case, and its place among those that block.
+type Rank = (u64, usize, usize, usize);
+
+impl Members {
+    fn add(&mut self, differences: usize, case: usize) {
+        self.differences += differences;
+        self.cases += usize::from(std::mem::replace(&mut self.last_case, case) != case);
+    }
+}
+
+/// Leaves a case with the differences that a report lists in full, and the digests and causes of the others.
+pub fn shorten(case: &mut CaseReport) {
+    shorten::shorten(case, cause_of);
 }
 
 /// Marks each difference that is not waived with its group, and returns the groups.
@@ -73,45 +88,58 @@ pub(crate) fn assign(cases: &mut [CaseReport]) -> Vec<Group> {
         let (input_size, mut ids) = (input::size(case), Vec::new());
         for (place, difference) in case.blocking().enumerate() {
             ids.push((case.status == CaseStatus::Diverged && !difference.waived).then(|| {
-                let (cause, rank) =
-                    (cause_of(case, difference), (input_size, size(difference), index, place));
-                let id = cause.id.clone();
-                let first = || Members {
-                    cause: cause.clone(),
-                    differences: 0,
-                    cases: 1,
-                    last_case: index,
-                    smallest: rank,
-                };
-                let members = all.entry(id.clone()).or_insert_with(first);
-                members.differences += 1;
-                members.cases += usize::from(std::mem::replace(&mut members.last_case, index) != index);
-                if rank < members.smallest {
-                    (members.smallest, members.cause) = (rank, cause);
-                }
-                id
+                let rank = (input_size, size(difference), index, place);
+                join(&mut all, cause_of(case, difference), rank, 1)
             }));
         }
         case.blocking_mut().zip(ids).for_each(|(difference, id)| difference.group = id);
+        let mut omitted = std::mem::take(&mut case.omitted);
+        for omitted in omitted.iter_mut().filter(|it| case.status == CaseStatus::Diverged && !it.waived) {
+            let count = omitted.digests.len();
+            match omitted.group.as_ref().and_then(|id| all.get_mut(id)) {
+                Some(members) => members.add(count, index),
+                // The case has more causes than it lists differences.
+                None => {
+                    let rank = (u64::MAX, usize::MAX, index, usize::MAX);
+                    omitted.group =
+                        Some(join(&mut all, cause_of(case, &Difference::unlisted()), rank, count));
+                }
+            }
+        }
+        case.omitted = omitted;
     }
     let mut all: Vec<_> = all.into_values().collect();
     // Caches come first: one line hides them, and until then they hide which cases really differ.
     all.sort_by_cached_key(|Members { cause, cases, differences, .. }| {
         (cause.kind != CauseKind::Cache, cause.symptom, Reverse((*cases, *differences)), cause.id.clone())
     });
-    all.into_iter().filter_map(|members| group(members, cases)).collect()
+    all.into_iter().map(|members| group(members, cases)).collect()
 }
 
-fn group(members: Members, all: &[CaseReport]) -> Option<Group> {
+/// Adds `count` differences of one case to those of their cause, and returns its id.
+fn join(all: &mut HashMap<String, Members>, cause: Cause, rank: Rank, count: usize) -> String {
+    let (id, (.., case, _)) = (cause.id.clone(), rank);
+    let first =
+        || Members { cause: cause.clone(), differences: 0, cases: 1, last_case: case, smallest: rank };
+    let members = all.entry(id.clone()).or_insert_with(first);
+    members.add(count, case);
+    if rank < members.smallest {
+        (members.smallest, members.cause) = (rank, cause);
+    }
+    id
+}
+
+fn group(members: Members, all: &[CaseReport]) -> Group {
     let Members { cause: Cause { id, mut title, symptom, kind }, differences, cases, smallest, .. } = members;
     if kind == CauseKind::Cache {
         let own = all.iter().flat_map(CaseReport::blocking).filter(|it| it.group.as_ref() == Some(&id));
         title = caches::title(&own.filter_map(|it| caches::cache_of(&it.target)).collect::<BTreeSet<_>>());
     }
     let (.., case, place) = smallest;
-    let difference = Difference { change: None, ..all[case].blocking().nth(place)?.clone() };
+    let listed = all[case].blocking().nth(place).cloned();
+    let difference = Difference { change: None, ..listed.unwrap_or_else(Difference::unlisted) };
     let example = CaseDifference { case: all[case].id.clone(), difference };
-    Some(Group { id, title, symptom, differences, cases, example })
+    Group { id, title, symptom, differences, cases, example }
 }
 
 /// One whose values were left out shows nothing, however small it is.

@@ -6,7 +6,7 @@ use parity_config::conditions::Conditions;
 use parity_config::project::{BaseDefinition, Project};
 use parity_config::scenario::Case;
 use parity_diff::Identity;
-use parity_report::{WaiverReport, Which};
+use parity_report::WaiverReport;
 
 use super::files::{self, Changed};
 use super::structure::skips_more;
@@ -92,17 +92,8 @@ pub(super) fn pairs<'a>(base: &'a Project, project: &'a Project) -> Vec<CasePair
 
 /// Of all that either side is given.
 fn input(case: &Case) -> Identity {
-    let of_side = |which: Which| {
-        let mut bare = Case { targets: Vec::new(), observe: Vec::new(), ..case.clone() };
-        for run in &mut bare.runs {
-            (run.sides[Which::Legacy], run.expect) = (run.sides[which].clone(), Default::default());
-        }
-        bare.fingerprint()
-    };
     // The fingerprint has only those permissions that bear on legacy.
-    Identity::of(Which::BOTH.map(of_side))
-        .and(Identity::of(&case.teardown))
-        .and(format!("{:?}", case.options.allow))
+    case.input_identity().and(Identity::of(&case.teardown)).and(format!("{:?}", case.options.allow))
 }
 
 fn conditions<'a>(project: &'a Project, case: &'a Case) -> Vec<&'a Conditions> {
@@ -133,9 +124,10 @@ impl<'a> BaseSettings<'a> {
     pub fn apply(&self, case: &Case) -> Option<(Case, Vec<&'a WaiverReport>)> {
         let old = self.before.get(&*case.id).copied();
         let waivers: Vec<_> = self.base.waivers.of_case(old.map_or(&case.id, |old| &old.id)).collect();
-        let is_known = |new: &WaiverReport| {
-            waivers.iter().any(|old| (&old.digest, &old.expires) == (&new.digest, &new.expires))
-        };
+        let known: HashSet<_> =
+            waivers.iter().flat_map(|old| old.digests().map(|digest| (digest, &old.expires))).collect();
+        let is_known =
+            |new: &WaiverReport| new.digests().all(|digest| known.contains(&(digest, &new.expires)));
         let mut is_same = self.project.waivers.of_case(&case.id).all(is_known)
             && (case.known_gap.is_none() || old.is_some_and(|old| old.known_gap.is_some()));
         is_same &= old.is_none_or(|old| {

@@ -1,6 +1,6 @@
 //! Changes to what stands beside the cases: steps, waivers, shadow mode's terms and the sign-off.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use parity_config::Step;
 use parity_config::conditions::Conditions;
@@ -128,22 +128,30 @@ fn sign_off(base: &Project, project: &Project, changed: &Changed<'_>, found: &mu
 fn waivers(base: &Project, project: &Project, pairs: &[CasePair<'_>], found: &mut Loosenings) {
     let old_ids: HashMap<_, _> =
         pairs.iter().filter_map(|(old, case)| Some((&case.id, &(*old)?.id))).collect();
-    for waiver in project.waivers.all() {
+    let each = base.waivers.all().iter();
+    let before: HashMap<_, _> =
+        each.flat_map(|old| old.digests().map(move |it| ((&old.case, it), old))).collect();
+    // A case is counted once for a change only if its waivers come together.
+    let mut waivers: Vec<_> = project.waivers.all().iter().collect();
+    waivers.sort_by_key(|waiver| &waiver.case);
+    for waiver in waivers {
         let id = old_ids.get(&waiver.case).copied().unwrap_or(&waiver.case);
-        let what = match base.waivers.of_case(id).find(|old| old.digest == waiver.digest) {
-            None => "was added",
+        let changes = waiver.digests().filter_map(|digest| match before.get(&(id, digest)) {
+            None => Some("was added"),
             Some(old)
                 if old.expires.is_some()
                     && waiver.expires.as_ref().is_none_or(|day| Some(day) > old.expires.as_ref()) =>
             {
-                "lasts longer"
+                Some("lasts longer")
             }
             Some(old) if old.class != waiver.class && old.class == parity_report::WaiverClass::ToDo => {
-                "is no longer to do"
+                Some("is no longer to do")
             }
-            Some(_) => continue,
-        };
+            Some(_) => None,
+        });
         let reason = waiver.reason.lines().next().unwrap_or_default();
-        found.note("waiver", format!("a waiver {what}: {reason}"), Some(&waiver.source), &waiver.case);
+        for what in changes.collect::<BTreeSet<_>>() {
+            found.note("waiver", format!("a waiver {what}: {reason}"), Some(&waiver.source), &waiver.case);
+        }
     }
 }

@@ -83,8 +83,9 @@ fn compare(job: &Job, folder: &Path, record: &mut Record) -> Result<(), Dropped>
         return Err(Dropped("replaced", "the candidate was replaced while it ran".to_owned()));
     }
     if record.outcome != SampleOutcome::Matched {
-        record.kept = keep::keep(&context, &shadow, (job, folder), record, report.differences)
-            .is_ok_and(|is_kept| is_kept);
+        let listed = report.differences.into_iter().take(parity_diff::MAX_LISTED).collect();
+        record.kept =
+            keep::keep(&context, &shadow, (job, folder), record, listed).is_ok_and(|is_kept| is_kept);
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ impl Book<'_> {
     pub(super) fn overlooked(&mut self) -> Result<Option<Chapter>, Error> {
         let report = self.report;
         let gaps: Vec<_> = report.cases.iter().filter(|case| case.known_gap.is_some()).collect();
-        let count = report.rules.len() + report.waivers().count() + gaps.len();
+        let count = report.rules.len() + crate::waivers::entries(report).len() + gaps.len();
         let Some(mut chapter) = Self::chapter("Overlooked", "overlooked", count) else { return Ok(None) };
         chapter.block(&self.part("overlooked_intro", context! {})?);
         self.rules(&mut chapter)?;
@@ -53,14 +53,14 @@ impl Book<'_> {
         let Some(waived) = words::waivers(self.report) else { return Ok(()) };
         chapter.block(&self.part("waivers_intro", context! { waived })?);
         chapter.sortable_table(&["Difference", "Reason", "Owner", "Expires", "Hits"]);
-        let mut waivers: Vec<_> = self.report.waivers().collect();
-        waivers.sort_by_key(|waiver| !waiver.status.fails());
-        for waiver in waivers {
+        for crate::waivers::WaiverEntry { waiver, cases, differences } in crate::waivers::entries(self.report)
+        {
             let values = context! {
                 waiver => Serde(waiver),
                 link => self.link(Subject::Case, &waiver.case),
                 source => self.source(&waiver.source),
-                hits => usize::from(waiver.status == WaiverStatus::Applied),
+                more_cases => cases.len() - 1,
+                hits => if waiver.status == WaiverStatus::Applied { differences } else { 0 },
             };
             let page = chapter.row(&self.part("waiver_row", values)?);
             let owner = waiver.owner.as_deref().unwrap_or_default();

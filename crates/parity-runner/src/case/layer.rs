@@ -84,15 +84,12 @@ fn retain(retained_bytes: &mut usize, mut report: CaseReport) -> CaseReport {
         report.differences.sort_by_key(|difference| difference.review || difference.waived);
         let dropped = report.differences.split_off(report.differences.len().min(1));
         report.differences_omitted += dropped.len();
-        let lost =
-            || dropped.iter().chain(report.unlisted.as_deref()).filter(|difference| !difference.review);
-        if lost().next().is_some() {
+        let lost = dropped.iter().chain(report.unlisted.as_deref()).filter(|difference| !difference.review);
+        let omitted = std::mem::take(&mut report.omitted).into_iter().map(|omitted| omitted.waived);
+        if let Some(waived) = lost.map(|it| it.waived).chain(omitted).reduce(|all, next| all && next) {
             let note = "the run has too many differences to list these; run this case alone".to_owned();
-            report.unlisted = Some(Box::new(Difference {
-                waived: lost().all(|difference| difference.waived),
-                note: Some(note),
-                ..Difference::unlisted()
-            }));
+            report.unlisted =
+                Some(Box::new(Difference { waived, note: Some(note), ..Difference::unlisted() }));
         }
         report.differences.shrink_to_fit();
     }

@@ -99,6 +99,7 @@ fn run(session: &Session<'_>, layer: &Layer, case: &Case, worker: &mut Worker<'_
             run.iter_mut().for_each(|run| run.by_hand = case_run.by_hand(which));
         }
     }
+    parity_gate::groups::shorten(&mut report);
     report.duration_ms = milliseconds(started.elapsed());
     report
 }

@@ -90,6 +90,7 @@ pub(super) fn input(case_run: &CaseRun<'_>) -> CaseInput {
         during: first.cues.iter().take(MAX_LISTED).map(|cue| excerpt(&cue.to_string())).collect(),
         later_runs: later.iter().take(MAX_LISTED).map(|run| words(&run.sides[which].argv)).collect(),
         bytes: Some(input_size(case, which)),
+        digest: Some(parity_config::waivers::input_digest(case)),
     }
 }
 

@@ -118,7 +118,8 @@ fn broken(case: &[&Series], hiders: &Hiders, names: &Names) -> Vec<Difference> {
                 }
             };
             let of_part = |(part, series): (usize, &&Series)| {
-                let mut outcome = Diff::default();
+                let mut outcome =
+                    Diff::new(&parity_diff::CompareOptions::new(parity_diff::Format::Text, &[]));
                 correspondence.add_to(part, &mut outcome);
                 Vec::from_iter(outcome.listed().map(|found| Unexplained::difference(series, found)))
             };

@@ -163,7 +163,7 @@ fn six_hundred_cases_of_long_changed_lines_can_be_accepted() {
     let code = |arguments: &[&str]| project.command(arguments).output().unwrap().status.code();
     assert_eq!(code(&["run", "--no-book", "--reruns", "0"]), Some(1));
     assert_eq!(code(&["accept", "--reason", "The wording changed"]), Some(0));
-    assert_eq!(project.read(WAIVERS).matches("digest: ").count(), 600 * 101);
+    assert_eq!(project.read(WAIVERS).split_whitespace().filter(|word| word.len() == 32).count(), 600 * 120);
     assert_eq!(code(&["run", "--no-book", "--case", "*599*", "--case", "same"]), Some(0));
 }
 

@@ -1,5 +1,9 @@
 //! `parity accept`, and what a waiver does and does not let through.
 
+mod editing;
+mod many;
+mod renames;
+
 use crate::project::{Project, Run, column};
 
 const FILE: &str = "parity-waivers.yaml";
@@ -22,6 +26,11 @@ fn with_candidate(project: Project, script: &str) -> Project {
 
 fn accept(project: &Project, arguments: &[&str]) -> Run {
     project.finish(project.command(&["accept"]).args(arguments))
+}
+
+fn digests(file: &str) -> Vec<&str> {
+    let is_digest = |word: &&str| word.len() == 32 && word.bytes().all(|digit| digit.is_ascii_hexdigit());
+    file.split_whitespace().filter(is_digest).collect()
 }
 
 /// Fails, accepts all, and passes.
@@ -90,7 +99,7 @@ fn a_change_that_no_report_shows_still_fails() {
             "seq 1000 | sed 's/$/1/; $s/1$/2/'".to_owned(),
             "as: jsonl",
         ),
-        ("echo [$(seq -s, 300)]".to_owned(), "echo []".to_owned(), "echo [300]".to_owned(), "as: json"),
+        ("echo [$(seq -s, 300)]".to_owned(), "echo []".to_owned(), "echo [301]".to_owned(), "as: json"),
         ("".to_owned(), "touch $(seq 200)".to_owned(), "touch $(seq 200); echo >99".to_owned(), ""),
         ("".to_owned(), "seq 300000 >big".to_owned(), "seq 300000 | sed '$s/3/4/' >big".to_owned(), ""),
         ("".to_owned(), "echo >f".to_owned(), "echo >f; chmod +x f".to_owned(), ""),
@@ -160,7 +169,8 @@ fn a_waiver_that_no_longer_applies_fails_until_it_is_pruned() {
     let text = project.read(FILE);
     assert!(
         text.starts_with("# Ours.\r\n")
-            && text.ends_with("# soon\r\n# The end.\r\n")
+            && text.contains("# soon\r\n")
+            && text.ends_with("\r\n# The end.\r\n")
             && !text.contains("stdout"),
         "{text}"
     );
@@ -179,7 +189,9 @@ fn a_waiver_that_no_longer_applies_fails_until_it_is_pruned() {
 #[test]
 fn a_changed_difference_replaces_its_waiver() {
     let project = accepted(with_candidate(accepted(pair("echo a", "echo b", "")), "echo c"));
-    assert_eq!(project.read(FILE).matches("digest:").count(), 1);
+    let text = project.read(FILE);
+    assert_eq!(digests(&text).len(), 1);
+    assert!(text.contains("candidate: c\\n") && !text.contains("candidate: b"), "{text}");
 }
 
 #[test]
@@ -222,19 +234,26 @@ fn a_crash_or_a_missed_assertion_cannot_be_accepted_and_prunes_nothing() {
 fn there_is_no_blanket_waiver_and_a_bad_file_is_named_by_line() {
     let project = accepted(pair("echo a", "echo b", ""));
     let good = project.read(FILE);
-    let digest = good.lines().find(|line| line.contains("digest:")).unwrap().to_owned();
+    let (digest, list) = (digests(&good)[0], &good[good.find("    differences:").unwrap()..]);
+    let twice = format!("{digest} {digest}");
     let mut project = project;
     for (from, to, line, fact) in [
-        (&*digest, "    digest: '*'", 8, "more than one"),
-        (&digest, "", 4, "no `digest`"),
-        ("Not yet", "''", 9, "reason"),
-        ("to-do", "whatever", 10, "`whatever`"),
-        ("version: 1", "version: 2", 2, "only version 1"),
+        (digest, "*", 13, "more than one"),
+        (digest, "", 13, "no digest"),
+        (digest, &twice, 13, "already has a waiver"),
+        ("input=", "input=x", 13, "this case's input"),
+        (list, "", 4, "no `differences`"),
+        (list, "    differences: {}", 12, "lists no difference"),
+        (list, "    case: t/it\n    digest: '*'", 4, "unknown key `title`"),
+        ("Not yet", "''", 6, "reason"),
+        ("to-do", "whatever", 7, "`whatever`"),
+        ("version: 2", "version: 3", 2, "only versions 1 and 2"),
     ] {
         project = project.file(FILE, good.replace(from, to));
         project.run().exits(2).has_error_at(&format!("{FILE}:{line}"), fact);
     }
-    let run = project.file(FILE, good.replace("t/it", "t/*")).run().exits(1);
+    let pattern = good.replace(list, &format!("    differences: {{ t/*: {digest} }}"));
+    let run = project.file(FILE, pattern).run().exits(1);
     run.reports("/orphaned_waivers/0/case", "t/*").mentions("/problems/*/message", "no such case");
 }
 
@@ -272,7 +291,7 @@ fn waivers_of_version_1_still_apply() {
     let fields =
         "compare: [exit_code, stdout, files, { target: 'jsonfs:f.json', rules: [{ unordered: $.l }] }]";
     pair(legacy, candidate, fields)
-        .file(FILE, include_str!("../stored/waivers-1.yaml"))
+        .file(FILE, include_str!("../../stored/waivers-1.yaml"))
         .run()
         .exits(0)
         .cases_are(&["waived", "matched"]);
@@ -342,5 +361,5 @@ fn a_renewal_keeps_its_class_and_owner_and_the_file_stays_a_link() {
     )
     .exits(0);
     accept(&project, &["--reason", "r"]).exits(0);
-    assert!(project.read("real.yaml").ends_with("class: intended\n    owner: cli-team\n"));
+    assert!(project.read("real.yaml").contains("class: intended\n    owner: cli-team\n    examples:"));
 }
