@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use parity_gate::groups::caches;
 use parity_render::causes::{self, Cause};
 use parity_render::diff_view::{DiffView, Side};
 use parity_render::words;
@@ -32,6 +33,8 @@ pub(super) fn list(report: &Report, room: Room) -> String {
         && let Some(cause) = causes.next()
     {
         text += &with_example(&cause);
+        // The title of their own cause says how to hide the caches.
+        hinted.extend(cause.example().and_then(|case| caches::hint(&case.differences)));
         let hints = cause.example().into_iter().flat_map(|case| &case.hints);
         let new = hints.filter(|hint| !hinted.contains(*hint)).take(MAX_HINTS).cloned().collect::<Vec<_>>();
         text.extend(new.iter().map(|hint| aside(&format!("hint: {hint}"))));
