@@ -29,13 +29,14 @@ pub fn ranked(report: &Report) -> Vec<Cause<'_>> {
         report.groups.iter().map(|group| Cause { group, cases: Vec::new(), change }).collect();
     let places: HashMap<_, _> = report.groups.iter().map(|group| &group.id).zip(0..).collect();
     for case in &report.cases {
-        for difference in case.blocking() {
-            let Some(place) = difference.group.as_ref().and_then(|id| places.get(id)) else { continue };
+        let omitted = case.omitted.iter().map(|it| (&it.group, None));
+        for (group, change) in case.blocking().map(|it| (&it.group, it.change)).chain(omitted) {
+            let Some(place) = group.as_ref().and_then(|id| places.get(id)) else { continue };
             let cause: &mut Cause<'_> = &mut causes[*place];
             if cause.cases.last().is_none_or(|last| last.id != case.id) {
                 cause.cases.push(case);
             }
-            if matches!(difference.change, Some(Change::New | Change::Changed)) {
+            if matches!(change, Some(Change::New | Change::Changed)) {
                 cause.change = Some(Change::New.as_str());
             }
         }

@@ -25,6 +25,11 @@ impl<'a> Examples<'a> {
             let own = case.blocking().filter(|it| it.digest.as_ref().is_some_and(|it| digests.contains(it)));
             all.extend(own.map(|difference| (case, difference)));
         }
+        // The title of its cause gives the exit codes already.
+        let is_of_output = |(_, it): &(_, &Difference)| !it.target.starts_with("exit_code");
+        if all.iter().any(is_of_output) {
+            all.retain(is_of_output);
+        }
         all.sort_by_key(|(_, difference)| size(difference));
         let Some(&(case, smallest)) = all.first() else { return Vec::new() };
         let is_another =

@@ -47,6 +47,10 @@ fn cause(cause: &Cause<'_>, report_flags: &str) -> String {
     for case in cases {
         text += &format!("\n{}{}", labelled("case", &case.id), lines::input(case));
         text.extend(case.blocking().filter(|it| it.group.as_ref() == Some(&group.id)).map(difference));
+        let omitted = case.omitted.iter().filter(|it| it.group.as_ref() == Some(&group.id));
+        text.extend(omitted.map(|it| {
+            detail(&format!("and {} in `{}`", words::count(it.digests.len(), "more difference"), it.target))
+        }));
     }
     let look = causes::look("the smallest case", &group.example.case, report_flags);
     text + "\n" + &look + &causes::fix_or_accept(cause, report_flags)

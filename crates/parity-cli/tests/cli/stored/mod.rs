@@ -109,6 +109,20 @@ fn the_waivers_and_the_cassettes_still_hold() {
 }
 
 #[test]
+fn one_waiver_for_all_after_the_first_hundred_fails_on_a_change_and_gives_way_to_a_digest_for_each() {
+    let (project, case) = (project(), ["--live", "--case", "waived/unlisted", "--case", "same/tree"]);
+    let rest = "(the differences that are not listed)";
+    let changed =
+        project.read("candidate").replacen('\n', "\n[ \"$1\" != unlisted ] || trap 'echo new' EXIT\n", 1);
+    let project = project.file("candidate", changed);
+    project.run_with(&case).exits(1).has_problem("case waived/unlisted", rest);
+    parity(&project, &["accept", "--reason", "Again"], &[]).exits(0);
+    assert_eq!(project.read("parity-waivers.yaml").matches(rest).count(), 2);
+    let run = project.run_with(&case).exits(0);
+    assert!(run.report["cases"].as_array().unwrap().iter().all(|case| case.get("unlisted").is_none()));
+}
+
+#[test]
 fn the_frozen_results_still_stand_in_for_a_legacy_that_is_gone() {
     let project = project();
     fs::remove_file(project.path("legacy")).unwrap();

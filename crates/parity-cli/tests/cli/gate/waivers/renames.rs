@@ -70,3 +70,28 @@ fn accept_notes_an_input_that_changed_so_that_a_later_rename_is_followed() {
     accept(&project, &["--prune"]).exits(0);
     named(project, "{ name: b, argv: [y] }").run().exits(0);
 }
+
+fn changes_since_head(project: &Project) -> Vec<String> {
+    let run = project.run_with(&["--since", "HEAD"]);
+    let changes = run.report["weakening"]["changes"].as_array().into_iter().flatten();
+    changes.map(|change| format!("{} {}", change["message"].as_str().unwrap(), change["affects"])).collect()
+}
+
+#[test]
+fn a_rename_does_not_weaken_the_gate_but_one_more_digest_or_another_input_does() {
+    let project = accepted("{ name: a, argv: [x] }");
+    project.commit();
+    let project = named(project, "{ name: b, argv: [x] }");
+    assert_eq!(changes_since_head(&project), [""; 0]);
+
+    let project = named(project, "{ name: b, argv: [x] }, { name: c, argv: [y] }");
+    let input = project.run().exits(1).report["cases"][1]["input"]["digest"].take();
+    let before = project.read(FILE);
+    accept(&project, &["--reason", "Meant"]).exits(0);
+    assert_eq!(project.read(FILE).matches("reason:").count(), 1);
+    assert_eq!(changes_since_head(&project), [r#"a waiver was added: Meant ["t/c"]"#]);
+
+    let old = &before[before.find("input=").unwrap()..][.."input=".len() + 16];
+    let project = project.file(FILE, before.replace(old, &format!("input={}", input.as_str().unwrap())));
+    assert_eq!(changes_since_head(&project), [r#"a waiver was added: Meant ["t/c"]"#]);
+}
