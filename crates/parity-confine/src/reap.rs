@@ -11,8 +11,7 @@ pub struct Reaped {
     pub pid: i32,
     /// As `wait` gives it.
     pub status: i32,
-    /// The most bytes that it, or any one process that it waited for, held. Linux counts the
-    /// moment before a program starts too, so this is never less than the size of its parent.
+    /// The most bytes that it, or any one process that it waited for, held.
     pub peak_memory: u64,
 }
 
@@ -29,4 +28,13 @@ pub fn reap_any() -> io::Result<Option<Reaped>> {
         0 => Ok(None),
         _ => Ok(Some(Reaped { pid, status, peak_memory: usage.ru_maxrss as u64 * MEMORY_UNIT })),
     }
+}
+
+/// Linux counts the moment before a child starts its program, when it is as large as this process.
+/// So a `peak_memory` up to this many bytes says only that the program held no more.
+pub fn least_measurable_memory() -> u64 {
+    // The kernel's counts of pages lag a little.
+    const MARGIN: u64 = 512 << 10;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    crate::procfs::number(&status, "VmHWM:").map_or(0, |units| units as u64 * MEMORY_UNIT + MARGIN)
 }

@@ -33,12 +33,17 @@ pub struct Difference {
     pub file: Option<String>,
     /// A JSONPath.
     pub path: String,
+    /// The same with records named by their keys, if it leads through any.
+    pub named_path: Option<String>,
     pub kind: Kind,
     pub legacy: Option<Vec<u8>>,
     pub candidate: Option<Vec<u8>>,
     /// Whether the values are excerpts.
     pub truncated: bool,
     pub lines: Option<Lines>,
+    /// The first places in which two texts differ, where the difference is of the whole of each.
+    pub hunks: Vec<Hunk>,
+    pub hunks_omitted: usize,
     pub note: Option<String>,
     pub nature: Option<Nature>,
     /// Whether it is only listed, and does not block.
@@ -56,6 +61,15 @@ pub struct Lines {
     pub after: String,
 }
 
+/// A run of lines that differ. A side that has none there is `None`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hunk {
+    pub legacy: Option<String>,
+    pub candidate: Option<String>,
+    pub truncated: bool,
+    pub lines: Lines,
+}
+
 impl Difference {
     /// Long values are cut to the part around the first byte that differs.
     pub fn new(path: impl Into<String>, legacy: Option<&[u8]>, candidate: Option<&[u8]>) -> Self {
@@ -68,11 +82,14 @@ impl Difference {
             file: None,
             identity: Identity::of_pair(path.as_bytes(), [legacy, candidate]),
             path,
+            named_path: None,
             kind: Kind::of(legacy.is_some(), candidate.is_some()),
             legacy: legacy.map(keep),
             candidate: candidate.map(keep),
             truncated,
             lines: None,
+            hunks: Vec::new(),
+            hunks_omitted: 0,
             note: None,
             nature: None,
             for_review: false,

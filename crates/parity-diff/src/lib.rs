@@ -34,7 +34,7 @@ mod tree;
 
 pub use attributes::{Attributes, Modified, compare_modes};
 pub use data::Data;
-pub use difference::{Difference, Kind, Lines};
+pub use difference::{Difference, Hunk, Kind, Lines};
 pub use folder::{Listing, compare_attributes, compare_files, compare_merged};
 pub use hidden::Usage;
 pub use identity::Identity;

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use crate::compare::unequal_runs;
 use crate::difference::{excerpt, shared_prefix};
-use crate::{Diff, Difference, Identity, Kind, Lines, nature, shown};
+use crate::{Diff, Difference, Hunk, Identity, Kind, Lines, nature, shown};
 
 const CONTEXT_LINES: usize = 2;
 const MAX_CONTEXT_LINE_BYTES: usize = 200;
 /// Past this many lines between the first and last difference, they are reported as one.
 const MAX_ALIGNED_LINES: usize = 4_000_000;
+/// Of a text that makes one difference as a whole.
+const MAX_HUNKS: usize = 10;
 const BINARY_EXCERPT_BYTES: usize = 32;
 
 pub(crate) fn compare(legacy: &[u8], candidate: &[u8], outcome: &mut Diff) {
@@ -25,12 +27,7 @@ pub(crate) fn compare(legacy: &[u8], candidate: &[u8], outcome: &mut Diff) {
     let natures = nature::of_hunks([legacy.bytes, candidate.bytes], &hunks, span);
     for ((old, new), nature) in hunks.into_iter().zip(natures) {
         outcome.push(Kind::of(!old.is_empty(), !new.is_empty()), || {
-            let lines = Lines {
-                legacy: old.start + 1,
-                candidate: new.start + 1,
-                before: shared_context(&legacy, &candidate, old.start, new.start, Direction::Before),
-                after: shared_context(&legacy, &candidate, old.end, new.end, Direction::After),
-            };
+            let lines = place([&legacy, &candidate], &old, &new);
             let difference = Difference::new("$", legacy.span(&old), candidate.span(&new));
             // Only legacy's line counts, so that mending one hunk leaves the others what they were.
             let identity = difference.identity.and(lines.legacy.to_string());
@@ -40,7 +37,7 @@ pub(crate) fn compare(legacy: &[u8], candidate: &[u8], outcome: &mut Diff) {
     outcome.identify_unlisted(|| [&legacy, &candidate].map(|text| Identity::of([text.bytes])));
 }
 
-/// Reports the first byte that differs.
+/// Makes one difference, whose values begin at the first byte that differs.
 pub(crate) fn compare_bytes(legacy: &[u8], candidate: &[u8], outcome: &mut Diff) {
     if legacy == candidate {
         return;
@@ -48,14 +45,38 @@ pub(crate) fn compare_bytes(legacy: &[u8], candidate: &[u8], outcome: &mut Diff)
     let identity = Identity::of([legacy, candidate]);
     let nature = Some(nature::of_artifacts(legacy, candidate));
     let offset = shared_prefix(legacy, candidate);
-    let [legacy, candidate] =
+    let [old, new] =
         [legacy, candidate].map(|bytes| &bytes[offset..bytes.len().min(offset + BINARY_EXCERPT_BYTES)]);
-    let note = format!("the bytes first differ at offset {offset}, where these excerpts begin");
-    outcome.add(Difference {
-        identity,
-        nature,
-        ..Difference::new("$", Some(legacy), Some(candidate)).with_note(note)
-    });
+    let difference = with_hunks(Difference::new("$", Some(old), Some(new)), [legacy, candidate]);
+    let excerpts = if difference.hunks.is_empty() { ", where these excerpts begin" } else { "" };
+    let note = format!("the bytes first differ at offset {offset}{excerpts}");
+    outcome.add(Difference { identity, nature, ..difference.with_note(note) });
+}
+
+/// Explains by lines a difference that is of two whole values, if both are text.
+pub(crate) fn with_hunks(difference: Difference, values: [&[u8]; 2]) -> Difference {
+    if values.iter().any(|value| is_binary(value) || str::from_utf8(value).is_err()) {
+        return difference;
+    }
+    let [legacy, candidate] = values.map(Text::new);
+    let all = hunks(&legacy, &candidate);
+    let hunk = |(old, new): &(Range<usize>, Range<usize>)| {
+        let cut = Difference::new("$", legacy.span(old), candidate.span(new));
+        let [old_text, new_text] = [cut.legacy, cut.candidate].map(|it| Some(shown::text(&it?).into_owned()));
+        let lines = place([&legacy, &candidate], old, new);
+        Hunk { legacy: old_text, candidate: new_text, truncated: cut.truncated, lines }
+    };
+    let hunks = all.iter().take(MAX_HUNKS).map(hunk).collect();
+    Difference { hunks, hunks_omitted: all.len().saturating_sub(MAX_HUNKS), ..difference }
+}
+
+fn place([legacy, candidate]: [&Text<'_>; 2], old: &Range<usize>, new: &Range<usize>) -> Lines {
+    Lines {
+        legacy: old.start + 1,
+        candidate: new.start + 1,
+        before: shared_context(legacy, candidate, old.start, new.start, Direction::Before),
+        after: shared_context(legacy, candidate, old.end, new.end, Direction::After),
+    }
 }
 
 fn is_binary(bytes: &[u8]) -> bool {

@@ -18,6 +18,8 @@ pub(crate) fn of(cases: &[CaseReport]) -> Option<Performance> {
     let [legacy, candidate] = Which::BOTH.map(|which| Cost {
         duration_ms: alike.iter().map(|runs| runs[which].duration_ms).fold(0, u64::saturating_add),
         peak_memory_bytes: measured.clone().filter_map(|runs| runs[which].peak_memory_bytes).max(),
+        memory_is_upper_bound: measured.clone().map(|runs| runs[which].memory_is_upper_bound).min()
+            == Some(true),
     });
     let mut slow_cases: Vec<_> = pairs.filter_map(|(case, runs)| slow(case, runs)).collect();
     slow_cases.sort_by_key(|it| Reverse(it.candidate_ms - it.legacy_ms));

@@ -1,8 +1,8 @@
 //! The report's groups, in the order in which a reviewer should read them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use parity_report::{CaseReport, Change, Group, Report};
+use parity_report::{CaseReport, Change, Group, Problem, Report, Subject};
 
 pub struct Cause<'a> {
     pub group: &'a Group,
@@ -20,6 +20,18 @@ impl Cause<'_> {
     pub fn reproduce(&self) -> Option<&str> {
         self.example().map(|case| &*case.reproduce)
     }
+}
+
+/// The report's problems: those of the cases that these causes explain, and the others.
+pub(crate) fn split_problems<'a>(
+    report: &'a Report,
+    causes: &[Cause<'_>],
+) -> (Vec<&'a Problem>, Vec<&'a Problem>) {
+    let explained: HashSet<_> =
+        causes.iter().flat_map(|cause| &cause.cases).map(|case| (&case.id, Some(&case.source))).collect();
+    let is_explained =
+        |it: &&Problem| it.about == Subject::Case && explained.contains(&(&it.name, it.source.as_ref()));
+    report.problems.iter().partition(is_explained)
 }
 
 /// What this change broke comes before what was broken already.

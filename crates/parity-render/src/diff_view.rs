@@ -1,6 +1,6 @@
 //! Lays a difference out as rows, with the words that changed marked and nothing invisible.
 
-use parity_report::{Change, Difference};
+use parity_report::{Change, Difference, Lines};
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
 
@@ -23,6 +23,8 @@ pub struct DiffView {
 pub struct Row {
     pub side: Side,
     pub pieces: Vec<Piece>,
+    /// Whether it is no text of the sides, and says where the rows after it stand.
+    pub is_heading: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -53,33 +55,13 @@ impl Side {
 impl DiffView {
     /// Shows at most `max_rows` rows of each side.
     pub fn new(difference: &Difference, max_rows: usize) -> Self {
-        let mut values = difference.values();
-        let is_cut = cut_binary(&mut values) || difference.truncated;
-        let is_lines = difference.lines.is_some();
-        // Line ends are marked only where they, or blanks before them, may be what differs.
-        let is_plain = |line: &[u8]| {
-            line.strip_suffix(b"\n").and_then(<[u8]>::last).is_some_and(|last| !last.is_ascii_whitespace())
+        let (rows, is_cut) = if difference.hunks.is_empty() {
+            let mut values = difference.values();
+            let is_cut = cut_binary(&mut values) || difference.truncated;
+            (rows(&values, difference.lines.as_ref(), max_rows), is_cut)
+        } else {
+            rows_of_hunks(difference, max_rows)
         };
-        let mark_ends = !is_lines || !values.iter().flatten().flat_map(|value| lines(value)).all(is_plain);
-        let [legacy, candidate] = marked_words(&values);
-        let context = |text: &str| {
-            text.lines().map(|line| Row::plain(Side::Both, visible::line(line))).collect::<Vec<_>>()
-        };
-        let mut rows = difference.lines.as_ref().map_or_else(Vec::new, |lines| context(&lines.before));
-        for (side, words, value) in
-            [(Side::Legacy, legacy, &values[0]), (Side::Candidate, candidate, &values[1])]
-        {
-            let mut own = side_rows(side, &words, mark_ends);
-            if value.as_ref().is_some_and(Vec::is_empty) {
-                own.push(Row::plain(side, "⟨nothing⟩".to_owned()));
-            }
-            if own.len() > max_rows + 1 {
-                let hidden = own.split_off(max_rows).len();
-                own.push(Row::plain(side, format!("⟨{hidden} more lines⟩")));
-            }
-            rows.extend(own);
-        }
-        rows.extend(difference.lines.iter().flat_map(|lines| context(&lines.after)));
         let cut = is_cut.then_some("long values are cut to the part around the first difference");
         let notes: Vec<_> = difference.note.as_deref().into_iter().chain(cut).collect();
         Self {
@@ -104,8 +86,57 @@ impl DiffView {
 
 impl Row {
     fn plain(side: Side, text: String) -> Self {
-        Self { side, pieces: vec![Piece { text, changed: false }] }
+        Self { side, pieces: vec![Piece { text, changed: false }], is_heading: false }
     }
+
+    fn heading(text: &str) -> Self {
+        Self { is_heading: true, ..Self::plain(Side::Both, format!("⟨{text}⟩")) }
+    }
+}
+
+/// Also says whether any of those shown is an excerpt.
+fn rows_of_hunks(difference: &Difference, max_rows: usize) -> (Vec<Row>, bool) {
+    let (mut all, mut is_cut, mut left) = (Vec::new(), false, difference.hunks.len());
+    for hunk in &difference.hunks {
+        let line = if hunk.legacy.is_some() { hunk.lines.legacy } else { hunk.lines.candidate };
+        all.push(Row::heading(&format!("line {line}")));
+        let values = [&hunk.legacy, &hunk.candidate].map(|text| text.clone().map(String::into_bytes));
+        all.extend(rows(&values, Some(&hunk.lines), max_rows));
+        (is_cut, left) = (is_cut || hunk.truncated, left - 1);
+        if all.len() >= max_rows * 2 {
+            break;
+        }
+    }
+    let more = Some(left.saturating_add(difference.hunks_omitted)).filter(|more| *more > 0);
+    all.extend(more.map(|more| Row::heading(&format!("and {}", words::count(more, "more place")))));
+    (all, is_cut)
+}
+
+/// `place` is there when the values are lines of text.
+fn rows(values: &[Option<Vec<u8>>; 2], place: Option<&Lines>, max_rows: usize) -> Vec<Row> {
+    // Line ends are marked only where they, or blanks before them, may be what differs.
+    let is_plain = |line: &[u8]| {
+        line.strip_suffix(b"\n").and_then(<[u8]>::last).is_some_and(|last| !last.is_ascii_whitespace())
+    };
+    let mark_ends = place.is_none() || !values.iter().flatten().flat_map(|value| lines(value)).all(is_plain);
+    let [legacy, candidate] = marked_words(values);
+    let context =
+        |text: &str| text.lines().map(|line| Row::plain(Side::Both, visible::line(line))).collect::<Vec<_>>();
+    let mut rows = place.map_or_else(Vec::new, |lines| context(&lines.before));
+    for (side, words, value) in [(Side::Legacy, legacy, &values[0]), (Side::Candidate, candidate, &values[1])]
+    {
+        let mut own = side_rows(side, &words, mark_ends);
+        if value.as_ref().is_some_and(Vec::is_empty) {
+            own.push(Row::plain(side, "⟨nothing⟩".to_owned()));
+        }
+        if own.len() > max_rows + 1 {
+            let hidden = own.split_off(max_rows).len();
+            own.push(Row::plain(side, format!("⟨{hidden} more lines⟩")));
+        }
+        rows.extend(own);
+    }
+    rows.extend(place.iter().flat_map(|lines| context(&lines.after)));
+    rows
 }
 
 fn title(difference: &Difference) -> String {
@@ -176,7 +207,7 @@ fn side_rows(side: Side, words: &[(&[u8], bool)], mark_ends: bool) -> Vec<Row> {
             let is_blank = changed && bytes.trim_ascii().is_empty();
             Piece { text: if is_blank { text.replace(' ', "·") } else { text }, changed }
         });
-        Row { side, pieces: pieces.collect() }
+        Row { side, pieces: pieces.collect(), is_heading: false }
     };
     words.split_inclusive(|(word, _)| *word == b"\n").map(row).collect()
 }

@@ -7,6 +7,8 @@ use serde::Serialize;
 const MIN_COMPARABLE_MS: u64 = 20;
 /// A smaller ratio is within what a busy machine does to one program.
 const MIN_TELLING_RATIO: f64 = 1.15;
+const ALIKE: &str = "about the same";
+const TOO_LITTLE: &str = "too little to compare";
 
 /// Such as `time`, `4 times faster` and `520 ms against legacy's 2.1 s, over 40 cases`.
 #[derive(Debug, Serialize)]
@@ -42,23 +44,35 @@ pub fn slow_heading(number: usize) -> String {
 
 /// What follows a slow case's id: `1.2 s against legacy's 3 ms`.
 pub fn slow_times(slow: &SlowCase) -> String {
-    against("ms", [slow.legacy_ms, slow.candidate_ms])
+    times([slow.legacy_ms, slow.candidate_ms])
 }
 
 fn time(performance: &Performance) -> Measure {
-    let times = [performance.legacy.duration_ms, performance.candidate.duration_ms];
-    let headline = match times.iter().all(|time| *time < MIN_COMPARABLE_MS) {
+    let totals = [performance.legacy.duration_ms, performance.candidate.duration_ms];
+    let headline = match totals.iter().all(|time| *time < MIN_COMPARABLE_MS) {
         true => "too short to compare".to_owned(),
-        false => ratio(times, ["faster", "slower"]),
+        false => ratio(totals, ["faster", "slower"]).unwrap_or(ALIKE.to_owned()),
     };
-    let detail = format!("{}, over {}", against("ms", times), count(performance.cases, "case"));
+    let detail = format!("{}, over {}", times(totals), count(performance.cases, "case"));
     Measure { name: "time", headline, detail }
 }
 
 fn memory(performance: &Performance) -> Option<Measure> {
-    let peaks = [performance.legacy.peak_memory_bytes?, performance.candidate.peak_memory_bytes?];
-    let detail = format!("{}, at the peak", against("bytes", peaks));
-    Some(Measure { name: "memory", headline: ratio(peaks, ["less", "more"]), detail })
+    let Performance { legacy, candidate, .. } = performance;
+    let peaks = [legacy.peak_memory_bytes?, candidate.peak_memory_bytes?];
+    let headline = match (legacy.memory_is_upper_bound, candidate.memory_is_upper_bound) {
+        (false, false) => ratio(peaks, ["less", "more"]).unwrap_or(ALIKE.to_owned()),
+        (true, true) => TOO_LITTLE.to_owned(),
+        _ => ratio(peaks, ["less", "more"]).map_or(TOO_LITTLE.to_owned(), |it| format!("at least {it}")),
+    };
+    let [old, new] = [(legacy, peaks[0]), (candidate, peaks[1])].map(|(cost, peak)| {
+        format!(
+            "{}{}",
+            if cost.memory_is_upper_bound { "at most " } else { "" },
+            amount("bytes", peak as f64)
+        )
+    });
+    Some(Measure { name: "memory", headline, detail: format!("{new} at the peak, where legacy held {old}") })
 }
 
 fn behaviours(report: &Report) -> Option<Measure> {
@@ -68,18 +82,19 @@ fn behaviours(report: &Report) -> Option<Measure> {
     Some(Measure { name: "behaviours", headline, detail })
 }
 
-fn against(unit: &str, values: [u64; 2]) -> String {
-    let [legacy, candidate] = values.map(|value| amount(unit, value as f64));
+fn times(milliseconds: [u64; 2]) -> String {
+    let [legacy, candidate] = milliseconds.map(|value| amount("ms", value as f64));
     format!("{candidate} against legacy's {legacy}")
 }
 
-fn ratio(values: [u64; 2], [better, worse]: [&str; 2]) -> String {
+/// `None` for two that are close.
+fn ratio(values: [u64; 2], [better, worse]: [&str; 2]) -> Option<String> {
     let [legacy, candidate] = values.map(|value| value.max(1) as f64);
     let (ratio, word) =
         if candidate < legacy { (legacy / candidate, better) } else { (candidate / legacy, worse) };
     match ratio {
-        ..MIN_TELLING_RATIO => "about the same".to_owned(),
-        ..10.0 => format!("{} times {word}", (ratio * 10.0).round() / 10.0),
-        _ => format!("{ratio:.0} times {word}"),
+        ..MIN_TELLING_RATIO => None,
+        ..10.0 => Some(format!("{} times {word}", (ratio * 10.0).round() / 10.0)),
+        _ => Some(format!("{ratio:.0} times {word}")),
     }
 }

@@ -1,13 +1,12 @@
 //! The Markdown summary, which is also the pull request's comment and the check's text.
 
-use std::collections::HashSet;
-
 use minijinja::context;
 use minijinja::value::{Serde, Value};
-use parity_report::{CaseReport, CaseStatus, LayerStatus, Problem, Report, StepReport, Subject, TestStatus};
+use parity_report::{CaseReport, CaseStatus, LayerStatus, Report, StepReport, TestStatus};
 
 use crate::causes::{self, Cause};
 use crate::diff_view::DiffView;
+use crate::input_view::InputView;
 use crate::weakening::{self, Weakened};
 use crate::{measures, templates, words};
 
@@ -113,15 +112,10 @@ fn what_blocks(report: &Report, detail: &Detail) -> Value {
     let steps =
         report.layers.iter().flat_map(|layer| &layer.steps).filter(|step| step.status.stops_the_run());
     let unproven = report.cases.iter().filter(|case| case.status.is_unproven()).map(|case| {
-        let text = stderr(case, detail);
+        let text = narrowed(&(input(case, detail) + &stderr(case, detail)));
         context! { name => &case.id, status => case.status.as_str(), text, reproduce => &case.reproduce }
     });
-    // The causes have said what is wrong with these cases.
-    let explained: HashSet<_> =
-        causes.iter().flat_map(|cause| &cause.cases).map(|case| (&case.id, Some(&case.source))).collect();
-    let is_explained =
-        |it: &&Problem| it.about == Subject::Case && explained.contains(&(&it.name, it.source.as_ref()));
-    let (diverged, problems): (Vec<_>, Vec<_>) = report.problems.iter().partition(is_explained);
+    let (diverged, problems) = causes::split_problems(report, &causes);
     context! {
         causes => causes.iter().take(detail.failures).map(|it| cause(it, detail)).collect::<Vec<_>>(),
         cause_count => causes.len(),
@@ -135,7 +129,8 @@ fn what_blocks(report: &Report, detail: &Detail) -> Value {
 
 fn cause(cause: &Cause<'_>, detail: &Detail) -> Value {
     let group = cause.group;
-    let mut diff = DiffView::new(&group.example.difference, detail.rows).to_text();
+    let mut diff = cause.example().map(|case| input(case, detail)).unwrap_or_default();
+    diff += &DiffView::new(&group.example.difference, detail.rows).to_text();
     if let Some(case) = cause.example() {
         diff.extend(case.hints.first().map(|hint| format!("@@ hint: {hint}\n")));
         diff.push_str(&stderr(case, detail));
@@ -160,6 +155,10 @@ fn narrowed(text: &str) -> String {
         _ => format!("{line}\n"),
     };
     text.lines().map(line).collect()
+}
+
+fn input(case: &CaseReport, detail: &Detail) -> String {
+    case.input.iter().filter(|_| detail.rows > 0).map(|input| InputView::brief(input).to_text()).collect()
 }
 
 fn stderr(case: &CaseReport, detail: &Detail) -> String {

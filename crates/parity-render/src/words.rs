@@ -274,7 +274,7 @@ pub fn place(difference: &Difference) -> String {
         Some(lines) if difference.kind == DifferenceKind::Extra => format!(", line {}", lines.candidate),
         Some(lines) => format!(", line {}", lines.legacy),
         None if difference.path == "$" => String::new(),
-        None => format!(" at {}", difference.path),
+        None => format!(" at {}", difference.named_path.as_ref().unwrap_or(&difference.path)),
     };
     format!("{}{within}", difference.target)
 }

@@ -291,6 +291,9 @@ pub struct SideRun {
     /// The most that any one of its processes held. Left out for a side in a container.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub peak_memory_bytes: Option<u64>,
+    /// Whether it held too little to measure, so that it may have held much less than that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub memory_is_upper_bound: bool,
     /// The start of its output, for reading only. Left out when the case matched.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stdout: String,

@@ -20,6 +20,9 @@ pub struct Difference {
     pub target: String,
     /// A JSONPath into the target. `$` is the whole target, and the path of every difference in text.
     pub path: String,
+    /// The same place with records named by their keys, as in `$[?@.id==7].total`, if it leads through any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub named_path: Option<String>,
     pub kind: DifferenceKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub legacy: Option<String>,
@@ -34,6 +37,13 @@ pub struct Difference {
     /// Present when the values are lines of text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<Lines>,
+    /// The first places in which two texts differ, where the difference is of the whole of each: a long
+    /// string in structured data, or text that is compared as bytes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hunks: Vec<Hunk>,
+    /// In how many more places they differ.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hunks_omitted: usize,
     /// What the values alone do not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -68,16 +78,22 @@ impl Difference {
             parity_diff::Kind::Extra => DifferenceKind::Extra,
             parity_diff::Kind::Changed => DifferenceKind::Changed,
         };
-        let lines = found.lines.clone().map(|parity_diff::Lines { legacy, candidate, before, after }| {
-            Lines { legacy, candidate, before, after }
-        });
+        let hunk = |parity_diff::Hunk { legacy, candidate, truncated, lines }| Hunk {
+            legacy,
+            candidate,
+            truncated,
+            lines: Lines::of(lines),
+        };
         let (path, note) = (found.path.clone(), found.note.clone());
         Self {
             target: target.to_owned(),
             path,
             kind,
             truncated: found.truncated,
-            lines,
+            named_path: found.named_path.clone(),
+            lines: found.lines.clone().map(Lines::of),
+            hunks: found.hunks.iter().cloned().map(hunk).collect(),
+            hunks_omitted: found.hunks_omitted,
             note,
             nature: found.nature.map(|nature| nature.name().to_owned()),
             review: found.for_review,
@@ -198,4 +214,23 @@ pub struct Lines {
     /// The lines just after, which both sides share.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub after: String,
+}
+
+impl Lines {
+    fn of(parity_diff::Lines { legacy, candidate, before, after }: parity_diff::Lines) -> Self {
+        Self { legacy, candidate, before, after }
+    }
+}
+
+/// A run of lines that differ. A side that has none there is left out.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+pub struct Hunk {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub legacy: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub candidate: Option<String>,
+    /// Whether those are excerpts, taken around the first byte that differs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub truncated: bool,
+    pub lines: Lines,
 }

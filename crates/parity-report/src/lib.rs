@@ -33,7 +33,7 @@ pub use case::{ByHand, CaseInput, CaseReport, CaseStatus, CaseTally, Ledger, Sid
 pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceRecord, TraceSide};
 use deepsize::DeepSizeOf;
 pub use difference::{
-    DIGEST_DIGITS, Difference, DifferenceKind, Encoding, Lines, Occurrences, OmittedDifferences,
+    DIGEST_DIGITS, Difference, DifferenceKind, Encoding, Hunk, Lines, Occurrences, OmittedDifferences,
 };
 pub use figure::{Figure, parse_number};
 pub use inventory::{

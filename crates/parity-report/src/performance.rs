@@ -25,6 +25,9 @@ pub struct Cost {
     /// The most in any one case in which both sides were measured.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peak_memory_bytes: Option<u64>,
+    /// Whether it held too little to measure in all of those.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub memory_is_upper_bound: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

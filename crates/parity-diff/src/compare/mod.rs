@@ -4,6 +4,7 @@ mod align;
 mod judge;
 pub(crate) mod list;
 mod matching;
+mod name;
 mod nearest;
 mod place;
 mod plan;
@@ -20,6 +21,7 @@ pub(crate) use rename::ties;
 
 use self::judge::Judge;
 use self::list::List;
+use self::name::Names;
 use self::place::Places;
 use self::plan::Entry;
 use self::rename::Ids;
@@ -29,7 +31,10 @@ use crate::identity::Identifier;
 use crate::nature::{self, Nature};
 use crate::node::{Member, Mode, Node, Value};
 use crate::path::push_key;
-use crate::{CompareOptions, Diff, Difference, Error, Identity, Kind};
+use crate::{CompareOptions, Diff, Difference, Error, Identity, Kind, text};
+
+/// Two strings shorter than this together are read at a glance, however many lines they have.
+const LONG_STRINGS_BYTES: usize = 120;
 
 /// Compares two documents to which the rules have been applied. `bytes` is their size together.
 pub(crate) fn documents<'a>(
@@ -86,6 +91,8 @@ struct Walk<'w, 'r> {
     path: String,
     /// The indexes in `path`, each with what stands for it in an identity.
     stand_ins: Vec<(Range<usize>, Identity)>,
+    /// Those of the indexes that a filter on the item's key stands for when the path is shown.
+    names: Vec<(Range<usize>, String)>,
     /// Whether some items were left unpaired only because the work budget ran out.
     is_undecided: bool,
     /// Whether a list around `path` has the same items on both sides, so that all in it follows from their order.
@@ -100,6 +107,7 @@ impl<'w, 'r> Walk<'w, 'r> {
             outcome,
             path: "$".to_owned(),
             stand_ins: Vec::new(),
+            names: Vec::new(),
             is_undecided: false,
             is_reordered: false,
         }
@@ -199,6 +207,7 @@ impl<'w, 'r> Walk<'w, 'r> {
         plan.count_hidden(lists, &mut self.outcome.usage);
         let parent = self.path.len();
         let mut places = Places::default();
+        let names = Names::new(lists, self.judge.canon);
         let was_reordered = self.is_reordered;
         self.is_reordered |= !plan.unequal.is_empty() && legacy.has_items_of(candidate);
         for entry in plan.unequal {
@@ -207,10 +216,11 @@ impl<'w, 'r> Walk<'w, 'r> {
                 Entry::Extra(new) => (candidate, new),
             };
             let _ = write!(self.path, "[{}]", list.items[place].index);
-            let outer_stand_ins = self.stand_ins.len();
+            let (outer_stand_ins, outer_names) = (self.stand_ins.len(), self.names.len());
             if self.outcome.has_room() {
                 let stand_in = places.of(&entry, lists, || self.identifier());
                 self.stand_ins.push((parent..self.path.len(), stand_in));
+                self.names.extend(names.of(&entry).map(|name| (parent..self.path.len(), name)));
             }
             match entry {
                 Entry::Changed(old, new) => self.pair(Some(legacy.node(old)), Some(candidate.node(new))),
@@ -218,6 +228,7 @@ impl<'w, 'r> Walk<'w, 'r> {
                 Entry::Extra(new) => self.report(Kind::Extra, || [None, Some(candidate.node(new))]),
             }
             self.stand_ins.truncate(outer_stand_ins);
+            self.names.truncate(outer_names);
             self.path.truncate(parent);
         }
         self.is_reordered = was_reordered;
@@ -247,8 +258,10 @@ impl<'w, 'r> Walk<'w, 'r> {
                 nodes.iter().flatten().filter(|_| kind == Kind::Changed).find_map(|node| explain(node));
             let place = place(&self.path, &self.stand_ins);
             let values = nodes.map(|node| node.map(|node| identifier.of(node)));
-            Difference {
+            let difference = Difference {
                 identity: Identity::of_pair(place.as_bytes(), values),
+                named_path: (!self.names.is_empty())
+                    .then(|| replaced(&self.path, &self.names, String::clone)),
                 note: note.map(str::to_owned),
                 nature: Some(if self.is_reordered {
                     Nature::ItemOrder
@@ -256,6 +269,10 @@ impl<'w, 'r> Walk<'w, 'r> {
                     nature::of_values(&self.path, [legacy.as_deref(), candidate.as_deref()])
                 }),
                 ..Difference::new(&self.path, legacy.as_deref(), candidate.as_deref())
+            };
+            match long_texts(nodes) {
+                Some(texts) => text::with_hunks(difference, texts),
+                None => difference,
             }
         });
     }
@@ -263,11 +280,24 @@ impl<'w, 'r> Walk<'w, 'r> {
 
 /// The path as an identity takes it.
 fn place(path: &str, stand_ins: &[(Range<usize>, Identity)]) -> String {
-    let mut place = path.to_owned();
-    for (index, key) in stand_ins.iter().rev() {
-        place.replace_range(index.clone(), &format!("[{}]", key.to_hex()));
+    replaced(path, stand_ins, |stand_in| stand_in.to_hex())
+}
+
+fn replaced<T>(path: &str, indexes: &[(Range<usize>, T)], spell: impl Fn(&T) -> String) -> String {
+    let mut path = path.to_owned();
+    for (index, other) in indexes.iter().rev() {
+        path.replace_range(index.clone(), &format!("[{}]", spell(other)));
     }
-    place
+    path
+}
+
+/// Two strings that are easier to compare by their lines, such as prompts.
+fn long_texts<'a>(nodes: [Option<&Node<'a>>; 2]) -> Option<[&'a [u8]; 2]> {
+    let (Value::String(legacy), Value::String(candidate)) = (nodes[0]?.value(), nodes[1]?.value()) else {
+        return None;
+    };
+    let has_lines = [legacy, candidate].iter().any(|text| text.trim_ascii_end().contains(&b'\n'));
+    (has_lines && legacy.len() + candidate.len() >= LONG_STRINGS_BYTES).then_some([legacy, candidate])
 }
 
 fn traces(collect: impl FnOnce(&mut Vec<Trace>)) -> Vec<Trace> {

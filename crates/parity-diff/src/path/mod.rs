@@ -160,8 +160,7 @@ pub struct Field {
 
 impl Field {
     pub fn parse(text: &str) -> Result<Self, Invalid> {
-        let is_path = matches!(text.as_bytes(), [b'@' | b'$'] | [b'@' | b'$', b'.' | b'[', ..]);
-        let segments = if is_path {
+        let segments = if is_path(text) {
             Cursor::whole(text, |cursor| {
                 cursor.at += 1;
                 cursor.segments()
@@ -183,6 +182,23 @@ impl Field {
         }
         found
     }
+
+    /// As a filter spells what [`Self::of`] finds in that record.
+    pub(crate) fn in_filter(&self, record: &Node<'_>) -> String {
+        let mut path = "@".to_owned();
+        if record.get(self.written.as_bytes()).is_some() {
+            push_key(&mut path, self.written.as_bytes());
+        } else if is_path(&self.written) {
+            path += &self.written[1..];
+        } else {
+            self.written.split('.').for_each(|name| push_key(&mut path, name.as_bytes()));
+        }
+        path
+    }
+}
+
+fn is_path(field: &str) -> bool {
+    matches!(field.as_bytes(), [b'@' | b'$'] | [b'@' | b'$', b'.' | b'[', ..])
 }
 
 impl fmt::Display for Field {

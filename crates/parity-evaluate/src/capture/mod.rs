@@ -51,6 +51,8 @@ pub struct RunResult {
     pub duration: Duration,
     /// The most bytes that any one of its processes held, when that was measured.
     pub peak_memory: Option<u64>,
+    /// Whether it held too little to measure, so that it may have held much less than that.
+    pub memory_is_upper_bound: bool,
     /// The command lines of what outlived the program and was ended.
     pub leftovers: Vec<String>,
     /// What it tried to reach, if it was confined.
@@ -154,6 +156,7 @@ impl RunResult {
             ending,
             duration: Duration::ZERO,
             peak_memory: None,
+            memory_is_upper_bound: false,
             leftovers: Vec::new(),
             connections: Vec::new(),
             refused_writes: None,

@@ -8,6 +8,7 @@ use super::input;
 const MAX_WORDS: usize = 10;
 const MAX_WORD_BYTES: usize = 24;
 const OPEN: &str = "…";
+const PLACES: [&str; 4] = ["at", "in", "line", "column"];
 const QUOTES: [char; 7] = ['\'', '"', '`', '‘', '’', '“', '”'];
 
 #[derive(Default)]
@@ -79,10 +80,15 @@ impl Message {
 
     /// As the end of a title.
     pub(super) fn quoted(&self) -> String {
-        match self.own_words().next() {
-            Some(_) => format!(": `{}`", self.words[..self.words.len().min(MAX_WORDS + 2)].join(" ")),
-            None => String::new(),
+        let mut words = &self.words[..self.words.len().min(MAX_WORDS + 2)];
+        // `… at … line …` says only where in the input it was.
+        while let [rest @ .., before, place, open] = words
+            && [before, open] == [OPEN; 2]
+            && PLACES.contains(&place.as_str())
+        {
+            words = &words[..=rest.len()];
         }
+        self.own_words().next().map_or_else(String::new, |_| format!(": `{}`", words.join(" ")))
     }
 }
 

@@ -6,6 +6,7 @@ use parity_report::{CaseReport, CaseStatus, Subject};
 
 use super::chapters::Book;
 use super::pages::Chapter;
+use crate::input_view::InputView;
 use crate::words;
 
 const DIFF_ROWS: usize = 200;
@@ -41,12 +42,15 @@ impl<'a> Book<'a> {
     }
 
     fn case(&mut self, chapter: &mut Chapter, case: &'a CaseReport, anchor: &str) -> Result<(), Error> {
+        let [brief, whole] = [InputView::brief, InputView::whole].map(|view| case.input.as_ref().map(view));
+        let has_more = brief.as_ref().map(InputView::to_text) != whole.as_ref().map(InputView::to_text);
         let values = context! {
             anchor,
             case => Serde(case),
             basis => words::basis(case),
             source => self.source(&case.source),
-            input => case.input.as_ref().and_then(|input| serde_yaml::to_string(input).ok()),
+            input => Serde(brief),
+            whole_input => whole.filter(|_| has_more).map(|it| it.to_text()),
         };
         let page = chapter.block(&self.part("case", values.clone())?);
         self.place((Subject::Case, &case.id), format!("{page}#{anchor}"), &searched(case));

@@ -11,7 +11,9 @@ use crate::{measures, words};
 
 /// How many problems and warnings it lists. Their own chapters have the rest.
 const MAX_ITEMS: usize = 100;
-const MAX_CAUSES: usize = 3;
+const MAX_CAUSES: usize = 20;
+/// The examples of the others are a click away, so that all the titles can be read together.
+const OPEN_CAUSES: usize = 3;
 
 impl Book<'_> {
     pub(super) fn overview(&self) -> Result<Chapter, Error> {
@@ -25,7 +27,6 @@ impl Book<'_> {
             tally => Serde(report.tally()),
             compared => report.tally().two_sided(),
             coverage => Serde(report.inventory.as_ref().map(|inventory| inventory.coverage)),
-            measures => Serde(measures::all(report)),
             parity_change,
             coverage_change,
             base => report.base.as_ref().filter(|_| !report.cases.is_empty()).map(|base| context! {
@@ -36,19 +37,23 @@ impl Book<'_> {
         chapter.block(&self.part("verdict", figures)?);
 
         let causes: Vec<Cause<'_>> = causes::ranked(report);
+        let (explained, others) = causes::split_problems(report, &causes);
         if !causes.is_empty() {
-            chapter.block(&self.part("top_causes", context! { count => causes.len(), shown => MAX_CAUSES })?);
+            chapter.block(&self.part(
+                "top_causes",
+                context! { count => causes.len(), cases => explained.len(), shown => MAX_CAUSES },
+            )?);
         }
-        for cause in causes.iter().take(MAX_CAUSES) {
-            self.cause(&mut chapter, cause, None)?;
+        for (index, cause) in causes.iter().take(MAX_CAUSES).enumerate() {
+            chapter.block(&self.cause(cause, None, index < OPEN_CAUSES)?);
         }
-        let problems = report.problems.iter().take(MAX_ITEMS);
+        let problems = others.iter().take(MAX_ITEMS);
         let problems =
             problems.map(|it| context! { problem => Serde(it), link => self.link(it.about, &it.name) });
-        let values = context! { problems => problems.collect::<Vec<_>>(), count => report.problems.len() };
+        let values = context! { problems => problems.collect::<Vec<_>>(), count => others.len(), has_causes => !causes.is_empty() };
         chapter.block(&self.part("problems", values)?);
 
-        chapter.block(&self.slow_cases()?);
+        chapter.block(&self.measures()?);
         if !report.layers.is_empty() {
             chapter.block("<h2>Layers</h2>");
             chapter.table(&["Layer", "Status", "Ran", "Time"]);
@@ -69,13 +74,17 @@ impl Book<'_> {
         Ok(chapter)
     }
 
-    fn slow_cases(&self) -> Result<String, Error> {
+    fn measures(&self) -> Result<String, Error> {
         let all = measures::slow_cases(self.report);
         let cases = all.iter().take(MAX_ITEMS).map(|it| {
             context! { id => &it.case, link => self.link(Subject::Case, &it.case), times => measures::slow_times(it) }
         });
         let heading = measures::slow_heading(all.len());
-        self.part("slow_cases", context! { heading, cases => cases.collect::<Vec<_>>(), count => all.len() })
+        let measures = Serde(measures::all(self.report));
+        self.part(
+            "measures",
+            context! { measures, heading, cases => cases.collect::<Vec<_>>(), count => all.len() },
+        )
     }
 
     fn facts(&self) -> Result<String, Error> {

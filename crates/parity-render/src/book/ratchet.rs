@@ -1,11 +1,14 @@
 //! The chapters on causes, and on what changed since the base.
 
+use minijinja::value::Serde;
 use minijinja::{Error, context};
 use parity_report::{Change, Difference, Subject};
 
 use super::chapters::Book;
 use super::pages::Chapter;
 use crate::causes::{self, Cause};
+use crate::diff_view::DiffView;
+use crate::input_view::InputView;
 use crate::words;
 
 const EXAMPLE_ROWS: usize = 12;
@@ -19,41 +22,42 @@ impl Book<'_> {
         chapter.block(&self.part("causes_intro", context! {})?);
         for (cause, number) in causes::ranked(self.report).iter().zip(1..) {
             let anchor = format!("group-{number}");
-            let page = self.cause(&mut chapter, cause, Some(&anchor))?;
+            let page = chapter.block(&self.cause(cause, Some(&anchor), true)?);
             let text = format!("cause {}, {}", cause.group.id, words::extent(cause.group));
             self.search.add(&cause.group.title, &format!("{page}#{anchor}"), &text);
         }
         Ok(Some(chapter))
     }
 
-    /// With an `anchor` it is the fullest account, and lists its cases. Returns the page that it begins on.
+    /// With an `anchor` it is the fullest account, and lists its cases.
     pub(super) fn cause(
         &self,
-        chapter: &mut Chapter,
         cause: &Cause<'_>,
         anchor: Option<&str>,
+        is_open: bool,
     ) -> Result<String, Error> {
         let group = cause.group;
-        let heading = context! {
+        let listed = cause.cases.iter().take(anchor.map_or(0, |_| MAX_CASES_OF_A_CAUSE));
+        let cases =
+            listed.map(|case| context! { id => &case.id, link => self.link(Subject::Case, &case.id) });
+        let values = context! {
             anchor,
+            is_open,
+            id => &group.id,
             title => &group.title,
             change => cause.change,
             symptom => words::symptom(group.symptom),
             extent => words::extent(group),
-            is_alone => group.differences == 1,
+            is_alone => group.cases == 1,
             example => &group.example.case,
             link => self.link(Subject::Case, &group.example.case),
+            input => Serde(cause.example().and_then(|case| case.input.as_ref()).map(InputView::brief)),
+            view => Serde(DiffView::new(&group.example.difference, EXAMPLE_ROWS)),
+            reproduce => cause.reproduce(),
+            cases => cases.collect::<Vec<_>>(),
+            count => cause.cases.len(),
         };
-        let page = chapter.block(&self.part("cause", heading)?);
-        chapter.block(&self.difference(&group.example.difference, EXAMPLE_ROWS)?);
-        let listed = cause.cases.iter().take(anchor.map_or(0, |_| MAX_CASES_OF_A_CAUSE));
-        let cases: Vec<_> = listed
-            .map(|case| context! { id => &case.id, link => self.link(Subject::Case, &case.id) })
-            .collect();
-        let end =
-            context! { id => &group.id, reproduce => cause.reproduce(), cases, count => cause.cases.len() };
-        chapter.block(&self.part("cause_end", end)?);
-        Ok(page)
+        self.part("cause", values)
     }
 
     pub(super) fn since_base(&self) -> Result<Option<Chapter>, Error> {

@@ -99,7 +99,7 @@ fn retain(retained_bytes: &mut usize, mut report: CaseReport) -> CaseReport {
             (difference.legacy, difference.candidate) =
                 (blank(&difference.legacy), blank(&difference.candidate));
             difference.lines.iter_mut().for_each(|lines| (lines.before, lines.after) = Default::default());
-            difference.truncated = true;
+            (difference.truncated, difference.hunks, difference.hunks_omitted) = (true, Vec::new(), 0);
         }
         let observed =
             report.observations.iter_mut().flat_map(|it| [&mut it.legacy, &mut it.candidate]).flatten();

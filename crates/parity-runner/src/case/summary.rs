@@ -34,6 +34,7 @@ pub(super) fn side(case_run: &CaseRun<'_>, capture: &Capture) -> SideRun {
         ended_earlier: endings,
         duration_ms: milliseconds(finished().map(|finished| finished.duration).sum()),
         peak_memory_bytes: finished().filter_map(|finished| finished.peak_memory).max(),
+        memory_is_upper_bound: finished().all(|finished| finished.memory_is_upper_bound),
         stdout: stream(RunResult::stdout),
         stderr: stream(RunResult::stderr),
         leftovers: finished()

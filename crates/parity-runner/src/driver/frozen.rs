@@ -52,6 +52,7 @@ impl Driver for FrozenDriver<'_> {
             ending: Ending::parse(&run.ended).ok_or(io::Error::from(io::ErrorKind::InvalidData))?,
             duration: Duration::from_micros(run.microseconds.unwrap_or_default()),
             peak_memory: run.peak_memory,
+            memory_is_upper_bound: false,
             leftovers: run.leftovers.clone(),
             connections: attempts(&run.requests, false)
                 .into_iter()

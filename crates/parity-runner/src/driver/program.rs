@@ -150,7 +150,7 @@ impl CaseRun<'_> {
         })?;
         if container.is_some() {
             // That would be the memory of Docker's client.
-            finished.peak_memory = None;
+            (finished.peak_memory, finished.memory_is_upper_bound) = (None, false);
             // It refuses them unseen. Whatever it did, a write that only the other side was refused fails the case.
             finished.refused_writes = Some(Vec::new());
             // This is how the kernel ends what has used up the container's memory.
@@ -188,6 +188,7 @@ impl CaseRun<'_> {
             ending: finished.ending,
             duration: finished.duration,
             peak_memory: finished.peak_memory,
+            memory_is_upper_bound: finished.memory_is_upper_bound,
             leftovers: finished.leftovers,
             connections: attempts.collect(),
             refused_writes: finished.refused_writes,

@@ -100,6 +100,7 @@ pub(crate) struct Finished {
     pub(crate) duration: Duration,
     /// The most bytes that any one of its processes held, when that was measured.
     pub(crate) peak_memory: Option<u64>,
+    pub(crate) memory_is_upper_bound: bool,
     /// The command lines of what outlived the program and was ended.
     pub(crate) leftovers: Vec<String>,
     /// What it tried to reach, if it was confined.

@@ -46,16 +46,22 @@ pub(super) enum Request {
     Release,
 }
 
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct PeakMemory {
+    /// The most that any one of the program's processes held, of those that have ended.
+    pub(super) bytes: u64,
+    pub(super) is_upper_bound: bool,
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Reply {
     NotStarted(String),
     Started(i32),
     /// The program ended with this wait status, and is `alone` if it left nothing running.
-    /// `peak_memory` is the most bytes that any one of its processes that have ended held.
     Ended {
         status: i32,
         alone: bool,
-        peak_memory: u64,
+        peak_memory: PeakMemory,
         attempts: Option<Attempts>,
     },
     /// The last of what the program left running has ended.

@@ -7,7 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
-use parity_confine::{Attempts, Jailer, Reaped, reap_any};
+use parity_confine::{Attempts, Jailer, Reaped, least_measurable_memory, reap_any};
 use parity_files::files::describe;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::Mode;
@@ -18,7 +18,7 @@ use signal_hook::consts::signal::{
 };
 
 use super::limits::{KernelLimits, Meter};
-use super::protocol::{self, Launch, Reply, Request};
+use super::protocol::{self, Launch, PeakMemory, Reply, Request};
 use super::{TERMINAL_ARGUMENT, family, platform, this_program};
 
 /// Serves the socket on standard input until parity closes it.
@@ -156,7 +156,11 @@ impl Server {
         let (status, alone) = self.reap();
         let reply = match (self.state, status) {
             (State::Running, Some(status)) => {
-                Reply::Ended { status, alone, peak_memory: self.peak_memory, attempts: self.attempts() }
+                let peak_memory = PeakMemory {
+                    bytes: self.peak_memory,
+                    is_upper_bound: self.peak_memory <= least_measurable_memory(),
+                };
+                Reply::Ended { status, alone, peak_memory, attempts: self.attempts() }
             }
             (State::Outlived, _) if alone => Reply::Alone(self.attempts()),
             _ => return Ok(()),

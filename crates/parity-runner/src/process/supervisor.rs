@@ -179,7 +179,8 @@ impl Supervisor {
         Ok(Finished {
             ending,
             duration,
-            peak_memory,
+            peak_memory: peak_memory.map(|peak| peak.bytes),
+            memory_is_upper_bound: peak_memory.is_some_and(|peak| peak.is_upper_bound),
             leftovers,
             connections,
             refused_writes,

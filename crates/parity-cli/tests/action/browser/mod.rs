@@ -21,6 +21,7 @@ fn the_site_works() {
     let expected = "audit base cases causes corrections differences gaps history index inventory layers overlooked review unproven weakened";
     assert_eq!(Vec::from_iter(kinds).join(" "), expected);
     every_page_is_sound(&mut browser, &job.workspace.join(".parity/book"));
+    only_a_site_has_a_sidebar(&mut browser, &site, &job.workspace.join(".parity/book"));
     hostile_output_is_text(&mut browser, &site);
     the_table_filters_and_sorts(&mut browser, &site);
     the_search_finds_across_reports(&mut browser, &site);
@@ -68,6 +69,14 @@ fn every_page_is_sound(browser: &mut Chromium, site: &Path) -> BTreeSet<String> 
     }
     browser.view(1280, "light");
     pages(site).iter().map(|page| page.file_stem().unwrap().to_string_lossy().into_owned()).collect()
+}
+
+fn only_a_site_has_a_sidebar(browser: &mut Chromium, site: &Path, book: &Path) {
+    for (folder, has_sidebar) in [(&*site.join("pr/7"), true), (book, false)] {
+        browser.open(&folder.join("index.html"));
+        assert_eq!(browser.eval("document.querySelector('.sidebar').checkVisibility()"), has_sidebar);
+        assert_eq!(browser.eval("document.querySelector('.page-wrapper').offsetLeft > 0"), has_sidebar);
+    }
 }
 
 fn hostile_output_is_text(browser: &mut Chromium, site: &Path) {

@@ -3,6 +3,7 @@
 mod agent_harness;
 mod assertions;
 mod attributes;
+mod context;
 mod encodings;
 mod explaining;
 mod files;

@@ -27,6 +27,8 @@ fn time_and_memory_are_summed_up_and_a_slow_case_is_named() {
     assert!(number(&performance["candidate"]["peak_memory_bytes"]) > 90 << 20);
     assert!(number(&performance["legacy"]["peak_memory_bytes"]) < 50 << 20);
     assert!(number(&cases[3]["candidate"]["peak_memory_bytes"]) < 50 << 20);
+    assert_eq!(performance["legacy"]["memory_is_upper_bound"], true);
+    assert_eq!(performance["candidate"]["memory_is_upper_bound"], Value::Null);
     let slow = cases[1]["id"].as_str().unwrap();
     assert_eq!(column(&performance["slow_cases"], "case")[0], slow);
     assert!(!column(&performance["slow_cases"], "case").contains(&cases[3]["id"].as_str().unwrap()));
