@@ -147,6 +147,7 @@ fn findings(outcome: &Diff, request: &DiffRequest, written: &Rules, today: &str)
         error: error.map(str::to_owned),
         differences_omitted: outcome.total() - differences.len(),
         differences,
+        unlisted_files: outcome.unlisted_files.clone(),
         hint: outcome.hints().reduce(|hints, more| format!("{hints}; {more}")),
         trace: outcome.trace.as_ref().map(|trace| Trace::of(&name, trace)),
         rules: usage

@@ -11,6 +11,9 @@ pub struct FileFindings {
     pub error: Option<String>,
     pub differences: Vec<Difference>,
     pub differences_omitted: usize,
+    /// The files of a folder that differ too, though none of their differences is listed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unlisted_files: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

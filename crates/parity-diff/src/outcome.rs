@@ -19,6 +19,8 @@ pub struct Diff {
     reviews_extras: bool,
     /// Changes whenever a blocking difference that is not listed does.
     pub unlisted: Option<Identity>,
+    /// The files of a folder that have blocking differences, of which none is listed.
+    pub unlisted_files: Vec<String>,
     /// For each rule that the comparison was given.
     pub usage: Vec<Usage>,
     pub remainder: Remainder,
@@ -71,6 +73,7 @@ impl Diff {
             limits: [options.max_listed, MAX_LISTED],
             reviews_extras: options.reviews_extras,
             unlisted: None,
+            unlisted_files: Vec::new(),
             usage: vec![Usage::default(); options.rules.len()],
             remainder: Remainder::Absent,
             trace: None,
@@ -176,6 +179,7 @@ impl Diff {
 
     /// Takes in the outcome for one file of a folder.
     pub(crate) fn absorb(&mut self, part: Self, file: &str) {
+        self.unlisted_files.extend((part.blocking() > 0 && !self.has_room()).then(|| file.to_owned()));
         let crowded_out = part.listed[0].iter().skip(self.limits[0] - self.listed[0].len());
         for identity in crowded_out.map(|difference| difference.identity).chain(part.unlisted) {
             self.unlisted = Some(self.unlisted.unwrap_or_default().and(shown::in_digest(file)).and(identity));

@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use minijinja::{Value, context};
 use parity_report::{CaseReport, Change, Group, Problem, Report, Subject};
+
+use crate::files;
 
 pub struct Cause<'a> {
     pub group: &'a Group,
@@ -19,6 +22,13 @@ impl Cause<'_> {
 
     pub fn reproduce(&self) -> Option<&str> {
         self.example().map(|case| &*case.reproduce)
+    }
+
+    /// The names of the first `limit` files in which its smallest case has it, and how many those are in all.
+    pub(crate) fn files(&self, limit: usize) -> Value {
+        let all = self.example().map(|case| files::differing(case, Some(&self.group.id))).unwrap_or_default();
+        let names: Vec<_> = all.iter().take(limit).map(|(name, _)| name.to_string()).collect();
+        context! { names, count => all.len() }
     }
 }
 

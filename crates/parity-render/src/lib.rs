@@ -9,6 +9,7 @@ pub mod causes;
 mod chart;
 pub mod diff_view;
 mod entry;
+mod files;
 mod inline;
 pub mod input_view;
 mod junit;

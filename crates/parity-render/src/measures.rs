@@ -3,8 +3,8 @@
 use parity_report::{Performance, Report, SlowCase, amount, count};
 use serde::Serialize;
 
-/// Below this, starting a process is most of the time, and a ratio would be noise.
-const MIN_COMPARABLE_MS: u64 = 20;
+/// Below this, one delay in starting a process would decide the ratio.
+const MIN_COMPARABLE_MS: u64 = 250;
 /// A smaller ratio is within what a busy machine does to one program.
 const MIN_TELLING_RATIO: f64 = 1.15;
 const ALIKE: &str = "about the same";

@@ -143,6 +143,7 @@ fn cause(cause: &Cause<'_>, detail: &Detail) -> Value {
         extent => words::extent(group),
         example => &group.example.case,
         diff => if detail.rows > 0 { narrowed(&diff) } else { String::new() },
+        files => cause.files(detail.items),
         reproduce => cause.reproduce(),
     }
 }

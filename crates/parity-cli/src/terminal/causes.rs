@@ -92,7 +92,7 @@ pub(super) fn difference(difference: &Difference) -> String {
     let is_changed: Vec<_> = view.rows.iter().map(|row| row.side != Side::Both).collect();
     let mut is_near = (0..is_changed.len())
         .map(|at| is_changed.iter().take(at + 2).skip(at.saturating_sub(1)).any(|it| *it));
-    view.rows.retain(|_| is_near.next().unwrap_or_default());
+    view.rows.retain(|row| is_near.next().unwrap_or_default() || row.is_heading);
     for piece in view.rows.iter_mut().flat_map(|row| &mut row.pieces) {
         piece.text = shortened(&piece.text);
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use parity_app::FileFindings;
-use parity_render::words;
+use parity_render::{visible, words};
 use parity_report::Verdict;
 
 use super::fence::Fenced;
@@ -18,13 +18,14 @@ pub(crate) fn print_findings(findings: &FileFindings, as_json: bool) {
         let _ = write!(Fenced::new(anstream::stdout()), "{}", describe(findings));
     }
     if let Some(error) = &findings.error {
-        let _ = writeln!(Fenced::new(anstream::stderr()), "error: {}", parity_render::visible::line(error));
+        let _ = writeln!(Fenced::new(anstream::stderr()), "error: {}", visible::line(error));
     }
 }
 
 fn describe(findings: &FileFindings) -> String {
     let mut text =
         differences(&findings.differences, findings.differences_omitted, "", (usize::MAX, DIFF_ROWS));
+    text.extend(findings.unlisted_files.iter().map(|name| format!("{} differs too\n", visible::line(name))));
     text.push_str(if text.is_empty() { "" } else { "\n" });
     text.extend(findings.rules.iter().map(rule));
     text.extend(findings.trace.iter().map(|it| detail(&trace(it))));

@@ -8,7 +8,7 @@ use parity_render::causes::{Cause, ranked};
 use parity_render::diff_view::DiffView;
 use parity_render::input_view::InputView;
 use parity_render::{visible, words};
-use parity_report::{ByHand, CaseReport, Difference, Report, SideRun, Which, shell_word};
+use parity_report::{ByHand, CaseReport, Difference, OmittedDifferences, Report, SideRun, Which, shell_word};
 
 use super::brief::{has_cause, problems_besides};
 use super::fence::Fenced;
@@ -47,10 +47,7 @@ fn cause(cause: &Cause<'_>, report_flags: &str) -> String {
     for case in cases {
         text += &format!("\n{}{}", labelled("case", &case.id), lines::input(case));
         text.extend(case.blocking().filter(|it| it.group.as_ref() == Some(&group.id)).map(difference));
-        let omitted = case.omitted.iter().filter(|it| it.group.as_ref() == Some(&group.id));
-        text.extend(omitted.map(|it| {
-            detail(&format!("and {} in `{}`", words::count(it.digests.len(), "more difference"), it.target))
-        }));
+        text.extend(case.omitted.iter().filter(|it| it.group.as_ref() == Some(&group.id)).map(omitted));
     }
     let look = causes::look("the smallest case", &group.example.case, report_flags);
     text + "\n" + &look + &causes::fix_or_accept(cause, report_flags)
@@ -111,13 +108,19 @@ fn differences(case: &CaseReport) -> String {
         text += &difference(one);
         text.extend(one.group.iter().map(|id| aside(&format!("cause {id}"))));
     }
-    let more = words::count(case.differences_omitted, "more difference");
-    text.extend((case.differences_omitted > 0).then(|| detail(&format!("and {more}"))));
+    let open = || case.omitted.iter().filter(|it| !it.waived);
+    text.extend(open().map(omitted));
+    let others = case.differences_omitted.saturating_sub(open().map(|it| it.digests.len()).sum());
+    text.extend((others > 0).then(|| detail(&format!("and {}", words::count(others, "more difference")))));
     text.extend(
         case.traces.iter().filter(|it| it.first_divergence.is_some()).map(|it| detail(&lines::trace(it))),
     );
     text.extend(case.hints.iter().map(|hint| detail(&format!("hint: {hint}"))));
     if text.is_empty() { text } else { heading("Differences") + &text }
+}
+
+fn omitted(omitted: &OmittedDifferences) -> String {
+    detail(&format!("and {} in `{}`", words::count(omitted.digests.len(), "more difference"), omitted.target))
 }
 
 fn difference(difference: &Difference) -> String {

@@ -7,9 +7,11 @@ use parity_report::{CaseReport, CaseStatus, Subject};
 use super::chapters::Book;
 use super::pages::Chapter;
 use crate::input_view::InputView;
-use crate::words;
+use crate::{files, words};
 
 const DIFF_ROWS: usize = 200;
+/// A longer list is split, so that it can go on over several pages.
+const FILES_IN_A_LIST: usize = 2000;
 
 impl<'a> Book<'a> {
     /// The cases that diverged, that are unproven, that were let through, and that matched with something to see.
@@ -49,11 +51,17 @@ impl<'a> Book<'a> {
             case => Serde(case),
             basis => words::basis(case),
             source => self.source(&case.source),
+            omitted_are_waived => case.omitted_without_waiver() == 0,
             input => Serde(brief),
             whole_input => whole.filter(|_| has_more).map(|it| it.to_text()),
         };
         let page = chapter.block(&self.part("case", values.clone())?);
         self.place((Subject::Case, &case.id), format!("{page}#{anchor}"), &searched(case));
+        let files = files::differing(case, None);
+        for (index, some) in files.chunks(FILES_IN_A_LIST).enumerate().filter(|_| files.len() > 1) {
+            let values = context! { files => Serde(some), count => files.len(), is_first => index == 0 };
+            chapter.block(&self.part("files", values)?);
+        }
         for difference in &case.differences {
             chapter.block(&self.difference(difference, DIFF_ROWS)?);
         }

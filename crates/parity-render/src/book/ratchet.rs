@@ -13,6 +13,8 @@ use crate::words;
 
 const EXAMPLE_ROWS: usize = 12;
 const MAX_CASES_OF_A_CAUSE: usize = 200;
+/// Its case lists them all.
+const MAX_FILES_OF_A_CAUSE: usize = 8;
 
 impl Book<'_> {
     pub(super) fn causes(&mut self) -> Result<Option<Chapter>, Error> {
@@ -53,6 +55,7 @@ impl Book<'_> {
             link => self.link(Subject::Case, &group.example.case),
             input => Serde(cause.example().and_then(|case| case.input.as_ref()).map(InputView::brief)),
             view => Serde(DiffView::new(&group.example.difference, EXAMPLE_ROWS)),
+            files => cause.files(MAX_FILES_OF_A_CAUSE),
             reproduce => cause.reproduce(),
             cases => cases.collect::<Vec<_>>(),
             count => cause.cases.len(),

@@ -1,5 +1,7 @@
 //! What stands around a difference: its record's key, the lines of a long text, and its case's input.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
 
 use crate::comparison::saved::CompareOptions;
@@ -81,4 +83,28 @@ fn the_comment_and_the_book_show_the_command_line_and_the_input() {
         let text = project.read(&format!(".parity/{view}"));
         assert!(text.contains("./legacy --sort 'two words'") && text.contains("stdin"), "{view}: {text}");
     }
+}
+
+#[test]
+fn every_differing_file_is_named_though_the_first_fills_the_list() {
+    let tree = |mark: &str| {
+        format!(
+            "mkdir $1; seq 600 | sed '/[05]$/s/$/{mark}/' >$1/a; for n in b c z; do echo 1{mark} >$1/$n; done"
+        )
+    };
+    let project = Project::pair(&tree("x"), &tree("y")).case("argv: [out]");
+    let run = project
+        .finish(&mut project.command(&["run"]))
+        .exits(1)
+        .reports("/cases/0/omitted/*/target", "fs:out/z");
+    assert!(!column(&run.case()["differences"], "target").contains(&"fs:out/z"));
+    for view in ["summary.md", "book/index.html", "book/differences.html"] {
+        assert!(project.read(&format!(".parity/{view}")).contains("out/z"), "{view}");
+    }
+    project.finish(&mut project.command(&["show", "t/only"])).says("1 more difference in `fs:out/z`");
+
+    for (side, folder) in [("legacy", "old"), ("candidate", "new")] {
+        assert!(Command::new(project.path(side)).arg(project.path(folder)).status().unwrap().success());
+    }
+    project.json(&["diff", "old", "new"]).exits(1).reports("/unlisted_files", ["b", "c", "z"]);
 }

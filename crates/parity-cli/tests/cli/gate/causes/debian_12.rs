@@ -42,14 +42,22 @@ fn has_few_causes_that_keep_values_from_errors(report: &Value) {
     let titles = column(&report["groups"], "title");
     assert!(diverged >= 100 && titles.len() * 4 <= diverged, "{diverged} cases have {titles:#?}");
     let filters = || include_str!("filters.txt").lines();
-    let is_caught = |it: &&str| it.starts_with("try ") && !it.starts_with("try error");
+    // gojq can index a string, so it has no error to catch here, and gives a value.
+    let not_caught = "try .[0] catch .";
+    let is_caught = |it: &&str| it.starts_with("try ") && !it.starts_with("try error") && *it != not_caught;
     let caught = causes(report, &filters().filter(is_caught).collect::<Vec<_>>());
     let uncaught = causes(report, &[".name.first", ".age | keys", ".[0] / 0", "nosuch", "1 +", "{a: 1"]);
     assert_eq!((caught.len(), uncaught.len()), (1, 1), "{caught:?} {uncaught:?}");
-    let changed =
-        ["[limit(0; .[])]", "9007199254740993", "map(to_entries[0].key)", "index(\"café\")", "[.[]]"];
+    let changed = [
+        "[limit(0; .[])]",
+        "9007199254740993",
+        "map(to_entries[0].key)",
+        "index(\"café\")",
+        "[.[]]",
+        not_caught,
+    ];
     let of_values = causes(report, &changed);
-    assert!(of_values.len() >= 4 && of_values.is_disjoint(&caught) && of_values.is_disjoint(&uncaught));
+    assert!(of_values.len() >= 5 && of_values.is_disjoint(&caught) && of_values.is_disjoint(&uncaught));
 }
 
 #[test]
