@@ -17,7 +17,8 @@ use crate::outputs::REPORT;
 const MAX_STORED_REPORT_BYTES: usize = 50 << 20;
 const MAX_FOLDER_BYTES: u64 = 200_000_000;
 /// The fields of a report that differ in each run.
-const TIME_FIELDS: [&str; 3] = ["started_at", "duration_ms", "checksum"];
+const VARYING_FIELDS: [&str; 6] =
+    ["started_at", "duration_ms", "peak_memory_bytes", "memory_is_upper_bound", "performance", "checksum"];
 /// Those that only say how it compares with its base.
 const LABEL_FIELDS: [&str; 3] = ["base", "change", "changes"];
 
@@ -87,7 +88,7 @@ impl Update<'_> {
         }
         let stored = tip.file(self.dir, &format!("{}/{REPORT}", self.folder))?.unwrap_or_default();
         let is_ignored =
-            |name: &str| TIME_FIELDS.contains(&name) || (ignores_labels && LABEL_FIELDS.contains(&name));
+            |name: &str| VARYING_FIELDS.contains(&name) || (ignores_labels && LABEL_FIELDS.contains(&name));
         let [old, new] = [stored, outcome.json()?]
             .map(|json| Some(without_fields(serde_json::from_slice(&json).ok()?, is_ignored)));
         Ok(old.is_some() && old == new)
