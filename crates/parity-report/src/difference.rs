@@ -129,6 +129,12 @@ impl Difference {
         Self { digest: Some(hex::encode(&own.0[..DIGEST_DIGITS / 2])), ..self }
     }
 
+    /// One whose values were left out shows nothing, however small it is, so it counts as the largest.
+    pub fn size_as_example(&self) -> usize {
+        let sizes = [&self.legacy, &self.candidate].into_iter().flatten().map(String::len);
+        Some(sizes.sum()).filter(|sum| *sum > 0).unwrap_or(usize::MAX)
+    }
+
     pub fn is_unmet_assertion(&self) -> bool {
         self.target.starts_with(ASSERTION_PREFIX)
     }

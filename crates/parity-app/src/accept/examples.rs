@@ -30,19 +30,14 @@ impl<'a> Examples<'a> {
         if all.iter().any(is_of_output) {
             all.retain(is_of_output);
         }
-        all.sort_by_key(|(_, difference)| size(difference));
+        all.sort_by_key(|(_, difference)| difference.size_as_example());
         let Some(&(case, smallest)) = all.first() else { return Vec::new() };
-        let is_another =
-            |(_, it): &&(_, &Difference)| it.values() != smallest.values() && size(it) < usize::MAX;
+        let is_another = |(_, it): &&(_, &Difference)| {
+            it.values() != smallest.values() && it.size_as_example() < usize::MAX
+        };
         let second = all[all.len() / 2..].iter().find(is_another);
         [&(case, smallest)].into_iter().chain(second).map(|(case, it)| example(case, it)).collect()
     }
-}
-
-/// One whose values were left out shows nothing, however small it is.
-fn size(difference: &Difference) -> usize {
-    let sizes = [&difference.legacy, &difference.candidate].into_iter().flatten().map(String::len);
-    Some(sizes.sum()).filter(|sum| *sum > 0).unwrap_or(usize::MAX)
 }
 
 fn example(case: &CaseReport, difference: &Difference) -> Example {

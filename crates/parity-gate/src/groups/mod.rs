@@ -88,7 +88,7 @@ pub(crate) fn assign(cases: &mut [CaseReport]) -> Vec<Group> {
         let (input_size, mut ids) = (input::size(case), Vec::new());
         for (place, difference) in case.blocking().enumerate() {
             ids.push((case.status == CaseStatus::Diverged && !difference.waived).then(|| {
-                let rank = (input_size, size(difference), index, place);
+                let rank = (input_size, difference.size_as_example(), index, place);
                 join(&mut all, cause_of(case, difference), rank, 1)
             }));
         }
@@ -140,10 +140,4 @@ fn group(members: Members, all: &[CaseReport]) -> Group {
     let difference = Difference { change: None, ..listed.unwrap_or_else(Difference::unlisted) };
     let example = CaseDifference { case: all[case].id.clone(), difference };
     Group { id, title, symptom, differences, cases, example }
-}
-
-/// One whose values were left out shows nothing, however small it is.
-fn size(difference: &Difference) -> usize {
-    let sizes = [&difference.legacy, &difference.candidate].into_iter().flatten().map(String::len);
-    Some(sizes.sum()).filter(|sum| *sum > 0).unwrap_or(usize::MAX)
 }
