@@ -15,12 +15,19 @@ use super::{ids, requests};
 use crate::capture::Capture;
 use crate::{CaseContext, Outcome};
 
-/// Adds what was found to `result`, up to `limit` differences that block. An error says why the comparison
-/// proves nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// How many differences that block get a digest of their own.
+    pub(super) limit: usize,
+    /// Whether to search for formats and rules under which a target would be equal.
+    pub(super) wants_hints: bool,
+}
+
+/// Adds what was found to `result`. An error says why the comparison proves nothing.
 pub(super) fn targets(
     context: &CaseContext<'_>,
     sides: [&Capture; 2],
-    limit: usize,
+    effort: Effort,
     result: &mut Outcome,
 ) -> Result<(), String> {
     // The candidate's misses may have filled the list already.
@@ -36,9 +43,7 @@ pub(super) fn targets(
     });
     let rules = each.clone().map(|(target, _)| target.rules.iter().map(|written| &written.rule).collect());
     let rules: Vec<Vec<_>> = rules.collect();
-    let readings = each.zip(&rules).map(|((it, run), rules)| {
-        (it, run, CompareOptions { max_listed: limit, ..options(context, it, rules) })
-    });
+    let readings = each.zip(&rules).map(|((it, run), rules)| (it, run, options(context, it, rules, effort)));
     let readings: Vec<_> = readings.collect();
     let (correspondence, flaw) = match ids::correspond(context.case, &readings, sides) {
         Ok(correspondence) => (correspondence, Ok(())),
@@ -48,7 +53,7 @@ pub(super) fn targets(
         context,
         sides,
         correspondence: &correspondence,
-        room: [limit.saturating_sub(result.differences.len()), diff::MAX_LISTED],
+        room: [effort.limit.saturating_sub(result.differences.len()), diff::MAX_LISTED],
         earlier: Occurrences::default(),
         result,
         remainder: Remainder::Absent,
@@ -79,6 +84,7 @@ fn options<'a>(
     context: &'a CaseContext<'_>,
     target: &Target,
     rules: &'a [&'a diff::Rule],
+    effort: Effort,
 ) -> CompareOptions<'a> {
     let plain = CompareOptions::new(target.format, rules);
     CompareOptions {
@@ -89,7 +95,8 @@ fn options<'a>(
             _ => context.replacements,
         },
         program_names: context.program_names,
-        wants_hint: context.explains,
+        wants_hint: effort.wants_hints,
+        max_listed: effort.limit,
         ..plain
     }
 }

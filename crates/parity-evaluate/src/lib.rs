@@ -33,6 +33,7 @@ use parity_report::{CaseStatus, Which};
 pub use side_effects::is_side_effect;
 
 use crate::capture::{Capture, Origin};
+use crate::compare::Effort;
 use crate::status::Findings;
 
 /// Cases with an artifact larger than this are compared one at a time, however many run at once.
@@ -48,16 +49,29 @@ const MAX_DIGESTS_IN_VERSION_1: usize = 100;
 ///
 /// Each is checked against the assertions of its own side, so both may be legacy's.
 pub fn evaluate(context: &CaseContext<'_>, captures: [Option<&Capture>; 2]) -> Outcome {
-    let outcome = evaluate_up_to(MAX_DIGESTS, context, captures);
-    waivers::may_cover_the_rest(&outcome, MAX_DIGESTS_IN_VERSION_1)
-        .then(|| evaluate_up_to(MAX_DIGESTS_IN_VERSION_1, context, captures))
-        .filter(waivers::covers_the_rest)
-        .unwrap_or(outcome)
+    let full = Effort { limit: MAX_DIGESTS, wants_hints: context.explains };
+    if context.waivers.is_empty() {
+        return evaluate_with(full, context, captures);
+    }
+    // Hints take most of the time, and a case whose differences are all accepted needs none.
+    let mut effort = Effort { wants_hints: false, ..full };
+    let mut outcome = evaluate_with(effort, context, captures);
+    if waivers::may_cover_the_rest(&outcome, MAX_DIGESTS_IN_VERSION_1) {
+        let of_version_1 = Effort { limit: MAX_DIGESTS_IN_VERSION_1, ..effort };
+        let shorter = evaluate_with(of_version_1, context, captures);
+        if waivers::covers_the_rest(&shorter) {
+            (effort, outcome) = (of_version_1, shorter);
+        }
+    }
+    if context.explains && outcome.status.blocks() {
+        return evaluate_with(Effort { wants_hints: true, ..effort }, context, captures);
+    }
+    outcome
 }
 
-fn evaluate_up_to(limit: usize, context: &CaseContext<'_>, captures: [Option<&Capture>; 2]) -> Outcome {
+fn evaluate_with(effort: Effort, context: &CaseContext<'_>, captures: [Option<&Capture>; 2]) -> Outcome {
     let mut outcome = Outcome { waivers: context.waivers.to_vec(), ..Outcome::default() };
-    match judge(context, captures, limit, &mut outcome) {
+    match judge(context, captures, effort, &mut outcome) {
         Ok(()) => outcome,
         Err(reason) => Outcome { status: CaseStatus::Error, reason: Some(reason), ..outcome },
     }
@@ -81,7 +95,7 @@ pub fn flaw_of_baseline(context: &CaseContext<'_>, capture: &Capture) -> Option<
 fn judge(
     context: &CaseContext<'_>,
     captures: [Option<&Capture>; 2],
-    limit: usize,
+    effort: Effort,
     outcome: &mut Outcome,
 ) -> Result<(), String> {
     let (case, present) = (context.case, || captures.into_iter().flatten());
@@ -93,7 +107,7 @@ fn judge(
     if present().all(|capture| capture.origin != Origin::Served) {
         defect.clone().map_or(Ok(()), Err)?;
     }
-    present().for_each(|capture| misses::add(case, &capture.traffic, limit, outcome));
+    present().for_each(|capture| misses::add(case, &capture.traffic, effort.limit, outcome));
     let missed = outcome.differences.iter().map(|difference| difference.digest.clone()).collect();
     if let [None, Some(alone)] = captures {
         defect::of_lone_candidate(context, alone)
@@ -108,7 +122,7 @@ fn judge(
     if context.explains {
         outcome.observations = observe::observations(context, captures).map_err(unreadable)?;
     }
-    let findings = examine(context, captures, limit, outcome);
+    let findings = examine(context, captures, effort, outcome);
     status::decide(context, Findings { flaw: defect.or(findings.flaw), ..findings }, outcome);
     misses::lead(&missed, outcome);
     if context.explains && outcome.status == CaseStatus::Diverged {
@@ -122,13 +136,13 @@ fn judge(
 fn examine<'c>(
     context: &CaseContext<'_>,
     captures: [Option<&'c Capture>; 2],
-    limit: usize,
+    effort: Effort,
     outcome: &mut Outcome,
 ) -> Findings<'c> {
     let mut findings = Findings { captures, violations: Vec::new(), flaw: None };
     if let [Some(baseline), Some(other)] = captures {
         emptiness::note(context, [baseline, other], outcome);
-        findings.flaw = compare::targets(context, [baseline, other], limit, outcome).err();
+        findings.flaw = compare::targets(context, [baseline, other], effort, outcome).err();
         // A frozen result and a mutant hold placeholders themselves.
         if baseline.origin != Origin::Frozen && other.origin != Origin::Mutated {
             findings.flaw = findings.flaw.or_else(|| placeholders::imitated(context, [baseline, other]));

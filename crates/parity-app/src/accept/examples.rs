@@ -9,18 +9,24 @@ use parity_report::{CaseReport, Difference, Report};
 const MAX_SHOWN_CHARACTERS: usize = 90;
 /// How much of what two long values share is shown before the first character that differs.
 const LEAD_IN_CHARACTERS: usize = 30;
+/// When more waivers are written at once, each gets one example, so that a reviewer can still read them all.
+const MAX_WAIVERS_WITH_TWO: usize = 5;
 
-pub(super) struct Examples<'a>(HashMap<&'a str, &'a CaseReport>);
+pub(super) struct Examples<'a> {
+    cases: HashMap<&'a str, &'a CaseReport>,
+    has_room_for_two: bool,
+}
 
 impl<'a> Examples<'a> {
-    pub(super) fn new(report: &'a Report) -> Self {
-        Self(report.cases.iter().map(|case| (&*case.id, case)).collect())
+    pub(super) fn new(report: &'a Report, new_waivers: usize) -> Self {
+        let cases = report.cases.iter().map(|case| (&*case.id, case)).collect();
+        Self { cases, has_room_for_two: new_waivers <= MAX_WAIVERS_WITH_TWO }
     }
 
     /// The smallest that the report lists in full. The smallest often says little, so one of middling size follows.
     pub(super) fn pick(&self, cases: &[CaseDigests]) -> Vec<Example> {
         let mut all = Vec::new();
-        for (covered, case) in cases.iter().filter_map(|it| Some((it, *self.0.get(&*it.case)?))) {
+        for (covered, case) in cases.iter().filter_map(|it| Some((it, *self.cases.get(&*it.case)?))) {
             let digests: HashSet<_> = covered.digests.iter().collect();
             let own = case.blocking().filter(|it| it.digest.as_ref().is_some_and(|it| digests.contains(it)));
             all.extend(own.map(|difference| (case, difference)));
@@ -35,7 +41,7 @@ impl<'a> Examples<'a> {
         let is_another = |(_, it): &&(_, &Difference)| {
             it.values() != smallest.values() && it.size_as_example() < usize::MAX
         };
-        let second = all[all.len() / 2..].iter().find(is_another);
+        let second = all[all.len() / 2..].iter().find(is_another).filter(|_| self.has_room_for_two);
         [&(case, smallest)].into_iter().chain(second).map(|(case, it)| example(case, it)).collect()
     }
 }

@@ -73,8 +73,8 @@ pub fn accept(request: &AcceptRequest, frontend: &dyn Frontend) -> Result<Accept
     let Plan { accepted, replaced, refused } =
         if request.reason.is_some() { plan(request, &report, &waivers, &today)? } else { Plan::default() };
     let stale = if request.prune { accept::stale(&report, &waivers) } else { HashSet::new() };
-    let (added, examples) =
-        (new_waivers(request, expires.as_ref(), &report, &accepted), Examples::new(&report));
+    let added = new_waivers(request, expires.as_ref(), &report, &accepted);
+    let examples = Examples::new(&report, added.len());
     let edit = Edit {
         removed: &replaced | &stale,
         added: &added,

@@ -75,7 +75,9 @@ fn more_causes_than_a_case_lists_are_all_counted_and_accepted() {
     let run = project.run().exits(1);
     let groups = run.report["groups"].as_array().unwrap();
     assert_eq!(groups.iter().map(|group| group["differences"].as_u64().unwrap()).sum::<u64>(), 150);
-    assert_eq!(digests(&accepted(project).read(FILE)).len(), 150);
+    let text = accepted(project).read(FILE);
+    assert_eq!(digests(&text).len(), 150);
+    assert!(text.matches("- in: ").count() <= groups.len());
 }
 
 #[test]

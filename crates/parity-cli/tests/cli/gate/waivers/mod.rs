@@ -138,6 +138,13 @@ fn a_new_difference_fails_beside_a_waived_one() {
 }
 
 #[test]
+fn a_new_difference_beside_a_waived_one_still_gets_its_hint() {
+    let project = accepted(pair("echo a; echo [1] >&2", "echo b; echo [1] >&2", ""));
+    let run = with_candidate(project, "echo b; echo '[ 1 ]' >&2").run().exits(1);
+    run.mentions("/cases/0/hints/*", "`as: json`");
+}
+
+#[test]
 fn noise_that_rules_remove_does_not_unsettle_a_waiver() {
     let rules = "as: jsonl, rules: [{ ignore: $..pid }, { rename: $..id }, { unordered: $, key: [k] }]";
     let records = |keys: &str, value: &str| {
