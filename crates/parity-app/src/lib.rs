@@ -11,6 +11,7 @@ pub mod book;
 pub mod check;
 pub mod cutover;
 pub mod diff;
+pub mod explore;
 pub mod freeze;
 pub mod init;
 pub mod inventory;

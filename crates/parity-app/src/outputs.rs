@@ -18,6 +18,7 @@ pub const DEFAULT_FOLDER: &str = ".parity";
 pub(crate) const REPORT: &str = "report.json";
 const JUNIT: &str = "junit.xml";
 const SUMMARY: &str = "summary.md";
+const FOUND: &str = "found.yaml";
 const FILES: [&str; 3] = [JUNIT, SUMMARY, REPORT];
 pub const BOOK: &str = "book";
 /// Under the 1 MiB that a GitHub step summary may have.
@@ -45,22 +46,10 @@ impl Outputs {
             ))
             .help("choose another folder with `--out`"));
         }
-        outputs
-            .create()
+        create(&outputs.folder)
             .and_then(|()| clear(&outputs.folder))
             .map_err(|error| outputs.unwritable(&describe(&error)))?;
         Ok(outputs)
-    }
-
-    fn create(&self) -> io::Result<()> {
-        // A step or a build may have made the usual folder first.
-        let lacks_ignore = self.folder.ends_with(DEFAULT_FOLDER) && !self.folder.join(".gitignore").exists();
-        if !self.folder.exists() || lacks_ignore {
-            fs::create_dir_all(&self.folder)?;
-            // Otherwise the next run would find the work tree dirty.
-            fs::write(self.folder.join(".gitignore"), "*\n")?;
-        }
-        TemporaryFolder::new(&self.folder, ".parity-").map(drop)
     }
 
     /// Writes the report's files, and tells its verdict even if they cannot be written.
@@ -79,7 +68,8 @@ impl Outputs {
     ) -> Result<Vec<(&'static str, PathBuf)>, Diagnostic> {
         let unwritable = |error| self.unwritable(&describe(&error));
         // A step such as `git clean` may have removed the folder.
-        let _lock = self.create().and_then(|()| lock::folder(&self.folder, frontend)).map_err(unwritable)?;
+        let _lock =
+            create(&self.folder).and_then(|()| lock::folder(&self.folder, frontend)).map_err(unwritable)?;
         self.write_files(report).map_err(unwritable)?;
         let page = self.write_book(report, frontend).map_err(|error| self.unwritable(&error.to_string()))?;
         let here = std::env::current_dir().unwrap_or_default();
@@ -118,6 +108,17 @@ impl Outputs {
     }
 }
 
+pub(crate) fn create(folder: &Path) -> io::Result<()> {
+    // A step or a build may have made the usual folder first.
+    let lacks_ignore = folder.ends_with(DEFAULT_FOLDER) && !folder.join(".gitignore").exists();
+    if !folder.exists() || lacks_ignore {
+        fs::create_dir_all(folder)?;
+        // Otherwise the next run would find the work tree dirty.
+        fs::write(folder.join(".gitignore"), "*\n")?;
+    }
+    TemporaryFolder::new(folder, ".parity-").map(drop)
+}
+
 /// For a run that could not start: a failing report is still of use, but a pass no longer holds.
 pub(crate) fn withdraw_pass(folder: &Path) {
     if Report::read(&folder.join(REPORT)).is_ok_and(|report| report.verdict == Verdict::Pass) {
@@ -138,6 +139,11 @@ fn clear(folder: &Path) -> io::Result<()> {
     let mut removals =
         files.into_iter().chain(book.as_deref().map(parity_render::remove_book)).filter_map(Result::err);
     removals.find(|error| error.kind() != io::ErrorKind::NotFound).map_or(Ok(()), Err)
+}
+
+/// Where a search writes its finds, as a person would name it from here.
+pub(crate) fn found_file(folder: &Path) -> PathBuf {
+    folder.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(folder).join(FOUND)
 }
 
 /// Where reports go: `--out`, or else beside the config.

@@ -91,6 +91,7 @@ pub(crate) fn run_after_recording(
         keeps_sandboxes: request.keep,
         is_in_action: request.is_in_action,
         recordings,
+        found_file: outputs::found_file(&outputs.folder),
         ..request.selection.options()
     };
     options.invocation.extend(request.live.then(|| "--live".to_owned()));

@@ -30,6 +30,8 @@ pub enum ShowSubject {
     Cause(String),
     /// By its place among the report's cases.
     Case(usize),
+    /// By its place among the finds of the report's searches.
+    Find(usize),
 }
 
 pub fn show(request: &ShowRequest) -> Result<Shown, Failure> {
@@ -49,6 +51,9 @@ fn find(report: &Report, name: &str) -> Result<ShowSubject, Diagnostic> {
     }
     if let Some(index) = report.cases.iter().position(|case| case.id == name) {
         return Ok(ShowSubject::Case(index));
+    }
+    if let Some(index) = report.finds().position(|find| find.case.id == name || find.case.name == name) {
+        return Ok(ShowSubject::Find(index));
     }
     let cases = report.cases.iter().enumerate();
     match cases.filter(|(_, case)| case.names().iter().any(|it| it == name)).collect::<Vec<_>>()[..] {

@@ -7,6 +7,7 @@ pub mod command;
 pub mod conditions;
 mod config;
 pub mod cutover;
+pub mod derived;
 pub mod frozen;
 pub mod inventory;
 mod keys;
@@ -24,7 +25,7 @@ pub mod weakening;
 mod yaml;
 
 pub use allow::Allow;
-pub use config::{Measure, Probe, SelfCheck, Side, Step, classified_keys};
+pub use config::{ExploreSettings, Measure, Probe, SelfCheck, Side, Step, classified_keys};
 pub use keys::OnChange;
 pub use service::Service;
 pub use values::{Env, parse_share};

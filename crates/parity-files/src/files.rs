@@ -132,3 +132,9 @@ pub fn describe(error: &io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or(&text).to_owned()
 }
+
+/// The text, with CRLF if the file that it is to replace has that.
+pub fn with_line_ends_of(path: &Path, text: &str) -> String {
+    let had_crlf = std::fs::read(path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
+    if had_crlf { text.replace('\n', "\r\n") } else { text.to_owned() }
+}

@@ -8,6 +8,7 @@ pub mod base;
 pub mod conditions;
 pub mod draft;
 mod empty_proof;
+pub mod exploration;
 pub mod groups;
 mod inventory;
 pub mod layer;

@@ -80,7 +80,10 @@ fn layer_suite(report: &Report, layer: &LayerReport, problems: &Problems<'_>) ->
 
 fn step_result(step: &StepReport) -> TestResult {
     let reason = step.reason.as_deref().unwrap_or_default();
-    let detail = format!("{}\nreproduce: {}", step.output, step.reproduce);
+    let finds = step.exploration.iter().flat_map(|search| &search.finds);
+    let finds: String =
+        finds.map(|it| format!("{}: {}\n{}\n", it.case.id, it.title, case_detail(&it.case))).collect();
+    let detail = format!("{finds}{}\nreproduce: {}", step.output, step.reproduce);
     match step.status {
         LayerStatus::Passed => TestResult::Success,
         LayerStatus::Failed => blocked(Verdict::Fail, reason, &detail),

@@ -9,6 +9,7 @@ pub mod causes;
 mod chart;
 pub mod diff_view;
 mod entry;
+pub mod exploration;
 mod files;
 mod inline;
 pub mod input_view;

@@ -2,13 +2,13 @@
 
 use minijinja::context;
 use minijinja::value::{Serde, Value};
-use parity_report::{CaseReport, CaseStatus, LayerStatus, Report, StepReport, TestStatus};
+use parity_report::{CaseReport, CaseStatus, Find, LayerStatus, Report, StepReport, TestStatus};
 
 use crate::causes::{self, Cause};
 use crate::diff_view::DiffView;
 use crate::input_view::InputView;
 use crate::weakening::{self, Weakened};
-use crate::{measures, templates, words};
+use crate::{exploration, measures, templates, words};
 
 const LINK_TEXT: &str = "**[Open the full report]";
 /// How much is shown, from the most to the least.
@@ -119,6 +119,8 @@ fn what_blocks(report: &Report, detail: &Detail) -> Value {
     context! {
         causes => causes.iter().take(detail.failures).map(|it| cause(it, detail)).collect::<Vec<_>>(),
         cause_count => causes.len(),
+        finds => report.finds().take(detail.failures).map(|it| find(it, detail)).collect::<Vec<_>>(),
+        find_count => report.finds().count(),
         problems => Serde(&problems[..problems.len().min(detail.items)]),
         problem_count => problems.len(),
         diverged => Serde(&diverged[..diverged.len().min(detail.items)]),
@@ -145,6 +147,17 @@ fn cause(cause: &Cause<'_>, detail: &Detail) -> Value {
         diff => if detail.rows > 0 { narrowed(&diff) } else { String::new() },
         files => cause.files(detail.items),
         reproduce => cause.reproduce(),
+    }
+}
+
+fn find(find: &Find, detail: &Detail) -> Value {
+    let difference = find.case.differences.first().map(|it| DiffView::new(it, detail.rows).to_text());
+    let diff = input(&find.case, detail) + &difference.unwrap_or_default();
+    context! {
+        title => &find.title,
+        severity => exploration::severity(find),
+        id => &find.case.id,
+        diff => if detail.rows > 0 { narrowed(&diff) } else { String::new() },
     }
 }
 
@@ -185,6 +198,7 @@ fn details(report: &Report, detail: &Detail) -> Value {
     );
     context! {
         commit => report.commit.clone(),
+        searches => Serde(Vec::from_iter(report.explorations().map(|(.., it)| (exploration::extent(it), exploration::facts(it))))),
         warnings => Serde(report.warnings.iter().take(detail.items).collect::<Vec<_>>()),
         warning_count => report.warnings.len(),
         gaps => gaps.iter().take(detail.items).map(|case| context! { id => &case.id, reason => case.known_gap.clone() }).collect::<Vec<_>>(),

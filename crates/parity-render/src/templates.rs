@@ -9,13 +9,14 @@ use crate::inline::{self, Inline};
 use crate::{widgets, words};
 
 /// Each holds several parts of the book. None may have a blank line, which would end the HTML.
-const PARTS: [&str; 8] = [
+const PARTS: [&str; 9] = [
     include_str!("../templates/book/overview.html.jinja"),
     include_str!("../templates/book/layers.html.jinja"),
     include_str!("../templates/book/cases.html.jinja"),
     include_str!("../templates/book/ratchet.html.jinja"),
     include_str!("../templates/book/overlooked.html.jinja"),
     include_str!("../templates/book/audit.html.jinja"),
+    include_str!("../templates/book/exploration.html.jinja"),
     include_str!("../templates/book/inventory.html.jinja"),
     include_str!("../templates/book/site.html.jinja"),
 ];

@@ -78,8 +78,14 @@ fn breakdown(total: usize, noun: &str, kinds: &[(usize, &str)]) -> String {
 /// What a layer ran.
 pub fn contents(layer: &LayerReport) -> String {
     let tests = (layer.tests.total() > 0).then(|| tests(&layer.tests));
-    let parts: Vec<_> = tests.into_iter().chain(layer.cases.as_ref().map(cases)).collect();
+    let searches = layer.steps.iter().filter_map(|step| step.exploration.as_deref());
+    let searches = searches.map(|it| format!("{} in {}", count(it.finds.len(), "find"), tries(it.tries)));
+    let parts: Vec<_> = tests.into_iter().chain(layer.cases.as_ref().map(cases)).chain(searches).collect();
     if parts.is_empty() { count(layer.steps.len(), "step") } else { parts.join(", ") }
+}
+
+pub(crate) fn tries(number: u64) -> String {
+    format!("{number} {}", if number == 1 { "try" } else { "tries" })
 }
 
 /// `9 of 10 verified (90%)`.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseTally, Figure, SourceLine, is_default};
+use super::{CaseTally, Exploration, Figure, SourceLine, is_default};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LayerReport {
@@ -91,6 +91,9 @@ pub struct StepReport {
     /// What it reported or was measured at. A name is repeated where shards differ.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub figures: Vec<Figure>,
+    /// Present when the step is a layer's `explore`, and has run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exploration: Option<Box<Exploration>>,
 }
 
 impl StepReport {
@@ -103,8 +106,8 @@ impl StepReport {
     #[must_use]
     pub fn skipped(&self, reason: &str) -> Self {
         let (status, reason) = (LayerStatus::Skipped, Some(reason.to_owned()));
-        let (output, tests, figures) = Default::default();
-        Self { status, reason, duration_ms: 0, output, tests, figures, ..self.clone() }
+        let (output, tests, figures, exploration) = Default::default();
+        Self { status, reason, duration_ms: 0, output, tests, figures, exploration, ..self.clone() }
     }
 }
 

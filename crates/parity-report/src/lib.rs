@@ -10,6 +10,7 @@ mod checksum;
 mod comparison;
 pub mod cutover;
 mod difference;
+mod exploration;
 mod figure;
 mod inventory;
 mod layer;
@@ -35,6 +36,7 @@ use deepsize::DeepSizeOf;
 pub use difference::{
     DIGEST_DIGITS, Difference, DifferenceKind, Encoding, Hunk, Lines, Occurrences, OmittedDifferences,
 };
+pub use exploration::{Exploration, Find, FindSeverity, LegacyFailure, SkippedSeeds};
 pub use figure::{Figure, parse_number};
 pub use inventory::{
     Coverage, Downgrade, Evidence, InventoryChanges, InventoryReport, Proof, RowReport, SubsystemCoverage,
@@ -147,6 +149,16 @@ pub struct Report {
 }
 
 impl Report {
+    /// Each search, with its layer and its step.
+    pub fn explorations(&self) -> impl Iterator<Item = (&LayerReport, &StepReport, &Exploration)> {
+        let steps = self.layers.iter().flat_map(|layer| layer.steps.iter().map(move |step| (layer, step)));
+        steps.filter_map(|(layer, step)| Some((layer, step, step.exploration.as_deref()?)))
+    }
+
+    pub fn finds(&self) -> impl Iterator<Item = &Find> {
+        self.explorations().flat_map(|(.., search)| &search.finds)
+    }
+
     pub fn tally(&self) -> CaseTally {
         CaseTally::of(&self.cases)
     }

@@ -8,7 +8,7 @@ use parity_config::project::{Layer, Project};
 use parity_gate::conditions::Surroundings;
 use parity_gate::toolchain::Place;
 use parity_gate::weakening::BaseSettings;
-use parity_report::CaseReport;
+use parity_report::{CaseReport, Exploration};
 
 use crate::docker::Docker;
 use crate::environment::{Changes, Environment, is_program};
@@ -82,6 +82,30 @@ impl<'a> Context<'a> {
         let layer = (self.project.layers.len() > 1).then_some(["--layer", &layer.name]);
         let filters = layer.into_iter().chain(case.map(|id| ["--case", id])).flatten();
         quoted(self.options.invocation.iter().map(String::as_str).chain(filters))
+    }
+
+    /// The command that tries the same inputs again.
+    pub(crate) fn repeat_search(&self, search: &Exploration) -> String {
+        let [seed, tries] = [search.seed.into(), search.tries.max(1)].map(|number| number.to_string());
+        let project = self.options.invocation.iter().skip(2).map(String::as_str);
+        let project = project.filter(|word| *word != "--live");
+        quoted(["parity", "explore"].into_iter().chain(project).chain(["--seed", &seed, "--tries", &tries]))
+    }
+
+    /// The command that runs one case of the file of finds. Of the scenarios that this run names, it has none.
+    pub(crate) fn run_found(&self, id: &str) -> String {
+        let pairs = self.options.invocation.get(2..).unwrap_or_default().chunks_exact(2);
+        let flags =
+            pairs.take_while(|pair| ["--config", "--legacy", "--candidate"].contains(&&*pair[0])).flatten();
+        let file = self.options.found_file.to_string_lossy();
+        let live = self.project.frozen.store.folder.is_dir().then_some("--live");
+        quoted(
+            ["parity", "run"]
+                .into_iter()
+                .chain(flags.map(String::as_str))
+                .chain(live)
+                .chain([&file, "--case", id]),
+        )
     }
 
     /// The command that does `verb` to one case.

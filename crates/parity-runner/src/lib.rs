@@ -27,6 +27,7 @@ mod tool;
 use std::collections::HashMap;
 use std::io;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -67,6 +68,10 @@ pub struct Options {
     pub reason: Option<String>,
     /// What was recorded just before this run, by the case's id.
     pub recordings: HashMap<String, Recording>,
+    /// Where a search writes its finds.
+    pub found_file: PathBuf,
+    /// Whether the cases that are in that file stay.
+    pub adds_to_found_file: bool,
 }
 
 /// Progress, with secrets already scrubbed.
@@ -82,6 +87,12 @@ pub enum Event<'a> {
     CaseProgress {
         done: usize,
         total: usize,
+    },
+    /// What a layer's search has come to so far.
+    SearchProgress {
+        tries: u64,
+        behaviours: usize,
+        finds: usize,
     },
     /// Sent in the order of the scenario files, however the cases were scheduled.
     CaseFinished(&'a CaseReport),

@@ -58,6 +58,11 @@ impl<'a> Call<'a> {
         self
     }
 
+    pub(crate) fn in_folder(mut self, folder: &Path) -> Self {
+        self.job.launch.cwd = folder.into();
+        self
+    }
+
     pub(crate) fn stdin(mut self, bytes: &'a [u8]) -> Self {
         self.job.stdin = bytes;
         self

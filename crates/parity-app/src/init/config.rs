@@ -23,7 +23,10 @@ pub(super) fn text(pair: &Pair, starter: &StarterFiles) -> String {
         text += &layer("unit", "The candidate passes its own tests", recipe.tests.as_slice(), folder);
     }
     text += "  - name: parity\n    property: The candidate behaves like legacy\n";
-    text + &format!("    scenarios: {}/\n\ninventory: {}\n", starter.folder, starter.inventory)
+    text += &format!("    scenarios: {}/\n\n", starter.folder);
+    text += "  - name: explore\n    property: No variation of the cases tells the two apart\n";
+    text += "    explore: { for: 10m }\n    skip: { unless_event: nightly }\n";
+    text + &format!("\ninventory: {}\n", starter.inventory)
 }
 
 fn side(DetectedSide { program, package, commit }: &DetectedSide, artifact: Option<&str>) -> String {

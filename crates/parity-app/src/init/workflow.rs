@@ -103,6 +103,8 @@ on:
   push:
     branches:
       - {branch}
+  schedule:
+    - cron: 17 2 * * * # the nightly layers, such as the search
 permissions: {{}}
 jobs:
   {job}:

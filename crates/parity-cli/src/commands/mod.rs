@@ -10,6 +10,7 @@ mod check;
 mod completions;
 mod cutover;
 mod diff;
+mod explore;
 mod freeze;
 mod init;
 mod inventory;
@@ -62,6 +63,9 @@ pub(crate) enum CliCommand {
     /// Show the last run's causes, the differences of one cause, or one case. Runs nothing.
     #[command(after_help = show::EXAMPLES)]
     Show(show::ShowArgs),
+    /// Vary the cases, to find inputs on which the two sides differ.
+    #[command(after_help = explore::EXAMPLES)]
+    Explore(explore::ExploreArgs),
     /// Write waivers for the last run's differences, or prune those that no longer apply.
     #[command(after_help = accept::EXAMPLES)]
     Accept(accept::AcceptArgs),
@@ -138,6 +142,7 @@ pub(crate) fn dispatch(command: CliCommand, console: &Console) -> Result<Command
         CliCommand::Completions(arguments) => completions::completions(&arguments, Cli::command()),
         CliCommand::Cutover(arguments) => cutover::cutover(arguments, console),
         CliCommand::Diff(arguments) => diff::diff(arguments),
+        CliCommand::Explore(arguments) => explore::explore(arguments, console),
         CliCommand::Freeze(arguments) => freeze::freeze(arguments, console),
         CliCommand::Init(arguments) => init::init(arguments, console),
         CliCommand::Inventory(arguments) => inventory::inventory(arguments, console),

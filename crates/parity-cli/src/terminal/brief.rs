@@ -10,7 +10,7 @@ use parity_report::{CaseReport, Problem, Report, Subject, Which};
 
 use super::causes::{self, Room};
 use super::style::{aside, detail, labelled, listed_up_to};
-use super::{lines, self_check, summary};
+use super::{lines, search, self_check, summary};
 
 const CAUSES: Room = Room { example_lines: 36, titles: 8 };
 /// How many reasons for unproven cases, other problems, and warnings are shown.
@@ -20,7 +20,7 @@ const MAX_SLOW_CASES: usize = 3;
 const LAST_LINES: usize = 5;
 
 pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)], report_flags: &str) -> String {
-    let mut text = causes::list(report, CAUSES) + &unproven(report, MAX_ITEMS);
+    let mut text = causes::list(report, CAUSES) + &unproven(report, MAX_ITEMS) + &search::of_run(report);
     let audit = self_check::audit(report);
     text.extend(audit.strip_prefix('\n').map(|audit| format!("{audit}\n")));
     // Steps have printed lines above this.
@@ -46,7 +46,9 @@ pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)], report_flag
 pub(super) fn first_cause_and_verdict(report: &Report) -> String {
     let first = match ranked(report).first() {
         Some(cause) => Some(causes::with_example(cause)),
-        None => report.problems.first().map(lines::problem),
+        None => {
+            report.finds().next().map(search::with_example).or(report.problems.first().map(lines::problem))
+        }
     };
     first.unwrap_or_default() + &summary::verdict(report)
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use parity_render::causes::{Cause, ranked};
 use parity_render::words;
-use parity_report::{CaseInput, CaseTally, Difference, Problem, Report, Symptom, Verdict};
+use parity_report::{
+    CaseInput, CaseTally, Difference, Find, FindSeverity, Problem, Report, Symptom, Verdict,
+};
 use serde::Serialize;
 
 use super::brief::{has_cause, problems_besides};
@@ -23,6 +25,8 @@ struct Summary<'a> {
     cases: CaseTally,
     causes: Vec<CauseSummary<'a>>,
     causes_omitted: usize,
+    finds: Vec<FindSummary<'a>>,
+    finds_omitted: usize,
     /// What keeps the run from passing besides the causes.
     problems: Vec<&'a Problem>,
     problems_omitted: usize,
@@ -49,6 +53,16 @@ struct CauseSummary<'a> {
     show: String,
 }
 
+#[derive(Serialize)]
+struct FindSummary<'a> {
+    title: &'a str,
+    severity: FindSeverity,
+    case: &'a str,
+    input: Option<&'a CaseInput>,
+    difference: Option<&'a Difference>,
+    reproduce: &'a str,
+}
+
 pub(super) fn print_summary(report: &Report, files: &[(&str, PathBuf)], report_flags: &str) {
     let (causes, mut problems) = (ranked(report), problems_besides(report, has_cause));
     let (warnings, more_warnings) = report.warnings.split_at(report.warnings.len().min(MAX_ITEMS));
@@ -59,6 +73,8 @@ pub(super) fn print_summary(report: &Report, files: &[(&str, PathBuf)], report_f
         cases: report.tally(),
         causes: causes.iter().take(MAX_ITEMS).map(|cause| summarize(cause, report_flags)).collect(),
         causes_omitted: causes.len().saturating_sub(MAX_ITEMS),
+        finds: report.finds().take(MAX_ITEMS).map(summarize_find).collect(),
+        finds_omitted: report.finds().skip(MAX_ITEMS).count(),
         problems: problems.by_ref().take(MAX_ITEMS).collect(),
         problems_omitted: problems.count(),
         warnings,
@@ -82,6 +98,11 @@ fn summarize<'a>(cause: &'a Cause<'a>, report_flags: &str) -> CauseSummary<'a> {
         reproduce: cause.reproduce(),
         show: show_command(&group.example.case, report_flags),
     }
+}
+
+fn summarize_find(Find { title, severity, case, .. }: &Find) -> FindSummary<'_> {
+    let (input, difference) = (case.input.as_ref(), case.differences.first());
+    FindSummary { title, severity: *severity, case: &case.id, input, difference, reproduce: &case.reproduce }
 }
 
 /// A reader that has gone away does not change the exit code.

@@ -38,7 +38,8 @@ pub(super) fn step(step: &StepReport, with_output: bool) -> String {
         &format!("{}{}", step.name, tests.unwrap_or_default()),
     );
     text.extend(step.figures.iter().map(|figure| detail(&figure.to_string())));
-    if step.status.stops_the_run() {
+    // What a search found comes at the end of the run.
+    if step.status.stops_the_run() && step.exploration.is_none() {
         if with_output && !step.output.is_empty() {
             text += &output(&step.output);
         }

@@ -10,6 +10,7 @@ mod lines;
 mod progress;
 mod results;
 mod run_view;
+mod search;
 mod self_check;
 mod show;
 mod style;

@@ -2,8 +2,10 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use parity_app::StoredCases;
+use parity_app::explore::CompletedSearch;
 use parity_app::noise::NoiseStudy;
 use parity_render::visible;
 use parity_report::{CaseReport, CaseStatus, Report};
@@ -11,7 +13,9 @@ use parity_runner::{CANCELLED, Event, STOPPED_EARLY};
 
 use super::fence::Fenced;
 use super::progress::ProgressLine;
-use super::{brief, json, lines, self_check, style, summary};
+use super::{brief, json, lines, search, self_check, style, summary};
+
+const NEWS_INTERVAL: Duration = Duration::from_secs(15);
 
 type Stream = Box<dyn Write + Send>;
 
@@ -42,6 +46,8 @@ pub(crate) struct RunView {
     heading: String,
     /// How many of the layer's cases have not passed.
     failures: usize,
+    /// When a log last got a line about a search.
+    last_news: Instant,
 }
 
 impl RunView {
@@ -69,7 +75,8 @@ impl RunView {
 
     fn on(open: fn() -> Stream, progress: ProgressLine, settings: ViewSettings) -> Self {
         let stream = Fenced::new(open());
-        Self { stream, open, progress, settings, stored_as: None, heading: String::new(), failures: 0 }
+        let (heading, last_news) = (String::new(), Instant::now());
+        Self { stream, open, progress, settings, stored_as: None, heading, failures: 0, last_news }
     }
 
     /// A handle with which another thread can show progress while this one lives.
@@ -113,6 +120,15 @@ impl RunView {
                 0 => self.progress.count(done, total, "cases"),
                 failures => self.progress.count(done, total, &format!("cases, {failures} did not pass")),
             },
+            Event::SearchProgress { tries, behaviours, finds } => {
+                let news = format!("tries: {tries}, behaviours: {behaviours}, finds: {finds}");
+                if is_watched {
+                    self.progress.say(&news);
+                } else if self.last_news.elapsed() >= NEWS_INTERVAL {
+                    self.last_news = Instant::now();
+                    self.print(&lines::output(&news));
+                }
+            }
             Event::CaseFinished(case) => {
                 self.failures += usize::from(case.status.blocks());
                 if detail == Detail::Verbose {
@@ -152,6 +168,10 @@ impl RunView {
 
     pub(crate) fn conclude_storing(mut self, stored: &StoredCases) {
         self.print(&summary::storing(stored, self.stored_as.unwrap_or_default()));
+    }
+
+    pub(crate) fn conclude_search(mut self, search: &CompletedSearch) {
+        self.print(&search::conclusion(search));
     }
 
     pub(crate) fn conclude_noise(mut self, study: &NoiseStudy, runs: usize) {

@@ -13,7 +13,7 @@ use parity_report::{ByHand, CaseReport, Difference, OmittedDifferences, Report, 
 use super::brief::{has_cause, problems_besides};
 use super::fence::Fenced;
 use super::style::{INDENT, aside, cause_line, detail, heading, labelled, status_line};
-use super::{causes, lines, summary};
+use super::{causes, lines, search, summary};
 
 /// Of each side of a difference. A report keeps only a few kilobytes of it.
 const ROWS: usize = 200;
@@ -27,12 +27,16 @@ pub(crate) fn print_shown(shown: &Shown, report_flags: &str) {
             ranked(report).iter().filter(|it| it.group.id == *id).map(|it| cause(it, report_flags)).collect()
         }
         ShowSubject::Case(index) => case(&report.cases[*index], project_root),
+        ShowSubject::Find(index) => {
+            report.finds().skip(*index).take(1).map(|it| case(&it.case, project_root)).collect()
+        }
     };
     let _ = Fenced::new(anstream::stdout()).write_all(text.as_bytes());
 }
 
 fn run(report: &Report, report_flags: &str) -> String {
     let mut text: String = ranked(report).iter().map(causes::in_one_line).collect();
+    text.extend(report.finds().map(search::in_one_line));
     text.extend(problems_besides(report, has_cause).map(lines::problem));
     text.push_str(if text.is_empty() { "" } else { "\n" });
     text + &causes::next_steps(report, report_flags) + &summary::verdict(report)

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod config;
+mod explore;
 mod gate;
 mod inventory;
 mod isolation;

@@ -1,11 +1,13 @@
 //! Reads `parity.yaml`.
 
+mod explore;
 mod figures;
 mod inventory;
 mod self_check;
 mod side;
 mod step;
 
+pub use explore::ExploreSettings;
 pub use figures::Measure;
 pub(crate) use inventory::InventoryConfig;
 use parity_files::{Diagnostic, Position};
@@ -57,6 +59,12 @@ const LAYER_KEYS: &[YamlKey] = &[
     key("property", form::text, "The sentence that the layer proves."),
     key("steps", || form::filled_list(Step::form()), "They run in order, before any scenarios.").one_of(),
     key("scenarios", form::texts, "Scenario files, folders or globs.").one_of(),
+    key(
+        "explore",
+        ExploreSettings::form,
+        "Varies the project's cases, to find inputs on which the sides differ.",
+    )
+    .one_of(),
     conditions::NEEDS,
     conditions::SKIP,
 ];
@@ -87,6 +95,7 @@ pub(crate) struct LayerConfig {
     pub(crate) property: Option<String>,
     pub(crate) steps: Vec<Step>,
     pub(crate) scenarios: Vec<(String, Position)>,
+    pub(crate) explore: Option<ExploreSettings>,
     pub(crate) conditions: Conditions,
     pub(crate) line: usize,
 }
@@ -166,6 +175,13 @@ fn layers(node: &Node, what: &str) -> Result<Vec<LayerConfig>, Diagnostic> {
         }
         layers.push(layer);
     }
+    if let Some(idle) = layers.iter().find(|layer| layer.explore.is_some())
+        && layers.iter().all(|layer| layer.scenarios.is_empty())
+    {
+        return Err(Diagnostic::new(format!("the layer `{}` has no cases to vary", idle.name))
+            .on_line(idle.line)
+            .help("add a layer with `scenarios`"));
+    }
     Ok(layers)
 }
 
@@ -178,13 +194,14 @@ fn layer(node: &Node) -> Result<LayerConfig, Diagnostic> {
             .read("steps", |node, what| node.filled_list(what)?.iter().map(Step::read).collect())?
             .unwrap_or_default(),
         scenarios: fields.read("scenarios", step::paths)?.unwrap_or_default(),
+        explore: fields.read("explore", ExploreSettings::read)?,
         conditions: Conditions::read(&fields)?,
         line: node.position.line,
     };
-    if layer.steps.is_empty() && layer.scenarios.is_empty() {
+    if layer.steps.is_empty() && layer.scenarios.is_empty() && layer.explore.is_none() {
         return Err(node
             .error(format!("the layer `{}` has nothing to run", layer.name))
-            .help("give it `steps` or `scenarios`"));
+            .help("give it `steps`, `scenarios` or `explore`"));
     }
     Ok(layer)
 }

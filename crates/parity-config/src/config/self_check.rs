@@ -65,7 +65,7 @@ fn audit(node: &Node, what: &str) -> Result<Option<AuditSettings>, Diagnostic> {
     }))
 }
 
-fn between(node: &Node, what: &str, least: u64, most: u64) -> Result<u64, Diagnostic> {
+pub(super) fn between(node: &Node, what: &str, least: u64, most: u64) -> Result<u64, Diagnostic> {
     node.text(what)?.parse().ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| {
         node.error(format!("{what} must be a whole number")).help(format!("write one from {least} to {most}"))
     })

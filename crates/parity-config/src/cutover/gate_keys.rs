@@ -26,7 +26,11 @@ pub(super) const GATES: &[YamlKey] = &[
     key("live", || gate_form(LIVE), "Parity holds while this build serves."),
 ];
 const OFF: YamlKey = key("off", form::text, "Why this gate does not apply.");
-const LAYERS: &[YamlKey] = &[key("may_skip", form::texts, "Layers that may be skipped.")];
+const LAYERS: &[YamlKey] = &[
+    key("may_skip", form::texts, "Layers that may be skipped."),
+    key("explored", form::whole, "The fewest inputs that a layer with `explore` must have tried.")
+        .extra_minimum(),
+];
 const BASELINE: &[YamlKey] = &[
     key("cases", form::texts, "Ids, in which `*` is any text; by default all."),
     key("one_sided", form::texts, "The ids of the cases that may pass on one side alone."),
@@ -101,7 +105,11 @@ impl Gates {
     pub(super) fn adjust(&mut self, name: &str, node: &Node, what: &str) -> Result<(), Diagnostic> {
         let keys = |keys: &[YamlKey]| Fields::of(node, what, &[keys, &[OFF]].concat());
         match name {
-            "layers" => set(&keys(LAYERS)?, "may_skip", values::texts, &mut self.layers.may_skip),
+            "layers" => {
+                let fields = keys(LAYERS)?;
+                self.layers.explored = fields.read("explored", values::positive)?;
+                set(&fields, "may_skip", values::texts, &mut self.layers.may_skip)
+            }
             "baseline" => {
                 let fields = keys(BASELINE)?;
                 set(&fields, "one_sided", values::texts, &mut self.baseline.one_sided)?;

@@ -25,6 +25,8 @@ pub struct Gates {
 #[derive(Debug, Clone, Default)]
 pub struct LayersGate {
     pub may_skip: Vec<String>,
+    /// The fewest inputs that a search must have tried.
+    pub explored: Option<u64>,
 }
 
 #[derive(Debug, Clone, Default)]

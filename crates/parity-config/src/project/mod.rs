@@ -20,7 +20,7 @@ pub use production::{ServingConfig, load_config, load_serving_config};
 pub use select::CaseFilter;
 
 use crate::conditions::Conditions;
-use crate::config::{Side, Step};
+use crate::config::{ExploreSettings, Side, Step};
 use crate::frozen::Frozen;
 use crate::inventory::{Inventory, Watch};
 use crate::scenario::{Case, Tier};
@@ -56,13 +56,15 @@ pub enum Purpose {
     Record(Which),
     /// Legacy runs this many times, against itself.
     Noise(usize),
+    /// The cases are only varied.
+    Explore(ExploreSettings),
 }
 
 impl Purpose {
     /// The one side that runs, when the run stores results and judges nothing.
     pub fn stored_side(self) -> Option<Which> {
         match self {
-            Self::Compare | Self::CompareLive => None,
+            Self::Compare | Self::CompareLive | Self::Explore(_) => None,
             Self::Freeze(which) | Self::Record(which) => Some(which),
             Self::Noise(_) => Some(Which::Legacy),
         }
@@ -160,6 +162,9 @@ pub struct Layer {
     pub tiers: Vec<Tier>,
     /// The scenario files that the config gives it, whatever a filter leaves of them.
     pub files: Vec<String>,
+    pub explore: Option<ExploreSettings>,
+    /// The cases that its search varies, each with the conditions of its own layer.
+    pub seeds: Vec<Case>,
     pub conditions: Conditions,
     /// Its line in the config, if it is there.
     pub line: Option<usize>,
@@ -170,6 +175,15 @@ pub struct Layer {
 impl Layer {
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
         self.tiers.iter().flat_map(|tier| &tier.cases)
+    }
+
+    /// Whether this run is to search in it.
+    pub fn explores(&self) -> bool {
+        !self.seeds.is_empty()
+    }
+
+    pub fn needs_sides(&self) -> bool {
+        !self.tiers.is_empty() || self.explores()
     }
 }
 
@@ -189,6 +203,11 @@ impl Project {
         let tier_of = |id: &str| id.split_once('/').map(|(tier, _)| tier.to_owned());
         let tiers: HashSet<_> = ids.iter().map(|id| tier_of(id)).collect();
         move |id| !ids.contains(id) && (self.selection.knows_all_cases || tiers.contains(&tier_of(id)))
+    }
+
+    /// Whether the config's `defaults` have this key.
+    pub fn has_default(&self, key: &str) -> bool {
+        self.definition.written.iter().any(|written| written.path.split('.').take(2).eq(["defaults", key]))
     }
 
     /// Whether this side's program must be started for the case.

@@ -30,6 +30,8 @@ impl Loader<'_> {
             steps: config.steps.clone(),
             files: tiers.iter().map(|tier| tier.file.clone()).collect(),
             tiers,
+            explore: config.explore,
+            seeds: Vec::new(),
             conditions: config.conditions.clone(),
             line: Some(config.line),
             unselected: false,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use globset::Glob;
 use parity_files::{Diagnostic, nearest, suggest};
 
-use super::{Layer, Project, Request};
+use super::{Layer, Project, Purpose, Request};
 use crate::scenario::Case;
 
 pub(super) fn apply(
@@ -24,25 +24,33 @@ pub(super) fn apply(
         .iter()
         .map(|pattern| CaseFilter::new(pattern, project.cases().map(|case| &*case.id)))
         .collect();
+    let is_chosen = |case: &Case| {
+        files.is_none_or(|files| files.contains(&case.source.file))
+            && (filters.is_empty() || filters.iter().any(|filter| filter.selects(&case.names())))
+    };
+    choose_seeds(&mut project.layers, request, files.is_some() || !filters.is_empty(), is_chosen);
     for layer in &mut project.layers {
         let is_named = request.layers.is_empty() || request.layers.contains(&layer.name);
         project.selection.filtered_out.extend(take_out(layer, |case| {
             !is_named
-                || files.is_some_and(|files| !files.contains(&case.source.file))
+                || !is_chosen(case)
                 || request.rerun.as_ref().is_some_and(|rerun| !rerun.cases.contains(&case.id))
-                || !(filters.is_empty() || filters.iter().any(|filter| filter.selects(&case.names())))
         }));
-        let needs_steps = request.purpose.stored_side().is_none()
-            && request.rerun.as_ref().is_none_or(|rerun| rerun.layers.contains(&layer.name));
+        let needs_steps = match request.purpose {
+            Purpose::Compare | Purpose::CompareLive => {
+                request.rerun.as_ref().is_none_or(|rerun| rerun.layers.contains(&layer.name))
+            }
+            Purpose::Explore(_) => layer.explores(),
+            _ => false,
+        };
         layer.unselected |= !is_named || (layer.tiers.is_empty() && !needs_steps);
     }
-    if let Some(idle) =
-        filters.iter().find(|filter| !project.cases().any(|case| filter.selects(&case.names())))
-    {
+    let selected = || project.cases().chain(project.layers.iter().flat_map(|layer| &layer.seeds));
+    if let Some(idle) = filters.iter().find(|filter| !selected().any(|case| filter.selects(&case.names()))) {
         let everything = project.all_cases().flat_map(|case| [case.id.as_str(), &case.name]);
         return Err(idle.selects_nothing(everything));
     }
-    if files.is_some() && project.cases().next().is_none() {
+    if files.is_some() && selected().next().is_none() {
         return Err(Diagnostic::new("the named scenarios are in none of the chosen layers")
             .help("leave out `--layer`"));
     }
@@ -59,7 +67,51 @@ pub(super) fn apply(
             project.selection.of_other_shards.extend(take_out(layer, |_| turns.next() != Some(shard.index)));
         }
     }
+    if let Purpose::Explore(_) = request.purpose {
+        project.selection.filtered = true;
+        for layer in &mut project.layers {
+            project.selection.filtered_out.extend(take_out(layer, |_| true));
+        }
+    }
     Ok(())
+}
+
+/// Gives each search that is to run its cases. `parity explore` runs a search of its own, and none of the config's.
+fn choose_seeds(
+    layers: &mut Vec<Layer>,
+    request: &Request,
+    is_narrowed: bool,
+    is_chosen: impl Fn(&Case) -> bool,
+) {
+    if let Purpose::Explore(settings) = request.purpose {
+        layers.iter_mut().for_each(|layer| layer.explore = None);
+        layers.push(Layer { name: "explore".to_owned(), explore: Some(settings), ..Layer::default() });
+    }
+    let searches = |layer: &Layer| match request.purpose {
+        Purpose::Explore(_) => true,
+        // Who names some cases wants a quick answer about those.
+        Purpose::Compare | Purpose::CompareLive => match &request.rerun {
+            _ if !request.layers.is_empty() => request.layers.contains(&layer.name),
+            Some(rerun) => rerun.layers.contains(&layer.name),
+            None => !is_narrowed,
+        },
+        _ => false,
+    };
+    for index in (0..layers.len())
+        .filter(|at| layers[*at].explore.is_some() && searches(&layers[*at]))
+        .collect::<Vec<_>>()
+    {
+        let seeds = layers.iter().flat_map(|layer| {
+            layer.cases().filter(|case| is_chosen(case)).map(|case| {
+                let mut seed = case.clone();
+                seed.conditions.needs.extend(layer.conditions.needs.iter().cloned());
+                seed.conditions.skips.extend(layer.conditions.skips.iter().cloned());
+                seed
+            })
+        });
+        let (first, step) = request.shard.map_or((0, 1), |shard| (shard.index - 1, shard.count));
+        layers[index].seeds = seeds.skip(first).step_by(step).collect();
+    }
 }
 
 fn take_out(layer: &mut Layer, mut is_out: impl FnMut(&Case) -> bool) -> Vec<Case> {
@@ -68,7 +120,7 @@ fn take_out(layer: &mut Layer, mut is_out: impl FnMut(&Case) -> bool) -> Vec<Cas
         taken.extend(tier.cases.extract_if(.., |case| is_out(case)));
     }
     layer.tiers.retain(|tier| !tier.cases.is_empty());
-    layer.unselected |= layer.tiers.is_empty() && layer.steps.is_empty();
+    layer.unselected |= layer.steps.is_empty() && !layer.needs_sides();
     taken
 }
 

@@ -44,6 +44,8 @@ pub struct Case {
 }
 
 impl Case {
+    pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
     /// All that it compares or observes.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.targets.iter().map(|target| &target.source).chain(&self.observe)

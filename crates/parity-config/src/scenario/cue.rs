@@ -106,7 +106,7 @@ impl fmt::Display for Cue {
 }
 
 impl Terminal {
-    pub(super) const USUAL: Self = Self { columns: 80, rows: 24 };
+    pub const USUAL: Self = Self { columns: 80, rows: 24 };
 
     pub(super) fn form() -> Form {
         form::named("terminal", form::either([form::flag(), form::map(TERMINAL_KEYS)]))

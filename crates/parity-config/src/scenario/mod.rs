@@ -19,6 +19,7 @@ mod run;
 mod settings;
 mod source;
 mod target;
+mod vary;
 
 use std::path::Path;
 
@@ -40,6 +41,7 @@ pub use run::Run;
 pub(crate) use settings::{CaseSettings, DEFAULTS};
 pub use source::{ArtifactKind, Author, Files, Holder, Source};
 pub use target::Target;
+pub use vary::{InputPart, Vary};
 
 use crate::conditions::Conditions;
 use crate::keys::{Form, YamlKey, form, key};

@@ -8,6 +8,7 @@ use super::declare::Override::{Add, Replace, ReplaceOrClear};
 use super::declare::case_keys;
 use super::reader::CaseReader;
 use super::reply::{self, Scripts};
+use super::vary::Vary;
 use crate::Allow;
 use crate::keys::{YamlKey, form, key};
 use crate::yaml::Node;
@@ -29,6 +30,11 @@ case_keys! {
             key: key("replies", reply::form, "What the services answer, in place of a cassette.").checked(),
             overrides: ReplaceOrClear,
             read: |node, what, reader| reply::read(node, what, &reader.services, reader.inputs),
+        }
+        vary: Vary {
+            key: key("vary", Vary::form, "What `parity explore` may change; by default everything.").checked(),
+            overrides: Replace,
+            read: |node, what, _| Vary::read(node, what),
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Reads a case over its defaults, and resolves what was written into what runs.
 
-use std::time::Duration;
-
 use parity_files::{Diagnostic, suggest};
 use parity_report::{SourceLine, Which};
 
@@ -17,7 +15,6 @@ use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 use crate::{Allow, Service};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 pub(crate) const DEFAULTS: YamlKey = key(
     "defaults",
     || form::map(&CaseSettings::keys()),
@@ -183,7 +180,7 @@ impl CaseSettings {
             runs: first_runs,
             targets,
             observe,
-            timeout: written.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            timeout: written.timeout.unwrap_or(Case::DEFAULT_TIMEOUT),
             files: [written.fixtures, written.files].concat(),
             setup: script(written.setup),
             teardown: script(written.teardown),

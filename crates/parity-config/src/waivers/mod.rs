@@ -86,8 +86,7 @@ impl Waivers {
 
     /// Replaces the file whole or not at all, with the line ends that it had. `text` is from [`Self::edited`].
     pub fn save(&self, text: &str) -> std::io::Result<()> {
-        let had_crlf = std::fs::read(&self.path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
-        let text = if had_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+        let text = files::with_line_ends_of(&self.path, text);
         // A link stays a link.
         let path = self.path.canonicalize().unwrap_or(self.path.clone());
         store::replace(&path, |file| file.write_all(text.as_bytes()), files::read_text)

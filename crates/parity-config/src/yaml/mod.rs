@@ -2,6 +2,7 @@
 //!
 //! Nothing here guesses a type, so an unquoted `1.10`, `007` or `no` stays as written.
 
+mod build;
 mod fields;
 mod parse;
 mod write;

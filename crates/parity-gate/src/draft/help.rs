@@ -59,7 +59,7 @@ pub fn from_help(ask: Ask<'_>) -> Result<(Vec<NewRow>, Vec<String>), String> {
 type Entry = (String, String);
 
 /// The subcommands and the flags.
-fn entries(text: &str) -> (Vec<Entry>, Vec<Entry>) {
+pub fn entries(text: &str) -> (Vec<Entry>, Vec<Entry>) {
     let (mut commands, mut flags, mut in_usage) = (Vec::new(), Vec::new(), Vec::new());
     let mut heading = String::new();
     // The indent of the entries under this heading. Deeper lines go on with a description.
@@ -142,7 +142,7 @@ fn is_command(name: &str) -> bool {
 }
 
 /// The flags in `-o FILE, --output=FILE`, up to where prose begins.
-fn flags_in(term: &str) -> Vec<String> {
+pub fn flags_in(term: &str) -> Vec<String> {
     let term = term.replace("[no-]", "");
     let words = term.split([' ', ',', '|', '/']).filter(|word| !word.is_empty());
     let mut since_flag = 0;

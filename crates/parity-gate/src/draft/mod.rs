@@ -6,7 +6,7 @@ mod source;
 
 use std::collections::HashSet;
 
-pub use help::{Ask, from_help};
+pub use help::{Ask, entries, flags_in, from_help};
 use parity_config::inventory::{Feature, NewRow};
 pub use runs::{event_types, from_run};
 pub use source::Pattern;

@@ -61,7 +61,7 @@ impl Cause {
     }
 
     /// For a title that has nothing of the case in it.
-    pub(super) fn titled(kind: CauseKind, title: impl Into<String>) -> Self {
+    pub fn titled(kind: CauseKind, title: impl Into<String>) -> Self {
         let title = title.into();
         Self::new(kind, &[&title.clone()], title)
     }

@@ -77,11 +77,16 @@ fn saying(kind: CauseKind, title: String, message: &Message) -> Cause {
     Cause::new(kind, &[&title, &message.key()], title.clone() + &message.quoted())
 }
 
+/// Whether a runtime says in this text that its program panicked, or left an exception uncaught.
+pub fn reports_a_fault(stderr: &str) -> bool {
+    FAULTS.iter().any(|sign| stderr.contains(sign))
+}
+
 /// Unless that is how legacy rejects the input too.
 fn fault(case: &CaseReport, candidate: &SideRun) -> Option<Cause> {
     let sign = |run: &SideRun| FAULTS.into_iter().find(|sign| run.stderr.contains(sign));
     let own = sign(candidate)?;
-    if case.legacy.as_ref().and_then(sign).is_some() {
+    if case.legacy.as_ref().is_some_and(|run| reports_a_fault(&run.stderr)) {
         return None;
     }
     let (_, after) = candidate.stderr.split_once(own)?;

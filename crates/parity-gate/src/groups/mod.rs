@@ -14,6 +14,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 pub use cause::{Cause, CauseKind};
+pub use endings::reports_a_fault;
 use parity_report::{CaseDifference, CaseReport, CaseStatus, Difference, Group};
 
 /// The cause of one of the case's differences.

@@ -2,7 +2,7 @@
 
 use parity_report::{CaseReport, LayerReport, LayerStatus, Report, StepReport};
 
-use crate::layer;
+use crate::{exploration, layer};
 
 /// A shard cannot know that a layer failed in another, so the checkpoints are applied again here.
 pub(super) fn join(shards: &[&Report], cases: &mut [CaseReport], keep_going: bool) -> Vec<LayerReport> {
@@ -72,8 +72,16 @@ fn join_steps(parts: &[&LayerReport]) -> Vec<StepReport> {
             match twin {
                 Some(at) => {
                     is_taken[at] = true;
+                    let mut search = joined[at].exploration.take();
+                    if let Some((all, more)) = search.as_mut().zip(step.exploration.as_ref()) {
+                        exploration::join(all, more);
+                    }
                     if badness(step) > badness(&joined[at]) {
                         joined[at] = step.clone();
+                    }
+                    joined[at].exploration = search.or_else(|| step.exploration.clone());
+                    if let Some(all) = &joined[at].exploration {
+                        (joined[at].status, joined[at].reason) = exploration::judge(all);
                     }
                     let figures = &mut joined[at].figures;
                     for figure in &step.figures {

@@ -25,6 +25,7 @@ pub(super) fn compare(
 ) {
     let listed = &base.production.cutover.gates.baseline.cases;
     let is_listed = |case: &Case| listed.iter().any(|id| case.names().iter().any(|name| fits(id, name)));
+    let explores = base.layers.iter().any(|layer| layer.explore.is_some());
     let kept: HashSet<_> = pairs.iter().filter_map(|(old, _)| Some(&old.as_ref()?.id)).collect();
     for old in base.all_cases().filter(|old| !kept.contains(&old.id)) {
         found.note("case", format!("a case of `{}` was removed", old.source.file), None, &old.id);
@@ -49,6 +50,11 @@ pub(super) fn compare(
                 "known-gap",
                 case.known_gap.is_some() && case.known_gap_upkeep.outlasts(&old.known_gap_upkeep),
                 "a known gap lasts longer",
+            ),
+            (
+                "case",
+                explores && !case.options.vary.covers(&old.options.vary),
+                "the search varies less of a case",
             ),
             ("case", case.timeout > old.timeout, "a case's timeout was raised"),
             (

@@ -19,6 +19,7 @@ pub(super) fn compare(
     found: &mut Loosenings,
 ) {
     steps(base, project, found);
+    searches(base, project, found);
     let watch = &project.tables.watch;
     let is_watched = |old: &_| watch.globs.iter().any(|glob| glob.glob() == old);
     if base.tables.watch.required
@@ -67,6 +68,26 @@ fn steps(base: &Project, project: &Project, found: &mut Loosenings) {
         let source = line.and_then(|line| config_line(project, line));
         let message = format!("the step `{}` of the layer `{}` {what}", old.name, old_layer.name);
         found.note("step", message, source.as_ref(), "");
+    }
+}
+
+fn searches(base: &Project, project: &Project, found: &mut Loosenings) {
+    for (old_layer, old) in base.layers.iter().filter_map(|layer| Some((layer, layer.explore?))) {
+        let is_kept = project.layers.iter().any(|layer| {
+            layer.explore.is_some_and(|now| now.covers(&old))
+                && !skips_more(&[&layer.conditions], &[&old_layer.conditions])
+        });
+        if !is_kept {
+            let namesake = project.layers.iter().find(|layer| layer.name == old_layer.name);
+            let source = namesake.and_then(|layer| config_line(project, layer.line?));
+            let what = "was removed, shortened or given a fixed seed, or is skipped more often";
+            found.note(
+                "step",
+                format!("the search of the layer `{}` {what}", old_layer.name),
+                source.as_ref(),
+                "",
+            );
+        }
     }
 }
 

@@ -44,6 +44,18 @@ pub(super) fn layers(gate: &LayersGate, admitted: &Admitted<'_>) -> Assessment {
             let cause = format!("on `{platform}`, the run did not pass: {}", first.unwrap_or_default());
             assessment.block(cause, "mend each problem in its report, and run again");
         }
+        let searches = report.explorations().filter(|(_, step, _)| step.status == LayerStatus::Passed);
+        let tries = searches.fold(0, |sum: u64, (.., search)| sum.saturating_add(search.tries));
+        match gate.explored {
+            Some(fewest) if tries < fewest => assessment.block(
+                format!("on `{platform}`, a search passed {tries} tries, and {fewest} are required"),
+                "run a layer with `explore`, and give it more time",
+            ),
+            _ if tries > 0 => {
+                assessment.find(format!("on `{platform}`, a search found nothing in {tries} tries"))
+            }
+            _ => {}
+        }
         let passed = report.layers.iter().filter(|layer| layer.status == LayerStatus::Passed).count();
         assessment
             .find(format!("on `{platform}`, {passed} of {} passed", count(report.layers.len(), "layer")));

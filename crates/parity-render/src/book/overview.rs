@@ -47,6 +47,12 @@ impl Book<'_> {
         for (index, cause) in causes.iter().take(MAX_CAUSES).enumerate() {
             chapter.block(&self.cause(cause, None, index < OPEN_CAUSES)?);
         }
+        for (index, find) in report.finds().take(MAX_CAUSES).enumerate() {
+            if index == 0 {
+                chapter.block(&self.part("top_finds", context! { count => report.finds().count() })?);
+            }
+            chapter.block(&self.find(find, index < OPEN_CAUSES)?);
+        }
         let problems = others.iter().take(MAX_ITEMS);
         let problems =
             problems.map(|it| context! { problem => Serde(it), link => self.link(it.about, &it.name) });

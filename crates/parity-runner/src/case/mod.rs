@@ -8,6 +8,7 @@ mod layer;
 mod noise;
 mod record;
 mod summary;
+mod trial;
 
 use std::time::Instant;
 
@@ -18,6 +19,7 @@ use parity_evaluate::capture::Capture;
 use parity_evaluate::{CaseContext, flaw_of_baseline};
 use parity_gate::conditions::{self, UnmetCondition};
 use parity_report::{CaseReport, CaseStatus, Which};
+pub(crate) use trial::{SearchContext, trial};
 
 use crate::driver::{Abort, CaseRun, Role, Worker};
 use crate::side::Session;
@@ -85,7 +87,9 @@ fn run(session: &Session<'_>, layer: &Layer, case: &Case, worker: &mut Worker<'_
         Purpose::Freeze(which) => freeze::freeze(&case_run, which, worker, &mut report),
         Purpose::Record(which) => record::record(&case_run, which, worker, &mut report),
         Purpose::Noise(times) => noise::sample(&case_run, times, worker, &mut report),
-        Purpose::Compare | Purpose::CompareLive => compare::compare(&case_run, worker, &mut report),
+        Purpose::Compare | Purpose::CompareLive | Purpose::Explore(_) => {
+            compare::compare(&case_run, worker, &mut report)
+        }
     };
     if let Err(Abort::Error(reason)) = outcome {
         (report.status, report.reason) = (CaseStatus::Error, Some(reason));
@@ -94,10 +98,7 @@ fn run(session: &Session<'_>, layer: &Layer, case: &Case, worker: &mut Worker<'_
     if matches!(report.status, CaseStatus::Matched | CaseStatus::Covered | CaseStatus::Skipped) {
         summary::drop_excerpts(&mut report);
     } else {
-        report.input = Some(summary::input(&case_run));
-        for (which, run) in Which::BOTH.into_iter().zip([&mut report.legacy, &mut report.candidate]) {
-            run.iter_mut().for_each(|run| run.by_hand = case_run.by_hand(which));
-        }
+        summary::add_input(&case_run, &mut report);
     }
     parity_gate::groups::shorten(&mut report);
     report.duration_ms = milliseconds(started.elapsed());

@@ -14,20 +14,7 @@ const MAX_LISTED: usize = 10;
 
 pub(super) fn side(case_run: &CaseRun<'_>, capture: &Capture) -> SideRun {
     let finished = || capture.runs.iter();
-    // Enough more is taken that a secret which begins in the part shown is scrubbed whole.
-    let room = EXCERPT_BYTES * 4 + case_run.session.context.scrubber.holdback();
-    let stream = |pick: fn(&RunResult) -> &Spool| {
-        let heads: Vec<_> = capture.runs.iter().map(|run_result| pick(run_result).head()).collect();
-        let is_long = heads.iter().map(|head| head.len()).sum::<usize>() > room;
-        let start: Vec<u8> = heads.into_iter().flatten().copied().take(room).collect();
-        let shown = case_run.replacements.apply(&start);
-        let whole = if is_long {
-            shown.len().saturating_sub(case_run.session.context.scrubber.holdback())
-        } else {
-            shown.len()
-        };
-        parity_diff::shown::start(&shown[..whole], EXCERPT_BYTES)
-    };
+    let stream = |pick: fn(&RunResult) -> &Spool| start(case_run, finished().map(pick), EXCERPT_BYTES);
     let mut endings: Vec<_> = finished().map(|finished| finished.ending.to_string()).collect();
     SideRun {
         ended: endings.pop().unwrap_or_default(),
@@ -46,6 +33,30 @@ pub(super) fn side(case_run: &CaseRun<'_>, capture: &Capture) -> SideRun {
         effects: Some(capture.effects.clone()),
         sandbox: capture.files.lasting_root.as_ref().map(|root| root.display().to_string()),
         by_hand: None,
+    }
+}
+
+/// Of the streams, one after another, without secrets.
+pub(super) fn start<'s>(
+    case_run: &CaseRun<'_>,
+    streams: impl IntoIterator<Item = &'s Spool>,
+    bytes: usize,
+) -> String {
+    // Enough more is taken that a secret which begins in the part shown is scrubbed whole.
+    let holdback = case_run.session.context.scrubber.holdback();
+    let (room, heads) = (bytes * 4 + holdback, Vec::from_iter(streams.into_iter().map(Spool::head)));
+    let is_long = heads.iter().map(|head| head.len()).sum::<usize>() > room;
+    let start: Vec<u8> = heads.into_iter().flatten().copied().take(room).collect();
+    let shown = case_run.replacements.apply(&start);
+    let whole = if is_long { shown.len().saturating_sub(holdback) } else { shown.len() };
+    parity_diff::shown::start(&shown[..whole], bytes)
+}
+
+/// Adds what a person needs to see the case again.
+pub(super) fn add_input(case_run: &CaseRun<'_>, report: &mut CaseReport) {
+    report.input = Some(input(case_run));
+    for (which, run) in Which::BOTH.into_iter().zip([&mut report.legacy, &mut report.candidate]) {
+        run.iter_mut().for_each(|run| run.by_hand = case_run.by_hand(which));
     }
 }
 

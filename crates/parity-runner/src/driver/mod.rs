@@ -232,7 +232,12 @@ impl<'a> CaseRun<'a> {
         let running = abandon::forbid().ok_or(Abort::Cancelled)?;
         worker.sandbox.reset()?;
         self.lay_files(which, &mut worker.sandbox)?;
+        let mut as_set_up = None;
         let acted = self.set_up(which, worker).and_then(|()| {
+            // `teardown` is not confined, so it must not see what a varied input led to.
+            if self.limits.is_some() && self.case.teardown.is_some() {
+                as_set_up = Some(worker.sandbox.set_aside(true)?);
+            }
             let before = worker.sandbox.snapshot()?;
             if self.case.setup.is_some() {
                 worker.sandbox.await_later_time(&before)?;
@@ -243,6 +248,7 @@ impl<'a> CaseRun<'a> {
             // What is compared is what the program left, and not what `teardown` makes of it.
             Some(script) => {
                 let after = worker.sandbox.set_aside(true);
+                as_set_up.iter().try_for_each(|saved| worker.sandbox.restore(saved))?;
                 let torn_down = self.hook(("teardown", script), which, worker, &Cancel::default());
                 worker.end_scripts();
                 torn_down.and(after.map_err(Abort::from))

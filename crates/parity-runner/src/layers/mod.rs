@@ -1,5 +1,6 @@
 //! Runs the layers in order, each a checkpoint for the next.
 
+mod explore;
 mod help;
 mod probe;
 mod suite;
@@ -10,6 +11,7 @@ use std::time::Instant;
 
 pub use help::draft_from_help;
 use parity_config::Step;
+use parity_config::derived::CaseFile;
 use parity_config::project::Layer;
 use parity_gate::conditions::{self, UnmetCondition};
 use parity_report::{CaseReport, LayerReport, LayerStatus, Sides, StepReport};
@@ -29,9 +31,10 @@ pub(crate) fn run<'s>(
         suite: Suite::new(context),
         cases: Cases::new(context, scope),
         case_reports: Vec::new(),
+        found: None,
     };
     let layers = &context.project.layers;
-    let last_with_cases = layers.iter().rposition(|layer| !layer.unselected && !layer.tiers.is_empty());
+    let last_with_cases = layers.iter().rposition(|layer| !layer.unselected && layer.needs_sides());
     let layers = layers
         .iter()
         .enumerate()
@@ -46,6 +49,7 @@ struct Run<'a, 's, 'e> {
     suite: Suite<'s>,
     cases: Cases<'s, 'e>,
     case_reports: Vec<CaseReport>,
+    found: Option<CaseFile>,
 }
 
 impl<'s> Run<'_, 's, '_> {
@@ -57,9 +61,9 @@ impl<'s> Run<'_, 's, '_> {
             None => conditions::unmet_condition(&layer.conditions, context),
         };
         let unrun = |reason: &str| {
-            let steps: Vec<_> =
-                layer.steps.iter().map(|step| step::skipped(context, layer, step, reason)).collect();
-            (steps, case::all_skipped(context, layer, reason))
+            let steps = layer.steps.iter().map(|step| step::skipped(context, layer, step, reason));
+            let search = layer.explore.map(|_| explore::unrun(context, layer).skipped(reason));
+            (steps.chain(search).collect::<Vec<_>>(), case::all_skipped(context, layer, reason))
         };
         let ((mut steps, cases), skipped) = match unmet_condition {
             Some(UnmetCondition::Skipped(reason)) => (unrun(&reason), Some(reason)),
@@ -112,7 +116,7 @@ impl<'s> Run<'_, 's, '_> {
         ));
         let mut steps: Vec<_> =
             layer.steps.iter().map(|step| self.steps.run(layer, step, &context.project.root)).collect();
-        if layer.tiers.is_empty() {
+        if !layer.needs_sides() {
             return (steps, Vec::new());
         }
         let preparations = self.suite.open(&mut self.steps, layer);
@@ -121,11 +125,25 @@ impl<'s> Run<'_, 's, '_> {
         let obstacle =
             self.steps.obstacle().or(unprepared.map(|step| format!("`{}` did not pass", step.name)));
         steps.extend(preparations);
-        let cases = match obstacle {
-            Some(reason) => case::all_skipped(context, layer, &reason),
+        let cases = match &obstacle {
+            Some(reason) => case::all_skipped(context, layer, reason),
             None => self.cases.run(layer, self.suite.session(&self.steps.supervisors), self.steps.observe),
         };
+        if layer.explores() {
+            steps.push(self.search(layer, obstacle));
+        }
         (steps, cases)
+    }
+
+    fn search(&mut self, layer: &Layer, obstacle: Option<String>) -> StepReport {
+        let (unrun, session) =
+            (explore::unrun(self.steps.context, layer), self.suite.session(&self.steps.supervisors));
+        match session {
+            Some(session) if obstacle.is_none() => {
+                self.steps.perform(unrun, |_, observe| explore::run(session, layer, &mut self.found, observe))
+            }
+            _ => unrun.skipped(&obstacle.unwrap_or_default()),
+        }
     }
 }
 
@@ -142,8 +160,8 @@ struct Steps<'a> {
 impl Steps<'_> {
     fn run(&mut self, layer: &Layer, step: &Step, root: &Path) -> StepReport {
         let context = self.context;
-        self.perform(step::skipped(context, layer, step, ""), |supervisors, print| {
-            step::run(context, (layer, step), root, supervisors, print)
+        self.perform(step::skipped(context, layer, step, ""), |supervisors, observe| {
+            step::run(context, (layer, step), root, supervisors, &mut |line| observe(Event::StepOutput(line)))
         })
     }
 
@@ -151,14 +169,14 @@ impl Steps<'_> {
     fn perform(
         &mut self,
         unrun: StepReport,
-        work: impl FnOnce(&mut Vec<Supervisor>, &mut dyn FnMut(&str)) -> StepReport,
+        work: impl FnOnce(&mut Vec<Supervisor>, &mut dyn FnMut(Event<'_>)) -> StepReport,
     ) -> StepReport {
         let scrubber = &self.context.scrubber;
         let report = match self.obstacle() {
             Some(reason) => unrun.skipped(&reason),
             None => {
                 (self.observe)(Event::StepStarted(&scrubber.text(unrun.name.as_bytes())));
-                work(&mut self.supervisors, &mut |line| (self.observe)(Event::StepOutput(line)))
+                work(&mut self.supervisors, self.observe)
             }
         };
         if report.status.stops_the_run() && !self.context.options.keep_going {

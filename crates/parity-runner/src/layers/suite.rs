@@ -11,7 +11,7 @@ use parity_report::{CaseReport, LayerStatus, Sides, StepReport, Which};
 use super::Steps;
 use crate::process::Supervisor;
 use crate::side::{self, Checkout, Session};
-use crate::{CANCELLED, Context, milliseconds, step};
+use crate::{CANCELLED, Context, Event, milliseconds, step};
 
 pub(super) struct Suite<'a> {
     context: &'a Context<'a>,
@@ -120,7 +120,8 @@ impl<'a> Suite<'a> {
             )
             .is_none()
         };
-        layers.flat_map(Layer::cases).filter(may_run).any(|case| project.starts(case, which))
+        layers.clone().any(Layer::explores)
+            || layers.flat_map(Layer::cases).filter(may_run).any(|case| project.starts(case, which))
     }
 
     fn build(&mut self, steps: &mut Steps<'_>, layer: &Layer, which: Which) -> Vec<StepReport> {
@@ -211,11 +212,11 @@ fn chore(
         of_a_side: true,
         ..step::blank(context, layer, format!("{name} {}", which.key()), line)
     };
-    steps.perform(unrun.clone(), |_, print| {
+    steps.perform(unrun.clone(), |_, observe| {
         let mut output = Vec::new();
         let outcome = work(&mut |line| {
             let line = context.scrubber.text(line.as_bytes());
-            print(&line);
+            observe(Event::StepOutput(&line));
             output.push(line);
         });
         let report = StepReport { duration_ms: milliseconds(started.elapsed()), ..unrun };

@@ -2,6 +2,7 @@
 
 pub(crate) mod abandon;
 mod queue;
+mod tasks;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,6 +12,7 @@ use std::thread::{self, Scope};
 use parity_config::scenario::Case;
 
 use self::queue::Queue;
+pub(crate) use self::tasks::{Tasks, with_tasks};
 use crate::Cancel;
 
 /// Comparing deeply nested data recurses.

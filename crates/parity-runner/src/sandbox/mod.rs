@@ -140,6 +140,14 @@ impl<'a> Sandbox<'a> {
         Ok(kept)
     }
 
+    /// Makes it as it was when these files were set aside as a copy.
+    pub(crate) fn restore(&mut self, saved: &SavedFiles) -> io::Result<()> {
+        self.reset()?;
+        let Some(folder) = &saved.folder else { return Ok(()) };
+        self.spoil();
+        self.writer().copy(&folder.join(ROOT), Path::new(""))
+    }
+
     fn folders(&self) -> [PathBuf; 4] {
         let [home, tmp] = USUAL_FOLDERS.map(|name| self.root.join(name));
         [self.folder.clone(), self.root.clone(), home, tmp]

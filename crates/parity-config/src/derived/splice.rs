@@ -1,0 +1,49 @@
+//! Adds items to the lists of a scenario file, and leaves all else in it as it was.
+
+use parity_files::Diagnostic;
+
+use crate::yaml::{self, Node};
+
+const ANOTHER_FILE: &str = "name another file with `--to`";
+/// Any other key would bear on the cases that are added.
+const HARMLESS_KEYS: [&str; 5] = ["cases", "adjust", "property", "description", "rule_sets"];
+
+/// The lines are those of items of `adjust` and of `cases`, without an indent.
+pub(super) fn add(text: &str, adjustments: &[String], case: &[String]) -> Result<String, Diagnostic> {
+    append(&append(text, "adjust", adjustments)?, "cases", case)
+}
+
+fn append(text: &str, key: &str, item: &[String]) -> Result<String, Diagnostic> {
+    let root = yaml::parse_one(text)?;
+    let entries = root.as_ref().map(|root| root.map("a scenario file")).transpose()?.unwrap_or_default();
+    let is_harmless = |name: &Node| name.as_text().is_some_and(|name| HARMLESS_KEYS.contains(&name));
+    if let Some((name, _)) = entries.iter().find(|(name, _)| !is_harmless(name)) {
+        let message = format!("cases cannot be added to a file that has `{}`", name.to_flow());
+        return Err(name.error(message).help(ANOTHER_FILE));
+    }
+    let in_brackets =
+        |node: &Node| node.error("cases cannot be added to a file in brackets").help(ANOTHER_FILE);
+    if let Some((name, _)) = entries.iter().find(|(name, _)| name.position.column > 1) {
+        return Err(in_brackets(name));
+    }
+    let lines: Vec<_> = text.lines().collect();
+    let (mut heading, mut end, mut indent) = (Some(format!("{key}:")), lines.len(), "  ");
+    if let Some(at) = entries.iter().position(|(name, _)| name.as_text() == Some(key)) {
+        let (name, list) = &entries[at];
+        end = entries.get(at + 1).map_or(end, |(next, _)| next.position.line - 1);
+        let own = lines.iter().take(end).skip(name.position.line);
+        let first = own.into_iter().find_map(|line| line.split_once('-').filter(|it| it.0.trim().is_empty()));
+        match first {
+            Some((own_indent, _)) => indent = own_indent,
+            None if list.as_text() == Some("") => {}
+            None => return Err(in_brackets(list)),
+        }
+        heading = None;
+    }
+    if item.is_empty() {
+        return Ok(text.to_owned());
+    }
+    let added = heading.into_iter().chain(item.iter().map(|line| format!("{indent}{line}")));
+    let owned = |lines: &[&str]| Vec::from_iter(lines.iter().map(|line| (*line).to_owned()));
+    Ok([owned(&lines[..end]), added.collect(), owned(&lines[end..])].concat().join("\n") + "\n")
+}

@@ -1,0 +1,173 @@
+//! What is special about an input, against its seed. This names a find, and tells two finds of one cause apart.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::bytes::{Captures, RegexSet};
+
+use crate::edit::Knowledge;
+use crate::input::{Condition, Input, Item, Place};
+use crate::options::CommandLine;
+
+/// Each completes "with …".
+pub(crate) type Features = BTreeSet<String>;
+
+pub(crate) const EMPTY_INPUT: &str = "empty input";
+const COMMAND: &str = "the command";
+const NON_ASCII: &str = "non-ASCII text";
+const NO_LAST_NEWLINE: &str = "no last newline";
+const LONG_BYTES: usize = 1000;
+const OF_TEXT: [(&str, &str); 17] = [
+    ("CRLF", r"\r\n"),
+    ("a carriage return", r"\r([^\n]|$)"),
+    ("a byte order mark", r"^\xEF\xBB\xBF"),
+    ("a control character", r"[\x00-\x08\x0B\x0C\x0E-\x1F\x7F]"),
+    ("a tab", r"\t"),
+    ("a blank line", r"(^|\n)[ \t]*\r?\n"),
+    ("a leading space", r"(^|\n) +\S"),
+    ("a trailing space", r"\S +(\r?\n|$)"),
+    ("a quote", r#"\\"|\w""?\w|"""|'"#),
+    ("a backslash", r#"\\[^"]"#),
+    ("null", r"\bnull\b"),
+    ("a negative number", r"\B-\.?\d"),
+    ("zero", r"(^|[^\w.])0($|[^\w.])"),
+    ("a leading zero", r"(^|[^\w.:-])0\d"),
+    ("a large number", r"(^|[^\d.])\d{10}"),
+    ("a fraction", r"\d\.\d"),
+    ("an exponent", r"\de[-+]?\d"),
+];
+/// Those from here on are of numbers, for which no letter can stand in.
+const FIRST_OF_NUMBERS: usize = 11;
+static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
+    RegexSet::new(OF_TEXT.map(|(_, pattern)| format!("(?-u){pattern}"))).expect("the patterns are constants")
+});
+
+pub(crate) fn of(input: &Input, seed: &Input, knowledge: &Knowledge) -> Features {
+    let (mut all, mut known) = (BTreeSet::new(), BTreeSet::new());
+    for place in input.places().filter(|place| !matches!(place, Place::Variable(_))) {
+        let (text, old) = (input.get(&place), seed.get(&place));
+        if place.is_content() && text != old {
+            let own = of_text(old, &place);
+            all.extend(of_text(text, &place).into_iter().filter(|it| old.is_empty() || !own.contains(it)));
+        } else if !place.is_content() && !seed.argv.iter().any(|it| it.as_bytes() == text) {
+            all.extend(of_text(text, &place));
+            known.extend(
+                seed.argv.iter().filter(|it| it.contains(' ')).flat_map(|it| of_text(it.as_bytes(), &place)),
+            );
+        }
+    }
+    let mut features: Features = all.difference(&known).map(|it| (*it).to_owned()).collect();
+    let [line, own] = [input, seed].map(|it| CommandLine::read(&knowledge.command, &it.argv));
+    if line.prefix != own.prefix {
+        features.insert(format!("{COMMAND} {}", line.prefix.trim()));
+    }
+    features.extend(line.options.iter().filter_map(|used| match used.flag {
+        Some(flag) if knowledge.seed_flags.contains(&line.name_of(flag)) => None,
+        Some(flag) => Some(flag.name().to_owned()),
+        None => Some("an unknown flag".to_owned()),
+    }));
+    let has = |input: &Input, word: &str| input.argv.iter().any(|own| own.contains(word));
+    let directives = line
+        .command()
+        .help
+        .words
+        .iter()
+        .filter(|word| word.len() > 1 && !word.starts_with(char::is_alphanumeric));
+    features.extend(directives.filter(|word| has(input, word) && !has(seed, word)).cloned());
+    features.extend(of_files(input, seed, knowledge).map(str::to_owned));
+    let variables = input.env.iter().filter(|(name, value)| seed.env.get(*name) != Some(value));
+    features.extend(variables.map(|(name, _)| match name.as_str() {
+        "TZ" => "another time zone".to_owned(),
+        "LC_ALL" => "another locale".to_owned(),
+        name => name.to_owned(),
+    }));
+    features.extend(input.condition.map(|condition| match condition {
+        Condition::Umask(_) => "another umask".to_owned(),
+        Condition::Terminal => "a terminal".to_owned(),
+        Condition::SlowStdin(_) => "slow stdin".to_owned(),
+        Condition::ClosedStdout => "a closed stdout".to_owned(),
+    }));
+    features
+}
+
+/// The input with as many plain letters in place of this feature, if there can be such an input.
+pub(crate) fn without(input: &Input, seed: &Input, feature: &str) -> Option<Input> {
+    let pattern = match OF_TEXT[..FIRST_OF_NUMBERS].iter().find(|(name, _)| *name == feature) {
+        Some((_, pattern)) => crate::values::pattern(&format!("(?-u){pattern}")),
+        None if feature == NON_ASCII => crate::values::pattern(r"[^\x00-\x7F]"),
+        None if feature == NO_LAST_NEWLINE => crate::values::pattern(r"\z"),
+        None => return None,
+    };
+    let plain = |found: &Captures<'_>| match &found[0] {
+        b"" => b"\n".to_vec(),
+        b"\t" => b" ".to_vec(),
+        bytes => {
+            String::from_utf8_lossy(bytes).chars().map(|it| if it == '\n' { b'\n' } else { b'x' }).collect()
+        }
+    };
+    let mut changed = input.clone();
+    for place in input.places().filter(|place| input.get(place) != seed.get(place)) {
+        if of_text(input.get(&place), &place).contains(&feature) {
+            changed.set(&place, pattern.replace_all(input.get(&place), plain).into_owned())?;
+        }
+    }
+    (changed != *input).then_some(changed)
+}
+
+fn of_text(text: &[u8], place: &Place) -> Vec<&'static str> {
+    if text.is_empty() {
+        return vec![if place.is_content() { EMPTY_INPUT } else { "an empty argument" }];
+    }
+    let unmarked = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text);
+    let others = [
+        ("invalid UTF-8", str::from_utf8(text).is_err()),
+        (NON_ASCII, str::from_utf8(unmarked).is_ok_and(|it| !it.is_ascii())),
+        (NO_LAST_NEWLINE, place.is_content() && !text.ends_with(b"\n")),
+        ("a long line", text.split(|byte| *byte == b'\n').any(|line| line.len() > LONG_BYTES)),
+        ("many lines", text.iter().filter(|byte| **byte == b'\n').count() > LONG_BYTES),
+    ];
+    let matching = PATTERNS.matches(text).into_iter().map(|index| OF_TEXT[index].0);
+    matching.chain(others.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name)).collect()
+}
+
+fn of_files<'a>(
+    input: &'a Input,
+    seed: &'a Input,
+    knowledge: &'a Knowledge,
+) -> impl Iterator<Item = &'static str> {
+    let is_missing = |name: &String| !input.files.contains_key(name) && input.argv.contains(name);
+    let new = input.files.iter().filter(|(name, item)| seed.files.get(*name) != Some(item));
+    let of_new = new.filter_map(|(name, item)| match item {
+        Item::Folder => Some("a folder"),
+        Item::Link(_) => Some("a link"),
+        Item::ReadOnly(_) => Some("a read-only file"),
+        Item::File(_) if seed.files.contains_key(name) => None,
+        Item::File(_) if knowledge.outputs.contains(name) => Some("an output that exists"),
+        Item::File(_) if name.contains(' ') => Some("a space in a name"),
+        Item::File(_) => None,
+    });
+    seed.files.keys().any(is_missing).then_some("a missing file").into_iter().chain(of_new)
+}
+
+/// For a case: its arguments, or else its seed's name, and what else is special about it.
+pub(crate) fn name(seed_name: &str, input: &Input, seed: &Input, features: &Features) -> String {
+    let words = |text: &str| {
+        let words = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        format!("{:.40}", words.take(6).collect::<Vec<_>>().join("-").to_lowercase())
+    };
+    let arguments = if input.argv == seed.argv { String::new() } else { words(&input.argv.join(" ")) };
+    let is_in_arguments =
+        |feature: &&String| !feature.starts_with(char::is_alphabetic) || feature.starts_with(COMMAND);
+    let special = features.iter().filter(|feature| !is_in_arguments(feature)).take(3).map(|it| words(it));
+    let special = special.collect::<Vec<_>>().join("-and-");
+    let has_other_content =
+        input.contents().any(|it| !input.get(&it).is_empty() && input.get(&it) != seed.get(&it));
+    let name = match (arguments.is_empty(), special.is_empty()) {
+        (false, false) => format!("{arguments}-with-{special}"),
+        (false, true) => arguments,
+        (true, false) => format!("{}-with-{special}", words(seed_name)),
+        (true, true) if has_other_content => format!("{}-with-other-content", words(seed_name)),
+        (true, true) => format!("{}-shrunk", words(seed_name)),
+    };
+    name.trim_start_matches('-').to_owned()
+}

@@ -1,0 +1,93 @@
+//! The part of a case that a search changes.
+
+use std::collections::BTreeMap;
+
+/// It is about the case's last run.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Input {
+    /// The index of the seed, which has all that is not here.
+    pub(crate) seed: usize,
+    pub(crate) argv: Vec<String>,
+    pub(crate) stdin: Vec<u8>,
+    /// By their paths from the case's `cwd`.
+    pub(crate) files: BTreeMap<String, Item>,
+    pub(crate) env: BTreeMap<String, String>,
+    pub(crate) condition: Option<Condition>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Item {
+    File(Vec<u8>),
+    ReadOnly(Vec<u8>),
+    Folder,
+    Link(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Condition {
+    Umask(u16),
+    Terminal,
+    /// A pause follows this many bytes.
+    SlowStdin(usize),
+    ClosedStdout,
+}
+
+/// Where an input has text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Place {
+    Argument(usize),
+    Stdin,
+    File(String),
+    Variable(String),
+}
+
+impl Input {
+    /// Empty for a place that it does not have.
+    pub(crate) fn get(&self, place: &Place) -> &[u8] {
+        match place {
+            Place::Argument(index) => self.argv.get(*index).map_or(&[], String::as_bytes),
+            Place::Stdin => &self.stdin,
+            Place::File(name) => match self.files.get(name) {
+                Some(Item::File(content) | Item::ReadOnly(content)) => content,
+                _ => &[],
+            },
+            Place::Variable(name) => self.env.get(name).map_or(&[], String::as_bytes),
+        }
+    }
+
+    /// `None` if the place cannot hold these bytes.
+    pub(crate) fn set(&mut self, place: &Place, bytes: Vec<u8>) -> Option<()> {
+        let word = |bytes| String::from_utf8(bytes).ok().filter(|word| !word.contains('\0'));
+        match place {
+            Place::Argument(index) => *self.argv.get_mut(*index)? = word(bytes)?,
+            Place::Stdin => self.stdin = bytes,
+            Place::File(name) => match self.files.get_mut(name)? {
+                Item::File(content) | Item::ReadOnly(content) => *content = bytes,
+                Item::Folder | Item::Link(_) => return None,
+            },
+            Place::Variable(name) => *self.env.get_mut(name)? = word(bytes)?,
+        }
+        Some(())
+    }
+
+    /// Stdin, and each file that has a content.
+    pub(crate) fn contents(&self) -> impl Iterator<Item = Place> {
+        let files = self.files.iter().filter(|(_, item)| matches!(item, Item::File(_) | Item::ReadOnly(_)));
+        [Place::Stdin].into_iter().chain(files.map(|(name, _)| Place::File(name.clone())))
+    }
+
+    pub(crate) fn places(&self) -> impl Iterator<Item = Place> {
+        let variables = self.env.keys().cloned().map(Place::Variable);
+        (0..self.argv.len()).map(Place::Argument).chain(self.contents()).chain(variables)
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.places().map(|place| 1 + self.get(&place).len()).sum()
+    }
+}
+
+impl Place {
+    pub(crate) fn is_content(&self) -> bool {
+        matches!(self, Self::Stdin | Self::File(_))
+    }
+}
