@@ -36,13 +36,13 @@ fn run(project: &Project) -> Run {
 fn gates(mut project: Project, file: &str) -> Project {
     project.commit();
     init(&project, &[]);
-    let passed = run(&project).exits(0).layers_are(&["passed"; 3]).cases_are(&["matched"; 2]);
+    let passed = run(&project).exits(0).layers_are(&["passed", "passed", "passed", "skipped"]).cases_are(&["matched"; 2]);
     assert_eq!(passed.report["layers"][1]["tests"]["passed"], 1);
     let source = project.read(file);
     for (wrong, layers) in [
-        ("\"usage\" ((", ["failed", "skipped", "skipped"]),
-        ("\"sage\"", ["passed", "failed", "skipped"]),
-        ("\"use\"", ["passed", "passed", "failed"]),
+        ("\"usage\" ((", ["failed", "skipped", "skipped", "skipped"]),
+        ("\"sage\"", ["passed", "failed", "skipped", "skipped"]),
+        ("\"use\"", ["passed", "passed", "failed", "skipped"]),
     ] {
         project = project.file(file, source.replace("\"usage\"", wrong));
         run(&project).exits(1).layers_are(&layers);
