@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
-use parity_config::scenario::{Case, Ending};
+use parity_config::scenario::{Case, Ending, Target};
 use parity_gate::groups::Cause;
 use parity_report::{CaseInput, CaseReport, Exploration};
 
@@ -52,25 +52,35 @@ pub enum Task {
     /// Compares the case as it is written, where its waivers hold in full.
     CompareSeed,
     Compare,
-    /// Compares it this often, and then runs legacy once more. A cause counts only if it is there each
-    /// time, in a target where legacy agrees with itself.
+    /// Runs the candidate this often, each time between two runs of legacy.
     Confirm(usize),
 }
 
 pub enum Trial {
-    /// Only what may be varied: nothing large, and nothing with a secret. Paths are from the case's `cwd`.
-    Files {
-        stdin: Option<Vec<u8>>,
-        files: BTreeMap<String, Vec<u8>>,
-    },
+    Files(SeedContent),
     Answer(String),
     /// Nothing can be concluded from this input, for this reason.
     Unusable(String),
     /// Legacy crashed, hung or went over a limit. The text completes "legacy …".
     LegacyFailed(String, Box<CaseInput>),
     Compared(Box<Comparison>),
+    /// With the targets in which legacy differed from itself.
+    Repeated {
+        rounds: Vec<Comparison>,
+        varying: HashSet<String>,
+    },
 }
 
+/// What may be varied: nothing large, and nothing with a secret.
+pub struct SeedContent {
+    pub stdin: Option<Vec<u8>>,
+    /// By their paths from the case's `cwd`.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// The arguments and the values of variables that hold a secret.
+    pub secrets: Vec<String>,
+}
+
+#[derive(Clone)]
 pub struct Comparison {
     pub behaviours: [u64; 2],
     pub endings: [Ending; 2],
@@ -83,8 +93,13 @@ pub struct Comparison {
     pub waived: Vec<Cause>,
     /// Present when there are causes. Each difference has its cause's id as its `group`.
     pub report: Option<CaseReport>,
+    /// Present where legacy's output did not fit the seed's own targets.
+    pub targets: Option<Vec<Target>>,
+    /// Whether both sides exited 0 and did nothing.
+    pub is_silent: bool,
 }
 
+#[derive(Clone)]
 pub struct LegacyOutput {
     /// The start of each, without secrets.
     pub stdout: String,

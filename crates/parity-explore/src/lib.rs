@@ -16,5 +16,5 @@ mod seed;
 mod shrink;
 mod values;
 
-pub use executor::{Comparison, Executor, LegacyOutput, Machine, Task, Ticket, Trial};
+pub use executor::{Comparison, Executor, LegacyOutput, Machine, SeedContent, Task, Ticket, Trial};
 pub use search::{FoundCase, search};

@@ -3,7 +3,6 @@
 //! `setup`, `teardown` and the scripts of cues are not confined, and they see the case's files and variables. So
 //! in a case that has one, those stay the seed's own, and the confined pipeline makes the changes.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use parity_config::command::is_search_path;
@@ -12,6 +11,7 @@ use parity_config::scenario::{
 };
 use parity_report::Which;
 
+use crate::executor::SeedContent;
 use crate::input::{Condition, Input, Item, Place};
 
 /// On a terminal, stdin comes from this file. Nothing in `tmp/` is compared.
@@ -22,6 +22,7 @@ pub(crate) struct Seed<'a> {
     pub(crate) input: Input,
     /// For its variants.
     pub(crate) timeout: Duration,
+    varies_argv: bool,
     varies_stdin: bool,
     has_default_files: bool,
 }
@@ -42,17 +43,19 @@ pub(crate) fn objection(case: &Case) -> Option<&'static str> {
 }
 
 impl<'a> Seed<'a> {
-    /// `stdin` is `None` where it is too large to vary.
     pub(crate) fn new(
         (index, case): (usize, &'a Case),
-        stdin: Option<Vec<u8>>,
-        files: BTreeMap<String, Vec<u8>>,
+        content: SeedContent,
         has_default_files: bool,
     ) -> Self {
+        let SeedContent { stdin, files, secrets } = content;
         let run = last_run(case);
         let [legacy, candidate] = &run.sides;
         let is_plain = |(name, value): &(&String, &String)| {
-            candidate.env.get(*name) == Some(value) && !value.contains("${") && !is_search_path(name)
+            candidate.env.get(*name) == Some(value)
+                && !value.contains("${")
+                && !is_search_path(name)
+                && !secrets.contains(value)
         };
         let input = Input {
             seed: index,
@@ -63,7 +66,9 @@ impl<'a> Seed<'a> {
             condition: None,
         };
         let varies_stdin = stdin.is_some() && run.terminal.is_none();
-        Self { case, input, timeout: case.timeout, varies_stdin, has_default_files }
+        let varies_argv =
+            legacy.argv == candidate.argv && !legacy.argv.iter().any(|word| secrets.contains(word));
+        Self { case, input, timeout: case.timeout, varies_argv, varies_stdin, has_default_files }
     }
 
     pub(crate) fn run(&self) -> &'a Run {
@@ -71,10 +76,9 @@ impl<'a> Seed<'a> {
     }
 
     pub(crate) fn varies(&self, part: InputPart) -> bool {
-        let [legacy, candidate] = &self.run().sides;
         self.case.options.vary.includes(part)
             && match part {
-                InputPart::Argv => legacy.argv == candidate.argv,
+                InputPart::Argv => self.varies_argv,
                 InputPart::Stdin => self.varies_stdin,
                 InputPart::Files | InputPart::Env | InputPart::Conditions => true,
             }
@@ -90,10 +94,11 @@ impl<'a> Seed<'a> {
             })
     }
 
-    /// What a user's generator fills: stdin, unless the case has none and names a file.
+    /// What a user's generator fills: stdin, unless the case has none and has a file.
     pub(crate) fn generated_place(&self) -> Option<Place> {
         let Vary::Generate(_) = self.case.options.vary else { return None };
-        let file = self.input.argv.iter().find(|word| self.input.files.contains_key(*word));
+        let is_named = |name: &&String| self.input.argv.iter().any(|word| word.ends_with(*name));
+        let file = self.input.files.keys().find(is_named).or(self.input.files.keys().next());
         let file = file.filter(|_| self.run().stdin.is_empty());
         Some(file.map_or(Place::Stdin, |name| Place::File(name.clone())))
     }

@@ -30,6 +30,9 @@ pub fn judge(search: &Exploration) -> Judgement {
                 search.rejected + search.accepted
             )
         }
+        _ if search.silent == search.tries => {
+            "in every try both sides exited 0, and printed, wrote and requested nothing; add a case that shows what they do".to_owned()
+        }
         _ => return (LayerStatus::Passed, None),
     };
     (LayerStatus::Error, Some(reason))
@@ -42,6 +45,8 @@ pub(crate) fn join(all: &mut Exploration, more: &Exploration) {
     all.accepted = all.accepted.saturating_add(more.accepted);
     all.rejected = all.rejected.saturating_add(more.rejected);
     all.unsteady = all.unsteady.saturating_add(more.unsteady);
+    all.silent = all.silent.saturating_add(more.silent);
+    all.unreached = all.unreached.saturating_add(more.unreached);
     all.waived = all.waived.saturating_add(more.waived);
     all.shrinking_runs = all.shrinking_runs.saturating_add(more.shrinking_runs);
     all.cases = all.cases.saturating_add(more.cases);

@@ -23,7 +23,7 @@ pub fn facts(search: &Exploration) -> Vec<(&'static str, String)> {
         facts.push(("rejected", format!("legacy rejected {} of the tries", search.rejected)));
     }
     if search.unsteady > 0 {
-        let why = "where a side differed from itself; `parity noise` proposes rules for that";
+        let why = "where legacy differed from itself, or a difference did not come again";
         facts.push(("dropped", format!("{} of the tries, {why}", search.unsteady)));
     }
     facts.extend(
@@ -34,6 +34,12 @@ pub fn facts(search: &Exploration) -> Vec<(&'static str, String)> {
         let (named, rest) = search.never_accepted.split_at(search.never_accepted.len().min(MAX_FLAGS));
         let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         facts.push(("untested", format!("legacy accepted no try with {}{more}", named.join(", "))));
+    }
+    if search.unreached > 0 {
+        facts.push((
+            "not varied",
+            format!("{}, for which the search was too short", count(search.unreached, "case")),
+        ));
     }
     facts.extend(search.skipped.iter().map(|skipped| {
         let others = if skipped.cases > 1 {

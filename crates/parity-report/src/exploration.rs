@@ -16,12 +16,16 @@ pub struct Exploration {
     pub accepted: u64,
     /// The tries that legacy rejected, or in which it could not serve as the baseline.
     pub rejected: u64,
-    /// The tries in which the sides differed, but not on every run, or legacy differed from itself.
+    /// The tries in which both sides exited 0 and did nothing, where the case has no `expect`.
+    pub silent: u64,
+    /// The tries in which the sides differed, but legacy differed from itself too, or it did not come again.
     pub unsteady: u64,
     /// The tries in which all that differed is waived.
     pub waived: u64,
     /// How many cases were varied.
     pub cases: usize,
+    /// How many more could have been, had the search been longer.
+    pub unreached: usize,
     /// The distinct pairs of what legacy and the candidate did, by exit code and the shape of the output.
     pub behaviours: usize,
     /// The number of the try that showed the latest of them.
@@ -42,7 +46,7 @@ pub struct Exploration {
     /// The scenario file that holds the finds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// Why the search could not go on, or why its finds could not be written.
+    /// Why a case or its generator could not be used, or why its finds could not be written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
     /// Whether it ended early, as it could make no new input or had as many finds as it keeps.

@@ -47,14 +47,19 @@ impl CaseFile {
             return Ok(Self::new(path));
         }
         let text = files::read_text(path)?;
-        splice::add(&text, &[], &[]).map_err(|error| error.in_file(path))?;
+        splice::check(&text).map_err(|error| error.in_file(path))?;
         Ok(Self { text, ..Self::new(path) })
     }
 
     /// `case` has the input and the name. It is compared as `seed` is. One that is there already is not added again.
-    pub fn add(&mut self, project: &Project, seed: &Case, case: &Case) -> Result<AddedCase, Diagnostic> {
+    pub fn add(
+        &mut self,
+        project: &Project,
+        (seed, case): (&Case, &Case),
+        scrub: &dyn Fn(&str) -> String,
+    ) -> Result<AddedCase, Diagnostic> {
         let tier = self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let terms = terms::Terms::of(project, seed)?;
+        let terms = terms::Terms::of(project, seed)?.loosened(seed, case);
         let keys = [inputs::keys(project, case), terms.keys.clone()].concat();
         let present = cases_in(&self.text)?;
         let twin = present.iter().find(|node| is_same(node, &keys)).and_then(name_of);
@@ -70,7 +75,8 @@ impl CaseFile {
 
         let heading = [("name", Some(&name)), ("description", case.description.as_ref())];
         let heading = heading.into_iter().filter_map(|(key, text)| Some((key, Node::scalar(text?))));
-        let lines = lines(&heading.chain(keys).collect::<Vec<_>>());
+        let lines: Vec<_> =
+            lines(&heading.chain(keys).collect::<Vec<_>>()).iter().map(|line| scrub(line)).collect();
         let adjustments = terms.adjustments(&parity_report::case_names(&id, &name, None), &name);
         if twin.is_none() {
             self.text = splice::add(&self.text, &adjustments, &lines)?;

@@ -1,6 +1,6 @@
 //! Adds items to the lists of a scenario file, and leaves all else in it as it was.
 
-use parity_files::Diagnostic;
+use parity_files::{Diagnostic, paths};
 
 use crate::yaml::{self, Node};
 
@@ -10,17 +10,40 @@ const HARMLESS_KEYS: [&str; 5] = ["cases", "adjust", "property", "description", 
 
 /// The lines are those of items of `adjust` and of `cases`, without an indent.
 pub(super) fn add(text: &str, adjustments: &[String], case: &[String]) -> Result<String, Diagnostic> {
-    append(&append(text, "adjust", adjustments)?, "cases", case)
+    append(&append(text, "cases", case)?, "adjust", adjustments)
+}
+
+/// Refuses a file that cannot take a case, or that would change how one is compared.
+pub(super) fn check(text: &str) -> Result<(), Diagnostic> {
+    let root = yaml::parse_one(text)?.unwrap_or_else(Node::null);
+    let refuse = |node: &Node, what: &str| {
+        Err(node.error(format!("cases cannot be added to a file that has {what}")).help(ANOTHER_FILE))
+    };
+    for (key, _) in root.as_map().unwrap_or_default() {
+        if key.as_text().is_none_or(|name| !HARMLESS_KEYS.contains(&name) && !name.starts_with("x-")) {
+            return refuse(key, &format!("`{}`", key.to_flow()));
+        }
+    }
+    for entry in root.get("adjust").and_then(Node::as_list).unwrap_or_default() {
+        let is_open = |cases: &Node| cases.one_or_many().iter().filter_map(Node::as_text).any(paths::is_glob);
+        if entry.get("cases").is_none_or(is_open) {
+            return refuse(entry, "an `adjust` for more than the cases that it names");
+        }
+    }
+    let sample = ["- a".to_owned()];
+    let added = append(text, "cases", &sample)?;
+    if yaml::parse_one(&added).is_err() {
+        return refuse(&root, "something after its last key");
+    }
+    append(&added, "adjust", &sample).map(drop)
 }
 
 fn append(text: &str, key: &str, item: &[String]) -> Result<String, Diagnostic> {
+    if item.is_empty() {
+        return Ok(text.to_owned());
+    }
     let root = yaml::parse_one(text)?;
     let entries = root.as_ref().map(|root| root.map("a scenario file")).transpose()?.unwrap_or_default();
-    let is_harmless = |name: &Node| name.as_text().is_some_and(|name| HARMLESS_KEYS.contains(&name));
-    if let Some((name, _)) = entries.iter().find(|(name, _)| !is_harmless(name)) {
-        let message = format!("cases cannot be added to a file that has `{}`", name.to_flow());
-        return Err(name.error(message).help(ANOTHER_FILE));
-    }
     let in_brackets =
         |node: &Node| node.error("cases cannot be added to a file in brackets").help(ANOTHER_FILE);
     if let Some((name, _)) = entries.iter().find(|(name, _)| name.position.column > 1) {
@@ -39,9 +62,6 @@ fn append(text: &str, key: &str, item: &[String]) -> Result<String, Diagnostic> 
             None => return Err(in_brackets(list)),
         }
         heading = None;
-    }
-    if item.is_empty() {
-        return Ok(text.to_owned());
     }
     let added = heading.into_iter().chain(item.iter().map(|line| format!("{indent}{line}")));
     let owned = |lines: &[&str]| Vec::from_iter(lines.iter().map(|line| (*line).to_owned()));

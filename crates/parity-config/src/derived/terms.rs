@@ -61,6 +61,21 @@ impl Terms {
         })
     }
 
+    /// With the targets that `case` has made optional, or has given another format.
+    pub(super) fn loosened(mut self, seed: &Case, case: &Case) -> Self {
+        for (old, new) in seed.targets.iter().zip(&case.targets) {
+            if new.optional != old.optional {
+                self.keys.retain(|(key, _)| *key != "optional");
+                self.keys.push(("optional", Node::scalar(true)));
+            }
+            if new.format != old.format {
+                let entry = [("target", Node::scalar(&new.source)), ("as", Node::scalar(new.format.name()))];
+                self.adjustments.push((Node::of_map(entry), false));
+            }
+        }
+        self
+    }
+
     /// The lines of `adjust` for a new case, which has this name and is also called by `names`.
     pub(super) fn adjustments(&self, names: &[String], name: &str) -> Vec<String> {
         let needed =

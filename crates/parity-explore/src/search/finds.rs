@@ -1,23 +1,24 @@
 //! Confirms a divergence, shrinks it, and tells whether it is one that has been found already.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use parity_config::scenario::{Case, Ending};
 use parity_gate::groups::{Cause, CauseKind};
 use parity_report::{CaseReport, Find, FindSeverity};
 
-use crate::edit::Knowledge;
-use crate::executor::{Comparison, Executor, Machine, Task, Trial};
-use crate::features::{self, EMPTY_INPUT, Features};
+use super::suspect::{Repeats, Signature, Suspect};
+use crate::executor::{Comparison, Executor, Task, Trial};
+use crate::features::{self, EMPTY_INPUT};
 use crate::input::Input;
-use crate::options::CommandLine;
-use crate::seed::Seed;
 use crate::{containment, shrink};
 
 pub(super) const MAX_FINDS: usize = 100;
 /// A coin that legacy tosses must not look like a steady difference.
 const CONFIRMATIONS: usize = 8;
+/// A difference that comes only at times is run this often, and must be seen this often in all. For a crash, half of that is enough.
+const LONG_CONFIRMATION: usize = 30;
+const SIGHTINGS: usize = 4;
 const MAX_SHRINKING_RUNS: u64 = 250;
 /// Each run that still hangs costs a whole timeout.
 const MAX_SHRINKING_RUNS_OF_A_HANG: u64 = 15;
@@ -43,90 +44,37 @@ pub(super) struct Finds<'a> {
     found: Vec<(Signature, Input, FoundCase<'a>)>,
     /// Those of inputs that shrank to something known.
     explained: HashSet<Signature>,
+    /// By cause, those that come only at times. They are not shrunk.
+    intermittent: HashMap<String, Intermittent<'a>>,
     pub(super) shrinking_runs: u64,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Signature {
-    cause: String,
-    kind: CauseKind,
-    /// Whether one decision about the cause holds for every input.
-    is_of_form: bool,
-    command: String,
-    features: Features,
-}
-
-pub(super) struct Suspect<'s, 'a> {
-    pub(super) input: &'s Input,
-    pub(super) seed: &'s Seed<'a>,
-    pub(super) knowledge: &'s Knowledge,
-    pub(super) machine: &'s Machine,
-    /// The number of its try.
-    pub(super) number: u64,
-    pub(super) deadline: Option<Instant>,
-}
-
-impl Suspect<'_, '_> {
-    fn signature(&self, input: &Input, cause: &Cause) -> Signature {
-        Signature {
-            cause: cause.id.clone(),
-            kind: cause.kind,
-            is_of_form: cause.is_of_form(),
-            command: CommandLine::read(&self.knowledge.command, &input.argv).prefix,
-            features: features::of(input, &self.seed.input, self.knowledge),
-        }
-    }
-
-    /// Without the features that the input has only by chance, as the sides differ in that way without them too.
-    fn needed(
-        &self,
-        input: &Input,
-        mut signature: Signature,
-        executor: &mut dyn Executor,
-    ) -> Option<Signature> {
-        let mut plain = input.clone();
-        for feature in signature.features.clone() {
-            let Some(plainer) = features::without(&plain, &self.seed.input, &feature) else { continue };
-            if containment::holds(&plainer, &self.seed.input, self.machine)
-                && let Trial::Compared(comparison) =
-                    executor.run(self.seed.case_of(&plainer), Task::Compare)?
-                && comparison.causes.iter().any(|cause| cause.kind == signature.kind)
-            {
-                signature.features.remove(&feature);
-                plain = plainer;
-            }
-        }
-        Some(signature)
-    }
-
-    /// The inner `None` is for a cause that did not come again, or not steadily.
-    fn confirm(
-        &self,
-        case: Case,
-        cause: &Cause,
-        times: usize,
-        executor: &mut dyn Executor,
-    ) -> Option<Option<Box<Comparison>>> {
-        let timeout = case.timeout;
-        let Trial::Compared(comparison) = executor.run(case, Task::Confirm(times))? else {
-            return Some(None);
-        };
-        let is_only_slow = cause.kind == CauseKind::Hang && comparison.legacy.duration * 10 > timeout;
-        Some((comparison.has_cause(&cause.id) && !is_only_slow).then_some(comparison))
-    }
+enum Intermittent<'a> {
+    Seen(usize),
+    Found(Box<(Signature, FoundCase<'a>)>),
+    /// Legacy has been seen to vary in this way too, so chance may explain it.
+    Noise,
 }
 
 impl<'a> Finds<'a> {
     pub(super) fn len(&self) -> usize {
         self.found.len()
+            + self.intermittent.values().filter(|it| matches!(it, Intermittent::Found(_))).count()
     }
 
     /// The gravest comes first.
-    pub(super) fn into_ranked(mut self) -> Vec<FoundCase<'a>> {
-        self.found.sort_by_key(|(signature, _, found)| {
-            (found.find.severity, signature.kind, signature.features.len())
-        });
-        self.found.into_iter().map(|(.., found)| found).collect()
+    pub(super) fn into_ranked(self) -> Vec<FoundCase<'a>> {
+        let mut all: Vec<_> =
+            self.found.into_iter().map(|(signature, _, found)| (signature, found)).collect();
+        let steady = all.len();
+        for state in self.intermittent.into_values() {
+            if let Intermittent::Found(found) = state {
+                all.push(*found);
+            }
+        }
+        all[steady..].sort_by_key(|(signature, found)| (found.find.found_at, signature.cause.clone()));
+        all.sort_by_key(|(signature, found)| (found.find.severity, signature.kind, signature.features.len()));
+        all.into_iter().map(|(_, found)| found).collect()
     }
 
     fn is_known(&self, new: &Signature) -> bool {
@@ -159,9 +107,16 @@ impl<'a> Finds<'a> {
         if self.is_known(&signature) {
             return Some(true);
         }
-        let Some(first) = suspect.confirm(seed.case_of(suspect.input), cause, 1, executor)? else {
-            return Some(false);
-        };
+        match suspect.repeat(seed.case_of(suspect.input), cause, 1, executor)? {
+            Repeats::LegacyVaries => return Some(self.note_noise(cause)),
+            Repeats::Seen(rounds)
+                if rounds.is_empty()
+                    || matches!(self.intermittent.get(&cause.id), Some(Intermittent::Found(_))) =>
+            {
+                return self.examine_intermittent(suspect, cause, executor);
+            }
+            Repeats::Seen(_) => {}
+        }
         let mut needed = suspect.needed(suspect.input, signature.clone(), executor)?;
         let (mut shrunk, mut latest) = (suspect.input.clone(), None);
         if !self.is_known(&needed) {
@@ -182,19 +137,65 @@ impl<'a> Finds<'a> {
             if cause.kind == CauseKind::Hang {
                 (case.timeout, times) = (Duration::from_secs((seed.timeout * PATIENCE).as_secs() + 1), 1);
             }
-            match suspect.confirm(case.clone(), cause, times, executor) {
-                Some(Some(comparison)) => {
-                    self.add(suspect, (input, case), needed, *comparison);
-                    return Some(true);
+            let (comparison, outcome) = match suspect.repeat(case.clone(), cause, times, executor) {
+                Some(Repeats::Seen(mut rounds)) if rounds.len() == times => {
+                    (rounds.swap_remove(0), Some(true))
                 }
-                Some(None) => {}
-                None => {
-                    self.add(suspect, (&shrunk, seed.case_of(&shrunk)), needed, *latest.unwrap_or(first));
-                    return None;
-                }
-            }
+                Some(Repeats::Seen(_)) => continue,
+                Some(Repeats::LegacyVaries) if input != suspect.input => continue,
+                Some(Repeats::LegacyVaries) => return Some(self.note_noise(cause)),
+                None => (
+                    latest.filter(|_| *input == shrunk).map_or_else(|| suspect.comparison.clone(), |it| *it),
+                    None,
+                ),
+            };
+            let found = found_case(suspect, (input, case), &needed, comparison);
+            self.found.extend(found.map(|found| (needed, input.clone(), found)));
+            return outcome;
         }
-        Some(false)
+        self.examine_intermittent(suspect, cause, executor)
+    }
+
+    fn note_noise(&mut self, cause: &Cause) -> bool {
+        self.intermittent.insert(cause.id.clone(), Intermittent::Noise);
+        false
+    }
+
+    /// A race in the candidate is a bug, as long as legacy never varies in that way. A busy machine can look like a hang.
+    fn examine_intermittent(
+        &mut self,
+        suspect: &Suspect<'_, 'a>,
+        cause: &Cause,
+        executor: &mut dyn Executor,
+    ) -> Option<bool> {
+        let earlier = match self.intermittent.get(&cause.id) {
+            _ if cause.kind == CauseKind::Hang => return Some(false),
+            Some(Intermittent::Noise) => return Some(false),
+            Some(Intermittent::Found(_)) => return Some(true),
+            Some(Intermittent::Seen(times)) => *times,
+            None => 0,
+        };
+        let case = suspect.seed.case_of(suspect.input);
+        let Repeats::Seen(rounds) = suspect.repeat(case.clone(), cause, LONG_CONFIRMATION, executor)? else {
+            return Some(self.note_noise(cause));
+        };
+        let (sightings, signature) = (earlier + 1 + rounds.len(), suspect.signature(suspect.input, cause));
+        let is_real = sightings >= if cause.kind == CauseKind::Crash { SIGHTINGS / 2 } else { SIGHTINGS };
+        let state = match found_case(suspect, (suspect.input, case), &signature, suspect.comparison.clone()) {
+            Some(mut found) if is_real => {
+                let share = format!(" (in {} of {} runs)", rounds.len() + 1, LONG_CONFIRMATION + 1);
+                found
+                    .case
+                    .description
+                    .iter_mut()
+                    .chain([&mut found.find.title])
+                    .for_each(|text| *text += &share);
+                Intermittent::Found(Box::new((signature, found)))
+            }
+            _ => Intermittent::Seen(sightings),
+        };
+        self.intermittent.insert(cause.id.clone(), state);
+        Some(is_real)
     }
 
     /// Also gives the comparison of the result, if that is another input.
@@ -233,40 +234,33 @@ impl<'a> Finds<'a> {
         self.shrinking_runs += runs;
         (shrunk, latest)
     }
+}
 
-    fn add(
-        &mut self,
-        suspect: &Suspect<'_, 'a>,
-        (input, mut case): (&Input, Case),
-        signature: Signature,
-        comparison: Comparison,
-    ) {
-        let Some(cause) = comparison.causes.iter().find(|cause| cause.id == signature.cause) else { return };
-        let (seed, title) = (suspect.seed, cause.title.clone());
-        case.name = features::name(&seed.case.name, input, &seed.input, &signature.features);
-        case.description = Some(format!("Found by varying `{}`: {title}", seed.case.id));
-        if cause.kind != CauseKind::Hang {
-            case.timeout = seed.case.timeout;
-        }
-        let severity = match comparison.endings.each_ref().map(|ending| *ending == Ending::Exited(0)) {
-            _ if cause.kind <= CauseKind::Hang => FindSeverity::Crash,
-            [true, true] => FindSeverity::Output,
-            [false, false] => FindSeverity::Wording,
-            _ => FindSeverity::Rejection,
-        };
-        let mut report = CaseReport { name: case.name.clone(), ..comparison.report.unwrap_or_default() };
-        report.differences.retain(|difference| difference.group.as_ref() == Some(&cause.id));
-        report.differences.truncate(SHOWN_DIFFERENCES);
-        let (id, found_at) = (seed.case.id.clone(), suspect.number);
-        let find = Find {
-            cause: cause.id.clone(),
-            title,
-            severity,
-            seed: id,
-            found_at,
-            case: report,
-            scenario: None,
-        };
-        self.found.push((signature, input.clone(), FoundCase { seed: seed.case, case, find }));
+fn found_case<'a>(
+    suspect: &Suspect<'_, 'a>,
+    (input, mut case): (&Input, Case),
+    signature: &Signature,
+    comparison: Comparison,
+) -> Option<FoundCase<'a>> {
+    let cause = comparison.causes.iter().find(|cause| cause.id == signature.cause)?;
+    let (seed, title) = (suspect.seed, cause.title.clone());
+    case.name = features::name(&seed.case.name, input, &seed.input, &signature.features);
+    case.description = Some(format!("Found by varying `{}`: {title}", seed.case.id));
+    if cause.kind != CauseKind::Hang {
+        case.timeout = seed.case.timeout;
     }
+    let severity = match comparison.endings.each_ref().map(|ending| *ending == Ending::Exited(0)) {
+        _ if cause.kind <= CauseKind::Hang => FindSeverity::Crash,
+        [true, true] => FindSeverity::Output,
+        [false, false] => FindSeverity::Wording,
+        _ => FindSeverity::Rejection,
+    };
+    let mut report = CaseReport { name: case.name.clone(), ..comparison.report.unwrap_or_default() };
+    report.differences.retain(|difference| difference.group.as_ref() == Some(&cause.id));
+    report.differences.truncate(SHOWN_DIFFERENCES);
+    let (id, found_at) = (seed.case.id.clone(), suspect.number);
+    let find =
+        Find { cause: cause.id.clone(), title, severity, seed: id, found_at, case: report, scenario: None };
+    case.targets = comparison.targets.unwrap_or(case.targets);
+    Some(FoundCase { seed: seed.case, case, find })
 }

@@ -4,7 +4,9 @@
 mod corpus;
 mod finds;
 mod generate;
+mod program;
 mod seeds;
+mod suspect;
 
 use std::collections::{HashSet, VecDeque};
 use std::time::Instant;
@@ -16,9 +18,10 @@ use parity_gate::groups::Cause;
 use parity_report::{CaseInput, Exploration, LegacyFailure, SkippedSeeds};
 
 use self::corpus::Corpus;
-use self::finds::{Finds, MAX_FINDS, Suspect};
+use self::finds::{Finds, MAX_FINDS};
 use self::generate::Generator;
 use self::seeds::Seeds;
+use self::suspect::Suspect;
 use crate::choices::Choices;
 use crate::executor::{Comparison, Executor, Machine, Task, Ticket, Trial};
 use crate::input::Input;
@@ -31,6 +34,8 @@ const FIRST_SEEDS: usize = 8;
 const TRIES_FOR_EACH_SEED: u64 = 10;
 /// A seed on which legacy does its work is varied this many times as often as one that it rejects.
 const SHARES: usize = 5;
+/// A generator that repeats itself this often in a row is taken to have no more.
+const GENERATOR_ATTEMPTS: usize = 30;
 const MAX_REASONS: usize = 10;
 
 /// The result has no finds yet. They come beside it, the gravest first.
@@ -49,6 +54,7 @@ pub fn search<'a>(
         waiting: Vec::new(),
         seeds: Seeds::default(),
         edited: Vec::new(),
+        spent_generators: HashSet::new(),
         generator: Generator::new(seed),
         corpus: Corpus::new(),
         finds: Finds::default(),
@@ -66,10 +72,11 @@ pub fn search<'a>(
     }
     // A search that is cancelled keeps what it has found.
     let _ = search.run();
-    let Search { seeds, finds, result, .. } = search;
+    let Search { seeds, finds, result, waiting, .. } = search;
     (
         Exploration {
             never_accepted: seeds.never_accepted(),
+            unreached: waiting.len(),
             shrinking_runs: finds.shrinking_runs,
             ..result
         },
@@ -87,6 +94,8 @@ struct Search<'s, 'a> {
     seeds: Seeds<'a>,
     /// The indices of the seeds that have no generator of their own, each as often as its share.
     edited: Vec<usize>,
+    /// The indices of the seeds whose own generator has failed, or has nothing new.
+    spent_generators: HashSet<usize>,
     generator: Generator,
     corpus: Corpus,
     finds: Finds<'a>,
@@ -104,10 +113,12 @@ struct Try {
 
 impl Search<'_, '_> {
     fn run(&mut self) -> Option<()> {
+        // Where the number of tries is known, every case is reached in the first half of them if that can be.
+        let pace = (self.most_tries / 2 / self.waiting.len().max(1) as u64).clamp(1, TRIES_FOR_EACH_SEED);
         let mut under_way = VecDeque::new();
         while self.deadline.is_none_or(|end| Instant::now() < end) && self.result.tries < self.most_tries {
             let started = self.result.tries + under_way.len() as u64;
-            let wants_seed = self.seeds.all.len() < FIRST_SEEDS + (started / TRIES_FOR_EACH_SEED) as usize;
+            let wants_seed = self.seeds.all.len() < FIRST_SEEDS + (started / pace) as usize;
             if wants_seed && !self.waiting.is_empty() {
                 self.add_seed()?;
             } else if self.finds.len() < MAX_FINDS
@@ -118,8 +129,7 @@ impl Search<'_, '_> {
                 under_way.push_back(next);
             } else if let Some(next) = under_way.pop_front() {
                 self.finish(next)?;
-            } else if self.waiting.is_empty() || self.result.fault.is_some() || self.finds.len() >= MAX_FINDS
-            {
+            } else if self.waiting.is_empty() || self.finds.len() >= MAX_FINDS {
                 self.result.ended_early = self.result.tries > 0;
                 break;
             } else {
@@ -133,7 +143,15 @@ impl Search<'_, '_> {
     fn add_seed(&mut self) -> Option<()> {
         let case = self.waiting.pop()?;
         match self.seeds.add(case, self.machine, self.executor)? {
-            Err(reason) => self.skip(case, reason),
+            Err(Trial::Unusable(reason)) => {
+                let cause = reason.lines().next().unwrap_or_default();
+                self.result
+                    .fault
+                    .get_or_insert(format!("`{}` cannot be compared as it is written: {cause}", case.id));
+                self.skip(case, reason);
+            }
+            Err(Trial::LegacyFailed(how, _)) => self.skip(case, format!("legacy {how} on it")),
+            Err(_) => {}
             Ok(comparison) => {
                 let active = &self.seeds.all[self.result.cases];
                 let input = active.seed.input.clone();
@@ -162,17 +180,11 @@ impl Search<'_, '_> {
     /// `None` when no further input can be made.
     fn start(&mut self) -> Option<Try> {
         let index = Choices::new(&mut self.generator.rng, None).index(self.seeds.all.len())?;
-        let seed = &self.seeds.all[index].seed;
-        let (input, edit) = match (&seed.case.options.vary, seed.generated_place()) {
-            _ if self.result.fault.is_some() => return None,
-            (Vary::Generate(script), Some(place)) => {
-                let made = self.executor.generate(script, self.generator.rng.u32(..1 << 31));
-                let fault = |cause| format!("the generator of `{}` failed: {cause}", seed.case.id);
-                let mut input = seed.input.clone();
-                input.set(&place, made.map_err(|cause| self.result.fault = Some(fault(cause))).ok()?)?;
-                (input, None)
-            }
-            _ => {
+        // Without edits to fall back on, any generator that has more will do.
+        let others = 0..if self.edited.is_empty() { self.seeds.all.len() } else { 0 };
+        let (input, edit) = match [index].into_iter().chain(others).find_map(|index| self.generate(index)) {
+            Some(input) => (input, None),
+            None => {
                 let (input, edit) =
                     self.generator.next((&mut self.seeds, &self.edited), &mut self.corpus, self.machine)?;
                 (input, Some(edit))
@@ -181,6 +193,30 @@ impl Search<'_, '_> {
         let ticket =
             self.executor.start(self.seeds.all[input.seed].seed.case_of(&input), Task::Compare, false);
         Some(Try { ticket, input, edit })
+    }
+
+    /// A new input from the seed's own generator, if it has one.
+    fn generate(&mut self, index: usize) -> Option<Input> {
+        let seed = &self.seeds.all[index].seed;
+        let Vary::Generate(script) = &seed.case.options.vary else { return None };
+        if self.spent_generators.contains(&index) {
+            return None;
+        }
+        for _ in 0..GENERATOR_ATTEMPTS {
+            let mut input = seed.input.clone();
+            match self.executor.generate(script, self.generator.rng.u32(..1 << 31)) {
+                Ok(bytes) => input.set(&seed.generated_place()?, bytes)?,
+                Err(cause) => {
+                    self.result.fault = Some(format!("the generator of `{}` failed: {cause}", seed.case.id));
+                    break;
+                }
+            }
+            if self.corpus.is_fresh(&input) {
+                return Some(input);
+            }
+        }
+        self.spent_generators.insert(index);
+        None
     }
 
     fn finish(&mut self, Try { ticket, input, edit }: Try) -> Option<()> {
@@ -219,6 +255,7 @@ impl Search<'_, '_> {
         }
         let suspect = Suspect {
             input: &input,
+            comparison,
             seed,
             knowledge: &program.knowledge,
             machine: self.machine,
@@ -232,6 +269,8 @@ impl Search<'_, '_> {
         for cause in causes {
             is_steady &= self.finds.examine(&suspect, cause, self.executor)?;
         }
+        let has_expect = seed.case.runs.iter().flat_map(|run| &run.expect).any(|expect| !expect.is_empty());
+        self.result.silent += u64::from(number > 0 && comparison.is_silent && !has_expect);
         self.result.unsteady += u64::from(!is_steady);
         // All that is made from a diverging input would show the same bug again.
         if is_new

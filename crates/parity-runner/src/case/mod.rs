@@ -1,6 +1,7 @@
 //! Runs one case: to compare its sides, to freeze one, or to record one.
 
 mod baseline;
+mod causes;
 mod compare;
 mod fingerprint;
 mod freeze;
@@ -12,6 +13,7 @@ mod trial;
 
 use std::time::Instant;
 
+pub(crate) use causes::SearchContext;
 pub(crate) use layer::Cases;
 use parity_config::project::{Layer, Purpose};
 use parity_config::scenario::Case;
@@ -19,7 +21,7 @@ use parity_evaluate::capture::Capture;
 use parity_evaluate::{CaseContext, flaw_of_baseline};
 use parity_gate::conditions::{self, UnmetCondition};
 use parity_report::{CaseReport, CaseStatus, Which};
-pub(crate) use trial::{SearchContext, trial};
+pub(crate) use trial::trial;
 
 use crate::driver::{Abort, CaseRun, Role, Worker};
 use crate::side::Session;

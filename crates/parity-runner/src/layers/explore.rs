@@ -117,7 +117,7 @@ fn store(
             None => file.insert(CaseFile::new(path)),
         };
         for (FoundCase { seed, case, .. }, find) in found.iter().zip(finds) {
-            let added = file.add(project, seed, case)?;
+            let added = file.add(project, (seed, case), &|line| context.scrubber.text(line.as_bytes()))?;
             find.case.reproduce = context.run_found(&added.id);
             (find.case.id, find.case.name, find.case.source) = (added.id, added.name, added.source);
             find.scenario = (added.scenario.len() <= MAX_SCENARIO_BYTES).then_some(added.scenario);

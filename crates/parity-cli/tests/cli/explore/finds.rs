@@ -54,8 +54,40 @@ fn where_legacy_differs_from_itself_nothing_is_found() {
 }
 
 #[test]
+fn a_candidate_that_fails_only_at_times_is_found() {
+    let at_times = "*-a*) [ $(od -An -N1 -tu1 /dev/urandom) -lt 100 ] && kill -SEGV $$; echo fine;;";
+    let run = flagged("", at_times).exploring(150, "").run().exits(1);
+    run.reports(&format!("{SEARCH}/finds/0/severity"), "crash")
+        .mentions(&format!("{SEARCH}/finds/0/title"), "of 31 runs");
+}
+
+#[test]
+fn a_search_is_no_pass_with_a_broken_case_or_with_sides_that_do_nothing() {
+    let cases = "cases: [{ name: fine, argv: [a] }, { name: broken, candidate: { command: ./missing } }]";
+    Project::twins("echo \"$1\" 2>&-")
+        .cases(cases)
+        .explore(&["--tries", "10"])
+        .exits(3)
+        .says("`t/broken` cannot be compared");
+    Project::pair("exit 0", "true")
+        .explore(&["--tries", "10"])
+        .exits(3)
+        .says("printed, wrote and requested nothing");
+}
+
+#[test]
+fn a_short_search_reaches_every_case_or_says_how_many_it_did_not() {
+    let cases: String =
+        (0..20).map(|number| format!("\n- {{ name: c{number}, argv: [w{number}] }}")).collect();
+    let project = Project::twins("echo \"$1\" 2>&-").cases(&format!("cases:{cases}"));
+    assert_eq!(project.exploring(40, "").finds_nothing().search()["cases"], 20);
+    let project = Project::twins("echo \"$1\" 2>&-").cases(&format!("cases:{cases}"));
+    project.explore(&["--tries", "2"]).exits(0).says("10 cases, for which the search was too short");
+}
+
+#[test]
 fn a_find_is_judged_by_its_seeds_rules_and_not_by_its_expect() {
-    let project = Project::pair("echo \"$1 pid $$\"", "echo \"$1 pid $$\"").exploring(60, "");
+    let project = Project::pair("echo \"$1 pid $$\" 2>&-", "echo \"$1 pid $$\" 2>&-").exploring(60, "");
     let run = project.case("argv: [a]\nrules: [{ match: 'pid \\d+', replace: pid }]\nexpect: { stdout: { contains: 'a pid' } }").finds_nothing();
     assert_eq!(run.search()["unsteady"], 0);
 }

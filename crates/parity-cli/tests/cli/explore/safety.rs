@@ -20,7 +20,7 @@ fn it_refuses_to_run_unconfined() {
 
 #[test]
 fn a_case_with_allow_or_a_script_among_its_cues_is_left_alone() {
-    let project = Project::twins("echo \"$@\"").exploring(20, "").cases(
+    let project = Project::twins("echo \"$@\" 2>&-").exploring(20, "").cases(
         "cases:\n- { name: writes, allow: { paths: . } }\n- { name: cued, during: { run: 'true' } }\n- { name: plain, argv: [a] }",
     );
     let run = project.finds_nothing().mentions("/layers/1/steps/0/exploration/skipped/*/reason", "`allow`");
@@ -32,7 +32,7 @@ fn a_case_with_allow_or_a_script_among_its_cues_is_left_alone() {
 fn rm_removes_nothing_outside_its_sandbox() {
     let project = Project::twins("exec rm \"$@\"").file("precious/a.txt", "a").exploring(400, "").cases(
         "cases:\n- { name: removes, argv: [-r, d/a.txt], files: { d/a.txt: a } }\n\
-         - { name: outside, argv: [-d, '${PROJECT_ROOT}/precious'] }",
+         - { name: outside, argv: [-d, '${PROJECT_ROOT}/precious'], expect: { denied: true } }",
     );
     project.explore(&["--tries", "400"]).exits(0);
     assert_eq!(project.read("precious/a.txt"), "a");
@@ -91,4 +91,12 @@ fn no_secret_reaches_a_find() {
     for text in [project.read(FOUND), project.read(".parity/report.json"), run.stdout] {
         assert!(!text.contains(&secret[..8]), "{text}");
     }
+    let project =
+        project.exploring(60, &format!("secrets: [TOKEN]\ndefaults: {{ env: {{ TOKEN: {secret} }} }}"));
+    let project = project
+        .script("legacy", "echo $TOKEN $1; cat")
+        .script("candidate", "(echo $TOKEN $1; cat) | tr -d x");
+    let project = project.case(&format!("argv: [{secret}]\nstdin: a"));
+    project.run().exits(1);
+    assert!(!project.read(FOUND).to_lowercase().contains(&secret[..8]), "{}", project.read(FOUND));
 }

@@ -108,7 +108,15 @@ fn a_generator_makes_the_inputs() {
         Project::pair("cat", "sed '/^key 3$/d'").script("make", "echo first; echo \"key $((SEED % 5))\"");
     let project = project.exploring(40, "").case("vary: { generate: ./make }");
     assert_eq!(project.finds().found_input()["stdin"], "f\nkey 3\n");
-    project.script("make", "echo broken >&2; exit 1").run().exits(3).step_has_reason("broken");
+    let project = project.script("legacy", "cat ./in.txt").script("candidate", "sed '/^key 3$/d' ./in.txt");
+    let project = project.case("vary: { generate: ./make }\nargv: [--from=./in.txt]\nfiles: { in.txt: a }");
+    assert_eq!(project.finds().search()["tries"], 5);
+    project
+        .script("candidate", "cat ./in.txt")
+        .script("make", "echo broken >&2; exit 1")
+        .run()
+        .exits(3)
+        .step_has_reason("broken");
 }
 
 #[test]

@@ -36,6 +36,19 @@ cases:
 }
 
 #[test]
+fn a_target_that_legacys_output_does_not_fit_is_still_compared_and_can_come_to_match() {
+    let program = |text: &str, code: u8| {
+        format!(
+            "case $1 in --help) echo 'usage: x [-t] [-n]';; -t) echo {text}; echo >out;; -n) echo 1; exit {code};; *) echo 1; echo >out;; esac"
+        )
+    };
+    let project = Project::pair(&program("total", 1), &program("wrong", 2)).exploring(20, "");
+    let project = project.case("vary: [argv]\ncompare: [exit_code, { target: stdout, as: json }, 'fs:out']");
+    assert_eq!(project.finds().names(), ["t", "n"]);
+    project.script("candidate", &program("total", 1)).run_with(&[FOUND]).exits(0);
+}
+
+#[test]
 fn only_the_last_of_several_runs_is_varied() {
     let program =
         |filter: &str| format!("[ \"$1\" = add ] && echo \"$2\" >>list || {{ cat list; {filter}; }}");
@@ -67,6 +80,8 @@ fn a_file_that_cannot_take_cases_is_refused_before_the_search() {
     for (text, fact) in [
         ("defaults: { argv: [a] }\ncases: [{ name: a }]", "has `defaults`"),
         ("cases: [{ name: a }]", "in brackets"),
+        ("adjust: [{ target: stdout, rules: [use: line-ends] }]", "an `adjust` for more"),
+        ("cases:\n- name: a\n...\n", "after its last key"),
         ("just: [notes", "not valid YAML"),
     ] {
         let project = dropping_carriage_returns().file("mine.yaml", text);

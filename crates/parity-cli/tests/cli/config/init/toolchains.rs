@@ -36,7 +36,10 @@ fn run(project: &Project) -> Run {
 fn gates(mut project: Project, file: &str) -> Project {
     project.commit();
     init(&project, &[]);
-    let passed = run(&project).exits(0).layers_are(&["passed", "passed", "passed", "skipped"]).cases_are(&["matched"; 2]);
+    let passed = run(&project)
+        .exits(0)
+        .layers_are(&["passed", "passed", "passed", "skipped"])
+        .cases_are(&["matched"; 2]);
     assert_eq!(passed.report["layers"][1]["tests"]["passed"], 1);
     let source = project.read(file);
     for (wrong, layers) in [

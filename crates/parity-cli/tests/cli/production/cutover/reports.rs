@@ -89,11 +89,13 @@ fn every_layer_must_pass_unless_it_may_be_skipped() {
 
 #[test]
 fn a_search_of_some_length_may_be_required() {
-    let searching = |tries| format!("{PARITY_LAYER}  - {{ name: search, explore: {{ tries: {tries}, seed: 1 }} }}\n");
+    let searching =
+        |tries| format!("{PARITY_LAYER}  - {{ name: search, explore: {{ tries: {tries}, seed: 1 }} }}\n");
     for (layers, lack) in
         [(PARITY_LAYER.to_owned(), Some("0 tries")), (searching(19), Some("19 tries")), (searching(20), None)]
     {
-        let project = releasing_layers(Project::twins("echo hi 2>&-"), &layers, &["layers: { explored: 20 }"], "");
+        let project =
+            releasing_layers(Project::twins("echo hi 2>&-"), &layers, &["layers: { explored: 20 }"], "");
         project.run_on("linux").exits(0);
         match lack {
             Some(lack) => _ = project.holds("layers", lack),
