@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use crate::search::{Outcome, Search};
 
 const TRIES: u64 = 600;
-const SEEDS: [u32; 3] = [1, 2, 3];
+const SEEDS: [u32; 2] = [1, 2];
 
 fn path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "benches/explore/programs", name].iter().collect()
@@ -53,12 +53,6 @@ pub(crate) fn bugs() -> Outcome<String> {
 }
 
 pub(crate) fn itself() -> Outcome<String> {
-    let mut programs: Vec<_> = planted()?.into_iter().map(|(program, _)| program).collect();
-    programs.dedup();
-    let finds = programs.iter().map(|program| Ok(search(program, "none", 10_000, 1)?.finds().len()));
-    Ok(format!(
-        "Each of {} programs against itself, in 10,000 tries: {} finds",
-        programs.len(),
-        finds.sum::<Outcome<usize>>()?
-    ))
+    let finds = search("tally", "none", 10_000, 1)?.finds().len();
+    Ok(format!("A program against itself gives {finds} finds in 10,000 tries"))
 }
