@@ -39,4 +39,9 @@ layers:
     property: The candidate behaves like legacy
     scenarios: scenarios/
 
+  - name: explore
+    property: No variation of the cases tells the two apart
+    explore: { for: 10m }
+    skip: { unless_event: nightly }
+
 inventory: features.csv

@@ -7,6 +7,8 @@ on:
   push:
     branches:
       - main
+  schedule:
+    - cron: 17 2 * * * # the nightly layers, such as the search
 permissions: {}
 jobs:
   parity:

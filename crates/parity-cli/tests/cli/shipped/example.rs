@@ -18,7 +18,7 @@ fn the_shell_migration_passes_with_every_layer_at_work() {
     assert!(project.path(".parity/book/index.html").exists());
     let statuses = column(&run.report["cases"], "status");
     assert!(statuses.len() >= 30 && statuses.contains(&"waived"));
-    assert!(project.read(".parity/book/gaps.html").contains("- mkdir build-{debug,release}"));
+    assert!(project.read(".parity/book/gaps.html").contains("bash -c 'mkdir build-{debug,release}'"));
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn from_the_first_run_to_a_case_that_legacy_never_saw() {
     parity(&project, &["freeze"]).exits(0);
 
     let project = delete_the_python(project);
-    run(&project).exits(1).says("legacy/spend.py").layers_are(&["failed", "skipped", "skipped"]);
+    run(&project).exits(1).says("legacy/spend.py").layers_are(&["failed", "skipped", "skipped", "skipped"]);
     project.commit();
     let passed = run(&project).exits(0);
     assert_eq!(with_status(&passed, "waived"), differing);
