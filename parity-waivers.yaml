@@ -1,5 +1,5 @@
 # Written by `parity accept`. A waiver covers only the difference that has its digest.
-version: 1
+version: 2
 waivers:
   - case: gate/freezes
     target: jsonfs:project/.parity/report.json
@@ -42,3 +42,127 @@ waivers:
     reason: Frozen results are of version 2
     class: intended
     owner: maintainers
+  - title: the text differs at `$.cases[*].differences[*].group` in `.json` files
+    cause: 2c1da248
+    reason: Causes follow the sort of change, and have plain titles
+    class: intended
+    owner: maintainers
+    examples:
+      - in: gate/fails, jsonfs:project/.parity/report.json, $.cases[1].differences[0].group
+        legacy: '"578dcee7"'
+        candidate: '"837915ef"'
+    differences:
+      gate/fails: input=787c9883b3a13eab 2280f2e55f8e923ab546e3b792a46566
+      gate/freezes: input=82fb4681cfc4f2e7 2280f2e55f8e923ab546e3b792a46566
+      gate/merges: input=076c93d1d76d7e67 2280f2e55f8e923ab546e3b792a46566
+  - title: the text differs at `$.groups[*].title` in `.json` files
+    cause: 575213a2
+    reason: Causes follow the sort of change, and have plain titles
+    class: intended
+    owner: maintainers
+    examples:
+      - in: gate/fails, jsonfs:project/.parity/report.json, $.groups[0].title
+        legacy: '"`stdout`: `world` becomes `nobody`"'
+        candidate: '"the text differs on stdout"'
+    differences:
+      gate/fails: input=787c9883b3a13eab 07283863aa2d075efb7d5887edb0a6a6
+      gate/freezes: input=82fb4681cfc4f2e7 07283863aa2d075efb7d5887edb0a6a6
+      gate/merges: input=076c93d1d76d7e67 07283863aa2d075efb7d5887edb0a6a6
+  - title: the text differs at `$.groups[*].id` in `.json` files
+    cause: 5878c093
+    reason: Causes follow the sort of change, and have plain titles
+    class: intended
+    owner: maintainers
+    examples:
+      - in: gate/fails, jsonfs:project/.parity/report.json, $.groups[0].id
+        legacy: '"578dcee7"'
+        candidate: '"837915ef"'
+    differences:
+      gate/fails: input=787c9883b3a13eab 5c7cb30b9bd45b8d2c1f319b3920b583
+      gate/freezes: input=82fb4681cfc4f2e7 5c7cb30b9bd45b8d2c1f319b3920b583
+      gate/merges: input=076c93d1d76d7e67 5c7cb30b9bd45b8d2c1f319b3920b583
+  - title: the text differs at `$.groups[*].example.difference.group` in `.json` files
+    cause: c42f80e1
+    reason: Causes follow the sort of change, and have plain titles
+    class: intended
+    owner: maintainers
+    examples:
+      - in: gate/fails, jsonfs:project/.parity/report.json, $.groups[0].example.difference.group
+        legacy: '"578dcee7"'
+        candidate: '"837915ef"'
+    differences:
+      gate/fails: input=787c9883b3a13eab 5f75432831d2660f1abe83d95b21343c
+      gate/freezes: input=82fb4681cfc4f2e7 5f75432831d2660f1abe83d95b21343c
+      gate/merges: input=076c93d1d76d7e67 5f75432831d2660f1abe83d95b21343c
+  - title: the text differs in `.yaml` files
+    cause: 6b6e2290
+    reason: Waivers are of version 2
+    class: intended
+    owner: maintainers
+    examples:
+      - in: gate/accepts, fs:project/parity-waivers.yaml, line 1
+        legacy: '…ver covers only the difference that has its digest.\nversion: 1\n'
+        candidate: '…ver covers only the differences whose digests it lists.\nversion: 2\n'
+      - in: gate/accepts, fs:project/parity-waivers.yaml, line 4
+        legacy: '  - case: greeting/by-default\n    target: stdout\n    legacy: hello world\n\n    candidat…'
+        candidate: '  - title: the text differs on stdout\n    cause: 837915ef\n'
+    differences:
+      gate/accepts: input=a7905f16bd6bfc72
+        da971f321c57aa7fefc6457a441aef77 1a05d7f6b87d962d8bf3c3512800ae32
+  - title: the candidate adds lines in `.yaml` files
+    cause: 37000c7d
+    reason: Waivers are of version 2
+    class: intended
+    owner: maintainers
+    examples:
+      - in: gate/accepts, fs:project/parity-waivers.yaml, line 11
+        candidate: '    examples:\n      - in: greeting/by-default, stdout, line 1\n        legacy: hello worl…'
+    differences:
+      gate/accepts: input=a7905f16bd6bfc72 bc74b82c1c5459d83bdab7167d746345
+  - title: the candidate drops text from a line or a string at `$.cases[*].waivers[*].target` in `.json` files
+    cause: 879b5cfd
+    reason: Waivers are of version 2
+    class: intended
+    owner: maintainers
+    examples:
+      - in: gate/accepts, jsonfs:project/.parity/report.json, $.cases[1].waivers[0].target
+        legacy: '"stdout"'
+        candidate: '""'
+    differences:
+      gate/accepts: input=a7905f16bd6bfc72 cb092f12e541cfe63de0aa0601b18c77
+  - title: the text differs at `$.definition_sha256` in `.json` files
+    cause: afed4217
+    reason: Waivers are of version 2
+    class: intended
+    owner: maintainers
+    examples:
+      - in: gate/accepts, jsonfs:project/.parity/report.json, $.definition_sha256
+        legacy: '"bd675a137e9fbaff2185d7e1fee6f437603410cc70c206090f4e93bc22132b5f"'
+        candidate: '"ae70544653871d6377dc317a994ff81b77ce5406fc1636024d740cf2948c4ccc"'
+    differences:
+      gate/accepts: input=a7905f16bd6bfc72 b7538a77be27ae2dcf3a23647f86ac85
+  - title: 'the candidate leaves out a record with `kind: changed` at `$.differences` on stdout'
+    cause: 3e14fea1
+    reason: Text that is compared as bytes is explained by lines
+    class: intended
+    owner: maintainers
+    examples:
+      - in: saved/formats[bytes], stdout, $.differences[0]
+        legacy: '{"candidate":"end\", \"id\": \"x\", \"text\": \"all do","kind":"changed","legacy":"start\"…'
+    differences:
+      saved/formats[bytes]: input=3d849e37c337ef8b f29b4e974d558ad7c426164bdfadbe9e
+  - title: messages are worded differently at `$.warnings` in `.json` files
+    cause: f90e0b4b
+    reason: Confinement covers processes and IPC too
+    class: intended
+    owner: maintainers
+    examples:
+      - in: gate/fails, jsonfs:project/.parity/report.json, $.warnings[0]
+        legacy: …cannot confine file metadata, so such side effects really happen"
+        candidate: …cannot confine file metadata, processes, IPC, so such side effects really happen"
+    differences:
+      gate/fails: input=787c9883b3a13eab 0f7d4431eb6f09bf9fdf8c51c8f7a716
+      gate/passes: input=800fa1a92b2667ac 0f7d4431eb6f09bf9fdf8c51c8f7a716
+      gate/accepts: input=a7905f16bd6bfc72 0f7d4431eb6f09bf9fdf8c51c8f7a716
+      gate/freezes: input=82fb4681cfc4f2e7 7aa8a0fab7c70ab1a9044302859de274
+      gate/merges: input=076c93d1d76d7e67 0f7d4431eb6f09bf9fdf8c51c8f7a716
