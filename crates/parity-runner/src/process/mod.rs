@@ -11,6 +11,7 @@ mod listen;
 mod platform;
 mod protocol;
 mod pump;
+mod running;
 mod serve;
 mod supervisor;
 mod terminal;
@@ -18,7 +19,10 @@ mod terminal;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
+use std::ops::ControlFlow;
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
+use std::process::ExitStatus;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
@@ -33,7 +37,6 @@ use parity_evaluate::capture::Resource;
 pub use platform::this_program;
 pub(crate) use protocol::Launch;
 pub(crate) use supervisor::Supervisor;
-pub use supervisor::ending;
 
 /// The first arguments of the copies of this binary that a run starts.
 const SUPERVISOR_ARGUMENT: &str = "__supervisor";
@@ -95,6 +98,9 @@ pub(crate) enum Stream {
     Stderr,
 }
 
+/// Takes a piece of output, or refuses it and so stops the program.
+pub(crate) type Sink<'a> = dyn FnMut(Stream, &[u8]) -> ControlFlow<()> + 'a;
+
 pub(crate) struct Finished {
     pub(crate) ending: Ending,
     pub(crate) duration: Duration,
@@ -124,4 +130,15 @@ pub(crate) enum Stopped {
     Cancelled,
     #[error("lost the process that watched it, perhaps by killing its parent ({0})")]
     Lost(#[from] std::io::Error),
+}
+
+pub fn ending(status: i32) -> Ending {
+    let status = ExitStatus::from_raw(status);
+    match status.signal() {
+        Some(number) => Ending::Signalled(
+            signal_hook::low_level::signal_name(number)
+                .map_or(number.to_string(), |name| name.replacen("SIG", "", 1)),
+        ),
+        None => Ending::Exited(status.code().unwrap_or(-1)),
+    }
 }

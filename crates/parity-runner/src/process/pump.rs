@@ -11,8 +11,7 @@ use parity_config::scenario::Terminal;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
 
-use super::supervisor::Sink;
-use super::{JobKind, Stopped, Stream, terminal};
+use super::{JobKind, Sink, Stopped, Stream, terminal};
 
 const CHUNK_BYTES: usize = 32 << 10;
 

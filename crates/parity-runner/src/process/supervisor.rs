@@ -1,38 +1,25 @@
 //! Parity's handle on a supervisor.
 
-use std::cell::Cell;
-use std::fs::File;
 use std::io;
-use std::ops::ControlFlow;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
-use parity_config::scenario::Ending;
 use parity_confine::Attempts;
-use parity_diff::shown;
-use parity_evaluate::capture::Resource;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::protocol::{self, Reply, Request};
-use super::pump::Pipes;
-use super::{
-    Finished, Job, JobKind, ProcessEvent, SUPERVISOR_ARGUMENT, Stopped, Stream, family, this_program,
-};
+use super::running::Running;
+use super::{Finished, Job, JobKind, SUPERVISOR_ARGUMENT, Sink, Stopped, family, this_program};
 use crate::Cancel;
 
-/// How long what a program started may go on, such as a `tee` that is still writing its output.
-const LINGER: Duration = Duration::from_millis(400);
 /// How long a script has to clean up after SIGTERM.
 const SCRIPT_GRACE: Duration = Duration::from_secs(1);
 const REPLY_PATIENCE: Duration = Duration::from_secs(10);
 /// How soon a cancellation is noticed.
 const TICK: Duration = Duration::from_millis(50);
-
-/// Takes a piece of output, or refuses it and so stops the program.
-pub(crate) type Sink<'a> = dyn FnMut(Stream, &[u8]) -> ControlFlow<()> + 'a;
 
 /// The process starts on first use, and again after it is lost.
 pub(crate) struct Supervisor {
@@ -54,16 +41,48 @@ impl Supervisor {
         cancel: &Cancel,
         sink: &mut Sink<'_>,
     ) -> Result<Finished, Stopped> {
-        let role = job.role;
-        let outcome = self.watch(job, cancel, sink);
-        self.has_shared_objects |= outcome.is_err();
-        match outcome {
-            Err(Stopped::Lost(_)) => self.abandon(),
-            Err(_) => self.end_all(role),
-            Ok(_) => {}
+        let mut running = self.start(job, cancel)?;
+        while !running.is_over() {
+            self.attend(&mut running, Duration::MAX, cancel, sink)?;
         }
-        // Ctrl-C may reach a supervisor that has only just started, and that is no fault of the program.
-        outcome.map_err(|stopped| if cancel.is_set() { Stopped::Cancelled } else { stopped })
+        self.finish(running, cancel, sink)
+    }
+
+    /// For a program that runs while parity does something else. No other may start here until it is finished.
+    pub(crate) fn start<'a>(&mut self, job: Job<'a>, cancel: &Cancel) -> Result<Running<'a>, Stopped> {
+        let role = job.role;
+        let socket = self.socket().map_err(|error| Stopped::NotStarted(error.to_string()));
+        let outcome = socket.and_then(|socket| Ok(Running::start(job, socket)?));
+        self.settle(role, cancel, outcome)
+    }
+
+    /// Waits for the program's next output or its end, for at most `patience`. It may return with neither.
+    pub(crate) fn attend(
+        &mut self,
+        running: &mut Running<'_>,
+        patience: Duration,
+        cancel: &Cancel,
+        sink: &mut Sink<'_>,
+    ) -> Result<(), Stopped> {
+        let outcome = match &self.process {
+            Some((_, socket)) if !cancel.is_set() => running.attend(socket, patience.min(TICK), sink),
+            _ => Err(Stopped::Cancelled),
+        };
+        self.settle(running.role, cancel, outcome)
+    }
+
+    /// Ends what is left of the program. If that is the program itself, its ending is `TimedOut`.
+    pub(crate) fn finish(
+        &mut self,
+        running: Running<'_>,
+        cancel: &Cancel,
+        sink: &mut Sink<'_>,
+    ) -> Result<Finished, Stopped> {
+        let role = running.role;
+        let outcome = running.finish(|| self.sweep(role), sink);
+        let (finished, has_shared_objects) = self.settle(role, cancel, outcome)?;
+        self.has_shared_objects |= has_shared_objects;
+        Ok(finished)
     }
 
     /// Ends at once whatever earlier scripts left running.
@@ -98,106 +117,32 @@ impl Supervisor {
         self.pid()
     }
 
-    fn watch(&mut self, job: Job<'_>, cancel: &Cancel, sink: &mut Sink<'_>) -> Result<Finished, Stopped> {
-        let socket = self.socket().map_err(|error| Stopped::NotStarted(error.to_string()))?;
-        let started = Instant::now();
-        let is_limited = job.limits.is_some();
-        // What it may still print. `None` once it has printed more.
-        let room = Cell::new(Some(job.limits.as_ref().map_or(usize::MAX, |(limits, _)| limits.output_bytes)));
-        let sink = &mut |stream, bytes: &[u8]| {
-            let left = room.get().unwrap_or(0);
-            room.set(room.get().and_then(|left| left.checked_sub(bytes.len())));
-            sink(stream, &bytes[..bytes.len().min(left)])
-        };
-        let start = Request::Start {
-            launch: Box::new(job.launch),
-            on_terminal: job.terminal.is_some(),
-            wants_pid: job.audience.is_some(),
-            umask: job.umask,
-            limits: job.limits,
-        };
-        let mut pipes = Pipes::hand_over(job.stdin, job.role, job.terminal, |files| {
-            protocol::send(socket, &start, files)
-        })?;
-        let mut audience = job.audience;
-        let mut deadline = started + job.timeout;
-        let (mut ended, mut alone, mut attempts, mut exceeded) = (None, false, None, None);
-        while !alone && exceeded.is_none() && room.get().is_some() && Instant::now() < deadline {
-            if cancel.is_set() {
-                return Err(Stopped::Cancelled);
-            }
-            let patience = TICK.min(deadline.saturating_duration_since(Instant::now()));
-            let has_reply = pipes.pump(socket, patience, &mut |stream, bytes| {
-                audience.iter().for_each(|audience| _ = audience.send(ProcessEvent::Printed(bytes.to_vec())));
-                sink(stream, bytes)
-            })?;
-            if !has_reply {
-                continue;
-            }
-            match protocol::receive(socket)?.0 {
-                Reply::NotStarted(cause) => return Err(Stopped::NotStarted(cause)),
-                Reply::Started(pid) => {
-                    let keyboard = pipes.terminal.as_ref().map(File::try_clone).transpose()?;
-                    if let Some(audience) = &audience {
-                        let _ = audience.send(ProcessEvent::Started { pid, keyboard });
-                    }
-                }
-                Reply::Ended { status, alone: left_nothing, peak_memory, attempts: so_far } => {
-                    ended = Some((ending(status), started.elapsed(), Some(peak_memory)));
-                    (alone, attempts, audience) = (left_nothing, so_far, None);
-                    deadline =
-                        Instant::now() + if job.role == JobKind::Program { LINGER } else { Duration::ZERO };
-                }
-                Reply::Alone(so_far) if ended.is_some() => (alone, attempts) = (true, so_far),
-                Reply::Exceeded(resource) => exceeded = Some(resource),
-                Reply::Alone(_) | Reply::Swept(..) | Reply::Released => {}
-            }
+    /// After an error, nothing of the program is left.
+    fn settle<T>(
+        &mut self,
+        role: JobKind,
+        cancel: &Cancel,
+        outcome: Result<T, Stopped>,
+    ) -> Result<T, Stopped> {
+        self.has_shared_objects |= outcome.is_err();
+        match outcome {
+            Err(Stopped::Lost(_)) => self.abandon(),
+            Err(_) => self.end_all(role),
+            Ok(_) => {}
         }
-        drop(audience);
-        let may_stay = alone || (job.role == JobKind::Script && ended.is_some());
-        let (mut leftovers, attempts) = if may_stay { (Vec::new(), attempts) } else { self.sweep(job.role)? };
-        pipes.finish(sink)?;
-        let wrote_too_much =
-            is_limited && ended.as_ref().is_some_and(|(ending, ..)| ending.is_death_by("XFSZ"));
-        let exceeded = (room.get().is_none().then_some(Resource::Output))
-            .or(wrote_too_much.then_some(Resource::FileSize))
-            .or(exceeded);
-        if ended.is_none() || exceeded.is_some() {
-            leftovers.clear();
-        }
-        if exceeded.is_some() {
-            // Whether it had time to end by itself is a matter of chance.
-            ended = Some((Ending::Signalled("KILL".to_owned()), started.elapsed(), None));
-        }
-        let (ending, duration, peak_memory) = ended.unwrap_or((Ending::TimedOut, job.timeout, None));
-        let refused_writes = (attempts.as_ref()).map(|seen| {
-            seen.refused_writes.iter().map(|path| shown::text(path.as_encoded_bytes()).to_string()).collect()
-        });
-        let Attempts { connections, forbidden, has_shared_objects, .. } = attempts.unwrap_or_default();
-        self.has_shared_objects |= has_shared_objects;
-        let forbidden = forbidden.map(Into::into);
-        Ok(Finished {
-            ending,
-            duration,
-            peak_memory: peak_memory.map(|peak| peak.bytes),
-            memory_is_upper_bound: peak_memory.is_some_and(|peak| peak.is_upper_bound),
-            leftovers,
-            connections,
-            refused_writes,
-            forbidden,
-            exceeded,
-        })
+        // Ctrl-C may reach a supervisor that has only just started, and that is no fault of the program.
+        outcome.map_err(|stopped| if cancel.is_set() { Stopped::Cancelled } else { stopped })
     }
 
     fn socket(&mut self) -> io::Result<&UnixStream> {
         let process = match self.process.take() {
             Some(process) => process,
-            None => self.start()?,
+            None => self.spawn()?,
         };
         Ok(&self.process.insert(process).1)
     }
 
-    fn start(&self) -> io::Result<(Child, UnixStream)> {
+    fn spawn(&self) -> io::Result<(Child, UnixStream)> {
         let mut known = family::known_children();
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(REPLY_PATIENCE))?;
@@ -254,16 +199,5 @@ impl Supervisor {
 impl Drop for Supervisor {
     fn drop(&mut self) {
         self.close();
-    }
-}
-
-pub fn ending(status: i32) -> Ending {
-    let status = ExitStatus::from_raw(status);
-    match status.signal() {
-        Some(number) => Ending::Signalled(
-            signal_hook::low_level::signal_name(number)
-                .map_or(number.to_string(), |name| name.replacen("SIG", "", 1)),
-        ),
-        None => Ending::Exited(status.code().unwrap_or(-1)),
     }
 }
