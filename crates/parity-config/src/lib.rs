@@ -19,6 +19,7 @@ pub mod scenario;
 pub mod schema;
 mod service;
 pub mod shadow;
+mod table;
 mod values;
 pub mod waivers;
 pub mod weakening;

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use parity_config::project::{self, Project, Request};
-use parity_config::scenario::{InputContent, PlacedItem};
 use parity_files::temporary::TemporaryFolder;
 use parity_files::{files, paths};
 use parity_git::{lfs, run_for_paths};
@@ -133,20 +132,6 @@ fn inputs(project: &Project) -> BTreeSet<PathBuf> {
         .flatten()
         .map(|table| &table.file);
     let written = project.layers.iter().flat_map(|layer| &layer.files).chain(tables);
-    let mut inputs: BTreeSet<_> =
-        written.filter_map(|name| project.root.join(name).canonicalize().ok()).collect();
-    for case in project.all_cases() {
-        let placed = case.files.iter().filter_map(|placed| match &placed.item {
-            PlacedItem::Copy(fixture) | PlacedItem::File { content: InputContent::File(fixture), .. } => {
-                Some(fixture)
-            }
-            _ => None,
-        });
-        let piped = case.runs.iter().filter_map(|run| match &run.stdin {
-            InputContent::File(fixture) => Some(fixture),
-            _ => None,
-        });
-        inputs.extend(placed.chain(piped).map(|fixture| fixture.path.clone()));
-    }
-    inputs
+    let written = written.filter_map(|name| project.root.join(name).canonicalize().ok());
+    written.chain(project.definition.inputs.iter().cloned()).collect()
 }

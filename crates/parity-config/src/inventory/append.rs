@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use parity_files::{Diagnostic, files, store};
 
-use super::{COLUMNS, Claim, Feature, TableKind, decode, parse, table};
+use super::{COLUMNS, Claim, Feature, TableKind, decode, parse};
+use crate::table;
 
 /// A feature that legacy was seen to have.
 #[derive(Debug, Clone, PartialEq, Eq)]

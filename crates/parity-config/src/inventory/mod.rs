@@ -2,9 +2,7 @@
 
 mod append;
 mod phase;
-mod quotes;
 mod source_ref;
-mod table;
 mod watch;
 
 use std::collections::{BTreeMap, HashMap};
@@ -15,7 +13,7 @@ use parity_files::{Diagnostic, suggest};
 use parity_report::RowReport;
 pub use watch::{History, Watch};
 
-use self::table::Columns;
+use crate::table::{self, Columns};
 
 const COLUMNS: [&str; 8] =
     ["feature_id", "subsystem", "description", "source_ref", "test_id", "owner", "phase", "status"];
@@ -74,11 +72,12 @@ impl TableKind {
 
     fn columns(self) -> Columns {
         match self {
-            Self::Features => Columns { required: &COLUMNS, optional: &[], aliases: &[] },
+            Self::Features => Columns { required: &COLUMNS, optional: &[], aliases: &[], verbatim: &[] },
             Self::Corrections => Columns {
                 required: &["correction_id", "test_id"],
                 optional: &["subsystem", "description", "source_ref", "owner", "phase", "status"],
                 aliases: &["finding_id", "bug_id", "id"],
+                verbatim: &[],
             },
         }
     }

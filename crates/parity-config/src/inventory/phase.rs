@@ -1,6 +1,6 @@
 //! Tells whether a row's phase is one of `due_phases`, however each of the two is spelled.
 
-use super::table::identifier;
+use crate::table::identifier;
 
 /// Shorter words, such as `A` and `B` or `II` and `III`, are all one slip apart.
 const MIN_SLIP_LETTERS: usize = 3;

@@ -77,6 +77,7 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
         },
         definition: GateDefinition {
             sha256: hex::encode(definition.finalize()),
+            inputs: inputs.paths(),
             written: config.written,
             weakening: config.weakening,
         },
@@ -272,9 +273,11 @@ impl<'a> Loader<'a> {
     }
 
     pub(super) fn refuse(&mut self, path: &Path, errors: impl IntoIterator<Item = Diagnostic>) {
-        let shown = self.place.shown(path);
-        self.errors
-            .extend(errors.into_iter().map(|error| Diagnostic { file: Some(shown.to_owned()), ..error }));
+        for error in errors {
+            // It may be in a file of data that this one names.
+            let shown = self.place.shown(error.file.as_deref().unwrap_or(path)).to_owned();
+            self.errors.push(Diagnostic { file: Some(shown), ..error });
+        }
     }
 
     pub(super) fn refuse_config(&mut self, error: Diagnostic) {

@@ -125,6 +125,8 @@ pub struct Tables {
 #[derive(Debug, Default)]
 pub struct GateDefinition {
     pub sha256: String,
+    /// The files and folders that its cases are made from, with no links in their paths.
+    pub inputs: Vec<PathBuf>,
     /// All that the config says.
     pub written: Vec<Written>,
     /// For the changes that come after this commit.

@@ -78,6 +78,17 @@ impl Case {
         parity_report::case_names(&self.id, &self.name, self.family.as_deref())
     }
 
+    /// Makes it one of several cases that were written as one.
+    pub(super) fn add_label(&mut self, label: &str) {
+        self.family.get_or_insert_with(|| self.name.clone());
+        let mut suffix = String::from("[");
+        for next in label.chars().chain([']']) {
+            if next.is_control() { suffix.extend(next.escape_default()) } else { suffix.push(next) }
+        }
+        self.name += &suffix;
+        self.id += &suffix;
+    }
+
     /// Whether the case reads this measurement of a side.
     pub fn measures(&self, source: &Source, which: Which) -> bool {
         let is_bounded = |expect: &Expect| {

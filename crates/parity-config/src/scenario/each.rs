@@ -1,23 +1,26 @@
-//! Expands one written case over a table of arguments, an environment matrix and a corpus.
+//! Expands one written case over tables of arguments, an environment matrix and a corpus.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use parity_diff::shown;
 use parity_files::{Diagnostic, paths};
 
+use super::data_file::MAX_CASES;
 use super::inputs::{FILE_PLACEHOLDER, Fixture, Inputs};
-use super::{Case, Placed, PlacedItem};
+use super::{Case, InputContent, Placed, PlacedItem, rows};
 use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 
 const FILE_VARIABLE: &str = "FILE";
-const MAX_VARIANTS: usize = 100_000;
 const KEYS: &[YamlKey] = &[
     key("argv", rows_form, "Rows of arguments, as a list or by name.").one_of(),
     key("env", || form::map_of(form::texts()), "The values of each variable.").one_of(),
-    key("file", form::texts, "Globs of the project's files. Each is `${FILE}` in turn.").one_of(),
+    key("file", form::texts, "Globs of the project's files. Each is `${FILE}` in turn. `!` leaves some out.")
+        .one_of(),
+    key("rows", form::text, "A JSONL or CSV file. Each row may set `name`, `argv`, `stdin` and `env`.")
+        .one_of(),
 ];
 
 /// One choice from each of the case's tables.
@@ -27,6 +30,7 @@ pub(super) struct Variant {
     labels: Vec<String>,
     argv: Vec<String>,
     env: Env,
+    pub(super) stdin: Option<InputContent>,
     /// With the name that it has in the sandbox.
     pub(super) file: Option<(String, Fixture)>,
 }
@@ -42,6 +46,10 @@ fn rows_form() -> Form {
 pub(super) fn read(node: &Node, what: &str, inputs: &Inputs) -> Result<Vec<Variant>, Diagnostic> {
     let fields = Fields::of(node, what, KEYS)?;
     let mut tables: Vec<Vec<Variant>> = fields.read("argv", arguments)?.into_iter().collect();
+    let of_row =
+        |rows::Row { label, argv, stdin, env }| Variant { labels: vec![label], argv, env, stdin, file: None };
+    let rows = fields.read("rows", |node, what| rows::read(node, what, inputs))?;
+    tables.extend(rows.map(|rows| rows.into_iter().map(of_row).collect()));
     for (name, choices) in fields.read("env", Node::map)?.unwrap_or_default() {
         let name = values::variable_name(name)?;
         let choice = |value: &Node| {
@@ -64,9 +72,9 @@ pub(super) fn read(node: &Node, what: &str, inputs: &Inputs) -> Result<Vec<Varia
     match tables.iter().map(Vec::len).fold(1, usize::saturating_mul) {
         count if count == 0 || tables.is_empty() => Err(node
             .error("`each` gives no case")
-            .help("give it `argv`, `env` or `file`, with at least one choice")),
-        count if count > MAX_VARIANTS => Err(node
-            .error(format!("this expands to more than the limit of {MAX_VARIANTS} cases"))
+            .help("give it `argv`, `env`, `file` or `rows`, with at least one choice")),
+        count if count > MAX_CASES => Err(node
+            .error(format!("this expands to more than the limit of {MAX_CASES} cases"))
             .help("split it")),
         _ => Ok(tables.iter().fold(vec![Variant::default()], |so_far, table| {
             so_far.iter().flat_map(|left| table.iter().map(|right| left.and(right))).collect()
@@ -77,16 +85,9 @@ pub(super) fn read(node: &Node, what: &str, inputs: &Inputs) -> Result<Vec<Varia
 /// A list of rows, or a map from names to rows. A row is a list, or a string that splits into words.
 fn arguments(node: &Node, what: &str) -> Result<Vec<Variant>, Diagnostic> {
     let row = |name: Option<&Node>, row: &Node| {
-        let argv = match row.as_list() {
-            Some(_) => values::words(row, "a row of arguments")?,
-            None => values::split_words(&row.word("a row of arguments")?)
-                .map_err(|error| error.at(row.position))?,
-        };
-        let quoted = |word: &String| {
-            if word.is_empty() || word.contains(' ') { format!("'{word}'") } else { word.clone() }
-        };
+        let argv = rows::arguments(row, "a row of arguments")?;
         let label = name.map(|name| name.filled("a row's name")).transpose()?;
-        let label = label.unwrap_or_else(|| argv.iter().map(quoted).collect::<Vec<_>>().join(" "));
+        let label = label.unwrap_or_else(|| rows::spell(&argv));
         Ok(Variant { labels: vec![label], argv, ..Variant::default() })
     };
     match node.as_map() {
@@ -96,24 +97,39 @@ fn arguments(node: &Node, what: &str) -> Result<Vec<Variant>, Diagnostic> {
 }
 
 fn corpus(node: &Node, what: &str, inputs: &Inputs) -> Result<Vec<Variant>, Diagnostic> {
-    let mut variants = Vec::new();
+    let (mut variants, mut patterns, mut excluded) = (Vec::new(), Vec::new(), HashSet::new());
     for item in node.one_or_more(what)? {
         let pattern = item.filled(what)?;
+        match pattern.strip_prefix('!') {
+            Some(glob) => {
+                excluded.extend(paths::expand(&inputs.root, glob).map_err(|it| it.at(item.position))?)
+            }
+            None => patterns.push((item, pattern)),
+        }
+    }
+    for (item, pattern) in patterns {
         let found = paths::expand(&inputs.root, &pattern).map_err(|error| error.at(item.position))?;
-        let count_before = variants.len();
         let labels = labels(&inputs.root, &found);
         let wants_folders = pattern.ends_with('/');
-        for (path, label) in found.iter().zip(labels).filter(|(path, _)| path.is_dir() == wants_folders) {
+        let fitting: Vec<_> =
+            found.iter().zip(labels).filter(|(path, _)| path.is_dir() == wants_folders).collect();
+        let is_excluded = |path: &Path| path.ancestors().any(|it| excluded.contains(it));
+        for (path, label) in fitting.iter().filter(|(path, _)| !is_excluded(path)).cloned() {
             let fixture = inputs.open(path).map_err(|error| error.at(item.position))?;
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             variants.push(Variant { labels: vec![label], file: Some((name, fixture)), ..Variant::default() });
         }
-        if variants.len() == count_before {
+        if fitting.is_empty() {
             let kind = if wants_folders { "folder" } else { "file" };
             return Err(item.error(format!("no {kind} matches `{pattern}`")).help(
                 "write a glob such as `corpus/*.txt`, or `corpus/*/` for folders, relative to the project root",
             ));
         }
+    }
+    if variants.is_empty() {
+        return Err(node
+            .error("no file is left, so this would prove nothing")
+            .help("add a glob, or exclude less"));
     }
     Ok(variants)
 }
@@ -136,20 +152,14 @@ impl Variant {
             labels: [&self.labels[..], &other.labels].concat(),
             argv: [&self.argv[..], &other.argv].concat(),
             env: self.env.clone().into_iter().chain(other.env.clone()).collect(),
+            stdin: self.stdin.clone().or_else(|| other.stdin.clone()),
             file: self.file.clone().or_else(|| other.file.clone()),
         }
     }
 
     /// `reads_corpus` says whether the case takes the file on its standard input.
     pub(super) fn apply(&self, case: &mut Case, reads_corpus: bool) {
-        let label = self.labels.join(", ");
-        let label: String = label
-            .chars()
-            .flat_map(|it| if it.is_control() { it.escape_default().collect() } else { vec![it] })
-            .collect();
-        case.family = Some(case.name.clone());
-        case.name = format!("{}[{label}]", case.name);
-        case.id = format!("{}[{label}]", case.id);
+        case.add_label(&self.labels.join(", "));
         for side in case.runs.iter_mut().flat_map(|run| &mut run.sides) {
             side.argv.extend(self.argv.iter().cloned());
             side.env.extend(self.env.clone());

@@ -65,6 +65,11 @@ impl Inputs {
         Ok(fixture)
     }
 
+    /// All that has been read.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        self.known.borrow().keys().cloned().collect()
+    }
+
     /// Of all that has been read; `None` when that is nothing.
     pub(crate) fn identity(&self) -> Option<Identity> {
         let known = self.known.borrow();

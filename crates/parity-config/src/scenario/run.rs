@@ -6,7 +6,8 @@ use parity_report::Which;
 use super::cue::{Action, Cue, Terminal};
 use super::declare::Override::{Replace, ReplaceAlways, ReplaceOrClear};
 use super::declare::case_keys;
-use super::inputs::{FILE_PLACEHOLDER, Fixture};
+use super::each::Variant;
+use super::inputs::FILE_PLACEHOLDER;
 use super::invocation::{self, Invocation};
 use super::reader::CaseReader;
 use super::{Ending, Expect, Expectations, InputContent, declare, expect};
@@ -160,12 +161,19 @@ impl RunSettings {
         matches!(self.written.stdin, Some(Stdin::Corpus))
     }
 
-    /// `corpus` is the file that `each` is at.
-    pub(super) fn resolve(&self, corpus: Option<&Fixture>) -> Result<Run, Diagnostic> {
+    /// `variant` is the choice that `each` is at.
+    pub(super) fn resolve(&self, variant: Option<&Variant>) -> Result<Run, Diagnostic> {
+        let corpus = variant.and_then(|variant| variant.file.as_ref()).map(|(_, file)| file);
+        let of_row = variant.and_then(|variant| variant.stdin.as_ref());
         let cues = self.written.cues.clone();
         let types = cues.iter().any(|cue| matches!(cue.action, Action::Keys(_)));
         let terminal = self.written.terminal.unwrap_or(types.then_some(Terminal::USUAL));
         let stdin = match (&self.written.stdin, corpus) {
+            (Some(Stdin::Corpus), _) if of_row.is_some() => {
+                return Err(Diagnostic::new(format!("a row and `{FILE_PLACEHOLDER}` both give `stdin`"))
+                    .help("take it out of the case, or out of the rows"));
+            }
+            _ if let Some(content) = of_row => content.clone(),
             (Some(Stdin::Given(content)), _) => content.clone(),
             (Some(Stdin::Corpus), Some(file)) if file.is_folder => {
                 return Err(Diagnostic::new(format!(

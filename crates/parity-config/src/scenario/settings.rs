@@ -156,8 +156,7 @@ impl CaseSettings {
             optional: written.optional,
         };
         let resolve = |variant: Option<&Variant>| {
-            let corpus = variant.and_then(|variant| variant.file.as_ref()).map(|(_, file)| file);
-            runs.iter().map(|run| run.resolve(corpus)).collect::<Result<Vec<Run>, _>>()
+            runs.iter().map(|run| run.resolve(variant)).collect::<Result<Vec<Run>, _>>()
         };
         let first_runs = resolve(written.each.first())?;
         let has_cues = first_runs.iter().any(|run| !run.cues.is_empty());

@@ -9,6 +9,7 @@ mod layers;
 mod measures;
 mod processes;
 mod refs;
+mod rows;
 mod runs;
 mod selection;
 mod shards;
