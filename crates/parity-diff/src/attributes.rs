@@ -6,6 +6,7 @@ use std::mem::discriminant;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use crate::extended::{self, ExtendedAttributes};
 use crate::nature::Nature;
 use crate::rule::Aspect;
 use crate::{CompareOptions, Diff, Difference, Entry, Error, Identity, Listing};
@@ -24,6 +25,7 @@ pub struct Attributes {
     pub modified: Option<Modified>,
     /// The first of the file's other names, if it has any.
     pub hard_link: Option<Option<PathBuf>>,
+    pub extended: Option<ExtendedAttributes>,
 }
 
 /// A modification time, in each of the ways in which a program may have meant it. Two match if any of these does.
@@ -44,7 +46,7 @@ pub struct Modified {
 }
 
 impl Attributes {
-    pub(crate) fn of(metadata: &Metadata) -> Self {
+    pub(crate) fn of(path: &Path, metadata: &Metadata) -> Self {
         Self {
             mode: Some(metadata.mode() & PERMISSIONS),
             owner: Some([metadata.uid(), metadata.gid()]),
@@ -54,6 +56,7 @@ impl Attributes {
                 ..Modified::default()
             }),
             hard_link: Some(None),
+            extended: extended::read_extended_attributes(path).ok(),
         }
     }
 
@@ -65,6 +68,7 @@ impl Attributes {
         unequal(&self.mode, &other.mode)
             || unequal(&self.owner, &other.owner)
             || unequal(&self.hard_link, &other.hard_link)
+            || unequal(&self.extended, &other.extended)
             || self
                 .modified
                 .as_ref()
@@ -171,10 +175,33 @@ pub(crate) fn compare(
             options,
         );
     }
+    if let Some(all) = both([legacy.extended.as_ref(), candidate.extended.as_ref()]) {
+        compare_extended(all.map(|one| vec![one]), options, outcome);
+    }
     Ok(())
 }
 
-/// Entries whose names do not count cannot be paired, so it is compared which modes occur among them.
+/// Compares which attributes occur among the entries of each side.
+fn compare_extended(sides: [Vec<&ExtendedAttributes>; 2], options: &CompareOptions<'_>, outcome: &mut Diff) {
+    for (aspect, nature, none) in [
+        (Aspect::FileModes, Nature::AccessList, "no access control list"),
+        (Aspect::ExtendedAttributes, Nature::ExtendedAttributes, "no extended attributes"),
+    ] {
+        let describe = |one: &&ExtendedAttributes| {
+            extended::describe(one, nature == Nature::AccessList, options.replacements)
+        };
+        let found = sides.each_ref().map(|all| BTreeSet::from_iter(all.iter().map(describe)));
+        if found.iter().flatten().all(Option::is_none) {
+            continue;
+        }
+        let values = found.map(|set| {
+            Vec::from_iter(set.iter().map(|one| one.as_deref().unwrap_or(none))).join("\n\n").into_bytes()
+        });
+        outcome.add_unless_hidden(aspect, (values[0] != values[1]).then(|| changed(nature, values)), options);
+    }
+}
+
+/// Entries whose names do not count cannot be paired, so it is compared which modes and extended attributes occur among them.
 pub fn compare_modes(sides: &[Listing<'_>; 2], options: &CompareOptions<'_>, outcome: &mut Diff) {
     for (kind, is_folder) in [("files", false), ("folders", true)] {
         let modes = sides.each_ref().map(|listing| {
@@ -187,6 +214,15 @@ pub fn compare_modes(sides: &[Listing<'_>; 2], options: &CompareOptions<'_>, out
             let difference =
                 (modes[0] != modes[1]).then(|| changed(Nature::FileMode, modes.map(String::into_bytes)));
             outcome.add_unless_hidden(Aspect::FileModes, difference, options);
+        }
+        let extended = sides.each_ref().map(|listing| {
+            let entries = listing.iter().filter(|(_, entry)| entry.is_folder() == is_folder);
+            let known: Vec<_> =
+                entries.filter_map(|(_, entry)| entry.attributes()?.extended.as_ref()).collect();
+            (!known.is_empty()).then_some(known)
+        });
+        if let Some(extended) = both(extended) {
+            compare_extended(extended, options, outcome);
         }
     }
 }

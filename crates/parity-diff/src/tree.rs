@@ -132,7 +132,7 @@ impl Entry {
     }
 
     pub fn of(location: PathBuf, metadata: &Metadata) -> io::Result<Self> {
-        let (kind, attributes) = (metadata.file_type(), Attributes::of(metadata));
+        let (kind, attributes) = (metadata.file_type(), Attributes::of(&location, metadata));
         Ok(if kind.is_file() {
             Self::File {
                 location,

@@ -92,6 +92,9 @@ pub struct FrozenFile {
     /// The first of its other names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hard_link: Option<Blob>,
+    /// Each as its name and its value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extended_attributes: Vec<[Blob; 2]>,
     /// A file's bytes, or a link's target.
     #[serde(default, skip_serializing_if = "is_default")]
     pub content: Blob,

@@ -32,6 +32,8 @@ pub(super) enum FileCall {
     Metadata(Name, Follows),
     /// Changes a time or a length.
     Touch(Name, Follows),
+    /// An `fcntl` that locks a part of the open file.
+    Lock,
 }
 
 /// How a call names a file.

@@ -11,8 +11,8 @@ use rustix::io::Errno;
 
 use super::calls::{FileCall, Follows, Name, OpenFlags};
 use super::devices::{self, Devices};
-use super::seccomp::Request;
-use super::{exemptions, paths};
+use super::seccomp::{Answer, Request};
+use super::{exemptions, paths, sqlite};
 use crate::{Descendants, Policy};
 
 /// How many different refused paths are remembered for one program.
@@ -53,19 +53,26 @@ impl Files {
 
 impl FileAccess<'_> {
     /// Landlock refuses the writes themselves. Only what it cannot refuse is refused here.
-    pub(super) fn decide(&mut self, call: FileCall) -> Result<(), Errno> {
+    pub(super) fn decide(&mut self, call: FileCall) -> Result<Answer, Errno> {
         let Self { request, policy, .. } = *self;
         let existing = |name, follows| paths::existing(&paths::named(request, name)?, follows);
         let vacant = |name| paths::vacant(&paths::named(request, name)?);
         let (used, written) = match call {
-            FileCall::Open(name, flags) => return self.open(name, flags),
-            FileCall::Run(_) if policy.forbidden.is_empty() => return Ok(()),
+            FileCall::Open(name, flags) => {
+                let Some(flags) = open_flags(request, flags).filter(|flags| flags & libc::O_PATH == 0) else {
+                    return Ok(Answer::Continue);
+                };
+                self.open(name, flags)?;
+                return Ok(self.open_database(flags));
+            }
+            FileCall::Lock => (None, [sqlite::locked_for_writing(request), None]),
+            FileCall::Run(_) if policy.forbidden.is_empty() => return Ok(Answer::Continue),
             FileCall::Run(name) => (existing(name, true), [None, None]),
             FileCall::Create(name) => (None, [vacant(name), None]),
             FileCall::Remove(name) => (None, [existing(name, false), None]),
             FileCall::Link(old, new) => (existing(old, true), [vacant(new), None]),
             FileCall::Rename(old, new) => {
-                let Some(old) = existing(old, false) else { return Ok(()) };
+                let Some(old) = existing(old, false) else { return Ok(Answer::Continue) };
                 // Moving its folder would bring a forbidden file out from under its path.
                 let inside = policy.forbidden.iter().map(PathBuf::from).find(|file| file.starts_with(&old));
                 (inside, [Some(old), existing(new, false).or_else(|| vacant(new))])
@@ -81,7 +88,7 @@ impl FileAccess<'_> {
         };
         used.iter().chain(written.iter().flatten()).try_for_each(|path| self.check_forbidden(path))?;
         self.files.has_written |= written.iter().any(Option::is_some);
-        let mut decision = Ok(());
+        let mut decision = Ok(Answer::Continue);
         for path in written.into_iter().flatten().filter(|path| !policy.lets_write(path)) {
             if devices::is_fixture(&path) && !matches!(call, FileCall::Touch(..)) {
                 // As any other user is told. Programs give their output a mode, and go on if they cannot.
@@ -99,11 +106,8 @@ impl FileAccess<'_> {
         decision
     }
 
-    fn open(&mut self, name: Name, flags: OpenFlags) -> Result<(), Errno> {
+    fn open(&mut self, name: Name, flags: i32) -> Result<(), Errno> {
         let Self { request, policy, .. } = *self;
-        let Some(flags) = open_flags(request, flags).filter(|flags| flags & libc::O_PATH == 0) else {
-            return Ok(());
-        };
         let has = |wanted: i32| flags & wanted == wanted;
         let only_reads = flags & (libc::O_ACCMODE | libc::O_CREAT | libc::O_TRUNC) == libc::O_RDONLY;
         let earlier = self.files.may_be_retried.remove(&request.thread);
@@ -114,9 +118,8 @@ impl FileAccess<'_> {
             return Ok(());
         }
         let existing = named.as_ref().and_then(|path| paths::existing(path, true));
-        let vacant = || paths::vacant_behind_links(named.as_ref()?);
         if let Some(earlier) = earlier
-            && !(only_reads && existing.clone().or_else(vacant).as_ref() == Some(&earlier))
+            && !(only_reads && existing.as_ref() == Some(&earlier))
         {
             self.files.refuse(earlier);
         }
@@ -135,7 +138,7 @@ impl FileAccess<'_> {
                 return self.check_forbidden(&file);
             }
             Some(file) => Some(file),
-            None if has(libc::O_CREAT) => vacant(),
+            None if has(libc::O_CREAT) => named.as_deref().and_then(paths::vacant_behind_links),
             None => None,
         };
         let Some(written) = written else { return Ok(()) };
@@ -144,7 +147,7 @@ impl FileAccess<'_> {
         if devices::is_common(&written) {
             return self.check_device(written);
         }
-        if policy.lets_write(&written) || exemptions::covers(&written) {
+        if policy.lets_write(&written) || exemptions::covers_for(request, &written) {
             return Ok(());
         }
         if flags & (libc::O_ACCMODE | libc::O_TRUNC | libc::O_APPEND) == libc::O_RDWR {
@@ -153,6 +156,17 @@ impl FileAccess<'_> {
             self.files.refuse(written);
         }
         Ok(())
+    }
+
+    /// Answers an `open` for update that is about to be refused, if it is SQLite's.
+    fn open_database(&mut self, flags: i32) -> Answer {
+        let request = self.request;
+        let refused = self.files.may_be_retried.get(&request.thread);
+        let Some(descriptor) = refused.and_then(|path| sqlite::open_for_reading(request, path, flags)) else {
+            return Answer::Continue;
+        };
+        self.files.may_be_retried.remove(&request.thread);
+        Answer::Return(descriptor.into())
     }
 
     fn check_forbidden(&mut self, path: &Path) -> Result<(), Errno> {

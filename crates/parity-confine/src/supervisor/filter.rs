@@ -5,6 +5,7 @@ use std::io;
 use libc::sock_filter;
 
 use super::calls::{self, ARCHITECTURE, Call, Destination, FileCall, OpenFlags, Target};
+use super::sqlite;
 
 // Offsets into `seccomp_data`.
 const NUMBER: u32 = 0;
@@ -31,6 +32,7 @@ pub(super) fn build(supervises_signals: bool) -> io::Result<Vec<sock_filter>> {
     // All of a user's processes share the kernel's keyrings.
     native.extend(when(libc::SYS_add_key as u32, &[refuse(libc::EPERM)]));
     native.extend(when(libc::SYS_keyctl as u32, &one_of(0, &KEY_READS, ALLOW, refuse(libc::EPERM))));
+    native.extend(when(libc::SYS_fcntl as u32, &database_locks()));
     native.extend(decisions(false));
     native.push(ALLOW);
 
@@ -71,6 +73,19 @@ fn decision(call: Call, supervises_signals: bool) -> Vec<sock_filter> {
         Call::Control(target) => of_target(target),
         _ => vec![SUPERVISE],
     }
+}
+
+/// Any other `fcntl` goes on to the next test, with the call's number loaded again.
+fn database_locks() -> Vec<sock_filter> {
+    let (first, count) = (sqlite::DESCRIPTORS.start as u32, sqlite::DESCRIPTORS.len() as u32);
+    let in_range = [
+        load(argument(0)),
+        instruction(libc::BPF_ALU | libc::BPF_SUB | libc::BPF_K, first, 0),
+        instruction(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, count, 1),
+        ALLOW,
+        SUPERVISE,
+    ];
+    [vec![load(argument(1))], when(libc::F_SETLK as u32, &in_range), vec![load(NUMBER)]].concat()
 }
 
 fn of_target(target: Target) -> Vec<sock_filter> {

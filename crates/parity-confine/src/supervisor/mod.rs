@@ -14,6 +14,7 @@ mod placeholders;
 mod processes;
 mod seccomp;
 mod sockets;
+mod sqlite;
 
 use std::os::fd::OwnedFd;
 use std::path::Path;
@@ -22,7 +23,7 @@ use std::{fs, io, thread};
 
 use rustix::io::Errno;
 
-use self::calls::{Call, FileCall, Follows, Name};
+use self::calls::{Call, FileCall, Follows, Name, Target};
 use self::devices::Devices;
 use self::files::{FileAccess, Files};
 use self::ipc::{Ipc, Refusal};
@@ -115,8 +116,12 @@ impl Supervisor {
         let descendants = self.descendants;
         let mut on_file = |call| FileAccess { request, policy, descendants, files, devices }.decide(call);
         match calls::named(request.number, request.architecture) {
-            Some(Call::File(call)) => on_file(call)?,
-            Some(Call::FileControl) => on_file(FileCall::Metadata(Name::Descriptor, Follows::Yes))?,
+            Some(Call::File(call)) => return on_file(call),
+            // `fcntl` is supervised for two of its commands.
+            Some(Call::Signal(Target::Owner)) if request.arguments[1] as i32 == libc::F_SETLK => {
+                return on_file(FileCall::Lock);
+            }
+            Some(Call::FileControl) => return on_file(FileCall::Metadata(Name::Descriptor, Follows::Yes)),
             Some(Call::Signal(target) | Call::Control(target)) => {
                 processes::decide(request, target, policy, descendants)?;
             }

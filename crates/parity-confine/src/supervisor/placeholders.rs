@@ -105,6 +105,6 @@ fn replace(
     let socket = capabilities::without(open)??;
     rustix::io::ioctl_fionbio(&socket, flags & libc::O_NONBLOCK != 0)?;
     capabilities::without(|| prepare(&socket))??;
-    caller.replace_descriptor(socket.as_fd(), flags & libc::O_CLOEXEC)?;
+    caller.set_descriptor(caller.descriptor(), socket.as_fd(), flags & libc::O_CLOEXEC)?;
     Ok(socket)
 }

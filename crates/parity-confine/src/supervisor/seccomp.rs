@@ -30,7 +30,7 @@ pub(super) enum Answer {
 }
 
 impl Request {
-    /// The first argument, of a call on a socket.
+    /// The first argument, of a call on a socket or an open file.
     pub(super) fn descriptor(&self) -> i32 {
         self.arguments[0] as i32
     }
@@ -46,12 +46,12 @@ impl Request {
     }
 
     /// As if the caller had called `dup3` with these flags. It needs Linux 5.9.
-    pub(super) fn replace_descriptor(&self, with: BorrowedFd<'_>, flags: i32) -> io::Result<()> {
+    pub(super) fn set_descriptor(&self, number: i32, with: BorrowedFd<'_>, flags: i32) -> io::Result<()> {
         let order = seccomp_notif_addfd {
             id: self.id,
             flags: libc::SECCOMP_ADDFD_FLAG_SETFD as u32,
             srcfd: with.as_raw_fd().cast_unsigned(),
-            newfd: self.descriptor().cast_unsigned(),
+            newfd: number.cast_unsigned(),
             newfd_flags: flags.cast_unsigned(),
         };
         rustix::io::retry_on_intr(|| {

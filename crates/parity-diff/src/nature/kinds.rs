@@ -49,6 +49,8 @@ natures! {
     FileMode "file-mode" "files have other permissions",
     FileOwner "file-owner" "files have other owners",
     HardLinks "hard-links" "other files are hard links to each other",
+    AccessList "access-list" "files have other access control lists",
+    ExtendedAttributes "extended-attributes" "files have other extended attributes",
     Message "message" "messages are worded differently",
     LineOrder "line-order" "the same lines come in another order",
     ItemOrder "item-order" "the items of a list come in another order",

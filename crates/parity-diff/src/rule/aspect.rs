@@ -9,10 +9,12 @@ pub enum Aspect {
     FileModes,
     FileTimes,
     HardLinks,
+    ExtendedAttributes,
 }
 
 impl Aspect {
-    pub const ALL: [Self; 4] = [Self::LineEnds, Self::FileModes, Self::FileTimes, Self::HardLinks];
+    pub const ALL: [Self; 5] =
+        [Self::LineEnds, Self::FileModes, Self::FileTimes, Self::HardLinks, Self::ExtendedAttributes];
 
     /// Of the rule that hides it.
     pub fn name(self) -> &'static str {
@@ -29,6 +31,7 @@ impl Aspect {
             Self::FileModes => ("file-modes", "the permissions and owners of files"),
             Self::FileTimes => ("file-times", "the modification times of files"),
             Self::HardLinks => ("hard-links", "which files are hard links to each other"),
+            Self::ExtendedAttributes => ("extended-attributes", "the extended attributes of files"),
         }
     }
 

@@ -42,7 +42,12 @@ pub(super) fn of(case: &CaseReport, difference: &Difference) -> Cause {
             return Cause::titled(CauseKind::Diagnostics, title);
         }
         Nature::FileMode => return Cause::titled(kind, permissions(difference).unwrap_or(nature.phrase())),
-        Nature::FileTime | Nature::FileOwner | Nature::HardLinks | Nature::FileKind => {
+        Nature::FileTime
+        | Nature::FileOwner
+        | Nature::HardLinks
+        | Nature::AccessList
+        | Nature::ExtendedAttributes
+        | Nature::FileKind => {
             return Cause::titled(kind, nature.phrase());
         }
         Nature::MissingFile | Nature::ExtraFile => {

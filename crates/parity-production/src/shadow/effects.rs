@@ -35,7 +35,7 @@ pub(super) fn forget_unknown_attributes(job: &Job, files: &mut Tree) {
         if !known.contains(name) {
             *attributes = Attributes::default();
         } else if overwritten.contains(name) {
-            attributes.mode = None;
+            (attributes.mode, attributes.extended) = (None, None);
         }
     }
 }

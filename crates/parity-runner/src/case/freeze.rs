@@ -171,7 +171,8 @@ impl Store<'_> {
                 return Err(format!("`{}` is {kind}, which cannot be frozen", name.display()).into());
             }
         };
-        let Attributes { mode, modified, hard_link, .. } = entry.attributes().cloned().unwrap_or_default();
+        let Attributes { mode, modified, hard_link, extended, .. } =
+            entry.attributes().cloned().unwrap_or_default();
         // What is usual is left out, and so freezing again changes nothing.
         let modified =
             modified.filter(|time| !time.is_now || time.kept_from.is_some()).map(|time| FrozenTime {
@@ -183,7 +184,18 @@ impl Store<'_> {
             });
         let mode = mode.filter(|mode| *mode != kind.usual_mode()).map(|mode| format!("{mode:03o}"));
         let hard_link = hard_link.flatten().map(|other| self.path(&other));
-        Ok(FrozenFile { path: self.path(name), kind, mode, modified, hard_link, content })
+        let extended_attributes = (extended.iter().flatten())
+            .map(|(name, value)| [Blob::of(name), Blob::of(&self.case_run.replacements.apply(value))])
+            .collect();
+        Ok(FrozenFile {
+            path: self.path(name),
+            kind,
+            mode,
+            modified,
+            hard_link,
+            extended_attributes,
+            content,
+        })
     }
 
     fn path(&self, path: &Path) -> Blob {

@@ -146,6 +146,12 @@ impl<'a> FrozenDriver<'a> {
             owner: None,
             modified: Some(modified),
             hard_link: Some(file.hard_link.as_ref().map(path)),
+            extended: Some(
+                file.extended_attributes
+                    .iter()
+                    .map(|[name, value]| (self.bytes(name), self.bytes(value)))
+                    .collect(),
+            ),
         }
     }
 

@@ -53,12 +53,11 @@ impl<'a> Services<'a> {
         let cassette = match (is_recorded && !case.id.is_empty())
             .then(|| Cassette::read(&project.cassettes, &case.id))
         {
-            // Recording again is how a damaged one is mended.
-            Some(Err(_)) if records == Some(Which::Legacy) => None,
+            // Recording over it would lose the edits and the alternatives that it may hold.
             Some(Err(fault)) => {
                 let file = project.cassettes.name_of(&case.id);
                 return Err(format!(
-                    "the cassette `{file}` {fault}; restore it, or run `{}`",
+                    "the cassette `{file}` {fault}; fix or restore it, or delete it and run `{}`",
                     context.command("record", &[], &case.id)
                 ));
             }

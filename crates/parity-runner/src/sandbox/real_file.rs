@@ -1,8 +1,10 @@
-//! The mode, time and inode of a real file, which its copy in a sandbox is given.
+//! The mode, time, inode and extended attributes of a real file, which its copy in a sandbox is given.
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::fs::{self, Permissions};
 use std::io;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
@@ -19,6 +21,7 @@ pub struct RealFile {
     pub modified: Option<i64>,
     /// With its device. `None` for a folder.
     inode: Option<[u64; 2]>,
+    extended: Vec<(Vec<u8>, Vec<u8>)>,
 }
 
 impl RealFile {
@@ -27,11 +30,18 @@ impl RealFile {
         let it = real.symlink_metadata().ok().filter(|it| it.is_file() || it.is_dir())?;
         // A new folder takes setgid from the one above, which is not copied.
         let mode = it.mode() & if it.is_dir() { 0o5777 } else { 0o7777 };
+        let mut extended = parity_diff::read_extended_attributes(real).unwrap_or_default();
+        // Nor is the access control list that the folder above hands down.
+        let handed_down = real.parent().map(|folder| xattr::get(folder, parity_diff::INHERITED_ACCESS_LIST));
+        if matches!(handed_down, Some(Ok(Some(_)))) {
+            extended.retain(|name, _| !parity_diff::is_access_list(name));
+        }
         Some(Self {
             name,
             mode,
             modified: Some(it.mtime()),
             inode: it.is_file().then(|| [it.dev(), it.ino()]),
+            extended: extended.into_iter().collect(),
         })
     }
 }
@@ -45,6 +55,9 @@ impl Writer<'_> {
             let copy = self.0.join(&file.name);
             if let Some(other) = file.inode.and_then(|inode| names.insert(inode, copy.clone())) {
                 fs::hard_link(other, self.vacate(&file.name)?)?;
+            }
+            for (name, value) in &file.extended {
+                xattr::set(&copy, OsStr::from_bytes(name), value)?;
             }
             fs::set_permissions(&copy, Permissions::from_mode(file.mode))?;
             file.modified.map_or(Ok(()), |seconds| writer::set_time(&copy, seconds))?;

@@ -38,6 +38,8 @@ impl Scratch {
             outcome = outcome.or_else(|_| TemporaryFolder::new(&place, "parity-"));
         }
         let (folder, is_kept) = (outcome.map_err(|error| describe(&error))?, context.options.keeps_sandboxes);
+        // A list that it inherited would override the umask of all that a side makes.
+        let _ = xattr::remove(folder.path(), parity_diff::INHERITED_ACCESS_LIST);
         if is_kept {
             folder.keep().map_err(|error| describe(&error))?;
         }

@@ -25,7 +25,12 @@ impl Snapshot {
 
     pub(super) fn of_folders(names: &[&str]) -> Self {
         let modified = Some(Modified { seconds: Some(FIXED_SECONDS), ..Modified::default() });
-        let folder = Entry::Folder(Attributes { mode: Some(FOLDER_MODE), modified, ..Attributes::default() });
+        let folder = Entry::Folder(Attributes {
+            mode: Some(FOLDER_MODE),
+            modified,
+            extended: Some(BTreeMap::new()),
+            ..Attributes::default()
+        });
         Self(names.iter().map(|name| (name.into(), (folder.clone(), None))).collect())
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use crate::project::{Project, column};
+use crate::project::{PARITY_LAYER, Project, column};
 
 const LAID: &str = "files: { a: text }";
 
@@ -74,6 +74,63 @@ fn sides_and_setup_have_one_umask_on_every_machine() {
     let mut parity = Command::new("sh");
     parity.args(["-c", "umask 077; exec \"$0\" run --no-book", env!("CARGO_BIN_EXE_parity")]);
     project.finish(parity.current_dir(project.root())).matches();
+}
+
+/// `value` is a Python expression.
+fn set_attribute(path: &str, name: &str, value: &str) -> String {
+    format!("python3 -c 'import os, struct; os.setxattr(\"{path}\", \"{name}\", {value})'; echo done")
+}
+
+#[test]
+fn extended_attributes_count() {
+    let origin = |path, value| set_attribute(path, "user.origin", &format!("b\"{value}\""));
+    let project = Project::pair(&origin("a", "x"), &origin("a", "y")).case(LAID);
+    project
+        .run()
+        .differs(&[r#"fs:a $ changed: "user.origin" = "x" | "user.origin" = "y""#])
+        .hints("`use: extended-attributes`");
+    let project = project.case(&format!("{LAID}\nrules: [use: file-modes]"));
+    project.run().exits(1);
+    project.case(&format!("{LAID}\nrules: [use: extended-attributes]")).run().matches();
+    Project::twins(&origin("a", "x")).case(LAID).run().matches();
+    Project::pair("echo done", &origin("home", "x"))
+        .run()
+        .differs(&[r#"fs:home $ changed: no extended attributes | "user.origin" = "x""#]);
+
+    let merged = |value| format!("mkdir out; echo 1 >out/$$; {}", origin("out/'$$'", value));
+    let case = "compare: [{ target: 'fs:out/*', as: json, merge: true }]";
+    Project::pair(&merged("x"), &merged("y")).case(case).run().exits(1);
+    Project::twins(&merged("x")).case(case).run().matches();
+}
+
+#[test]
+fn a_frozen_result_holds_extended_attributes() {
+    let place = set_attribute("a", "user.place", "os.getcwdb()");
+    let project = Project::twins(&place).case(LAID);
+    project.finish(&mut project.command(&["freeze"])).exits(0);
+    let project = project
+        .file("parity.yaml", format!("candidate: {{ command: ./candidate }}\nlayers:\n{PARITY_LAYER}"));
+    project.run().matches().reports("/cases/0/frozen_from", "legacy");
+    project
+        .script("candidate", "echo done")
+        .run()
+        .differs(&[r#"fs:a $ changed: "user.place" = "<SANDBOX_ROOT>" | no extended attributes"#]);
+}
+
+#[test]
+fn an_access_control_list_counts_as_a_permission() {
+    // The owner, one more user, the group, the mask and the others, as the kernel takes them.
+    let let_read = |user| {
+        let entries = format!("1, 6, -1, 2, 4, {user}, 4, 4, -1, 16, 4, -1, 32, 4, -1");
+        set_attribute(
+            "a",
+            "system.posix_acl_access",
+            &format!("struct.pack(\"<I\" + 5 * \"HHi\", 2, {entries})"),
+        )
+    };
+    let project = Project::pair(&let_read(1001), &let_read(1002)).case(LAID);
+    project.run().exits(1).hints("`use: file-modes`");
+    project.case(&format!("{LAID}\nrules: [use: file-modes]")).run().matches();
 }
 
 #[test]

@@ -81,6 +81,59 @@ echo done"#;
     project.file("library/a", "x").run().matches();
 }
 
+/// A project with a database, whose sides each run a statement on it, or on another `file`, and swallow any error.
+fn sides_with_database(journal: &str, file: &str, statements: [&str; 2]) -> Project {
+    let [legacy, candidate] = statements.map(|statement| {
+        format!(
+            r#"python3 -c '
+import os, sqlite3
+try:
+    with sqlite3.connect(os.environ["PROJECT_ROOT"] + "/{file}") as db:
+        print(db.execute("{statement}").fetchall())
+    db.close()
+except sqlite3.Error:
+    print([])'"#
+        )
+    });
+    let project = Project::pair(&legacy, &candidate).file("empty.db", "");
+    let make = format!(
+        "import sqlite3; sqlite3.connect('data').executescript('pragma journal_mode={journal}; create table t(a); insert into t values (7)').connection.close()"
+    );
+    let mut python = std::process::Command::new("python3");
+    assert!(python.args(["-c", &make]).current_dir(project.root()).status().unwrap().success());
+    project
+}
+
+#[test]
+fn a_swallowed_change_to_a_database_outside_is_seen() {
+    let inserts = ["insert into t values (1)", "insert into t values (2)"];
+    sides_with_database("delete", "data", inserts).run().errs("`<PROJECT_ROOT>/data`");
+    sides_with_database("wal", "data", inserts).run().errs("`<PROJECT_ROOT>/data-wal`");
+    for file in ["empty.db", "absent.db"] {
+        let project = sides_with_database("delete", file, ["create table a(a)", "create table b(b)"]);
+        project.run().errs(&format!("`<PROJECT_ROOT>/{file}`"));
+    }
+    sides_with_database("delete", "data", ["select a from t where a = 0", "delete from t"])
+        .run()
+        .differs(&["effects $.refused_writes extra: - | <PROJECT_ROOT>/data"]);
+}
+
+#[test]
+fn a_database_outside_can_be_read() {
+    let project = sides_with_database("delete", "data", ["select a from t", "select 3 + 4"]);
+    project.run().matches();
+}
+
+#[test]
+fn a_swallowed_change_to_a_git_index_outside_is_seen() {
+    let git = |command| format!("git -C \"$PROJECT_ROOT/status\" {command} >/dev/null 2>&1; echo done");
+    let project = Project::pair(&git("diff"), &git("rm --cached -f status")).file("status/status", "x");
+    project.git(&["init", "-q", "status"]);
+    project.git(&["-C", "status", "add", "status"]);
+    let project = project.file("status/status", "x");
+    project.run().differs(&["effects $.refused_writes extra: - | <PROJECT_ROOT>/status/.git/index.lock"]);
+}
+
 #[test]
 #[ignore = "needs Java"]
 fn java_has_the_sandbox_for_its_home() {

@@ -203,7 +203,11 @@ fn an_absent_cut_or_later_cassette_is_an_error_that_names_the_file() {
         project().file(CASSETTE, &whole[..end]).run().errs(CASSETTE);
     }
     project().file(CASSETTE, format!("\u{feff}{}", whole.replace('\n', "\r\n"))).run().matches();
-    project().file(CASSETTE, "{").record().matches();
+    let damaged = project().file(CASSETTE, "{");
+    damaged.record().errs("delete it and run `parity record");
+    assert_eq!(damaged.read(CASSETTE), "{");
+    std::fs::remove_file(damaged.path(CASSETTE)).unwrap();
+    damaged.record().matches();
 }
 
 /// A stored format. This file must pass in every later release.
