@@ -204,7 +204,7 @@ fn an_absent_cut_or_later_cassette_is_an_error_that_names_the_file() {
     }
     project().file(CASSETTE, format!("\u{feff}{}", whole.replace('\n', "\r\n"))).run().matches();
     let damaged = project().file(CASSETTE, "{");
-    damaged.record().errs("delete it and run `parity record");
+    assert!(damaged.record().exits(3).stdout.contains("delete it and run `parity record"));
     assert_eq!(damaged.read(CASSETTE), "{");
     std::fs::remove_file(damaged.path(CASSETTE)).unwrap();
     damaged.record().matches();
