@@ -80,6 +80,14 @@ pub fn relative(root: &Path, path: &Path) -> String {
     path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
 }
 
+/// The way from `folder` to `path`, with `..` where it lies outside. Both are absolute.
+pub fn way_to(folder: &Path, path: &Path) -> PathBuf {
+    let from_above = |(steps, above): (usize, &Path)| {
+        Some(PathBuf::from("../".repeat(steps)).join(path.strip_prefix(above).ok()?))
+    };
+    folder.ancestors().enumerate().find_map(from_above).unwrap_or_else(|| path.to_owned())
+}
+
 /// Resolves `.` and `..` in a relative path. `None` when it is absolute or climbs out.
 pub fn confine(path: &Path) -> Option<PathBuf> {
     let mut inside = PathBuf::new();

@@ -119,9 +119,7 @@ fn path(path: &Path) -> String {
 }
 
 fn fixture_path(project: &Project, file: &Path) -> Node {
-    let above = project.root.ancestors().take_while(|folder| !file.starts_with(folder)).count();
-    let common = project.root.ancestors().nth(above).unwrap_or(Path::new("/"));
-    Node::scalar(path(Path::new(&("../".repeat(above) + &paths::relative(common, file)))))
+    Node::scalar(path(&paths::way_to(&project.root, file)))
 }
 
 fn content(project: &Project, content: &InputContent) -> Node {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use parity_config::scenario::{Fixture, InputContent, Placed, PlacedItem};
+use parity_files::paths;
 
 use super::words::{Words, print};
 use crate::environment::Roots;
@@ -74,9 +75,6 @@ impl Files<'_> {
     /// It may lie beside the project, in the same repository.
     fn fixture(&self, fixture: &Fixture) -> String {
         let (root, variable) = self.project;
-        let relative = root.ancestors().enumerate().find_map(|(steps, above)| {
-            Some(PathBuf::from("../".repeat(steps)).join(fixture.path.strip_prefix(above).ok()?))
-        });
-        format!("\"${variable}\"/{}", self.words.literal(relative.unwrap_or_default()))
+        format!("\"${variable}\"/{}", self.words.literal(paths::way_to(root, &fixture.path)))
     }
 }
