@@ -1,6 +1,7 @@
 //! Measures `explore`: the planted bugs that it finds, its false finds, the cost of a try, its memory and its shrinking.
 //!
 //! It needs Perl, GNU time, and a kernel with Landlock. Arguments name the parts to run; by default all.
+//! After `bugs`, further ones name the programs, the bugs or the seeds, as in `bugs todo exact-fit 7`.
 
 mod planted;
 mod search;
@@ -11,23 +12,29 @@ use std::time::Instant;
 
 use search::{Outcome, Search};
 
-/// It gives its result in words.
-type Part = fn() -> Outcome<String>;
+/// It gets the arguments, and gives its result in words.
+type Part = fn(&[String]) -> Outcome<String>;
 
 const ECHO: &str = "/bin/echo";
 const ROUNDS: usize = 7;
 const PARTS: [(&str, Part); 5] = [
     ("bugs", planted::bugs),
-    ("itself", planted::itself),
-    ("cost", cost),
-    ("memory", memory),
-    ("shrinking", shrinking),
+    ("itself", |_| planted::itself()),
+    ("cost", |_| cost()),
+    ("memory", |_| memory()),
+    ("shrinking", |_| shrinking()),
 ];
 
 fn main() -> Outcome<()> {
     let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for word in &named {
+        let is_of_bugs = named[0] == "bugs" && planted::knows(word)?;
+        if !is_of_bugs && PARTS.iter().all(|(name, _)| name != word) {
+            return Err(format!("`{word}` is no part, and nothing that may follow `bugs`").into());
+        }
+    }
     for (_, part) in PARTS.iter().filter(|(name, _)| named.is_empty() || named.iter().any(|it| it == name)) {
-        writeln!(std::io::stdout(), "{}\n", part()?)?;
+        writeln!(std::io::stdout(), "{}\n", part(&named)?)?;
     }
     Ok(())
 }
