@@ -2,50 +2,54 @@
 
 use fastrand::Rng;
 
-/// An edit tries each value in at most this many places before it goes on at random.
-const MOST_PASSES: usize = 4;
+use crate::progress::{LANES, Progress};
 
 pub(crate) struct Choices<'a> {
     pub(crate) rng: &'a mut Rng,
-    /// Which option the first decision takes.
-    turn: Option<usize>,
-    has_run_out: bool,
+    /// Until the first decision is taken.
+    progress: Option<&'a mut Progress>,
+    pub(crate) is_in_turn: bool,
+    /// Where the first decision fell, once it is taken.
+    pub(crate) lane: Option<usize>,
 }
 
 impl<'a> Choices<'a> {
-    pub(crate) fn new(rng: &'a mut Rng, turn: Option<usize>) -> Self {
-        Self { rng, turn, has_run_out: false }
+    pub(crate) fn at_random(rng: &'a mut Rng) -> Self {
+        Self { rng, progress: None, is_in_turn: false, lane: None }
     }
 
-    /// Whether the edit had no option left for its turn.
-    pub(crate) fn has_run_out(&self) -> bool {
-        self.has_run_out || self.turn.is_some()
+    pub(crate) fn of_edit(rng: &'a mut Rng, progress: &'a mut Progress, is_in_turn: bool) -> Self {
+        Self { rng, progress: Some(progress), is_in_turn, lane: None }
     }
 
     pub(crate) fn index_in_turn(&mut self, count: usize) -> Option<usize> {
-        let Some(turn) = self.turn.take() else { return self.index(count) };
-        self.has_run_out = turn >= count;
-        (turn < count).then_some(turn)
+        self.indices_in_turn(count, 1).map(|(index, _)| index)
     }
 
     pub(crate) fn in_turn<'t, T>(&mut self, options: &'t [T]) -> Option<&'t T> {
         options.get(self.index_in_turn(options.len())?)
     }
 
-    /// Each option comes once before any comes again, in another place.
+    /// The likeliest `options` must come first. The search learns in which `places` legacy accepts them.
     pub(crate) fn pair_in_turn<'t, 'p, T, P>(
         &mut self,
         options: &'t [T],
         places: &'p [P],
     ) -> Option<(&'t T, &'p P)> {
-        let turn = self.index_in_turn(options.len() * places.len().min(MOST_PASSES))?;
-        let (option, pass) = (turn % options.len(), turn / options.len());
-        let place = if places.len() > MOST_PASSES {
-            self.index(places.len())?
-        } else {
-            (option + pass) % places.len()
-        };
+        let (option, place) = self.indices_in_turn(options.len(), places.len())?;
         Some((&options[option], &places[place]))
+    }
+
+    fn indices_in_turn(&mut self, options: usize, places: usize) -> Option<(usize, usize)> {
+        let Some(progress) = self.progress.take() else { return self.index(options).zip(self.index(places)) };
+        let lanes = places.min(LANES);
+        let (option, lane) = if self.is_in_turn {
+            progress.next(options, lanes, self.rng)?
+        } else {
+            (self.index(options)?, self.weighted(progress.lanes[..lanes].iter().map(|it| it.weight()))?)
+        };
+        self.lane = Some(lane);
+        Some((option, lane + lanes * self.index((places - lane).div_ceil(lanes))?))
     }
 
     /// The same on every platform, which a range of `usize` is not.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use regex::bytes::{Captures, RegexSet};
+use regex::bytes::{Regex, RegexSet};
 
 use crate::edit::Knowledge;
 use crate::input::{Condition, Input, Item, Place};
@@ -12,32 +12,34 @@ use crate::options::CommandLine;
 /// Each completes "with …".
 pub(crate) type Features = BTreeSet<String>;
 
-pub(crate) const EMPTY_INPUT: &str = "empty input";
-const COMMAND: &str = "the command";
+const EMPTY_INPUT: &str = "empty input";
+pub(crate) const EMPTY_ARGUMENT: &str = "an empty argument";
+pub(crate) const COMMAND: &str = "the command";
+pub(crate) const ABSENT: &str = "absent";
 const NON_ASCII: &str = "non-ASCII text";
-const NO_LAST_NEWLINE: &str = "no last newline";
+const INVALID: &str = "invalid UTF-8";
+pub(crate) const NO_LAST_NEWLINE: &str = "no last newline";
 const LONG_BYTES: usize = 1000;
+/// Where only a part of a match is special, that is the group `it`.
 const OF_TEXT: [(&str, &str); 17] = [
     ("CRLF", r"\r\n"),
-    ("a carriage return", r"\r([^\n]|$)"),
+    ("a carriage return", r"(?<it>\r)([^\n]|$)"),
     ("a byte order mark", r"^\xEF\xBB\xBF"),
     ("a control character", r"[\x00-\x08\x0B\x0C\x0E-\x1F\x7F]"),
     ("a tab", r"\t"),
     ("a blank line", r"(^|\n)[ \t]*\r?\n"),
-    ("a leading space", r"(^|\n) +\S"),
-    ("a trailing space", r"\S +(\r?\n|$)"),
-    ("a quote", r#"\\"|\w""?\w|"""|'"#),
+    ("a leading space", r"(^|\n)(?<it> +)\S"),
+    ("a trailing space", r"\S(?<it> +)(\r?\n|$)"),
+    ("a quote", r#"\\"|\w"\w|\w""|""[\w"]|[\w\x80-\xFF] "\w|'"#),
     ("a backslash", r#"\\[^"]"#),
     ("null", r"\bnull\b"),
-    ("a negative number", r"\B-\.?\d"),
-    ("zero", r"(^|[^\w.])0($|[^\w.])"),
-    ("a leading zero", r"(^|[^\w.:-])0\d"),
-    ("a large number", r"(^|[^\d.])\d{10}"),
-    ("a fraction", r"\d\.\d"),
-    ("an exponent", r"\de[-+]?\d"),
+    ("a negative number", r"\B(?<it>-)\.?\d"),
+    ("zero", r"(^|[^\w.])(?<it>0)($|[^\w.])"),
+    ("a leading zero", r"(^|[^\w.:-])(?<it>0+)\d"),
+    ("a large number", r"(^|[^\d.])\d(?<it>\d{9,})"),
+    ("a fraction", r"\d(?<it>\.)\d"),
+    ("an exponent", r"\d(?<it>e[-+]?)\d"),
 ];
-/// Those from here on are of numbers, for which no letter can stand in.
-const FIRST_OF_NUMBERS: usize = 11;
 static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
     RegexSet::new(OF_TEXT.map(|(_, pattern)| format!("(?-u){pattern}"))).expect("the patterns are constants")
 });
@@ -75,6 +77,10 @@ pub(crate) fn of(input: &Input, seed: &Input, knowledge: &Knowledge) -> Features
         .filter(|word| word.len() > 1 && !word.starts_with(char::is_alphanumeric));
     features.extend(directives.filter(|word| has(input, word) && !has(seed, word)).cloned());
     features.extend(of_files(input, seed, knowledge).map(str::to_owned));
+    let is_absent = |name: &&String| {
+        !input.files.contains_key(*name) && !seed.argv.iter().any(|word| word.ends_with(*name))
+    };
+    features.extend(seed.files.keys().filter(is_absent).map(|name| format!("{ABSENT} {name}")));
     let variables = input.env.iter().filter(|(name, value)| seed.env.get(*name) != Some(value));
     features.extend(variables.map(|(name, _)| match name.as_str() {
         "TZ" => "another time zone".to_owned(),
@@ -90,37 +96,25 @@ pub(crate) fn of(input: &Input, seed: &Input, knowledge: &Knowledge) -> Features
     features
 }
 
-/// The input with as many plain letters in place of this feature, if there can be such an input.
-pub(crate) fn without(input: &Input, seed: &Input, feature: &str) -> Option<Input> {
-    let pattern = match OF_TEXT[..FIRST_OF_NUMBERS].iter().find(|(name, _)| *name == feature) {
-        Some((_, pattern)) => crate::values::pattern(&format!("(?-u){pattern}")),
-        None if feature == NON_ASCII => crate::values::pattern(r"[^\x00-\x7F]"),
-        None if feature == NO_LAST_NEWLINE => crate::values::pattern(r"\z"),
-        None => return None,
-    };
-    let plain = |found: &Captures<'_>| match &found[0] {
-        b"" => b"\n".to_vec(),
-        b"\t" => b" ".to_vec(),
-        bytes => {
-            String::from_utf8_lossy(bytes).chars().map(|it| if it == '\n' { b'\n' } else { b'x' }).collect()
-        }
-    };
-    let mut changed = input.clone();
-    for place in input.places().filter(|place| input.get(place) != seed.get(place)) {
-        if of_text(input.get(&place), &place).contains(&feature) {
-            changed.set(&place, pattern.replace_all(input.get(&place), plain).into_owned())?;
-        }
-    }
-    (changed != *input).then_some(changed)
+/// Whether shrinking may bring it about, as it only says that something is gone.
+pub(crate) fn is_a_lack(feature: &str) -> bool {
+    feature == EMPTY_INPUT || feature.starts_with(ABSENT)
 }
 
-fn of_text(text: &[u8], place: &Place) -> Vec<&'static str> {
+/// What finds a feature of a text.
+pub(crate) fn pattern(feature: &str) -> Option<Regex> {
+    let others = [(NON_ASCII, r"(?u)[^\x00-\x7F]"), (INVALID, r"[\x80-\xFF]")];
+    let (_, source) = OF_TEXT.into_iter().chain(others).find(|(name, _)| *name == feature)?;
+    Some(crate::values::pattern(&format!("(?-u){source}")))
+}
+
+pub(crate) fn of_text(text: &[u8], place: &Place) -> Vec<&'static str> {
     if text.is_empty() {
-        return vec![if place.is_content() { EMPTY_INPUT } else { "an empty argument" }];
+        return vec![if place.is_content() { EMPTY_INPUT } else { EMPTY_ARGUMENT }];
     }
     let unmarked = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text);
     let others = [
-        ("invalid UTF-8", str::from_utf8(text).is_err()),
+        (INVALID, str::from_utf8(text).is_err()),
         (NON_ASCII, str::from_utf8(unmarked).is_ok_and(|it| !it.is_ascii())),
         (NO_LAST_NEWLINE, place.is_content() && !text.ends_with(b"\n")),
         ("a long line", text.split(|byte| *byte == b'\n').any(|line| line.len() > LONG_BYTES)),

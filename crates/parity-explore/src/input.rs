@@ -1,6 +1,7 @@
 //! The part of a case that a search changes.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 /// It is about the case's last run.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -90,4 +91,9 @@ impl Place {
     pub(crate) fn is_content(&self) -> bool {
         matches!(self, Self::Stdin | Self::File(_))
     }
+}
+
+/// The same in every run, so that a search can be repeated.
+pub(crate) fn digest(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -11,6 +11,8 @@ mod help;
 mod input;
 mod layout;
 mod options;
+mod plain;
+mod progress;
 mod search;
 mod seed;
 mod shrink;

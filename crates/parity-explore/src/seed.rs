@@ -9,7 +9,7 @@ use parity_config::command::is_search_path;
 use parity_config::scenario::{
     Action, Case, Expect, InputContent, InputPart, Placed, PlacedItem, Run, Terminal, Vary,
 };
-use parity_report::Which;
+use parity_report::{Which, posix_word};
 
 use crate::executor::SeedContent;
 use crate::input::{Condition, Input, Item, Place};
@@ -94,6 +94,11 @@ impl<'a> Seed<'a> {
             })
     }
 
+    /// Whether the two have the same arguments, unless those may be varied.
+    pub(crate) fn may_become(&self, input: &Input, other: &Input) -> bool {
+        input.argv == other.argv || self.varies(InputPart::Argv)
+    }
+
     /// What a user's generator fills: stdin, unless the case has none and has a file.
     pub(crate) fn generated_place(&self) -> Option<Place> {
         let Vary::Generate(_) = self.case.options.vary else { return None };
@@ -151,7 +156,7 @@ impl<'a> Seed<'a> {
         }
         for (name, value) in input.env.iter().filter(|(name, it)| self.input.env.get(*name) != Some(it)) {
             if self.has_scripts() {
-                commands.push(format!("export {}", quote(&format!("{name}={value}"))));
+                commands.push(format!("export {}", posix_word(&format!("{name}={value}"))));
             } else {
                 run.sides.iter_mut().for_each(|side| _ = side.env.insert(name.clone(), value.clone()));
             }
@@ -190,7 +195,7 @@ impl<'a> Seed<'a> {
             if old == new {
                 continue;
             }
-            let (path, word) = (self.case.cwd.join(name), quote(&format!("./{name}")));
+            let (path, word) = (self.case.cwd.join(name), posix_word(&format!("./{name}")));
             if self.lays_itself(name) {
                 laid.retain(|placed| placed.path != path);
                 laid.extend(new.map(|item| Placed { path, item: placed(item) }));
@@ -198,7 +203,7 @@ impl<'a> Seed<'a> {
                 if old.is_some() && !matches!(new, Some(Item::File(_) | Item::ReadOnly(_))) {
                     commands.push(format!("rm -f {word}"));
                 } else if let (None, Some((folder, _))) = (old, name.rsplit_once('/')) {
-                    commands.push(format!("mkdir -p {}", quote(&format!("./{folder}"))));
+                    commands.push(format!("mkdir -p {}", posix_word(&format!("./{folder}"))));
                 }
                 commands.extend(new.map(|item| match item {
                     // Its time would be another on each side.
@@ -206,7 +211,7 @@ impl<'a> Seed<'a> {
                         format!("{}; touch -t 202001010000 {word}", write_command(bytes, &word))
                     }
                     Item::Folder => format!("mkdir -p {word}"),
-                    Item::Link(target) => format!("ln -s -- {} {word}", quote(target)),
+                    Item::Link(target) => format!("ln -s -- {} {word}", posix_word(target)),
                 }));
             }
             commands.extend(matches!(new, Some(Item::ReadOnly(_))).then(|| format!("chmod a-w {word}")));
@@ -232,10 +237,6 @@ fn placed(item: &Item) -> PlacedItem {
 fn content(bytes: &[u8]) -> InputContent {
     str::from_utf8(bytes)
         .map_or_else(|_| InputContent::Bytes(bytes.to_vec()), |it| InputContent::Text(it.to_owned()))
-}
-
-fn quote(word: &str) -> String {
-    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
 }
 
 fn write_command(bytes: &[u8], file: &str) -> String {

@@ -1,14 +1,14 @@
 //! Makes an input smaller while it keeps its cause: over conditions, files and arguments, then records, then bytes.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use parity_config::scenario::InputPart;
 
-use crate::input::{Input, Item, Place};
+use crate::input::{Input, Place, digest};
 use crate::layout::{Format, Layout, splice};
 use crate::options::{Command, CommandLine};
+use crate::plain;
 use crate::seed::Seed;
 
 /// Whether an input still has the cause. `None` ends the shrinking.
@@ -62,9 +62,7 @@ impl Shrinker<'_, '_> {
     }
 
     fn replace_by(&mut self, input: Input) -> Option<bool> {
-        let is_kept = input != self.best
-            && self.tried.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(&input))
-            && (self.test)(&input)?;
+        let is_kept = input != self.best && self.tried.insert(digest(&input)) && (self.test)(&input)?;
         if is_kept {
             self.best = input;
         }
@@ -83,12 +81,7 @@ impl Shrinker<'_, '_> {
         {
             self.attempt(|input| input.env.remove(&name).map(drop))?;
         }
-        for (name, item) in self.best.files.clone() {
-            if let Item::ReadOnly(content) = item {
-                self.attempt(|input| input.files.insert(name, Item::File(content)).map(drop))?;
-            }
-        }
-        Some(())
+        self.replace_by(plain::with_plain_files(&self.best, seed)).map(drop)
     }
 
     /// Flags with their values, operands and files.

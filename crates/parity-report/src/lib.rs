@@ -48,7 +48,7 @@ pub use ratchet::{Base, CaseDifference, Change, Group, Symptom, WaiverClass, Wai
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use shard::{RunDefinition, Shard};
-pub use shell::shell_word;
+pub use shell::{posix_word, shell_word};
 pub use side::{Confinement, EvidenceKind, SideReport, Sides};
 pub use source_ref::{SourcePlace, source_places};
 pub use spelling::{amount, count, percent};

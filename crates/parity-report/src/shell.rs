@@ -4,13 +4,20 @@ use std::fmt::Write;
 
 /// A word that bash and zsh read back as exactly these bytes. It is on one line, and has nothing invisible.
 pub fn shell_word(bytes: &[u8]) -> String {
-    let is_plain = |it: char| it.is_ascii_alphanumeric() || "%+,-./:=@_".contains(it);
     match str::from_utf8(bytes) {
-        // zsh expands a word that begins with `=`.
-        Ok(text) if !text.is_empty() && !text.starts_with('=') && text.chars().all(is_plain) => text.into(),
-        Ok(text) if text.chars().all(is_printable) => format!("'{}'", text.replace('\'', r"'\''")),
+        Ok(text) if text.chars().all(is_printable) => posix_word(text),
         _ => format!("$'{}'", escaped(bytes)),
     }
+}
+
+/// A word that any POSIX shell reads back as this text.
+pub fn posix_word(text: &str) -> String {
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || "%+,-./:=@_".contains(it);
+    // zsh expands a word that begins with `=`.
+    if !text.is_empty() && !text.starts_with('=') && text.chars().all(is_plain) {
+        return text.into();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
 }
 
 fn is_printable(character: char) -> bool {

@@ -1,4 +1,6 @@
 //! The ways in which an input is changed. Each gives `None` where it does not apply.
+//!
+//! An edit takes its first decision `in_turn`, from options with the likeliest first, and the others at random.
 
 mod arguments;
 mod content;
@@ -52,15 +54,18 @@ enum Scope {
     /// With the variables.
     Arguments,
     Content,
+    /// Every value of the content at once. One try then covers them all, and shrinking finds the one that matters.
+    AllContent,
 }
 
 const fn edit(weight: usize, apply: fn(&mut Input, &mut Context<'_, '_>) -> Option<()>) -> Edit {
     Edit { weight, apply }
 }
 
-/// A search begins with one of each, in this order.
-pub(crate) const EDITS: [Edit; 26] = [
-    edit(10, |input, context| values::text(input, context, Scope::Content)),
+pub(crate) const EDITS: &[Edit] = &[
+    edit(6, |input, context| values::text(input, context, Scope::AllContent)),
+    edit(8, |input, context| values::number(input, context, Scope::AllContent)),
+    edit(6, |input, context| values::text(input, context, Scope::Content)),
     edit(8, |input, context| values::text(input, context, Scope::Arguments)),
     edit(10, |input, context| values::number(input, context, Scope::Content)),
     edit(8, |input, context| values::number(input, context, Scope::Arguments)),
@@ -75,6 +80,8 @@ pub(crate) const EDITS: [Edit; 26] = [
     edit(3, flags::replace),
     edit(3, flags::respell),
     edit(3, arguments::subcommand),
+    edit(3, values::tie),
+    edit(3, values::rename),
     edit(4, values::literal),
     edit(4, |input, context| values::date(input, context, Scope::Content)),
     edit(8, |input, context| values::date(input, context, Scope::Arguments)),
@@ -107,7 +114,7 @@ impl<'a> Context<'a, '_> {
                 let variables = self.seed.input.env.keys().map(|name| (Place::Variable(name.clone()), 0));
                 values.map(|(index, start)| (Place::Argument(index), start)).chain(variables).collect()
             }
-            Scope::Content => input.contents().map(|place| (place, 0)).collect(),
+            Scope::Content | Scope::AllContent => input.contents().map(|place| (place, 0)).collect(),
         };
         places.retain(|(place, _)| self.seed.varies_place(place));
         if places.len() > 1 && input.stdin.is_empty() {

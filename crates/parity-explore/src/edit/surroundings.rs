@@ -39,7 +39,9 @@ pub(super) fn condition(input: &mut Input, context: &mut Context<'_, '_>) -> Opt
         let pause =
             input.stdin.iter().position(|byte| !byte.is_ascii()).map_or(input.stdin.len() / 2, |at| at + 1);
         conditions.extend(knows_stdin.then_some(Condition::Terminal));
-        conditions.extend((pause > 0).then_some(Condition::SlowStdin(pause)));
+        // The pause takes as long as dozens of other tries.
+        let may_pause = context.choices.is_in_turn || context.choices.one_in(8);
+        conditions.extend((pause > 0 && may_pause).then_some(Condition::SlowStdin(pause)));
         conditions.push(Condition::ClosedStdout);
     }
     input.condition = Some(*context.choices.in_turn(&conditions)?);

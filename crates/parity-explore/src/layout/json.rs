@@ -42,7 +42,7 @@ pub(super) fn read(bytes: &[u8]) -> Option<Layout> {
                 at = end_of_scalar(bytes, start);
                 let around = open.last_mut()?;
                 let is_key = around.is_object && around.key.is_none();
-                layout.add_value(start..at, is_key);
+                layout.add_value(start..at, is_key, if around.is_object { around.items.len() } else { 0 });
                 if is_key {
                     around.key = Some(start);
                     continue;

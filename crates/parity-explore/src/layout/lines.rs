@@ -10,9 +10,12 @@ pub(super) fn read_text(bytes: &[u8]) -> Layout {
     for line in lines {
         let mut words = split(bytes, line, |byte| byte.is_ascii_whitespace());
         words.retain(|word| !word.is_empty());
-        for word in &words {
+        for (column, word) in words.iter().enumerate() {
             let parts = split(bytes, word.clone(), |byte| b"=,;\"(){}".contains(&byte));
-            parts.into_iter().filter(|part| !part.is_empty()).for_each(|part| layout.add_value(part, false));
+            parts
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .for_each(|part| layout.add_value(part, false, column));
         }
         layout.add_list(words, b" ");
     }
@@ -31,10 +34,10 @@ pub(super) fn read_yaml(bytes: &[u8], name: &str) -> Option<Layout> {
         return None;
     }
     let mut layout = Layout { format: Format::Yaml, ..Layout::default() };
-    for (key, value) in parts {
-        key.into_iter().for_each(|key| layout.add_value(key, true));
+    for (column, (key, value)) in parts.into_iter().enumerate() {
+        key.into_iter().for_each(|key| layout.add_value(key, true, column));
         if !value.is_empty() {
-            layout.add_value(value, false);
+            layout.add_value(value, false, column);
         }
     }
     // The blocks that are open, from the outermost: the indent, and the items so far. An item reaches over those in it.

@@ -23,7 +23,7 @@ pub(super) fn read(bytes: &[u8]) -> Option<Layout> {
     for tag in TAG.find_iter(bytes) {
         let text = trimmed(bytes, text_start..tag.start());
         if !text.is_empty() {
-            layout.add_value(text, false);
+            layout.add_value(text, false, 0);
         }
         text_start = tag.end();
         let start = match tag.as_bytes() {
@@ -38,7 +38,11 @@ pub(super) fn read(bytes: &[u8]) -> Option<Layout> {
                 let mut attributes = Vec::new();
                 for groups in ATTRIBUTE.captures_iter(written) {
                     let value = groups.get(1)?;
-                    layout.add_value(shifted(value.start() + 1..value.end() - 1), false);
+                    layout.add_value(
+                        shifted(value.start() + 1..value.end() - 1),
+                        false,
+                        1 + attributes.len(),
+                    );
                     attributes.push(shifted(groups.get(0)?.range()));
                 }
                 layout.add_list(attributes, b"");

@@ -35,6 +35,8 @@ pub(crate) struct Value {
     pub(crate) span: Range<usize>,
     /// Whether it names a member or a column.
     pub(crate) is_key: bool,
+    /// Its position in its record, which the values that mean the same in other records share.
+    pub(crate) column: usize,
 }
 
 /// Lines, records, fields, members or elements. It has at least one.
@@ -57,8 +59,8 @@ impl Layout {
         layout
     }
 
-    fn add_value(&mut self, span: Range<usize>, is_key: bool) {
-        self.values.push(Value { span, is_key });
+    fn add_value(&mut self, span: Range<usize>, is_key: bool, column: usize) {
+        self.values.push(Value { span, is_key, column });
     }
 
     fn add_list(&mut self, items: Vec<Range<usize>>, separator: &[u8]) {

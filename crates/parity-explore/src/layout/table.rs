@@ -19,7 +19,9 @@ pub(super) fn read(bytes: &[u8], name: &str) -> Option<Layout> {
         let mut layout = Layout { format: Format::Table(delimiter), ..Layout::default() };
         layout.add_list(rows.clone(), b"\n");
         for (index, row) in fields.enumerate() {
-            row.iter().for_each(|field| layout.add_value(field.clone(), index == 0));
+            for (column, field) in row.iter().enumerate() {
+                layout.add_value(field.clone(), index == 0, column);
+            }
             layout.add_list(row, &[delimiter]);
         }
         Some(layout)

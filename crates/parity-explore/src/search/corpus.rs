@@ -1,11 +1,10 @@
 //! The inputs that are worth varying further, in a bounded amount of memory.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use crate::choices::Choices;
 use crate::features::Features;
-use crate::input::Input;
+use crate::input::{Input, digest};
 
 const MAX_INPUTS: usize = 512;
 /// A larger input is slow to run, and is made again from its seed as easily.
@@ -75,8 +74,4 @@ impl Corpus {
         let from = if choices.one_in(25) { &self.rejected } else { &self.accepted };
         choices.any(from)
     }
-}
-
-fn digest(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -1,15 +1,16 @@
 //! Confirms a divergence, shrinks it, and tells whether it is one that has been found already.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use parity_config::scenario::{Case, Ending};
 use parity_gate::groups::{Cause, CauseKind};
 use parity_report::{CaseReport, Find, FindSeverity};
 
-use super::suspect::{Repeats, Signature, Suspect};
+use super::signature::Signature;
+use super::suspect::{Repeats, Suspect};
 use crate::executor::{Comparison, Executor, Task, Trial};
-use crate::features::{self, EMPTY_INPUT};
+use crate::features;
 use crate::input::Input;
 use crate::{containment, shrink};
 
@@ -26,9 +27,8 @@ const MAX_SHRINKING_RUNS_OF_A_HANG: u64 = 15;
 const PATIENCE: u32 = 4;
 /// How long a find is still shrunk once the search's time is up.
 const GRACE: Duration = Duration::from_secs(10);
-/// For one command: of one cause with different features, and of different causes with the same ones.
-const MAX_OF_A_CAUSE: usize = 12;
-const MAX_WITH_THE_SAME_FEATURES: usize = 2;
+/// Inputs that look alike may have different bugs. Only after this many have shown known ones is the next passed over.
+const EXPLANATIONS: usize = 3;
 const MAX_REMEMBERED: usize = 10_000;
 const SHOWN_DIFFERENCES: usize = 3;
 
@@ -42,8 +42,8 @@ pub struct FoundCase<'a> {
 #[derive(Default)]
 pub(super) struct Finds<'a> {
     found: Vec<(Signature, Input, FoundCase<'a>)>,
-    /// Those of inputs that shrank to something known.
-    explained: HashSet<Signature>,
+    /// How often an input with this signature has turned out to show something known.
+    explained: HashMap<Signature, usize>,
     /// By cause, those that come only at times. They are not shrunk.
     intermittent: HashMap<String, Intermittent<'a>>,
     pub(super) shrinking_runs: u64,
@@ -63,9 +63,15 @@ impl<'a> Finds<'a> {
     }
 
     /// The gravest comes first.
-    pub(super) fn into_ranked(self) -> Vec<FoundCase<'a>> {
-        let mut all: Vec<_> =
-            self.found.into_iter().map(|(signature, _, found)| (signature, found)).collect();
+    pub(super) fn into_ranked(mut self) -> Vec<FoundCase<'a>> {
+        // A find may have come before the simpler ones that explain it.
+        self.found.sort_by_key(|(signature, ..)| (signature.complexity(), signature.kind));
+        let mut all: Vec<(Signature, _)> = Vec::new();
+        for (signature, _, found) in self.found {
+            if !signature.is_among(&Vec::from_iter(all.iter().map(|(known, _)| known))) {
+                all.push((signature, found));
+            }
+        }
         let steady = all.len();
         for state in self.intermittent.into_values() {
             if let Intermittent::Found(found) = state {
@@ -78,22 +84,7 @@ impl<'a> Finds<'a> {
     }
 
     fn is_known(&self, new: &Signature) -> bool {
-        let known = || self.found.iter().map(|(known, ..)| known);
-        let of_command = || known().filter(|known| known.command == new.command);
-        let of_cause = || of_command().filter(|known| known.cause == new.cause);
-        // Outputs differ in many ways for one bug, while the other kinds of cause go by a message.
-        let is_part = |known: &&Signature| match known.features.is_empty() {
-            true => new.features.is_empty() && [known.kind, new.kind] == [CauseKind::Output; 2],
-            false => {
-                known.features.is_subset(&new.features)
-                    && (new.kind > CauseKind::Hang || known.kind <= CauseKind::Hang)
-            }
-        };
-        (new.is_of_form && known().any(|known| known.cause == new.cause))
-            || of_cause().any(|known| known.features == new.features || is_part(&known))
-            || of_cause().count() >= MAX_OF_A_CAUSE
-            || of_command().filter(is_part).count() >= MAX_WITH_THE_SAME_FEATURES
-            || self.explained.contains(new)
+        new.is_among(&Vec::from_iter(self.found.iter().map(|(known, ..)| known)))
     }
 
     /// Whether the cause is real. `None` when the search is cancelled.
@@ -104,7 +95,7 @@ impl<'a> Finds<'a> {
         executor: &mut dyn Executor,
     ) -> Option<bool> {
         let (seed, signature) = (suspect.seed, suspect.signature(suspect.input, cause));
-        if self.is_known(&signature) {
+        if self.is_known(&signature) || self.explained.get(&signature) == Some(&EXPLANATIONS) {
             return Some(true);
         }
         match suspect.repeat(seed.case_of(suspect.input), cause, 1, executor)? {
@@ -117,17 +108,17 @@ impl<'a> Finds<'a> {
             }
             Repeats::Seen(_) => {}
         }
-        let mut needed = suspect.needed(suspect.input, signature.clone(), executor)?;
+        let mut needed = suspect.needed(suspect.input, cause, signature.clone(), executor)?;
         let (mut shrunk, mut latest) = (suspect.input.clone(), None);
         if !self.is_known(&needed) {
             (shrunk, latest) = self.shrink(suspect, cause, executor);
             let mut left = suspect.signature(&shrunk, cause);
-            left.features.retain(|feature| needed.features.contains(feature));
-            needed = suspect.needed(&shrunk, left.clone(), executor).unwrap_or(left);
+            left.retain(|it| needed.has(it) || it.starts_with(features::ABSENT));
+            needed = suspect.needed(&shrunk, cause, left.clone(), executor).unwrap_or(left);
         }
         if self.is_known(&needed) || self.found.iter().any(|(_, known, _)| *known == shrunk) {
             if self.explained.len() < MAX_REMEMBERED {
-                self.explained.insert(signature);
+                *self.explained.entry(signature).or_default() += 1;
             }
             return Some(true);
         }
@@ -181,7 +172,8 @@ impl<'a> Finds<'a> {
         };
         let (sightings, signature) = (earlier + 1 + rounds.len(), suspect.signature(suspect.input, cause));
         let is_real = sightings >= if cause.kind == CauseKind::Crash { SIGHTINGS / 2 } else { SIGHTINGS };
-        let state = match found_case(suspect, (suspect.input, case), &signature, suspect.comparison.clone()) {
+        let comparison = rounds.first().unwrap_or(suspect.comparison).clone();
+        let state = match found_case(suspect, (suspect.input, case), &signature, comparison) {
             Some(mut found) if is_real => {
                 let share = format!(" (in {} of {} runs)", rounds.len() + 1, LONG_CONFIRMATION + 1);
                 found
@@ -215,7 +207,7 @@ impl<'a> Finds<'a> {
             }
             // What is newly special about a smaller input is likely to be another bug.
             let signature = suspect.signature(input, cause);
-            if signature.features.difference(&features).any(|new| new != EMPTY_INPUT)
+            if signature.features.difference(&features).any(|new| !features::is_a_lack(new))
                 || !containment::holds(input, &seed.input, suspect.machine)
             {
                 return Some(false);

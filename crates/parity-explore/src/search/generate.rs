@@ -9,6 +9,7 @@ use crate::containment;
 use crate::edit::{Context, EDITS};
 use crate::executor::Machine;
 use crate::input::Input;
+use crate::progress::Progress;
 
 /// After this many edits that gave nothing new, there is taken to be nothing.
 const MAX_ATTEMPTS: usize = 3000;
@@ -20,60 +21,64 @@ const FIRST_TRIES: usize = 60;
 
 pub(super) struct Generator {
     pub(super) rng: Rng,
-    /// How many inputs it has begun.
-    attempts: usize,
     made: usize,
-    /// For each edit, how many inputs it was the last in, and how many of those legacy accepted.
-    records: [(usize, usize); EDITS.len()],
+    /// For each seed, and for each edit.
+    progress: Vec<[Progress; EDITS.len()]>,
+}
+
+/// The one edit that made an input, and where. What became of a stack of edits says little of each.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    seed: usize,
+    edit: usize,
+    lane: Option<usize>,
 }
 
 impl Generator {
     pub(super) fn new(seed: u32) -> Self {
-        Self { rng: Rng::with_seed(seed.into()), attempts: 0, made: 0, records: [(0, 0); EDITS.len()] }
+        Self { rng: Rng::with_seed(seed.into()), made: 0, progress: Vec::new() }
     }
 
-    pub(super) fn record(&mut self, edit: usize, is_accepted: bool) {
-        self.records[edit].0 += 1;
-        self.records[edit].1 += usize::from(is_accepted);
+    pub(super) fn record(&mut self, Origin { seed, edit, lane }: Origin, is_accepted: bool) {
+        self.progress[seed][edit].record(lane, is_accepted);
     }
 
-    /// An input from one of the `eligible` seeds or from the corpus, and the index of its last edit.
+    /// An input from one of the `eligible` seeds or from the corpus.
     pub(super) fn next(
         &mut self,
-        (seeds, eligible): (&mut Seeds<'_>, &[usize]),
+        (seeds, eligible): (&Seeds<'_>, &[usize]),
         corpus: &mut Corpus,
         machine: &Machine,
-    ) -> Option<(Input, usize)> {
-        let made = (0..MAX_ATTEMPTS).find_map(|_| {
-            let (input, edit) = self.attempt((seeds, eligible), corpus, machine)?;
+    ) -> Option<(Input, Option<Origin>)> {
+        self.progress.resize_with(seeds.all.len(), || std::array::from_fn(|_| Progress::default()));
+        let mut is_likely = self.made < FIRST_TRIES || !Choices::at_random(&mut self.rng).one_in(3);
+        self.made += 1;
+        (0..MAX_ATTEMPTS).find_map(|attempts| {
+            is_likely &= attempts < MAX_ATTEMPTS / 2;
+            let (input, origin) = self.attempt((seeds, eligible), corpus, machine, is_likely)?;
             let seed = &seeds.all[input.seed].seed.input;
             let fits = input.size() <= seed.size() + MAX_GROWTH_BYTES
                 && input.argv.iter().all(|word| word.len() <= MAX_ARGUMENT_BYTES || seed.argv.contains(word));
             (fits && input != *seed && containment::holds(&input, seed, machine) && corpus.is_fresh(&input))
-                .then_some((input, edit))
-        });
-        self.made += 1;
-        made
+                .then_some((input, origin))
+        })
     }
 
     fn attempt(
         &mut self,
-        (seeds, eligible): (&mut Seeds<'_>, &[usize]),
+        (seeds, eligible): (&Seeds<'_>, &[usize]),
         corpus: &Corpus,
         machine: &Machine,
-    ) -> Option<(Input, usize)> {
-        self.attempts += 1;
-        let mut choices = Choices::new(&mut self.rng, None);
+        is_likely: bool,
+    ) -> Option<(Input, Option<Origin>)> {
+        let mut choices = Choices::at_random(&mut self.rng);
         let index = *choices.any(eligible)?;
-        let mut edit = if self.attempts <= EDITS.len() {
-            self.attempts - 1
-        } else {
-            choose_edit(&self.records, &mut choices)?
-        };
-        let turn = seeds.all[index].turns[edit].filter(|_| self.made < FIRST_TRIES || !choices.one_in(3));
-        let kept = corpus.choose(&mut choices).filter(|_| turn.is_none() && !choices.one_in(5));
+        let due = is_likely.then(|| due_edit(&self.progress[index], &mut choices)).flatten();
+        let kept = corpus.choose(&mut choices).filter(|_| due.is_none() && !choices.one_in(5));
         let mut input = kept.unwrap_or(&seeds.all[index].seed.input).clone();
-        let active = &seeds.all[input.seed];
+        let (active, progress) = (&seeds.all[input.seed], &mut self.progress[input.seed]);
+        let weights: [_; EDITS.len()] = std::array::from_fn(|edit| weight(edit, &progress[edit]));
+        let edit = due.or_else(|| choices.weighted(weights.into_iter()))?;
         let other = &seeds.all[*choices.any(eligible)?].seed.input;
         let donor = corpus.choose(&mut choices).filter(|_| choices.one_in(2)).unwrap_or(other);
         let mut context = Context {
@@ -81,29 +86,37 @@ impl Generator {
             knowledge: &seeds.programs[active.program].knowledge,
             machine,
             donor: if seeds.all[donor.seed].program == active.program { donor } else { &active.seed.input },
-            choices: Choices::new(&mut self.rng, turn),
+            choices: Choices::of_edit(&mut self.rng, &mut progress[edit], due.is_some()),
         };
         let outcome = (EDITS[edit].apply)(&mut input, &mut context);
-        if let Some(turn) = turn {
-            seeds.all[index].turns[edit] = (!context.choices.has_run_out()).then_some(turn + 1);
-            return outcome.map(|()| (input, edit));
+        let lane = context.choices.lane;
+        let mut origin = Some(Origin { seed: input.seed, edit, lane });
+        if due.is_some() {
+            progress[edit].turns += 1;
+            progress[edit].has_run_out = lane.is_none();
+            return outcome.map(|()| (input, origin));
         }
         outcome?;
         while context.choices.one_in(3) {
-            let (next, mut further) = (choose_edit(&self.records, &mut context.choices)?, input.clone());
+            let (next, mut further) = (context.choices.weighted(weights.into_iter())?, input.clone());
             if (EDITS[next].apply)(&mut further, &mut context).is_some() {
-                (input, edit) = (further, next);
+                (input, origin) = (further, None);
             }
         }
-        Some((input, edit))
+        Some((input, origin))
     }
 }
 
-/// An edit whose inputs legacy rejects is used less, down to a fifth.
-fn choose_edit(records: &[(usize, usize)], choices: &mut Choices<'_>) -> Option<usize> {
-    let weights = EDITS
-        .iter()
-        .zip(records)
-        .map(|(edit, (used, accepted))| edit.weight * (20 + 80 * (accepted + 3) / (used + 3)));
-    choices.weighted(weights)
+/// An edit whose inputs legacy rejects is used less.
+fn weight(edit: usize, progress: &Progress) -> usize {
+    EDITS[edit].weight * progress.overall.weight()
+}
+
+/// The one that is furthest behind its share of the turns, so that none is left out by chance.
+fn due_edit(progress: &[Progress], choices: &mut Choices<'_>) -> Option<usize> {
+    let open = progress.iter().enumerate().filter(|(_, it)| !it.has_run_out);
+    let share = |(edit, it): &(usize, &Progress)| {
+        1000 * (100 * it.turns as u64 + choices.rng.u64(..100)) / weight(*edit, it) as u64
+    };
+    open.min_by_key(share).map(|(edit, _)| edit)
 }

@@ -6,6 +6,7 @@ mod finds;
 mod generate;
 mod program;
 mod seeds;
+mod signature;
 mod suspect;
 
 use std::collections::{HashSet, VecDeque};
@@ -19,7 +20,7 @@ use parity_report::{CaseInput, Exploration, LegacyFailure, SkippedSeeds};
 
 use self::corpus::Corpus;
 use self::finds::{Finds, MAX_FINDS};
-use self::generate::Generator;
+use self::generate::{Generator, Origin};
 use self::seeds::Seeds;
 use self::suspect::Suspect;
 use crate::choices::Choices;
@@ -104,11 +105,11 @@ struct Search<'s, 'a> {
     result: Exploration,
 }
 
-/// An input that is under way, with the index of its last edit.
+/// An input that is under way.
 struct Try {
     ticket: Ticket,
     input: Input,
-    edit: Option<usize>,
+    origin: Option<Origin>,
 }
 
 impl Search<'_, '_> {
@@ -161,7 +162,7 @@ impl Search<'_, '_> {
                 }
                 self.result.cases += 1;
                 self.waived_causes.extend(comparison.waived.iter().map(|cause| cause.id.clone()));
-                self.learn(input, &comparison, 0)?;
+                self.learn(input, &comparison, 0, false)?;
             }
         }
         Some(())
@@ -179,20 +180,16 @@ impl Search<'_, '_> {
 
     /// `None` when no further input can be made.
     fn start(&mut self) -> Option<Try> {
-        let index = Choices::new(&mut self.generator.rng, None).index(self.seeds.all.len())?;
+        let index = Choices::at_random(&mut self.generator.rng).index(self.seeds.all.len())?;
         // Without edits to fall back on, any generator that has more will do.
         let others = 0..if self.edited.is_empty() { self.seeds.all.len() } else { 0 };
-        let (input, edit) = match [index].into_iter().chain(others).find_map(|index| self.generate(index)) {
+        let (input, origin) = match [index].into_iter().chain(others).find_map(|index| self.generate(index)) {
             Some(input) => (input, None),
-            None => {
-                let (input, edit) =
-                    self.generator.next((&mut self.seeds, &self.edited), &mut self.corpus, self.machine)?;
-                (input, Some(edit))
-            }
+            None => self.generator.next((&self.seeds, &self.edited), &mut self.corpus, self.machine)?,
         };
         let ticket =
             self.executor.start(self.seeds.all[input.seed].seed.case_of(&input), Task::Compare, false);
-        Some(Try { ticket, input, edit })
+        Some(Try { ticket, input, origin })
     }
 
     /// A new input from the seed's own generator, if it has one.
@@ -219,12 +216,16 @@ impl Search<'_, '_> {
         None
     }
 
-    fn finish(&mut self, Try { ticket, input, edit }: Try) -> Option<()> {
+    fn finish(&mut self, Try { ticket, input, origin }: Try) -> Option<()> {
         let trial = self.executor.finish(ticket)?;
         self.result.tries += 1;
         let counts = self.seeds.all[input.seed].seed.is_put_to_the_test_by(&input);
+        let mut is_idle = false;
         let is_accepted = match trial {
-            Trial::Compared(comparison) => self.learn(input, &comparison, self.result.tries)?,
+            Trial::Compared(comparison) => {
+                is_idle = self.seeds.all[input.seed].ignores_stdin_of(&input, &comparison);
+                self.learn(input, &comparison, self.result.tries, is_idle)?
+            }
             Trial::LegacyFailed(how, input) => {
                 self.note_legacy_failure(how, *input);
                 false
@@ -233,12 +234,12 @@ impl Search<'_, '_> {
         };
         self.result.accepted += u64::from(is_accepted && counts);
         self.result.rejected += u64::from(!is_accepted);
-        edit.into_iter().for_each(|edit| self.generator.record(edit, is_accepted));
+        origin.into_iter().for_each(|origin| self.generator.record(origin, is_accepted && !is_idle));
         Some(())
     }
 
-    /// Returns whether legacy accepted the input, and served as a baseline for it.
-    fn learn(&mut self, input: Input, comparison: &Comparison, number: u64) -> Option<bool> {
+    /// Returns whether legacy accepted the input, and served as a baseline for it. What `is_idle` is odd to no effect.
+    fn learn(&mut self, input: Input, comparison: &Comparison, number: u64, is_idle: bool) -> Option<bool> {
         let active = &self.seeds.all[input.seed];
         let (seed, program, is_accepted) =
             (&active.seed, &mut self.seeds.programs[active.program], active.is_accepted(comparison));
@@ -250,8 +251,10 @@ impl Search<'_, '_> {
         }
         if is_accepted {
             program.learn_flags(&input);
-            is_new |=
-                self.corpus.note_features(input.seed, &features::of(&input, &seed.input, &program.knowledge));
+            is_new |= !is_idle
+                && self
+                    .corpus
+                    .note_features(input.seed, &features::of(&input, &seed.input, &program.knowledge));
         }
         let suspect = Suspect {
             input: &input,
@@ -282,7 +285,7 @@ impl Search<'_, '_> {
                 input,
                 &seed.input,
                 is_accepted,
-                &mut Choices::new(&mut self.generator.rng, None),
+                &mut Choices::at_random(&mut self.generator.rng),
             );
         }
         Some(is_accepted && is_steady)

@@ -6,8 +6,8 @@ use parity_config::scenario::{Case, Ending, InputPart};
 use parity_report::Which;
 
 use super::program::Program;
-use crate::edit::EDITS;
 use crate::executor::{Comparison, Executor, Machine, Task, Trial};
+use crate::input::{Input, digest};
 use crate::options::CommandLine;
 use crate::seed::{Seed, last_run};
 
@@ -25,8 +25,8 @@ pub(super) struct ActiveSeed<'a> {
     pub(super) seed: Seed<'a>,
     /// The index of its program.
     pub(super) program: usize,
-    /// For each edit, the option that it takes next. `None` once it has had them all.
-    pub(super) turns: [Option<usize>; EDITS.len()],
+    /// The digest of what legacy printed for a seed with no stdin, until some stdin has changed that.
+    output_without_stdin: Option<u64>,
     /// How legacy ended, if that was no success and yet it printed only a result, as a linter does.
     other_success: Option<Ending>,
 }
@@ -37,6 +37,22 @@ impl ActiveSeed<'_> {
         *ending == Ending::Exited(0)
             || (self.other_success.as_ref() == Some(ending) && has_result(comparison))
     }
+
+    /// Whether the input has a stdin that legacy has never been seen to read.
+    pub(super) fn ignores_stdin_of(&mut self, input: &Input, comparison: &Comparison) -> bool {
+        let own = &self.seed.input;
+        if input.stdin.is_empty() || input.argv.iter().any(|word| word == "-") {
+            return false;
+        }
+        if (&input.argv, &input.files) == (&own.argv, &own.files) {
+            self.output_without_stdin.take_if(|usual| *usual != digest_of_output(comparison));
+        }
+        self.output_without_stdin.is_some()
+    }
+}
+
+fn digest_of_output(comparison: &Comparison) -> u64 {
+    digest((&comparison.legacy.stdout, comparison.behaviours))
 }
 
 fn has_result(comparison: &Comparison) -> bool {
@@ -71,7 +87,11 @@ impl<'a> Seeds<'a> {
             self.programs[program].learn_from_seed(&seed.input);
         }
         let other_success = has_result(&comparison).then(|| comparison.endings[Which::Legacy].clone());
-        self.all.push(ActiveSeed { seed, program, turns: [Some(0); EDITS.len()], other_success });
+        // A program that is given nothing else is likely to read its stdin, whatever it prints.
+        let has_other_input = !seed.input.argv.is_empty() && seed.varies(InputPart::Argv);
+        let output_without_stdin =
+            (seed.input.stdin.is_empty() && has_other_input).then(|| digest_of_output(&comparison));
+        self.all.push(ActiveSeed { seed, program, output_without_stdin, other_success });
         Some(Ok(comparison))
     }
 

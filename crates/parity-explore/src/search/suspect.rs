@@ -6,23 +6,12 @@ use parity_config::scenario::Case;
 use parity_gate::groups::{Cause, CauseKind};
 use parity_report::CaseReport;
 
-use crate::containment;
+use super::signature::Signature;
 use crate::edit::Knowledge;
 use crate::executor::{Comparison, Executor, Machine, Task, Trial};
-use crate::features::{self, Features};
 use crate::input::Input;
-use crate::options::CommandLine;
 use crate::seed::Seed;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Signature {
-    pub(super) cause: String,
-    pub(super) kind: CauseKind,
-    /// Whether one decision about the cause holds for every input.
-    pub(super) is_of_form: bool,
-    pub(super) command: String,
-    pub(super) features: Features,
-}
+use crate::{containment, plain};
 
 pub(super) struct Suspect<'s, 'a> {
     pub(super) input: &'s Input,
@@ -37,34 +26,42 @@ pub(super) struct Suspect<'s, 'a> {
 
 impl Suspect<'_, '_> {
     pub(super) fn signature(&self, input: &Input, cause: &Cause) -> Signature {
-        Signature {
-            cause: cause.id.clone(),
-            kind: cause.kind,
-            is_of_form: cause.is_of_form(),
-            command: CommandLine::read(&self.knowledge.command, &input.argv).prefix,
-            features: features::of(input, &self.seed.input, self.knowledge),
-        }
+        Signature::of(input, &self.seed.input, self.knowledge, cause)
     }
 
-    /// Without the features that the input has only by chance, as the sides differ in that way without them too.
+    /// Without the features and flags that the input has only by chance, as the sides differ in that way without them too.
     pub(super) fn needed(
         &self,
         input: &Input,
+        cause: &Cause,
         mut signature: Signature,
         executor: &mut dyn Executor,
     ) -> Option<Signature> {
-        let mut plain = input.clone();
-        for feature in signature.features.clone() {
-            let Some(plainer) = features::without(&plain, &self.seed.input, &feature) else { continue };
-            if containment::holds(&plainer, &self.seed.input, self.machine)
-                && let Trial::Compared(comparison) =
-                    executor.run(self.seed.case_of(&plainer), Task::Compare)?
-                && comparison.causes.iter().any(|cause| cause.kind == signature.kind)
-            {
-                signature.features.remove(&feature);
-                plain = plainer;
+        let (seed, mut plain) = (self.seed, input.clone());
+        // The input's other causes would be there whatever this one needs.
+        let is_alike = |other: &Cause| {
+            other.id == cause.id || (other.kind == cause.kind && !self.comparison.has_cause(&other.id))
+        };
+        for feature in Vec::from_iter(signature.all().cloned()) {
+            let own = self.signature(&plain, cause);
+            let mut is_needed = own.has(&feature);
+            for plainer in plain::without(&plain, &seed.input, &self.knowledge.command, &feature) {
+                let left = self.signature(&plainer, cause);
+                if is_needed
+                    && !left.has(&feature)
+                    && left.all().all(|it| own.has(it))
+                    && seed.may_become(&plain, &plainer)
+                    && containment::holds(&plainer, &seed.input, self.machine)
+                    && let Trial::Compared(comparison) =
+                        executor.run(seed.case_of(&plainer), Task::Compare)?
+                    && comparison.causes.iter().any(is_alike)
+                {
+                    (plain, is_needed) = (plainer, false);
+                }
             }
         }
+        let left = self.signature(&plain, cause);
+        signature.retain(|it| left.has(it));
         Some(signature)
     }
 

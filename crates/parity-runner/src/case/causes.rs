@@ -55,7 +55,11 @@ pub(super) fn judge(
     let [legacy, candidate] = sides.map(|capture| Some(summary::side(case_run, capture)));
     let heading = unrun(search.session.context, search.layer, case_run.case, CaseStatus::Diverged, "");
     let mut report = outcome.into_report(CaseReport { legacy, candidate, ..heading });
-    summary::add_input(case_run, &mut report);
+    // Only a confirmed find is shown, and so needs the scripts that repeat it by hand.
+    match task {
+        Task::Confirm(_) => summary::add_input(case_run, &mut report),
+        _ => report.input = Some(summary::input(case_run)),
+    }
     report.waivers.clear();
     mark_waived(&search.waived_digests, &mut report, task);
     let mut judged = Judged::default();

@@ -31,6 +31,30 @@ fn finds_are_ranked_and_what_breaks_legacy_is_listed_apart() {
 }
 
 #[test]
+fn two_bugs_with_one_cause_are_both_reported_if_they_need_other_flags() {
+    let candidate = "'-a 1'|'-b 1') echo 1;; -[ab]' '[2-9]) echo 2;;";
+    let program = |branches: &str| {
+        format!("case \"$*\" in --help) echo 'usage: x [-a N] [-b N]';; {branches} *) echo 1;; esac")
+    };
+    let project = Project::pair(&program(""), &program(candidate)).exploring(100, "");
+    let run = project
+        .cases("defaults: { vary: [argv] }\ncases: [{ name: a, argv: [-a, 1] }, { name: b, argv: [-b, 1] }]")
+        .finds();
+    let mut flags: Vec<_> = run.finds().iter().map(|it| it["case"]["input"]["argv"][0].as_str()).collect();
+    flags.sort_unstable();
+    assert_eq!(flags, [Some("-a"), Some("-b")]);
+}
+
+#[test]
+fn what_an_input_has_by_chance_makes_no_further_case() {
+    let program = |answer: &str| format!("grep -qs -e '<&>' -- \"$1\" && echo {answer}; echo end");
+    let project = Project::pair(&program("old"), &program("new")).exploring(200, "");
+    let run =
+        project.case("vary: [argv, files]\nargv: [in.txt]\nfiles: { in.txt: \"a 1\\nb 2\\n\" }").finds();
+    assert_eq!(run.names(), ["only-with-other-content"]);
+}
+
+#[test]
 fn a_hang_is_a_find_only_in_the_candidate() {
     flagged("", "-a) sleep 300;;").finds().reports(&format!("{SEARCH}/finds/0/title"), "the candidate hangs");
     flagged("-a) sleep 300;;", "")

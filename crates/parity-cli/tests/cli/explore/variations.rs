@@ -43,6 +43,20 @@ fn of_json_and_csv_stay_valid() {
 }
 
 #[test]
+fn a_name_changes_in_the_arguments_and_the_content_together() {
+    let program = |filter: &str| format!("case $(cat) in \"$1=\"*) echo \"$1\" | {filter};; esac 2>&-");
+    let project = Project::pair(&program("cat"), &program("tr -d '<'")).exploring(40, "");
+    let run = project.case("vary: [argv, stdin]\nargv: [key]\nstdin: \"key=1\\n\"").finds();
+    assert!(run.found_input()["argv"][0].as_str().unwrap().contains('<'), "{}", run.found_input());
+}
+
+#[test]
+fn records_get_equal_values() {
+    let project = Project::pair("sort -s -k2,2n", "sort -k2,2n").exploring(30, "");
+    project.case("vary: [stdin]\nstdin: \"z 1\\ny 2\\n\"").finds();
+}
+
+#[test]
 fn of_flags_come_from_legacys_help() {
     let program = |loud: &str| {
         format!(
