@@ -224,7 +224,19 @@ impl<'a> Comparison<'a> {
                 }
                 match source.service() {
                     Some(_) => requests::compare(target, [legacy, candidate], options),
-                    None => diff::compare(legacy, candidate, options),
+                    None => match diff::compare(legacy, candidate, options) {
+                        // A reply that is not JSON, such as Python's `NaN`, must be the same text.
+                        Err(diff::Error::Unreadable { .. })
+                            if self.context.case.call.is_some() && options.format == Format::Json =>
+                        {
+                            diff::compare(
+                                legacy,
+                                candidate,
+                                &CompareOptions { format: Format::Stream, ..*options },
+                            )
+                        }
+                        outcome => outcome,
+                    },
                 }
             }
         };

@@ -24,7 +24,9 @@ pub fn of_baseline(
     }
     let missed = result.missed_cue.as_ref().map(|missed| format!("for {which}, {missed}"));
     let Some(bad) = bad_ending(context.case, run, which, &result.ending) else {
-        return Ok(interference(context, which, run, result)?.or(missed.map(Defect::MissedCue)));
+        return Ok(interference(context, which, run, result)?
+            .or(missed.map(Defect::MissedCue))
+            .or_else(|| no_reply(context.case, which, result)));
     };
     let refused = result.refused_writes.iter().flatten().next();
     let cause = refused.map(|path| format!("it was kept from writing `{path}`, which `allow` can permit"));
@@ -33,6 +35,17 @@ pub fn of_baseline(
         (place == Place::Action && result.ending == Ending::Exited(127)).then(|| toolchain::way_out(place));
     let lines: Vec<_> = [missed, Some(bad), cause.or(lack)].into_iter().flatten().collect();
     Ok(Some(Defect::BadEnding(lines.join("\n"))))
+}
+
+/// Two drivers that give up on a call in the same way say nothing of their libraries.
+fn no_reply(case: &Case, which: Which, result: &RunResult) -> Option<Defect> {
+    let is_missing = case.call.is_some() && result.stdout().size() == 0;
+    (is_missing && !case.runs[0].foresees(which, &result.ending)).then(|| {
+        Defect::NoReply(format!(
+            "{which} ended with {} and gave no reply; have its driver catch the error, and reply with it",
+            result.ending
+        ))
+    })
 }
 
 /// With no legacy beside it, nothing else would show that it never got going.

@@ -16,6 +16,7 @@ mod observe;
 mod other_files;
 mod outcome;
 mod placeholders;
+pub mod replies;
 mod requests;
 mod side_effects;
 mod status;

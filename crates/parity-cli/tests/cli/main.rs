@@ -1,5 +1,6 @@
 //! Tests of the real `parity` binary, one folder an area.
 
+mod calls;
 mod comparison;
 mod config;
 mod explore;

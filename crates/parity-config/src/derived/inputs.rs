@@ -55,7 +55,7 @@ pub(super) fn keys(project: &Project, case: &Case) -> Vec<(&'static str, Node)> 
         script("teardown", &case.teardown),
         ("timeout", Node::scalar(timeout), case.timeout == Case::DEFAULT_TIMEOUT),
     ]);
-    keys.extend(["each", "known_gap", "only", "unsupported"].map(|key| (key, Node::null(), true)));
+    keys.extend(["each", "calls", "known_gap", "only", "unsupported"].map(|key| (key, Node::null(), true)));
     if case.runs.len() > 1 {
         keys.push(expect(false));
     }

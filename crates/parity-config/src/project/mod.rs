@@ -222,7 +222,10 @@ impl Project {
                 let is_recorded = |service: &Service| {
                     service.origin.is_some() && !case.options.scripts.contains_key(&service.name)
                 };
-                which == side && case.runs_on(which) && self.services.iter().any(is_recorded)
+                which == side
+                    && case.runs_on(which)
+                    && case.call.is_none()
+                    && self.services.iter().any(is_recorded)
             }
             Purpose::Noise(_) => which == Which::Legacy && Which::BOTH.iter().all(|side| case.runs_on(*side)),
             Purpose::Freeze(Which::Legacy) => which == Which::Legacy && case.runs_on(which),

@@ -7,15 +7,17 @@ use parity_diff::Identity;
 use parity_report::{SourceLine, Which};
 
 use super::cue::Action;
-use super::{CaseOptions, Expect, Placed, Run, Source, Target};
+use super::{Call, CaseOptions, Expect, Placed, Run, Source, Target};
 use crate::conditions::Conditions;
 
 #[derive(Debug, Clone, Default)]
 pub struct Case {
     pub id: String,
     pub name: String,
-    /// The name as it was written, when `each` made this case.
+    /// The name as it was written, when `each` or `calls` made this case.
     pub family: Option<String>,
+    /// Present when `calls` made it.
+    pub call: Option<Call>,
     pub description: Option<String>,
     /// The ids of the inventory's and the corrections' rows that it is evidence for.
     pub proves: Vec<String>,
@@ -76,6 +78,11 @@ impl Case {
     /// What `--case` and an inventory row may call it.
     pub fn names(&self) -> Vec<String> {
         parity_report::case_names(&self.id, &self.name, self.family.as_deref())
+    }
+
+    /// The id that selects all the cases that were written as one with it.
+    pub fn written_id(&self) -> Option<String> {
+        Some([self.id.strip_suffix(&self.name)?, self.family.as_ref()?].concat())
     }
 
     /// Makes it one of several cases that were written as one.

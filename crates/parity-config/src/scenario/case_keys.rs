@@ -1,6 +1,7 @@
 //! The keys of a case that are resolved together, into its runs, its files and its targets.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Duration;
 
 use parity_diff::Format;
@@ -8,6 +9,7 @@ use parity_files::Diagnostic;
 use parity_report::{Ownership, Which};
 
 use super::content::Placed;
+use super::data_file::DataFile;
 use super::declare::Override::{Add, Replace, ReplaceAlways, ReplaceOrClear};
 use super::declare::case_keys;
 use super::each::{self, Variant};
@@ -68,6 +70,18 @@ case_keys! {
             key: key("each", each::form, "Makes a case of every combination of these choices.").checked(),
             overrides: ReplaceOrClear,
             read: |node, what, reader| each::read(node, what, reader.inputs),
+        }
+        calls: Option<Rc<DataFile>> {
+            key: key("calls", form::text,
+                "A JSONL file. Each side starts once and answers each line, which is then a case.").checked(),
+            overrides: ReplaceOrClear,
+            read: |node, what, reader| Ok(Some(DataFile::open(node, what, reader.inputs)?.into())),
+        }
+        call_key: Vec<String> {
+            key: key("key", form::texts, "The field, or fields, by which each of the `calls` is named.")
+                .checked(),
+            overrides: ReplaceOrClear,
+            read: |node, what, _| node.one_or_more(what)?.iter().map(|field| field.filled(what)).collect(),
         }
         stdout_patterns: Rules {
             key: key("stdout_normalize_patterns", rules::patterns_form, "`match` rules for stdout alone.")

@@ -14,6 +14,7 @@ use crate::yaml::Node;
 pub(super) const MAX_CASES: usize = 100_000;
 const MAX_LABEL_CHARACTERS: usize = 80;
 
+#[derive(Debug)]
 pub(super) struct DataFile {
     pub(super) path: PathBuf,
     pub(super) text: String,

@@ -1,6 +1,7 @@
 //! Scenario files. One file is one tier of cases.
 
 mod adjust;
+mod calls;
 mod case;
 mod case_keys;
 mod content;
@@ -26,6 +27,7 @@ mod vary;
 use std::path::Path;
 
 pub(crate) use adjust::ADJUST;
+pub use calls::Call;
 pub use case::Case;
 pub use content::{InputContent, Placed, PlacedItem};
 pub use cue::{Action, Cue, Terminal};

@@ -1,5 +1,6 @@
 //! Reads a case over its defaults, and resolves what was written into what runs.
 
+use parity_diff::Format;
 use parity_files::{Diagnostic, suggest};
 use parity_report::{SourceLine, Which};
 
@@ -8,7 +9,7 @@ use super::each::Variant;
 use super::reader::CaseReader;
 use super::run::RunSettings;
 use super::target::{self, Shared, WrittenTarget};
-use super::{Case, CaseOptions, Expect, Run, Source, declare};
+use super::{Case, CaseOptions, Expect, Run, Source, calls, declare};
 use crate::conditions::Conditions;
 use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
@@ -125,7 +126,11 @@ impl CaseSettings {
         };
         let mut settings = self.clone();
         settings.read(&fields, reader)?;
-        settings.into_cases(named, reader).map_err(|error| error.at(node.position))
+        if let Some(key) = fields.raw("key").filter(|key| !key.is_null() && settings.case.calls.is_none()) {
+            return Err(key.error("`key` names calls, and this case has none").help("add `calls: FILE`"));
+        }
+        let placed = |error: Diagnostic| if error.file.is_some() { error } else { error.at(node.position) };
+        settings.into_cases(named, reader).map_err(placed)
     }
 
     fn read(&mut self, fields: &Fields<'_>, reader: &CaseReader<'_>) -> Result<(), Diagnostic> {
@@ -152,7 +157,7 @@ impl CaseSettings {
         let shared = Shared {
             rules: &written.rules,
             stdout_patterns: &written.stdout_patterns,
-            stdout_format: written.stdout_format,
+            stdout_format: written.stdout_format.or(written.calls.as_ref().map(|_| Format::Json)),
             optional: written.optional,
         };
         let resolve = |variant: Option<&Variant>| {
@@ -194,15 +199,19 @@ impl CaseSettings {
             ..named
         };
         check_one_sided(&case)?;
-        if written.each.is_empty() {
-            return Ok(vec![case]);
-        }
         let expand = |variant| {
             let mut case = Case { runs: resolve(Some(variant))?, ..case.clone() };
             variant.apply(&mut case, runs.iter().any(RunSettings::reads_corpus));
             Ok(case)
         };
-        written.each.iter().map(expand).collect()
+        let mut cases = written.each.iter().map(expand).collect::<Result<Vec<_>, Diagnostic>>()?;
+        if cases.is_empty() {
+            cases.push(case);
+        }
+        match &written.calls {
+            Some(file) => calls::expand(&cases, file, &written.call_key),
+            None => Ok(cases),
+        }
     }
 }
 

@@ -128,6 +128,8 @@ pub enum Defect {
     /// Confinement or a full disk may have decided what it did.
     Refused(String),
     MissedCue(String),
+    /// A call got no reply, or the one that every call gets.
+    NoReply(String),
     /// The candidate tried to use one of legacy's files.
     UsedLegacy(String),
     /// A request had no recorded or scripted reply.
@@ -142,6 +144,7 @@ impl fmt::Display for Defect {
         | Self::NotStarted(message)
         | Self::Refused(message)
         | Self::MissedCue(message)
+        | Self::NoReply(message)
         | Self::UsedLegacy(message)
         | Self::Unanswered(message)
         | Self::Service(message)) = self;

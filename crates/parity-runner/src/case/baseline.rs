@@ -15,9 +15,7 @@ pub(super) fn capture(
     worker: &mut Worker<'_>,
 ) -> Result<Option<Capture>, Abort> {
     match frozen {
-        Some(frozen) => {
-            case_run.drive(FrozenDriver::new(case_run, frozen, worker), worker, Role::Compared).map(Some)
-        }
+        Some(frozen) => FrozenDriver::new(case_run, frozen, worker).capture(case_run, worker).map(Some),
         None if case_run.case.runs_on(Which::Legacy) => case_run
             .run(Which::Legacy, worker, Role::Baseline)
             .map(Some)

@@ -44,12 +44,12 @@ impl<'a, 'e> Cases<'a, 'e> {
         let (context, session, cases) = (self.context, session.cloned(), Vec::from_iter(layer.cases()));
         let thread = move |serve: Serve<'_, 'a, CaseReport>| {
             let Some(session) = &session else { return };
-            let mut worker = Worker::new(session);
+            let (mut worker, mut previous) = (Worker::new(session), None);
             serve(&mut |case| {
                 let report = match (why_not_run(context, case), &mut worker) {
                     (Some((status, reason)), _) => unrun(context, layer, case, status, &reason),
                     (None, Err(cause)) => unrun(context, layer, case, CaseStatus::Error, cause),
-                    (None, Ok(worker)) => super::run(session, layer, case, worker),
+                    (None, Ok(worker)) => super::run(session, layer, case, (worker, &mut previous)),
                 };
                 context.count_if_failed(&report);
                 report

@@ -23,7 +23,7 @@ use parity_gate::conditions::{self, UnmetCondition};
 use parity_report::{CaseReport, CaseStatus, Which};
 pub(crate) use trial::trial;
 
-use crate::driver::{Abort, CaseRun, Role, Worker};
+use crate::driver::{Abort, CaseRun, Passes, Role, Worker};
 use crate::side::Session;
 use crate::{CANCELLED, Context, STOPPED_EARLY, milliseconds};
 
@@ -76,12 +76,26 @@ fn why_not_run(context: &Context<'_>, case: &Case) -> Option<(CaseStatus, String
     }
 }
 
-fn run(session: &Session<'_>, layer: &Layer, case: &Case, worker: &mut Worker<'_>) -> CaseReport {
+/// `previous` is what the worker's latest case ran with, if that was a call.
+fn run<'a>(
+    session: &'a Session<'a>,
+    layer: &Layer,
+    case: &'a Case,
+    (worker, previous): (&mut Worker<'_>, &mut Option<CaseRun<'a>>),
+) -> CaseReport {
     let started = Instant::now();
     let mut report = unrun(session.context, layer, case, CaseStatus::Skipped, CANCELLED);
     let purpose = session.context.project.purpose;
     let records = if let Purpose::Record(which) = purpose { Some(which) } else { None };
-    let case_run = match CaseRun::new(session, case, worker, records) {
+    let case_run = match previous.take().filter(|previous| previous.case.shares_process_with(case)) {
+        Some(previous) => Ok(CaseRun { case, ..previous }),
+        None => {
+            let last = || layer.cases().filter(|it| it.shares_process_with(case)).last()?.call.as_ref();
+            worker.passes = case.call.as_ref().and_then(|_| last()).map(Passes::up_to);
+            CaseRun::new(session, case, worker, records)
+        }
+    };
+    let case_run = match case_run {
         Ok(case_run) => case_run,
         Err(reason) => return CaseReport { status: CaseStatus::Error, reason: Some(reason), ..report },
     };
@@ -104,6 +118,12 @@ fn run(session: &Session<'_>, layer: &Layer, case: &Case, worker: &mut Worker<'_
     }
     parity_gate::groups::shorten(&mut report);
     report.duration_ms = milliseconds(started.elapsed());
+    if let Some((call, passes)) = case.call.as_ref().zip(worker.passes.as_ref()) {
+        if passes.have_failed(call) {
+            report.reproduce = session.context.reproduce(layer, case.written_id().as_deref());
+        }
+        *previous = Some(case_run);
+    }
     report
 }
 

@@ -33,7 +33,8 @@ pub(super) fn sample(
     };
     let first = case_run.run(Which::Legacy, worker, Role::Baseline)?;
     // Runs within one second would show no noise in a clock that counts seconds.
-    let next_second = shows_the_time(&first).then(|| Instant::now() + Duration::from_secs(1));
+    let next_second =
+        (case.call.is_none() && shows_the_time(&first)).then(|| Instant::now() + Duration::from_secs(1));
     let mut captures = vec![first];
     let program_names = &case_run.program_names(None);
     let judged = CaseContext { program_names, ..case_run.context() };

@@ -23,10 +23,12 @@ pub(super) fn record(
     let (project, case, old) =
         (case_run.session.context.project, case_run.case, case_run.services.cassette.as_ref());
     if !project.starts(case, which) {
-        report.reason = Some(
-            if case.runs_on(which) { "its replies are scripted" } else { "it does not run on that side" }
-                .to_owned(),
-        );
+        let reason = match () {
+            () if !case.runs_on(which) => "it does not run on that side",
+            () if case.call.is_some() => "`calls` are not recorded",
+            () => "its replies are scripted",
+        };
+        report.reason = Some(reason.to_owned());
         return Ok(());
     }
     let capture = super::capture_to_store(case_run, which, worker, report)?;

@@ -10,15 +10,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use parity_config::frozen::{Blob, FileKind, FrozenFile, FrozenResult};
-use parity_config::scenario::{Case, Ending, Source};
+use parity_config::scenario::{Call, Case, Ending, Source};
 use parity_diff::{Attributes, Entry, Modified, Replacements, Tree};
-use parity_evaluate::capture::{Attempt, Origin, RunResult, Spool, Traffic};
+use parity_evaluate::capture::{Attempt, Capture, Origin, RunResult, Spool, Traffic};
 use parity_evaluate::{PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER};
 use parity_files::paths;
 use parity_report::Which;
 use rustix::fs::FileType;
 
-use super::{Abort, CaseRun, Driver, Worker};
+use super::{Abort, CaseRun, Driver, Role, Worker};
 use crate::sandbox::{Snapshot, Writer};
 
 pub(crate) struct FrozenDriver<'a> {
@@ -39,30 +39,7 @@ impl Driver for FrozenDriver<'_> {
             worker.sandbox.spoil();
             self.lay_files(worker)?;
         }
-        let run = &self.frozen.runs[index];
-        let attempts = |targets: &[String], refused| {
-            Vec::from_iter(targets.iter().map(|target| Attempt { target: target.clone(), refused }))
-        };
-        let spool = |(source, blob)| {
-            io::Result::Ok((source, Spool::of(&self.bytes(blob), || worker.scratch().stream_path())?))
-        };
-        let streams =
-            [(Source::STDOUT, &run.stdout), (Source::STDERR, &run.stderr), (Source::DURING, &run.during)];
-        Ok(RunResult {
-            ending: Ending::parse(&run.ended).ok_or(io::Error::from(io::ErrorKind::InvalidData))?,
-            duration: Duration::from_micros(run.microseconds.unwrap_or_default()),
-            peak_memory: run.peak_memory,
-            memory_is_upper_bound: false,
-            leftovers: run.leftovers.clone(),
-            connections: attempts(&run.requests, false)
-                .into_iter()
-                .chain(attempts(&run.refused, true))
-                .collect(),
-            refused_writes: self.frozen.has_attributes().then(|| run.refused_writes.clone()),
-            missed_cue: None,
-            exceeded: None,
-            artifacts: streams.into_iter().map(spool).collect::<io::Result<_>>()?,
-        })
+        self.result(index, worker)
     }
 
     fn stop(&mut self) -> Traffic {
@@ -94,6 +71,41 @@ impl<'a> FrozenDriver<'a> {
         roots.add(SANDBOX_PLACEHOLDER.as_bytes(), case_run.root.to_string_lossy());
         roots.add(PROJECT_PLACEHOLDER.as_bytes(), case_run.session.context.project.root.to_string_lossy());
         Self { case: case_run.case, frozen, roots }
+    }
+
+    pub(crate) fn capture(self, case_run: &CaseRun<'_>, worker: &mut Worker<'_>) -> Result<Capture, Abort> {
+        if self.case.call.as_ref().is_none_or(Call::is_last) {
+            return case_run.drive(self, worker, Role::Compared);
+        }
+        let result = self.result(0, worker)?;
+        case_run.capture_of((self.side(), Self::ORIGIN), result, Default::default(), Default::default())
+    }
+
+    fn result(&self, index: usize, worker: &Worker<'_>) -> Result<RunResult, Abort> {
+        let run = &self.frozen.runs[index];
+        let attempts = |targets: &[String], refused| {
+            Vec::from_iter(targets.iter().map(|target| Attempt { target: target.clone(), refused }))
+        };
+        let spool = |(source, blob)| {
+            io::Result::Ok((source, Spool::of(&self.bytes(blob), || worker.scratch().stream_path())?))
+        };
+        let streams =
+            [(Source::STDOUT, &run.stdout), (Source::STDERR, &run.stderr), (Source::DURING, &run.during)];
+        Ok(RunResult {
+            ending: Ending::parse(&run.ended).ok_or(io::Error::from(io::ErrorKind::InvalidData))?,
+            duration: Duration::from_micros(run.microseconds.unwrap_or_default()),
+            peak_memory: run.peak_memory,
+            memory_is_upper_bound: false,
+            leftovers: run.leftovers.clone(),
+            connections: attempts(&run.requests, false)
+                .into_iter()
+                .chain(attempts(&run.refused, true))
+                .collect(),
+            refused_writes: self.frozen.has_attributes().then(|| run.refused_writes.clone()),
+            missed_cue: None,
+            exceeded: None,
+            artifacts: streams.into_iter().map(spool).collect::<io::Result<_>>()?,
+        })
     }
 
     fn lay_files(&self, worker: &Worker<'_>) -> io::Result<()> {

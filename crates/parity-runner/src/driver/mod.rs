@@ -3,6 +3,7 @@
 //! What differs between kinds of side is behind [`Driver`].
 
 mod by_hand;
+mod calls;
 mod container;
 mod cues;
 mod frozen;
@@ -26,6 +27,7 @@ use parity_evaluate::{CaseContext, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, Sid
 use parity_files::files::describe;
 use parity_report::Which;
 
+pub(crate) use self::calls::Passes;
 pub(crate) use self::frozen::FrozenDriver;
 use self::jvm::JvmOptions;
 use self::program::ProgramDriver;
@@ -103,6 +105,8 @@ pub struct Worker<'a> {
     program: Supervisor,
     /// Whether a script has run since `scripts` was last cleared.
     has_run_scripts: bool,
+    /// Present while its cases are the calls of one file.
+    pub(crate) passes: Option<Passes>,
 }
 
 impl<'a> Worker<'a> {
@@ -114,6 +118,7 @@ impl<'a> Worker<'a> {
             scripts: context.supervisor(),
             program: context.supervisor(),
             has_run_scripts: false,
+            passes: None,
         })
     }
 
@@ -218,7 +223,8 @@ impl<'a> CaseRun<'a> {
 
     /// Runs the side's own program.
     pub fn run(&self, which: Which, worker: &mut Worker<'_>, role: Role) -> Result<Capture, Abort> {
-        self.drive(ProgramDriver::start(self, which)?, worker, role)
+        let of_call = self.run_call(which, worker, role);
+        of_call.unwrap_or_else(|| self.drive(ProgramDriver::start(self, which)?, worker, role))
     }
 
     pub fn drive<D: Driver>(

@@ -18,7 +18,7 @@ use super::container::{Container, KILLED};
 use super::cues::{CueLog, CueRunner};
 use super::services::Servings;
 use super::{Abort, CaseRun, Driver, Role, Worker};
-use crate::process::{Job, JobKind, Stopped, Stream};
+use crate::process::{Finished, Job, JobKind, Sink, Stopped, Stream, Supervisor};
 
 pub(super) struct ProgramDriver<'t, 'a> {
     case_run: &'t CaseRun<'a>,
@@ -32,6 +32,25 @@ impl<'t, 'a> ProgramDriver<'t, 'a> {
     pub(super) fn start(case_run: &'t CaseRun<'a>, which: Which) -> Result<Self, Abort> {
         Ok(Self { case_run, which, servings: case_run.serve(which)?, forbidden: None })
     }
+
+    pub(super) fn set_up(&self, index: usize, worker: &mut Worker<'_>) -> Result<(), Abort> {
+        let (case_run, cancel) = (self.case_run, self.case_run.session.context.cancel);
+        let script = case_run.case.runs[index].setup.as_ref();
+        script.map_or(Ok(()), |script| case_run.hook(("setup", script), self.which, worker, cancel))
+    }
+
+    /// Starts the program once. `supervise` sees it to its end.
+    pub(super) fn run(
+        &mut self,
+        index: usize,
+        worker: &mut Worker<'_>,
+        supervise: impl FnOnce(&mut Supervisor, Job<'_>, &mut Sink<'_>) -> Result<Finished, Stopped>,
+    ) -> Result<RunResult, Abort> {
+        let (case_run, run) = (self.case_run, &self.case_run.case.runs[index]);
+        let (result, forbidden) = case_run.run_program(self.which, run, worker, &self.servings, supervise)?;
+        self.forbidden = self.forbidden.take().or(forbidden);
+        Ok(result)
+    }
 }
 
 impl Driver for ProgramDriver<'_, '_> {
@@ -42,13 +61,9 @@ impl Driver for ProgramDriver<'_, '_> {
     }
 
     fn invoke(&mut self, index: usize, worker: &mut Worker<'_>) -> Result<RunResult, Abort> {
-        let (case_run, run) = (self.case_run, &self.case_run.case.runs[index]);
-        if let Some(script) = &run.setup {
-            case_run.hook(("setup", script), self.which, worker, case_run.session.context.cancel)?;
-        }
-        let (result, forbidden) = case_run.run_program(self.which, run, worker, &self.servings)?;
-        self.forbidden = self.forbidden.take().or(forbidden);
-        Ok(result)
+        let cancel = self.case_run.session.context.cancel;
+        self.set_up(index, worker)?;
+        self.run(index, worker, |supervisor, job, sink| supervisor.run(job, cancel, sink))
     }
 
     fn stop(&mut self) -> Traffic {
@@ -78,6 +93,7 @@ impl CaseRun<'_> {
         run: &Run,
         worker: &mut Worker<'_>,
         servings: &Servings<'_>,
+        supervise: impl FnOnce(&mut Supervisor, Job<'_>, &mut Sink<'_>) -> Result<Finished, Stopped>,
     ) -> Result<(RunResult, Option<PathBuf>), Abort> {
         let ports: Vec<_> = servings.iter().map(|(_, port, _)| *port).collect();
         let (launch, container, jvm) = self.launch(which, run, worker, &ports)?;
@@ -124,7 +140,7 @@ impl CaseRun<'_> {
                     std::thread::Builder::new().spawn_scoped(scope, move || handover.receive(serve))
                 })
                 .transpose()?;
-            let outcome = program.run(job, self.session.context.cancel, &mut |stream, bytes| {
+            let outcome = supervise(program, job, &mut |stream, bytes| {
                 unstored = if stream == Stream::Stdout { &mut stdout } else { &mut stderr }
                     .push(bytes, || scratch.stream_path())
                     .err();

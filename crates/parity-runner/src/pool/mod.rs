@@ -55,9 +55,11 @@ impl<'a> Pool<'a, '_> {
         let thread = move || {
             worker(&|work| {
                 while let Some(claim) = queue.claim() {
-                    let result =
-                        catch_unwind(AssertUnwindSafe(|| work(claim.case))).map_err(|_| Lost::Panicked);
-                    let Ok(()) = sender.send((claim.index, result)) else { return };
+                    for &(index, case) in &claim.cases {
+                        let result =
+                            catch_unwind(AssertUnwindSafe(|| work(case))).map_err(|_| Lost::Panicked);
+                        let Ok(()) = sender.send((index, result)) else { return };
+                    }
                 }
             });
         };

@@ -15,11 +15,13 @@ struct State<'a> {
     held: HashSet<&'a str>,
 }
 
-/// A case whose locks are held for as long as this lives.
+/// A case, or all the calls that share a process. Their locks are held for as long as this lives.
 pub(super) struct Claim<'q, 'a> {
     queue: &'q Queue<'a>,
-    pub(super) index: usize,
-    pub(super) case: &'a Case,
+    /// The first of them.
+    case: &'a Case,
+    /// Each with its index.
+    pub(super) cases: Vec<(usize, &'a Case)>,
 }
 
 impl<'a> Queue<'a> {
@@ -35,11 +37,12 @@ impl<'a> Queue<'a> {
             let is_free = |(_, case): &(usize, &Case)| {
                 case.options.locks.iter().all(|lock| !state.held.contains(lock.as_str()))
             };
-            if let Some((index, case)) =
-                state.waiting.iter().position(is_free).and_then(|at| state.waiting.remove(at))
-            {
+            if let Some(at) = state.waiting.iter().position(is_free) {
+                let case = state.waiting[at].1;
+                let others = state.waiting.range(at + 1..).take_while(|(_, it)| it.shares_process_with(case));
+                let end = at + 1 + others.count();
                 state.held.extend(case.options.locks.iter().map(String::as_str));
-                return Some(Claim { queue: self, index, case });
+                return Some(Claim { queue: self, case, cases: state.waiting.drain(at..end).collect() });
             }
             state = self.released.wait(state).unwrap_or_else(PoisonError::into_inner);
         }

@@ -5,6 +5,7 @@
 //! program left behind, even after `setsid` or a double fork. A signal that a program sends to its
 //! parent stops at the supervisor, and a supervisor that loses parity ends its children too.
 
+mod conversation;
 mod family;
 mod limits;
 mod listen;
@@ -26,6 +27,7 @@ use std::process::ExitStatus;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
+pub(crate) use conversation::{Answer, Conversation};
 pub use family::adopt_orphans;
 pub(crate) use family::{await_spawns, descendants_of};
 pub(crate) use limits::NO_CORE_DUMPS;
@@ -36,6 +38,7 @@ use parity_confine::Connection;
 use parity_evaluate::capture::Resource;
 pub use platform::this_program;
 pub(crate) use protocol::Launch;
+pub(crate) use running::Running;
 pub(crate) use supervisor::Supervisor;
 
 /// The first arguments of the copies of this binary that a run starts.
@@ -57,6 +60,8 @@ pub fn serve_if_helper() -> Option<io::Result<()>> {
 pub(crate) struct Job<'a> {
     pub(crate) launch: Launch,
     pub(crate) stdin: &'a [u8],
+    /// Whether more input may follow.
+    pub(crate) keeps_stdin_open: bool,
     pub(crate) timeout: Duration,
     pub(crate) role: JobKind,
     /// Takes the place of all three streams.
@@ -70,7 +75,17 @@ pub(crate) struct Job<'a> {
 
 impl Job<'_> {
     pub(crate) fn new(launch: Launch, role: JobKind, timeout: Duration) -> Self {
-        Self { launch, stdin: &[], timeout, role, terminal: None, audience: None, umask: None, limits: None }
+        Self {
+            launch,
+            stdin: &[],
+            keeps_stdin_open: false,
+            timeout,
+            role,
+            terminal: None,
+            audience: None,
+            umask: None,
+            limits: None,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Moves a program's input and output through pipes or a terminal without ever blocking on one.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -16,18 +17,34 @@ use super::{JobKind, Sink, Stopped, Stream, terminal};
 const CHUNK_BYTES: usize = 32 << 10;
 
 pub(super) struct Pipes<'a> {
-    /// The pipe to the program, and what is still to be written to it.
-    input: Option<(PipeWriter, &'a [u8])>,
+    input: Option<Input<'a>>,
     /// The streams that are still open.
     outputs: Vec<(Stream, File)>,
     /// Closing this would hang up on the program.
     pub(super) terminal: Option<File>,
 }
 
+/// The pipe to the program.
+struct Input<'a> {
+    pipe: PipeWriter,
+    bytes: Cow<'a, [u8]>,
+    written: usize,
+    /// Whether more may follow once all is written.
+    stays_open: bool,
+    /// Whether the program has closed its end.
+    is_broken: bool,
+}
+
+impl Input<'_> {
+    fn is_due(&self) -> bool {
+        self.written < self.bytes.len() && !self.is_broken
+    }
+}
+
 impl<'a> Pipes<'a> {
     /// Makes the pipes, and lends `send` the program's stdin, stdout and stderr.
     pub(super) fn hand_over(
-        stdin: &'a [u8],
+        (stdin, stays_open): (&'a [u8], bool),
         role: JobKind,
         terminal: Option<Terminal>,
         send: impl FnOnce(&[BorrowedFd<'_>]) -> io::Result<()>,
@@ -43,12 +60,15 @@ impl<'a> Pipes<'a> {
             });
         }
         // Some programs read an empty pipe instead of doing their usual work, but never /dev/null.
-        let (theirs, input): (OwnedFd, _) = if stdin.is_empty() {
+        let (theirs, input): (OwnedFd, _) = if stdin.is_empty() && !stays_open {
             (File::open("/dev/null")?.into(), None)
         } else {
             let (reader, writer) = io::pipe()?;
             ioctl_fionbio(&writer, true)?;
-            (reader.into(), Some((writer, stdin)))
+            (
+                reader.into(),
+                Some(Input { pipe: writer, bytes: stdin.into(), written: 0, stays_open, is_broken: false }),
+            )
         };
         let mut outputs = Vec::new();
         let mut open = |stream| {
@@ -71,7 +91,9 @@ impl<'a> Pipes<'a> {
     ) -> Result<bool, Stopped> {
         let mut sources = vec![PollFd::new(socket, PollFlags::IN)];
         sources.extend(self.outputs.iter().map(|(_, pipe)| PollFd::new(pipe, PollFlags::IN)));
-        sources.extend(self.input.iter().map(|(pipe, _)| PollFd::new(pipe, PollFlags::OUT)));
+        sources.extend(
+            self.input.iter().filter(|it| it.is_due()).map(|it| PollFd::new(&it.pipe, PollFlags::OUT)),
+        );
         let patience = Timespec::try_from(patience).unwrap_or_default();
         retry_on_intr(|| poll(&mut sources, Some(&patience))).map_err(io::Error::from)?;
         let ready: Vec<bool> = sources.iter().map(|source| !source.revents().is_empty()).collect();
@@ -110,15 +132,35 @@ impl<'a> Pipes<'a> {
         Ok(())
     }
 
+    /// More input, for a pipe that stays open.
+    pub(super) fn send(&mut self, more: &[u8]) {
+        if let Some(input) = &mut self.input {
+            let bytes = input.bytes.to_mut();
+            bytes.drain(..std::mem::take(&mut input.written));
+            bytes.extend_from_slice(more);
+        }
+        self.feed();
+    }
+
+    /// How many bytes of its input the program has not read.
+    pub(super) fn unread(&self) -> usize {
+        let in_pipe = |input: &Input<'_>| ioctl_fionread(&input.pipe).unwrap_or(0) as usize;
+        self.input.as_ref().map_or(0, |input| input.bytes.len() - input.written + in_pipe(input))
+    }
+
+    pub(super) fn close_input(&mut self) {
+        self.input = None;
+    }
+
     fn feed(&mut self) {
-        self.input = self.input.take().and_then(|(mut pipe, rest)| match pipe.write(rest) {
-            Ok(written) => (written < rest.len()).then(|| (pipe, &rest[written..])),
-            Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => {
-                Some((pipe, rest))
-            }
+        let Some(input) = self.input.as_mut().filter(|input| input.is_due()) else { return };
+        match input.pipe.write(&input.bytes[input.written..]) {
+            Ok(written) => input.written += written,
+            Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => {}
             // A program need not read all of its input.
-            Err(_) => None,
-        });
+            Err(_) => input.is_broken = true,
+        }
+        self.input.take_if(|input| !input.is_due() && !input.stays_open);
     }
 
     /// `None` when there is nothing to read yet, and 0 at the end.

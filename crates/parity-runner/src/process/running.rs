@@ -22,7 +22,7 @@ const LINGER: Duration = Duration::from_millis(400);
 /// Its output is read, and its end is noticed, only while its supervisor is asked to `attend` to it.
 pub(crate) struct Running<'a> {
     pub(super) role: JobKind,
-    pipes: Pipes<'a>,
+    pub(super) pipes: Pipes<'a>,
     audience: Option<Sender<ProcessEvent>>,
     is_limited: bool,
     /// What it may still print. `None` once it has printed more.
@@ -50,7 +50,7 @@ impl<'a> Running<'a> {
         };
         Ok(Self {
             role: job.role,
-            pipes: Pipes::hand_over(job.stdin, job.role, job.terminal, |files| {
+            pipes: Pipes::hand_over((job.stdin, job.keeps_stdin_open), job.role, job.terminal, |files| {
                 protocol::send(socket, &start, files)
             })?,
             audience: job.audience,
@@ -69,6 +69,27 @@ impl<'a> Running<'a> {
     /// Whether it has ended, or is to be stopped for its timeout or a limit.
     pub(crate) fn is_over(&self) -> bool {
         self.is_alone || self.exceeded.is_some() || self.room.is_none() || Instant::now() >= self.deadline
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.ended.is_some()
+    }
+
+    /// Whether only its timeout makes it over.
+    pub(super) fn has_hung(&self) -> bool {
+        self.ended.is_none() && self.exceeded.is_none() && self.room.is_some() && self.is_over()
+    }
+
+    /// Replaces its timeout by one that counts from now.
+    pub(crate) fn allow(&mut self, time: Duration) {
+        if self.ended.is_none() {
+            self.deadline = Instant::now() + time;
+        }
+    }
+
+    /// Replaces its limit on output by one that counts from now.
+    pub(super) fn allow_output(&mut self, bytes: usize) {
+        self.room = self.room.and(Some(bytes));
     }
 
     /// Waits up to `patience` for its output or for news of it.

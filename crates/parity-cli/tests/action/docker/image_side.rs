@@ -206,3 +206,16 @@ fn a_candidate_in_a_container_finds_legacys_files_empty() {
         run(&job, &[], code);
     }
 }
+
+#[test]
+#[ignore = "needs Docker"]
+fn a_call_that_ends_or_hangs_a_container_is_blamed_alone() {
+    let driver = "while read -r n; do case $n in 2) exit 1;; 4) sleep 100;; esac; echo $n; done";
+    let job = job(&format!(
+        "cases: [{{ name: c, calls: calls.jsonl, timeout: 10, legacy: {{ argv: ['{driver}'] }}, candidate: {{ argv: [cat] }} }}]"
+    ));
+    std::fs::write(job.workspace.join("calls.jsonl"), "1\n2\n3\n4\n5\n").unwrap();
+    let report = run(&job, &[], 3);
+    let statuses: Vec<_> = report["cases"].as_array().unwrap().iter().map(|it| &it["status"]).collect();
+    assert_eq!(statuses, ["matched", "error", "matched", "error", "matched"]);
+}

@@ -203,6 +203,10 @@ impl ScriptWriter<'_> {
         });
         let others = [
             (side.before.is_some(), "Run this side's `before` script first."),
+            (
+                self.case_run.case.call.as_ref().is_some_and(|call| call.index > 0),
+                "This makes the call alone. In the run, the same process had answered the calls above it in the file.",
+            ),
             (!side.hide.is_empty(), "The programs under `hide` are not hidden."),
             (
                 self.case_run.services.ports().next().is_some(),

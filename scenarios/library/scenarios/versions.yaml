@@ -1,0 +1,4 @@
+cases:
+  - name: fits
+    calls: calls.jsonl
+    key: [version, wanted]
