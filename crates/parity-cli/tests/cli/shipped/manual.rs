@@ -50,6 +50,8 @@ fn the_config_scenario_and_inventory_examples_load() {
             .file("features.csv", format!("{HEADER}\nF,,,,,,,both"))
             .file("fixtures/library/book", "")
             .file("corpus/a.txt", "")
+            .file("data/sorts.jsonl", r#"{"argv": ["-n"]}"#)
+            .file("calls.jsonl", r#"{"version": "1", "wanted": ">0"}"#)
             .file("parity-frozen/.keep", "");
         let project = project.file(file, example);
         project.finish(&mut project.command(&["check"])).exits(0);

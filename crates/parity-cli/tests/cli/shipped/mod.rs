@@ -4,6 +4,7 @@ pub(crate) mod agent_example;
 mod debian_12;
 pub(crate) mod example;
 mod installed;
+mod library;
 pub(crate) mod manual;
 mod python_to_rust;
 mod release;
