@@ -24,6 +24,10 @@ pub fn only_reply<'a>(exchanges: impl Iterator<Item = (&'a str, &'a [u8])>) -> O
     (calls.len() >= if failure.is_some() { 2 } else { FEWEST_FOR_ONE_ANSWER }).then_some(first)
 }
 
+pub fn is_error(reply: &[u8]) -> bool {
+    failure_in("", reply).is_some()
+}
+
 /// The words of a reply that reports a failure, less those of its call.
 fn failure_in(call: &str, reply: &[u8]) -> Option<Vec<String>> {
     let (call, reply) = (call.to_lowercase(), String::from_utf8_lossy(reply).to_lowercase());

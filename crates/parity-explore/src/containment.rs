@@ -16,12 +16,13 @@ static REFERENCE: LazyLock<Regex> =
 const LOOPBACK: [&[u8]; 3] = [b"127.", b"localhost", b"[::1]"];
 const SEPARATORS: &[u8] = b" \t\r\n\0\"'`=,:;|()[]{}<>@";
 
-/// Whether it names nothing outside the sandbox but what its `seed` names in the same way.
+/// Whether it names nothing outside the sandbox but what its `seed` names in the same way, and is still a call if that is one.
 pub(crate) fn holds(input: &Input, seed: &Input, machine: &Machine) -> bool {
     let is_inside = |name: &String| !name.starts_with('/') && name.split('/').all(|part| part != "..");
     let changed = input.places().filter(|place| input.get(place) != seed.get(place));
     let named: Vec<_> = changed.flat_map(|place| outside(input, &place, machine)).collect();
     input.files.keys().all(is_inside)
+        && (!seed.is_call || crate::call::is_like(&input.stdin, &seed.stdin))
         && (named.is_empty() || {
             let own: HashSet<_> = seed.places().flat_map(|place| outside(seed, &place, machine)).collect();
             named.iter().all(|it| own.contains(it))

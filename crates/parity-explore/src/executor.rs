@@ -106,6 +106,8 @@ pub struct LegacyOutput {
     pub stderr: String,
     /// The files that it created, by their paths from the case's `cwd`.
     pub created: Vec<String>,
+    /// Whether it answered a call with an error.
+    pub is_error_reply: bool,
     pub duration: Duration,
 }
 

@@ -14,6 +14,8 @@ pub(crate) struct Input {
     pub(crate) files: BTreeMap<String, Item>,
     pub(crate) env: BTreeMap<String, String>,
     pub(crate) condition: Option<Condition>,
+    /// Whether `stdin` is a call to a driver.
+    pub(crate) is_call: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -2,6 +2,7 @@
 //!
 //! Nothing here starts a process, reads a file or judges a case: an [`Executor`] does.
 
+mod call;
 mod choices;
 mod containment;
 mod edit;

@@ -64,6 +64,7 @@ impl<'a> Seed<'a> {
             files: files.into_iter().map(|(name, content)| (name, Item::File(content))).collect(),
             env: legacy.env.iter().filter(is_plain).map(|(name, it)| (name.clone(), it.clone())).collect(),
             condition: None,
+            is_call: case.call.is_some(),
         };
         let varies_stdin = stdin.is_some() && run.terminal.is_none();
         let varies_argv =
@@ -77,6 +78,7 @@ impl<'a> Seed<'a> {
 
     pub(crate) fn varies(&self, part: InputPart) -> bool {
         self.case.options.vary.includes(part)
+            && (part == InputPart::Stdin || !self.input.is_call)
             && match part {
                 InputPart::Argv => self.varies_argv,
                 InputPart::Stdin => self.varies_stdin,

@@ -13,6 +13,7 @@ use crate::process::{Job, JobKind, Launch, Stream, Supervisor};
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(3600);
 
+#[derive(Clone)]
 pub(crate) struct Tool {
     name: &'static str,
     pub(crate) file: PathBuf,

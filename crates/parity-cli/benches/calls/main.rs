@@ -29,7 +29,8 @@ fn main() -> Outcome<()> {
     let sides = format!("legacy: {{ command: {LEGACY} }}\ncandidate: {{ command: {CANDIDATE} }}");
     fs::write(folder.join("parity.yaml"), sides + "\nlayers: [{ name: parity, scenarios: cases.yaml }]")?;
     fs::write(folder.join("cases.yaml"), "cases: [{ name: fits, calls: calls.jsonl, key: version }]")?;
-    let piping = format!("set -e; for side in '{LEGACY}' {CANDIDATE}; do cat calls.jsonl | $side | cat; done");
+    let piping =
+        format!("set -e; for side in '{LEGACY}' {CANDIDATE}; do cat calls.jsonl | $side | cat; done");
     let commands = [["sh", "-c", &piping], [env!("CARGO_BIN_EXE_parity"), "run", "--no-book"]];
     let mut out = std::io::stdout();
     writeln!(out, "| Clauses in a call | Piping | parity | Ratio |\n|--:|--:|--:|--:|")?;
@@ -57,7 +58,10 @@ fn calls(clauses: usize) -> String {
     let call = |number: usize| {
         let excluded = (1..clauses).map(|clause| format!(",!={}.{clause}.{}", number % 9, number % 31));
         let wanted = format!(">={}.0{}", number % 5, excluded.collect::<String>());
-        format!("{}\n", json!({ "version": format!("{}.{}.{number}", number % 7, number % 13), "wanted": wanted }))
+        format!(
+            "{}\n",
+            json!({ "version": format!("{}.{}.{number}", number % 7, number % 13), "wanted": wanted })
+        )
     };
     (0..CALLS).map(call).collect()
 }

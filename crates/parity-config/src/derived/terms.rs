@@ -49,6 +49,9 @@ impl Terms {
             let all: Vec<_> = layers().flat_map(|layer| items(layer, key)).cloned().collect();
             (!all.is_empty()).then(|| (key, Node::of_list(all)))
         });
+        let has_format = project.has_default("as") || replaced.clone().any(|(key, _)| key == "as");
+        let implied = (seed.call.is_some() && !has_format).then(|| ("as", Node::scalar("json")));
+        let replaced = replaced.chain(implied);
         let sets = file.get("rule_sets");
         let of_config = config.iter().flat_map(|config| items(config, "adjust")).map(|it| (it.clone(), true));
         let of_file = items(&file, "adjust").iter().map(|it| (without_sets("", it, sets), false));

@@ -33,6 +33,9 @@ pub(super) struct ActiveSeed<'a> {
 
 impl ActiveSeed<'_> {
     pub(super) fn is_accepted(&self, comparison: &Comparison) -> bool {
+        if comparison.legacy.is_error_reply {
+            return false;
+        }
         let ending = &comparison.endings[Which::Legacy];
         *ending == Ending::Exited(0)
             || (self.other_success.as_ref() == Some(ending) && has_result(comparison))

@@ -83,11 +83,13 @@ pub(super) fn judge(
 /// seed's format. Such a target becomes optional, or is compared as bytes. `None` when every target fits as it is.
 pub(super) fn with_readable_targets(context: &CaseContext<'_>, legacy: &Capture) -> Option<Case> {
     let is_flawed = |case: &Case| flaw_of_baseline(&CaseContext { case, ..*context }, legacy).is_some();
-    let mut case = is_flawed(context.case).then(|| context.case.clone())?;
+    // A find is no call, so a reply that is not JSON must get its format.
+    let mut case = Case { call: None, ..context.case.clone() };
+    let own = is_flawed(&case).then(|| case.clone())?;
     let fits = |target: &Target| {
         // Without it, a case whose one file is absent would compare nothing.
         let exit_code = Target { source: Source::ExitCode, rules: Vec::new(), ..target.clone() };
-        !is_flawed(&Case { targets: vec![exit_code, target.clone()], ..context.case.clone() })
+        !is_flawed(&Case { targets: vec![exit_code, target.clone()], ..own.clone() })
     };
     for target in &mut case.targets {
         let optional = Target { optional: true, ..target.clone() };

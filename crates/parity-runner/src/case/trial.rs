@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parity_config::scenario::{Case, Ending, InputContent};
 use parity_diff::Entry;
 use parity_evaluate::capture::{Capture, Change, Origin, RunResult, Traffic};
-use parity_evaluate::{CaseContext, behaviour, evaluate};
+use parity_evaluate::{CaseContext, behaviour, evaluate, replies};
 use parity_explore::{Comparison, LegacyOutput, SeedContent, Task, Trial};
 use parity_gate::groups;
 use parity_report::Which;
@@ -107,14 +107,21 @@ fn compare(
     task: Task,
     worker: &mut Worker<'_>,
 ) -> Result<Trial, Abort> {
+    let program_names = &case_run.program_names(None);
+    let context = CaseContext { program_names, explains: false, ..case_run.context() };
+    // A find must come again in a process of its own.
+    if !matches!(task, Task::Confirm(_))
+        && let Some((sides, duration)) = case_run.ask_standing(worker)
+    {
+        let judged = judge(case_run, search, &context, sides.each_ref(), task)?;
+        return Ok(Trial::Compared(Box::new(comparison(case_run, sides.each_ref(), judged, duration))));
+    }
     let started = Instant::now();
     let legacy = case_run.run(Which::Legacy, worker, Role::Baseline)?;
     if let Some(how) = failure(case_run, &legacy, task) {
         return Ok(Trial::LegacyFailed(how, Box::new(summary::input(case_run))));
     }
     legacy.defect.clone().map_or(Ok(()), Err)?;
-    let program_names = &case_run.program_names(None);
-    let context = CaseContext { program_names, explains: false, ..case_run.context() };
     let round = |worker: &mut Worker<'_>| {
         let candidate = case_run.run(Which::Candidate, worker, Role::Compared)?;
         let duration = started.elapsed();
@@ -161,6 +168,7 @@ fn comparison(
                     Some(name.strip_prefix(&case_run.case.cwd).ok()?.to_str()?.to_owned())
                 })
                 .collect(),
+            is_error_reply: case_run.case.call.is_some() && replies::is_error(last.stdout().head()),
             duration: last.duration,
         },
         duration,

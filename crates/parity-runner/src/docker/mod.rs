@@ -24,6 +24,7 @@ if (set -o pipefail) 2>/dev/null; then exec sh $2 -o pipefail -c "$1"; fi
 exec sh $2 -c "$1""#;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
+#[derive(Clone)]
 pub(crate) struct Docker {
     pub(crate) client: Tool,
     /// What Docker says of the container that parity is in, if it is in one.

@@ -29,8 +29,8 @@ const OWN_ERRORS: [(i32, &str); 5] = [
 ];
 
 pub(super) struct Container<'a> {
-    docker: &'a Docker,
-    name: String,
+    pub(super) docker: &'a Docker,
+    pub(super) name: String,
     /// Where it hands over the listeners for the services, and their ports.
     pub(super) handover: Option<(ListenerHandover, Vec<u16>)>,
 }

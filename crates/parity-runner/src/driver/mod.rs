@@ -39,7 +39,7 @@ pub use crate::process::ResourceLimits;
 use crate::process::Supervisor;
 use crate::sandbox::{RealFile, Sandbox, Scratch, Snapshot};
 use crate::side::Session;
-use crate::{Cancel, program_names};
+use crate::{Cancel, Context, program_names};
 
 /// So that the modes of new files are the same on every machine.
 const UMASK: u16 = 0o022;
@@ -107,19 +107,25 @@ pub struct Worker<'a> {
     has_run_scripts: bool,
     /// Present while its cases are the calls of one file.
     pub(crate) passes: Option<Passes>,
+    /// The latest that a search has used comes first.
+    standing: Vec<calls::StandingPair<'a>>,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(session: &'a Session<'_>) -> Result<Self, String> {
-        let (scratch, context) = (session.scratch()?, session.context);
-        Ok(Self {
+        Ok(Self::in_scratch(session.scratch()?, session.context))
+    }
+
+    fn in_scratch(scratch: &'a Scratch, context: &Context<'_>) -> Self {
+        Self {
             scratch,
             sandbox: Sandbox::new(scratch),
             scripts: context.supervisor(),
             program: context.supervisor(),
             has_run_scripts: false,
             passes: None,
-        })
+            standing: Vec::new(),
+        }
     }
 
     pub fn scratch(&self) -> &'a Scratch {

@@ -153,7 +153,7 @@ impl<'a> Sandbox<'a> {
         [self.folder.clone(), self.root.clone(), home, tmp]
     }
 
-    fn is_untouched(&self) -> bool {
+    pub(crate) fn is_untouched(&self) -> bool {
         self.stamps.is_some() && self.stamps == self.current_stamps()
     }
 

@@ -1,5 +1,6 @@
 //! `parity explore`, and a layer with `explore`.
 
+mod calls;
 mod finds;
 mod layer;
 mod real;

@@ -8,7 +8,7 @@ use crate::shipped::example::copy_of;
 fn two_real_libraries_differ_on_the_two_calls_that_the_readme_names() {
     let project = copy_of("library");
     project.run().exits(0).reports("/layers/0/cases/matched", 63).reports("/layers/0/cases/waived", 2);
-    parity(&project, &["explore", "--seed", "1", "--tries", "500"]).exits(1);
+    parity(&project, &["explore", "--seed", "1", "--tries", "300"]).exits(1);
     project.run_with(&[".parity/found.yaml"]).exits(1).reports("/layers/0/cases/matched", 0);
     std::fs::remove_file(project.path("parity-waivers.yaml")).unwrap();
     project.run().exits(1).reports("/layers/0/cases/diverged", 2).differs_in("stdout $.error");

@@ -4,6 +4,7 @@
 //! a failure that earlier calls led to comes again under `--case`.
 
 mod pass;
+mod standing;
 
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use parity_evaluate::defect;
 use parity_report::Which;
 
 use self::pass::Pass;
+pub(super) use self::standing::StandingPair;
 use super::{Abort, CaseRun, Role, Worker};
 
 /// The passes over the file of calls that a worker is at.
