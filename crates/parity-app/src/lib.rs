@@ -9,6 +9,7 @@ pub mod assert;
 pub mod audit;
 pub mod book;
 pub mod check;
+pub mod coverage;
 pub mod cutover;
 pub mod diff;
 pub mod explore;

@@ -96,18 +96,8 @@ pub(crate) fn run_after_recording(
     };
     options.invocation.extend(request.live.then(|| "--live".to_owned()));
     let project = Arc::new(project);
-    let mut report = Report {
-        commit: checkout.commit,
-        parents: checkout.parents,
-        repository: checkout.repository,
-        folder: checkout.folder,
-        dirty: checkout.dirty,
-        platform: Some(request.platform.clone().unwrap_or_else(checkout::platform)),
-        parity_version: env!("CARGO_PKG_VERSION").to_owned(),
-        started_at: humantime::format_rfc3339_seconds(started_at).to_string(),
-        ..supervise(&project, options, frontend)?
-    };
-    report.duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
+    let mut report = stamp(supervise(&project, options, frontend)?, checkout, (started_at, started));
+    report.platform = request.platform.clone().or(report.platform);
     if let Some(base) = &base {
         let unreported = project
             .selection
@@ -119,6 +109,26 @@ pub(crate) fn run_after_recording(
     }
     outputs.deliver(&report, frontend)?;
     Ok(CompletedRun { report, out: outputs.folder })
+}
+
+/// Adds what the runner does not know: where and when it ran.
+pub(crate) fn stamp(
+    report: Report,
+    checkout: Report,
+    (started_at, started): (SystemTime, Instant),
+) -> Report {
+    Report {
+        commit: checkout.commit,
+        parents: checkout.parents,
+        repository: checkout.repository,
+        folder: checkout.folder,
+        dirty: checkout.dirty,
+        platform: Some(checkout::platform()),
+        parity_version: env!("CARGO_PKG_VERSION").to_owned(),
+        started_at: humantime::format_rfc3339_seconds(started_at).to_string(),
+        duration_ms: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
+        ..report
+    }
 }
 
 /// Runs the project, and tells its progress. When cancelled, it does not wait for the comparisons under way.

@@ -6,6 +6,7 @@ pub mod cassette;
 pub mod command;
 pub mod conditions;
 mod config;
+pub mod coverage;
 pub mod cutover;
 pub mod derived;
 pub mod frozen;

@@ -28,6 +28,8 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("waivers", written::waivers),
     ("inventory", written::inventory),
     ("test-report", results::test_report),
+    ("lcov", results::coverage),
+    ("cobertura", results::coverage),
     ("help", results::help),
     ("model-reply", results::model_reply),
     ("cassette", results::cassette),

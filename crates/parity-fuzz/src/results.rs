@@ -19,6 +19,19 @@ pub(crate) fn test_report(input: &[u8]) {
     let _ = parity_gate::test_report::parse(input);
 }
 
+/// No line is both reached and unreached, and no function ends before it begins.
+pub(crate) fn coverage(input: &[u8]) {
+    let Ok(files) = parity_gate::coverage::parse(input, &|name| Some(name.to_owned())) else { return };
+    for file in &files {
+        assert!(file.unreached.iter().all(|line| file.reached.binary_search(line).is_err()));
+        assert!(file.functions.iter().all(|function| function.first_line <= function.last_line));
+        parity_render::code_coverage::gaps(file, 10);
+    }
+    let coverage = parity_report::CodeCoverage { files, ..Default::default() };
+    assert!(coverage.rate().is_none_or(|rate| (0.0..=1.0).contains(&rate)));
+    parity_gate::draft::from_coverage(&coverage, &[]);
+}
+
 pub(crate) fn help(input: &[u8]) {
     let _ = parity_gate::draft::from_help(&mut |_| Ok(String::from_utf8_lossy(input).into_owned()));
 }

@@ -12,6 +12,7 @@ pub fn label(report: &mut Report, base: &Report, unreported: Option<HashSet<&str
         commit: base.commit.clone(),
         parity_rate: base.parity_rate,
         inventory_coverage: base.coverage_rate(),
+        code_coverage: base.code_coverage_rate(),
         ..Base::default()
     };
     for case in &mut report.cases {

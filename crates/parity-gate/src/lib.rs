@@ -6,6 +6,7 @@ pub mod accept;
 mod audit;
 pub mod base;
 pub mod conditions;
+pub mod coverage;
 pub mod draft;
 mod empty_proof;
 pub mod exploration;
@@ -22,6 +23,7 @@ pub mod toolchain;
 mod verdict;
 mod warnings;
 pub mod weakening;
+mod xml;
 
 pub use inventory::listed;
 pub use lookup::fits;

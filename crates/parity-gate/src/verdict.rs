@@ -6,12 +6,12 @@ use parity_report as report;
 use parity_report::{CaseReport, CaseTally, LayerReport, Report, Verdict};
 
 use crate::inventory::{self, Judged};
-use crate::{RunPlan, audit, groups, performance, problems, warnings, weakening};
+use crate::{RunPlan, audit, coverage, groups, performance, problems, warnings, weakening};
 
 /// `layers` has one report for each of the project's layers, and `cases` one for each of its cases.
 pub fn conclude(
     mut plan: RunPlan,
-    layers: Vec<LayerReport>,
+    mut layers: Vec<LayerReport>,
     mut cases: Vec<CaseReport>,
     cancelled: bool,
 ) -> Report {
@@ -20,6 +20,7 @@ pub fn conclude(
     let Judged { inventory, corrections, problems: objections, mut warnings } =
         inventory::judge(&plan, &layers, &cases, partial);
     problems.extend(objections);
+    warnings.extend(inventory.iter().flat_map(|inventory| coverage::flag_rows(&mut layers, inventory)));
     if let Some(weakening) = &plan.whole.weakening {
         weakening::judge(weakening, &cases, &mut problems, &mut warnings);
     }

@@ -45,6 +45,8 @@ pub struct Push {
     pub verdict: Verdict,
     pub parity_rate: Option<f64>,
     pub inventory_coverage: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code_coverage: Option<f64>,
     #[serde(default)]
     pub counts: String,
     /// RFC 3339, in UTC, as is `published_at`.
@@ -64,6 +66,7 @@ impl Push {
             verdict: report.verdict,
             parity_rate: report.parity_rate,
             inventory_coverage: report.coverage_rate(),
+            code_coverage: report.code_coverage_rate(),
             counts: counts[..counts.floor_char_boundary(MAX_TITLE_BYTES)].to_owned(),
             started_at: report.started_at.clone(),
             published_at: report.started_at.clone(),

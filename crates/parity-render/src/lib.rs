@@ -7,6 +7,7 @@ pub mod audit;
 mod book;
 pub mod causes;
 mod chart;
+pub mod code_coverage;
 pub mod diff_view;
 mod entry;
 pub mod exploration;

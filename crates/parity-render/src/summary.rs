@@ -2,7 +2,9 @@
 
 use minijinja::context;
 use minijinja::value::{Serde, Value};
-use parity_report::{CaseReport, CaseStatus, Find, LayerStatus, Report, StepReport, TestStatus};
+use parity_report::{
+    CaseReport, CaseStatus, CodeCoverage, Find, LayerStatus, Report, StepReport, TestStatus,
+};
 
 use crate::causes::{self, Cause};
 use crate::diff_view::DiffView;
@@ -59,7 +61,11 @@ fn render(report: &Report, link: Option<&str>, detail: &Detail) -> Result<String
             time => if ran { words::duration(layer.duration_ms) } else { String::new() },
         }
     });
-    let rates = [("Parity rate", report.parity_rate), ("Inventory coverage", report.coverage_rate())];
+    let rates = [
+        ("Parity rate", report.parity_rate),
+        ("Inventory coverage", report.coverage_rate()),
+        ("Coverage of legacy's code", report.code_coverage_rate()),
+    ];
     let rates = rates.into_iter().zip(words::movements(report));
     let rates = rates.filter_map(|((name, rate), movement)| Some(context! { name, rate => rate?, movement }));
     let head = context! {
@@ -199,6 +205,7 @@ fn details(report: &Report, detail: &Detail) -> Value {
     context! {
         commit => report.commit.clone(),
         searches => Serde(Vec::from_iter(report.explorations().map(|(.., it)| (exploration::extent(it), exploration::facts(it))))),
+        unreached => report.code_coverage().map(|coverage| unreached(coverage, detail)),
         warnings => Serde(report.warnings.iter().take(detail.items).collect::<Vec<_>>()),
         warning_count => report.warnings.len(),
         gaps => gaps.iter().take(detail.items).map(|case| context! { id => &case.id, reason => case.known_gap.clone() }).collect::<Vec<_>>(),
@@ -218,6 +225,14 @@ fn details(report: &Report, detail: &Detail) -> Value {
         corrected => Serde(report.corrections.as_ref().map(|table| table.coverage)),
         corrections => Serde(report.corrections.iter().flat_map(|table| &table.rows).take(detail.items).collect::<Vec<_>>()),
     }
+}
+
+fn unreached(coverage: &CodeCoverage, detail: &Detail) -> Value {
+    let all = coverage.unreached_functions();
+    let functions = all.iter().take(detail.failures).map(|(file, function, lines)| {
+        context! { name => &function.name, place => format!("{}:{}", file.file, function.first_line), lines => *lines }
+    });
+    context! { extent => crate::code_coverage::extent(coverage), functions => functions.collect::<Vec<_>>(), count => all.len() }
 }
 
 fn step_failure(step: &StepReport, detail: &Detail) -> Value {

@@ -9,7 +9,7 @@ use crate::inline::{self, Inline};
 use crate::{widgets, words};
 
 /// Each holds several parts of the book. None may have a blank line, which would end the HTML.
-const PARTS: [&str; 9] = [
+const PARTS: [&str; 10] = [
     include_str!("../templates/book/overview.html.jinja"),
     include_str!("../templates/book/layers.html.jinja"),
     include_str!("../templates/book/cases.html.jinja"),
@@ -18,6 +18,7 @@ const PARTS: [&str; 9] = [
     include_str!("../templates/book/audit.html.jinja"),
     include_str!("../templates/book/exploration.html.jinja"),
     include_str!("../templates/book/inventory.html.jinja"),
+    include_str!("../templates/book/code-coverage.html.jinja"),
     include_str!("../templates/book/site.html.jinja"),
 ];
 /// Begins the line that names a part.

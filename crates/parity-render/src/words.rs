@@ -80,7 +80,11 @@ pub fn contents(layer: &LayerReport) -> String {
     let tests = (layer.tests.total() > 0).then(|| tests(&layer.tests));
     let searches = layer.steps.iter().filter_map(|step| step.exploration.as_deref());
     let searches = searches.map(|it| format!("{} in {}", count(it.finds.len(), "find"), tries(it.tries)));
-    let parts: Vec<_> = tests.into_iter().chain(layer.cases.as_ref().map(cases)).chain(searches).collect();
+    let measured = layer.steps.iter().filter_map(|step| step.code_coverage.as_deref());
+    let measured =
+        measured.filter(|it| it.lines() > 0).map(|it| crate::code_coverage::lines(it) + " reached");
+    let parts: Vec<_> =
+        tests.into_iter().chain(layer.cases.as_ref().map(cases)).chain(measured).chain(searches).collect();
     if parts.is_empty() { count(layer.steps.len(), "step") } else { parts.join(", ") }
 }
 
@@ -113,12 +117,13 @@ pub fn movement(before: Option<f64>, now: Option<f64>) -> Option<String> {
     })
 }
 
-/// How the parity rate and the coverage have moved since the base.
-pub fn movements(report: &Report) -> [Option<String>; 2] {
-    let Some(base) = &report.base else { return [None, None] };
+/// How the parity rate, the inventory's coverage and the code's have moved since the base.
+pub fn movements(report: &Report) -> [Option<String>; 3] {
+    let Some(base) = &report.base else { return [None, None, None] };
     [
         movement(base.parity_rate, report.parity_rate),
         movement(base.inventory_coverage, report.coverage_rate()),
+        movement(base.code_coverage, report.code_coverage_rate()),
     ]
 }
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseTally, Exploration, Figure, SourceLine, is_default};
+use super::{CaseTally, CodeCoverage, Exploration, Figure, SourceLine, is_default};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LayerReport {
@@ -94,6 +94,9 @@ pub struct StepReport {
     /// Present when the step is a layer's `explore`, and has run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exploration: Option<Box<Exploration>>,
+    /// Present when the step is a layer's `coverage`, and has run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code_coverage: Option<Box<CodeCoverage>>,
 }
 
 impl StepReport {
@@ -106,8 +109,18 @@ impl StepReport {
     #[must_use]
     pub fn skipped(&self, reason: &str) -> Self {
         let (status, reason) = (LayerStatus::Skipped, Some(reason.to_owned()));
-        let (output, tests, figures, exploration) = Default::default();
-        Self { status, reason, duration_ms: 0, output, tests, figures, exploration, ..self.clone() }
+        let (output, tests, figures, exploration, code_coverage) = Default::default();
+        Self {
+            status,
+            reason,
+            duration_ms: 0,
+            output,
+            tests,
+            figures,
+            exploration,
+            code_coverage,
+            ..self.clone()
+        }
     }
 }
 

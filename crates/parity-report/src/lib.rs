@@ -7,6 +7,7 @@ mod audit;
 mod bare_failure;
 mod case;
 mod checksum;
+mod code_coverage;
 mod comparison;
 pub mod cutover;
 mod difference;
@@ -31,6 +32,7 @@ mod which;
 pub use audit::{Audit, AuditSettings, BlindSpot, Blindness, BlindnessKind, CaseAudit, Survivor};
 pub use bare_failure::BareFailure;
 pub use case::{ByHand, CaseInput, CaseReport, CaseStatus, CaseTally, Ledger, SideRun, Tier, case_names};
+pub use code_coverage::{CodeCoverage, FileCoverage, FunctionCoverage, UnmeasuredCase, UnreachedRow};
 pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceRecord, TraceSide};
 use deepsize::DeepSizeOf;
 pub use difference::{
@@ -157,6 +159,17 @@ impl Report {
 
     pub fn finds(&self) -> impl Iterator<Item = &Find> {
         self.explorations().flat_map(|(.., search)| &search.finds)
+    }
+
+    /// That of the first layer that measured some of legacy's code.
+    pub fn code_coverage(&self) -> Option<&CodeCoverage> {
+        let steps = self.layers.iter().flat_map(|layer| &layer.steps);
+        steps.filter_map(|step| step.code_coverage.as_deref()).find(|coverage| coverage.lines() > 0)
+    }
+
+    /// `None` unless it was measured in all the cases, since only such rates can be compared.
+    pub fn code_coverage_rate(&self) -> Option<f64> {
+        self.code_coverage().filter(|coverage| coverage.is_of_all_cases())?.rate()
     }
 
     pub fn tally(&self) -> CaseTally {

@@ -142,6 +142,8 @@ pub struct Base {
     /// The base's own figures.
     pub parity_rate: Option<f64>,
     pub inventory_coverage: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code_coverage: Option<f64>,
     pub new: usize,
     pub changed: usize,
     pub known: usize,

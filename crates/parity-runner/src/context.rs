@@ -28,6 +28,8 @@ pub struct Context<'a> {
     pub(crate) base_settings: Option<BaseSettings<'a>>,
     /// Present when legacy runs against itself.
     pub(crate) samples: Option<&'a crate::noise::Samples>,
+    /// Present when legacy runs for its coverage, and is compared with nothing.
+    pub(crate) instrumentation: Option<&'a crate::coverage::Instrumentation<'a>>,
     pub(crate) steady_causes: SteadyCauses,
     /// How many cases have not passed so far.
     failures: AtomicUsize,
@@ -46,6 +48,7 @@ impl<'a> Context<'a> {
             program_names: program_names::rewrites(project, &[]),
             base_settings: BaseSettings::of(project),
             samples: None,
+            instrumentation: None,
             steady_causes: SteadyCauses::default(),
             failures: AtomicUsize::new(0),
             docker: OnceLock::new(),

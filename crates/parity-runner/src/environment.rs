@@ -43,6 +43,7 @@ const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 pub type Changes = BTreeMap<String, Option<OsString>>;
 
 /// The variables as they were when parity started.
+#[derive(Clone)]
 pub struct Environment {
     variables: BTreeMap<OsString, OsString>,
     /// What every sandbox changes, wherever it lies.

@@ -6,6 +6,7 @@ pub mod artifact;
 mod case;
 mod command;
 mod context;
+mod coverage;
 mod docker;
 pub mod driver;
 pub mod environment;

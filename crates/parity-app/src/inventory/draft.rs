@@ -12,9 +12,9 @@ use walkdir::WalkDir;
 
 use crate::failure::Failure;
 use crate::frontend::Frontend;
-use crate::lock;
 use crate::outputs::{REPORT, out_folder};
 use crate::status::CommandStatus;
+use crate::{coverage, lock};
 
 const DEFAULT_FILE: &str = "features.csv";
 
@@ -45,14 +45,11 @@ pub fn draft(request: &DraftRequest, frontend: &dyn Frontend) -> Result<CommandS
         configured.as_ref().is_some_and(|it| it.canonicalize().ok() == file.canonicalize().ok());
     let encoding = if is_configured { project.tables.inventory_encoding } else { files::Encoding::default() };
     let sheet = Sheet::open(&file, encoding)?;
-    let last_run =
-        Some(out_folder(None, request.config.as_deref())).filter(|folder| folder.join(REPORT).exists());
-    let run = request
-        .report
-        .clone()
-        .or(last_run)
-        .map(|path| Report::read(&if path.is_dir() { path.join(REPORT) } else { path }));
-    let of_the_run = run.transpose()?.as_ref().map(draft::from_run).unwrap_or_default();
+    let reports = saved_reports(request)?;
+    let mut of_the_run: Vec<_> = reports.iter().flat_map(draft::from_run).collect();
+    let measured = reports.iter().filter(|report| report.code_coverage_rate().is_some());
+    let coverage = measured.max_by_key(|report| &report.started_at).and_then(Report::code_coverage);
+    of_the_run.extend(coverage.iter().flat_map(|coverage| draft::from_coverage(coverage, &sheet.features)));
     let of_the_source = search(&project.root, request, frontend)?;
     let mut seen = Vec::new();
     if project.sides.is_some() && !request.no_help {
@@ -72,7 +69,7 @@ pub fn draft(request: &DraftRequest, frontend: &dyn Frontend) -> Result<CommandS
         seen = rows;
     }
     seen.extend(of_the_run.into_iter().chain(of_the_source));
-    if seen.is_empty() {
+    if seen.is_empty() && coverage.is_none() {
         return Err(unproven(
             "no subcommand, flag, event, output file or match was found".to_owned(),
             "give `--legacy CMD`, run `parity run` first, or give `--source` and `--pattern`",
@@ -91,6 +88,17 @@ pub fn draft(request: &DraftRequest, frontend: &dyn Frontend) -> Result<CommandS
         frontend.note("next", "give each new row a `test_id`, or a `phase` that is not among `due_phases`");
     }
     Ok(CommandStatus::Pass)
+}
+
+/// The one that is named, or else those of the last `parity run` and the last `parity coverage`.
+fn saved_reports(request: &DraftRequest) -> Result<Vec<Report>, Diagnostic> {
+    let config = request.config.as_deref();
+    let usual = [out_folder(None, config), coverage::usual_folder(config)];
+    let paths = match &request.report {
+        Some(path) => vec![if path.is_dir() { path.join(REPORT) } else { path.clone() }],
+        None => usual.iter().map(|folder| folder.join(REPORT)).filter(|file| file.exists()).collect(),
+    };
+    paths.iter().map(|path| Report::read(path)).collect()
 }
 
 fn unproven(message: String, help: &str) -> Failure {

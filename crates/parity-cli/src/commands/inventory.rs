@@ -17,7 +17,7 @@ pub(crate) const EXAMPLES: &str = r"Examples:
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum InventoryCommand {
-    /// Add rows for legacy's subcommands, flags, events, output files and source.
+    /// Add rows for legacy's subcommands, flags, events, output files, source and unreached functions.
     #[command(after_help = EXAMPLES)]
     Draft(DraftArgs),
     /// Check the rows against saved reports, without running anything.
@@ -36,7 +36,7 @@ pub(crate) struct DraftArgs {
     /// Do not start legacy for its subcommands and flags.
     #[arg(long, conflicts_with = "legacy")]
     no_help: bool,
-    /// The run in which to look for events and output files [default: the last one, if any].
+    /// The run in which to look for events, output files and coverage [default: the last one, if any].
     #[arg(long, value_name = "REPORT")]
     report: Option<PathBuf>,
     /// A file, folder or glob of legacy's source, under the project root. May be repeated.

@@ -8,6 +8,7 @@ mod book;
 mod capture;
 mod check;
 mod completions;
+mod coverage;
 mod cutover;
 mod diff;
 mod explore;
@@ -66,6 +67,9 @@ pub(crate) enum CliCommand {
     /// Vary the cases, to find inputs on which the two sides differ.
     #[command(after_help = explore::EXAMPLES)]
     Explore(explore::ExploreArgs),
+    /// Run legacy under a coverage tool, and show the code that no case reaches.
+    #[command(after_help = coverage::EXAMPLES)]
+    Coverage(coverage::CoverageArgs),
     /// Write waivers for the last run's differences, or prune those that no longer apply.
     #[command(after_help = accept::EXAMPLES)]
     Accept(accept::AcceptArgs),
@@ -140,6 +144,7 @@ pub(crate) fn dispatch(command: CliCommand, console: &Console) -> Result<Command
         CliCommand::Capture(arguments) => capture::capture(arguments),
         CliCommand::Check(arguments) => check::check(arguments),
         CliCommand::Completions(arguments) => completions::completions(&arguments, Cli::command()),
+        CliCommand::Coverage(arguments) => coverage::coverage(arguments, console),
         CliCommand::Cutover(arguments) => cutover::cutover(arguments, console),
         CliCommand::Diff(arguments) => diff::diff(arguments),
         CliCommand::Explore(arguments) => explore::explore(arguments, console),

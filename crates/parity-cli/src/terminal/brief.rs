@@ -21,6 +21,7 @@ const LAST_LINES: usize = 5;
 
 pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)], report_flags: &str) -> String {
     let mut text = causes::list(report, CAUSES) + &unproven(report, MAX_ITEMS) + &search::of_run(report);
+    text += &super::coverage::of_run(report);
     let audit = self_check::audit(report);
     text.extend(audit.strip_prefix('\n').map(|audit| format!("{audit}\n")));
     // Steps have printed lines above this.

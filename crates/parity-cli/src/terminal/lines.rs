@@ -37,7 +37,13 @@ pub(super) fn step(step: &StepReport, with_output: bool) -> String {
         step.duration_ms,
         &format!("{}{}", step.name, tests.unwrap_or_default()),
     );
-    text.extend(step.figures.iter().map(|figure| detail(&figure.to_string())));
+    // Coverage comes at the end of the run.
+    text.extend(
+        step.figures
+            .iter()
+            .filter(|_| step.code_coverage.is_none())
+            .map(|figure| detail(&figure.to_string())),
+    );
     // What a search found comes at the end of the run.
     if step.status.stops_the_run() && step.exploration.is_none() {
         if with_output && !step.output.is_empty() {

@@ -2,6 +2,7 @@
 
 mod brief;
 mod causes;
+mod coverage;
 mod failure;
 mod fence;
 mod findings;

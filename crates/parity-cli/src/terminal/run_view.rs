@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use parity_app::StoredCases;
+use parity_app::coverage::CompletedCoverage;
 use parity_app::explore::CompletedSearch;
 use parity_app::noise::NoiseStudy;
 use parity_render::visible;
@@ -13,7 +14,7 @@ use parity_runner::{CANCELLED, Event, STOPPED_EARLY};
 
 use super::fence::Fenced;
 use super::progress::ProgressLine;
-use super::{brief, json, lines, search, self_check, style, summary};
+use super::{brief, coverage, json, lines, search, self_check, style, summary};
 
 const NEWS_INTERVAL: Duration = Duration::from_secs(15);
 
@@ -172,6 +173,10 @@ impl RunView {
 
     pub(crate) fn conclude_search(mut self, search: &CompletedSearch) {
         self.print(&search::conclusion(search));
+    }
+
+    pub(crate) fn conclude_coverage(mut self, completed: &CompletedCoverage) {
+        self.print(&coverage::conclusion(completed));
     }
 
     pub(crate) fn conclude_noise(mut self, study: &NoiseStudy, runs: usize) {

@@ -18,7 +18,7 @@ const MAX_SLOW_CASES: usize = 20;
 pub(super) fn conclusion(report: &Report, files: &[(&str, PathBuf)], report_flags: &str) -> String {
     let has_causes = !report.groups.is_empty();
     let mut text = if has_causes { heading("Causes") + &causes::list(report, CAUSES) } else { String::new() };
-    text += &super::search::of_run(report);
+    text += &(super::search::of_run(report) + &super::coverage::of_run(report));
     text += &(super::self_check::audit(report) + &heading("Summary") + &layers(report));
     text.extend(report.sides.iter().flat_map(words::confinement_of).map(|line| labelled("confined", &line)));
     text += &(tables(report) + &measured(report, MAX_SLOW_CASES));

@@ -3,6 +3,7 @@
 mod calls;
 mod comparison;
 mod config;
+mod coverage;
 mod explore;
 mod gate;
 mod inventory;

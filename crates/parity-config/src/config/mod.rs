@@ -17,6 +17,7 @@ pub use side::{Probe, Side};
 pub use step::Step;
 
 use crate::conditions::Conditions;
+use crate::coverage::CoverageSettings;
 use crate::keys::{Form, OnChange, YamlKey, form, key};
 use crate::scenario::{CaseReader, CaseSettings};
 use crate::shadow::Shadow;
@@ -28,8 +29,8 @@ const VERSION: &str = "1";
 /// None is required: a production host's config has no layers.
 const KEYS: &[YamlKey] = &[
     key("version", form::version, "The version of this format.").harmless(),
-    key("legacy", Side::form, "The program that is being replaced."),
-    key("candidate", Side::form, "The program that replaces it."),
+    key("legacy", || Side::form(Which::Legacy), "The program that is being replaced."),
+    key("candidate", || Side::form(Which::Candidate), "The program that replaces it."),
     key(
         "layers",
         || form::filled_list(form::map(LAYER_KEYS)),
@@ -65,6 +66,8 @@ const LAYER_KEYS: &[YamlKey] = &[
         "Varies the project's cases, to find inputs on which the sides differ.",
     )
     .one_of(),
+    key("coverage", CoverageSettings::form, "Measures how much of legacy's code the project's cases reach.")
+        .one_of(),
     conditions::NEEDS,
     conditions::SKIP,
 ];
@@ -96,6 +99,7 @@ pub(crate) struct LayerConfig {
     pub(crate) steps: Vec<Step>,
     pub(crate) scenarios: Vec<(String, Position)>,
     pub(crate) explore: Option<ExploreSettings>,
+    pub(crate) coverage: Option<CoverageSettings>,
     pub(crate) conditions: Conditions,
     pub(crate) line: usize,
 }
@@ -160,6 +164,16 @@ pub(crate) fn parse(
             if node.is_null() { Ok(Default::default()) } else { cutover::CutoverSettings::read(node, what) }
         })?,
     };
+    if let Some(layer) = config.layers.iter().find(|layer| layer.coverage.is_some())
+        && config.sides[Which::Legacy].as_ref().is_none_or(|legacy| legacy.coverage.is_none())
+    {
+        return Err(Diagnostic::new(format!(
+            "the layer `{}` does not know how to measure legacy",
+            layer.name
+        ))
+        .on_line(layer.line)
+        .help("name a recipe under `legacy`, such as `coverage: python`"));
+    }
     config.shadow = Some(Shadow::read(fields.raw("shadow"), &config.defaults, reader)?);
     Ok(config)
 }
@@ -175,10 +189,11 @@ fn layers(node: &Node, what: &str) -> Result<Vec<LayerConfig>, Diagnostic> {
         }
         layers.push(layer);
     }
-    if let Some(idle) = layers.iter().find(|layer| layer.explore.is_some())
+    if let Some(idle) = layers.iter().find(|layer| layer.explore.is_some() || layer.coverage.is_some())
         && layers.iter().all(|layer| layer.scenarios.is_empty())
     {
-        return Err(Diagnostic::new(format!("the layer `{}` has no cases to vary", idle.name))
+        let verb = if idle.explore.is_some() { "vary" } else { "measure" };
+        return Err(Diagnostic::new(format!("the layer `{}` has no cases to {verb}", idle.name))
             .on_line(idle.line)
             .help("add a layer with `scenarios`"));
     }
@@ -195,13 +210,18 @@ fn layer(node: &Node) -> Result<LayerConfig, Diagnostic> {
             .unwrap_or_default(),
         scenarios: fields.read("scenarios", step::paths)?.unwrap_or_default(),
         explore: fields.read("explore", ExploreSettings::read)?,
+        coverage: fields.read("coverage", CoverageSettings::read)?.flatten(),
         conditions: Conditions::read(&fields)?,
         line: node.position.line,
     };
-    if layer.steps.is_empty() && layer.scenarios.is_empty() && layer.explore.is_none() {
+    if layer.steps.is_empty()
+        && layer.scenarios.is_empty()
+        && layer.explore.is_none()
+        && layer.coverage.is_none()
+    {
         return Err(node
             .error(format!("the layer `{}` has nothing to run", layer.name))
-            .help("give it `steps`, `scenarios` or `explore`"));
+            .help("give it `steps`, `scenarios`, `explore` or `coverage`"));
     }
     Ok(layer)
 }

@@ -5,6 +5,7 @@ use parity_report::Which;
 
 use super::step::{self, Step};
 use crate::command;
+use crate::coverage::CoverageRecipe;
 use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
@@ -30,6 +31,8 @@ const KEYS: &[YamlKey] = &[
     key("evidence", || form::choice(&EVIDENCE), "`synthetic` declares a stub."),
     key("hide", form::texts, "Names or globs of programs that its `PATH` does not find."),
 ];
+const COVERAGE: YamlKey =
+    key("coverage", CoverageRecipe::form, "How the code that the cases reach is measured.");
 const VERSION_KEYS: &[YamlKey] = &[
     key("run", form::texts, "The script; by default `$PROGRAM --version`."),
     key("is", form::text, "The version that it must name: `9.1` fits `9.1.2`."),
@@ -57,6 +60,7 @@ pub struct Side {
     pub is_synthetic: bool,
     /// Globs over the names of programs that its `PATH` does not find.
     pub hide: Vec<String>,
+    pub coverage: Option<CoverageRecipe>,
     /// Its line in the config, if it is there.
     pub line: Option<usize>,
 }
@@ -71,8 +75,8 @@ pub struct Probe {
 }
 
 impl Side {
-    pub(super) fn form() -> Form {
-        form::named("side", form::map(KEYS))
+    pub(super) fn form(which: Which) -> Form {
+        form::map(&keys(which))
     }
 
     pub(crate) fn read(node: &Node, what: &str, which: Which) -> Result<Self, Diagnostic> {
@@ -82,7 +86,7 @@ impl Side {
                 .error(format!("{what} must be a map"))
                 .help(format!("write `{name}: {{ command: ./program }}`")));
         }
-        let fields = Fields::of(node, what, KEYS)?;
+        let fields = Fields::of(node, what, &keys(which))?;
         if let Some(key) =
             ["argv0", "hide"].into_iter().find(|key| fields.raw(key).and(fields.raw("image")).is_some())
         {
@@ -108,6 +112,7 @@ impl Side {
             version: fields.read("version", version)?,
             is_synthetic: fields.read("evidence", is_synthetic)?.unwrap_or(false),
             hide: fields.read("hide", hidden)?.unwrap_or_default(),
+            coverage: fields.read("coverage", CoverageRecipe::read)?,
             line: Some(node.position.line),
         })
     }
@@ -127,6 +132,10 @@ impl Probe {
         }
         Ok(Self { script, pinned: None, line: node.position.line })
     }
+}
+
+fn keys(which: Which) -> Vec<YamlKey> {
+    KEYS.iter().copied().chain((which == Which::Legacy).then_some(COVERAGE)).collect()
 }
 
 fn step_form() -> Form {

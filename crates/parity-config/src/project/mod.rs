@@ -21,6 +21,7 @@ pub use select::CaseFilter;
 
 use crate::conditions::Conditions;
 use crate::config::{ExploreSettings, Side, Step};
+use crate::coverage::CoverageSettings;
 use crate::frozen::Frozen;
 use crate::inventory::{Inventory, Watch};
 use crate::scenario::{Case, Tier};
@@ -44,6 +45,8 @@ pub struct Request {
     pub rerun: Option<Rerun>,
     pub shard: Option<ShardOf>,
     pub purpose: Purpose,
+    /// The name of a shipped recipe, which replaces legacy's `coverage`.
+    pub recipe: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -58,6 +61,8 @@ pub enum Purpose {
     Noise(usize),
     /// The cases are only varied.
     Explore(ExploreSettings),
+    /// The cases only measure legacy's code.
+    Coverage,
 }
 
 impl Purpose {
@@ -66,7 +71,7 @@ impl Purpose {
         match self {
             Self::Compare | Self::CompareLive | Self::Explore(_) => None,
             Self::Freeze(which) | Self::Record(which) => Some(which),
-            Self::Noise(_) => Some(Which::Legacy),
+            Self::Noise(_) | Self::Coverage => Some(Which::Legacy),
         }
     }
 }
@@ -167,6 +172,9 @@ pub struct Layer {
     pub explore: Option<ExploreSettings>,
     /// The cases that its search varies, each with the conditions of its own layer.
     pub seeds: Vec<Case>,
+    pub coverage: Option<CoverageSettings>,
+    /// The cases whose coverage it measures, likewise.
+    pub measured: Vec<Case>,
     pub conditions: Conditions,
     /// Its line in the config, if it is there.
     pub line: Option<usize>,
@@ -184,8 +192,13 @@ impl Layer {
         !self.seeds.is_empty()
     }
 
+    /// Whether this run is to measure coverage in it.
+    pub fn measures(&self) -> bool {
+        !self.measured.is_empty()
+    }
+
     pub fn needs_sides(&self) -> bool {
-        !self.tiers.is_empty() || self.explores()
+        !self.tiers.is_empty() || self.explores() || self.measures()
     }
 }
 

@@ -32,6 +32,8 @@ impl Loader<'_> {
             tiers,
             explore: config.explore,
             seeds: Vec::new(),
+            coverage: config.coverage,
+            measured: Vec::new(),
             conditions: config.conditions.clone(),
             line: Some(config.line),
             unselected: false,

@@ -6,6 +6,7 @@ use globset::Glob;
 use parity_files::{Diagnostic, nearest, suggest};
 
 use super::{Layer, Project, Purpose, Request};
+use crate::coverage::CoverageSettings;
 use crate::scenario::Case;
 
 pub(super) fn apply(
@@ -28,7 +29,9 @@ pub(super) fn apply(
         files.is_none_or(|files| files.contains(&case.source.file))
             && (filters.is_empty() || filters.iter().any(|filter| filter.selects(&case.names())))
     };
-    choose_seeds(&mut project.layers, request, files.is_some() || !filters.is_empty(), is_chosen);
+    let is_narrowed = files.is_some() || !filters.is_empty();
+    choose_seeds(&mut project.layers, request, is_narrowed, is_chosen);
+    choose_measured(&mut project.layers, request, is_narrowed, is_chosen)?;
     for layer in &mut project.layers {
         let is_named = request.layers.is_empty() || request.layers.contains(&layer.name);
         project.selection.filtered_out.extend(take_out(layer, |case| {
@@ -41,11 +44,16 @@ pub(super) fn apply(
                 request.rerun.as_ref().is_none_or(|rerun| rerun.layers.contains(&layer.name))
             }
             Purpose::Explore(_) => layer.explores(),
+            Purpose::Coverage => layer.measures(),
             _ => false,
         };
         layer.unselected |= !is_named || (layer.tiers.is_empty() && !needs_steps);
     }
-    let selected = || project.cases().chain(project.layers.iter().flat_map(|layer| &layer.seeds));
+    let selected = || {
+        project
+            .cases()
+            .chain(project.layers.iter().flat_map(|layer| layer.seeds.iter().chain(&layer.measured)))
+    };
     if let Some(idle) = filters.iter().find(|filter| !selected().any(|case| filter.selects(&case.names()))) {
         let everything = project.all_cases().flat_map(|case| [case.id.as_str(), &case.name]);
         return Err(idle.selects_nothing(everything));
@@ -67,11 +75,15 @@ pub(super) fn apply(
             project.selection.of_other_shards.extend(take_out(layer, |_| turns.next() != Some(shard.index)));
         }
     }
-    if let Purpose::Explore(_) = request.purpose {
+    if let Purpose::Explore(_) | Purpose::Coverage = request.purpose {
         project.selection.filtered = true;
         for layer in &mut project.layers {
             project.selection.filtered_out.extend(take_out(layer, |_| true));
         }
+    }
+    if request.purpose == Purpose::Coverage {
+        project.layers.retain(Layer::measures);
+        project.layers.iter_mut().for_each(|layer| layer.unselected = false);
     }
     Ok(())
 }
@@ -87,31 +99,68 @@ fn choose_seeds(
         layers.iter_mut().for_each(|layer| layer.explore = None);
         layers.push(Layer { name: "explore".to_owned(), explore: Some(settings), ..Layer::default() });
     }
-    let searches = |layer: &Layer| match request.purpose {
-        Purpose::Explore(_) => true,
-        // Who names some cases wants a quick answer about those.
-        Purpose::Compare | Purpose::CompareLive => match &request.rerun {
+    let searches = |layer: &Layer| {
+        matches!(request.purpose, Purpose::Explore(_)) || is_part_of_the_run(layer, request, is_narrowed)
+    };
+    for index in 0..layers.len() {
+        if layers[index].explore.is_some() && searches(&layers[index]) {
+            layers[index].seeds = copy_cases(layers, request, |_, case| is_chosen(case));
+        }
+    }
+}
+
+/// The same for each layer's `coverage`. `parity coverage` has a layer of its own, with the config's highest minimum.
+fn choose_measured(
+    layers: &mut Vec<Layer>,
+    request: &Request,
+    is_narrowed: bool,
+    is_chosen: impl Fn(&Case) -> bool,
+) -> Result<(), Diagnostic> {
+    // What only legacy does in a case is compared with nothing.
+    let counts = |case: &Case| case.is_two_sided() && is_chosen(case);
+    if request.purpose == Purpose::Coverage {
+        let is_named = |layer: &Layer| request.layers.is_empty() || request.layers.contains(&layer.name);
+        let measured = copy_cases(layers, request, |layer, case| is_named(layer) && counts(case));
+        if measured.is_empty() {
+            return Err(Diagnostic::new(
+                "no case that runs on both sides is chosen, so there is nothing to measure",
+            )
+            .help("add such a case, or leave out `--case` and `--layer`"));
+        }
+        let min = layers.iter().filter_map(|layer| layer.coverage?.min).reduce(f64::max);
+        let coverage = Some(CoverageSettings { min });
+        layers.push(Layer { name: "coverage".to_owned(), coverage, measured, ..Layer::default() });
+    }
+    for index in 0..layers.len() {
+        if layers[index].coverage.is_some() && is_part_of_the_run(&layers[index], request, is_narrowed) {
+            layers[index].measured = copy_cases(layers, request, |_, case| counts(case));
+        }
+    }
+    Ok(())
+}
+
+/// For a layer that works on the other layers' cases. Who names some cases wants a quick answer about those.
+fn is_part_of_the_run(layer: &Layer, request: &Request, is_narrowed: bool) -> bool {
+    matches!(request.purpose, Purpose::Compare | Purpose::CompareLive)
+        && match &request.rerun {
             _ if !request.layers.is_empty() => request.layers.contains(&layer.name),
             Some(rerun) => rerun.layers.contains(&layer.name),
             None => !is_narrowed,
-        },
-        _ => false,
-    };
-    for index in (0..layers.len())
-        .filter(|at| layers[*at].explore.is_some() && searches(&layers[*at]))
-        .collect::<Vec<_>>()
-    {
-        let seeds = layers.iter().flat_map(|layer| {
-            layer.cases().filter(|case| is_chosen(case)).map(|case| {
-                let mut seed = case.clone();
-                seed.conditions.needs.extend(layer.conditions.needs.iter().cloned());
-                seed.conditions.skips.extend(layer.conditions.skips.iter().cloned());
-                seed
-            })
-        });
-        let (first, step) = request.shard.map_or((0, 1), |shard| (shard.index - 1, shard.count));
-        layers[index].seeds = seeds.skip(first).step_by(step).collect();
-    }
+        }
+}
+
+/// This shard's share of them, each with the conditions of its layer.
+fn copy_cases(layers: &[Layer], request: &Request, is_wanted: impl Fn(&Layer, &Case) -> bool) -> Vec<Case> {
+    let all = layers.iter().flat_map(|layer| layer.cases().map(move |case| (layer, case)));
+    let (first, step) = request.shard.map_or((0, 1), |shard| (shard.index - 1, shard.count));
+    let own = all.filter(|(layer, case)| is_wanted(layer, case)).skip(first).step_by(step);
+    own.map(|(layer, case)| {
+        let mut copy = case.clone();
+        copy.conditions.needs.extend(layer.conditions.needs.iter().cloned());
+        copy.conditions.skips.extend(layer.conditions.skips.iter().cloned());
+        copy
+    })
+    .collect()
 }
 
 fn take_out(layer: &mut Layer, mut is_out: impl FnMut(&Case) -> bool) -> Vec<Case> {

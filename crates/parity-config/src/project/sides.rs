@@ -4,8 +4,9 @@ use parity_files::Diagnostic;
 use parity_report::Which;
 
 use super::load::Loader;
-use super::{Layer, Request};
+use super::{Layer, Purpose, Request};
 use crate::config::{Config, Side};
+use crate::coverage::CoverageRecipe;
 use crate::frozen::Frozen;
 use crate::scenario::{Case, Source};
 use crate::{command, values};
@@ -28,7 +29,7 @@ impl Loader<'_> {
             }
             return None;
         }
-        let sides = Which::BOTH.map(|which| {
+        let mut sides = Which::BOTH.map(|which| {
             let is_replaced = match request.purpose.stored_side() {
                 Some(stored) => stored != which,
                 _ => frozen.in_use && which == Which::Legacy,
@@ -36,6 +37,21 @@ impl Loader<'_> {
             let is_needed = !is_replaced && cases().any(|case| case.uses_command_of(which));
             self.side(which, request.commands[which].as_deref(), config, is_needed)
         });
+        if request.purpose == Purpose::Coverage {
+            let recipe = &mut sides[Which::Legacy].coverage;
+            match request.recipe.as_deref().map(CoverageRecipe::named) {
+                Some(Ok(named)) => *recipe = Some(named),
+                Some(Err(error)) => self.errors.push(error),
+                None if recipe.is_some() => {}
+                None => {
+                    self.errors
+                        .push(Diagnostic::new("nothing says how to measure legacy's code").help(format!(
+                        "give `--recipe NAME`, or write `coverage: NAME` under `legacy`, with one of `{}`",
+                        Vec::from_iter(CoverageRecipe::names()).join("`, `")
+                    )))
+                }
+            }
+        }
         let entries = sides.iter().flat_map(|side| command::entries(&side.command));
         for word in entries.filter(|word| !word.starts_with(['.', '/'])) {
             let holds_jars =

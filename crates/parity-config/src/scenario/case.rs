@@ -48,6 +48,11 @@ pub struct Case {
 impl Case {
     pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
+    /// Whether it runs on both sides, so that what legacy does in it is compared.
+    pub fn is_two_sided(&self) -> bool {
+        Which::BOTH.into_iter().all(|which| self.runs_on(which))
+    }
+
     /// All that it compares or observes.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.targets.iter().map(|target| &target.source).chain(&self.observe)

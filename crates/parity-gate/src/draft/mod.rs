@@ -1,11 +1,13 @@
 //! What legacy was seen to have, as rows for the inventory. An id depends only on the thing that it names.
 
+mod coverage;
 mod help;
 mod runs;
 mod source;
 
 use std::collections::HashSet;
 
+pub use coverage::from_coverage;
 pub use help::{Ask, entries, flags_in, from_help};
 use parity_config::inventory::{Feature, NewRow};
 pub use runs::{event_types, from_run};

@@ -2,7 +2,7 @@
 
 use parity_report::{CaseReport, LayerReport, LayerStatus, Report, StepReport};
 
-use crate::{exploration, layer};
+use crate::{coverage, exploration, layer};
 
 /// A shard cannot know that a layer failed in another, so the checkpoints are applied again here.
 pub(super) fn join(shards: &[&Report], cases: &mut [CaseReport], keep_going: bool) -> Vec<LayerReport> {
@@ -70,6 +70,10 @@ fn join_steps(parts: &[&LayerReport]) -> Vec<StepReport> {
                 !is_taken[*at] && (&joined[*at].name, &joined[*at].source) == (&step.name, &step.source)
             });
             match twin {
+                Some(at) if joined[at].code_coverage.is_some() || step.code_coverage.is_some() => {
+                    is_taken[at] = true;
+                    coverage::join_steps(&mut joined[at], step);
+                }
                 Some(at) => {
                     is_taken[at] = true;
                     let mut search = joined[at].exploration.take();

@@ -2,7 +2,7 @@
 
 use parity_report::{TestResult, TestStatus};
 
-use super::xml::Element;
+use crate::xml::Element;
 
 /// `shown` is the display name, which may begin with the class, hold arguments, or be any text at all.
 /// The method is its alias, so that a row which names a method finds every case of it.

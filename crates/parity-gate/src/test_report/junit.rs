@@ -3,8 +3,8 @@
 use parity_report::{TestResult, TestStatus};
 use quick_xml::events::BytesStart;
 
-use super::xml::{self, Piece};
 use super::{NOT_RUN, TestReport, retries};
+use crate::xml::{self, Piece};
 
 /// What a test's `status` or `result` may say, where no element inside it does.
 const FAILED: [&str; 7] = ["fail", "failed", "failure", "error", "errored", "broken", "timeout"];

@@ -13,13 +13,12 @@ mod retries;
 mod tap;
 mod tap_plans;
 mod trx;
-mod xml;
 mod xunit;
 
 use parity_files::files;
 use parity_report::{TestResult, TestStatus, count};
 
-use self::xml::Element;
+use crate::xml::{self, Element};
 
 /// The runners' words for a test that did not run.
 const NOT_RUN: [&str; 11] = [

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use parity_report::TestStatus;
 
-use super::xml::Element;
 use super::{TestReport, dotnet};
+use crate::xml::Element;
 
 /// The outcomes of a test that has neither passed nor gone wrong. Any other but `Passed` is a failure.
 const NOT_PROVEN: [&str; 4] = ["NotExecuted", "Inconclusive", "Warning", "Completed"];

@@ -2,8 +2,8 @@
 
 use parity_report::{TestResult, TestStatus};
 
-use super::xml::Element;
 use super::{TestReport, dotnet};
+use crate::xml::Element;
 
 pub(super) fn parse(root: &Element) -> TestReport {
     let mut report = TestReport::default();

@@ -26,6 +26,7 @@ pub(super) fn compare(base: &Project, project: &Project, found: &mut Loosenings)
     let is_compared = |path: &str| match path.split('.').collect::<Vec<_>>()[..] {
         [top, ..] if top.starts_with("x-") => false,
         ["weakening", ..] => !project.definition.weakening.is_within(&base.definition.weakening),
+        ["legacy", "coverage", ..] => base.layers.iter().any(|layer| layer.coverage.is_some()),
         ["audit", ..] => base.self_check.audit.is_some_and(|terms| terms.min_score.is_some()),
         _ => on_change(path) != OnChange::PassedOver,
     };

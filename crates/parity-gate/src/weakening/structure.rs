@@ -20,6 +20,7 @@ pub(super) fn compare(
 ) {
     steps(base, project, found);
     searches(base, project, found);
+    coverage(base, project, found);
     let watch = &project.tables.watch;
     let is_watched = |old: &_| watch.globs.iter().any(|glob| glob.glob() == old);
     if base.tables.watch.required
@@ -85,6 +86,30 @@ fn searches(base: &Project, project: &Project, found: &mut Loosenings) {
                 "step",
                 format!("the search of the layer `{}` {what}", old_layer.name),
                 source.as_ref(),
+                "",
+            );
+        }
+    }
+}
+
+/// Without a minimum it gates nothing, and the cutover misses its figure if it is gone.
+fn coverage(base: &Project, project: &Project, found: &mut Loosenings) {
+    for (old_layer, old) in base.layers.iter().filter_map(|layer| Some((layer, layer.coverage?.min?))) {
+        let is_kept = project.layers.iter().any(|layer| {
+            layer.coverage.and_then(|now| now.min).is_some_and(|now| now >= old)
+                && !skips_more(&[&layer.conditions], &[&old_layer.conditions])
+        });
+        if !is_kept {
+            let namesake = project.layers.iter().find(|layer| layer.name == old_layer.name);
+            let message = format!(
+                "the minimum of {} for the coverage in the layer `{}` was lowered or removed, or is skipped more often",
+                parity_report::percent(old),
+                old_layer.name
+            );
+            found.note(
+                "step",
+                message,
+                namesake.and_then(|layer| config_line(project, layer.line?)).as_ref(),
                 "",
             );
         }

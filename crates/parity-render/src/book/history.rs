@@ -45,5 +45,6 @@ pub(crate) fn charts(pushes: &[&Push]) -> String {
     };
     let parity = chart("Parity rate, run by run", |push| push.parity_rate);
     let coverage = chart("Inventory coverage, run by run", |push| push.inventory_coverage);
-    format!("<div class=\"charts\">{parity}{coverage}</div>")
+    let code = chart("Coverage of legacy's code, run by run", |push| push.code_coverage);
+    format!("<div class=\"charts\">{parity}{coverage}{code}</div>")
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod cases;
 mod chapters;
+mod code_coverage;
 mod exploration;
 pub(crate) mod folder;
 pub(crate) mod history;

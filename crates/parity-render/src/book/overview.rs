@@ -19,7 +19,7 @@ impl Book<'_> {
     pub(super) fn overview(&self) -> Result<Chapter, Error> {
         let report = self.report;
         let mut chapter = Chapter::new("Verdict", "index");
-        let [parity_change, coverage_change] = words::movements(report);
+        let [parity_change, coverage_change, code_change] = words::movements(report);
         let figures = context! {
             verdict => report.verdict.as_str(),
             counts => words::counts(report),
@@ -29,6 +29,8 @@ impl Book<'_> {
             coverage => Serde(report.inventory.as_ref().map(|inventory| inventory.coverage)),
             parity_change,
             coverage_change,
+            code => report.code_coverage().map(|it| context! { rate => it.rate(), lines => crate::code_coverage::lines(it) }),
+            code_change,
             base => report.base.as_ref().filter(|_| !report.cases.is_empty()).map(|base| context! {
                 new => base.new.saturating_add(base.changed),
                 changes => words::changes(base),

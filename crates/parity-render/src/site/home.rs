@@ -50,6 +50,8 @@ pub(super) fn pages(site: &Site<'_>, sections: &[Section<'_>]) -> Result<Vec<Pag
             latest => Serde(latest),
             parity_change => words::movement(before.and_then(|it| it.parity_rate), latest.parity_rate),
             coverage_change => words::movement(before.and_then(|it| it.inventory_coverage), latest.inventory_coverage),
+            code => latest.code_coverage,
+            code_change => words::movement(before.and_then(|it| it.code_coverage), latest.code_coverage),
         };
         chapter.block(&parts.render("headline", values)?);
         chapter.block(&history::charts(&entry.pushes().collect::<Vec<_>>()));

@@ -6,6 +6,7 @@ mod compare;
 mod fingerprint;
 mod freeze;
 mod layer;
+mod measure;
 mod noise;
 mod record;
 mod summary;
@@ -100,10 +101,11 @@ fn run<'a>(
         Err(reason) => return CaseReport { status: CaseStatus::Error, reason: Some(reason), ..report },
     };
     let outcome = match purpose {
+        _ if session.context.instrumentation.is_some() => measure::measure(&case_run, worker, &mut report),
         Purpose::Freeze(which) => freeze::freeze(&case_run, which, worker, &mut report),
         Purpose::Record(which) => record::record(&case_run, which, worker, &mut report),
         Purpose::Noise(times) => noise::sample(&case_run, times, worker, &mut report),
-        Purpose::Compare | Purpose::CompareLive | Purpose::Explore(_) => {
+        Purpose::Compare | Purpose::CompareLive | Purpose::Explore(_) | Purpose::Coverage => {
             compare::compare(&case_run, worker, &mut report)
         }
     };

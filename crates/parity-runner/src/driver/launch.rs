@@ -57,6 +57,9 @@ impl<'a> CaseRun<'a> {
         self.name_endpoints(&mut command.env);
         let jvm = JvmOptions::of(&command.env);
         jvm.add_to(&mut command.env, environment.get(JVM_OPTIONS));
+        if let Some(instrumentation) = context.instrumentation {
+            instrumentation.apply(&self.case.id, (&mut command.words, &mut command.env), environment)?;
+        }
         // These would speak of the user's own terminal.
         for name in
             ["COLUMNS", "LINES"].into_iter().filter(|_| run.terminal.is_some() && prepared.image.is_none())

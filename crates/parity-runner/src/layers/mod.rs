@@ -1,5 +1,6 @@
 //! Runs the layers in order, each a checkpoint for the next.
 
+mod coverage;
 mod explore;
 mod help;
 mod probe;
@@ -63,7 +64,11 @@ impl<'s> Run<'_, 's, '_> {
         let unrun = |reason: &str| {
             let steps = layer.steps.iter().map(|step| step::skipped(context, layer, step, reason));
             let search = layer.explore.map(|_| explore::unrun(context, layer).skipped(reason));
-            (steps.chain(search).collect::<Vec<_>>(), case::all_skipped(context, layer, reason))
+            let measuring = layer.coverage.map(|_| coverage::unrun(context, layer).skipped(reason));
+            (
+                steps.chain(measuring).chain(search).collect::<Vec<_>>(),
+                case::all_skipped(context, layer, reason),
+            )
         };
         let ((mut steps, cases), skipped) = match unmet_condition {
             Some(UnmetCondition::Skipped(reason)) => (unrun(&reason), Some(reason)),
@@ -129,10 +134,21 @@ impl<'s> Run<'_, 's, '_> {
             Some(reason) => case::all_skipped(context, layer, reason),
             None => self.cases.run(layer, self.suite.session(&self.steps.supervisors), self.steps.observe),
         };
+        if layer.measures() {
+            steps.push(self.measure(layer, obstacle.as_deref()));
+        }
         if layer.explores() {
             steps.push(self.search(layer, obstacle));
         }
         (steps, cases)
+    }
+
+    fn measure(&mut self, layer: &Layer, obstacle: Option<&str>) -> StepReport {
+        let unrun = coverage::unrun(self.steps.context, layer);
+        match self.suite.session(&self.steps.supervisors).filter(|_| obstacle.is_none()) {
+            Some(session) => self.steps.perform(unrun, |_, observe| coverage::run(session, layer, observe)),
+            None => unrun.skipped(obstacle.unwrap_or_default()),
+        }
     }
 
     fn search(&mut self, layer: &Layer, obstacle: Option<String>) -> StepReport {

@@ -120,7 +120,7 @@ impl<'a> Suite<'a> {
             )
             .is_none()
         };
-        layers.clone().any(Layer::explores)
+        layers.clone().any(|layer| layer.explores() || (which == Which::Legacy && layer.measures()))
             || layers.flat_map(Layer::cases).filter(may_run).any(|case| project.starts(case, which))
     }
 

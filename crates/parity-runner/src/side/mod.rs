@@ -22,7 +22,7 @@ use parity_confine::Abilities;
 use parity_replay::Hub;
 use parity_report::{SideReport, Which};
 pub use words::command_words;
-pub(crate) use words::{is_wildcard, resolve};
+pub(crate) use words::{is_wildcard, resolve, with_jars};
 
 use self::checkout::Lease;
 use self::hide::Hidden;
@@ -79,6 +79,20 @@ impl<'a> Session<'a> {
             orphaned_results: OnceLock::new(),
             scratch: OnceLock::new(),
         }
+    }
+
+    /// A session for other definitions of the sides, in which legacy is as ready as in this one, but runs from `root`.
+    pub(crate) fn with_legacy_at<'b>(
+        &self,
+        context: &'b Context<'b>,
+        sides: &'b [Side; 2],
+        root: PathBuf,
+    ) -> Session<'b> {
+        let mut session =
+            Session { hosts: self.hosts.clone(), began: self.began, ..Session::new(context, sides) };
+        let legacy = &mut session.sides[Which::Legacy];
+        (legacy.root, legacy.image) = (root, self.sides[Which::Legacy].image.clone());
+        session
     }
 
     /// None at all when side effects are allowed.
@@ -149,6 +163,7 @@ pub(crate) struct Prepared<'a> {
     closed_path: OnceLock<Option<PathBuf>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Image {
     /// The name could come to mean another image during the run.
     pub(crate) id: String,

@@ -24,7 +24,7 @@ pub(crate) fn resolve(entry: &str, roots: Roots<'_>) -> OsString {
 }
 
 /// The path itself, or the jars that Java takes `lib/*` for.
-pub(super) fn with_jars(path: PathBuf) -> Vec<PathBuf> {
+pub(crate) fn with_jars(path: PathBuf) -> Vec<PathBuf> {
     let files = path.parent().filter(|_| is_wildcard(&path)).into_iter().flat_map(fs::read_dir).flatten();
     let is_jar = |file: &PathBuf| file.extension().is_some_and(|it| it == "jar" || it == "JAR");
     let mut jars: Vec<_> = files.flatten().map(|entry| entry.path()).filter(is_jar).collect();

@@ -33,6 +33,9 @@ impl<'a> Container<'a> {
         docker::image(context, image)?;
         let (docker, shared) = (context.docker()?, paths::repository(root));
         let mut placement: Vec<OsString> = docker.mount(shared, true)?.into();
+        if let Some(instrumentation) = context.instrumentation {
+            placement.extend(docker.mount(&instrumentation.folder, true)?);
+        }
         let history = parity_git::outside_folder(shared).and_then(|folder| docker.mount(&folder, false).ok());
         placement.extend(history.into_iter().flatten());
         placement.extend(

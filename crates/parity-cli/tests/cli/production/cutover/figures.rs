@@ -115,3 +115,19 @@ fn a_server_that_an_earlier_step_started_is_measured_from_the_soaks_start() {
     assert_eq!(decided.gate("soak")["blockers"].as_array().unwrap().len(), 1);
     after(&steps, "soak: { max_growth: 90MB }").decides("go");
 }
+
+#[test]
+fn the_coverage_of_legacys_code_is_a_figure() {
+    for (min, decision) in [("50%", "go"), ("51%", "hold")] {
+        let layers = format!("{}  - {{ name: coverage, coverage: true }}\n", crate::project::PARITY_LAYER);
+        let gate = format!("figures: {{ code_coverage_rate: {{ min: {min} }} }}");
+        let project =
+            Project::twins("echo done").file("legacy", "#!/bin/bash\necho done ||\n    echo never\n");
+        let project = releasing_layers(project, &layers, &[&gate], "");
+        let config = project.read("parity.yaml").replace("./legacy }", "./legacy, coverage: shell }");
+        let project = project.file("parity.yaml", config);
+        project.commit();
+        project.run_on("linux").exits(0);
+        project.decides(decision);
+    }
+}

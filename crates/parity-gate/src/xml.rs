@@ -9,7 +9,7 @@ use quick_xml::{Reader, escape};
 const MAX_DEPTH: usize = 256;
 
 /// The encoding that the document declares, or else UTF-8.
-pub(super) fn encoding(text: &str) -> Result<Encoding, String> {
+pub(crate) fn encoding(text: &str) -> Result<Encoding, String> {
     let Ok(Event::Decl(declaration)) = Reader::from_str(text.trim_start()).read_event() else {
         return Ok(Encoding::default());
     };
@@ -19,7 +19,7 @@ pub(super) fn encoding(text: &str) -> Result<Encoding, String> {
 }
 
 /// The name of the first element, if the document gets that far.
-pub(super) fn root_name(text: &str) -> Option<String> {
+pub(crate) fn root_name(text: &str) -> Option<String> {
     let mut reader = Reader::from_str(text);
     loop {
         match reader.read_event().ok()? {
@@ -30,14 +30,14 @@ pub(super) fn root_name(text: &str) -> Option<String> {
     }
 }
 
-pub(super) enum Piece<'a> {
+pub(crate) enum Piece<'a> {
     Start(&'a BytesStart<'a>),
     Text(&'a str),
     End,
 }
 
 /// Hands each piece to `take`, and fails unless the document is whole.
-pub(super) fn read(text: &str, mut take: impl FnMut(Piece<'_>) -> Result<(), String>) -> Result<(), String> {
+pub(crate) fn read(text: &str, mut take: impl FnMut(Piece<'_>) -> Result<(), String>) -> Result<(), String> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
@@ -72,7 +72,7 @@ pub(super) fn read(text: &str, mut take: impl FnMut(Piece<'_>) -> Result<(), Str
     Ok(())
 }
 
-pub(super) fn each_attribute(start: &BytesStart<'_>, mut take: impl FnMut(&str, &str)) -> Result<(), String> {
+pub(crate) fn each_attribute(start: &BytesStart<'_>, mut take: impl FnMut(&str, &str)) -> Result<(), String> {
     for attribute in start.attributes() {
         let attribute = attribute.map_err(|error| format!("is not XML ({error})"))?;
         take(attribute.key.as_ref(), unescape(&attribute.value).trim());
@@ -90,15 +90,15 @@ fn name_of(start: &BytesStart<'_>) -> String {
 
 /// A whole document, for the formats whose parts refer to each other.
 #[derive(Default)]
-pub(super) struct Element {
-    pub(super) name: String,
+pub(crate) struct Element {
+    pub(crate) name: String,
     attributes: Vec<(String, String)>,
     text: String,
-    pub(super) children: Vec<Element>,
+    pub(crate) children: Vec<Element>,
 }
 
 impl Element {
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let (mut open, mut root) = (Vec::<Self>::new(), None);
         read(text, |piece| {
             match piece {
@@ -122,26 +122,26 @@ impl Element {
     }
 
     /// An attribute, empty where absent.
-    pub(super) fn get(&self, key: &str) -> &str {
+    pub(crate) fn get(&self, key: &str) -> &str {
         self.attributes.iter().find(|(name, _)| name == key).map_or("", |(_, value)| value)
     }
 
     /// The sum of the attributes that are numbers.
-    pub(super) fn sum(&self, keys: &[&str]) -> usize {
+    pub(crate) fn sum(&self, keys: &[&str]) -> usize {
         keys.iter().filter_map(|key| self.get(key).parse().ok()).fold(0, usize::saturating_add)
     }
 
-    pub(super) fn child(&self, name: &str) -> Option<&Self> {
+    pub(crate) fn child(&self, name: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.name == name)
     }
 
     /// What is in the children of that name.
-    pub(super) fn within(&self, name: &str) -> impl Iterator<Item = &Self> {
+    pub(crate) fn within(&self, name: &str) -> impl Iterator<Item = &Self> {
         self.children.iter().filter(move |child| child.name == name).flat_map(|child| &child.children)
     }
 
     /// Its text, and then that of its descendants, with a line break after each.
-    pub(super) fn all_text(&self) -> String {
+    pub(crate) fn all_text(&self) -> String {
         let own = Some(self.text.trim()).filter(|text| !text.is_empty()).map(|text| format!("{text}\n"));
         own.into_iter().chain(self.children.iter().map(Self::all_text)).collect()
     }
