@@ -128,3 +128,13 @@ fn bad_settings_are_refused() {
     project("{ use: shell, files: old }", "").measure(&[]).exits(3).step_has_reason("names no file");
     project("go", "").measure(&[]).exits(3).step_has_reason("`build`");
 }
+
+#[test]
+fn calls_are_measured_in_one_process() {
+    let driver = "echo started >>$PROJECT_ROOT/starts\nwhile read -r call; do\n  case $call in\n    1) echo 1 ;;\n    2) echo 4 ;;\n    3) echo 9 ;;\n  esac\ndone\n";
+    let project =
+        project("shell", "allow: { paths: . }").file("legacy/app.sh", driver).file("calls.jsonl", "1\n2\n");
+    let project = project.case("calls: calls.jsonl");
+    assert_eq!(project.measure(&[]).exits(0).lines("legacy/app.sh"), [vec![1, 2, 3, 4, 5], vec![6]]);
+    assert_eq!(project.read("starts"), "started\n");
+}
