@@ -17,6 +17,8 @@ use crate::Cancel;
 
 /// Comparing deeply nested data recurses.
 const STACK_BYTES: usize = 8 << 20;
+/// Waking the thread that takes the results costs about as much as judging a call.
+const RESULTS_AT_ONCE: usize = 64;
 
 pub(crate) struct Pool<'a, 'e> {
     /// It lasts for the whole run, so that a cancelled layer need not wait for its workers.
@@ -55,10 +57,11 @@ impl<'a> Pool<'a, '_> {
         let thread = move || {
             worker(&|work| {
                 while let Some(claim) = queue.claim() {
-                    for &(index, case) in &claim.cases {
-                        let result =
-                            catch_unwind(AssertUnwindSafe(|| work(case))).map_err(|_| Lost::Panicked);
-                        let Ok(()) = sender.send((index, result)) else { return };
+                    for cases in claim.cases.chunks(RESULTS_AT_ONCE) {
+                        let mut run =
+                            |case| catch_unwind(AssertUnwindSafe(|| work(case))).map_err(|_| Lost::Panicked);
+                        let results = Vec::from_iter(cases.iter().map(|&(index, case)| (index, run(case))));
+                        let Ok(()) = sender.send(results) else { return };
                     }
                 }
             });
@@ -71,7 +74,7 @@ impl<'a> Pool<'a, '_> {
             .collect();
         observe(Progress::Ended(0));
         let (mut early, mut delivered) = (BTreeMap::new(), 0);
-        for (index, result) in abandon::results(results, self.cancel) {
+        for (index, result) in abandon::results(results, self.cancel).flatten() {
             early.insert(index, result);
             observe(Progress::Ended(delivered + early.len()));
             while let Some(result) = early.remove(&delivered) {
