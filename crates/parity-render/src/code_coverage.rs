@@ -9,8 +9,7 @@ use crate::words::percent;
 /// `45 of 50 lines (90%) and 3 of 4 functions, in 12 cases`.
 pub fn extent(coverage: &CodeCoverage) -> String {
     let functions = || coverage.files.iter().flat_map(|file| &file.functions);
-    let least = if coverage.unknown.is_empty() { "" } else { "at least " };
-    let mut text = format!("{least}{} ({})", lines(coverage), percent(coverage.rate().unwrap_or_default()));
+    let mut text = format!("{} ({})", lines(coverage), percent(coverage.rate().unwrap_or_default()));
     if functions().next().is_some() {
         let reached = functions().filter(|function| function.reached).count();
         text += &format!(" and {reached} of {}", count(functions().count(), "function"));
@@ -26,7 +25,8 @@ pub fn extent(coverage: &CodeCoverage) -> String {
 }
 
 pub(crate) fn lines(coverage: &CodeCoverage) -> String {
-    format!("{} of {}", coverage.reached_lines(), count(coverage.lines(), "line"))
+    let least = if coverage.unknown.is_empty() { "" } else { "at least " };
+    format!("{least}{} of {}", coverage.reached_lines(), count(coverage.lines(), "line"))
 }
 
 fn rate(file: &FileCoverage) -> f64 {

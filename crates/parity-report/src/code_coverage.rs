@@ -80,11 +80,12 @@ impl CodeCoverage {
         Some(self.lines()).filter(|lines| *lines > 0).map(|lines| self.reached_lines() as f64 / lines as f64)
     }
 
-    /// Each with how many of its lines never ran, the largest first.
+    /// Each with how many of its lines never ran, the largest first. One that shares its only line with its definition has one.
     pub fn unreached_functions(&self) -> Vec<(&FileCoverage, &FunctionCoverage, usize)> {
         let each = self.files.iter().flat_map(|file| {
             let unreached = file.functions.iter().filter(|function| !function.reached);
-            unreached.map(move |function| (file, function, count_within(&file.unreached, function.span())))
+            unreached
+                .map(move |function| (file, function, count_within(&file.unreached, function.span()).max(1)))
         });
         let mut all: Vec<_> = each.collect();
         all.sort_by_key(|(.., lines)| Reverse(*lines));

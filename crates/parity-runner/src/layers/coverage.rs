@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use parity_config::project::Layer;
-use parity_config::scenario::Tier;
+use parity_config::scenario::{Tier, identify};
 use parity_config::{Side, Step, command};
 use parity_files::files;
 use parity_report::{
@@ -153,7 +153,15 @@ impl Scripts<'_> {
         let run = Some(format!("{instrument}\n{}", build.run.as_deref().unwrap_or_default()));
         let step =
             Step { run, reports: Vec::new(), figures: Vec::new(), no_files: Vec::new(), ..build.clone() };
+        let digests =
+            || Vec::from_iter(program_paths(root, self.side).iter().map(|path| identify(path).ok()));
+        let before = digests();
         self.run("the instrumented build", step, &copy, observe)?;
+        if digests() != before {
+            return Err(Fault::from(
+                "the instrumented build changed the legacy that is compared; have `build` write only through relative paths and links, and build legacy afresh".to_owned(),
+            ));
+        }
         Ok(copy)
     }
 

@@ -109,6 +109,11 @@ layers: [{{ name: coverage, coverage: true }}, {{ name: parity, scenarios: scena
         }
         assert_eq!(project.run().matches().lines("legacy/app.sh"), [[2], [3]]);
         assert_eq!(project.read("legacy/app"), "#!/bin/sh\n\necho hello\n");
+        // A build that leaves its copy is caught before anything is compared.
+        let absolute = config
+            .replace(">legacy/app", &format!("| tee {} >legacy/app", project.path("legacy/app").display()));
+        let run = project.file("parity.yaml", absolute).run().exits(3).cases_are(&["skipped"]);
+        run.step_has_reason("changed the legacy that is compared");
     }
 }
 
