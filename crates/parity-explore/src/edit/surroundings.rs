@@ -31,6 +31,10 @@ pub(super) fn variable(input: &mut Input, context: &mut Context<'_, '_>) -> Opti
 
 pub(super) fn condition(input: &mut Input, context: &mut Context<'_, '_>) -> Option<()> {
     context.require(InputPart::Conditions)?;
+    // Each costs two shells, and the pause takes as long as dozens of other tries.
+    let is_affordable =
+        |context: &mut Context<'_, '_>| context.choices.is_in_turn || context.choices.one_in(4);
+    is_affordable(context).then_some(())?;
     let run = context.seed.run();
     let mut conditions = vec![Condition::Umask(0o077), Condition::Umask(0)];
     if run.pipeline.is_none() && run.terminal.is_none() && run.cues.is_empty() {
@@ -39,9 +43,7 @@ pub(super) fn condition(input: &mut Input, context: &mut Context<'_, '_>) -> Opt
         let pause =
             input.stdin.iter().position(|byte| !byte.is_ascii()).map_or(input.stdin.len() / 2, |at| at + 1);
         conditions.extend(knows_stdin.then_some(Condition::Terminal));
-        // The pause takes as long as dozens of other tries.
-        let may_pause = context.choices.is_in_turn || context.choices.one_in(8);
-        conditions.extend((pause > 0 && may_pause).then_some(Condition::SlowStdin(pause)));
+        conditions.extend((pause > 0 && is_affordable(context)).then_some(Condition::SlowStdin(pause)));
         conditions.push(Condition::ClosedStdout);
     }
     input.condition = Some(*context.choices.in_turn(&conditions)?);
