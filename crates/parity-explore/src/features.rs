@@ -149,7 +149,11 @@ pub(crate) fn name(seed_name: &str, input: &Input, seed: &Input, features: &Feat
         let words = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         format!("{:.40}", words.take(6).collect::<Vec<_>>().join("-").to_lowercase())
     };
-    let arguments = if input.argv == seed.argv { String::new() } else { words(&input.argv.join(" ")) };
+    let arguments = match &input.argv[..] {
+        own if own == seed.argv => String::new(),
+        [] => "no-arguments".to_owned(),
+        other => words(&other.join(" ")),
+    };
     let is_in_arguments =
         |feature: &&String| !feature.starts_with(char::is_alphabetic) || feature.starts_with(COMMAND);
     let special = features.iter().filter(|feature| !is_in_arguments(feature)).take(3).map(|it| words(it));

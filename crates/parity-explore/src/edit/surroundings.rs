@@ -36,16 +36,17 @@ pub(super) fn condition(input: &mut Input, context: &mut Context<'_, '_>) -> Opt
         |context: &mut Context<'_, '_>| context.choices.is_in_turn || context.choices.one_in(4);
     is_affordable(context).then_some(())?;
     let run = context.seed.run();
-    let mut conditions = vec![Condition::Umask(0o077), Condition::Umask(0)];
+    let mut conditions = Vec::new();
     if run.pipeline.is_none() && run.terminal.is_none() && run.cues.is_empty() {
         let knows_stdin = run.stdin.is_empty() == context.seed.input.stdin.is_empty();
         // A pause inside a character is the hardest to get right.
         let pause =
             input.stdin.iter().position(|byte| !byte.is_ascii()).map_or(input.stdin.len() / 2, |at| at + 1);
+        conditions.push(Condition::ClosedStdout);
         conditions.extend(knows_stdin.then_some(Condition::Terminal));
         conditions.extend((pause > 0 && is_affordable(context)).then_some(Condition::SlowStdin(pause)));
-        conditions.push(Condition::ClosedStdout);
     }
+    conditions.extend([Condition::Umask(0o077), Condition::Umask(0)]);
     input.condition = Some(*context.choices.in_turn(&conditions)?);
     Some(())
 }
