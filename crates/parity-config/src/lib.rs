@@ -8,6 +8,7 @@ pub mod conditions;
 mod config;
 pub mod coverage;
 pub mod cutover;
+mod database;
 pub mod derived;
 pub mod frozen;
 pub mod inventory;
@@ -28,6 +29,7 @@ mod yaml;
 
 pub use allow::Allow;
 pub use config::{ExploreSettings, Measure, Probe, SelfCheck, Side, Step, classified_keys};
+pub use database::{Database, Engine};
 pub use keys::OnChange;
 pub use service::Service;
 pub use values::{Env, parse_share};

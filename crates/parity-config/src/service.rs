@@ -58,12 +58,7 @@ impl Service {
     }
 
     fn read(key: &Node, node: &Node, scope: &RuleScope<'_>) -> Result<Self, Diagnostic> {
-        let name = key.filled("a service's name")?;
-        if !name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it)) {
-            return Err(key
-                .error(format!("`{name}` cannot name a service"))
-                .help("use letters, digits, `-` and `_`"));
-        }
+        let name = values::part_name(key, "service")?;
         let fields = Fields::of(node, "a service", KEYS)?;
         let (origin, base_path) = fields.read("upstream", upstream)?.unzip();
         Ok(Self {

@@ -90,6 +90,17 @@ pub(crate) fn env(node: &Node, what: &str) -> Result<Env, Diagnostic> {
         .collect()
 }
 
+/// What follows the colon in a target such as `db:main`.
+pub(crate) fn part_name(node: &Node, kind: &str) -> Result<String, Diagnostic> {
+    let name = node.filled(&format!("a {kind}'s name"))?;
+    if !name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it)) {
+        return Err(node
+            .error(format!("`{name}` cannot name a {kind}"))
+            .help("use letters, digits, `-` and `_`"));
+    }
+    Ok(name)
+}
+
 pub(crate) fn variable_name(node: &Node) -> Result<String, Diagnostic> {
     let name = node.filled("a variable's name")?;
     if name.contains(['=', '$', ' ']) {

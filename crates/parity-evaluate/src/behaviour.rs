@@ -17,8 +17,9 @@ pub fn of(capture: &Capture) -> u64 {
     let has_changed = |kind: Change| capture.files.changes.values().any(|change| *change == kind);
     let changes = [Change::Created, Change::Changed, Change::Removed, Change::Attributes].map(has_changed);
     let effects = [how_many(capture.effects.requests.len()), u8::from(!capture.effects.processes.is_empty())];
-    let Identity(digest) =
-        Identity::of(capture.runs.iter().map(of_run)).and(changes.map(u8::from)).and(effects);
+    let of_runs = Identity::of(capture.runs.iter().map(of_run)).and(changes.map(u8::from)).and(effects);
+    let changed = capture.tables.iter().filter(|(_, table)| table.has_changes);
+    let Identity(digest) = changed.map(|(_, table)| &table.name).fold(of_runs, Identity::and);
     digest.into_iter().take(8).fold(0, |number, byte| number << 8 | u64::from(byte))
 }
 

@@ -11,7 +11,7 @@ use parity_files::nearest;
 use parity_report::{Difference, Occurrences, RuleUse, Trace, WaiverReport};
 
 use super::other_files::OtherFiles;
-use super::{ids, requests};
+use super::{ids, requests, rows};
 use crate::capture::Capture;
 use crate::{CaseContext, Outcome};
 
@@ -212,6 +212,13 @@ impl<'a> Comparison<'a> {
                 return Ok(None);
             }
             &Source::USAGE if self.sides.iter().all(|side| side.traffic.usage.is_none()) => return Ok(None),
+            // A database that neither side changed is no proof by itself.
+            source
+                if source.database_name().is_some()
+                    && !self.sides.iter().any(|side| side.changed_databases().any(|it| it == source)) =>
+            {
+                return Ok(None);
+            }
             source => {
                 let artifacts = self.sides.map(|side| side.produced(run).artifact(source));
                 let [legacy, candidate] =
@@ -224,6 +231,9 @@ impl<'a> Comparison<'a> {
                 }
                 match source.service() {
                     Some(_) => requests::compare(target, [legacy, candidate], options),
+                    None if source.database_name().is_some() => {
+                        rows::compare(source, self.sides, [legacy, candidate], options)
+                    }
                     None => match diff::compare(legacy, candidate, options) {
                         // A reply that is not JSON, such as Python's `NaN`, must be the same text.
                         Err(diff::Error::Unreadable { .. })

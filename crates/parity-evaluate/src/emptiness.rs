@@ -15,6 +15,7 @@ pub(super) fn note(context: &CaseContext<'_>, sides: [&Capture; 2], outcome: &mu
     let did_nothing = |side: &&Capture| {
         side.has_no_effects()
             && side.files.changes.is_empty()
+            && side.changed_databases().next().is_none()
             && side.runs.iter().all(|run_result| is_on_terminal || run_result.stdout().size() == 0)
     };
     if !sides.iter().all(did_nothing)

@@ -18,6 +18,7 @@ mod outcome;
 mod placeholders;
 pub mod replies;
 mod requests;
+mod rows;
 mod side_effects;
 mod status;
 mod waivers;

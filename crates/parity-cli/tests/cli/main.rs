@@ -4,6 +4,7 @@ mod calls;
 mod comparison;
 mod config;
 mod coverage;
+mod databases;
 mod explore;
 mod gate;
 mod inventory;

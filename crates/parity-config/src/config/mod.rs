@@ -23,7 +23,7 @@ use crate::scenario::{CaseReader, CaseSettings};
 use crate::shadow::Shadow;
 use crate::weakening::{WeakeningPolicy, Written};
 use crate::yaml::{self, Fields, Node};
-use crate::{Allow, Service, conditions, cutover, monitor, rules, scenario, values};
+use crate::{Allow, Database, Service, conditions, cutover, monitor, rules, scenario, values};
 
 const VERSION: &str = "1";
 /// None is required: a production host's config has no layers.
@@ -41,6 +41,7 @@ const KEYS: &[YamlKey] = &[
     key("corrections", InventoryConfig::corrections_form, "The table of past bugs.").checked(),
     scenario::DEFAULTS,
     key("services", Service::form, "The HTTP services that parity stands in for, by name."),
+    key("databases", Database::form, "The databases that each side gets its own copy of, by name."),
     key("cassettes", form::text, "The folder of cassettes; by default `parity-cassettes`."),
     rules::SETS,
     scenario::ADJUST,
@@ -131,11 +132,11 @@ pub(crate) fn parse(
     let fields = Fields::of_file(&root, "the config", KEYS)?;
     reader.scope.define_sets(&fields)?;
     reader.adjustments.read(&fields, &reader.scope)?;
-    reader.serve(
-        fields
-            .optional("services", |node, what| Service::read_all(node, what, &reader.scope))?
-            .unwrap_or_default(),
-    )?;
+    let services = fields.optional("services", |node, what| Service::read_all(node, what, &reader.scope))?;
+    // A production host need not have the seeds.
+    let inputs = (!is_in_production).then_some(reader.inputs);
+    let databases = fields.optional("databases", |node, what| Database::read_all(node, what, inputs))?;
+    reader.serve(services.unwrap_or_default(), databases.unwrap_or_default())?;
     let [legacy, candidate] =
         Which::BOTH.map(|which| fields.read(which.key(), |node, what| Side::read(node, what, which)));
     let sides = [legacy?, candidate?];

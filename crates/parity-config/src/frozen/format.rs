@@ -38,6 +38,9 @@ pub struct FrozenResult {
     pub removed: Vec<Blob>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub services: FrozenTraffic,
+    /// What it changed in each database, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub databases: BTreeMap<String, Blob>,
 }
 
 /// What the side asked of the services, as the targets about them have it.
@@ -185,6 +188,7 @@ impl FrozenResult {
             result.runs.iter_mut().flat_map(|run| [&mut run.stdout, &mut run.stderr, &mut run.during]);
         for blob in streams
             .chain(result.files.iter_mut().map(|file| &mut file.content))
+            .chain(result.databases.values_mut())
             .filter(|blob| !is_default(*blob))
         {
             *blob = Blob::encoded(&blob.bytes());

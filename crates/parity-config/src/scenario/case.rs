@@ -1,6 +1,7 @@
 //! A case with its defaults applied.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use parity_diff::Identity;
@@ -8,6 +9,7 @@ use parity_report::{SourceLine, Which};
 
 use super::cue::Action;
 use super::{Call, CaseOptions, Expect, Placed, Run, Source, Target};
+use crate::Database;
 use crate::conditions::Conditions;
 
 #[derive(Debug, Clone, Default)]
@@ -26,6 +28,7 @@ pub struct Case {
     pub runs: Vec<Run>,
     pub timeout: Duration,
     pub files: Vec<Placed>,
+    pub databases: Arc<[Database]>,
     pub setup: Option<String>,
     pub teardown: Option<String>,
     /// Relative to the sandbox root, and inside it.
@@ -145,6 +148,7 @@ impl Case {
             }
         }
         print.add("files", self.files.iter().map(Placed::identity));
+        print.add("databases", self.databases.iter().map(Database::identity));
         print.add("setup", &self.setup);
         print.add("cwd", Some(self.cwd.as_os_str().as_encoded_bytes()).filter(|cwd| !cwd.is_empty()));
         print.add("allow", self.options.allow.phrases());

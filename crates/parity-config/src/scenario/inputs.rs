@@ -39,7 +39,7 @@ impl Inputs {
         }
     }
 
-    pub(super) fn read(&self, node: &Node, what: &str) -> Result<Fixture, Diagnostic> {
+    pub(crate) fn read(&self, node: &Node, what: &str) -> Result<Fixture, Diagnostic> {
         let written = node.filled(what)?;
         self.open(Path::new(written.strip_prefix("${PROJECT_ROOT}/").unwrap_or(&written)))
             .map_err(|error| error.at(node.position))

@@ -43,6 +43,7 @@ pub(crate) use reader::CaseReader;
 pub use reply::{Fault, Payload, Reply, Script, Scripts, ToolCall};
 pub use run::Run;
 pub(crate) use settings::{CaseSettings, DEFAULTS};
+pub(crate) use source::sandbox_path;
 pub use source::{ArtifactKind, Author, Files, Holder, Source};
 pub use target::Target;
 pub use vary::{InputPart, Vary};

@@ -14,7 +14,7 @@ use crate::conditions::Conditions;
 use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
-use crate::{Allow, Service};
+use crate::{Allow, Database, Service};
 
 pub(crate) const DEFAULTS: YamlKey = key(
     "defaults",
@@ -104,7 +104,11 @@ impl CaseSettings {
         if let Some(targets) = &mut settings.case.compare {
             targets.retain(|target| target.source().is_seen_in_production());
         }
-        Ok(settings.into_cases(Case::default(), reader)?.remove(0))
+        let mut case =
+            Case { databases: Default::default(), ..settings.into_cases(Case::default(), reader)?.remove(0) };
+        case.targets.retain(|target| target.source.database_name().is_none());
+        case.observe.retain(|source| source.database_name().is_none());
+        Ok(case)
     }
 
     /// Reads a case of `tier`, with `self` as its defaults. `each` makes it several.
@@ -172,10 +176,12 @@ impl CaseSettings {
             .map(|check| &check.source);
         let named_sources =
             written.compare.iter().flatten().map(WrittenTarget::source).chain(&observe).chain(checked);
-        named_sources.into_iter().try_for_each(|source| check_service(source, &reader.services))?;
-        let mut targets = target::resolve(written.compare, has_cues, &reader.of_services, &shared)?;
+        named_sources.into_iter().try_for_each(|source| {
+            check_service(source, &reader.services).and_then(|()| check_database(source, &reader.databases))
+        })?;
+        let mut targets = target::resolve(written.compare, has_cues, &reader.implied, &shared)?;
         targets.retain(|target| {
-            !(compares_by_default || target.source.is_of_services())
+            !(compares_by_default || target.source.is_implied())
                 || !observe.iter().any(|source| source.includes(&target.source))
         });
         let script = |script: String| if script.trim().is_empty() { None } else { Some(script) };
@@ -186,6 +192,7 @@ impl CaseSettings {
             observe,
             timeout: written.timeout.unwrap_or(Case::DEFAULT_TIMEOUT),
             files: [written.fixtures, written.files].concat(),
+            databases: reader.databases.clone(),
             setup: script(written.setup),
             teardown: script(written.teardown),
             cwd: written.cwd,
@@ -225,6 +232,19 @@ fn check_service(source: &Source, services: &[Service]) -> Result<(), Diagnostic
             if source.service().is_some() && !name.is_empty() && !names.contains(&name.as_str()) =>
         {
             Err(Diagnostic::new(format!("there is no service named `{name}`")).help(suggest(name, &names)))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_database(source: &Source, databases: &[Database]) -> Result<(), Diagnostic> {
+    let names: Vec<_> = databases.iter().map(|database| database.name.as_str()).collect();
+    match source.database_name() {
+        Some(_) if names.is_empty() => {
+            Err(Diagnostic::new(format!("`{source}` needs a database")).help("add `databases` to the config"))
+        }
+        Some(name) if !name.is_empty() && !names.contains(&name) => {
+            Err(Diagnostic::new(format!("there is no database named `{name}`")).help(suggest(name, &names)))
         }
         _ => Ok(()),
     }

@@ -11,7 +11,7 @@ use crate::keys::{Form, form};
 use crate::yaml::Node;
 
 /// All but the paths. One that a side produces under a name needs a constant, a place here, and its collector.
-const NAMED: [Source; 12] = [
+const NAMED: [Source; 13] = [
     Source::ExitCode,
     Source::STDOUT,
     Source::STDERR,
@@ -24,6 +24,7 @@ const NAMED: [Source; 12] = [
     Source::Part(REQUESTS, String::new()),
     Source::USAGE,
     Source::TOOL_CALLS,
+    Source::Part(DATABASE, String::new()),
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -83,6 +84,7 @@ const fn only_in_tests(kind: ArtifactKind) -> ArtifactKind {
 }
 
 const REQUESTS: ArtifactKind = kind("requests", Format::Jsonl, Holder::Services, Author::Program);
+const DATABASE: ArtifactKind = only_in_tests(kind("db", Format::Json, Holder::Case, Author::Program));
 
 impl Source {
     pub const STDOUT: Self = Self::Artifact(kind("stdout", Format::Stream, Holder::Run, Author::Program));
@@ -116,6 +118,16 @@ impl Source {
     /// The reverse of [`Self::requests`].
     pub fn service(&self) -> Option<&str> {
         if let Self::Part(REQUESTS, service) = self { Some(service) } else { None }
+    }
+
+    /// What changed in the database of this name.
+    pub fn database(name: &str) -> Self {
+        Self::Part(DATABASE, name.to_owned())
+    }
+
+    /// The reverse of [`Self::database`].
+    pub fn database_name(&self) -> Option<&str> {
+        if let Self::Part(DATABASE, name) = self { Some(name) } else { None }
     }
 }
 
@@ -159,7 +171,7 @@ impl PartialEq for Files {
 
 impl Source {
     pub(crate) fn form() -> Form {
-        let path = form::text_like("^(fs|jsonfs|requests):", "fs:out.txt", "a target");
+        let path = form::text_like("^(fs|jsonfs|requests|db):", "fs:out.txt", "a target");
         form::named("source", form::either([form::words(NAMED), path]))
     }
 
@@ -225,6 +237,11 @@ impl Source {
         self.kind().is_some_and(|kind| kind.holder == Holder::Services)
     }
 
+    /// Whether a case compares it whatever its `compare` lists.
+    pub fn is_implied(&self) -> bool {
+        self.is_of_services() || self.database_name().is_some()
+    }
+
     /// A part with no name includes each part of its kind.
     pub fn includes(&self, other: &Self) -> bool {
         self == other
@@ -266,7 +283,7 @@ impl fmt::Display for Source {
 }
 
 /// A path inside the sandbox, which may begin with `${SANDBOX_ROOT}`.
-pub(super) fn sandbox_path(node: &Node, text: &str) -> Result<PathBuf, Diagnostic> {
+pub(crate) fn sandbox_path(node: &Node, text: &str) -> Result<PathBuf, Diagnostic> {
     let relative = match text.strip_prefix("${SANDBOX_ROOT}") {
         Some(rest) if rest.is_empty() || rest.starts_with('/') => Some(rest.trim_start_matches('/')),
         Some(_) => None,

@@ -4,10 +4,10 @@ use parity_diff::{Format, Rule};
 use parity_files::{Diagnostic, suggest};
 
 use super::{Author, Source};
-use crate::Service;
 use crate::keys::{Form, YamlKey, form, key};
 use crate::rules::{self, AGENT_HARNESS, RuleScope, Rules};
 use crate::yaml::{self, Fields, Node};
+use crate::{Database, Service};
 
 const TARGET: YamlKey = key("target", Source::form, "What is compared.");
 const KEYS: &[YamlKey] = &[
@@ -34,6 +34,7 @@ const MEASUREMENT_RULES: &str = "[{ tolerance: $, rel: 50%, reason: Measurements
 
 const REQUEST_RULES: &str = "[{ unordered: $, reason: Requests may be sent at the same time }]";
 const TOOL_CALL_RULES: &str = "[{ unordered: $, reason: Models may answer at the same time }]";
+const ROW_RULES: &str = "[{ unordered: $.*, reason: The rows of a table have no order }]";
 const USAGE_RULES: &str =
     "[{ tolerance: $.*, rel: 5%, reason: An alternative request may use a few more or fewer tokens }]";
 
@@ -77,7 +78,7 @@ pub(super) struct Shared<'a> {
 pub(super) fn resolve(
     written: Option<Vec<WrittenTarget>>,
     has_cues: bool,
-    of_services: &[WrittenTarget],
+    implied: &[WrittenTarget],
     shared: &Shared<'_>,
 ) -> Result<Vec<Target>, Diagnostic> {
     let everything = || {
@@ -95,16 +96,17 @@ pub(super) fn resolve(
         _ => {}
     }
     let (own, mut written): (Vec<_>, Vec<_>) =
-        written.into_iter().partition(|target| target.source.is_of_services());
+        written.into_iter().partition(|target| target.source.is_implied());
     if own.len() + written.len() > 0 {
-        written.extend(of_services.iter().map(|implied| implied.adjusted_by(&own)));
+        written.extend(implied.iter().map(|implied| implied.adjusted_by(&own)));
     }
     written.into_iter().map(|target| target.resolve(shared)).collect()
 }
 
-/// A call that one side never made must show, whatever `compare` lists.
-pub(super) fn of_services(
+/// A call or a write that one side never made must show, whatever `compare` lists.
+pub(super) fn implied(
     services: &[Service],
+    databases: &[Database],
     scope: &RuleScope<'_>,
 ) -> Result<Vec<WrittenTarget>, Diagnostic> {
     let with = |source, rules| WrittenTarget { rules, ..WrittenTarget::plain(source) };
@@ -118,6 +120,9 @@ pub(super) fn of_services(
             with(Source::TOOL_CALLS, shipped(TOOL_CALL_RULES, scope)?),
             with(Source::USAGE, shipped(USAGE_RULES, scope)?),
         ]);
+    }
+    for database in databases {
+        targets.push(with(Source::database(&database.name), shipped(ROW_RULES, scope)?));
     }
     Ok(targets)
 }

@@ -1,6 +1,7 @@
 //! All that one side produced in one case.
 
 mod collect;
+mod databases;
 mod effects;
 mod produced;
 mod spool;
@@ -12,6 +13,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use databases::{DatabaseChanges, DatabaseTable};
 use parity_config::scenario::{Ending, Source};
 use parity_diff::Tree;
 use parity_report::{Ledger, Which};
@@ -29,6 +31,8 @@ pub struct Capture {
     pub traffic: Traffic,
     /// Those of which the whole case has one.
     pub artifacts: Artifacts,
+    /// Each with its database.
+    pub tables: Vec<(Source, DatabaseTable)>,
     /// What a report shows of the artifact `effects`.
     pub effects: Ledger,
     pub defect: Option<Defect>,
@@ -194,8 +198,8 @@ impl Capture {
         files: SandboxFiles,
         traffic: Traffic,
     ) -> Self {
-        let (artifacts, effects) = Default::default();
-        Self { side, origin, runs, files, traffic, artifacts, effects, defect: None }
+        let (artifacts, tables, effects) = Default::default();
+        Self { side, origin, runs, files, traffic, artifacts, tables, effects, defect: None }
     }
 
     pub fn last(&self) -> &RunResult {
@@ -229,6 +233,6 @@ impl Capture {
             parity_diff::Entry::File { size, .. } => Some(*size),
             _ => None,
         });
-        streams.chain(files).max().unwrap_or(0)
+        streams.chain(files).chain(self.databases().map(|(_, json)| json.size())).max().unwrap_or(0)
     }
 }

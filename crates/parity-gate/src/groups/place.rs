@@ -22,6 +22,7 @@ pub(super) fn of(case: &CaseReport, difference: &Difference) -> String {
         stream @ ("stdout" | "stderr") => format!("on {stream}"),
         other => match other.split_once(':') {
             Some(("requests", service)) => format!("in the requests to `{service}`"),
+            Some(("db", name)) => format!("in the database `{name}`"),
             Some(_) => format!("in {}", files(difference)),
             None => format!("in `{other}`"),
         },

@@ -56,6 +56,9 @@ pub(super) fn freeze(
             .collect::<Result<_, _>>()?,
         removed: removed.map(|name| store.path(name)).collect(),
         services: capture.traffic.frozen(),
+        databases: (capture.databases().filter_map(|(source, json)| Some((source.database_name()?, json))))
+            .map(|(name, json)| Ok((name.to_owned(), store.blob(json.input())?)))
+            .collect::<Result<_, Abort>>()?,
     };
     regression(case_run, &result).map_or(Ok(()), Err)?;
     project.frozen.write(&result).map_err(|cause| format!("its result cannot be frozen: {cause}"))?;

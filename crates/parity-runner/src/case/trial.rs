@@ -79,7 +79,9 @@ fn list_files(case_run: &CaseRun<'_>, worker: &mut Worker<'_>) -> Result<Trial, 
         InputContent::Bytes(bytes) => plain(bytes.clone()),
         InputContent::File(file) => read(&file.path),
     };
+    let of_databases = case_run.database_files();
     let mut files: Vec<_> = (capture.files.after.under(&case.cwd))
+        .filter(|(name, _)| !of_databases.iter().any(|file| file == name))
         .filter_map(|(name, entry)| match entry {
             Entry::File { location, executable: false, .. } => {
                 Some((name.strip_prefix(&case.cwd).ok()?.to_str()?, location))

@@ -12,7 +12,7 @@ use std::time::Duration;
 use parity_config::frozen::{Blob, FileKind, FrozenFile, FrozenResult};
 use parity_config::scenario::{Call, Case, Ending, Source};
 use parity_diff::{Attributes, Entry, Modified, Replacements, Tree};
-use parity_evaluate::capture::{Attempt, Capture, Origin, RunResult, Spool, Traffic};
+use parity_evaluate::capture::{Attempt, Capture, DatabaseChanges, Origin, RunResult, Spool, Traffic};
 use parity_evaluate::{PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER};
 use parity_files::paths;
 use parity_report::Which;
@@ -44,6 +44,15 @@ impl Driver for FrozenDriver<'_> {
 
     fn stop(&mut self) -> Traffic {
         Traffic::from_frozen(&self.frozen.services)
+    }
+
+    fn database_changes(&self) -> Option<Vec<DatabaseChanges>> {
+        let each = self.frozen.databases.iter().map(|(name, json)| DatabaseChanges {
+            source: Source::database(name),
+            json: self.bytes(json),
+            tables: Vec::new(),
+        });
+        Some(each.collect())
     }
 
     /// A file that is not stored was left as `setup` made it, as far as the result knows.

@@ -54,7 +54,7 @@ impl<'a> CaseRun<'a> {
             env: environment.for_sandbox(&written_env, &self.root, &prepared.root),
             cwd: self.cwd(&worker.sandbox)?,
         };
-        self.name_endpoints(&mut command.env);
+        self.name_endpoints(which, &mut command.env);
         let jvm = JvmOptions::of(&command.env);
         jvm.add_to(&mut command.env, environment.get(JVM_OPTIONS));
         if let Some(instrumentation) = context.instrumentation {
@@ -68,6 +68,7 @@ impl<'a> CaseRun<'a> {
         }
         match &prepared.image {
             Some(image) => {
+                let ports = &[ports, &self.databases.ports(which)].concat()[..];
                 let listeners = Some(ports).filter(|ports| !ports.is_empty() && self.has_own_network(which));
                 let container = Container::new(context.docker()?, listeners, &worker.sandbox)?;
                 Ok((
@@ -166,7 +167,16 @@ impl<'a> CaseRun<'a> {
             readable: readable.into_iter().map(Into::into).collect(),
             writable: self.writable(run, worker)?.into_iter().map(Into::into).collect(),
             any_network: self.case.options.allow.network,
-            ports: self.case.options.allow.ports.iter().copied().chain(self.services.ports()).collect(),
+            ports: self
+                .case
+                .options
+                .allow
+                .ports
+                .iter()
+                .copied()
+                .chain(self.services.ports())
+                .chain(self.databases.ports(which))
+                .collect(),
             hosts: self.session.hosts.iter().copied().chain(worker.scripts.pid()).collect(),
             keeps_file_access: self.session.needs_file_access(which, &self.case.options.allow),
             // What a varied input names is nobody's intention, so only a script of the case can share with it.

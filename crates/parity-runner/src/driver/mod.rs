@@ -6,6 +6,7 @@ mod by_hand;
 mod calls;
 mod container;
 mod cues;
+mod databases;
 mod frozen;
 mod jvm;
 mod launch;
@@ -22,12 +23,13 @@ use std::time::SystemTime;
 use parity_config::scenario::Case;
 use parity_diff::rule::Rewrite;
 use parity_diff::{Replacements, Tree};
-use parity_evaluate::capture::{Capture, Defect, Origin, RunResult, SandboxFiles, Traffic};
+use parity_evaluate::capture::{Capture, DatabaseChanges, Defect, Origin, RunResult, SandboxFiles, Traffic};
 use parity_evaluate::{CaseContext, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, SideContext, defect};
 use parity_files::files::describe;
 use parity_report::Which;
 
 pub(crate) use self::calls::Passes;
+pub use self::databases::Databases;
 pub(crate) use self::frozen::FrozenDriver;
 use self::jvm::JvmOptions;
 use self::program::ProgramDriver;
@@ -58,6 +60,11 @@ pub trait Driver {
 
     /// An imitation does not give files their attributes, so it sets those here.
     fn restore_attributes(&self, _before: &Snapshot, _after: &mut Tree) {}
+
+    /// What an imitation changed in the databases, which it does not write to.
+    fn database_changes(&self) -> Option<Vec<DatabaseChanges>> {
+        None
+    }
 
     /// What only the driver knows to be wrong, which explains whatever `of_a_run` came of it.
     fn defect(&self, _traffic: &Traffic, _role: Role, of_a_run: Option<Defect>) -> Option<Defect> {
@@ -109,6 +116,7 @@ pub struct Worker<'a> {
     pub(crate) passes: Option<Passes>,
     /// The latest that a search has used comes first.
     standing: Vec<calls::StandingPair<'a>>,
+    databases: Databases,
 }
 
 impl<'a> Worker<'a> {
@@ -123,6 +131,7 @@ impl<'a> Worker<'a> {
             scripts: context.supervisor(),
             program: context.supervisor(),
             has_run_scripts: false,
+            databases: Databases::default(),
             passes: None,
             standing: Vec::new(),
         }
@@ -140,6 +149,7 @@ pub struct CaseRun<'a> {
     pub root: PathBuf,
     pub replacements: Replacements,
     pub services: Services<'a>,
+    pub databases: Databases,
     pub sides: [SideContext<'a>; 2],
     /// `None` leaves the programs with parity's own.
     pub umask: Option<u16>,
@@ -182,12 +192,14 @@ impl<'a> CaseRun<'a> {
         let root = worker.sandbox.root();
         JvmOptions::new(&root.join("home"), &root.join("tmp")).hide_in(&mut replacements);
         let services = Services::open(session, case, records, &mut replacements)?;
+        let databases = Databases::open(session, case, worker, &mut replacements)?;
         Ok(Self {
             session,
             case,
             root: root.to_owned(),
             replacements,
             services,
+            databases,
             sides: Which::BOTH.map(|which| SideContext {
                 confinement: session.confinement(which, &case.options.allow),
                 place: session.context.place(session.sides[which].side.image.as_deref()),
@@ -243,6 +255,7 @@ impl<'a> CaseRun<'a> {
         let began = SystemTime::now();
         let running = abandon::forbid().ok_or(Abort::Cancelled)?;
         worker.sandbox.reset()?;
+        self.reset_databases(which, worker)?;
         self.lay_files(which, &mut worker.sandbox)?;
         let mut as_set_up = None;
         let acted = self.set_up(which, worker).and_then(|()| {
@@ -254,7 +267,10 @@ impl<'a> CaseRun<'a> {
             if self.case.setup.is_some() {
                 worker.sandbox.await_later_time(&before)?;
             }
-            Ok((before, self.invoke_all(&mut driver, worker, role)?))
+            let rows = self.snapshot_databases(which, worker)?;
+            let results = self.invoke_all(&mut driver, worker, role)?;
+            let stored = driver.database_changes();
+            Ok((before, results, stored.map_or_else(|| self.read_databases(which, &rows, worker), Ok)?))
         });
         let after = match &self.case.teardown {
             // What is compared is what the program left, and not what `teardown` makes of it.
@@ -279,11 +295,13 @@ impl<'a> CaseRun<'a> {
                 "the disk that holds the sandboxes is full; make room, or point TMPDIR at a folder outside the project".to_owned(),
             ));
         }
-        let ((mut before, (runs, defect)), mut after) = (acted?, after?);
+        let ((mut before, (runs, defect), databases), mut after) = (acted?, after?);
         before.interpret_times(&mut after.files, began);
         driver.restore_attributes(&before, &mut after.files);
+        let mut changes = before.changes(&after.files)?;
+        self.database_files().iter().for_each(|file| _ = changes.remove(file));
         let files = SandboxFiles {
-            changes: before.changes(&after.files)?,
+            changes,
             before: before.names().map(Path::to_owned).collect(),
             after: std::mem::take(&mut after.files),
             lasting_root: after.lasting_root(),
@@ -291,6 +309,7 @@ impl<'a> CaseRun<'a> {
         };
         let defect = driver.defect(&traffic, role, defect);
         let mut capture = Capture { defect, ..Capture::new(which, D::ORIGIN, runs, files, traffic) };
+        databases.into_iter().for_each(|changes| capture.add_database(changes));
         capture.collect(&self.replacements)?;
         Ok(capture)
     }

@@ -128,7 +128,8 @@ impl CaseRun<'_> {
                 .as_ref()
                 .and_then(|container| container.handover.as_ref())
                 .map(|(handover, _)| handover);
-            let serve = |port, listener| {
+            let serve = move |port, listener| {
+                let Some(listener) = self.databases.accept_on(which, port, listener)? else { return Ok(()) };
                 servings
                     .iter()
                     .find(|(_, own, _)| *own == port)
@@ -184,7 +185,11 @@ impl CaseRun<'_> {
         }
         // The ledger has what was asked of a service, and not the port that it happened to get.
         finished.connections.retain(|connection| {
-            !self.services.ports().any(|port| connection.address == format!("127.0.0.1:{port}"))
+            !self
+                .services
+                .ports()
+                .chain(self.databases.ports(which))
+                .any(|port| connection.address == format!("127.0.0.1:{port}"))
         });
         // A side's probe has no id, and need not start the program.
         let was_stopped = finished.ending == Ending::TimedOut || finished.exceeded.is_some();

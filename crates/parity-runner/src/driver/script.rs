@@ -58,7 +58,7 @@ impl CaseRun<'_> {
             &self.root,
             &self.session.sides[which].root,
         );
-        self.name_endpoints(&mut env);
+        self.name_endpoints(which, &mut env);
         env
     }
 

@@ -142,7 +142,8 @@ pub fn placeholder(service: &Service) -> String {
 
 impl<'a> CaseRun<'a> {
     /// Names each endpoint in its service's variables, whatever the case's own `env` says.
-    pub(super) fn name_endpoints(&self, env: &mut Changes) {
+    pub(super) fn name_endpoints(&self, which: Which, env: &mut Changes) {
+        self.name_databases(which, env);
         for ServiceEndpoint { service, endpoint, .. } in &self.services.each {
             let url = format!("http://{}{}", endpoint.address(), service.base_path);
             env.extend(service.variables.iter().map(|name| (name.clone(), Some(url.clone().into()))));

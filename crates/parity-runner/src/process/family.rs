@@ -1,6 +1,7 @@
 //! Finds and ends the descendants of this process.
 
 use std::collections::HashMap;
+use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -24,6 +25,12 @@ pub(super) fn known_children() -> MutexGuard<'static, Vec<Pid>> {
 /// open for writing cannot be run. After this, the files that were closed before it can.
 pub(crate) fn await_spawns() {
     drop(known_children());
+}
+
+/// Starts a child that is no supervisor and no stray.
+pub(crate) fn spawn_known(command: &mut Command) -> io::Result<Child> {
+    let mut known = known_children();
+    command.spawn().inspect(|child| known.push(Pid::from_child(child)))
 }
 
 /// While this lives, the children of a supervisor that is killed fall to parity instead of escaping.

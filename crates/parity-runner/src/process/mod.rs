@@ -29,7 +29,7 @@ use std::time::Duration;
 
 pub(crate) use conversation::{Answer, Conversation};
 pub use family::adopt_orphans;
-pub(crate) use family::{await_spawns, descendants_of};
+pub(crate) use family::{await_spawns, descendants_of, spawn_known};
 pub(crate) use limits::NO_CORE_DUMPS;
 pub use limits::ResourceLimits;
 pub(crate) use listen::{ListenerHandover, make_portable};

@@ -6,6 +6,7 @@ mod copies;
 mod hide;
 mod identity;
 mod legacy_files;
+mod seeds;
 mod twins;
 mod words;
 
@@ -17,7 +18,7 @@ use std::time::SystemTime;
 pub(crate) use checkout::Checkout;
 pub(crate) use identity::report;
 pub(crate) use legacy_files::LegacyFiles;
-use parity_config::Side;
+use parity_config::{Database, Side};
 use parity_confine::Abilities;
 use parity_replay::Hub;
 use parity_report::{SideReport, Which};
@@ -26,6 +27,7 @@ pub(crate) use words::{is_wildcard, resolve, with_jars};
 
 use self::checkout::Lease;
 use self::hide::Hidden;
+use self::seeds::Seeds;
 use crate::Context;
 use crate::environment::{Environment, JVM_OPTIONS, Roots};
 use crate::sandbox::Scratch;
@@ -44,6 +46,7 @@ pub struct Session<'a> {
     are_twins: OnceLock<bool>,
     copies_of_legacy: OnceLock<Vec<PathBuf>>,
     orphaned_results: OnceLock<Vec<(String, String)>>,
+    seeds: OnceLock<Result<Seeds, String>>,
     scratch: OnceLock<Result<Scratch, String>>,
 }
 
@@ -77,6 +80,7 @@ impl<'a> Session<'a> {
             are_twins: OnceLock::new(),
             copies_of_legacy: OnceLock::new(),
             orphaned_results: OnceLock::new(),
+            seeds: OnceLock::new(),
             scratch: OnceLock::new(),
         }
     }
@@ -115,6 +119,12 @@ impl<'a> Session<'a> {
                 .map_err(|error| format!("the services cannot be served: {error}"))
         };
         self.hub.get_or_init(start).as_ref().map_err(String::clone)
+    }
+
+    /// Every case has the same `databases`.
+    pub(crate) fn seeds(&self, databases: &[Database]) -> Result<&Seeds, String> {
+        let load = || Seeds::load(self.context, databases, self.scratch()?.folder());
+        self.seeds.get_or_init(load).as_ref().map_err(String::clone)
     }
 
     /// A folder to mount in a container, and the words that listen for parity in there.

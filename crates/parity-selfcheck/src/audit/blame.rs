@@ -1,7 +1,11 @@
 //! Says why a mutation survived, by comparing the candidate's output with its own mutant.
 
+use std::sync::Arc;
+
+use parity_config::rules::WrittenRule;
 use parity_config::scenario::{Source, Target};
-use parity_diff::Diff;
+use parity_diff::rule::Action;
+use parity_diff::{Diff, Rule};
 use parity_report::{Blindness, BlindnessKind};
 
 use super::Auditor;
@@ -30,7 +34,15 @@ pub(super) fn cause(auditor: &Auditor<'_>, slot: &Slot, outputs: [&Output; 2]) -
     }
     let comparators: Vec<_> = targets.iter().map(|target| series::comparator(context, target)).collect();
     let is_equivalent = |comparator: &Comparator| {
-        comparator.compare(outputs, comparator.target.format, &[]).is_ok_and(|it| it.total() == 0)
+        // The rule that parity gives a database hides nothing: its rows have no order.
+        let Target { source, format, rules, .. } = &comparator.target;
+        let is_given = |it: &&Arc<WrittenRule>| {
+            source.database_name().is_some()
+                && it.source.is_none()
+                && matches!(it.rule, Rule::At(_, Action::Unordered { .. }))
+        };
+        let given: Vec<_> = rules.iter().filter(is_given).map(|written| &written.rule).collect();
+        comparator.compare(outputs, *format, &given).is_ok_and(|it| it.total() == 0)
     };
     if comparators.iter().all(is_equivalent) {
         return None;

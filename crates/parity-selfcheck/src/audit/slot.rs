@@ -49,7 +49,13 @@ impl Slot {
             .filter(|name| capture.files.after.get(name).is_some_and(|entry| !entry.is_folder()));
         let requests =
             capture.traffic.requests().map(|(service, _)| Self::Artifact(Source::requests(service), 0));
-        of_runs.flatten().chain(requests).chain(files.map(|name| Self::File(name.to_owned()))).collect()
+        let databases = capture.changed_databases().map(|source| Self::Artifact(source.clone(), 0));
+        of_runs
+            .flatten()
+            .chain(requests)
+            .chain(databases)
+            .chain(files.map(|name| Self::File(name.to_owned())))
+            .collect()
     }
 
     /// `None` for a file.
@@ -213,6 +219,9 @@ pub(super) fn undo_everything(
         *run = RunResult { peak_memory: run.peak_memory, ..RunResult::ended(Ending::Exited(0)) };
     }
     capture.traffic = Traffic::default();
+    for source in Vec::from_iter(capture.changed_databases().cloned()) {
+        *capture.artifacts.entry(&source) = "{}".to_owned().into();
+    }
     for (name, change) in mem::take(&mut capture.files.changes) {
         // What `setup` left there is gone, and all that counts is that it was something else.
         let before =

@@ -219,3 +219,30 @@ fn a_call_that_ends_or_hangs_a_container_is_blamed_alone() {
     let statuses: Vec<_> = report["cases"].as_array().unwrap().iter().map(|it| &it["status"]).collect();
     assert_eq!(statuses, ["matched", "error", "matched", "error", "matched"]);
 }
+
+#[test]
+#[ignore = "needs Docker and PostgreSQL"]
+fn a_side_in_a_container_without_a_network_reaches_its_database() {
+    make_base_images();
+    // The image has no client, so this speaks the protocol itself.
+    let client = r#"use IO::Socket::INET;
+        my $server = IO::Socket::INET->new("$ENV{PGHOST}:$ENV{PGPORT}") or die $!;
+        sub message { pack("N", 4 + length $_[0]) . $_[0] }
+        print $server message(pack("N", 3 << 16) . "user\0$ENV{PGUSER}\0database\0$ENV{PGDATABASE}\0\0"),
+            "Q", message("insert into t values ($ARGV[0])\0"), "X", message("");
+        1 while <$server>;"#;
+    let config = format!(
+        "legacy: {{ command: perl ./client.pl 1, image: {DEBIAN} }}
+candidate: {{ command: perl ./client.pl 2, image: {DEBIAN} }}
+databases: {{ main: {{ postgres: true, env: DB, seed: seed.sql }} }}
+layers: [{{ name: parity, scenarios: cases.yaml }}]"
+    );
+    let job = Job::on_base(&[
+        ("parity.yaml", &config),
+        ("client.pl", client),
+        ("seed.sql", "create table t (n int)"),
+        ("cases.yaml", "cases: [name: writes]"),
+    ]);
+    let difference = &run(&job, &[], 1)["cases"][0]["differences"][0];
+    assert_eq!(["target", "legacy", "candidate"].map(|key| &difference[key]), ["db:main", "1", "2"]);
+}

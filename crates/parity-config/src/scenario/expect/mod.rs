@@ -283,6 +283,7 @@ fn records(node: &Node, usual: Format) -> Result<(Source, Format), Diagnostic> {
         Source::Path { prefix: "jsonfs", .. } => Some(Format::Json),
         Source::Path { files, .. } => Format::of_file(&files.path),
         &Source::STDOUT | &Source::STDERR => None,
+        _ if source.database_name().is_some() => Some(Format::Json),
         _ if source.usual_format() == Format::Jsonl => Some(Format::Jsonl),
         _ => {
             return Err(node

@@ -212,6 +212,10 @@ impl ScriptWriter<'_> {
                 self.case_run.services.ports().next().is_some(),
                 "No recording answers its requests, so they go to the real services unless you set their variables.",
             ),
+            (
+                !self.case_run.case.databases.is_empty(),
+                "Make each database from its seed first, and set its variables.",
+            ),
             (runs.iter().any(|run| !run.cues.is_empty()), "Do what `during` says yourself."),
             (
                 script.iter().any(|line| line.contains(Replacements::SECRET)),

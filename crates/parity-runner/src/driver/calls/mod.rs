@@ -65,8 +65,10 @@ impl Passes {
             Role::Compared => None,
         };
         let whole = pass.whole.take_if(|_| call.is_last());
+        let databases = whole.as_ref().map(Capture::database_changes).unwrap_or_default();
         let (files, traffic) = whole.map(|whole| (whole.files, whole.traffic)).unwrap_or_default();
-        let capture = case_run.capture_of((which, Origin::Live), result, files, traffic)?;
+        let mut capture = case_run.capture_of((which, Origin::Live), result, files, traffic)?;
+        databases.into_iter().for_each(|changes| capture.add_database(changes));
         Ok(Capture { defect: pass.defect.clone().or(of_call), ..capture })
     }
 }

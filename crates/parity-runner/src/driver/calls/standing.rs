@@ -50,7 +50,8 @@ impl CaseRun<'_> {
         let InputContent::Text(line) = &run.stdin else { return None };
         let has_scripts =
             [&case.setup, &case.teardown, &run.setup, &run.pipeline].iter().any(|it| it.is_some());
-        if has_scripts || self.services.ports().next().is_some() || line.find('\n')? + 1 < line.len() {
+        let has_surroundings = self.services.ports().next().is_some() || !case.databases.is_empty();
+        if has_scripts || has_surroundings || line.find('\n')? + 1 < line.len() {
             return None;
         }
         let mut pair = match worker.standing.iter().position(|pair| Arc::ptr_eq(&pair.lines, lines)) {
