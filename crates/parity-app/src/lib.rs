@@ -14,6 +14,8 @@ pub mod cutover;
 pub mod diff;
 pub mod explore;
 pub mod freeze;
+#[cfg(target_os = "linux")]
+pub mod import;
 pub mod init;
 pub mod inventory;
 pub mod merge;

@@ -15,6 +15,10 @@ use crate::commands::CliCommand;
 use crate::console::Console;
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    if let Some(code) = parity_app::import::serve_if_stand_in() {
+        return ExitCode::from(code);
+    }
     if let Some(served) = parity_production::serve_if_helper() {
         // This is how a shell says that a program could not be run, and it never passes for legacy.
         return served.map_or(ExitCode::from(126), |()| ExitCode::SUCCESS);

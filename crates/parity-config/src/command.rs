@@ -21,7 +21,7 @@ const LIST_OPTIONS: [&str; 8] = [
 /// The options that are one word with their paths.
 const JOINED_OPTIONS: [&str; 3] = ["-Xbootclasspath/a:", "-javaagent:", "-agentpath:"];
 /// The variables that lead to code. A name that merely ends in `PATH` may as well be that of a file in the sandbox.
-const SEARCH_PATHS: [&str; 10] = [
+pub const SEARCH_PATHS: [&str; 10] = [
     "CLASSPATH",
     "DYLD_LIBRARY_PATH",
     "GEM_PATH",

@@ -11,6 +11,7 @@ pub mod cutover;
 mod database;
 pub mod derived;
 pub mod frozen;
+pub mod imported;
 pub mod inventory;
 mod keys;
 pub mod monitor;

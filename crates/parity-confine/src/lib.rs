@@ -32,6 +32,8 @@ pub use macos::Jailer;
 pub use macos::processes;
 pub use reap::{Reaped, least_measurable_memory, reap_any};
 use serde::{Deserialize, Serialize};
+#[cfg(target_os = "linux")]
+pub use supervisor::observer;
 
 /// What one program, and all that it starts, may do.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

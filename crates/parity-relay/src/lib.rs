@@ -5,13 +5,14 @@
 
 mod files;
 mod signals;
+pub mod taps;
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-pub use files::{release_inherited_files, spawn_detached};
+pub use files::{closed_streams, helper, keep_streams_closed, release_inherited_files, spawn_detached};
 use libc::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGTTIN, SIGTTOU, SIGWINCH};
 use rustix::process::{self, Pid, Signal};
 pub use signals::die_of;
@@ -111,6 +112,11 @@ impl Running {
             || !OF_A_TERMINAL.contains(&arrival.signal)
             || (arrival.signal == SIGHUP && leads_session())
     }
+}
+
+/// The code with which a shell reports that a program could not be started.
+pub fn start_failure_code(error: &io::Error) -> u8 {
+    if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 }
 }
 
 /// The code by which a shell would report this ending.

@@ -35,7 +35,7 @@ use std::time::Duration;
 
 pub use artifact::BuildArtifact;
 pub use command::{run_command, scrubbed};
-pub use layers::draft_from_help;
+pub use layers::{draft_from_help, with_legacy};
 pub use noise::find_noise;
 pub use ownership::give_back;
 use parity_config::project::Project;

@@ -101,6 +101,18 @@ impl Scrubber {
         scrubber
     }
 
+    /// Also hides the secret that another process had in this variable, if it holds one that is not known yet.
+    pub fn learn_variable(&mut self, project: &Project, name: &str, value: &str) {
+        let is_declared =
+            project.secrets.iter().any(|declared| declared == name) || CREDENTIALS.contains(&name);
+        let declared = is_declared.then(|| (name.to_owned(), value.trim().to_owned()));
+        for (label, secret) in declared.into_iter().chain(inherited::credentials(name, value)) {
+            if !secret.is_empty() && self.text(secret.as_bytes()) == secret {
+                self.learn(secret.as_bytes(), &label, &[]);
+            }
+        }
+    }
+
     fn learn(&mut self, value: &[u8], label: &str, names: &[String]) {
         let (plain, encoded) = (forms::plain(value), forms::base64(value));
         for (text, form) in plain.iter().chain(&forms::escaped(value)) {

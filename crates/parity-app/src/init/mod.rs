@@ -10,6 +10,7 @@ mod recipe;
 mod roles;
 mod side;
 mod starter;
+mod suite;
 mod workflow;
 
 use std::fs;
@@ -21,6 +22,7 @@ use parity_config::schema;
 use parity_files::{Diagnostic, files};
 use parity_report::Which;
 
+use self::folder::ProjectFolder;
 use self::roles::Pair;
 use self::starter::StarterFiles;
 use self::workflow::Workflow;
@@ -73,6 +75,21 @@ pub fn init(request: InitRequest, frontend: &dyn Frontend) -> Result<(), Failure
     pair.notes.iter().for_each(|note| frontend.note("note", note));
     frontend
         .note("next", &format!("read {CONFIG}, add cases under {}/, and start `parity run`", starter.folder));
+    let of_legacy = pair.sides[Which::Legacy].package.as_ref().map(|package| package.folder.clone());
+    if let Some(command) =
+        of_legacy.into_iter().chain([ProjectFolder::at("".into())]).find_map(|it| suite::command(&it))
+    {
+        let to = if starter.folder == "scenarios" {
+            String::new()
+        } else {
+            format!(" --to {}/imported.yaml", starter.folder)
+        };
+        frontend.note(
+            "next",
+            &format!("make cases of your tests' calls to legacy: `parity import{to} -- {command}`"),
+        );
+        frontend.note("next", "see what no case reaches in legacy's code: `parity coverage`");
+    }
     Ok(())
 }
 

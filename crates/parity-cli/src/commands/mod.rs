@@ -13,6 +13,7 @@ mod cutover;
 mod diff;
 mod explore;
 mod freeze;
+mod import;
 mod init;
 mod inventory;
 mod merge;
@@ -64,6 +65,9 @@ pub(crate) enum CliCommand {
     /// Show the last run's causes, the differences of one cause, or one case. Runs nothing.
     #[command(after_help = show::EXAMPLES)]
     Show(show::ShowArgs),
+    /// Run a test suite, and turn each call that it makes to legacy into a case.
+    #[command(after_help = import::EXAMPLES)]
+    Import(import::ImportArgs),
     /// Vary the cases, to find inputs on which the two sides differ.
     #[command(after_help = explore::EXAMPLES)]
     Explore(explore::ExploreArgs),
@@ -149,6 +153,7 @@ pub(crate) fn dispatch(command: CliCommand, console: &Console) -> Result<Command
         CliCommand::Diff(arguments) => diff::diff(arguments),
         CliCommand::Explore(arguments) => explore::explore(arguments, console),
         CliCommand::Freeze(arguments) => freeze::freeze(arguments, console),
+        CliCommand::Import(arguments) => import::import(arguments, console),
         CliCommand::Init(arguments) => init::init(arguments, console),
         CliCommand::Inventory(arguments) => inventory::inventory(arguments, console),
         CliCommand::Merge(arguments) => merge::merge(arguments, console),

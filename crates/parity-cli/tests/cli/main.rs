@@ -7,6 +7,7 @@ mod coverage;
 mod databases;
 mod explore;
 mod gate;
+mod import;
 mod inventory;
 mod isolation;
 mod output;

@@ -1,7 +1,7 @@
 //! Writes cases that parity has made out of a project's own into a scenario file.
 
 mod inputs;
-mod splice;
+pub(crate) mod splice;
 mod terms;
 
 use std::collections::HashSet;

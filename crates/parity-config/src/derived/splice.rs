@@ -38,7 +38,7 @@ pub(super) fn check(text: &str) -> Result<(), Diagnostic> {
     append(&added, "adjust", &sample).map(drop)
 }
 
-fn append(text: &str, key: &str, item: &[String]) -> Result<String, Diagnostic> {
+pub(crate) fn append(text: &str, key: &str, item: &[String]) -> Result<String, Diagnostic> {
     if item.is_empty() {
         return Ok(text.to_owned());
     }
@@ -63,7 +63,8 @@ fn append(text: &str, key: &str, item: &[String]) -> Result<String, Diagnostic> 
         }
         heading = None;
     }
-    let added = heading.into_iter().chain(item.iter().map(|line| format!("{indent}{line}")));
+    let indented = |line: &String| if line.is_empty() { String::new() } else { format!("{indent}{line}") };
+    let added = heading.into_iter().chain(item.iter().map(indented));
     let owned = |lines: &[&str]| Vec::from_iter(lines.iter().map(|line| (*line).to_owned()));
     Ok([owned(&lines[..end]), added.collect(), owned(&lines[end..])].concat().join("\n") + "\n")
 }

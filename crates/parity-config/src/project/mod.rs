@@ -1,6 +1,7 @@
 //! A project, loaded and checked in full before anything runs.
 
 mod base;
+mod import;
 mod load;
 mod production;
 mod scenarios;
@@ -13,6 +14,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 pub use base::{Base, BaseDefinition, BaseFiles, BaseGate};
+pub use import::load_for_import;
+pub(crate) use import::read_cases;
 pub use load::{load, load_for_draft, load_waivers, no_config};
 use parity_files::store::Store;
 use parity_report::Which;

@@ -27,6 +27,8 @@ pub(crate) struct Inputs {
     pub(crate) root: PathBuf,
     /// Nothing outside this is read, so that a case cannot copy a machine's files into a report.
     boundary: PathBuf,
+    /// Holds files that are about to be put in the project.
+    staged: Option<PathBuf>,
     known: RefCell<BTreeMap<PathBuf, Fixture>>,
 }
 
@@ -35,8 +37,13 @@ impl Inputs {
         Self {
             root: root.to_owned(),
             boundary: parity_files::paths::repository(root).to_owned(),
+            staged: None,
             known: RefCell::default(),
         }
+    }
+
+    pub(crate) fn staging(self, staged: Option<&Path>) -> Self {
+        Self { staged: staged.map(Path::to_owned), ..self }
     }
 
     pub(crate) fn read(&self, node: &Node, what: &str) -> Result<Fixture, Diagnostic> {
@@ -51,8 +58,9 @@ impl Inputs {
             Diagnostic::new(format!("cannot read `{shown}`: {}", files::describe(&error)))
                 .help("paths are relative to the project root")
         };
-        let path = self.root.join(written).canonicalize().map_err(unreadable)?;
-        if !path.starts_with(&self.boundary) {
+        let staged = self.staged.as_ref().filter(|staged| staged.join(written).is_file());
+        let path = staged.unwrap_or(&self.root).join(written).canonicalize().map_err(unreadable)?;
+        if !path.starts_with(staged.unwrap_or(&self.boundary)) {
             return Err(Diagnostic::new(format!("`{shown}` leads outside the project and its repository"))
                 .help("move it into the project"));
         }

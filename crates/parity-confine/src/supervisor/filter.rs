@@ -8,12 +8,12 @@ use super::calls::{self, ARCHITECTURE, Call, Destination, FileCall, OpenFlags, T
 use super::sqlite;
 
 // Offsets into `seccomp_data`.
-const NUMBER: u32 = 0;
-const ARCH: u32 = 4;
+pub(super) const NUMBER: u32 = 0;
+pub(super) const ARCH: u32 = 4;
 const ARGUMENTS: u32 = 16;
 
-const ALLOW: sock_filter = give(libc::SECCOMP_RET_ALLOW);
-const SUPERVISE: sock_filter = give(libc::SECCOMP_RET_USER_NOTIF);
+pub(super) const ALLOW: sock_filter = give(libc::SECCOMP_RET_ALLOW);
+pub(super) const SUPERVISE: sock_filter = give(libc::SECCOMP_RET_USER_NOTIF);
 /// The operations of `keyctl` that find, describe and read a key.
 const KEY_READS: [u32; 4] = [0, 6, 10, 11];
 /// `PTRACE_ATTACH` and `PTRACE_SEIZE`. Every other request is about a process that is traced already.
@@ -106,15 +106,15 @@ fn one_of(at: usize, values: &[u32], then: sock_filter, otherwise: sock_filter) 
 }
 
 /// `then` has at most 255 instructions.
-fn when(value: u32, then: &[sock_filter]) -> Vec<sock_filter> {
+pub(super) fn when(value: u32, then: &[sock_filter]) -> Vec<sock_filter> {
     [&[instruction(libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K, value, then.len() as u8)], then].concat()
 }
 
-fn argument(at: usize) -> u32 {
+pub(super) fn argument(at: usize) -> u32 {
     ARGUMENTS + 8 * at as u32
 }
 
-fn load(offset: u32) -> sock_filter {
+pub(super) fn load(offset: u32) -> sock_filter {
     instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset, 0)
 }
 
@@ -126,6 +126,6 @@ const fn give(action: u32) -> sock_filter {
     instruction(libc::BPF_RET | libc::BPF_K, action, 0)
 }
 
-const fn instruction(code: u32, k: u32, jf: u8) -> sock_filter {
+pub(super) const fn instruction(code: u32, k: u32, jf: u8) -> sock_filter {
     sock_filter { code: code as u16, jt: 0, jf, k }
 }

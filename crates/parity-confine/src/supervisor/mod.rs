@@ -9,6 +9,7 @@ mod filter;
 mod holders;
 mod ipc;
 mod network;
+pub mod observer;
 mod paths;
 mod placeholders;
 mod processes;

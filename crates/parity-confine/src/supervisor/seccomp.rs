@@ -115,26 +115,27 @@ pub(super) fn install(filter: &[sock_filter]) -> io::Result<OwnedFd> {
 
 pub(super) fn receive(listener: &OwnedFd) -> io::Result<Request> {
     loop {
-        let data = seccomp_data { nr: 0, arch: 0, instruction_pointer: 0, args: [0; 6] };
-        let mut notice = seccomp_notif { id: 0, pid: 0, flags: 0, data };
-        // SAFETY: the request's number holds the size of `seccomp_notif`, and the kernel writes one.
-        if unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut notice) } == 0
-        {
-            return Ok(Request {
-                listener: listener.as_raw_fd(),
-                id: notice.id,
-                thread: notice.pid,
-                architecture: notice.data.arch,
-                number: notice.data.nr.into(),
-                arguments: notice.data.args,
-            });
-        }
-        let error = io::Error::last_os_error();
-        // The second means that the caller was killed while it waited.
-        if !matches!(error.raw_os_error(), Some(libc::EINTR | libc::ENOENT)) || is_abandoned(listener) {
-            return Err(error);
+        match receive_once(listener) {
+            // The second means that the caller was killed while it waited.
+            Err(Errno::INTR | Errno::NOENT) if !is_abandoned(listener) => {}
+            received => return Ok(received?),
         }
     }
+}
+
+pub(super) fn receive_once(listener: &OwnedFd) -> Result<Request, Errno> {
+    let data = seccomp_data { nr: 0, arch: 0, instruction_pointer: 0, args: [0; 6] };
+    let mut notice = seccomp_notif { id: 0, pid: 0, flags: 0, data };
+    // SAFETY: the request's number holds the size of `seccomp_notif`, and the kernel writes one.
+    checked(unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut notice) })?;
+    Ok(Request {
+        listener: listener.as_raw_fd(),
+        id: notice.id,
+        thread: notice.pid,
+        architecture: notice.data.arch,
+        number: notice.data.nr.into(),
+        arguments: notice.data.args,
+    })
 }
 
 /// Whether nothing that the filter governs is left.

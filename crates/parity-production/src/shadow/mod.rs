@@ -7,9 +7,7 @@ mod arguments;
 mod call;
 mod effects;
 mod facts;
-mod input;
 mod keep;
-mod output;
 mod places;
 mod program;
 mod proxy;
@@ -30,7 +28,7 @@ use std::time::SystemTime;
 use parity_config::project::ServingConfig;
 use parity_files::files;
 use parity_relay::{Ended, Relay};
-pub use parity_relay::{die_of, shell_code};
+pub use parity_relay::{die_of, shell_code, start_failure_code};
 use parity_report::Which;
 use parity_runner::BuildArtifact;
 use parity_runner::environment::Environment;
@@ -40,7 +38,6 @@ use self::sample::Sample;
 use crate::samples::{Measured, Record, SampleOutcome, log};
 
 const WORKER_ARGUMENT: &str = "__shadow";
-const RELAY_ARGUMENT: &str = "__relay";
 
 /// How long a name or a label in a record may be, and how long its `detail`.
 const MAX_NAME_CHARS: usize = 200;
@@ -117,11 +114,6 @@ pub fn serve(call: &Call) -> io::Result<Served> {
     ended.map(|ended| Served { status: ended.status, lost_output })
 }
 
-/// The code with which a shell reports that a program could not be started.
-pub fn start_failure_code(error: &io::Error) -> u8 {
-    if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 }
-}
-
 fn first_record(call: &Call, environment: &Environment, scrubber: &Scrubber) -> Record {
     let ServingConfig { project, serving, .. } = &call.serving_config;
     let mut record = Record::new(new_id(), SystemTime::now(), serving.serve);
@@ -165,7 +157,6 @@ pub(crate) fn serve_if_helper() -> Option<io::Result<()>> {
     let mut arguments = std::env::args_os().skip(1);
     match arguments.next()?.to_str()? {
         WORKER_ARGUMENT => Some(worker::work(arguments)),
-        RELAY_ARGUMENT => Some(io::copy(&mut io::stdin(), &mut io::stdout()).map(drop)),
-        _ => None,
+        _ => parity_relay::taps::serve_if_helper(),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::UNIX_EPOCH;
@@ -14,7 +14,6 @@ use parity_config::shadow::Shadow;
 use parity_evaluate::capture::MAX_STREAM_BYTES;
 use parity_relay::Ended;
 use parity_runner::environment::{Changes, Environment};
-use parity_runner::process::this_program;
 use parity_runner::sandbox::RealFile;
 use parity_runner::secrets::Scrubber;
 use serde::{Deserialize, Serialize};
@@ -203,9 +202,8 @@ impl Sample {
         slot::note(&slot.folder, record)?;
         fs::write(slot.folder.join(JOB), serde_json::to_vec(&job).map_err(io::Error::from)?)?;
 
-        let mut worker = Command::new(this_program());
-        worker.arg0("parity").arg(WORKER_ARGUMENT).arg(&slot.folder).current_dir("/");
-        worker.stdout(Stdio::null()).stderr(Stdio::null());
+        let mut worker = parity_relay::helper(WORKER_ARGUMENT);
+        worker.arg(&slot.folder).stdout(Stdio::null()).stderr(Stdio::null());
         Ok(slot.hand_over(|lock| parity_relay::spawn_detached(worker.stdin(lock)))?)
     }
 }

@@ -1,40 +1,25 @@
 //! Puts copying pipes between the caller and the serving side, where that changes nothing for either.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, IsTerminal, PipeWriter, Seek, Write};
+use std::io::{self, IsTerminal, Seek};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
-use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
 
 use parity_evaluate::capture::MAX_STREAM_BYTES;
+use parity_relay::taps::{CopiedFor, StreamCopy, TapFailure, Taps, is_null};
 
-use super::output::{self, Relayed};
-use super::{Dropped, input};
+use super::Dropped;
 use crate::samples::kept::STDIN;
 
 pub(super) const OUTPUTS: [&str; 2] = ["stdout", "stderr"];
-/// How long a program's last output may wait for a caller that has just ended the program.
-const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The caller's stdin, stdout and stderr.
 pub(super) struct Caller([(File, Metadata); 3]);
 
-/// A copy of one stream. Its failure is noted, and never stops the stream.
-pub(super) struct Copy {
-    file: Result<File, Dropped>,
-    name: &'static str,
-    room: u64,
-}
-
 pub(super) struct Streams {
-    /// Closing this tells the threads that the program has ended.
-    running: PipeWriter,
-    input: Option<Receiver<Copy>>,
-    outputs: Vec<Receiver<Relayed>>,
+    taps: Taps,
     /// Held only when stdout is a file, which may fill up.
     stderr: Option<File>,
 }
@@ -79,43 +64,26 @@ impl Caller {
         room: u64,
     ) -> Result<Streams, Dropped> {
         let [(mut stdin, about), (stdout, about_stdout), (stderr, _)] = self.0;
-        let (ended, running) = io::pipe()?;
-        let ended = Arc::new(ended);
+        let (mut taps, mut writers) = (Taps::new(CopiedFor::AnotherProgram)?, Vec::new());
         let held = about_stdout.is_file().then(|| stderr.try_clone()).transpose()?;
-        let (mut writers, mut outputs) = (Vec::new(), Vec::new());
         for (caller, name) in [stdout, stderr].into_iter().zip(OUTPUTS).take(if joins { 1 } else { 2 }) {
-            let ((pipe, writer), ended) = (io::pipe()?, ended.clone());
-            let copy = Copy::new(folder, name, MAX_STREAM_BYTES)?;
-            outputs.push(in_background(move || output::relay(pipe, caller, &ended, copy))?);
+            let writer = taps.output(caller, StreamCopy::new(folder, name, MAX_STREAM_BYTES)?)?;
             writers.extend(joins.then(|| writer.try_clone()).transpose()?);
             writers.push(writer);
         }
-        let copy = Copy::new(folder, STDIN, room)?;
-        let mut input = None;
+        let copy = StreamCopy::new(folder, STDIN, room)?;
         if about.is_file() {
             let start = stdin.stream_position()?;
-            copy.take_rest(&stdin, start)?;
+            copy.take_rest(&stdin, start).map_err(uncopied)?;
         } else if !is_null(&about) {
-            let (reader, relay) = input::Relay::new(stdin, about.file_type().is_socket())?;
-            input = Some(in_background(move || relay.run(&ended, copy))?);
-            command.stdin(reader);
+            command.stdin(taps.input(stdin, copy)?);
         }
         let mut writers = writers.into_iter().map(Stdio::from);
         if let Some((stdout, stderr)) = writers.next().zip(writers.next()) {
             command.stdout(stdout).stderr(stderr);
         }
-        Ok(Streams { running, input, outputs, stderr: held })
+        Ok(Streams { taps, stderr: held })
     }
-}
-
-fn is_null(about: &Metadata) -> bool {
-    about.file_type().is_char_device() && about.rdev() == rustix::fs::makedev(1, 3)
-}
-
-fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<Receiver<T>> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::Builder::new().spawn(move || _ = sender.send(work()))?;
-    Ok(receiver)
 }
 
 impl Streams {
@@ -125,58 +93,26 @@ impl Streams {
         was_killed: bool,
         lost: &mut Option<(io::Error, File)>,
     ) -> Result<(), Dropped> {
-        drop(self.running);
         let stalled = || Dropped("interrupted", "the caller stopped reading".to_owned());
         let mut outcome = Ok(());
-        for output in self.outputs {
-            let relayed = if was_killed { output.recv_timeout(PATIENCE).ok() } else { output.recv().ok() };
-            outcome = outcome.and(match relayed {
-                Some(Relayed { copy, refusal: None }) => copy.file.map(drop),
-                Some(Relayed { refusal: Some(error), .. }) if error.kind() != io::ErrorKind::BrokenPipe => {
+        for failure in self.taps.finish(was_killed) {
+            outcome = outcome.and(Err(match failure {
+                TapFailure::Copy(error) => uncopied(error),
+                TapFailure::Refused(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                     *lost = lost.take().or(self.stderr.take().map(|stderr| (error, stderr)));
-                    Err(stalled())
+                    stalled()
                 }
-                _ => Err(stalled()),
-            });
+                _ => stalled(),
+            }));
         }
-        let input =
-            self.input.map(|input| input.recv_timeout(PATIENCE).map_err(|_| stalled())?.file.map(drop));
-        outcome.and(input.unwrap_or(Ok(())))
+        outcome
     }
 }
 
-impl Copy {
-    fn new(folder: &Path, name: &'static str, room: u64) -> io::Result<Self> {
-        Ok(Self { file: Ok(File::create_new(folder.join(name))?), name, room })
+fn uncopied(error: io::Error) -> Dropped {
+    // The caller's own limit on file sizes has the same kind, and a number.
+    if error.kind() == io::ErrorKind::FileTooLarge && error.raw_os_error().is_none() {
+        return Dropped("too-large", error.to_string());
     }
-
-    pub(super) fn push(&mut self, bytes: &[u8]) {
-        let Ok(file) = &mut self.file else { return };
-        let Some(room) = self.room.checked_sub(bytes.len() as u64) else {
-            self.file = Err(Dropped("too-large", format!("{} is over the limit", self.name)));
-            return;
-        };
-        self.room = room;
-        if let Err(error) = file.write_all(bytes) {
-            self.file = Err(error.into());
-        }
-    }
-
-    /// Leaves the file's offset, which the program shares, where it is.
-    fn take_rest(mut self, file: &File, mut offset: u64) -> Result<(), Dropped> {
-        let mut chunk = vec![0; 1 << 16];
-        if file.metadata()?.len().saturating_sub(offset) > self.room {
-            self.room = 0;
-        }
-        while self.file.is_ok() {
-            match file.read_at(&mut chunk, offset)? {
-                0 => return Ok(()),
-                length => {
-                    self.push(&chunk[..length]);
-                    offset += length as u64;
-                }
-            }
-        }
-        self.file.map(drop)
-    }
+    error.into()
 }

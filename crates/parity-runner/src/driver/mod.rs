@@ -44,7 +44,7 @@ use crate::side::Session;
 use crate::{Cancel, Context, program_names};
 
 /// So that the modes of new files are the same on every machine.
-const UMASK: u16 = 0o022;
+pub const UMASK: u16 = 0o022;
 
 /// One kind of side. It knows nothing of what is compared, or of statuses.
 pub trait Driver {

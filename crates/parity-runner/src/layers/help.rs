@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use parity_config::inventory::NewRow;
-use parity_config::project::{Layer, Project};
+use parity_config::project::Project;
 use parity_config::scenario::{Ending, Run};
 use parity_files::files;
-use parity_report::{LayerStatus, Which};
+use parity_report::Which;
 
-use super::{Steps, Suite};
 use crate::side::Session;
 use crate::{CANCELLED, Cancel, Context, Event, Options, process};
 
@@ -21,27 +20,17 @@ pub fn draft_from_help(
     observe: &mut dyn FnMut(Event<'_>),
     asking: &dyn Fn(&[String]),
 ) -> Result<(Vec<NewRow>, Vec<String>), String> {
-    let _orphanage = process::adopt_orphans().map_err(|error| files::describe(&error))?;
     let options = Options {
         invocation: ["parity", "inventory", "draft"].map(str::to_owned).into(),
         ..Options::default()
     };
-    let (context, layer) = (Context::new(project, &options, cancel), Layer::default());
-    let mut steps = Steps { context: &context, observe, blocked: None, supervisors: Vec::new() };
-    let mut suite = Suite::new(&context);
-    let preparations = suite.prepare(&mut steps, &layer, &[Which::Legacy]);
-    let drafted = match preparations.iter().find(|step| step.status != LayerStatus::Passed) {
-        Some(step) => Err(format!("`{}` did not pass", step.name)),
-        None => suite.session(&steps.supervisors).map_or(Ok(Default::default()), |session| {
-            parity_gate::draft::from_help(&mut |words| {
-                asking(words);
-                ask(session, words)
-            })
-        }),
-    };
-    suite.close(&mut steps, &layer);
-    steps.supervisors.drain(..).for_each(process::Supervisor::dismiss);
-    drafted
+    super::with_legacy(&Context::new(project, &options, cancel), observe, |session, _| {
+        let _orphanage = process::adopt_orphans().map_err(|error| files::describe(&error))?;
+        parity_gate::draft::from_help(&mut |words| {
+            asking(words);
+            ask(session, words)
+        })
+    })?
 }
 
 fn ask(session: &Session<'_>, words: &[String]) -> Result<String, String> {

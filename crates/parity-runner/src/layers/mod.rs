@@ -1,5 +1,6 @@
 //! Runs the layers in order, each a checkpoint for the next.
 
+mod alone;
 mod coverage;
 mod explore;
 mod help;
@@ -10,6 +11,7 @@ use std::path::Path;
 use std::thread::Scope;
 use std::time::Instant;
 
+pub use alone::with_legacy;
 pub use help::draft_from_help;
 use parity_config::Step;
 use parity_config::derived::CaseFile;

@@ -57,7 +57,7 @@ impl Writer<'_> {
     }
 
     /// A folder that is there already keeps its content. Anything else gives way.
-    pub(crate) fn replace_with_folder(self, relative: &Path) -> io::Result<()> {
+    pub fn replace_with_folder(self, relative: &Path) -> io::Result<()> {
         if !self.0.join(relative).symlink_metadata().is_ok_and(|found| found.is_dir()) {
             create_folder(&self.vacate(relative)?)?;
         }
@@ -70,7 +70,7 @@ impl Writer<'_> {
         file.set_permissions(Permissions::from_mode(if executable { 0o755 } else { 0o644 }))
     }
 
-    pub(crate) fn link(self, relative: &Path, target: &Path) -> io::Result<()> {
+    pub fn link(self, relative: &Path, target: &Path) -> io::Result<()> {
         symlink(target, self.vacate(relative)?)
     }
 

@@ -75,7 +75,7 @@ pub(crate) fn without_credentials(name: &str, value: &str) -> String {
     each.fold(value.to_owned(), |value, (label, credential)| value.replace(&credential, &label))
 }
 
-fn credentials(name: &str, value: &str) -> Vec<(String, String)> {
+pub(super) fn credentials(name: &str, value: &str) -> Vec<(String, String)> {
     let value = value.trim();
     let whole = is_credential(name, value).then(|| (name.to_owned(), value.to_owned()));
     let passwords = passwords(value).into_iter().filter(|password| *password != value).zip(1..);

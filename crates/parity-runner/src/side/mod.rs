@@ -99,6 +99,11 @@ impl<'a> Session<'a> {
         session
     }
 
+    /// What the side's relative paths resolve against.
+    pub fn root_of(&self, which: Which) -> &Path {
+        &self.sides[which].root
+    }
+
     /// None at all when side effects are allowed.
     pub fn abilities(&self) -> Abilities {
         *self.abilities.get_or_init(|| {

@@ -1,38 +1,57 @@
-//! Passes one stream of the serving side on to the caller as it comes, and copies it.
+//! Passes one stream of the program on to the caller as it comes, and copies it.
 
 use std::fs::File;
 use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use parity_runner::process::this_program;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{ioctl_fionread, retry_on_intr};
 
-use super::RELAY_ARGUMENT;
-use super::streams::Copy;
+use super::copy::StreamCopy;
+
+const RELAY_ARGUMENT: &str = "__relay";
 
 pub(super) struct Relayed {
-    pub(super) copy: Copy,
+    pub(super) copy: StreamCopy,
     /// Why the caller did not take it all.
     pub(super) refusal: Option<io::Error>,
 }
 
 /// When the caller refuses, the pipe closes, and the program meets that as it would have.
-pub(super) fn relay(pipe: PipeReader, caller: File, ended: &PipeReader, mut copy: Copy) -> Relayed {
-    let refusal = pass_on(pipe, caller, ended, &mut copy).err();
+pub(super) fn relay(
+    pipe: PipeReader,
+    caller: File,
+    ended: &PipeReader,
+    closes_with_caller: bool,
+    mut copy: StreamCopy,
+) -> Relayed {
+    let refusal = pass_on(pipe, caller, ended, closes_with_caller, &mut copy).err();
     Relayed { copy, refusal }
 }
 
-fn pass_on(mut pipe: PipeReader, mut caller: File, ended: &PipeReader, copy: &mut Copy) -> io::Result<()> {
+fn pass_on(
+    mut pipe: PipeReader,
+    mut caller: File,
+    ended: &PipeReader,
+    closes_with_caller: bool,
+    copy: &mut StreamCopy,
+) -> io::Result<()> {
     let mut chunk = vec![0; 1 << 16];
     // Once the program has ended, only what the pipe held then is its own.
     let mut left = None;
     while left != Some(0) {
-        if left.is_none() && !await_either((&pipe, PollFlags::IN), ended)? {
-            left = Some(ioctl_fionread(&pipe)?);
-            continue;
+        if left.is_none() {
+            let mut sources = vec![PollFd::new(&pipe, PollFlags::IN), PollFd::new(ended, PollFlags::empty())];
+            sources.extend(closes_with_caller.then(|| PollFd::new(&caller, PollFlags::empty())));
+            retry_on_intr(|| poll(&mut sources, None))?;
+            if !sources[1].revents().is_empty() {
+                left = Some(ioctl_fionread(&pipe)?);
+                continue;
+            }
+            if sources[0].revents().is_empty() {
+                return Ok(());
+            }
         }
         let length = pipe.read(&mut chunk)?;
         if length == 0 {
@@ -46,11 +65,20 @@ fn pass_on(mut pipe: PipeReader, mut caller: File, ended: &PipeReader, copy: &mu
     poll(&mut state, Some(&Timespec::default()))?;
     if state[0].revents() != PollFlags::HUP {
         // Something that the program left running may go on printing after the caller has its exit code.
-        let mut helper = Command::new(this_program());
-        helper.arg0("parity").arg(RELAY_ARGUMENT).current_dir("/");
-        let _ = parity_relay::spawn_detached(helper.stdin(pipe).stdout(caller).stderr(Stdio::null()));
+        let mut helper = crate::files::helper(RELAY_ARGUMENT);
+        let _ = crate::files::spawn_detached(helper.stdin(pipe).stdout(caller).stderr(Stdio::null()));
     }
     Ok(())
+}
+
+/// Passes a stream on, if this process was started for that.
+pub fn serve_if_helper() -> Option<io::Result<()>> {
+    (std::env::args_os().nth(1)? == RELAY_ARGUMENT)
+        .then(|| io::copy(&mut io::stdin(), &mut io::stdout()).map(drop))
+}
+
+pub(super) fn has_no_reader(caller: &File) -> io::Result<bool> {
+    Ok(poll(&mut [PollFd::new(caller, PollFlags::empty())], Some(&Timespec::default()))? > 0)
 }
 
 /// Waits until the file is ready, and returns false if the program has ended instead.

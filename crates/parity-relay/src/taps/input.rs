@@ -1,4 +1,4 @@
-//! Passes the caller's piped input to the serving side, and takes from the caller only what was really read.
+//! Passes the caller's piped input to the program, and takes from the caller only what was really read.
 //!
 //! A loop such as `while read line; do app; done` depends on that. Each piece is looked at without
 //! being removed, and offered in a pipe that holds one piece, so the pipe has room again only once
@@ -6,14 +6,15 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::unix::fs::FileTypeExt;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{ioctl_fionread, retry_on_intr};
 use rustix::net::{RecvFlags, recv};
 use rustix::pipe::{SpliceFlags, fcntl_setpipe_size, tee};
 
+use super::copy::StreamCopy;
 use super::output::await_either;
-use super::streams::Copy;
 
 const PIECE_BYTES: usize = 4096;
 /// What a pipe usually holds.
@@ -28,23 +29,26 @@ pub(super) struct Relay {
 
 impl Relay {
     /// Also returns the program's stdin.
-    pub(super) fn new(caller: File, is_socket: bool) -> io::Result<(PipeReader, Self)> {
+    pub(super) fn new(caller: File) -> io::Result<(PipeReader, Self)> {
+        let is_socket = caller.metadata()?.file_type().is_socket();
         let (reader, program) = io::pipe()?;
         fcntl_setpipe_size(&program, PIECE_BYTES)?;
         Ok((reader, Self { caller, mirror: (!is_socket).then(io::pipe).transpose()?, program }))
     }
 
-    pub(super) fn run(mut self, ended: &PipeReader, mut copy: Copy) -> Copy {
+    pub(super) fn run(mut self, ended: &PipeReader, copies_unread: bool, mut copy: StreamCopy) -> StreamCopy {
         let mut buffer = vec![0; UNREAD_BYTES];
         // An error means that one end has gone, and the other learns that when this is dropped.
         let _ = self.pass_on(&mut buffer[..PIECE_BYTES], ended, &mut copy);
-        // The other side is offered what this one left, as far as it has arrived.
-        let unread = self.peek(&mut buffer).unwrap_or(0);
-        copy.push(&buffer[..unread]);
+        if copies_unread {
+            // As far as it has arrived.
+            let unread = self.peek(&mut buffer).unwrap_or(0);
+            copy.push(&buffer[..unread]);
+        }
         copy
     }
 
-    fn pass_on(&mut self, piece: &mut [u8], ended: &PipeReader, copy: &mut Copy) -> io::Result<()> {
+    fn pass_on(&mut self, piece: &mut [u8], ended: &PipeReader, copy: &mut StreamCopy) -> io::Result<()> {
         while self.await_input(ended)? {
             let length = match self.peek(piece) {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => continue,
