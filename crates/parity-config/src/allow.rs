@@ -9,6 +9,7 @@ const KEYS: &[YamlKey] = &[
     key("paths", form::texts, "Files and folders that may be written, from the project root."),
     key("ports", || form::one_or_list(form::whole()), "Ports on loopback that may be connected to."),
     key("network", form::flag, "Whether anything may be connected to."),
+    key("writes", form::flag, "Whether a side's `url` may be sent other methods than GET, HEAD and OPTIONS."),
     key("legacy", form::flag, "Whether the candidate may use legacy's files. Such a case verifies no row."),
 ];
 
@@ -21,6 +22,8 @@ pub struct Allow {
     pub network: bool,
     /// Whether the candidate may use legacy's files, as a half-done port does.
     pub legacy: bool,
+    /// Whether a server that runs already may be sent requests that change it.
+    pub writes: bool,
 }
 
 impl Allow {
@@ -42,6 +45,7 @@ impl Allow {
             paths: each("paths")?.map(|path| path.filled("a path")).collect::<Result<_, _>>()?,
             ports: each("ports")?.map(port).collect::<Result<_, _>>()?,
             network: fields.optional("network", Node::flag)?.unwrap_or(false),
+            writes: fields.optional("writes", Node::flag)?.unwrap_or(false),
             legacy: fields.optional("legacy", Node::flag)?.unwrap_or(false),
         })
     }
@@ -51,6 +55,7 @@ impl Allow {
         self.ports.extend(more.ports);
         self.network |= more.network;
         self.legacy |= more.legacy;
+        self.writes |= more.writes;
     }
 
     /// One phrase for each side effect.

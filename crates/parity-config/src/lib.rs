@@ -29,7 +29,7 @@ pub mod weakening;
 mod yaml;
 
 pub use allow::Allow;
-pub use config::{ExploreSettings, Measure, Probe, SelfCheck, Side, Step, classified_keys};
+pub use config::{ExploreSettings, Measure, Probe, SelfCheck, Server, Side, Step, classified_keys};
 pub use database::{Database, Engine};
 pub use keys::OnChange;
 pub use service::Service;

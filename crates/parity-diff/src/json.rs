@@ -2,12 +2,25 @@
 
 use bumpalo::Bump;
 
+use crate::JsonPath;
+use crate::path::{self, Document};
 use crate::read::json::Parser;
 
 /// On one line, with its keys sorted. `None` when it is not JSON in UTF-8.
 pub fn compact(text: &[u8]) -> Option<String> {
     let arena = Bump::new();
     Parser::strict(&arena).parse(str::from_utf8(text).ok()?.as_bytes()).ok().map(|root| root.to_json())
+}
+
+/// The first value that `path` selects: as compact JSON, and as text, which for a string has no quotes.
+pub fn select(text: &[u8], path: &JsonPath) -> Option<(String, String)> {
+    let arena = Bump::new();
+    let root = arena.alloc(Parser::new(&arena).parse(text).ok()?);
+    let found = *path::select(std::slice::from_ref(path), Document { root, untyped: false }).first()?;
+    let text = found
+        .scalar_text()
+        .map_or_else(|| found.to_json(), |text| String::from_utf8_lossy(text).into_owned());
+    Some((found.to_json(), text))
 }
 
 /// What `compact` gave, with a line for each value.

@@ -18,7 +18,7 @@ pub(crate) struct Node<'a> {
     /// For an identifier under `rename`, its number among both sides' identifiers.
     pub(crate) id: Cell<Option<u32>>,
     pub(crate) replaced: Cell<Option<&'a Replaced<'a>>>,
-    /// Whether a reader of YAML 1.1 gets another value, as it does for `yes` and `0640`.
+    /// Whether some readers get another value, as YAML 1.1 does for `yes`, and a typed client for `42.0`.
     pub(crate) is_ambiguous: Cell<bool>,
     /// Whether its key is more than the string that names it: a YAML tag, a key of another type, or an ambiguous one.
     pub(crate) has_special_key: bool,
@@ -95,6 +95,12 @@ impl<'a> Node<'a> {
         self.value.set(value);
         self.is_ambiguous.set(false);
         self.replaced.set(Some(replaced));
+    }
+
+    /// Makes it a number that equals only those which are spelled the same.
+    pub(crate) fn keep_spelling(&self, number: &'a str) {
+        self.value.set(Value::Number(number));
+        self.is_ambiguous.set(true);
     }
 
     pub(crate) fn is_kept(&self) -> bool {

@@ -2,11 +2,14 @@
 //!
 //! Each part of it has few possible forms, so varying an input at random soon gives no new ones.
 
+use std::collections::BTreeSet;
+
 use parity_config::scenario::Ending;
 use parity_diff::Identity;
 use parity_diff::nature::{is_complaint, is_usual_in_messages};
 
 use crate::capture::{Capture, Change, RunResult};
+use crate::responses;
 
 /// How much of a stream is looked at.
 const START_BYTES: usize = 4 << 10;
@@ -30,6 +33,10 @@ fn of_run(run: &RunResult) -> Identity {
     if run.exceeded.is_some() || run.ending == Ending::TimedOut {
         // How far it got is a matter of chance.
         return ending;
+    }
+    if run.responses().size() > 0 {
+        let statuses: BTreeSet<_> = responses::statuses(run).collect();
+        return ending.and(Identity::of(statuses.into_iter().map(u16::to_be_bytes)));
     }
     // Some programs complain on stdout.
     let complaints = if stderr.is_empty() && run.ending != Ending::Exited(0) { stdout } else { stderr };

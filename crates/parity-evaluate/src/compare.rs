@@ -38,7 +38,9 @@ pub(super) fn targets(
             .case
             .targets
             .iter()
-            .filter(move |it| run == last || it.source.is_of_a_run())
+            .filter(move |it| {
+                (run == last || it.source.is_of_a_run()) && context.case.runs[run].compares(&it.source)
+            })
             .map(move |it| (it, run))
     });
     let rules = each.clone().map(|(target, _)| target.rules.iter().map(|written| &written.rule).collect());

@@ -22,6 +22,12 @@ pub fn of_baseline(
             "{which} went over the limit on {resource}, and was stopped"
         ))));
     }
+    if let Some(fault) = &result.server_fault {
+        let refused = result.refused_writes.iter().flatten().next();
+        let cause =
+            refused.map(|path| format!("\nit was kept from writing `{path}`, which `allow` can permit"));
+        return Ok(Some(Defect::BadEnding(format!("{which} {fault}{}", cause.unwrap_or_default()))));
+    }
     let missed = result.missed_cue.as_ref().map(|missed| format!("for {which}, {missed}"));
     let Some(bad) = bad_ending(context.case, run, which, &result.ending) else {
         return Ok(interference(context, which, run, result)?

@@ -1,15 +1,21 @@
 //! Notes the ways in which a match may show nothing. The gate weighs them over the whole run.
 
+use std::collections::BTreeSet;
+
 use parity_config::scenario::{Case, Ending, Expect, Source};
 use parity_report::{BareFailure, Which};
 
 use crate::capture::{Capture, RunResult};
-use crate::{CaseContext, Outcome, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER};
+use crate::{CaseContext, Outcome, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, responses};
 
 const MAX_MESSAGE_BYTES: usize = 1024;
 
 pub(super) fn note(context: &CaseContext<'_>, sides: [&Capture; 2], outcome: &mut Outcome) {
     let case = context.case;
+    if case.has_http() {
+        outcome.bare_failure = only_errors(case, sides[Which::Legacy]);
+        return;
+    }
     // A terminal takes both streams as one.
     let is_on_terminal = case.runs.iter().any(|run| run.terminal.is_some());
     let did_nothing = |side: &&Capture| {
@@ -43,6 +49,14 @@ pub(super) fn note(context: &CaseContext<'_>, sides: [&Capture; 2], outcome: &mu
         outcome.bare_failure =
             Some(BareFailure::new(message, &words.map(shown).collect::<Vec<_>>().join(" ")));
     }
+}
+
+/// If a server turned away every request, and the case does not say that it should.
+fn only_errors(case: &Case, legacy: &Capture) -> Option<BareFailure> {
+    let statuses: BTreeSet<_> = legacy.runs.iter().flat_map(responses::statuses).collect();
+    let is_unasked = case.expectations(Which::Legacy).all(Expect::is_empty);
+    let lowest = statuses.first().filter(|lowest| **lowest >= 400 && is_unasked)?;
+    Some(BareFailure::new(format!("status {lowest}"), ""))
 }
 
 /// Whether `compare` asks for no output, or for a file that is to stay as it was.

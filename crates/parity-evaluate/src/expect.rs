@@ -58,6 +58,8 @@ pub(crate) fn unmet(context: &CaseContext<'_>, capture: &Capture) -> Result<Vec<
     for (index, (run, result)) in case.runs.iter().zip(&capture.runs).enumerate() {
         let mut found = violations(&run.expect[which], capture.produced(index), context.replacements)
             .map_err(|error| format!("`expect` could not be checked: {error}"))?;
+        let of_responses = crate::responses::violations(context, run, which, result);
+        found.extend(of_responses.into_iter().map(|violation| (Source::RESPONSES, violation)));
         // With no other side, nothing else would show that a cue was missed.
         if let (Some(_), Some(missed)) = (case.only, &result.missed_cue) {
             let missed = context.replacements.show(missed.as_bytes());

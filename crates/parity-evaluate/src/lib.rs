@@ -18,6 +18,7 @@ mod outcome;
 mod placeholders;
 pub mod replies;
 mod requests;
+pub mod responses;
 mod rows;
 mod side_effects;
 mod status;
@@ -127,6 +128,9 @@ fn judge(
     let findings = examine(context, captures, effort, outcome);
     status::decide(context, Findings { flaw: defect.or(findings.flaw), ..findings }, outcome);
     misses::lead(&missed, outcome);
+    if let Some(first) = present().next().filter(|_| context.explains) {
+        responses::name_requests(context, first, &mut outcome.differences);
+    }
     if context.explains && outcome.status == CaseStatus::Diverged {
         let sign = captures[Which::Candidate].and_then(|capture| defect::hint_of_denial(context, capture));
         outcome.hints.extend(sign);

@@ -23,8 +23,9 @@ pub(super) fn imitated(context: &CaseContext<'_>, [legacy, candidate]: [&Capture
 
 /// How many placeholders a side's streams and changed files hold after these replacements.
 fn count(capture: &Capture, replacements: &Replacements) -> usize {
-    let streams =
-        capture.runs.iter().flat_map(|run_result| [run_result.stdout().input(), run_result.stderr().input()]);
+    let streams = capture.runs.iter().flat_map(|run_result| {
+        [run_result.stdout(), run_result.stderr(), run_result.responses()].map(|it| it.input())
+    });
     let files = capture.files.changes.keys().filter_map(|name| match capture.files.after.get(name)? {
         Entry::File { location, .. } => Some(Input::File(location)),
         _ => None,

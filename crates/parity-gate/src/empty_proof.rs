@@ -34,8 +34,10 @@ fn is_proving(case: &CaseReport) -> bool {
 /// A part of a run may hold only the odd cases.
 fn of_a_whole_run(plan: &RunPlan, cases: &[CaseReport]) -> Option<String> {
     let legacy_runs = || cases.iter().filter_map(|case| case.legacy.as_ref());
-    let legacy_succeeded =
-        legacy_runs().flat_map(|run| run.ended_earlier.iter().chain([&run.ended])).any(|ended| ended == "0");
+    let legacy_succeeded = legacy_runs().any(|run| match &run.statuses[..] {
+        [] => run.ended_earlier.iter().chain([&run.ended]).any(|ended| ended == "0"),
+        statuses => statuses.iter().any(|status| *status < 400),
+    });
     let compared: Vec<_> = cases.iter().filter(|case| case.only.is_none() && case.was_compared()).collect();
     let reason = if !cases.is_empty()
         && cases.iter().filter(|case| is_proving(case)).all(|case| case.only == Some(Which::Legacy))
@@ -44,7 +46,11 @@ fn of_a_whole_run(plan: &RunPlan, cases: &[CaseReport]) -> Option<String> {
     } else if let Some(reason) = common_failure(&compared) {
         return Some(reason);
     } else if !plan.whole.expects_failure && legacy_runs().next().is_some() && !legacy_succeeded {
-        "legacy never exited 0, so both sides may be broken alike; add a case that succeeds, or `expect` the failure"
+        if legacy_runs().all(|run| run.statuses.is_empty()) {
+            "legacy never exited 0, so both sides may be broken alike; add a case that succeeds, or `expect` the failure"
+        } else {
+            "legacy answered every request with an error, so both sides may be broken alike; add a request that succeeds, or `expect` its status"
+        }
     } else if !compared.is_empty() && compared.iter().all(|case| case.silent) {
         "in every case both sides exited 0, and printed, wrote and requested nothing; add a case that shows what they do, or write `expect: {exit_code: 0}` if that is all there is to see"
     } else {

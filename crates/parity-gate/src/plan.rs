@@ -123,6 +123,7 @@ impl RunPlan {
 
 fn expects_failure(run: &Run) -> bool {
     run.expect[Which::Legacy].ending.as_ref().is_some_and(|ending| *ending != Ending::Exited(0))
+        || run.requests().any(|request| request.expect.status.is_some_and(|status| status >= 400))
         || run.cues.iter().any(|cue| matches!(cue.action, Action::Signal(_)))
 }
 

@@ -17,6 +17,8 @@ pub struct DiffView {
     pub title: String,
     pub note: Option<String>,
     pub rows: Vec<Row>,
+    /// Sends the request whose response differs.
+    pub curl: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -68,6 +70,7 @@ impl DiffView {
             title: title(difference),
             note: (!notes.is_empty()).then(|| visible::line(&notes.join("; "))),
             rows,
+            curl: difference.request.as_ref().map(|request| visible::line(&request.curl)),
         }
     }
 
@@ -80,6 +83,7 @@ impl DiffView {
             text.extend(row.pieces.iter().map(|piece| piece.text.as_str()));
             text.push('\n');
         }
+        text.extend(self.curl.iter().map(|curl| format!("  {curl}\n")));
         text
     }
 }

@@ -75,6 +75,7 @@ fn parts(input: &CaseInput, lines: impl Fn(&str) -> Vec<String>) -> Vec<InputPar
     let mut texts = vec![("stdin".to_owned(), input.stdin.clone())];
     texts.extend(input.contents.iter().map(|(path, text)| (format!("file {}", name(path)), text.clone())));
     let others = [
+        ("requests", input.http.join("\n")),
         ("pipeline", input.pipeline.clone()),
         ("candidate's arguments", input.candidate_argv.iter().map(words).collect()),
         ("then with", input.later_runs.iter().map(|argv| words(argv) + "\n").collect()),

@@ -182,9 +182,9 @@ fn input(case: &CaseReport, detail: &Detail) -> String {
 }
 
 fn stderr(case: &CaseReport, detail: &Detail) -> String {
-    let Some((side, stderr)) = words::telling_stderr(case) else { return String::new() };
+    let Some((side, stderr)) = words::telling_stderr(case, detail.rows) else { return String::new() };
     let lines: String = stderr.lines().take(detail.rows).map(|line| format!("  {line}\n")).collect();
-    format!("@@ {side}'s stderr\n{lines}")
+    format!("@@ {side}\n{lines}")
 }
 
 /// What is folded away under the link.

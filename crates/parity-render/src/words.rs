@@ -154,15 +154,25 @@ pub fn subject(problem: &Problem) -> &'static str {
     }
 }
 
-/// The stderr that would explain how a side ended, where no listed difference shows it.
-pub fn telling_stderr(case: &CaseReport) -> Option<(&'static str, &str)> {
+/// The output that would explain how a side ended or answered, with its name, where no listed difference shows it.
+pub fn telling_stderr(case: &CaseReport, lines: usize) -> Option<(&'static str, &str)> {
+    let (name, run) = (case.candidate.as_ref().map(|run| ("the candidate's log", run)))
+        .or(case.legacy.as_ref().map(|run| ("legacy's log", run)))?;
+    if !run.log.is_empty() {
+        let breaks = run.log.trim_end().rmatch_indices('\n');
+        return Some((name, &run.log[{ breaks }.nth(lines.saturating_sub(1)).map_or(0, |(at, _)| at + 1)..]));
+    }
     let differs = |target: &str| {
         case.differences.iter().any(|difference| difference.target.split('#').next() == Some(target))
     };
     let (side, run) = match &case.candidate {
         _ if differs("stderr") => return None,
-        Some(candidate) if differs("exit_code") && candidate.ended != "0" => ("the candidate", candidate),
-        _ if differs("exit_code") || case.differences.is_empty() => ("legacy", case.legacy.as_ref()?),
+        Some(candidate) if differs("exit_code") && candidate.ended != "0" => {
+            ("the candidate's stderr", candidate)
+        }
+        _ if differs("exit_code") || case.differences.is_empty() => {
+            ("legacy's stderr", case.legacy.as_ref()?)
+        }
         _ => return None,
     };
     (!run.stderr.is_empty()).then_some((side, &run.stderr))
@@ -287,7 +297,9 @@ pub fn place(difference: &Difference) -> String {
         None if difference.path == "$" => String::new(),
         None => format!(" at {}", difference.named_path.as_ref().unwrap_or(&difference.path)),
     };
-    format!("{}{within}", difference.target)
+    let request =
+        difference.request.as_ref().map(|request| format!("{}: ", request.name)).unwrap_or_default();
+    format!("{request}{}{within}", difference.target)
 }
 
 /// What recording did to a cassette. Its differences follow.

@@ -126,7 +126,7 @@ pub(crate) fn words(document: &str) -> impl Iterator<Item = &str> {
     strings.chain(words).filter(|word| word.len() >= MIN_LEARNED_BYTES)
 }
 
-pub(crate) fn is_secret_field(name: &str) -> bool {
+pub fn is_secret_field(name: &str) -> bool {
     SECRET_FIELDS.contains(&bare(name).as_str())
 }
 

@@ -57,12 +57,12 @@ pub(crate) fn content(bytes: &[u8]) -> (&'static str, String) {
 }
 
 /// The values are JSON already, since a number in one must not be rounded.
-pub(crate) fn object<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> String {
+pub fn object<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> String {
     let members: Vec<_> = fields.into_iter().map(|(key, value)| format!("{}:{value}", string(key))).collect();
     format!("{{{}}}", members.join(","))
 }
 
-pub(crate) fn string(text: &str) -> String {
+pub fn string(text: &str) -> String {
     Value::from(text).to_string()
 }
 

@@ -54,6 +54,8 @@ pub struct Serving {
     has_ended: watch::Sender<bool>,
     /// Each task holds a clone of the sender, so the receiver learns when the last is done.
     busy: (mpsc::Sender<()>, mpsc::Receiver<()>),
+    /// Off for a program that outlives its turn, whose idle connections would hold up the end of that.
+    pub keeps_connections: bool,
 }
 
 impl Hub {
@@ -64,6 +66,7 @@ impl Hub {
             session: Arc::new(Session::new(plan, ending)),
             has_ended,
             busy: mpsc::channel(1),
+            keeps_connections: true,
         }
     }
 }
@@ -75,8 +78,9 @@ impl Serving {
         let _inside = self.runtime.enter();
         let (listener, session, busy) =
             (TcpListener::from_std(listener)?, self.session.clone(), self.busy.0.clone());
+        let keep_alive = self.keeps_connections;
         self.runtime.spawn(async move {
-            let serve = |stream| _ = tokio::spawn(converse(stream, session.clone(), busy.clone()));
+            let serve = |stream| _ = tokio::spawn(converse(stream, session.clone(), busy.clone(), keep_alive));
             loop {
                 tokio::select! {
                     accepted = listener.accept() => match accepted {
@@ -114,12 +118,13 @@ impl Serving {
     }
 }
 
-async fn converse(stream: TcpStream, session: Arc<Session>, busy: mpsc::Sender<()>) {
+async fn converse(stream: TcpStream, session: Arc<Session>, busy: mpsc::Sender<()>, keep_alive: bool) {
     let _ = stream.set_nodelay(true);
     let service = service_fn(|request| session.clone().answer(request, busy.clone()));
     // With `half_close`, a request still counts when its sender does not wait for the reply.
     let connection = http1::Builder::new()
         .half_close(true)
+        .keep_alive(keep_alive)
         .auto_date_header(false)
         .serve_connection(TokioIo::new(stream), service);
     let lingered = async {

@@ -64,7 +64,7 @@ impl Hub {
                 .connect_timeout(CONNECT_PATIENCE)
                 .pool_max_idle_per_host(0)
                 .build()
-                .map_err(|error| causes(&error))
+                .map_err(|error| root_cause(&error))
         };
         Ok(Upstream { client: self.client.get_or_init(make).clone()?, origin, endpoint, keeps_content: true })
     }
@@ -86,7 +86,7 @@ impl Upstream {
         let reply = match self.request(sent).send().await {
             Ok(reply) => reply,
             Err(error) => {
-                done(Err(format!("the upstream gave no reply: {}", causes(&error.without_url()))));
+                done(Err(format!("the upstream gave no reply: {}", root_cause(&error.without_url()))));
                 return None;
             }
         };
@@ -164,7 +164,7 @@ async fn receive(
     mut sender: Option<&mut Sender<Bytes, io::Error>>,
 ) -> Result<(Bytes, Received), String> {
     let (mut wire, mut stream) = (Vec::new(), links.cloned());
-    let cut = |error: reqwest::Error| format!("only part of a reply ({})", causes(&error.without_url()));
+    let cut = |error: reqwest::Error| format!("only part of a reply ({})", root_cause(&error.without_url()));
     while let Some(chunk) = reply.chunk().await.map_err(cut)? {
         if wire.len() + chunk.len() > MAX_BODY_BYTES {
             return Err(incoming::too_large());
@@ -191,7 +191,7 @@ fn of_the_message(headers: &HeaderMap) -> HeaderMap {
 }
 
 /// The outermost error alone says only that a request failed.
-fn causes(error: &(dyn Error + 'static)) -> String {
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| (*error).source())
         .last()
         .map(ToString::to_string)

@@ -121,7 +121,7 @@ pub(crate) fn too_large() -> String {
 }
 
 /// What cannot be read cannot be scrubbed either, so an unknown encoding is refused.
-pub(crate) fn decompress(headers: &HeaderMap, wire: &Bytes) -> Result<Bytes, String> {
+pub fn decompress(headers: &HeaderMap, wire: &Bytes) -> Result<Bytes, String> {
     let encoding =
         headers.get(CONTENT_ENCODING).map(|name| escaped(name.as_bytes()).trim().to_ascii_lowercase());
     let decoder: Box<dyn Read> = match encoding.as_deref() {
@@ -166,7 +166,7 @@ pub(crate) fn unescape(text: &[u8]) -> String {
 }
 
 /// Bytes that are not UTF-8 stay apart from one another.
-pub(crate) fn escaped(bytes: &[u8]) -> String {
+pub fn escaped(bytes: &[u8]) -> String {
     let invalid = |bytes| percent_encoding::percent_encode(bytes, percent_encoding::CONTROLS);
     bytes
         .utf8_chunks()

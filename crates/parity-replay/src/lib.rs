@@ -23,10 +23,12 @@ mod unchanged;
 use std::io;
 use std::sync::OnceLock;
 
-pub use document::{document, with_texts};
+pub use credentials::is_secret_field;
+pub use document::{document, object, string, with_texts};
 pub use drift::{carried_alternatives, counterparts, for_comparing_recordings, for_fingerprint, is_a_model};
 pub use endpoint::{Endpoint, Serving};
-pub use forward::Upstream;
+pub use forward::{Upstream, root_cause};
+pub use incoming::{decompress, escaped};
 pub use recording::Recording;
 pub use scrub::{Placeholders, Seen, placeholder};
 pub use session::{Answers, Plan};

@@ -265,6 +265,9 @@ pub struct CaseInput {
     pub contents: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub during: Vec<String>,
+    /// The first of its requests, each as its method and its path.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub http: Vec<String>,
     /// The candidate's `argv`, where it is not legacy's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub candidate_argv: Option<Vec<String>>,
@@ -299,6 +302,12 @@ pub struct SideRun {
     pub stdout: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// The end of what a server printed, for reading only. Left out when the case matched.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub log: String,
+    /// Each status with which a server answered, once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub statuses: Vec<u16>,
     /// The processes that outlived the program and were ended.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leftovers: Vec<String>,

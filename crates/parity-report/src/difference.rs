@@ -23,6 +23,9 @@ pub struct Difference {
     /// The same place with records named by their keys, as in `$[?@.id==7].total`, if it leads through any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub named_path: Option<String>,
+    /// The request whose response it lies in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<Box<HttpRequest>>,
     pub kind: DifferenceKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub legacy: Option<String>,
@@ -66,6 +69,15 @@ pub struct Difference {
     /// How it stands to the base.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub change: Option<Change>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[serde(default)]
+pub struct HttpRequest {
+    /// Its method and its path, as the case has them.
+    pub name: String,
+    /// A command that sends it to a server which was started by hand.
+    pub curl: String,
 }
 
 impl Difference {

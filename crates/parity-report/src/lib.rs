@@ -36,7 +36,8 @@ pub use code_coverage::{CodeCoverage, FileCoverage, FunctionCoverage, Unmeasured
 pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceRecord, TraceSide};
 use deepsize::DeepSizeOf;
 pub use difference::{
-    DIGEST_DIGITS, Difference, DifferenceKind, Encoding, Hunk, Lines, Occurrences, OmittedDifferences,
+    DIGEST_DIGITS, Difference, DifferenceKind, Encoding, HttpRequest, Hunk, Lines, Occurrences,
+    OmittedDifferences,
 };
 pub use exploration::{Exploration, Find, FindSeverity, LegacyFailure, SkippedSeeds};
 pub use figure::{Figure, parse_number};

@@ -57,7 +57,7 @@ pub(super) fn of_runs(
             None => Output::Bytes(Vec::new()),
         },
     };
-    let lineups = runs.map(|run| match source {
+    let lineups = runs.filter(|run| context.case.runs[*run].compares(source)).map(|run| match source {
         Source::OtherFiles => {
             let others = OtherFiles::of(context.case, captures);
             captures.iter().map(|capture| files(others.listing(capture))).collect()

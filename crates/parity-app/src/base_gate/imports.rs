@@ -21,7 +21,7 @@ pub(super) fn of_legacy(files: &BaseCheckout, base: &Project) -> BTreeSet<PathBu
     };
     let scripts = Which::BOTH.map(|which| {
         let of_cases = base.all_cases().flat_map(|case| &case.runs).flat_map(|run| &run.sides[which].command);
-        let commands = of_cases.chain([&sides[which].command]);
+        let commands = of_cases.chain(sides[which].commands());
         let paths: BTreeSet<_> = commands.flat_map(|words| command::paths_in_project(words)).collect();
         paths.iter().filter_map(|path| base.root.join(path).canonicalize().ok()).collect::<Vec<_>>()
     });

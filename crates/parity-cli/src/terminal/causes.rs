@@ -75,15 +75,19 @@ pub(super) fn title(cause: &Cause<'_>) -> String {
 
 /// The case's command line and input, and one of its differences, in a few lines.
 pub(super) fn example(case: &CaseReport, one: &Difference) -> String {
-    let stderr = if one.target.starts_with("exit_code") { telling_stderr(case) } else { String::new() };
+    let stderr = if one.target.starts_with("exit_code") || one.request.is_some() {
+        telling_stderr(case)
+    } else {
+        String::new()
+    };
     let reason = case.reason.as_deref().and_then(|reason| reason.lines().next()).map(detail);
     lines::input(case) + &difference(one) + &stderr + &reason.unwrap_or_default()
 }
 
 pub(super) fn telling_stderr(case: &CaseReport) -> String {
-    let Some((side, stderr)) = words::telling_stderr(case) else { return String::new() };
+    let Some((side, stderr)) = words::telling_stderr(case, EXAMPLE_ROWS) else { return String::new() };
     let lines = stderr.lines().map(|line| lines::output(&shortened(line)));
-    detail(&format!("{side}'s stderr:")) + &listed_up_to(EXAMPLE_ROWS, lines)
+    detail(&format!("{side}:")) + &listed_up_to(EXAMPLE_ROWS, lines)
 }
 
 /// Of the lines that both sides share, it keeps only those next to a change.

@@ -13,6 +13,7 @@ use parity_report::{
 use super::style::{BOLD, DIM, GREEN, INDENT, RED, aside, detail, labelled, listed, status_line};
 
 const MAX_DIFFERENCES: usize = 8;
+const LOG_LINES: usize = 8;
 pub(super) const DIFF_ROWS: usize = 20;
 
 pub(super) fn layer_heading(name: &str, property: Option<&str>) -> String {
@@ -87,8 +88,8 @@ pub(super) fn case(case: &CaseReport, status: &str) -> String {
             case.traces.iter().filter(|it| it.first_divergence.is_some()).map(|it| detail(&trace(it))),
         );
         text.extend(case.hints.iter().map(|hint| detail(&format!("hint: {hint}"))));
-        if let Some((side, stderr)) = words::telling_stderr(case) {
-            text += &detail(&format!("{side}'s stderr:"));
+        if let Some((side, stderr)) = words::telling_stderr(case, LOG_LINES) {
+            text += &detail(&format!("{side}:"));
             text += &listed(stderr.lines().map(output));
         }
         let sandboxes =
@@ -131,8 +132,13 @@ pub(super) fn differences(
     indent: &str,
     (limit, rows): (usize, usize),
 ) -> String {
-    let mut text: String =
-        differences.iter().take(limit).map(|it| difference(&DiffView::new(it, rows), indent)).collect();
+    let (listed, mut text) = (&differences[..limit.min(differences.len())], String::new());
+    for (at, one) in listed.iter().enumerate() {
+        let mut view = DiffView::new(one, rows);
+        // Only the last difference in a response has its request's command.
+        view.curl.take_if(|_| listed.get(at + 1).is_some_and(|next| next.request == one.request));
+        text += &difference(&view, indent);
+    }
     let more = differences.len().saturating_sub(limit) + omitted;
     if more > 0 {
         text += &format!("{indent}and {}\n", words::count(more, "more difference"));
@@ -156,6 +162,7 @@ pub(super) fn difference(view: &DiffView, indent: &str) -> String {
         }
         text.push('\n');
     }
+    text.extend(view.curl.iter().map(|curl| format!("{indent}{DIM}{curl}{DIM:#}\n")));
     text
 }
 

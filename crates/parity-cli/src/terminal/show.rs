@@ -93,7 +93,7 @@ fn side(which: Which, run: &SideRun) -> String {
     let endings = [&run.ended_earlier[..], std::slice::from_ref(&run.ended)].concat().join(", then ");
     let mut text = heading(["Legacy", "Candidate"][which]);
     text += &labelled("ended", &format!("{endings}, after {}", words::duration(run.duration_ms)));
-    for (name, stream) in [("stdout", &run.stdout), ("stderr", &run.stderr)] {
+    for (name, stream) in [("stdout", &run.stdout), ("stderr", &run.stderr), ("log", &run.log)] {
         if !stream.is_empty() {
             text += &(labelled(name, "") + &lines::output(stream.strip_suffix('\n').unwrap_or(stream)));
         }

@@ -15,6 +15,7 @@ mod production;
 mod project;
 mod running;
 mod self_check;
+mod servers;
 mod shipped;
 mod stored;
 mod traffic;

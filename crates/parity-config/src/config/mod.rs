@@ -4,6 +4,7 @@ mod explore;
 mod figures;
 mod inventory;
 mod self_check;
+mod server;
 mod side;
 mod step;
 
@@ -13,6 +14,7 @@ pub(crate) use inventory::InventoryConfig;
 use parity_files::{Diagnostic, Position};
 use parity_report::Which;
 pub use self_check::SelfCheck;
+pub use server::Server;
 pub use side::{Probe, Side};
 pub use step::Step;
 

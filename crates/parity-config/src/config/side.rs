@@ -3,17 +3,19 @@
 use parity_files::Diagnostic;
 use parity_report::Which;
 
+use super::server::{self, Server};
 use super::step::{self, Step};
 use crate::command;
 use crate::coverage::CoverageRecipe;
 use crate::keys::{Form, YamlKey, form, key};
+use crate::scenario::Run;
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
 
 const EVIDENCE: [(&str, bool); 2] = [("production", false), ("synthetic", true)];
 const KEYS: &[YamlKey] = &[
     key("command", form::texts, "Words, or a string that is split as by a shell. `./` is the project root.")
-        .required(),
+        .one_of(),
     key("artifact", form::text, "The file or folder that holds the whole program."),
     key("build", step_form, "A script or a step that runs once, before the first case."),
     key("argv0", form::text, "The name under which the program sees itself."),
@@ -40,8 +42,12 @@ const VERSION_KEYS: &[YamlKey] = &[
 
 #[derive(Debug, Clone, Default)]
 pub struct Side {
-    /// Empty when every case has its own, or when frozen results stand in for the side.
+    /// Empty when every case has its own, or when frozen results stand in for the side. For a side that is only a
+    /// server, it is what starts that.
     pub command: Vec<String>,
+    pub server: Option<Server>,
+    /// Whether it has `serve` or `url`, and no `command`.
+    pub is_only_a_server: bool,
     /// The file or folder that is released, relative to the project root.
     pub artifact: Option<String>,
     /// The name under which the program sees itself.
@@ -87,6 +93,7 @@ impl Side {
                 .help(format!("write `{name}: {{ command: ./program }}`")));
         }
         let fields = Fields::of(node, what, &keys(which))?;
+        let server = Server::read(&fields)?;
         if let Some(key) =
             ["argv0", "hide"].into_iter().find(|key| fields.raw(key).and(fields.raw("image")).is_some())
         {
@@ -99,7 +106,14 @@ impl Side {
         };
         let is_synthetic = |node: &Node, what: &str| node.choice(what, &EVIDENCE);
         Ok(Self {
-            command: fields.required("command", values::command)?,
+            command: match &server {
+                Some(server) => {
+                    fields.read("command", values::command)?.unwrap_or_else(|| server.command.clone())
+                }
+                None => fields.required("command", values::command)?,
+            },
+            is_only_a_server: fields.raw("command").is_none(),
+            server,
             artifact: fields.read("artifact", Node::filled)?,
             argv0: fields.read("argv0", Node::filled)?,
             env: command::anchor_search_paths(fields.optional("env", values::env)?.unwrap_or_default()),
@@ -115,6 +129,18 @@ impl Side {
             coverage: fields.read("coverage", CoverageRecipe::read)?,
             line: Some(node.position.line),
         })
+    }
+
+    /// What starts it for this run, unless the run has a command of its own.
+    pub fn command_for(&self, run: &Run) -> &Vec<String> {
+        self.server.as_ref().filter(|_| run.is_http()).map_or(&self.command, |server| &server.command)
+    }
+
+    /// Its `command`, and its `serve` where that is another.
+    pub fn commands(&self) -> impl Iterator<Item = &Vec<String>> {
+        let serve =
+            self.server.as_ref().map(|server| &server.command).filter(|words| **words != self.command);
+        [&self.command].into_iter().chain(serve)
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
@@ -135,7 +161,7 @@ impl Probe {
 }
 
 fn keys(which: Which) -> Vec<YamlKey> {
-    KEYS.iter().copied().chain((which == Which::Legacy).then_some(COVERAGE)).collect()
+    KEYS.iter().chain(server::KEYS).copied().chain((which == Which::Legacy).then_some(COVERAGE)).collect()
 }
 
 fn step_form() -> Form {

@@ -6,7 +6,7 @@ use parity_files::paths;
 use parity_report::Which;
 
 use crate::project::Project;
-use crate::scenario::{Action, Case, Cue, InputContent, PlacedItem, Run, Terminal};
+use crate::scenario::{Action, Case, Cue, InputContent, PlacedItem, Run, Terminal, http};
 use crate::values::Env;
 use crate::yaml::Node;
 
@@ -89,12 +89,14 @@ fn of_run(project: &Project, run: &Run) -> Vec<Key> {
     };
     let is_usual = |terminal: &Terminal| *terminal == Terminal::USUAL;
     let terminal = run.terminal.filter(|it| !is_usual(it)).map_or(Node::scalar(run.terminal.is_some()), size);
+    let requests = http::to_node(&run.http, &|content| content_form(project, content));
     let is_denied = run.expect.iter().any(|expect| expect.denied);
     keys.extend([
         ("stdin", content(project, &run.stdin), run.stdin.is_empty()),
         ("pipeline", run.pipeline.as_ref().map_or_else(Node::null, Node::scalar), run.pipeline.is_none()),
         ("terminal", terminal, run.terminal.is_none()),
         ("during", Node::of_list(run.cues.iter().map(cue)), run.cues.is_empty()),
+        ("http", if run.is_http() { requests } else { Node::null() }, !run.is_http()),
         expect(is_denied),
     ]);
     keys

@@ -70,6 +70,8 @@ pub struct FrozenRun {
     pub stderr: Blob,
     #[serde(skip_serializing_if = "is_default")]
     pub during: Blob,
+    #[serde(skip_serializing_if = "is_default")]
+    pub responses: Blob,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub leftovers: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -184,8 +186,10 @@ impl FrozenResult {
     /// The same result with no content left as text.
     pub(super) fn encoded(&self) -> Self {
         let mut result = self.clone();
-        let streams =
-            result.runs.iter_mut().flat_map(|run| [&mut run.stdout, &mut run.stderr, &mut run.during]);
+        let streams = result
+            .runs
+            .iter_mut()
+            .flat_map(|run| [&mut run.stdout, &mut run.stderr, &mut run.during, &mut run.responses]);
         for blob in streams
             .chain(result.files.iter_mut().map(|file| &mut file.content))
             .chain(result.databases.values_mut())

@@ -5,10 +5,10 @@ use parity_report::Which;
 
 use super::load::Loader;
 use super::{Layer, Purpose, Request};
-use crate::config::{Config, Side};
+use crate::config::{Config, Server, Side};
 use crate::coverage::CoverageRecipe;
 use crate::frozen::Frozen;
-use crate::scenario::{Case, Source};
+use crate::scenario::{Case, Run, Source};
 use crate::{command, values};
 
 impl Loader<'_> {
@@ -35,7 +35,11 @@ impl Loader<'_> {
                 _ => frozen.in_use && which == Which::Legacy,
             };
             let is_needed = !is_replaced && cases().any(|case| case.uses_command_of(which));
-            self.side(which, request.commands[which].as_deref(), config, is_needed)
+            let side = self.side(which, request.commands[which].as_deref(), config, is_needed);
+            if !is_replaced && side.line.is_some() {
+                self.check_kind(which, &side, cases());
+            }
+            side
         });
         if request.purpose == Purpose::Coverage {
             let recipe = &mut sides[Which::Legacy].coverage;
@@ -52,7 +56,7 @@ impl Loader<'_> {
                 }
             }
         }
-        let entries = sides.iter().flat_map(|side| command::entries(&side.command));
+        let entries = sides.iter().flat_map(Side::commands).flat_map(|words| command::entries(words));
         for word in entries.filter(|word| !word.starts_with(['.', '/'])) {
             let holds_jars =
                 word.strip_suffix("/*").is_some_and(|folder| self.place.root.join(folder).is_dir());
@@ -100,7 +104,35 @@ impl Loader<'_> {
             let words = command::rewrite(&command, anchored);
             command = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
         }
-        Side { command, ..Side::default() }
+        // It is the server too, for the cases that have requests.
+        let ready = config.sides[which].as_ref().and_then(|side| side.server.as_ref()?.ready.clone());
+        let server = Some(Server { command: command.clone(), ready, ..Server::default() });
+        Side { command, server, ..Side::default() }
+    }
+
+    /// Refuses the first case that would start a program as a server, or a server as a program.
+    fn check_kind<'c>(&mut self, which: Which, side: &Side, cases: impl Iterator<Item = &'c Case>) {
+        for case in cases.filter(|case| case.runs_on(which)) {
+            let is_lacking = |run: &&Run| {
+                let lacks = if run.is_http() { side.server.is_none() } else { side.is_only_a_server };
+                lacks && run.sides[which].command.is_none()
+            };
+            if let Some(run) = case.runs.iter().find(is_lacking) {
+                let error = match run.is_http() {
+                    true => Diagnostic::new(format!("this case has `http`, but {which} is no server"))
+                        .help(format!("give `{}` a `serve` or a `url` in the config", which.key())),
+                    false => {
+                        Diagnostic::new(format!("this case has no `http`, but {which} is only a server"))
+                            .help(format!(
+                                "add requests, or give `{}` a `command` in the config",
+                                which.key()
+                            ))
+                    }
+                };
+                return self
+                    .refuse(&self.place.root.join(&case.source.file), [error.on_line(case.source.line)]);
+            }
+        }
     }
 
     /// A container's processes are out of sight, and would read as none at all.

@@ -8,6 +8,7 @@ use parity_diff::Identity;
 use parity_report::{SourceLine, Which};
 
 use super::cue::Action;
+use super::http::HttpStep;
 use super::{Call, CaseOptions, Expect, Placed, Run, Source, Target};
 use crate::Database;
 use crate::conditions::Conditions;
@@ -68,6 +69,16 @@ impl Case {
         } else {
             source.to_string()
         }
+    }
+
+    pub fn has_http(&self) -> bool {
+        self.runs.iter().any(Run::is_http)
+    }
+
+    /// Whether every file that a side changes is its output. A server's are its own, unless the case compares them.
+    pub fn has_output_files(&self) -> bool {
+        !self.has_http()
+            || self.sources().any(|source| matches!(*source, Source::OtherFiles | Source::EFFECTS))
     }
 
     pub fn expectations(&self, which: Which) -> impl Iterator<Item = &Expect> {
@@ -136,6 +147,7 @@ impl Case {
             print.add("stdin", (!run.stdin.is_empty()).then(|| run.stdin.identity()));
             print.add("pipeline", &run.pipeline);
             print.add("terminal", run.terminal.map(|size| format!("{}x{}", size.columns, size.rows)));
+            print.add("http", run.http.iter().map(HttpStep::identity));
             print.add("run setup", &run.setup);
             for cue in &run.cues {
                 print.add("wait_for", &cue.output);

@@ -12,7 +12,7 @@ use super::source::sandbox_path;
 use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{Fields, Node};
 
-const FORMS: &[YamlKey] = &[
+pub(super) const FORMS: &[YamlKey] = &[
     key("text", form::text, "The content as text.").one_of(),
     key("hex", form::text, "Two digits for each byte.").one_of(),
     key("base64", form::text, "The content in Base64.").one_of(),
@@ -67,7 +67,7 @@ impl InputContent {
         }
     }
 
-    fn read_form(node: &Node, fields: &Fields<'_>, inputs: &Inputs) -> Result<Self, Diagnostic> {
+    pub(super) fn read_form(node: &Node, fields: &Fields<'_>, inputs: &Inputs) -> Result<Self, Diagnostic> {
         let given: Vec<_> =
             FORMS.iter().filter_map(|form| Some((form.name, fields.raw(form.name)?))).collect();
         let [(form, value)] = given[..] else {

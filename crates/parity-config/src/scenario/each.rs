@@ -7,8 +7,9 @@ use parity_diff::shown;
 use parity_files::{Diagnostic, paths};
 
 use super::data_file::MAX_CASES;
+use super::http::Request;
 use super::inputs::{FILE_PLACEHOLDER, Fixture, Inputs};
-use super::{Case, InputContent, Placed, PlacedItem, rows};
+use super::{Case, InputContent, Placed, PlacedItem, Run, rows};
 use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
@@ -165,13 +166,15 @@ impl Variant {
             side.env.extend(self.env.clone());
         }
         let Some((name, fixture)) = &self.file else { return };
+        let variables = case.runs.iter().flat_map(Run::requests).flat_map(Request::variables);
+        let in_request = { variables }.any(|name| name == FILE_VARIABLE);
         case.files
             .push(Placed { path: case.cwd.join(Path::new(name)), item: PlacedItem::Copy(fixture.clone()) });
         // No name may read as an option.
         let word = if name.starts_with('-') { format!("./{name}") } else { name.clone() };
         let scripts =
             case.runs.iter().flat_map(|run| [&run.pipeline, &run.setup]).chain([&case.setup]).flatten();
-        let in_script = { scripts }.any(|script| values::mentions(script, FILE_VARIABLE));
+        let in_script = { scripts }.any(|script| values::mentions(script, FILE_VARIABLE)) || in_request;
         let in_argv = case
             .runs
             .iter()

@@ -12,6 +12,7 @@ mod discover;
 mod each;
 mod ending;
 mod expect;
+pub mod http;
 mod inputs;
 mod invocation;
 mod options;

@@ -181,7 +181,7 @@ fn tool_call(fields: &Fields<'_>) -> Result<ToolCall, Diagnostic> {
     })
 }
 
-fn json(node: &Node, what: &str) -> Result<String, Diagnostic> {
+pub(super) fn json(node: &Node, what: &str) -> Result<String, Diagnostic> {
     node.to_json().ok_or_else(|| {
         node.error(format!("{what} cannot be written as JSON"))
             .help("remove its tags, and use only text as keys")

@@ -7,10 +7,11 @@ use super::cue::{Action, Cue, Terminal};
 use super::declare::Override::{Replace, ReplaceAlways, ReplaceOrClear};
 use super::declare::case_keys;
 use super::each::Variant;
+use super::http::{self, HttpStep, Request};
 use super::inputs::FILE_PLACEHOLDER;
 use super::invocation::{self, Invocation};
 use super::reader::CaseReader;
-use super::{Ending, Expect, Expectations, InputContent, declare, expect};
+use super::{Ending, Expect, Expectations, InputContent, Source, declare, expect};
 use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
 use crate::yaml::{Fields, Node};
@@ -23,12 +24,31 @@ pub struct Run {
     pub pipeline: Option<String>,
     pub terminal: Option<Terminal>,
     pub cues: Vec<Cue>,
+    /// If there are any, the side is started as a server, and is sent these.
+    pub http: Vec<HttpStep>,
     /// A script that comes just before this run. The case's own `setup` is not one of these.
     pub setup: Option<String>,
     pub expect: Expectations,
 }
 
 impl Run {
+    pub fn is_http(&self) -> bool {
+        !self.http.is_empty()
+    }
+
+    pub fn requests(&self) -> impl Iterator<Item = &Request> {
+        self.http.iter().filter_map(HttpStep::request)
+    }
+
+    /// Whether this can be compared in it. What a server prints is its log, and parity decides how it ends.
+    pub fn compares(&self, source: &Source) -> bool {
+        match *source {
+            Source::RESPONSES => self.is_http(),
+            Source::ExitCode | Source::STDOUT | Source::STDERR => !self.is_http(),
+            _ => true,
+        }
+    }
+
     /// Whether the case asks for this ending, by `expect` or by sending that signal.
     pub fn foresees(&self, which: Which, ending: &Ending) -> bool {
         let is_sent = |cue: &Cue| matches!(cue.action, Action::Signal(name) if ending.is_death_by(name));
@@ -59,6 +79,11 @@ case_keys! {
             key: key("during", Cue::list_form, "Keys, signals and scripts, each at its moment.").checked(),
             overrides: Replace,
             read: |node, _, _| Cue::read_list(node),
+        }
+        http: Vec<HttpStep> {
+            key: key("http", http::form, "Requests, which each side gets as a server.").checked(),
+            overrides: ReplaceOrClear,
+            read: |node, what, reader| http::read(node, what, reader.inputs),
         }
         expect: Expectations {
             key: key("expect", expect::form, "What a side must do, whatever the other does.").checked(),
@@ -158,7 +183,7 @@ impl RunSettings {
     }
 
     pub(super) fn reads_corpus(&self) -> bool {
-        matches!(self.written.stdin, Some(Stdin::Corpus))
+        matches!(self.written.stdin, Some(Stdin::Corpus)) || http::reads_corpus(&self.written.http)
     }
 
     /// `variant` is the choice that `each` is at.
@@ -196,14 +221,25 @@ impl RunSettings {
             return Err(Diagnostic::new("a program on a terminal reads keys, and not `stdin`")
                 .help("type the text with `during: [{ wait_for: PROMPT, keys: TEXT }]`, or pipe it in with `pipeline`"));
         }
+        let mut expect = self.written.expect.clone();
+        let requests = self.written.http.iter().filter_map(HttpStep::request).enumerate();
+        for (index, request) in requests.filter(|(_, request)| !request.expect.is_empty()) {
+            for expect in &mut expect {
+                expect.responses.insert(index, request.expect.clone());
+                expect
+                    .written
+                    .extend(request.expect.in_words().map(|it| format!("{it}, of request {}", index + 1)));
+            }
+        }
         Ok(Run {
+            http: http::resolve(&self.written.http, corpus)?,
             sides: self.sides.clone(),
             stdin,
             pipeline: self.written.pipeline.clone(),
             terminal,
             cues,
             setup: self.setup.clone(),
-            expect: self.written.expect.clone(),
+            expect,
         })
     }
 

@@ -9,7 +9,7 @@ use super::each::Variant;
 use super::reader::CaseReader;
 use super::run::RunSettings;
 use super::target::{self, Shared, WrittenTarget};
-use super::{Case, CaseOptions, Expect, Run, Source, calls, declare};
+use super::{Case, CaseOptions, Expect, Run, Source, calls, declare, http};
 use crate::conditions::Conditions;
 use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
@@ -168,7 +168,6 @@ impl CaseSettings {
             runs.iter().map(|run| run.resolve(variant)).collect::<Result<Vec<Run>, _>>()
         };
         let first_runs = resolve(written.each.first())?;
-        let has_cues = first_runs.iter().any(|run| !run.cues.is_empty());
         let checked = first_runs
             .iter()
             .flat_map(|run| &run.expect)
@@ -179,7 +178,7 @@ impl CaseSettings {
         named_sources.into_iter().try_for_each(|source| {
             check_service(source, &reader.services).and_then(|()| check_database(source, &reader.databases))
         })?;
-        let mut targets = target::resolve(written.compare, has_cues, &reader.implied, &shared)?;
+        let mut targets = target::resolve(written.compare, &first_runs, &reader.implied, &shared)?;
         targets.retain(|target| {
             !(compares_by_default || target.source.is_implied())
                 || !observe.iter().any(|source| source.includes(&target.source))
@@ -215,6 +214,7 @@ impl CaseSettings {
         if cases.is_empty() {
             cases.push(case);
         }
+        cases.iter().try_for_each(|case| http::check(case, written.calls.is_some()))?;
         match &written.calls {
             Some(file) => calls::expand(&cases, file, &written.call_key),
             None => Ok(cases),

@@ -11,7 +11,7 @@ use crate::keys::{Form, form};
 use crate::yaml::Node;
 
 /// All but the paths. One that a side produces under a name needs a constant, a place here, and its collector.
-const NAMED: [Source; 13] = [
+const NAMED: [Source; 14] = [
     Source::ExitCode,
     Source::STDOUT,
     Source::STDERR,
@@ -25,6 +25,7 @@ const NAMED: [Source; 13] = [
     Source::USAGE,
     Source::TOOL_CALLS,
     Source::Part(DATABASE, String::new()),
+    Source::RESPONSES,
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -104,6 +105,9 @@ impl Source {
     /// The files changed, requests made and processes left.
     pub const EFFECTS: Self =
         Self::Artifact(only_in_tests(kind("effects", Format::Json, Holder::Case, Author::Listing)));
+    /// A server's, one on each line.
+    pub const RESPONSES: Self =
+        Self::Artifact(only_in_tests(kind("responses", Format::Responses, Holder::Run, Author::Program)));
     /// The tokens that models counted.
     pub const USAGE: Self = Self::Artifact(kind("usage", Format::Json, Holder::Services, Author::Count));
     /// The calls that models asked for.

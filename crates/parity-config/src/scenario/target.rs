@@ -3,7 +3,7 @@
 use parity_diff::{Format, Rule};
 use parity_files::{Diagnostic, suggest};
 
-use super::{Author, Source};
+use super::{Author, Run, Source};
 use crate::keys::{Form, YamlKey, form, key};
 use crate::rules::{self, AGENT_HARNESS, RuleScope, Rules};
 use crate::yaml::{self, Fields, Node};
@@ -77,14 +77,17 @@ pub(super) struct Shared<'a> {
 /// A case with cues always compares how they went, since a cue that one side missed changes what it was given.
 pub(super) fn resolve(
     written: Option<Vec<WrittenTarget>>,
-    has_cues: bool,
+    runs: &[Run],
     implied: &[WrittenTarget],
     shared: &Shared<'_>,
 ) -> Result<Vec<Target>, Diagnostic> {
+    let has_cues = runs.iter().any(|run| !run.cues.is_empty());
     let everything = || {
-        [Source::ExitCode, Source::STDOUT, Source::STDERR, Source::OtherFiles]
-            .map(WrittenTarget::plain)
-            .into()
+        let of_runs = [Source::ExitCode, Source::STDOUT, Source::STDERR, Source::RESPONSES].into_iter();
+        let of_runs = of_runs.filter(|source| runs.iter().any(|run| run.compares(source)));
+        // Servers keep logs, locks and caches that no client sees.
+        let files = (!runs.iter().any(Run::is_http)).then_some(Source::OtherFiles);
+        of_runs.chain(files).map(WrittenTarget::plain).collect()
     };
     let mut written: Vec<_> = written.unwrap_or_else(everything);
     match written.iter().any(|target| target.source == Source::DURING) {

@@ -31,10 +31,11 @@ use crate::identity::Identifier;
 use crate::nature::{self, Nature};
 use crate::node::{Member, Mode, Node, Value};
 use crate::path::push_key;
-use crate::{CompareOptions, Diff, Difference, Error, Identity, Kind, text};
+use crate::{CompareOptions, Diff, Difference, Error, Format, Identity, Kind, text};
 
 /// Two strings shorter than this together are read at a glance, however many lines they have.
 const LONG_STRINGS_BYTES: usize = 120;
+const WHOLE_FLOAT: &str = "a typed client tells a whole number from one with a point";
 
 /// Compares two documents to which the rules have been applied. `bytes` is their size together.
 pub(crate) fn documents<'a>(
@@ -49,7 +50,14 @@ pub(crate) fn documents<'a>(
     judge.renew_budget();
     let roles: Roles<'_> = LazyCell::new(Box::new(|| Identifier::new(judge.canon).roles_in(roots[0])));
     let mut walk = Walk::new(&judge, (!ids.labels().is_empty()).then_some(&roles), outcome);
-    walk.pair(Some(roots[0]).filter(|root| root.is_kept()), Some(roots[1]).filter(|root| root.is_kept()));
+    let is_plain_list = |root: &&Node<'_>| {
+        root.is_kept() && root.mode.get() == Mode::Exact && matches!(root.value(), Value::Array(_))
+    };
+    if options.format == Format::Responses && roots.iter().all(is_plain_list) {
+        walk.place_by_place(roots.map(Node::items));
+    } else {
+        walk.pair(Some(roots[0]).filter(|root| root.is_kept()), Some(roots[1]).filter(|root| root.is_kept()));
+    }
     if roots.iter().all(|root| !root.is_kept()) {
         walk.count_hidden(roots.map(|root| vec![root]));
     }
@@ -199,6 +207,19 @@ impl<'w, 'r> Walk<'w, 'r> {
         }
     }
 
+    /// For two lists whose items answer the same questions, in the same order.
+    fn place_by_place<'a>(&mut self, lists: [&'a [Node<'a>]; 2]) {
+        let parent = self.path.len();
+        for index in 0..lists[0].len().max(lists[1].len()) {
+            let items = lists.map(|list| list.get(index));
+            self.count_hidden(items.map(|item| Vec::from_iter(item.filter(|item| !item.is_kept()))));
+            let [legacy, candidate] = items.map(|item| item.filter(|item| item.is_kept()));
+            let _ = write!(self.path, "[{index}]");
+            self.pair(legacy, candidate);
+            self.path.truncate(parent);
+        }
+    }
+
     /// An item's path has legacy's index, or the candidate's when legacy lacks it.
     fn lists(&mut self, lists: &[List<'_>; 2]) {
         let [legacy, candidate] = lists;
@@ -256,6 +277,7 @@ impl<'w, 'r> Walk<'w, 'r> {
             let [legacy, candidate] = nodes.map(|node| node.map(Node::to_shown));
             let note =
                 nodes.iter().flatten().filter(|_| kind == Kind::Changed).find_map(|node| explain(node));
+            let note = note.or(is_retyped(nodes).then_some(WHOLE_FLOAT));
             let place = place(&self.path, &self.stand_ins);
             let values = nodes.map(|node| node.map(|node| identifier.of(node)));
             let difference = Difference {
@@ -265,6 +287,8 @@ impl<'w, 'r> Walk<'w, 'r> {
                 note: note.map(str::to_owned),
                 nature: Some(if self.is_reordered {
                     Nature::ItemOrder
+                } else if note == Some(WHOLE_FLOAT) {
+                    Nature::Type
                 } else {
                     nature::of_values(&self.path, [legacy.as_deref(), candidate.as_deref()])
                 }),
@@ -313,7 +337,24 @@ fn explain(node: &Node<'_>) -> Option<&'static str> {
         Mode::Near(_) => Some("outside the tolerance"),
         Mode::Similar(_) => Some("less similar than `fuzzy` allows"),
         Mode::Renamed(_) => Some("these identifiers do not correspond one to one"),
-        Mode::Exact if node.is_ambiguous.get() => Some("YAML 1.1 and YAML 1.2 read this differently"),
+        Mode::Exact if node.is_ambiguous.get() && !is_whole_float(node) => {
+            Some("YAML 1.1 and YAML 1.2 read this differently")
+        }
         Mode::Exact | Mode::Unordered(_) | Mode::Interleaved(_) => None,
     }
+}
+
+fn is_whole_float(node: &Node<'_>) -> bool {
+    matches!(node.value(), Value::Number(text) if text.ends_with(".0") && !text.contains(['_', ':']))
+}
+
+/// Whether the two are one number, such as `42` and `42.0`.
+fn is_retyped(nodes: [Option<&Node<'_>>; 2]) -> bool {
+    let [Some(Value::Number(legacy)), Some(Value::Number(candidate))] =
+        nodes.map(|node| node.map(Node::value))
+    else {
+        return false;
+    };
+    crate::number::order(legacy, candidate) == Some(Ordering::Equal)
+        && nodes.into_iter().flatten().any(is_whole_float)
 }

@@ -82,6 +82,10 @@ impl JsonPath {
         self.segments.len() == other.segments.len()
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
     pub fn is_root(&self) -> bool {
         self.segments.is_empty()
     }

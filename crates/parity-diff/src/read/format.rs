@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bumpalo::Bump;
 
-use super::{Unreadable, csv, json, lines, markdown, yaml};
+use super::{Unreadable, csv, json, lines, markdown, responses, yaml};
 use crate::node::Node;
 
 struct Description {
@@ -70,6 +70,8 @@ formats! {
     Csv "csv": untyped(&["csv", "tsv"], Layout::Records, csv::parse),
     Yaml "yaml": typed(&["yaml", "yml"], Layout::Document, yaml::read),
     Markdown "markdown": untyped(&["md", "markdown"], Layout::Document, markdown::read),
+    /// Lines of JSON that pair by their places, and in which `42` is not `42.0`.
+    Responses: typed(&[], Layout::Document, responses::read),
     /// JSON when both sides parse, else text.
     Auto "auto": Description { read: Some(json::read), ..TEXT },
 }

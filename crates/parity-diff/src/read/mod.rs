@@ -5,6 +5,7 @@ mod format;
 pub(crate) mod json;
 mod lines;
 mod markdown;
+mod responses;
 mod yaml;
 mod yaml_scalar;
 

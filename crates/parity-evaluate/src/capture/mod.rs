@@ -65,6 +65,8 @@ pub struct RunResult {
     pub refused_writes: Option<Vec<String>>,
     /// What went wrong with the first cue that did not go as written.
     pub missed_cue: Option<String>,
+    /// Why a server did not get all its requests. It completes "the side …".
+    pub server_fault: Option<String>,
     /// What it used more of than its limits allow. It was then killed, which is no crash of its own.
     pub exceeded: Option<Resource>,
     pub artifacts: Artifacts,
@@ -168,6 +170,7 @@ impl RunResult {
             connections: Vec::new(),
             refused_writes: None,
             missed_cue: None,
+            server_fault: None,
             exceeded: None,
             artifacts: Artifacts::from_iter(
                 [Source::STDOUT, Source::STDERR, Source::DURING].map(|it| (it, Spool::default())),
@@ -181,6 +184,10 @@ impl RunResult {
 
     pub fn stderr(&self) -> &Spool {
         self.artifacts.or_empty(&Source::STDERR)
+    }
+
+    pub fn responses(&self) -> &Spool {
+        self.artifacts.or_empty(&Source::RESPONSES)
     }
 
     /// The targets of the attempts that were refused.
@@ -200,6 +207,14 @@ impl Capture {
     ) -> Self {
         let (artifacts, tables, effects) = Default::default();
         Self { side, origin, runs, files, traffic, artifacts, tables, effects, defect: None }
+    }
+
+    /// In each artifact that is held in memory.
+    pub fn replace(&mut self, replacements: &parity_diff::Replacements) {
+        let of_runs = self.runs.iter_mut().map(|run| &mut run.artifacts);
+        of_runs
+            .chain([&mut self.artifacts, &mut self.traffic.artifacts])
+            .for_each(|it| it.replace(replacements));
     }
 
     pub fn last(&self) -> &RunResult {
@@ -228,7 +243,8 @@ impl Capture {
 
     /// How much a comparison of it may have to load.
     pub(crate) fn bulk(&self) -> u64 {
-        let streams = self.runs.iter().flat_map(|run| [run.stdout().size(), run.stderr().size()]);
+        let streams =
+            self.runs.iter().flat_map(|run| [run.stdout(), run.stderr(), run.responses()].map(Spool::size));
         let files = self.files.after.under("".as_ref()).filter_map(|(_, entry)| match entry {
             parity_diff::Entry::File { size, .. } => Some(*size),
             _ => None,

@@ -37,6 +37,10 @@ impl Artifacts {
         &mut self.0[at].1
     }
 
+    pub(super) fn replace(&mut self, replacements: &Replacements) {
+        self.0.iter_mut().for_each(|(_, spool)| spool.replace(replacements));
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&Source, &Spool)> {
         self.0.iter().map(|(source, spool)| (source, spool))
     }

@@ -22,6 +22,8 @@ pub(super) fn of(case: &CaseReport, difference: &Difference) -> Option<Cause> {
     if case.legacy.is_none() && !is_of_ending {
         return None;
     }
+    let is_server =
+        !candidate.log.is_empty() || case.input.as_ref().is_some_and(|input| !input.http.is_empty());
     let decisive = runs().find_map(|[old, new]| match Ending::parse(new).and_then(|it| it.crash()) {
         _ if old == new => None,
         _ if new == Ending::TimedOut.to_string() => {
@@ -29,6 +31,9 @@ pub(super) fn of(case: &CaseReport, difference: &Difference) -> Option<Cause> {
         }
         Some(signal) => {
             Some(Cause::titled(CauseKind::Crash, format!("the candidate crashes with SIG{signal}")))
+        }
+        None if is_server && old == SUCCESS => {
+            Some(Cause::titled(CauseKind::Crash, format!("the candidate's server {}", ends(new))))
         }
         None if old == SUCCESS => Some(fault(case, candidate).unwrap_or_else(|| {
             let title = format!("the candidate {} where legacy succeeds", ends(new));

@@ -18,8 +18,12 @@ pub(super) fn target(difference: &Difference) -> &str {
 
 /// Such as ``at `$[*].total` on stdout``.
 pub(super) fn of(case: &CaseReport, difference: &Difference) -> String {
+    if let Some(header) = header(difference) {
+        return format!("at the header `{header}`");
+    }
     let target = match target(difference) {
         stream @ ("stdout" | "stderr") => format!("on {stream}"),
+        "responses" => "in the responses".to_owned(),
         other => match other.split_once(':') {
             Some(("requests", service)) => format!("in the requests to `{service}`"),
             Some(("db", name)) => format!("in the database `{name}`"),
@@ -31,6 +35,13 @@ pub(super) fn of(case: &CaseReport, difference: &Difference) -> String {
         Some(path) => format!("at `{path}` {target}"),
         None => target,
     }
+}
+
+/// The response's header that it is in. Most have a `-` in their names, which elsewhere marks a key as data.
+fn header(difference: &Difference) -> Option<&str> {
+    let (_, field) = difference.path.split_once(']').filter(|_| target(difference) == "responses")?;
+    let name = field.strip_prefix(".headers")?;
+    name.strip_prefix('.').or_else(|| name.strip_prefix("['")?.strip_suffix("']"))
 }
 
 /// Such as `` `.py` files ``.

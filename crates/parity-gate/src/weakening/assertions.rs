@@ -19,6 +19,7 @@ fn of_one_side(old: &Expect, now: &Expect) -> Vec<String> {
         exists: _,
         absent: _,
         checks: _,
+        responses: _,
     } = old;
     let typed = [
         changed(ending, &now.ending).map(as_written),

@@ -48,8 +48,12 @@ pub(super) fn of_legacy(base: &Project, imports: &[String], changed: &Changed<'_
 /// A step that only starts a script is changed by changing that script.
 pub(super) fn of_steps(base: &Project, changed: &Changed<'_>, found: &mut Loosenings) {
     let candidate = base.sides.as_ref().map(|sides| &sides[Which::Candidate]);
-    let tested: Vec<_> =
-        candidate.iter().flat_map(|side| command::entries(&side.command)).flat_map(of_word).collect();
+    let tested: Vec<_> = candidate
+        .iter()
+        .flat_map(|side| side.commands())
+        .flat_map(|words| command::entries(words))
+        .flat_map(of_word)
+        .collect();
     let of_layers = base.layers.iter().flat_map(|layer| &layer.steps);
     for step in of_layers.chain(candidate.into_iter().flat_map(Side::steps)) {
         for path in scripts(step).filter(|path| changed.has(path) && !tested.contains(path)) {
@@ -112,7 +116,10 @@ fn legacys_own(path: &Path) -> String {
 
 fn of_side(side: &Side) -> BTreeSet<PathBuf> {
     let scripts = side.steps().filter(|step| step.cwd.is_none()).filter_map(|step| step.run.as_deref());
-    let words = command::entries(&side.command).chain(scripts.flat_map(str::split_whitespace));
+    let words = side
+        .commands()
+        .flat_map(|words| command::entries(words))
+        .chain(scripts.flat_map(str::split_whitespace));
     let variables = side.env.values().flat_map(|value| mentioned(value));
     words
         .flat_map(of_word)

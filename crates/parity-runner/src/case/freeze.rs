@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use parity_config::frozen::{self, Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTime};
-use parity_config::scenario::Source;
+use parity_config::scenario::{Run, Source};
 use parity_diff::{Attributes, Entry, Input};
 use parity_evaluate::capture::RunResult;
 use parity_files::store;
@@ -30,7 +30,8 @@ pub(super) fn freeze(
     let prepared = &case_run.session.sides[which];
     let named: Vec<_> = case.named_files(Which::Legacy).collect();
     let is_named = |name: &Path| named.iter().any(|files| files.names(name));
-    let is_kept = |name: &Path| capture.files.changes.contains_key(name) || is_named(name);
+    let is_kept =
+        |name: &Path| (case.has_output_files() && capture.files.changes.contains_key(name)) || is_named(name);
     let removed = capture
         .files
         .before
@@ -50,7 +51,12 @@ pub(super) fn freeze(
         synthetic: prepared.side.is_synthetic,
         fingerprint: fingerprint(case_run),
         origin: prepared.origin().map(str::to_owned),
-        runs: capture.runs.iter().map(|run_result| store.run(run_result)).collect::<Result<_, _>>()?,
+        runs: case
+            .runs
+            .iter()
+            .zip(&capture.runs)
+            .map(|(run, result)| store.run(run, result))
+            .collect::<Result<_, _>>()?,
         files: (capture.files.after.under(Path::new("")).filter(|(name, _)| is_kept(name)))
             .map(|(name, entry)| store.file(name, entry))
             .collect::<Result<_, _>>()?,
@@ -125,7 +131,7 @@ struct Store<'a> {
 }
 
 impl Store<'_> {
-    fn run(&mut self, run_result: &RunResult) -> Result<FrozenRun, Abort> {
+    fn run(&mut self, written: &Run, run_result: &RunResult) -> Result<FrozenRun, Abort> {
         let (case, finished) = (self.case_run.case, run_result);
         let show = |line: &String| self.case_run.replacements.show(line.as_bytes());
         let requests = |refused| {
@@ -152,9 +158,17 @@ impl Store<'_> {
             refused_writes: finished.refused_writes.iter().flatten().map(show).collect(),
             ..FrozenRun::default()
         };
+        // A server's log is another one each time, so it is stored only where the case reads it.
+        let checks = written.expect[Which::Legacy].checks.iter().map(|check| &check.source);
+        let read: Vec<_> = checks.chain(&case.observe).collect();
+        let mut stream = |source: Source| match written.compares(&source) || read.contains(&&source) {
+            true => self.blob(run_result.artifacts.or_empty(&source).input()),
+            false => Ok(Blob::default()),
+        };
         Ok(FrozenRun {
-            stdout: self.blob(run_result.stdout().input())?,
-            stderr: self.blob(run_result.stderr().input())?,
+            stdout: stream(Source::STDOUT)?,
+            stderr: stream(Source::STDERR)?,
+            responses: stream(Source::RESPONSES)?,
             during: self.blob(run_result.artifacts.or_empty(&Source::DURING).input())?,
             ..run
         })

@@ -96,8 +96,9 @@ fn shows_the_time(capture: &Capture) -> bool {
         text.windows(7).any(is_clock)
             || marks.iter().any(|mark| memchr::memmem::find(text, mark.as_bytes()).is_some())
     };
-    let streams =
-        capture.runs.iter().flat_map(|run_result| [run_result.stdout().input(), run_result.stderr().input()]);
+    let streams = capture.runs.iter().flat_map(|run_result| {
+        [run_result.stdout(), run_result.stderr(), run_result.responses()].map(|it| it.input())
+    });
     let files = capture
         .files
         .changes

@@ -1,8 +1,11 @@
 //! The parts of a case's report that are only for reading.
 
+use std::collections::BTreeSet;
+
 use parity_config::scenario::{Case, Fixture, InputContent, PlacedItem};
 use parity_diff::Replacements;
 use parity_evaluate::capture::{Capture, RunResult, Spool};
+use parity_evaluate::responses;
 use parity_report::{CaseInput, CaseReport, SideRun, Which};
 
 use crate::driver::CaseRun;
@@ -14,7 +17,13 @@ const MAX_LISTED: usize = 10;
 
 pub(super) fn side(case_run: &CaseRun<'_>, capture: &Capture) -> SideRun {
     let finished = || capture.runs.iter();
-    let stream = |pick: fn(&RunResult) -> &Spool| start(case_run, finished().map(pick), EXCERPT_BYTES);
+    let of_kind = |is_http: bool| {
+        finished()
+            .zip(&case_run.case.runs)
+            .filter(move |(_, run)| run.is_http() == is_http)
+            .map(|(result, _)| result)
+    };
+    let stream = |pick: fn(&RunResult) -> &Spool| start(case_run, of_kind(false).map(pick), EXCERPT_BYTES);
     let mut endings: Vec<_> = finished().map(|finished| finished.ending.to_string()).collect();
     SideRun {
         ended: endings.pop().unwrap_or_default(),
@@ -24,6 +33,11 @@ pub(super) fn side(case_run: &CaseRun<'_>, capture: &Capture) -> SideRun {
         memory_is_upper_bound: finished().all(|finished| finished.memory_is_upper_bound),
         stdout: stream(RunResult::stdout),
         stderr: stream(RunResult::stderr),
+        log: of_kind(true)
+            .next_back()
+            .map(|result| end_of_log(case_run, result.stderr()))
+            .unwrap_or_default(),
+        statuses: Vec::from_iter(finished().flat_map(responses::statuses).collect::<BTreeSet<_>>()),
         leftovers: finished()
             .flat_map(|it| &it.leftovers)
             .take(MAX_LISTED)
@@ -34,6 +48,14 @@ pub(super) fn side(case_run: &CaseRun<'_>, capture: &Capture) -> SideRun {
         sandbox: capture.files.lasting_root.as_ref().map(|root| root.display().to_string()),
         by_hand: None,
     }
+}
+
+/// Its last whole lines, without secrets.
+fn end_of_log(case_run: &CaseRun<'_>, log: &Spool) -> String {
+    let log = case_run.replacements.apply(log.head());
+    let end = &log[log.len().saturating_sub(EXCERPT_BYTES)..];
+    let cut = memchr::memchr(b'\n', end.trim_ascii_end()).filter(|_| end.len() < log.len());
+    parity_diff::shown::text(&end[cut.map_or(0, |at| at + 1)..]).into_owned()
 }
 
 /// Of the streams, one after another, without secrets.
@@ -84,7 +106,8 @@ pub(super) fn input(case_run: &CaseRun<'_>) -> CaseInput {
         _ => None,
     });
     // Where frozen results stand in for legacy, it may have no command.
-    let commands = [which, Which::Candidate].map(|which| &case_run.session.sides[which].side.command);
+    let commands =
+        [which, Which::Candidate].map(|which| case_run.session.sides[which].side.command_for(first));
     let program = commands.into_iter().find(|it| !it.is_empty() && first.sides[which].command.is_none());
     CaseInput {
         program: program.map(|command| words(command)).unwrap_or_default(),
@@ -100,6 +123,9 @@ pub(super) fn input(case_run: &CaseRun<'_>) -> CaseInput {
         // The scrubber leaves the keys of a map alone.
         contents: contents.map(|(path, content)| (excerpt(&path), content)).collect(),
         during: first.cues.iter().take(MAX_LISTED).map(|cue| excerpt(&cue.to_string())).collect(),
+        http: (case.runs.iter().flat_map(|run| &run.http).take(MAX_LISTED))
+            .map(|step| step.request().map_or("restart".to_owned(), |request| excerpt(&request.name())))
+            .collect(),
         later_runs: later.iter().take(MAX_LISTED).map(|run| words(&run.sides[which].argv)).collect(),
         bytes: Some(input_size(case, which)),
         digest: Some(parity_config::waivers::input_digest(case)),
@@ -121,7 +147,12 @@ fn input_size(case: &Case, which: Which) -> u64 {
     });
     let words = case.runs.iter().flat_map(|run| &run.sides[which].argv).chain(&case.setup);
     let of_words = words.map(|word| word.len() as u64 + 1);
-    of_files.chain(of_words).chain(case.runs.iter().map(|run| of_content(&run.stdin))).sum()
+    let of_requests = case.runs.iter().flat_map(|run| run.requests()).map(|it| it.name().len() as u64);
+    of_files
+        .chain(of_words)
+        .chain(of_requests)
+        .chain(case.runs.iter().map(|run| of_content(&run.stdin)))
+        .sum()
 }
 
 fn excerpt(bytes: &[u8], replacements: &Replacements) -> String {
@@ -131,6 +162,6 @@ fn excerpt(bytes: &[u8], replacements: &Replacements) -> String {
 pub(super) fn drop_excerpts(report: &mut CaseReport) {
     report.input = None;
     for run in [&mut report.legacy, &mut report.candidate].into_iter().flatten() {
-        (run.stdout, run.stderr, run.by_hand) = Default::default();
+        (run.stdout, run.stderr, run.log, run.by_hand) = Default::default();
     }
 }

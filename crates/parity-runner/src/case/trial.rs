@@ -33,6 +33,7 @@ pub(crate) fn trial(
         Err(reason) => return Some(Trial::Unusable(reason)),
     };
     let outcome = match task {
+        Task::ListFiles if case.has_http() => Err("a case with `http` is not varied".to_owned().into()),
         Task::ListFiles => list_files(&case_run, worker),
         Task::AskLegacy => case_run.run(Which::Legacy, worker, Role::Compared).map(|capture| {
             let streams = [capture.last().stdout(), capture.last().stderr()];

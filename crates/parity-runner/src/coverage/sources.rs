@@ -85,7 +85,10 @@ pub(crate) fn program_paths(root: &Path, side: &Side) -> Vec<PathBuf> {
 fn named(side: &Side) -> impl Iterator<Item = &str> {
     let search_paths = side.env.iter().filter(|(name, _)| command::is_search_path(name));
     let searched = search_paths.flat_map(|(_, value)| value.split(':')).filter_map(command::path_in_project);
-    command::paths_in_project(&side.command).chain(searched).chain(side.artifact.as_deref())
+    side.commands()
+        .flat_map(|words| command::paths_in_project(words))
+        .chain(searched)
+        .chain(side.artifact.as_deref())
 }
 
 /// The files in legacy's `artifact` folder, or else in each top folder that it names, or else in the project.

@@ -14,7 +14,7 @@ use rustix::process::{getegid, geteuid};
 use super::launch::Command;
 use super::{Abort, CaseRun, Worker};
 use crate::docker::{self, Docker};
-use crate::process::{Launch, ListenerHandover, NO_CORE_DUMPS, ResourceLimits};
+use crate::process::{Launch, ListenerHandover, NO_CORE_DUMPS, ResourceLimits, SocketSource};
 use crate::sandbox::Sandbox;
 
 /// The exit code of a container whose program died of SIGKILL.
@@ -136,9 +136,16 @@ impl CaseRun<'_> {
                 self.roots(which).expand(pipeline),
             ];
         }
+        let lends_sockets = run.is_http() && self.has_own_network(which);
+        if lends_sockets || container.handover.is_some() {
+            words.extend(container.docker.mount(self.session.portable_helper()?.0, false)?);
+        }
+        if lends_sockets {
+            let lender = SocketSource::words(self.session.portable_helper()?.1, worker.sandbox.folder());
+            command.words = [lender, command.words].concat();
+        }
         if let Some((handover, ports)) = &container.handover {
-            let (folder, helper) = self.session.portable_helper()?;
-            words.extend(container.docker.mount(folder, false)?);
+            let (_, helper) = self.session.portable_helper()?;
             let ports = ports.iter().map(u16::to_string).collect::<Vec<_>>().join(",");
             command.words = [helper, &[handover.path.clone().into(), ports.into()], &command.words].concat();
         }

@@ -79,7 +79,7 @@ impl CaseRun<'_> {
     pub(super) fn name_databases(&self, which: Which, env: &mut Changes) {
         // The engine's own variables can name only one, which is the first.
         for (database, instance) in self.case.databases.iter().zip(self.databases.of(which).iter()).rev() {
-            let address = instance.address(&self.root);
+            let address = instance.address(self.root_of(which));
             env.extend(
                 address.variables.into_iter().map(|(name, value)| (name.to_owned(), Some(value.into()))),
             );
@@ -105,12 +105,16 @@ impl CaseRun<'_> {
         worker: &Worker<'_>,
     ) -> Result<Vec<Option<Snapshot>>, Abort> {
         self.each_database(which, "read", |at, instance| {
-            let is_laid = |path: &Path| self.case.files.iter().any(|placed| path.starts_with(&placed.path));
-            if self.case.setup.is_none() && !self.case.databases[at].path().is_some_and(is_laid) {
+            if !self.may_add_to_seed(&self.case.databases[at]) {
                 return Ok(None);
             }
             Snapshot::take(&mut *instance.read(worker.sandbox.root())?, worker.scratch().folder()).map(Some)
         })
+    }
+
+    pub(super) fn may_add_to_seed(&self, database: &Database) -> bool {
+        let is_laid = |path: &Path| self.case.files.iter().any(|placed| path.starts_with(&placed.path));
+        self.case.setup.is_some() || database.path().is_some_and(is_laid)
     }
 
     pub(super) fn read_databases(

@@ -98,6 +98,8 @@ impl<'a> FrozenDriver<'a> {
         let spool = |(source, blob)| {
             io::Result::Ok((source, Spool::of(&self.bytes(blob), || worker.scratch().stream_path())?))
         };
+        // They are read line by line, so all of them stay in memory.
+        let responses = (Source::RESPONSES, self.bytes(&run.responses).into());
         let streams =
             [(Source::STDOUT, &run.stdout), (Source::STDERR, &run.stderr), (Source::DURING, &run.during)];
         Ok(RunResult {
@@ -112,8 +114,9 @@ impl<'a> FrozenDriver<'a> {
                 .collect(),
             refused_writes: self.frozen.has_attributes().then(|| run.refused_writes.clone()),
             missed_cue: None,
+            server_fault: None,
             exceeded: None,
-            artifacts: streams.into_iter().map(spool).collect::<io::Result<_>>()?,
+            artifacts: streams.into_iter().map(spool).chain([Ok(responses)]).collect::<io::Result<_>>()?,
         })
     }
 

@@ -41,17 +41,23 @@ impl<'a> CaseRun<'a> {
         if written.is_empty() {
             return Err(format!("there is no `{}` command to run", which.key()).into());
         }
-        let command = command_words(written, prepared.roots(Some(&self.root))).into_iter();
-        let mut written_env = self.written_env(which, run);
+        let written: Vec<_> = written.iter().map(|word| self.with_port(which, word)).collect();
+        let command = command_words(&written, self.roots(which)).into_iter();
+        let mut written_env = self.env_with_port(which, run);
         if run.terminal.is_some() {
             written_env.entry("TERM".to_owned()).or_insert_with(|| USUAL_TERMINAL.to_owned());
         }
         let environment = prepared.image.as_ref().map_or(&context.environment, |image| &image.environment);
         let mut command = Command {
             words: command
-                .chain(run.sides[which].argv.iter().map(|word| self.roots(which).expand(word)))
+                .chain(
+                    run.sides[which]
+                        .argv
+                        .iter()
+                        .map(|word| self.roots(which).expand(&self.with_port(which, word))),
+                )
                 .collect(),
-            env: environment.for_sandbox(&written_env, &self.root, &prepared.root),
+            env: environment.for_sandbox(&written_env, self.root_of(which), &prepared.root),
             cwd: self.cwd(&worker.sandbox)?,
         };
         self.name_endpoints(which, &mut command.env);
@@ -206,9 +212,14 @@ impl<'a> CaseRun<'a> {
             .allow
             .paths
             .iter()
-            .map(|written| self.session.allowed_path(written, Some(&self.root)));
+            .map(|written| self.session.allowed_path(written, Some(worker.sandbox.root())));
         let mark = run.pipeline.as_ref().map(|_| worker.sandbox.folder().join(STARTED));
-        Ok([self.root.clone()].into_iter().chain(mark).map(Ok).chain(allowed).collect::<Result<_, _>>()?)
+        Ok([worker.sandbox.root().to_owned()]
+            .into_iter()
+            .chain(mark)
+            .map(Ok)
+            .chain(allowed)
+            .collect::<Result<_, _>>()?)
     }
 
     pub(super) fn written_env(&self, which: Which, run: &Run) -> Env {
@@ -216,16 +227,24 @@ impl<'a> CaseRun<'a> {
             .side
             .env
             .iter()
-            .chain(&run.sides[which].env)
+            .chain(run.sides[which].env.iter().filter(|(name, _)| !self.withholds(which, run, name)))
             .map(|(name, value)| (name.clone(), value.clone()))
             .collect()
+    }
+
+    /// With `PORT`, in a case with a server.
+    pub(super) fn env_with_port(&self, which: Which, run: &Run) -> Env {
+        let mut env = self.written_env(which, run);
+        env.extend(self.case.has_http().then(|| ("PORT".to_owned(), "${PORT}".to_owned())));
+        env.values_mut().for_each(|value| *value = self.with_port(which, value));
+        env
     }
 
     pub(crate) fn written_command<'r>(&self, which: Which, run: &'r Run) -> &'r [String]
     where
         'a: 'r,
     {
-        run.sides[which].command.as_ref().unwrap_or(&self.session.sides[which].side.command)
+        run.sides[which].command.as_ref().unwrap_or(self.session.sides[which].side.command_for(run))
     }
 
     pub(super) fn not_started(&self, which: Which, run: &Run, cause: &str) -> Abort {

@@ -35,9 +35,11 @@ impl CaseRun<'_> {
 
     fn lay(&self, which: Which, Placed { path, item }: &Placed, writer: Writer<'_>) -> io::Result<()> {
         match item {
-            PlacedItem::File { content: InputContent::Text(text), executable } => {
-                writer.file(path, self.roots(which).expand(text).as_encoded_bytes(), *executable)
-            }
+            PlacedItem::File { content: InputContent::Text(text), executable } => writer.file(
+                path,
+                self.roots(which).expand(&self.with_port(which, text)).as_encoded_bytes(),
+                *executable,
+            ),
             PlacedItem::File { content: InputContent::Bytes(bytes), executable } => {
                 writer.file(path, &bytes[..], *executable)
             }

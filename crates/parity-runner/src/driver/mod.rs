@@ -13,6 +13,7 @@ mod launch;
 mod lay;
 mod program;
 mod script;
+mod server;
 mod services;
 
 use std::borrow::Cow;
@@ -33,6 +34,7 @@ pub use self::databases::Databases;
 pub(crate) use self::frozen::FrozenDriver;
 use self::jvm::JvmOptions;
 use self::program::ProgramDriver;
+use self::server::{Place, Server, Servers};
 pub(crate) use self::services::matching_rules;
 pub use self::services::{Services, bypass_proxies, placeholder, traffic_of};
 use crate::environment::Roots;
@@ -70,6 +72,11 @@ pub trait Driver {
     fn defect(&self, _traffic: &Traffic, _role: Role, of_a_run: Option<Defect>) -> Option<Defect> {
         of_a_run
     }
+
+    /// Takes out of a text the credentials that the side gave out, which may not be stored.
+    fn credentials(&self) -> Replacements {
+        Replacements::default()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,6 +112,10 @@ impl From<String> for Abort {
 
 /// Where one worker runs its cases, one after another.
 pub struct Worker<'a> {
+    context: &'a Context<'a>,
+    /// The server that runs under `program`.
+    server: Option<Server<'a>>,
+    servers: Servers<'a>,
     scratch: &'a Scratch,
     pub sandbox: Sandbox<'a>,
     /// Apart from the program's, so that a server which `setup` starts is not taken for its leftover.
@@ -121,11 +132,16 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(session: &'a Session<'_>) -> Result<Self, String> {
-        Ok(Self::in_scratch(session.scratch()?, session.context))
+        let mut worker = Self::in_scratch(session.scratch()?, session.context);
+        worker.servers = Servers::new(session, worker.scratch);
+        Ok(worker)
     }
 
-    fn in_scratch(scratch: &'a Scratch, context: &Context<'_>) -> Self {
+    fn in_scratch(scratch: &'a Scratch, context: &'a Context<'a>) -> Self {
         Self {
+            context,
+            server: None,
+            servers: Servers::default(),
             scratch,
             sandbox: Sandbox::new(scratch),
             scripts: context.supervisor(),
@@ -150,6 +166,8 @@ pub struct CaseRun<'a> {
     pub replacements: Replacements,
     pub services: Services<'a>,
     pub databases: Databases,
+    /// Present in a case with `http`.
+    pub servers: [Option<Place>; 2],
     pub sides: [SideContext<'a>; 2],
     /// `None` leaves the programs with parity's own.
     pub umask: Option<u16>,
@@ -191,7 +209,10 @@ impl<'a> CaseRun<'a> {
             .for_each(|root| add(root, PROJECT_PLACEHOLDER));
         let root = worker.sandbox.root();
         JvmOptions::new(&root.join("home"), &root.join("tmp")).hide_in(&mut replacements);
-        let services = Services::open(session, case, records, &mut replacements)?;
+        let servers = worker.servers.places(session, case, &mut replacements)?;
+        let lasting =
+            servers.iter().flatten().any(|it| it.kept_root.is_some()).then_some(&worker.servers.endpoints);
+        let services = Services::open(session, case, (records, lasting), &mut replacements)?;
         let databases = Databases::open(session, case, worker, &mut replacements)?;
         Ok(Self {
             session,
@@ -200,6 +221,7 @@ impl<'a> CaseRun<'a> {
             replacements,
             services,
             databases,
+            servers,
             sides: Which::BOTH.map(|which| SideContext {
                 confinement: session.confinement(which, &case.options.allow),
                 place: session.context.place(session.sides[which].side.image.as_deref()),
@@ -241,6 +263,9 @@ impl<'a> CaseRun<'a> {
 
     /// Runs the side's own program.
     pub fn run(&self, which: Which, worker: &mut Worker<'_>, role: Role) -> Result<Capture, Abort> {
+        if self.case.has_http() {
+            return self.run_server(which, worker, role);
+        }
         let of_call = self.run_call(which, worker, role);
         of_call.unwrap_or_else(|| self.drive(ProgramDriver::start(self, which)?, worker, role))
     }
@@ -254,17 +279,22 @@ impl<'a> CaseRun<'a> {
         let which = driver.side();
         let began = SystemTime::now();
         let running = abandon::forbid().ok_or(Abort::Cancelled)?;
-        worker.sandbox.reset()?;
-        self.reset_databases(which, worker)?;
-        self.lay_files(which, &mut worker.sandbox)?;
+        // A kept server goes on in the sandbox that it was started in, whose files no case looks at.
+        let (is_kept, is_warm) = (self.is_kept(which), self.goes_on(which, worker)?);
+        if !is_warm {
+            worker.end_scripts();
+            worker.sandbox.reset()?;
+            self.reset_databases(which, worker)?;
+            self.lay_files(which, &mut worker.sandbox)?;
+        }
         let mut as_set_up = None;
-        let acted = self.set_up(which, worker).and_then(|()| {
+        let acted = if is_warm { Ok(()) } else { self.set_up(which, worker) }.and_then(|()| {
             // `teardown` is not confined, so it must not see what a varied input led to.
             if self.limits.is_some() && self.case.teardown.is_some() {
                 as_set_up = Some(worker.sandbox.set_aside(true)?);
             }
-            let before = worker.sandbox.snapshot()?;
-            if self.case.setup.is_some() {
+            let before = if is_kept { Snapshot::default() } else { worker.sandbox.snapshot()? };
+            if self.case.setup.is_some() && !is_kept {
                 worker.sandbox.await_later_time(&before)?;
             }
             let rows = self.snapshot_databases(which, worker)?;
@@ -281,12 +311,15 @@ impl<'a> CaseRun<'a> {
                 worker.end_scripts();
                 torn_down.and(after.map_err(Abort::from))
             }
+            None if is_kept => Ok(Default::default()),
             None => {
                 worker.end_scripts();
                 worker.sandbox.set_aside(false).map_err(Abort::from)
             }
         };
-        worker.program.release();
+        if worker.server.is_none() {
+            worker.program.release();
+        }
         let traffic = driver.stop();
         drop(running);
         // Two programs that could not write would fail alike.
@@ -310,6 +343,7 @@ impl<'a> CaseRun<'a> {
         let defect = driver.defect(&traffic, role, defect);
         let mut capture = Capture { defect, ..Capture::new(which, D::ORIGIN, runs, files, traffic) };
         databases.into_iter().for_each(|changes| capture.add_database(changes));
+        capture.replace(&driver.credentials());
         capture.collect(&self.replacements)?;
         Ok(capture)
     }
@@ -352,7 +386,12 @@ impl<'a> CaseRun<'a> {
 
     /// A side that is another commit has that commit's project, or it could run today's code.
     pub(crate) fn roots(&self, which: Which) -> Roots<'_> {
-        Roots { sandbox: Some(&self.root), project: &self.session.sides[which].root }
+        Roots { sandbox: Some(self.root_of(which)), project: &self.session.sides[which].root }
+    }
+
+    /// The sandbox's root, which is the same for both sides unless a server is kept.
+    fn root_of(&self, which: Which) -> &Path {
+        self.kept_root(which).unwrap_or(&self.root)
     }
 }
 

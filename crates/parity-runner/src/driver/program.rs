@@ -23,9 +23,9 @@ use crate::process::{Finished, Job, JobKind, Sink, Stopped, Stream, Supervisor};
 pub(super) struct ProgramDriver<'t, 'a> {
     case_run: &'t CaseRun<'a>,
     which: Which,
-    servings: Servings<'a>,
+    pub(super) servings: Servings<'a>,
     /// The first of legacy's files that it was kept from using.
-    forbidden: Option<PathBuf>,
+    pub(super) forbidden: Option<PathBuf>,
 }
 
 impl<'t, 'a> ProgramDriver<'t, 'a> {
@@ -214,6 +214,7 @@ impl CaseRun<'_> {
             connections: attempts.collect(),
             refused_writes: finished.refused_writes,
             missed_cue: missed,
+            server_fault: None,
             exceeded: finished.exceeded,
             artifacts: streams.into_iter().collect(),
         };

@@ -54,8 +54,8 @@ impl CaseRun<'_> {
     pub(super) fn script_env(&self, which: Which) -> Changes {
         let context = self.session.context;
         let mut env = context.environment.for_sandbox(
-            &self.written_env(which, &self.case.runs[0]),
-            &self.root,
+            &self.env_with_port(which, &self.case.runs[0]),
+            self.root_of(which),
             &self.session.sides[which].root,
         );
         self.name_endpoints(which, &mut env);
@@ -78,7 +78,7 @@ impl CaseRun<'_> {
             program: bash.into(),
             argv: vec!["bash".into(), file.into()],
             env,
-            cwd: self.root.clone().into(),
+            cwd: self.root_of(which).into(),
             confinement: None,
         };
         let job = Job { umask: self.umask, ..Job::new(launch, JobKind::Script, self.case.timeout) };

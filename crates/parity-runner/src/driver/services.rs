@@ -1,11 +1,12 @@
 //! The endpoints that stand in for a case's services.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parity_config::Service;
 use parity_config::cassette::Cassette;
+use parity_config::scenario::http::SERVER_PLACEHOLDER;
 use parity_config::scenario::{Case, Script, Source};
 use parity_diff::{Replacements, Rule};
 use parity_evaluate::capture::{Defect, Miss, Traffic};
@@ -31,20 +32,23 @@ pub struct Services<'a> {
 
 struct ServiceEndpoint<'a> {
     service: &'a Service,
-    endpoint: Endpoint,
+    endpoint: Arc<Endpoint>,
     script: Option<&'a Script>,
     recording: Arc<Recording>,
 }
+
+/// One for each service.
+pub(super) type Endpoints = Result<Vec<Arc<Endpoint>>, String>;
 
 /// One side's use of each service that can be reached, with its port.
 pub(super) type Servings<'a> = Vec<(&'a Service, u16, Serving)>;
 
 impl<'a> Services<'a> {
-    /// Each endpoint's address is added to the `replacements`.
+    /// Each endpoint's address is added to the `replacements`. `lasting` holds endpoints from case to case.
     pub(super) fn open(
         session: &'a Session<'a>,
         case: &'a Case,
-        records: Option<Which>,
+        (records, lasting): (Option<Which>, Option<&OnceLock<Endpoints>>),
         replacements: &mut Replacements,
     ) -> Result<Self, String> {
         let (context, project) = (session.context, session.context.project);
@@ -65,9 +69,13 @@ impl<'a> Services<'a> {
         };
         let scrubbed = cassette.as_ref().map(|it| context.scrubber.requests(it)).unwrap_or_default();
         let mut each = Vec::new();
-        for service in &project.services {
-            let endpoint = Endpoint::bind()
-                .map_err(|error| format!("no endpoint could be made for `{}`: {error}", service.name))?;
+        let bind = |service: &Service| {
+            let unbound = |error| format!("no endpoint could be made for `{}`: {error}", service.name);
+            Endpoint::bind().map(Arc::new).map_err(unbound)
+        };
+        let bind_all = || project.services.iter().map(bind).collect();
+        let endpoints = lasting.map_or_else(bind_all, |lasting| lasting.get_or_init(bind_all).clone())?;
+        for (service, endpoint) in project.services.iter().zip(endpoints) {
             replacements.add(endpoint.address().to_string().as_bytes(), placeholder(service));
             let recording =
                 Arc::new(Recording::new(&scrubbed, &service.name, matching_rules(case, &service.name)));
@@ -167,7 +175,8 @@ impl<'a> CaseRun<'a> {
                 headers: service.headers.clone(),
                 placeholders: placeholders.clone(),
             };
-            let serving = self.session.hub()?.serve(plan);
+            let mut serving = self.session.hub()?.serve(plan);
+            serving.keeps_connections = !self.is_kept(which);
             if !self.has_own_network(which) {
                 serving.accept_on(endpoint.listen()?)?;
             }
@@ -212,7 +221,10 @@ impl<'a> CaseRun<'a> {
 
     fn placeholders(&self, which: Which) -> Placeholders {
         let mut restore = Replacements::default();
-        restore.add(SANDBOX_PLACEHOLDER.as_bytes(), self.root.to_string_lossy());
+        restore.add(SANDBOX_PLACEHOLDER.as_bytes(), self.root_of(which).to_string_lossy());
+        self.servers[which]
+            .iter()
+            .for_each(|it| restore.add(SERVER_PLACEHOLDER.as_bytes(), it.address.url()));
         restore.add(PROJECT_PLACEHOLDER.as_bytes(), self.session.sides[which].root.to_string_lossy());
         for ServiceEndpoint { service, endpoint, .. } in &self.services.each {
             restore.add(placeholder(service).as_bytes(), endpoint.address().to_string());

@@ -80,7 +80,9 @@ fn measure(
     let mut context = Context::new(compared.context.project, &options, compared.context.cancel);
     context.instrumentation = Some(&instrumentation);
     let command = recipe.command.as_ref().unwrap_or(&legacy.command).clone();
-    let sides = [Side { command, ..legacy.clone() }, candidate.clone()];
+    let mut sides = [Side { command, ..legacy.clone() }, candidate.clone()];
+    let Side { server, command, is_only_a_server, .. } = &mut sides[Which::Legacy];
+    server.iter_mut().filter(|_| *is_only_a_server).for_each(|server| server.command = command.clone());
     let scripts =
         Scripts { context: &context, instrumentation: &instrumentation, layer, side: &sides[Which::Legacy] };
 

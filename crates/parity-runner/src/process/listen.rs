@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
 use super::{LISTEN_ARGUMENT, protocol, this_program};
 
 /// Copies this binary and its libraries into `folder`, so that it runs in any image, and returns the words that start it.
@@ -69,6 +71,11 @@ impl ListenerHandover {
             files.into_iter().try_for_each(|file| take(port, file.into()))?;
         }
         Ok(())
+    }
+
+    /// Whether the container has come, so that `receive` would not wait for it.
+    pub(crate) fn has_caller(&self) -> bool {
+        poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&Timespec::default())) == Ok(1)
     }
 
     /// Ends a `receive` whose container never came.

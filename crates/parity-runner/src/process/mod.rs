@@ -14,6 +14,7 @@ mod protocol;
 mod pump;
 mod running;
 mod serve;
+mod sockets;
 mod supervisor;
 mod terminal;
 
@@ -39,12 +40,14 @@ use parity_evaluate::capture::Resource;
 pub use platform::this_program;
 pub(crate) use protocol::Launch;
 pub(crate) use running::Running;
+pub(crate) use sockets::{SocketSource, gentle_signal};
 pub(crate) use supervisor::Supervisor;
 
 /// The first arguments of the copies of this binary that a run starts.
 const SUPERVISOR_ARGUMENT: &str = "__supervisor";
 const TERMINAL_ARGUMENT: &str = "__terminal";
 const LISTEN_ARGUMENT: &str = "__listen";
+const SOCKETS_ARGUMENT: &str = "__sockets";
 
 /// Does a helper's job if this process was started as one. The binary must call this first.
 pub fn serve_if_helper() -> Option<io::Result<()>> {
@@ -53,6 +56,7 @@ pub fn serve_if_helper() -> Option<io::Result<()>> {
         SUPERVISOR_ARGUMENT => Some(serve::serve_as_supervisor()),
         TERMINAL_ARGUMENT => Some(terminal::become_program(arguments)),
         LISTEN_ARGUMENT => Some(listen::listen_and_become_program(arguments)),
+        SOCKETS_ARGUMENT => Some(sockets::lend_beside_program(arguments)),
         _ => None,
     }
 }

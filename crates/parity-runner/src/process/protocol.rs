@@ -44,6 +44,8 @@ pub(super) enum Request {
     Sweep { grace: Duration },
     /// Removes the shared objects that confined programs have made.
     Release,
+    /// Asks what the program has tried so far.
+    Inspect,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -70,6 +72,7 @@ pub(super) enum Reply {
     Exceeded(Resource),
     Swept(Vec<String>, Option<Attempts>),
     Released,
+    Inspected(Option<Attempts>),
 }
 
 pub(super) fn send(

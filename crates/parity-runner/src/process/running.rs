@@ -34,6 +34,8 @@ pub(crate) struct Running<'a> {
     /// Whether it has ended, with all that it started.
     is_alone: bool,
     attempts: Option<Attempts>,
+    /// The answer to the latest `Request::Inspect`.
+    pub(super) inspected: Option<Attempts>,
     exceeded: Option<Resource>,
 }
 
@@ -62,6 +64,7 @@ impl<'a> Running<'a> {
             ended: None,
             is_alone: false,
             attempts: None,
+            inspected: None,
             exceeded: None,
         })
     }
@@ -71,7 +74,7 @@ impl<'a> Running<'a> {
         self.is_alone || self.exceeded.is_some() || self.room.is_none() || Instant::now() >= self.deadline
     }
 
-    pub(super) fn has_ended(&self) -> bool {
+    pub(crate) fn has_ended(&self) -> bool {
         self.ended.is_some()
     }
 
@@ -129,6 +132,7 @@ impl<'a> Running<'a> {
             Reply::Alone(attempts) if self.ended.is_some() => {
                 (self.is_alone, self.attempts) = (true, attempts)
             }
+            Reply::Inspected(attempts) => self.inspected = Some(attempts.unwrap_or_default()),
             Reply::Exceeded(resource) => self.exceeded = Some(resource),
             Reply::Alone(_) | Reply::Swept(..) | Reply::Released => {}
         }

@@ -114,6 +114,7 @@ impl Server {
                 }
             }
             (Request::Sweep { grace }, _) => Reply::Swept(self.sweep(grace), self.attempts()),
+            (Request::Inspect, _) => Reply::Inspected(self.attempts()),
             (Request::Release, _) => {
                 self.jailer.iter().for_each(Jailer::release);
                 Reply::Released

@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parity_confine::Attempts;
 use rustix::process::{Pid, Signal, kill_process};
@@ -69,6 +69,27 @@ impl Supervisor {
             _ => Err(Stopped::Cancelled),
         };
         self.settle(running.role, cancel, outcome)
+    }
+
+    /// Whether confinement has refused the program anything so far.
+    pub(crate) fn was_refused(
+        &mut self,
+        running: &mut Running<'_>,
+        cancel: &Cancel,
+        sink: &mut Sink<'_>,
+    ) -> Result<bool, Stopped> {
+        let asked = self.socket().and_then(|socket| protocol::send(socket, &Request::Inspect, &[]));
+        self.settle(running.role, cancel, asked.map_err(Stopped::from))?;
+        let deadline = Instant::now() + REPLY_PATIENCE;
+        while Instant::now() < deadline {
+            self.attend(running, TICK, cancel, sink)?;
+            if let Some(Attempts { connections, refused_writes, forbidden, .. }) = running.inspected.take() {
+                return Ok(forbidden.is_some()
+                    || !refused_writes.is_empty()
+                    || connections.iter().any(|it| it.refused));
+            }
+        }
+        self.settle(running.role, cancel, Err(io::Error::from(io::ErrorKind::TimedOut).into()))
     }
 
     /// Ends what is left of the program. If that is the program itself, its ending is `TimedOut`.

@@ -102,12 +102,17 @@ impl Prepared<'_> {
         let mut origin = Identity::of(&side.command)
             .and(Identity::of(settings))
             .and(Identity::of(side.env.iter().flat_map(|(name, value)| [name, value])));
+        origin = side.commands().skip(1).map(Identity::of).fold(origin, Identity::and);
         // What a build makes need not be the same twice.
         let is_source = side.git_ref.is_none() && side.build.is_none();
         let found = |path| with_jars(self.root.join(path));
         let searched = self.search_paths().flat_map(found).filter(|file| file.is_file());
-        for file in
-            command::paths_in_project(&side.command).flat_map(found).chain(searched).filter(|_| is_source)
+        for file in side
+            .commands()
+            .flat_map(|words| command::paths_in_project(words))
+            .flat_map(found)
+            .chain(searched)
+            .filter(|_| is_source)
         {
             origin = origin.and(if file.is_dir() { String::new() } else { digest(&file)? });
         }

@@ -109,11 +109,8 @@ impl Prepared<'_> {
     fn named<'r>(&'r self, run: &'r Run) -> impl Iterator<Item = &'r str> {
         let own_command = run.sides[self.which].command.as_ref();
         // A case that starts another program in legacy's place does not free legacy itself.
-        let usual = if own_command.is_none() || self.which == Which::Legacy {
-            Some(&self.side.command)
-        } else {
-            None
-        };
+        let usual =
+            self.side.commands().filter(move |_| own_command.is_none() || self.which == Which::Legacy);
         let entries = own_command.into_iter().chain(usual).flat_map(|words| command::entries(words));
         entries.flat_map(|entry| command::path_in_project(entry).into_iter().chain(mentions(entry)))
     }

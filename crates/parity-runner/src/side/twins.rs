@@ -16,6 +16,7 @@ use super::{Prepared, Session};
 impl Session<'_> {
     /// Whether a case gives the same things to the same program twice.
     pub(crate) fn is_one_program(&self, case: &Case) -> bool {
+        let urls = self.sides.each_ref().map(|it| it.side.server.as_ref()?.url.as_ref());
         let is_same = |run: &Run| {
             let [legacy, candidate] = &run.sides;
             match (&legacy.command, &candidate.command) {
@@ -26,10 +27,11 @@ impl Session<'_> {
                 {
                     false
                 }
-                (None, None) => legacy.argv == candidate.argv && self.are_twins(),
+                _ if run.is_http() && urls != [None, None] => urls[0] == urls[1],
+                (None, None) if !run.is_http() => legacy.argv == candidate.argv && self.are_twins(),
                 _ => self.start_alike(Which::BOTH.map(|which| {
                     let command =
-                        run.sides[which].command.as_ref().unwrap_or(&self.sides[which].side.command);
+                        run.sides[which].command.as_ref().unwrap_or(self.sides[which].side.command_for(run));
                     [&command[..], &run.sides[which].argv].concat()
                 })),
             }

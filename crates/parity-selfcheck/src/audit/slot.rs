@@ -39,11 +39,16 @@ impl Slot {
                 Some(Self::Ending(run)),
                 (run_result.stdout().size() > 0).then_some(Self::Artifact(Source::STDOUT, run)),
                 (run_result.stderr().size() > 0).then_some(Self::Artifact(Source::STDERR, run)),
+                (run_result.responses().size() > 0).then_some(Self::Artifact(Source::RESPONSES, run)),
             ]
+            .map(|slot| {
+                slot.filter(|slot| slot.source().is_some_and(|(source, _)| case.runs[run].compares(&source)))
+            })
         });
         let named = case.targets.iter().filter_map(|target| target.source.files());
         let named = named.flat_map(|files| capture.produced(0).named(files)).map(|(name, _)| name);
-        let names: BTreeSet<_> = capture.files.changes.keys().map(PathBuf::as_path).chain(named).collect();
+        let changed = capture.files.changes.keys().filter(|_| case.has_output_files());
+        let names: BTreeSet<_> = changed.map(PathBuf::as_path).chain(named).collect();
         let files = names
             .into_iter()
             .filter(|name| capture.files.after.get(name).is_some_and(|entry| !entry.is_folder()));

@@ -2,6 +2,7 @@
 
 mod events;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
@@ -10,6 +11,7 @@ use parity_diff::assertion::Assertion;
 use parity_diff::rule::Pattern;
 use parity_files::{Diagnostic, files};
 
+use super::http::ResponseExpect;
 use super::{Ending, Files, Source, ending, target};
 use crate::keys::{Form, YamlKey, form, key};
 use crate::weakening::Written;
@@ -66,6 +68,8 @@ pub struct Expect {
     pub exists: Vec<Files>,
     pub absent: Vec<Files>,
     pub checks: Vec<Check>,
+    /// Those of the run's requests, by their places among them.
+    pub responses: BTreeMap<usize, ResponseExpect>,
     /// The paths and the checks in the file's words. Each holds by itself, so one more never loosens another.
     pub written: Vec<String>,
 }
@@ -132,7 +136,11 @@ impl Expect {
 
     pub fn is_empty(&self) -> bool {
         let has_bound = self.wall_time.is_some() || self.peak_memory.is_some() || self.leftovers.is_some();
-        self.ending.is_none() && !has_bound && self.checks.is_empty() && !self.names_files()
+        self.ending.is_none()
+            && !has_bound
+            && self.checks.is_empty()
+            && self.responses.is_empty()
+            && !self.names_files()
     }
 
     pub fn files(&self) -> impl Iterator<Item = &Files> {
@@ -158,6 +166,7 @@ impl Expect {
             exists: [self.exists, more.exists].concat(),
             absent: [self.absent, more.absent].concat(),
             checks: [self.checks, more.checks].concat(),
+            responses: self.responses.into_iter().chain(more.responses).collect(),
             written: [self.written, more.written].concat(),
         }
     }

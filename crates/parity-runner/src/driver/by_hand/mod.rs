@@ -9,6 +9,7 @@ use std::path::Path;
 
 use parity_config::Env;
 use parity_config::scenario::Run;
+use parity_config::scenario::http::{BY_HAND_PORT, HttpStep, Value};
 use parity_diff::Replacements;
 use parity_report::{ByHand, Which};
 
@@ -35,7 +36,11 @@ impl CaseRun<'_> {
             words: Words(&self.session.context.scrubber),
             roots: Roots { sandbox: Some(Path::new(&sandbox)), project: Path::new(&project) },
         };
-        let script = writer.script();
+        let mut script = writer.script();
+        if self.case.has_http() {
+            script.iter_mut().for_each(|line| *line = line.replace("${PORT}", &BY_HAND_PORT.to_string()));
+            script.insert(0, format!("export PORT={BY_HAND_PORT}"));
+        }
         if script.iter().map(String::len).sum::<usize>() > MAX_SCRIPT_BYTES {
             let note = "The case spells out more input than a report keeps. Move the input to a file, and name that with `file:`.";
             return Some(ByHand { script: Vec::new(), notes: vec![note.to_owned()] });
@@ -111,12 +116,33 @@ impl ScriptWriter<'_> {
             Some(image) => self.in_container(run, image, &command),
             None => self.on_this_machine(run, &command),
         };
+        if run.is_http() {
+            return [lines, self.requests(run, &command)].concat();
+        }
         lines.push(match run.terminal {
             Some(_) => command,
             None if run.stdin.is_empty() => command + " </dev/null",
             None => format!("{} | {command}", self.files().print(&run.stdin)),
         });
         lines
+    }
+
+    /// `server` is the command that starts it.
+    fn requests(&self, run: &Run, server: &str) -> Vec<String> {
+        let start = [
+            format!("{server} </dev/null & server=$!"),
+            "until (: <>/dev/tcp/127.0.0.1/$PORT) 2>/dev/null; do kill -0 $server || exit; sleep 0.1; done"
+                .to_owned(),
+        ];
+        let (env, stop) = (&run.sides[self.side.which].env, "kill $server; wait $server".to_owned());
+        let step = |step: &HttpStep| match step.request() {
+            Some(request) => {
+                let curl = request.filled(&mut |name| env.get(name).map(|it| Value::of_text(it))).curl();
+                vec![self.case_run.session.context.scrubber.text(curl.as_bytes())]
+            }
+            None => [std::slice::from_ref(&stop), &start].concat(),
+        };
+        [start.to_vec(), run.http.iter().flat_map(step).collect(), vec![stop.clone()]].concat()
     }
 
     fn command(&self, run: &Run) -> Vec<String> {
@@ -137,12 +163,14 @@ impl ScriptWriter<'_> {
     }
 
     fn in_container(&self, run: &Run, image: &str, command: &[String]) -> String {
-        let network = if self.case_run.has_own_network(self.side.which) { "none" } else { "host" };
+        let network =
+            if self.case_run.has_own_network(self.side.which) && !run.is_http() { "none" } else { "host" };
         let mut words = vec![format!(
             "docker run --rm --init --network {network} --user \"$(id -u):$(id -g)\" -w \"$PWD\" \
              -v \"$PROJECT_ROOT:$PROJECT_ROOT:ro\" -v \"$SANDBOX_ROOT:$SANDBOX_ROOT\" -e PROJECT_ROOT -e SANDBOX_ROOT"
         )];
         words.extend((!run.stdin.is_empty()).then(|| "-i".to_owned()));
+        words.extend(run.is_http().then(|| "-e PORT".to_owned()));
         words.extend(run.terminal.map(|_| "-it".to_owned()));
         words.extend(run.pipeline.as_ref().map(|_| "-v \"$PROGRAM:$PROGRAM:ro\" -e PROGRAM".to_owned()));
         let variables = self.variables(run, self.side.image.as_ref());
@@ -206,6 +234,10 @@ impl ScriptWriter<'_> {
             (
                 self.case_run.case.call.as_ref().is_some_and(|call| call.index > 0),
                 "This makes the call alone. In the run, the same process had answered the calls above it in the file.",
+            ),
+            (
+                runs.iter().flat_map(Run::requests).any(|request| !request.save.is_empty()),
+                "Put what an earlier response gave in the place of each saved `${…}`.",
             ),
             (!side.hide.is_empty(), "The programs under `hide` are not hidden."),
             (

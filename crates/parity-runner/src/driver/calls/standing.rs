@@ -56,7 +56,7 @@ impl CaseRun<'_> {
         }
         let mut pair = match worker.standing.iter().position(|pair| Arc::ptr_eq(&pair.lines, lines)) {
             Some(at) => worker.standing.remove(at),
-            None => StandingPair::start(self, Worker::in_scratch(worker.scratch, self.session.context))?,
+            None => StandingPair::start(self, Worker::in_scratch(worker.scratch, worker.context))?,
         };
         let started = Instant::now();
         let [legacy, candidate] = pair.ask(self, line)?;

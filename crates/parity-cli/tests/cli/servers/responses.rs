@@ -1,0 +1,121 @@
+//! What counts in a response, and what does not.
+
+use super::{servers, twins};
+
+#[test]
+fn spelling_and_framing_do_not_count() {
+    let legacy = r#"reply(200, '{"a": 1.50, "b": 2.0}', 'Content-Type: application/json; charset=UTF-8', 'X-A: 1', 'Vary: B, a', 'Server: old', 'Date: ' . date(0), "Location: http://127.0.0.1:$ENV{PORT}/x", 'Set-Cookie: t=1; Max-Age=3600; HttpOnly; SameSite=Lax')"#;
+    let candidate = r#"print $client "HTTP/1.1 200 Fine\r\nvary: a\r\nx-a: 1\r\nvary: b\r\nlocation: http://$header{host}/x\r\nset-cookie: t=1; samesite=lax; httponly; expires=@{[date(3600)]}\r\ncontent-type: application/json;charset=utf-8\r\ntransfer-encoding: chunked\r\n\r\n9\r\n{\"b\":2.00\r\n9\r\n,\"a\":1.5}\r\n0\r\n\r\n""#;
+    servers(legacy, candidate).run().matches().reports("/cases/0/legacy/statuses", [200]);
+}
+
+#[test]
+fn each_part_of_a_response_counts() {
+    for (legacy, candidate, expected) in [
+        ("reply(400, '')", "reply(500, '')", "$[0].status changed: 400 | 500"),
+        ("reply(200, '', 'X-A: 1')", "reply(200, '')", r#"$[0].headers['x-a'] missing: "1" | -"#),
+        ("json(200, '[42]')", "json(200, '[42.0]')", "$[0].body[0] changed: 42 | 42.0"),
+        ("reply(200, 'a')", "reply(200, 'a ')", r#"$[0].body changed: "a" | "a ""#),
+        ("json(200, 'null')", "json(200, '')", "$[0].body missing: null | -"),
+        (
+            "reply(200, '', 'Set-Cookie: sid=1; HttpOnly')",
+            "reply(200, '', 'Set-Cookie: sid=2')",
+            "$[0].cookies.sid.httponly missing: true | -",
+        ),
+        (
+            "reply(200, '', 'Set-Cookie: lang=en; HttpOnly')",
+            "reply(200, '', 'Set-Cookie: lang=de; HttpOnly')",
+            r#"$[0].cookies.lang.value changed: "en" | "de""#,
+        ),
+        (
+            "reply(200, '', 'Expires: ' . date(600))",
+            "reply(200, '', 'Expires: ' . date(60))",
+            "$[0].headers.expires changed: 600 | 60",
+        ),
+        (
+            r#"json(200, '{"token": "expired"}')"#,
+            r#"json(200, '{"token": "invalid"}')"#,
+            r#"$[0].body.token changed: "expired" | "invalid""#,
+        ),
+    ] {
+        servers(legacy, candidate).run().differs(&[&format!("responses {expected}")]);
+    }
+}
+
+#[test]
+fn a_body_that_is_not_what_its_type_says_equals_none_that_is() {
+    servers(r#"json(200, '"abc"')"#, "json(200, 'abc')").run().exits(1).cases_are(&["diverged"]);
+    servers(r#"reply(200, "\xff")"#, r#"reply(200, "\xfe")"#).run().exits(1).cases_are(&["diverged"]);
+}
+
+#[test]
+fn a_tolerance_covers_a_whole_number_with_a_point() {
+    let case = "http: [get: /]\nrules: [{ tolerance: $..n, abs: 0.001 }]";
+    servers(r#"json(200, '{"n": 42}')"#, r#"json(200, '{"n": 42.0}')"#).case(case).run().matches();
+}
+
+#[test]
+fn a_compressed_body_is_unpacked() {
+    let answer = |command: &str| format!("json(200, scalar qx({command}), 'Content-Encoding: gzip')");
+    servers(&answer("echo [1] | gzip -1"), &answer("echo [2] | gzip -9"))
+        .run()
+        .differs(&["responses $[0].body[0] changed: 1 | 2"]);
+}
+
+#[test]
+fn responses_pair_by_their_requests() {
+    servers("reply(200, $count)", "reply(200, $count + 1)")
+        .case("http: [get: /a, { post: /b, json: { n: 1 } }]")
+        .run()
+        .differs(&[r#"responses $[0].body changed: "1" | "2""#, r#"responses $[1].body changed: "2" | "3""#])
+        .reports("/cases/0/differences/1/request/name", "POST /b")
+        .mentions("/cases/0/differences/1/request/curl", r#"'{"n":1}' -X POST http://127.0.0.1:8080/b"#)
+        .mentions("/cases/0/candidate/log", "got POST /b")
+        .says("GET /a: responses at $[0].body")
+        .says("curl -gi");
+}
+
+#[test]
+fn events_are_a_list_even_in_a_stream_that_never_ends() {
+    let stream = |second: u8| {
+        format!(
+            r#"print $client "HTTP/1.1 200 X\r\nContent-Type: text/event-stream\r\n\r\n: $$\n\ndata: a\ndata: b\n\nevent: n\ndata: [{second}]\n\ndata: $$\n\n"; <$client>"#
+        )
+    };
+    let project = servers(&stream(1), &stream(2)).case("http: [{ get: /, events: 2 }]");
+    project.run().differs(&["responses $[0].body[1].data[0] changed: 1 | 2"]);
+    project.case("http: [get: /]\ntimeout: 3").run().errs("`events: N`");
+}
+
+#[test]
+fn credentials_count_by_presence_and_are_never_stored() {
+    let answer = r#"my $s = 'feed' . random(); print "issued $s\n"; json(200, qq({"access_token": "feed@{[random()]}", "echo": "is $s", "n": $$}), "Set-Cookie: session=$s")"#;
+    let project = twins(answer).case("http: [{ get: /, headers: { authorization: Bearer feed7written1 } }]");
+    let run = project.run().exits(3).cases_are(&["flaky"]);
+    assert!(!format!("{}{}", run.report, run.stdout).contains("feed7"), "{}", run.report);
+    let project = project.case("http: [get: /]\nrules: [{ ignore: $..n }]");
+    project.run().matches();
+    project.finish(&mut project.command(&["freeze"])).exits(0);
+    assert!(!project.read("parity-frozen/t/only.yaml").contains("feed7"));
+}
+
+#[test]
+fn servers_that_only_fail_alike_prove_nothing() {
+    let project = twins("reply(500, 'no database')");
+    project.run().exits(3).says("answered every request with an error");
+    project.case("http: [{ get: /, expect: { status: 500 } }]").run().matches();
+}
+
+#[test]
+fn each_header_is_a_cause_of_its_own() {
+    let run = servers("reply(200, '', 'X-Powered-By: a', 'X-Frame-Options: DENY')", "reply(200, '')").run();
+    run.mentions("/groups/*/title", "`x-powered-by`").mentions("/groups/*/title", "`x-frame-options`");
+}
+
+#[test]
+fn a_credential_that_must_not_be_there_is_still_found() {
+    twins(r#"json(200, '{"password": "hunter2hunter2"}')"#)
+        .case("http: [{ get: /, expect: { body: { lacks: hunter2hunter2 } } }]")
+        .run()
+        .exits(1);
+}

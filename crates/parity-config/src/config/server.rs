@@ -1,0 +1,69 @@
+//! The keys that make a side an HTTP server.
+
+use parity_files::Diagnostic;
+
+use crate::keys::{YamlKey, form, key};
+use crate::values;
+use crate::yaml::{Fields, Node};
+
+pub(super) const KEYS: &[YamlKey] = &[
+    key("serve", form::texts, "The command that starts it as an HTTP server, on `${PORT}`.").one_of(),
+    key("url", form::text, "The address of a server that runs already.").one_of(),
+    key("ready", form::text, "A path that gives a 2xx once the server is ready."),
+    key("reuse", form::flag, "Whether its server is kept from case to case."),
+];
+
+#[derive(Debug, Clone, Default)]
+pub struct Server {
+    /// Empty for one that runs already.
+    pub command: Vec<String>,
+    /// As written, with `${…}` in it.
+    pub url: Option<String>,
+    pub ready: Option<String>,
+    pub is_reused: bool,
+}
+
+impl Server {
+    pub(super) fn read(fields: &Fields<'_>) -> Result<Option<Self>, Diagnostic> {
+        let (serve, url) = (fields.raw("serve"), fields.raw("url"));
+        if let Some(url) = serve.and(url) {
+            return Err(url.error("a side cannot have both `serve` and `url`").help("remove one of them"));
+        }
+        if let Some(reuse) = fields.raw("reuse").filter(|_| serve.is_none()) {
+            return Err(reuse
+                .error("`reuse` is for a server that parity starts")
+                .help("add `serve`, or remove it"));
+        }
+        if serve.or(url).is_none() {
+            return fields.raw("ready").map_or(Ok(None), |ready| {
+                Err(ready.error("`ready` is for a server").help("write `serve` in place of `command`"))
+            });
+        }
+        Ok(Some(Self {
+            command: fields.read("serve", values::command)?.unwrap_or_default(),
+            url: fields.read("url", address)?,
+            ready: fields.read("ready", path)?,
+            is_reused: fields.read("reuse", Node::flag)?.unwrap_or(false),
+        }))
+    }
+}
+
+fn address(node: &Node, what: &str) -> Result<String, Diagnostic> {
+    let url = node.filled(what)?;
+    if !["http://", "https://", "${"].iter().any(|start| url.starts_with(start))
+        || url.contains(['@', '?', '#'])
+    {
+        return Err(node
+            .error(format!("{what} must be an HTTP address, without credentials or a query"))
+            .help("write one such as `http://127.0.0.1:8000`, and give the requests their `headers`"));
+    }
+    Ok(url)
+}
+
+fn path(node: &Node, what: &str) -> Result<String, Diagnostic> {
+    let path = node.filled(what)?;
+    if !path.starts_with('/') {
+        return Err(node.error(format!("{what} must be a path")).help("write one such as `/health`"));
+    }
+    Ok(path)
+}

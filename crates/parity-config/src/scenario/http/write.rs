@@ -1,0 +1,85 @@
+//! Writes requests so that they read back the same.
+
+use super::read::RESTART;
+use super::{Body, HttpStep, Pairs, Part, Request, ResponseExpect, Save};
+use crate::scenario::InputContent;
+use crate::yaml::{self, Node};
+
+/// Gives the key and the value with which some content is written.
+type ContentForm<'a> = &'a dyn Fn(&InputContent) -> (&'static str, Node);
+
+pub(crate) fn to_node(steps: &[HttpStep], content: ContentForm<'_>) -> Node {
+    Node::of_list(
+        steps.iter().map(|step| step.request().map_or(Node::scalar(RESTART), |it| request(it, content))),
+    )
+}
+
+fn request(request: &Request, content: ContentForm<'_>) -> Node {
+    let body = match &request.body {
+        Body::None => None,
+        // JSON is YAML.
+        Body::Json(json) => yaml::parse_one(json).ok().flatten().map(|node| ("json", node)),
+        Body::Form(fields) => Some(("form", pairs(fields))),
+        Body::Multipart(parts) => {
+            Some(("multipart", grouped(parts.iter().map(|it| (&it.name, part(it, content))))))
+        }
+        Body::Raw(raw) => Some(("body", Node::of_map([content(raw)]))),
+    };
+    let method = request.method.to_lowercase();
+    let keys = [
+        Some((&*method, Node::scalar(&request.path))),
+        (!request.query.is_empty()).then(|| ("query", pairs(&request.query))),
+        (!request.headers.is_empty()).then(|| ("headers", pairs(&request.headers))),
+        body,
+        (!request.client.is_empty()).then(|| ("client", Node::scalar(&request.client))),
+        request.events.map(|count| ("events", Node::scalar(count))),
+        (!request.save.is_empty()).then(|| ("save", Node::of_map(request.save.iter().map(save)))),
+        (!request.expect.is_empty()).then(|| ("expect", expect(&request.expect))),
+    ];
+    Node::of_map(keys.into_iter().flatten())
+}
+
+fn pairs(pairs: &Pairs) -> Node {
+    grouped(pairs.iter().map(|(name, value)| (name, Node::scalar(value))))
+}
+
+/// A name that is repeated has a list.
+fn grouped<'a>(entries: impl Iterator<Item = (&'a String, Node)>) -> Node {
+    let mut groups: Vec<(&String, Vec<Node>)> = Vec::new();
+    for (name, value) in entries {
+        match groups.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, values)) => values.push(value),
+            None => groups.push((name, vec![value])),
+        }
+    }
+    let one_or_list =
+        |mut values: Vec<Node>| if values.len() == 1 { values.remove(0) } else { Node::of_list(values) };
+    Node::of_map(groups.into_iter().map(|(name, values)| (name, one_or_list(values))))
+}
+
+fn part(part: &Part, content: ContentForm<'_>) -> Node {
+    let about = [("filename", &part.filename), ("type", &part.content_type)];
+    let about = about.into_iter().filter_map(|(key, value)| Some((key, Node::scalar(value.as_ref()?))));
+    Node::of_map([content(&part.content)].into_iter().chain(about))
+}
+
+fn save(save: &Save) -> (&String, Node) {
+    let path = Node::scalar(save.path.as_str());
+    match &save.pattern {
+        Some(pattern) => (&save.name, Node::of_map([("from", path), ("match", Node::scalar(pattern))])),
+        None => (&save.name, path),
+    }
+}
+
+fn expect(expect: &ResponseExpect) -> Node {
+    let texts = [("contains", &expect.contains), ("lacks", &expect.lacks)].into_iter();
+    let texts = texts.filter(|(_, texts)| !texts.is_empty());
+    let body: Vec<_> =
+        texts.map(|(key, texts)| (key, Node::of_list(texts.iter().map(Node::scalar)))).collect();
+    let keys = [
+        expect.status.map(|status| ("status", Node::scalar(status))),
+        (!expect.headers.is_empty()).then(|| ("headers", pairs(&expect.headers))),
+        (!body.is_empty()).then(|| ("body", Node::of_map(body))),
+    ];
+    Node::of_map(keys.into_iter().flatten())
+}
