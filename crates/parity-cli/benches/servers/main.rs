@@ -44,7 +44,12 @@ fn write_files(folder: &Path, port: u16) -> Outcome<()> {
     std::fs::create_dir(folder.join("tmp"))?;
     for (name, text) in [
         ("nginx.conf", SETTINGS.replace("${PORT}", &port.to_string())),
-        ("parity.yaml", format!("legacy: {side}\ncandidate: {side}\ndefaults: {defaults}\n")),
+        (
+            "parity.yaml",
+            format!(
+                "legacy: {side}\ncandidate: {side}\ndefaults: {defaults}\nlayers: [{{ name: parity, scenarios: 1.yaml }}]\n"
+            ),
+        ),
         ("1.yaml", cases(1)),
         ("100.yaml", cases(100)),
         ("1000.yaml", cases(1000)),

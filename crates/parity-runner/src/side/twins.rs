@@ -28,7 +28,9 @@ impl Session<'_> {
                     false
                 }
                 _ if run.is_http() && urls != [None, None] => urls[0] == urls[1],
-                (None, None) if !run.is_http() => legacy.argv == candidate.argv && self.are_twins(),
+                (None, None) if self.sides.iter().all(|it| *it.side.command_for(run) == it.side.command) => {
+                    legacy.argv == candidate.argv && self.are_twins()
+                }
                 _ => self.start_alike(Which::BOTH.map(|which| {
                     let command =
                         run.sides[which].command.as_ref().unwrap_or(self.sides[which].side.command_for(run));

@@ -83,3 +83,34 @@ fn expect(expect: &ResponseExpect) -> Node {
     ];
     Node::of_map(keys.into_iter().flatten())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::inputs::Inputs;
+
+    #[test]
+    fn requests_read_back_the_same() {
+        let written = r#"
+- { get: "/a b/${x}", query: { q: [1, "null"], r: "" }, headers: { X-A: [b, c] }, client: bob, events: 2 }
+- restart
+- post: /
+  json: { n: 1.10, s: "1", e: "", l: [null, "null", true, "é\n\u0085\"", 12345678901234567890123] }
+  save: { a: $.body, b: { from: "$.body['x']", match: '(\d+)' } }
+  expect: { status: 201, headers: { a: b }, body: { contains: x, lacks: [y, z] } }
+- { put: /, form: { a: "&" } }
+- { patch: /, multipart: { a: b, f: [{ hex: FF, filename: n, type: a/b }, c] } }
+- { delete: /, body: "" }"#;
+        let read = |text: &str| {
+            let node = yaml::parse_one(text).unwrap().unwrap();
+            super::super::read(&node, "`http`", &Inputs::new("/".as_ref())).unwrap()
+        };
+        let content = |content: &InputContent| match content {
+            InputContent::Bytes(bytes) => ("hex", Node::scalar(hex::encode(bytes))),
+            InputContent::Text(text) => ("text", Node::of_text(text.clone())),
+            InputContent::File(_) => unreachable!(),
+        };
+        let steps = read(written);
+        assert_eq!(format!("{:?}", read(&to_node(&steps, &content).to_yaml())), format!("{steps:?}"));
+    }
+}
