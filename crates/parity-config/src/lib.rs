@@ -15,6 +15,7 @@ pub mod imported;
 pub mod inventory;
 mod keys;
 pub mod monitor;
+pub mod openapi;
 pub mod ownership;
 pub mod project;
 pub mod rules;

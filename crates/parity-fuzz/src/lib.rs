@@ -27,6 +27,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("scenario", written::scenario),
     ("waivers", written::waivers),
     ("inventory", written::inventory),
+    ("openapi", written::openapi),
     ("test-report", results::test_report),
     ("lcov", results::coverage),
     ("cobertura", results::coverage),

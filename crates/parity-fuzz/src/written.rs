@@ -89,3 +89,14 @@ pub(crate) fn inventory(input: &[u8]) {
         assert_eq!(ids(&after), expected, "adding a row changed the others");
     }
 }
+
+pub(crate) fn openapi(input: &[u8]) {
+    let text = parity_files::files::decode_leniently(input);
+    let Ok(description) = parity_config::openapi::parse(&text, "api.yaml", None) else { return };
+    for operation in &description.operations {
+        let example = &operation.example;
+        assert!(example.path.starts_with('/'), "a request has no path");
+        assert!(example.variables().is_empty(), "a description's text was taken for a variable");
+        parity_config::openapi::find(&description.operations, example.method, &example.target());
+    }
+}

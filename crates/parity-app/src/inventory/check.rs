@@ -47,7 +47,8 @@ pub fn check(request: &InventoryCheckRequest, frontend: &dyn Frontend) -> Result
     let report = parity_runner::judge_saved_reports(&project, earlier, files)
         .map_err(|error| Failure::unproven(Diagnostic::new(error.to_string())))?;
     let features = project.tables.inventory.as_ref().map_or(&[][..], |inventory| &inventory.features);
-    for row in draft::uncovered(draft::from_run(&report), features) {
+    let seen = [draft::from_operations(project.operations()), draft::from_run(&report)].concat();
+    for row in draft::uncovered(seen, features) {
         frontend.note("uncovered", &row.id);
     }
     Ok(report)

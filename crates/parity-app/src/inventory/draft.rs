@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use parity_config::inventory::{NewRow, Sheet};
-use parity_config::project::{self, Request};
+use parity_config::project::{self, Project, Request};
 use parity_files::{Diagnostic, files, paths};
 use parity_gate::draft::{self, Pattern};
 use parity_report::{Report, count};
@@ -68,10 +68,12 @@ pub fn draft(request: &DraftRequest, frontend: &dyn Frontend) -> Result<CommandS
         warnings.iter().for_each(|warning| frontend.note("warning", warning));
         seen = rows;
     }
+    project.warnings.iter().for_each(|warning| frontend.note("warning", warning));
+    seen.extend(draft::from_operations(project.operations()));
     seen.extend(of_the_run.into_iter().chain(of_the_source));
     if seen.is_empty() && coverage.is_none() {
         return Err(unproven(
-            "no subcommand, flag, event, output file or match was found".to_owned(),
+            "no subcommand, flag, operation, event, output file or match was found".to_owned(),
             "give `--legacy CMD`, run `parity run` first, or give `--source` and `--pattern`",
         ));
     }
@@ -80,6 +82,7 @@ pub fn draft(request: &DraftRequest, frontend: &dyn Frontend) -> Result<CommandS
         sheet.append(&new, request.phase.as_deref().unwrap_or_default())?;
     }
     new.iter().for_each(|row| frontend.note("added", &row.id));
+    note_unreached(&project, frontend);
     frontend.note("drafted", &format!("{} in {}; {kept} kept", count(new.len(), "new row"), file.display()));
     if configured.is_none() {
         frontend.note("next", &format!("add `inventory: {}` to the config", file.display()));
@@ -88,6 +91,14 @@ pub fn draft(request: &DraftRequest, frontend: &dyn Frontend) -> Result<CommandS
         frontend.note("next", "give each new row a `test_id`, or a `phase` that is not among `due_phases`");
     }
     Ok(CommandStatus::Pass)
+}
+
+fn note_unreached(project: &Project, frontend: &dyn Frontend) {
+    let (unreached, all) = (draft::unreached_operations(project), project.operations().len());
+    unreached.iter().for_each(|operation| frontend.note("unreached", &operation.name()));
+    if all > 0 {
+        frontend.note("reached", &format!("{} of {}", all - unreached.len(), count(all, "operation")));
+    }
 }
 
 /// The one that is named, or else those of the last `parity run` and the last `parity coverage`.

@@ -11,6 +11,7 @@ pub(super) const KEYS: &[YamlKey] = &[
     key("url", form::text, "The address of a server that runs already.").one_of(),
     key("ready", form::text, "A path that gives a 2xx once the server is ready."),
     key("reuse", form::flag, "Whether its server is kept from case to case."),
+    key("openapi", form::text, "The file that describes its API, in OpenAPI 3 or Swagger 2.").checked(),
 ];
 
 #[derive(Debug, Clone, Default)]
@@ -21,6 +22,8 @@ pub struct Server {
     pub url: Option<String>,
     pub ready: Option<String>,
     pub is_reused: bool,
+    /// Relative to the project root.
+    pub openapi: Option<String>,
 }
 
 impl Server {
@@ -35,8 +38,11 @@ impl Server {
                 .help("add `serve`, or remove it"));
         }
         if serve.or(url).is_none() {
-            return fields.raw("ready").map_or(Ok(None), |ready| {
-                Err(ready.error("`ready` is for a server").help("write `serve` in place of `command`"))
+            let stray = ["ready", "openapi"].into_iter().find_map(|key| Some((key, fields.raw(key)?)));
+            return stray.map_or(Ok(None), |(key, node)| {
+                Err(node
+                    .error(format!("`{key}` is for a server"))
+                    .help("write `serve` in place of `command`"))
             });
         }
         Ok(Some(Self {
@@ -44,6 +50,7 @@ impl Server {
             url: fields.read("url", address)?,
             ready: fields.read("ready", path)?,
             is_reused: fields.read("reuse", Node::flag)?.unwrap_or(false),
+            openapi: fields.read("openapi", Node::filled)?,
         }))
     }
 }

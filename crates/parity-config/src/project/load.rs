@@ -44,6 +44,7 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
     let cassettes =
         loader.store("cassettes", loader.cassettes_folder.clone(), !loader.reader.services.is_empty());
     let sides = loader.sides(request, &config, &layers, &frozen);
+    let operations = loader.operations(&config, loader.frozen_folder.is_dir());
     if !loader.errors.is_empty() {
         return Err(loader.errors);
     }
@@ -65,6 +66,7 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
         sides,
         surroundings: config.defaults.surroundings(),
         layers,
+        operations,
         tables: Tables {
             inventory,
             inventory_encoding: config
@@ -102,13 +104,21 @@ pub fn load(request: &Request) -> Result<Project, Vec<Diagnostic>> {
     Ok(Project { waivers, ..project })
 }
 
-/// Reads only the config, if there is one, for legacy and for the path of the inventory, which need not exist.
+/// Reads the config, if there is one, for legacy and for the path of the inventory, which need not exist.
+/// The cases are read only where there are operations for them to reach.
 pub fn load_for_draft(request: &Request) -> Result<(Project, Option<PathBuf>), Vec<Diagnostic>> {
     let place = ProjectPaths::of(request.config.as_deref()).map_err(|error| vec![error])?;
     let (catalog, inputs) = (Catalog::default(), Inputs::new(&place.root));
     let (mut loader, config) = Loader::open(place, &catalog, &inputs).map_err(|error| vec![error])?;
     let legacy = loader.side(Which::Legacy, request.commands[Which::Legacy].as_deref(), &config, false);
-    let Loader { place, errors, .. } = loader;
+    let operations = loader.operations(&config, loader.frozen_folder.is_dir());
+    let (mut errors, warnings) = (std::mem::take(&mut loader.errors), std::mem::take(&mut loader.warnings));
+    let layers = config.layers.iter().filter(|_| !operations.is_empty());
+    let layers = layers.map(|layer| loader.layer(layer, &config.defaults)).collect();
+    let Loader { place, errors: of_layers, .. } = loader;
+    // An error in the config says that there are no scenarios yet.
+    let config_file = place.config.as_deref().map(|path| place.shown(path));
+    errors.extend(of_layers.into_iter().filter(|error| error.file.as_deref() != config_file));
     let inventory_encoding =
         config.inventory.as_ref().map(|inventory| inventory.encoding).unwrap_or_default();
     let inventory =
@@ -116,7 +126,12 @@ pub fn load_for_draft(request: &Request) -> Result<(Project, Option<PathBuf>), V
     let project = Project {
         config_file: place.config.as_deref().map(|config| paths::relative(&place.root, config)),
         root: place.root,
-        sides: (!legacy.command.is_empty()).then(|| [legacy, crate::Side::default()]),
+        // A server has no help to give.
+        sides: (!legacy.command.is_empty() && !legacy.is_only_a_server)
+            .then(|| [legacy, crate::Side::default()]),
+        layers,
+        operations,
+        warnings,
         surroundings: config.defaults.surroundings(),
         secrets: config.secrets,
         tables: Tables { inventory_encoding, ..Tables::default() },

@@ -3,6 +3,7 @@
 mod base;
 mod import;
 mod load;
+mod operations;
 mod production;
 mod scenarios;
 mod select;
@@ -27,6 +28,7 @@ use crate::config::{ExploreSettings, Side, Step};
 use crate::coverage::CoverageSettings;
 use crate::frozen::Frozen;
 use crate::inventory::{Inventory, Watch};
+use crate::openapi::Operation;
 use crate::scenario::{Case, Tier};
 use crate::shadow::Shadow;
 use crate::waivers::Waivers;
@@ -105,6 +107,8 @@ pub struct Project {
     /// The variables and permissions that the config gives every case, for the sides' probes.
     pub surroundings: ([Env; 2], Allow),
     pub layers: Vec<Layer>,
+    /// From the sides' `openapi`.
+    pub operations: Vec<Operation>,
     pub tables: Tables,
     pub definition: GateDefinition,
     pub base: Base,
@@ -213,6 +217,11 @@ impl Project {
 
     pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
         self.cases().chain(&self.selection.of_other_shards).chain(&self.selection.filtered_out)
+    }
+
+    /// Those of both sides, each once.
+    pub fn operations(&self) -> &[Operation] {
+        &self.operations
     }
 
     /// Tells whether an id surely names no case. With no config, the command line may name only some of the files.

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod help;
+mod operations;
 mod runs;
 mod source;
 
@@ -9,6 +10,7 @@ use std::collections::HashSet;
 
 pub use coverage::from_coverage;
 pub use help::{Ask, entries, flags_in, from_help};
+pub use operations::{from_operations, unreached_operations};
 use parity_config::inventory::{Feature, NewRow};
 pub use runs::{event_types, from_run};
 pub use source::Pattern;

@@ -73,6 +73,13 @@ fn steps(base: &Project, project: &Project, found: &mut Loosenings) {
 }
 
 fn searches(base: &Project, project: &Project, found: &mut Loosenings) {
+    if base.layers.iter().any(|layer| layer.explore.is_some()) {
+        let kept =
+            std::collections::HashSet::<_>::from_iter(project.operations().iter().map(|it| it.shape()));
+        for lost in base.operations().iter().filter(|it| !kept.contains(&it.shape())) {
+            found.note("step", format!("the search no longer tries `{}`", lost.name()), None, "");
+        }
+    }
     for (old_layer, old) in base.layers.iter().filter_map(|layer| Some((layer, layer.explore?))) {
         let is_kept = project.layers.iter().any(|layer| {
             layer.explore.is_some_and(|now| now.covers(&old))

@@ -2,6 +2,7 @@
 
 mod commands;
 mod lifecycle;
+mod openapi;
 mod real;
 mod requests;
 mod responses;
