@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use parity_config::imported::{Added, ImportFile, StagedFixtures};
+use parity_config::imported::{ImportFile, StagedFixtures};
 use parity_config::project::{self, Project, Request};
+use parity_files::Diagnostic;
 use parity_files::files::describe;
-use parity_files::{Diagnostic, paths};
 use parity_import::{Conversion, Destination, Suite};
 pub use parity_import::{Omission, serve_if_stand_in};
 use parity_report::Which;
@@ -17,11 +17,8 @@ use parity_runner::{Cancel, Context, Event};
 
 use crate::failure::Failure;
 use crate::frontend::Frontend;
-use crate::lock;
+use crate::imported::{self, WrittenCases};
 use crate::selection::{CaseSelection, ProjectSelection};
-use crate::status::CommandStatus;
-
-const DEFAULT_FILE: &str = "scenarios/imported.yaml";
 
 pub struct ImportRequest {
     pub config: Option<PathBuf>,
@@ -34,20 +31,13 @@ pub struct ImportRequest {
 }
 
 pub struct CompletedImport {
-    pub status: CommandStatus,
     /// How the suite ended, unless it exited 0.
     pub failure_of_suite: Option<String>,
     /// The name under which legacy was looked for.
     pub name: String,
     pub calls: usize,
     pub omissions: Vec<Omission>,
-    /// How many cases the calls came to, whether or not the file had them.
-    pub cases: usize,
-    pub added: Added,
-    /// From the working folder.
-    pub file: PathBuf,
-    /// Whether a run would read that file without being told.
-    pub is_in_a_layer: bool,
+    pub written: WrittenCases,
 }
 
 /// `None` when it is cancelled, and then nothing is written.
@@ -61,8 +51,7 @@ pub fn import(request: &ImportRequest, frontend: &dyn Frontend) -> Result<Option
     let selection = CaseSelection { project, jobs: request.jobs, ..CaseSelection::default() };
     let (to_load, options) = (selection.request(), selection.options());
     let project = project::load_for_import(&to_load)?;
-    let beside_config = request.config.as_deref().unwrap_or(Path::new("")).with_file_name(DEFAULT_FILE);
-    let file = request.to.clone().unwrap_or(beside_config);
+    let file = imported::file(request.to.as_deref(), &to_load);
     // It is refused now, and not after the suite has run.
     ImportFile::open(&to_load, &file)?;
     if project.sides.iter().flatten().any(|side| side.image.is_some()) {
@@ -142,27 +131,16 @@ impl Import<'_> {
         if self.cancel.is_set() {
             return Ok(None);
         }
-        let _lock = lock::project(self.request.config.as_deref(), self.frontend)?;
-        let added = ImportFile::open(self.to_load, &self.file)?.add(&cases, &staged, &self.project.root)?;
+        let project = (self.to_load, &*self.project.root);
+        let written = imported::write(project, &self.file, (&cases, &staged), self.frontend)?;
         Ok(Some(CompletedImport {
-            status: if cases.is_empty() { CommandStatus::Unproven } else { CommandStatus::Pass },
             failure_of_suite: (!ended.success())
                 .then(|| parity_runner::process::ending(ended.into_raw()).to_string()),
             name,
             calls,
             omissions,
-            cases: cases.len(),
-            added,
-            file: self.file.clone(),
-            is_in_a_layer: self.is_in_a_layer(),
+            written,
         }))
-    }
-
-    fn is_in_a_layer(&self) -> bool {
-        let name = paths::relative(&self.project.root, &self.file.canonicalize().unwrap_or_default());
-        // A project that does not load yet gets its own errors from a run.
-        project::load(self.to_load)
-            .map_or(true, |it| it.layers.iter().flat_map(|layer| &layer.tiers).any(|tier| tier.file == name))
     }
 }
 

@@ -16,6 +16,8 @@ pub mod explore;
 pub mod freeze;
 #[cfg(target_os = "linux")]
 pub mod import;
+pub mod import_har;
+pub mod imported;
 pub mod init;
 pub mod inventory;
 pub mod merge;

@@ -28,6 +28,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("waivers", written::waivers),
     ("inventory", written::inventory),
     ("openapi", written::openapi),
+    ("har", written::har),
     ("test-report", results::test_report),
     ("lcov", results::coverage),
     ("cobertura", results::coverage),

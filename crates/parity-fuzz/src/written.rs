@@ -1,5 +1,6 @@
 //! The files that people write.
 
+use parity_config::imported::{ImportFile, StagedFixtures};
 use parity_config::inventory::{self, NewRow, Sheet};
 use parity_config::project::{self, Request};
 use parity_config::waivers::{CaseDigests, Decision, Edit, Example, NewWaiver, Waivers};
@@ -98,5 +99,17 @@ pub(crate) fn openapi(input: &[u8]) {
         assert!(example.path.starts_with('/'), "a request has no path");
         assert!(example.variables().is_empty(), "a description's text was taken for a variable");
         parity_config::openapi::find(&description.operations, example.method, &example.target());
+    }
+}
+
+pub(crate) fn har(input: &[u8]) {
+    let Ok(conversion) = parity_har::convert(&String::from_utf8_lossy(input), None, &[]) else { return };
+    let folder = Folder::new();
+    let request = Request { config: Some(folder.write("parity.yaml", CONFIG)), ..Request::default() };
+    let file = ImportFile::open(&request, &folder.root().join("cases.yaml")).expect("a new file");
+    for (_, case) in &conversion.cases {
+        let read =
+            file.read(&request, case, &StagedFixtures::none(&folder.root())).expect("a flow is a case");
+        assert_eq!(read.runs[0].http.len(), case.http.len(), "a request was lost");
     }
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use parity_app::import_har::{self, HarRequest};
 use parity_app::{CommandStatus, Failure};
 
 use crate::console::Console;
@@ -14,13 +15,20 @@ Examples:
   parity import --to scenarios/bats.yaml -- bats test/
   parity import --name app -- make check
   parity import -- sh -c '$PROGRAM --version'
+  parity import checkout.har
 
 Exit codes:
   0  a case was imported, or all were there already
-  3  no call could be imported";
+  3  no call or request could be imported";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct ImportArgs {
+    /// A browser's or a proxy's recording, whose flows become cases for servers.
+    #[arg(value_name = "FILE.har", conflicts_with_all = ["command", "name", "legacy", "jobs"])]
+    recording: Option<PathBuf>,
+    /// The host in the recording that is legacy, with its port [default: the one with the most requests].
+    #[arg(long, value_name = "HOST", conflicts_with = "command")]
+    host: Option<String>,
     /// Add the cases to this scenario file [default: scenarios/imported.yaml].
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
@@ -37,7 +45,7 @@ pub(crate) struct ImportArgs {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// The test suite or script. It finds legacy on PATH, or in $PROGRAM.
-    #[arg(last = true, required = true, value_name = "COMMAND")]
+    #[arg(last = true, required_unless_present = "recording", value_name = "COMMAND")]
     command: Vec<OsString>,
 }
 
@@ -48,19 +56,30 @@ fn file_name(text: &str) -> Result<String, &'static str> {
         .ok_or("give a name without a folder; for a path, have the suite use `$PROGRAM`")
 }
 
+pub(crate) fn import(arguments: ImportArgs, console: &Console) -> Result<CommandStatus, Failure> {
+    let ImportArgs { recording: Some(recording), host, config, to, .. } = arguments else {
+        return import_suite(arguments, console);
+    };
+    let (conversion, written) = import_har::import(&HarRequest { recording, host, config, to }, console)?;
+    crate::terminal::print_har_import(&conversion, &written);
+    Ok(written.status())
+}
+
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn import(_: ImportArgs, _: &Console) -> Result<CommandStatus, Failure> {
-    Err(parity_files::Diagnostic::new("importing needs Linux, where parity can see which files legacy uses")
-        .into())
+fn import_suite(_: ImportArgs, _: &Console) -> Result<CommandStatus, Failure> {
+    Err(parity_files::Diagnostic::new(
+        "importing a suite needs Linux, where parity can see which files legacy uses",
+    )
+    .into())
 }
 
 #[cfg(target_os = "linux")]
-pub(crate) fn import(arguments: ImportArgs, console: &Console) -> Result<CommandStatus, Failure> {
+fn import_suite(arguments: ImportArgs, console: &Console) -> Result<CommandStatus, Failure> {
     use parity_app::import::{self, ImportRequest};
 
-    let ImportArgs { to, name, config, legacy, jobs, command } = arguments;
+    let ImportArgs { to, name, config, legacy, jobs, command, .. } = arguments;
     let completed = import::import(&ImportRequest { config, legacy, jobs, to, name, command }, console)?;
     console.close_view();
     crate::terminal::print_import(completed.as_ref());
-    Ok(completed.map_or(CommandStatus::Cancelled, |it| it.status))
+    Ok(completed.map_or(CommandStatus::Cancelled, |it| it.written.status()))
 }

@@ -65,7 +65,7 @@ pub(crate) enum CliCommand {
     /// Show the last run's causes, the differences of one cause, or one case. Runs nothing.
     #[command(after_help = show::EXAMPLES)]
     Show(show::ShowArgs),
-    /// Run a test suite, and turn each call that it makes to legacy into a case.
+    /// Make cases of a test suite's calls to legacy, or of a recording in HAR.
     #[command(after_help = import::EXAMPLES)]
     Import(import::ImportArgs),
     /// Vary the cases, to find inputs on which the two sides differ.

@@ -1,23 +1,18 @@
-//! What the terminal shows of an import: what was left out and why, and what was written.
-
-use std::io::Write;
+//! What the terminal shows of a suite's import: what was left out and why, and what was written.
 
 use parity_app::import::{CompletedImport, Omission};
-use parity_config::imported::FIXTURES;
 use parity_report::count;
 
-use super::fence::Fenced;
-use super::style::{aside, conclusion, detail, labelled, verdict_line};
+use super::imported::{left_out, outcome, print};
+use super::style::{labelled, verdict_line};
 
 /// `None` is an import that was cancelled.
 pub(crate) fn print_import(import: Option<&CompletedImport>) {
-    let text = import.map_or_else(|| verdict_line("cancelled", "nothing was imported"), summary);
-    let _ = write!(Fenced::new(anstream::stdout()), "\n{text}");
+    print(&import.map_or_else(|| verdict_line("cancelled", "nothing was imported"), summary));
 }
 
 fn summary(import: &CompletedImport) -> String {
-    let CompletedImport { name, calls, cases, added, .. } = import;
-    let file = import.file.display();
+    let CompletedImport { name, calls, written, .. } = import;
     let mut text: String = import.omissions.iter().map(omission).collect();
     if let Some(ending) = &import.failure_of_suite {
         text += &labelled(
@@ -33,37 +28,10 @@ fn summary(import: &CompletedImport) -> String {
         text += &labelled("help", "if it knows legacy by another name, give that with `--name`");
         return text + &verdict_line("unproven", &format!("the suite never called `{name}`"));
     }
-    if *cases == 0 {
-        return text + &verdict_line("unproven", &format!("no case came of {}", count(*calls, "call")));
-    }
     let kept = calls - import.omissions.iter().map(|it| it.calls).sum::<usize>();
-    let share = format!(
-        "{kept} of {} ({}%), as {}",
-        count(*calls, "call"),
-        kept * 100 / calls,
-        count(*cases, "case")
-    );
-    text += &labelled("kept", &share);
-    if added.fixtures > 0 {
-        text += &labelled("wrote", &format!("{} in {FIXTURES}/", count(added.fixtures, "file")));
-    }
-    if !import.is_in_a_layer {
-        text += &labelled("next", &format!("add {file} to the `scenarios` of a layer"));
-    } else if added.cases > 0 {
-        text += &labelled("next", "read the cases, and start `parity run`");
-    }
-    let known = match cases - added.cases {
-        0 => String::new(),
-        known => format!(", which had the other {known}"),
-    };
-    text + &match added.cases {
-        0 => conclusion("pass", "IMPORTED", &format!("nothing new: {file} has every case already")),
-        new => conclusion("pass", "IMPORTED", &format!("{} into {file}{known}", count(new, "new case"))),
-    }
+    text + &outcome(kept, (*calls, "call"), written)
 }
 
 fn omission(Omission { reason, calls, example: [command, matter] }: &Omission) -> String {
-    labelled("left out", &format!("{} that {}", count(*calls, "call"), reason.what()))
-        + &detail(&format!("$ {command}\n{matter}"))
-        + &aside(reason.remedy())
+    left_out(&count(*calls, "call"), (reason.what(), reason.remedy()), &format!("$ {command}\n{matter}"))
 }

@@ -1,5 +1,7 @@
 //! A case that was made out of something real, and its lines as a person would type them.
 
+use crate::scenario::InputContent;
+use crate::scenario::http::{self, HttpStep};
 use crate::values::Env;
 use crate::yaml::Node;
 
@@ -18,6 +20,8 @@ pub struct NewCase {
     pub setup: Vec<String>,
     pub stdin: Option<Content>,
     pub pipeline: Option<String>,
+    /// Their bodies are text.
+    pub http: Vec<HttpStep>,
     pub timeout_seconds: Option<u64>,
     pub expected_code: Option<i32>,
     pub expects_denial: bool,
@@ -40,8 +44,8 @@ pub enum NewFile {
 impl NewCase {
     /// Its keys but for `name`, without an indent. `env_alias` stands for its variables.
     pub fn lines(&self, env_alias: Option<&str>) -> Vec<String> {
-        let mut lines =
-            vec![format!("argv: {}", Node::of_list(self.argv.iter().map(Node::scalar)).to_yaml())];
+        let argv = format!("argv: {}", Node::of_list(self.argv.iter().map(Node::scalar)).to_yaml());
+        let mut lines = Vec::from_iter(self.http.is_empty().then_some(argv));
         match env_alias {
             Some(alias) => lines.push(format!("env: *{alias}")),
             None => lines.extend(env_lines("env:", &self.env)),
@@ -59,6 +63,8 @@ impl NewCase {
         }
         lines.extend(self.stdin.iter().flat_map(|content| content_lines("stdin:", content)));
         lines.extend(self.pipeline.iter().map(|pipeline| format!("pipeline: {}", script(pipeline))));
+        lines.extend((!self.http.is_empty()).then(|| "http:".to_owned()));
+        lines.extend(indented(request_lines(&self.http)));
         lines.extend(self.timeout_seconds.map(|seconds| format!("timeout: {seconds}")));
         let code = self.expected_code.map(|code| ("exit_code", Node::scalar(code)));
         let expect = Vec::from_iter(
@@ -99,6 +105,23 @@ pub(super) fn scalar(text: &str) -> String {
 
 fn env_node(env: &Env) -> Node {
     Node::of_map(env.iter().map(|(name, value)| (name, Node::scalar(value))))
+}
+
+/// Each key of a request has a line.
+fn request_lines(steps: &[HttpStep]) -> Vec<String> {
+    let text = |content: &InputContent| match content {
+        InputContent::Text(text) => ("text", Node::of_text(text.clone())),
+        _ => ("text", Node::null()),
+    };
+    let requests = http::to_node(steps, &text);
+    let keys = requests
+        .one_or_many()
+        .iter()
+        .flat_map(|request| request.as_map().unwrap_or_default().iter().enumerate());
+    let line = |(index, (key, value)): (usize, &(Node, Node))| {
+        format!("{} {}: {}", if index == 0 { '-' } else { ' ' }, key.to_yaml(), value.to_yaml())
+    };
+    keys.map(line).collect()
 }
 
 fn file_lines(name: &str, file: &NewFile) -> Vec<String> {

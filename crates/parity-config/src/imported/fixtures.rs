@@ -24,6 +24,11 @@ impl StagedFixtures {
         Ok(Self { root: folder.canonicalize()? })
     }
 
+    /// For cases that have no fixtures.
+    pub fn none(project: &Path) -> Self {
+        Self { root: project.to_owned() }
+    }
+
     /// Small text stands inline. Text in which a root would be expanded does not.
     pub fn content(&self, bytes: &[u8]) -> io::Result<Content> {
         let is_literal =

@@ -1,6 +1,7 @@
 //! HTTP servers as sides.
 
 mod commands;
+mod har;
 mod lifecycle;
 mod openapi;
 mod real;

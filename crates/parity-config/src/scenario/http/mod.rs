@@ -14,6 +14,7 @@ pub(super) use self::check::check;
 pub use self::curl::BY_HAND_PORT;
 pub(super) use self::read::{form, read, reads_corpus, resolve};
 pub use self::variables::Value;
+pub use self::write::can_write_json;
 pub(crate) use self::write::to_node;
 use super::InputContent;
 

@@ -14,6 +14,14 @@ pub(crate) fn to_node(steps: &[HttpStep], content: ContentForm<'_>) -> Node {
     )
 }
 
+/// Whether this compact JSON reads back the same from a scenario file. It does not with a repeated key, for one.
+pub fn can_write_json(json: &str) -> bool {
+    let read = |text: &str| yaml::parse_one(text).ok().flatten();
+    // As deep as a body lies in a file.
+    let nested = format!("[[[[[[{json}]]]]]]");
+    read(&nested).and_then(|node| read(&node.to_yaml())?.to_json()).is_some_and(|again| again == nested)
+}
+
 fn request(request: &Request, content: ContentForm<'_>) -> Node {
     let body = match &request.body {
         Body::None => None,
