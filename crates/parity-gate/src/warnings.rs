@@ -20,6 +20,9 @@ pub(crate) fn all(plan: &RunPlan, cases: &[CaseReport]) -> Vec<String> {
     warnings.extend((lacking > 0).then(|| {
         format!("the frozen results of {} are of version 1, which lacks file modes, times, hard links, refused writes and whether credentials were sent, so those were not compared; run `parity freeze` again while legacy is there", count(lacking, "case"))
     }));
+    if !plan.is_partial() {
+        warnings.extend(of_unused_databases(cases));
+    }
     for of_case in [drift, leftovers, refusals, review] {
         warnings.extend(cases.iter().filter_map(|case| Some(format!("{}: {}", case.id, of_case(case)?))));
     }
@@ -27,6 +30,15 @@ pub(crate) fn all(plan: &RunPlan, cases: &[CaseReport]) -> Vec<String> {
         cases.iter().flat_map(|case| case.warnings.iter().map(|warning| format!("{}: {warning}", case.id))),
     );
     warnings
+}
+
+/// Two sides that keep their data somewhere else would agree on it.
+fn of_unused_databases(cases: &[CaseReport]) -> impl Iterator<Item = String> {
+    let sides = || cases.iter().flat_map(|case| case.legacy.iter().chain(&case.candidate));
+    let names = sides().next().into_iter().flat_map(|side| &side.unchanged_databases);
+    names.filter(move |name| sides().all(|side| side.unchanged_databases.contains(name))).map(|name| {
+        format!("no case changed the database `{name}`; check that the sides use its path or its variable, or, if they only read it, write `observe: [db:{name}]` in `defaults`")
+    })
 }
 
 pub(crate) fn of_retries(layers: &[LayerReport]) -> impl Iterator<Item = String> {

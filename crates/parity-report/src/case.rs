@@ -313,6 +313,9 @@ pub struct SideRun {
     pub leftovers: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effects: Option<Ledger>,
+    /// The compared databases in which it changed nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchanged_databases: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Usage>,
     /// Where `--keep` left its sandbox.

@@ -10,7 +10,8 @@ use std::sync::Arc;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use super::admit::admit;
-use super::reader::{Connection, PostgresReader, Schema, State, literal};
+use super::connection::{Connection, Schema, State, literal};
+use super::reader::PostgresReader;
 use super::server::ScratchDatabase;
 use crate::snapshot::Section;
 use crate::{Address, Gateway, Instance, Reader, Result};
@@ -56,7 +57,7 @@ impl PostgresInstance {
         }
         self.latest = None;
         self.has_lost_connections |= !self.connection.settle()?;
-        Ok(self.latest.insert(self.connection.state(Some(&self.template.schema))?).clone())
+        Ok(self.latest.insert(self.connection.state(Some(&self.clean))?).clone())
     }
 
     /// Restores only what has changed, and leaves the connections open. False if that cannot be done.
@@ -103,7 +104,7 @@ impl PostgresInstance {
             writer.finish()?;
         }
         client.batch_execute("COMMIT")?;
-        self.clean.stamps = self.connection.stamps(&template.schema)?;
+        self.clean = self.connection.state_with(&template.schema)?;
         Ok(true)
     }
 }
@@ -111,8 +112,8 @@ impl PostgresInstance {
 /// To a database that has just been copied from the template.
 fn connect(database: &ScratchDatabase, template: &Template) -> Result<(Connection, State)> {
     let mut connection = Connection::new(database.connect()?)?;
-    let stamps = connection.stamps(&template.schema)?;
-    Ok((connection, State { schema: template.schema.clone(), stamps }))
+    let state = connection.state_with(&template.schema)?;
+    Ok((connection, state))
 }
 
 impl Instance for PostgresInstance {

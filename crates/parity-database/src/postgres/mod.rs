@@ -1,6 +1,7 @@
 //! PostgreSQL: each side's database is a copy of a template, on a throwaway server or on the user's.
 
 mod admit;
+mod connection;
 mod instance;
 mod reader;
 mod seed;

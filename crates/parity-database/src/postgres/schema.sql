@@ -1,4 +1,5 @@
 -- The name and the definition of each object that a user made. Those have an oid of 16384 or more.
+-- Each catalog that is read here must be in `catalog.sql` too.
 WITH relation AS MATERIALIZED (
     SELECT *, oid::regclass::text AS name FROM pg_class
     WHERE oid >= 16384 AND relpersistence <> 't' AND relkind <> 't' AND relnamespace <> 'pg_toast'::regnamespace
@@ -76,6 +77,8 @@ WITH relation AS MATERIALIZED (
         'function ' || oid::regprocedure,
         concat_ws(' ', CASE WHEN prokind <> 'a' THEN pg_get_functiondef(oid) END, 'grants ' || proacl::text)
     FROM pg_proc WHERE oid >= 16384 AND pronamespace::regnamespace::text !~ '^pg_temp_'
+        -- An extension's version stands for its functions, of which there may be thousands.
+        AND oid NOT IN (SELECT objid FROM pg_depend WHERE classid = 'pg_proc'::regclass AND deptype = 'e')
     UNION ALL
     SELECT
         'type ' || oid::regtype,

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use postgres::Client;
 
+use super::connection::Connection;
 use super::instance::{PostgresInstance, Template};
-use super::reader::{Connection, PostgresReader};
+use super::reader::PostgresReader;
 use super::server::{OWNER, ScratchDatabase, Server};
 use crate::sql::{self, Dialect};
 use crate::{Error, Instance, Result, Seed, SeedFile, Snapshot};

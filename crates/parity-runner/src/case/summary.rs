@@ -45,6 +45,10 @@ pub(super) fn side(case_run: &CaseRun<'_>, capture: &Capture) -> SideRun {
             .collect(),
         usage: capture.traffic.usage,
         effects: Some(capture.effects.clone()),
+        unchanged_databases: (case_run.case.targets.iter().map(|target| &target.source))
+            .filter(|source| capture.changed_databases().all(|changed| changed != *source))
+            .filter_map(|source| source.database_name().map(str::to_owned))
+            .collect(),
         sandbox: capture.files.lasting_root.as_ref().map(|root| root.display().to_string()),
         by_hand: None,
     }

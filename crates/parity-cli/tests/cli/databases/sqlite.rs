@@ -127,3 +127,12 @@ fn a_faulty_entry_is_refused_with_its_place() {
     }
     leaving("", "").case("compare: [db:mian]").run().exits(2).has_error("no database named `mian`");
 }
+
+#[test]
+fn a_run_warns_of_a_database_that_no_case_changed() {
+    let warnings = |project: &Project| project.run().matches().report["warnings"].to_string();
+    let project = Project::twins("echo done").config(ENTRY).file("seed.sql", SEED);
+    assert!(warnings(&project).contains("no case changed the database `main`"));
+    assert!(!warnings(&project.case("observe: [db:main]")).contains("database"));
+    assert!(!warnings(&leaving(UPDATE, UPDATE)).contains("database"));
+}
