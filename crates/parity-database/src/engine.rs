@@ -24,8 +24,13 @@ pub trait Instance: Send {
     /// Makes it equal to the seed. False if a program that has it open can no longer use it.
     fn reset(&mut self, sandbox: &Path) -> Result<bool>;
 
-    /// Reads what has been committed.
+    /// Reads what has been committed, once the side is done. A transaction that it left open may be ended.
     fn read(&mut self, sandbox: &Path) -> Result<Box<dyn Reader + '_>>;
+
+    /// The same while the side is at work, and without disturbing it.
+    fn read_meanwhile(&mut self, sandbox: &Path) -> Result<Box<dyn Reader + '_>> {
+        self.read(sandbox)
+    }
 }
 
 /// How a side finds its database.

@@ -157,4 +157,9 @@ impl Instance for PostgresInstance {
         let state = self.state()?;
         Ok(Box::new(PostgresReader::new(&mut self.connection.client, state, Some(&self.clean))))
     }
+
+    fn read_meanwhile(&mut self, _: &Path) -> Result<Box<dyn Reader + '_>> {
+        let state = self.connection.state(Some(&self.clean))?;
+        Ok(Box::new(PostgresReader::new(&mut self.connection.client, state, Some(&self.clean))))
+    }
 }

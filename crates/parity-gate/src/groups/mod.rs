@@ -17,6 +17,9 @@ pub use cause::{Cause, CauseKind};
 pub use endings::reports_a_fault;
 use parity_report::{CaseDifference, CaseReport, CaseStatus, Difference, Group};
 
+/// How many of a case's differences are searched for the one that another follows from.
+const MAX_SEARCHED: usize = 100;
+
 /// The cause of one of the case's differences.
 ///
 /// Besides the differences it reads `input`, to know which words are the input's, and each side's
@@ -32,6 +35,7 @@ pub fn cause_of(case: &CaseReport, difference: &Difference) -> Cause {
             format!("the candidate sends a request that was not recorded: {}", what_missed(case, miss));
         return Cause::titled(CauseKind::Output, title);
     }
+    let difference = origin(case, difference).unwrap_or(difference);
     let of_ending = endings::of(case, difference);
     match (of_ending, &difference.digest, &difference.note) {
         (Some(cause), ..) if cause.kind <= CauseKind::Hang => cause,
@@ -43,6 +47,23 @@ pub fn cause_of(case: &CaseReport, difference: &Difference) -> Cause {
         }
         (of_ending, ..) => of_ending.unwrap_or_else(|| content::of(case, difference)),
     }
+}
+
+/// The difference from which this one follows: its response has another status, or its row has had another change.
+fn origin<'a>(case: &'a CaseReport, difference: &Difference) -> Option<&'a Difference> {
+    let field = match place::target(difference) {
+        "responses" => ".status",
+        target if target.starts_with("db:") => "._change",
+        _ => return None,
+    };
+    let first = case.differences.iter().take(MAX_SEARCHED);
+    first.filter(|it| it.target == difference.target && it.path != difference.path && !it.waived).find(|it| {
+        let record =
+            it.path.strip_suffix(field).filter(|record| record.rfind('[') == Some(1) || field != ".status");
+        let rest =
+            record.filter(|it| it.ends_with(']')).and_then(|record| difference.path.strip_prefix(record));
+        rest.is_some_and(|rest| !rest.is_empty())
+    })
 }
 
 fn is_miss(difference: &Difference) -> bool {
@@ -89,7 +110,12 @@ pub(crate) fn assign(cases: &mut [CaseReport]) -> Vec<Group> {
         let (input_size, mut ids) = (input::size(case), Vec::new());
         for (place, difference) in case.blocking().enumerate() {
             ids.push((case.status == CaseStatus::Diverged && !difference.waived).then(|| {
-                let rank = (input_size, difference.size_as_example(), index, place);
+                let size = if origin(case, difference).is_some() {
+                    usize::MAX
+                } else {
+                    difference.size_as_example()
+                };
+                let rank = (input_size, size, index, place);
                 join(&mut all, cause_of(case, difference), rank, 1)
             }));
         }

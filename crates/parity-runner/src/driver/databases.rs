@@ -141,6 +141,20 @@ impl CaseRun<'_> {
         })
     }
 
+    /// Whether a side that is still at work has left its databases as they were seeded.
+    pub(super) fn has_only_the_seed(&self, which: Which, worker: &Worker<'_>) -> bool {
+        if self.case.databases.is_empty() {
+            return true;
+        }
+        let Ok(seeds) = self.session.seeds(&self.case.databases) else { return false };
+        let changed = self.each_database(which, "read", |at, instance| {
+            let mut reader = instance.read_meanwhile(worker.sandbox.root())?;
+            let changes = parity_database::Changes::since(seeds.each[at].snapshot(), true, &mut *reader)?;
+            Ok(changes.tables.iter().any(|(_, has_changes)| *has_changes))
+        });
+        changed.is_ok_and(|changed| !changed.contains(&true))
+    }
+
     /// The files that hold the databases. Their rows are compared, and not their bytes.
     pub(crate) fn database_files(&self) -> Vec<PathBuf> {
         let paths = self.case.databases.iter().filter_map(Database::path);

@@ -1,6 +1,7 @@
 //! The databases of the sides: seeded, reset, and compared by their rows.
 
 mod commands;
+mod kept_servers;
 mod postgres;
 mod rows;
 mod sqlite;

@@ -8,3 +8,4 @@ mod library;
 pub(crate) mod manual;
 mod python_to_rust;
 mod release;
+mod web_service;

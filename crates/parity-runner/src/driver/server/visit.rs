@@ -57,6 +57,8 @@ pub(super) struct Visit<'v, 'a, 'w> {
     trouble: Option<Stopped>,
     /// Whether the services answer inside the server's container.
     has_listeners: bool,
+    /// Whether the server wrote to a database when it started, which a reset would take from it.
+    wrote_at_start: bool,
 }
 
 impl Peer for Visit<'_, '_, '_> {
@@ -80,11 +82,29 @@ impl<'v, 'a, 'w> Visit<'v, 'a, 'w> {
         worker: &'v mut Worker<'w>,
     ) -> Self {
         let (log, ends) = Default::default();
-        Self { case_run, which, run, servings, worker, log, ends, trouble: None, has_listeners: false }
+        Self {
+            case_run,
+            which,
+            run,
+            servings,
+            worker,
+            log,
+            ends,
+            trouble: None,
+            has_listeners: false,
+            wrote_at_start: false,
+        }
     }
 
     /// Starts the server unless it runs already, and waits until it is ready.
     pub(super) fn begin(&mut self, clients: &mut Clients) -> Result<(), Halt> {
+        let is_new = self.worker.server.is_none() && self.case_run.is_kept(self.which);
+        self.await_ready(clients)?;
+        self.wrote_at_start |= is_new && !self.case_run.has_only_the_seed(self.which, self.worker);
+        Ok(())
+    }
+
+    fn await_ready(&mut self, clients: &mut Clients) -> Result<(), Halt> {
         let settings = self.case_run.session.sides[self.which].side.server.as_ref();
         let ready = settings.and_then(|it| it.ready.as_deref());
         match settings.and_then(|it| it.url.as_ref()) {
@@ -121,7 +141,7 @@ impl<'v, 'a, 'w> Visit<'v, 'a, 'w> {
             return Err(Halt::Death("before its restart".to_owned()));
         }
         self.stop();
-        self.begin(clients)
+        self.await_ready(clients)
     }
 
     fn start(&mut self, address: &Address) -> Result<(), Halt> {
@@ -213,6 +233,7 @@ impl<'v, 'a, 'w> Visit<'v, 'a, 'w> {
         // What was refused is told only when the server ends, and must count against this case alone.
         let is_kept = halt.is_none()
             && case_run.is_kept(which)
+            && !self.wrote_at_start
             && self.is_alive()
             && self.worker.server.as_mut().is_some_and(|server| {
                 let was_refused = server.was_refused(&mut self.worker.program, &mut self.log);

@@ -65,8 +65,8 @@ fn the_manuals_examples_and_the_repositorys_files_are_valid() {
         let has = |key: &str| value.get(key).is_some();
         let are_steps = value.get(0).is_some_and(|item| item.get("uses").or(item.get("run")).is_some());
         match () {
-            // GitHub's workflows, and the files that only parity writes.
-            () if are_steps || has("jobs") || has("exchanges") || has("seal") => continue,
+            // GitHub's workflows, API descriptions, and the files that only parity writes.
+            () if are_steps || has("jobs") || has("openapi") || has("exchanges") || has("seal") => continue,
             () if has("cases") => scenarios.accepts(&yaml),
             () if value["waivers"].is_array() => waivers.accepts(&yaml),
             () if value.is_array() => rules.accepts(&yaml),
