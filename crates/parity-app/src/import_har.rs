@@ -26,6 +26,12 @@ pub fn import(request: &HarRequest, frontend: &dyn Frontend) -> Result<(Conversi
     let file = ImportFile::open(&to_load, &path)?;
     let declared = project.secrets.iter().filter_map(|name| Some((name.clone(), std::env::var(name).ok()?)));
     let declared = Vec::from_iter(declared);
+    if !request.recording.exists() {
+        let error = Diagnostic::new("there is no such recording").in_file(&request.recording);
+        return Err(error
+            .help("name a HAR file; to import a test suite, write its command after `--`")
+            .into());
+    }
     // With a position, the error would show a line of the recording.
     let conversion = files::decode(&files::read_limited(&request.recording, parity_har::MAX_BYTES)?)
         .map_err(|_| {

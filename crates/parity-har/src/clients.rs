@@ -11,6 +11,8 @@ pub(crate) struct Clients<'a> {
     /// For each cookie with its value, the client and the request that last got it.
     given: HashMap<(&'a str, &'a str), (usize, usize)>,
     current: usize,
+    /// Without that, a request that has none says nothing of who sent it.
+    shows_cookies: bool,
 }
 
 pub(crate) struct Sender {
@@ -21,15 +23,22 @@ pub(crate) struct Sender {
 }
 
 impl<'a> Clients<'a> {
+    pub(crate) fn of(exchanges: &[&Exchange]) -> Self {
+        Self {
+            shows_cookies: exchanges.iter().any(|it| it.cookies_sent().next().is_some()),
+            ..Self::default()
+        }
+    }
+
     /// Says who sent the request of this index, and gives that client the response's cookies.
     pub(crate) fn follow(&mut self, index: usize, exchange: &'a Exchange) -> Sender {
         let known = Vec::from_iter(
             exchange.cookies_sent().filter_map(|it| Some((it.1.len(), *self.given.get(&it)?))),
         );
         let has_none = |client: &usize| {
-            self.jars
-                .get(*client)
-                .is_some_and(|jar| jar.values().all(|path| !exchange.path.starts_with(path)))
+            self.jars.get(*client).is_some_and(|jar| {
+                !self.shows_cookies || jar.values().all(|path| !exchange.path.starts_with(path))
+            })
         };
         // A short value, such as a language, may be several clients'.
         let owner = known.iter().max().map(|(_, (client, _))| *client);

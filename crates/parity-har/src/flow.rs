@@ -12,7 +12,8 @@ use crate::recording::Exchange;
 use crate::request::{self, Field, Place, literal};
 use crate::secrets::Secrets;
 use crate::sources::{self, Source};
-use crate::{Variable, names};
+use crate::writes::Writes;
+use crate::{Variable, names, selection};
 
 /// After this long without a request, a new flow may begin.
 const PAUSE: Duration = Duration::from_secs(60);
@@ -75,8 +76,10 @@ impl<'a> Flow<'a> {
         let (requests, links, candidates, own_values, numbering, env) = Default::default();
         let mut flow =
             Self { exchanges, secrets, variables, requests, links, candidates, own_values, numbering, env };
-        let mut clients = Clients::default();
-        exchanges.iter().enumerate().for_each(|(index, exchange)| flow.add(index, exchange, &mut clients));
+        let (mut clients, mut writes) = (Clients::of(exchanges), Writes::default());
+        for (index, exchange) in exchanges.iter().enumerate() {
+            flow.add(index, exchange, &mut clients, &mut writes);
+        }
         flow
     }
 
@@ -109,7 +112,13 @@ impl<'a> Flow<'a> {
         (name, NewCase { http, env: self.env, ..NewCase::default() })
     }
 
-    fn add(&mut self, index: usize, exchange: &'a Exchange, clients: &mut Clients<'a>) {
+    fn add(
+        &mut self,
+        index: usize,
+        exchange: &'a Exchange,
+        clients: &mut Clients<'a>,
+        writes: &mut Writes<'a>,
+    ) {
         // A session from before the recording. Writing the header replaces the client's own cookies.
         let is_older =
             |it: (&'a str, &'a str)| names::is_session_cookie(it.0) && !it.1.is_empty() && !clients.gave(it);
@@ -122,11 +131,19 @@ impl<'a> Flow<'a> {
         let pause = exchange.started.zip(previous).and_then(|(now, then)| now.duration_since(then).ok());
         self.links
             .push((sender.needs.unwrap_or(index), sender.is_new || pause.is_some_and(|it| it >= PAUSE)));
-        let mut sent = HashSet::new();
+        let (mut sent, mut data, mut is_login) = (HashSet::new(), Vec::new(), false);
         let written = request::write(exchange, &mut |field| {
             sent.insert((field.kind.clone(), field.value.to_owned()));
+            is_login |= self.secrets.is_password(field);
+            if exchange.request.header(field.name).is_none()
+                && !self.secrets.is_credential(field)
+                && field.place != Place::Path
+            {
+                data.push(field.value.to_owned());
+            }
             self.replacement(field)
         });
+        self.links[index].0 = self.links[index].0.min(writes.follow(index, exchange, data, is_login));
         // Those that cannot be written have been left out.
         let mut request = written.unwrap_or_default();
         let cookies = Vec::from_iter(cookies.into_iter().map(|(name, value)| {
@@ -219,10 +236,14 @@ impl<'a> Flow<'a> {
     fn variable(&mut self, field: &Field<'_>, key: &str) -> String {
         self.own_values.insert(field.value.to_owned());
         let exchange = self.exchanges[self.requests.len()];
+        // So the plain name is the right password's in every recording.
+        let is_wrong =
+            self.secrets.is_password(field) && matches!(exchange.status, Some(400 | 401 | 403 | 422));
+        let prefix = if is_wrong { "IMPORTED_REFUSED_" } else { PREFIX };
         let Variables { listed, by_value, numbering } = &mut *self.variables;
         let name = by_value.entry(key.to_owned()).or_insert_with(|| {
-            let name = numbering.unique(format!("{PREFIX}{}", names::identifier(field.name).to_uppercase()));
-            let request = crate::selection::describe(exchange, "", self.secrets);
+            let name = numbering.unique(format!("{prefix}{}", names::identifier(field.name).to_uppercase()));
+            let request = selection::describe(exchange, "", self.secrets);
             listed.push(Variable { name: name.clone(), first_use: [names::identifier(field.name), request] });
             name
         });

@@ -11,6 +11,7 @@ mod request;
 mod secrets;
 mod selection;
 mod sources;
+mod writes;
 
 use parity_config::imported::NewCase;
 use parity_files::Diagnostic;

@@ -2,49 +2,24 @@
 
 const PASSWORD_WORDS: [&str; 6] = ["password", "passwd", "passphrase", "passcode", "pwd", "pw"];
 /// With one of these, any value is a credential.
-const SECRET_WORDS: [&str; 16] = [
-    "pass",
-    "pin",
-    "otp",
-    "totp",
-    "cvv",
-    "cvc",
-    "secret",
-    "token",
-    "jwt",
-    "csrf",
-    "xsrf",
-    "credential",
-    "credentials",
-    "authorization",
-    "auth",
-    "cookie",
-];
-const SECRET_ENDINGS: [&str; 6] = ["token", "secret", "apikey", "accesskey", "privatekey", "cardnumber"];
+const SECRET_WORDS: &str =
+    "pass pin otp totp cvv cvc secret token jwt csrf xsrf credential credentials authorization auth cookie";
+const SECRET_ENDINGS: &str =
+    "token secret apikey accesskey privatekey cardnumber mfacode verificationcode recoverycode backupcode";
 /// With one of these, a value that looks random is.
-const DOUBTFUL_WORDS: [&str; 15] = [
-    "key",
-    "session",
-    "sessionid",
-    "sid",
-    "sig",
-    "signature",
-    "nonce",
-    "ticket",
-    "assertion",
-    "verifier",
-    "reset",
-    "verify",
-    "confirm",
-    "invite",
-    "activate",
-];
+const DOUBTFUL_WORDS: &str = "key session sessionid sid sig signature nonce ticket assertion verifier reset verify confirm invite activate";
 /// A name that ends in one of these only describes a credential.
-const DESCRIPTIONS: [&str; 9] = ["type", "name", "url", "uri", "method", "mode", "length", "in", "at"];
+const DESCRIPTIONS: &str =
+    "type name url uri method mode length in at provider count limit expiry expires ttl consent status";
 const ID_WORDS: [&str; 7] = ["id", "ids", "uuid", "guid", "pk", "slug", "cursor"];
 /// Keys that hold a response's content, and do not say what it is.
 const WRAPPERS: [&str; 9] =
     ["data", "items", "results", "result", "rows", "records", "content", "node", "edges"];
+
+/// `list` has blanks between its words.
+pub(crate) fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
+}
 
 /// In lower case. `orderId`, `order_id` and `order[id]` have the same two.
 pub(crate) fn words(name: &str) -> Vec<String> {
@@ -70,19 +45,21 @@ pub(crate) fn is_password(name: &str) -> bool {
 }
 
 fn describes(words: &[String]) -> bool {
-    words.last().is_some_and(|last| DESCRIPTIONS.contains(&&**last))
+    words.last().is_some_and(|last| is_among(DESCRIPTIONS, last))
 }
 
 pub(crate) fn is_credential(name: &str, value: &str) -> bool {
     let (words, is_random) = (words(name), looks_random(value));
-    let (joined, has) = (words.concat(), |list: &[&str]| words.iter().any(|word| list.contains(&&**word)));
-    let is_certain = has(&SECRET_WORDS) || SECRET_ENDINGS.iter().any(|ending| joined.ends_with(ending));
-    // A short `code` is as often a coupon's or a product's.
-    let is_likely = has(&DOUBTFUL_WORDS) || (has(&["code", "state"]) && value.len() >= 16);
+    let (joined, has) = (words.concat(), |list: &str| words.iter().any(|word| is_among(list, word)));
+    let is_certain = has(SECRET_WORDS) || SECRET_ENDINGS.split(' ').any(|ending| joined.ends_with(ending));
+    // Unlike OAuth's, a coupon's `code` is short, and an order's `state` is a word.
+    let is_of_oauth =
+        has("code state") && value.len() >= 16 && value.contains(|it: char| it.is_ascii_digit());
+    let is_likely = has(DOUBTFUL_WORDS) || is_of_oauth;
     let is_named = (is_certain && (is_random || !is_id(name))) || (is_likely && is_random);
     let is_a_web_token = value.starts_with("eyJ") && value.contains('.') && is_random;
     !["", "true", "false"].contains(&value)
-        && (is_password(name) || is_a_web_token || (is_named && !describes(&words) && !has(&["idempotency"])))
+        && (is_password(name) || is_a_web_token || (is_named && !describes(&words) && !has("idempotency")))
 }
 
 pub(crate) fn is_session_cookie(name: &str) -> bool {

@@ -51,7 +51,7 @@ pub(crate) fn write(exchange: &Exchange, replace: Replace<'_>) -> Result<Request
         let written = writer.fields(&fields);
         // As it was sent, unless a variable in it must be escaped.
         match written == fields {
-            true => request.path += &format!("?{query}"),
+            true => request.path += &format!("?{}", literal(query).replace(char::is_control, " ")),
             false => request.query = written,
         }
     }
@@ -95,13 +95,13 @@ impl Writer<'_, '_> {
             written += &format!("/{}", replaced.unwrap_or_else(|| literal(segment)));
             name = segment;
         }
-        written.replace(char::is_control, "")
+        written.replace(char::is_control, " ")
     }
 
     fn headers(&mut self) -> Pairs {
         let (exchange, mut headers) = (self.exchange, Pairs::new());
         for (name, value) in &exchange.request.headers {
-            let is_unwritten = UNWRITTEN_HEADERS.split_whitespace().any(|it| it == name)
+            let is_unwritten = names::is_among(UNWRITTEN_HEADERS, name)
                 || UNWRITTEN_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
                 || (name == "if-none-match" && !exchange.is_write())
                 // Such as `:path` in HTTP/2.

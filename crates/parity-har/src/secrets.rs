@@ -70,8 +70,7 @@ impl Secrets {
     fn learn_from(&mut self, exchange: &Exchange) {
         let _ = request::write(exchange, &mut |field| {
             if self.is_credential(field) {
-                self.has_password |=
-                    names::is_password(field.name) || self.masked_fields.contains(field.name);
+                self.has_password |= self.is_password(field);
                 self.learn(field.name, field.value);
             } else {
                 named(field.value).for_each(|(range, name)| self.learn(name, &field.value[range]));
@@ -99,6 +98,11 @@ impl Secrets {
                 None
             });
         }
+    }
+
+    pub(crate) fn is_password(&self, field: &Field<'_>) -> bool {
+        field.place != Place::Path
+            && (names::is_password(field.name) || self.masked_fields.contains(field.name))
     }
 
     pub(crate) fn is_credential(&self, field: &Field<'_>) -> bool {

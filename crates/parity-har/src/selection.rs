@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use parity_files::{Diagnostic, suggest};
 
+use crate::names::is_among;
 use crate::recording::Exchange;
 use crate::secrets::Secrets;
 use crate::{names, request};
@@ -124,7 +125,6 @@ fn reason(exchange: &Exchange, host: &str, secrets: &Secrets) -> Option<Reason> 
 }
 
 fn is_asset(exchange: &Exchange) -> bool {
-    let is_among = |list: &str, word: &str| list.split_whitespace().any(|it| it.eq_ignore_ascii_case(word));
     let has_type = || ASSET_TYPES.iter().any(|it| exchange.response.kind().contains(it));
     exchange.method == "GET"
         && (is_among(ASSET_PURPOSES, &exchange.purpose)

@@ -112,7 +112,7 @@ pub(crate) fn of(exchange: &Exchange) -> Vec<Source> {
             }
             None
         });
-        // The first of equal ones is the least deep in a list.
+        // Of places with one value, a field is better than a link, and a short path than a long one.
         sources.all.sort_by_key(|it| (it.pattern.is_none(), std::cmp::Reverse(it.path.len())));
     } else {
         sources.page(&response.body);

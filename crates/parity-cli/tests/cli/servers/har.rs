@@ -184,6 +184,37 @@ fn users_whose_requests_depend_on_each_other_are_clients_of_one_case() {
 }
 
 #[test]
+fn a_pause_ends_a_flow_only_if_the_data_of_its_writes_is_not_needed() {
+    let post = |path: &str| format!("POST {path}\n{FORM}\n\nuser=ann&password=right");
+    for (first, second, expected) in [
+        (post("/register"), post("/login"), "as 1 case"),
+        ("POST /items".to_owned(), "GET /items?all".to_owned(), "as 1 case"),
+        ("POST /items".to_owned(), "GET /about".to_owned(), "as 2 cases"),
+        (post("/login"), post("/login") + "&remember=1", "as 2 cases"),
+    ] {
+        let mut entries = [entry(&first, "200"), entry(&second, "200")];
+        entries[1]["startedDateTime"] = "2024-01-31T12:05:00.000+01:00".into();
+        import(&twins(""), &entries, &[]).exits(0).says(expected);
+    }
+}
+
+#[test]
+fn a_refused_password_has_a_name_of_its_own_and_plain_values_stay() {
+    let login = |password: &str| {
+        format!("POST /in\n{FORM}\n\nstate=PartiallyShipped&grant_type=password&password={password}")
+    };
+    let project = twins("");
+    let entries = [entry(&login("wrong"), "401\nSet-Cookie: lb=a"), entry(&login("password"), "200")];
+    import(&project, &entries, &[]).exits(0).says("set IMPORTED_REFUSED_PASSWORD");
+    let form =
+        json!({ "state": "PartiallyShipped", "grant_type": "password", "password": "${IMPORTED_PASSWORD}" });
+    assert_eq!(
+        cases(&project)[0]["http"][1],
+        json!({ "post": "/in", "form": form, "expect": { "status": 200 } })
+    );
+}
+
+#[test]
 fn what_is_left_out_is_counted_by_reason() {
     let entries = [
         entry("GET /", "200"),
