@@ -14,8 +14,20 @@ use crate::cookies::Cookie;
 
 pub(crate) const PLACEHOLDER: &str = "<credential>";
 /// Besides those that a service's credentials have. They are written without case or separators.
-const NAMES: [&str; 9] =
-    ["authorization", "token", "apitoken", "bearertoken", "jwt", "secret", "csrf", "csrftoken", "xsrftoken"];
+const NAMES: [&str; 12] = [
+    "authorization",
+    "token",
+    "apitoken",
+    "bearertoken",
+    "jwt",
+    "secret",
+    "csrf",
+    "csrftoken",
+    "xsrftoken",
+    "authenticitytoken",
+    "csrfmiddlewaretoken",
+    "requestverificationtoken",
+];
 const SESSION_ENDINGS: [&str; 5] = ["session", "sessionid", "sessid", "token", "jwt"];
 const SESSION_WORDS: [&str; 7] = ["sess", "auth", "csrf", "xsrf", "remember", "login", "token"];
 const ESCAPED: &percent_encoding::AsciiSet =
@@ -36,6 +48,8 @@ impl Credentials {
     /// Notes a header's, a field's or a saved value, if it is a credential.
     pub fn note(&mut self, name: &str, value: &str) {
         let name = bare(name.strip_prefix("x-").unwrap_or(name));
+        // A second token is saved as `csrf_2`.
+        let name = name.trim_end_matches(|it: char| it.is_ascii_digit()).to_owned();
         let value = if name == "authorization" { value.rsplit(' ').next().unwrap_or(value) } else { value };
         // `PasswordTooShort` is a message.
         let may_be_words = name == "password" && !has_digit(value);

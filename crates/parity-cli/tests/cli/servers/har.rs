@@ -90,6 +90,18 @@ fn a_flow_runs_on_servers_that_give_other_ids_and_tokens() {
 }
 
 #[test]
+fn each_forms_token_counts_as_a_credential() {
+    let entries = ["a1b2c3d4e5", "f6g7h8i9j0"].map(|token| {
+        let page = format!("200\n{HTML}\n\n<input name=\"authenticity_token\" value=\"{token}\">");
+        [entry("GET /", &page), entry(&format!("POST /\n{FORM}\n\nauthenticity_token={token}"), "200")]
+    });
+    let project =
+        twins(r#"reply(200, $body ? 'ok' : '<input name="authenticity_token" value="' . random() . '">')"#);
+    import(&project, &entries.concat(), &[]).exits(0);
+    project.run_with(&[FILE]).matches();
+}
+
+#[test]
 fn importing_again_adds_only_new_flows() {
     let project = twins(SHOP);
     import(&project, &shopping("recorded", 7), &[]).exits(0);
