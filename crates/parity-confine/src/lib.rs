@@ -30,7 +30,7 @@ pub use jailer::Jailer;
 pub use macos::Jailer;
 #[cfg(target_os = "macos")]
 pub use macos::processes;
-pub use reap::{Reaped, least_measurable_memory, reap_any};
+pub use reap::{Reaped, is_too_small_to_measure, reap_any};
 use serde::{Deserialize, Serialize};
 #[cfg(target_os = "linux")]
 pub use supervisor::observer;

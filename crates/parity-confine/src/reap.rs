@@ -3,6 +3,7 @@
 #![expect(unsafe_code, reason = "only libc's `wait4` gives the usage of one child")]
 
 use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The bytes in a unit of `ru_maxrss`.
 const MEMORY_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
@@ -31,8 +32,17 @@ pub fn reap_any() -> io::Result<Option<Reaped>> {
 }
 
 /// Linux counts the moment before a child starts its program, when it is as large as this process.
-/// So a `peak_memory` up to this many bytes says only that the program held no more.
-pub fn least_measurable_memory() -> u64 {
+/// So a `peak_memory` up to that size says only that the program held no more.
+pub fn is_too_small_to_measure(peak_memory: u64) -> bool {
+    // This process's own peak only grows, so most programs need no new reading.
+    static KNOWN: AtomicU64 = AtomicU64::new(0);
+    if peak_memory > KNOWN.load(Ordering::Relaxed) {
+        KNOWN.store(own_peak_memory(), Ordering::Relaxed);
+    }
+    peak_memory <= KNOWN.load(Ordering::Relaxed)
+}
+
+fn own_peak_memory() -> u64 {
     // The kernel's counts of pages lag a little.
     const MARGIN: u64 = 512 << 10;
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();

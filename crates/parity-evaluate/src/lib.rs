@@ -128,7 +128,7 @@ fn judge(
     let findings = examine(context, captures, effort, outcome);
     status::decide(context, Findings { flaw: defect.or(findings.flaw), ..findings }, outcome);
     misses::lead(&missed, outcome);
-    if let Some(first) = present().next().filter(|_| context.explains) {
+    if let Some(first) = present().next() {
         responses::name_requests(context, first, &mut outcome.differences);
     }
     if context.explains && outcome.status == CaseStatus::Diverged {

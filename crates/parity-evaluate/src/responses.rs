@@ -121,12 +121,13 @@ pub(crate) fn name_requests(context: &CaseContext<'_>, capture: &Capture, differ
         if wanted.is_empty() {
             continue;
         }
-        walk(context, (run, capture.side, result), |index, request, _, values| {
+        walk(context, (run, capture.side, result), |index, request, record, values| {
             let Some(differences) = wanted.remove(&index) else { return };
             let curl = request.filled(&mut |name| values.get(name).cloned()).curl();
             let named = HttpRequest {
                 name: context.replacements.show(request.name().as_bytes()),
                 curl: shown::start(&context.replacements.apply(curl.as_bytes()), MAX_CURL_BYTES),
+                status: record.and_then(status),
             };
             differences.into_iter().for_each(|difference| difference.request = Some(named.clone().into()));
         });

@@ -9,6 +9,7 @@ use regex::bytes::Regex;
 
 use crate::executor::Machine;
 use crate::input::{Input, Place};
+use crate::requests::{self, Field};
 
 /// A host in a URL, an IPv4 address, or a variable that parity would expand.
 static REFERENCE: LazyLock<Regex> =
@@ -16,13 +17,14 @@ static REFERENCE: LazyLock<Regex> =
 const LOOPBACK: [&[u8]; 3] = [b"127.", b"localhost", b"[::1]"];
 const SEPARATORS: &[u8] = b" \t\r\n\0\"'`=,:;|()[]{}<>@";
 
-/// Whether it names nothing outside the sandbox but what its `seed` names in the same way, and is still a call if that is one.
+/// Whether it names nothing outside the sandbox but what its `seed` names in the same way, and is still a call or a flow of requests if that is one.
 pub(crate) fn holds(input: &Input, seed: &Input, machine: &Machine) -> bool {
     let is_inside = |name: &String| !name.starts_with('/') && name.split('/').all(|part| part != "..");
     let changed = input.places().filter(|place| input.get(place) != seed.get(place));
     let named: Vec<_> = changed.flat_map(|place| outside(input, &place, machine)).collect();
     input.files.keys().all(is_inside)
         && (!seed.is_call || crate::call::is_like(&input.stdin, &seed.stdin))
+        && (seed.requests.is_empty() || requests::can_be_sent(&input.requests, &seed.requests))
         && (named.is_empty() || {
             let own: HashSet<_> = seed.places().flat_map(|place| outside(seed, &place, machine)).collect();
             named.iter().all(|it| own.contains(it))
@@ -32,6 +34,10 @@ pub(crate) fn holds(input: &Input, seed: &Input, machine: &Machine) -> bool {
 /// Each with whether it is a whole argument, since a `/` in a formula is no reason to give one as a path.
 fn outside<'a>(input: &'a Input, place: &Place, machine: &Machine) -> Vec<(&'a [u8], bool)> {
     let text = input.get(place);
+    // A request's path starts at the server's root, and not at the machine's.
+    let slashes =
+        text.iter().take_while(|byte| **byte == b'/' && matches!(place, Place::Request(_, Field::Path)));
+    let text = &text[slashes.count()..];
     let leaves = |word: &&[u8]| {
         // As in `-o/etc/passwd`.
         let word = if word.starts_with(b"-") { word.get(2..).unwrap_or_default() } else { word };

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
+use parity_config::openapi::Operation;
 use parity_config::scenario::{Case, Ending, Target};
 use parity_gate::groups::Cause;
 use parity_report::{CaseInput, CaseReport, Exploration};
@@ -41,6 +42,8 @@ pub struct Machine {
     pub has_default_files: bool,
     /// The ids of the causes that have a waiver.
     pub waived_causes: HashSet<String>,
+    /// From the sides' API descriptions.
+    pub operations: Vec<Operation>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,6 +111,8 @@ pub struct LegacyOutput {
     pub created: Vec<String>,
     /// Whether it answered a call with an error.
     pub is_error_reply: bool,
+    /// Of its responses, if it is a server.
+    pub statuses: Vec<u16>,
     pub duration: Duration,
 }
 

@@ -8,6 +8,7 @@ use regex::bytes::{Regex, RegexSet};
 use crate::edit::Knowledge;
 use crate::input::{Condition, Input, Item, Place};
 use crate::options::CommandLine;
+use crate::requests::{self, Step};
 
 /// Each completes "with …".
 pub(crate) type Features = BTreeSet<String>;
@@ -15,6 +16,8 @@ pub(crate) type Features = BTreeSet<String>;
 const EMPTY_INPUT: &str = "empty input";
 pub(crate) const EMPTY_ARGUMENT: &str = "an empty argument";
 pub(crate) const COMMAND: &str = "the command";
+const REQUEST: &str = "the request";
+pub(crate) const HEADER: &str = "the header";
 pub(crate) const ABSENT: &str = "absent";
 const NON_ASCII: &str = "non-ASCII text";
 const INVALID: &str = "invalid UTF-8";
@@ -48,7 +51,9 @@ pub(crate) fn of(input: &Input, seed: &Input, knowledge: &Knowledge) -> Features
     let (mut all, mut known) = (BTreeSet::new(), BTreeSet::new());
     for place in input.places().filter(|place| !matches!(place, Place::Variable(_))) {
         let (text, old) = (input.get(&place), seed.get(&place));
-        if place.is_content() && text != old {
+        if let Place::Request(..) = place {
+            all.extend(of_text(text, &place));
+        } else if place.is_content() && text != old {
             let own = of_text(old, &place);
             all.extend(of_text(text, &place).into_iter().filter(|it| old.is_empty() || !own.contains(it)));
         } else if !place.is_content() && !seed.argv.iter().any(|it| it.as_bytes() == text) {
@@ -58,7 +63,10 @@ pub(crate) fn of(input: &Input, seed: &Input, knowledge: &Knowledge) -> Features
             );
         }
     }
+    let of_seeds_requests = seed.places().filter(|place| matches!(place, Place::Request(..)));
+    known.extend(of_seeds_requests.flat_map(|place| of_text(seed.get(&place), &place)));
     let mut features: Features = all.difference(&known).map(|it| (*it).to_owned()).collect();
+    features.extend(of_requests(input).difference(&of_requests(seed)).cloned());
     let [line, own] = [input, seed].map(|it| CommandLine::read(&knowledge.command, &it.argv));
     if line.prefix != own.prefix {
         features.insert(format!("{COMMAND} {}", line.prefix.trim()));
@@ -116,12 +124,24 @@ pub(crate) fn of_text(text: &[u8], place: &Place) -> Vec<&'static str> {
     let others = [
         (INVALID, str::from_utf8(text).is_err()),
         (NON_ASCII, str::from_utf8(unmarked).is_ok_and(|it| !it.is_ascii())),
-        (NO_LAST_NEWLINE, place.is_content() && !text.ends_with(b"\n")),
+        (NO_LAST_NEWLINE, matches!(place, Place::Stdin | Place::File(_)) && !text.ends_with(b"\n")),
         ("a long line", text.split(|byte| *byte == b'\n').any(|line| line.len() > LONG_BYTES)),
         ("many lines", text.iter().filter(|byte| **byte == b'\n').count() > LONG_BYTES),
     ];
     let matching = PATTERNS.matches(text).into_iter().map(|index| OF_TEXT[index].0);
     matching.chain(others.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name)).collect()
+}
+
+/// Which routes, headers, fields and clients its requests use.
+fn of_requests(input: &Input) -> Features {
+    let mut features = Features::new();
+    for request in input.requests.iter().filter_map(Step::request) {
+        features.insert(format!("{REQUEST} {}", requests::route(request)));
+        features.extend(request.headers.iter().map(|(name, _)| format!("{HEADER} {name}")));
+        features.extend(request.query.iter().map(|(name, _)| format!("the parameter {name}")));
+        features.extend((!request.client.is_empty()).then(|| format!("the client {}", request.client)));
+    }
+    features
 }
 
 fn of_files<'a>(
@@ -143,19 +163,23 @@ fn of_files<'a>(
     seed.files.keys().any(is_missing).then_some("a missing file").into_iter().chain(of_new)
 }
 
-/// For a case: its arguments, or else its seed's name, and what else is special about it.
+/// For a case: its arguments or its last request, or else its seed's name, and what else is special about it.
 pub(crate) fn name(seed_name: &str, input: &Input, seed: &Input, features: &Features) -> String {
     let words = |text: &str| {
         let words = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         format!("{:.40}", words.take(6).collect::<Vec<_>>().join("-").to_lowercase())
     };
     let arguments = match &input.argv[..] {
+        _ if let Some(last) = input.requests.iter().rev().find_map(Step::request) => words(&last.name()),
         own if own == seed.argv => String::new(),
         [] => "no-arguments".to_owned(),
         other => words(&other.join(" ")),
     };
-    let is_in_arguments =
-        |feature: &&String| !feature.starts_with(char::is_alphabetic) || feature.starts_with(COMMAND);
+    let is_in_arguments = |feature: &&String| {
+        !feature.starts_with(char::is_alphabetic)
+            || feature.starts_with(COMMAND)
+            || feature.starts_with(REQUEST)
+    };
     let special = features.iter().filter(|feature| !is_in_arguments(feature)).take(3).map(|it| words(it));
     let special = special.collect::<Vec<_>>().join("-and-");
     let has_other_content =

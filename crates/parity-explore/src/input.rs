@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use crate::requests::{Field, Step};
+
 /// It is about the case's last run.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Input {
@@ -16,6 +18,8 @@ pub(crate) struct Input {
     pub(crate) condition: Option<Condition>,
     /// Whether `stdin` is a call to a driver.
     pub(crate) is_call: bool,
+    /// For a server.
+    pub(crate) requests: Vec<Step>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -42,6 +46,7 @@ pub(crate) enum Place {
     Stdin,
     File(String),
     Variable(String),
+    Request(usize, Field),
 }
 
 impl Input {
@@ -55,6 +60,9 @@ impl Input {
                 _ => &[],
             },
             Place::Variable(name) => self.env.get(name).map_or(&[], String::as_bytes),
+            Place::Request(index, field) => {
+                self.requests.get(*index).and_then(|it| it.get(*field)).unwrap_or_default()
+            }
         }
     }
 
@@ -69,19 +77,43 @@ impl Input {
                 Item::Folder | Item::Link(_) => return None,
             },
             Place::Variable(name) => *self.env.get_mut(name)? = word(bytes)?,
+            Place::Request(index, field) => self.requests.get_mut(*index)?.set(*field, bytes)?,
         }
         Some(())
     }
 
-    /// Stdin, and each file that has a content.
+    /// Stdin, each file that has a content, and the bodies of requests.
     pub(crate) fn contents(&self) -> impl Iterator<Item = Place> {
         let files = self.files.iter().filter(|(_, item)| matches!(item, Item::File(_) | Item::ReadOnly(_)));
-        [Place::Stdin].into_iter().chain(files.map(|(name, _)| Place::File(name.clone())))
+        let files = files.map(|(name, _)| Place::File(name.clone()));
+        [Place::Stdin].into_iter().chain(files).chain(self.request_places().filter(Place::is_content))
+    }
+
+    /// The paths of requests, and the values in their queries, headers and forms.
+    pub(crate) fn request_values(&self) -> impl Iterator<Item = Place> {
+        self.request_places().filter(|place| !place.is_content())
+    }
+
+    fn request_places(&self) -> impl Iterator<Item = Place> {
+        let steps = self.requests.iter().enumerate();
+        steps.flat_map(|(index, step)| {
+            step.fields().into_iter().map(move |field| Place::Request(index, field))
+        })
+    }
+
+    /// Whether it has this text as an argument, or anywhere in a request.
+    pub(crate) fn has_value(&self, text: &[u8]) -> bool {
+        self.argv.iter().any(|word| word.as_bytes() == text)
+            || self.request_places().any(|it| self.get(&it) == text)
     }
 
     pub(crate) fn places(&self) -> impl Iterator<Item = Place> {
         let variables = self.env.keys().cloned().map(Place::Variable);
-        (0..self.argv.len()).map(Place::Argument).chain(self.contents()).chain(variables)
+        (0..self.argv.len())
+            .map(Place::Argument)
+            .chain(self.contents())
+            .chain(variables)
+            .chain(self.request_values())
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -91,7 +123,7 @@ impl Input {
 
 impl Place {
     pub(crate) fn is_content(&self) -> bool {
-        matches!(self, Self::Stdin | Self::File(_))
+        matches!(self, Self::Stdin | Self::File(_) | Self::Request(_, Field::Body | Field::Part(_)))
     }
 }
 

@@ -14,6 +14,7 @@ mod layout;
 mod options;
 mod plain;
 mod progress;
+mod requests;
 mod search;
 mod seed;
 mod shrink;

@@ -5,6 +5,7 @@ use regex::bytes::Captures;
 use crate::features::{self, EMPTY_ARGUMENT, NO_LAST_NEWLINE};
 use crate::input::{Input, Item, Place};
 use crate::options::{Command, CommandLine};
+use crate::requests::Step;
 
 /// What stands in for each character of a feature. The first two keep the length, which may be all that matters.
 const STAND_INS: [&[u8]; 3] = [b"x", b"1", b""];
@@ -20,9 +21,15 @@ pub(crate) fn without(input: &Input, seed: &Input, program: &Command, feature: &
         uses.into_iter().for_each(|words| _ = shorter.argv.drain(words));
         return vec![shorter];
     }
+    if let Some(name) = feature.strip_prefix(features::HEADER).map(str::trim) {
+        let mut shorter = input.clone();
+        let requests = shorter.requests.iter_mut().filter_map(Step::request_mut);
+        requests.for_each(|request| request.headers.retain(|(own, _)| own != name));
+        return vec![shorter];
+    }
     let has_it = |place: &Place| {
         let is_own = place.is_content() && input.get(place) == seed.get(place);
-        let is_own = is_own || seed.argv.iter().any(|word| word.as_bytes() == input.get(place));
+        let is_own = is_own || seed.has_value(input.get(place));
         !is_own
             && !matches!(place, Place::Variable(_))
             && features::of_text(input.get(place), place).contains(&feature)

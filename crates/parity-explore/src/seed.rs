@@ -13,6 +13,7 @@ use parity_report::{Which, posix_word};
 
 use crate::executor::SeedContent;
 use crate::input::{Condition, Input, Item, Place};
+use crate::requests::{self, Step};
 
 /// On a terminal, stdin comes from this file. Nothing in `tmp/` is compared.
 const STDIN_FILE: &str = "\"$TMPDIR/stdin\"";
@@ -65,6 +66,7 @@ impl<'a> Seed<'a> {
             env: legacy.env.iter().filter(is_plain).map(|(name, it)| (name.clone(), it.clone())).collect(),
             condition: None,
             is_call: case.call.is_some(),
+            requests: run.http.iter().map(Step::of).collect(),
         };
         let varies_stdin = stdin.is_some() && run.terminal.is_none();
         let varies_argv =
@@ -79,10 +81,11 @@ impl<'a> Seed<'a> {
     pub(crate) fn varies(&self, part: InputPart) -> bool {
         self.case.options.vary.includes(part)
             && (part == InputPart::Stdin || !self.input.is_call)
+            && (part == InputPart::Http) == self.run().is_http()
             && match part {
                 InputPart::Argv => self.varies_argv,
                 InputPart::Stdin => self.varies_stdin,
-                InputPart::Files | InputPart::Env | InputPart::Conditions => true,
+                InputPart::Files | InputPart::Env | InputPart::Conditions | InputPart::Http => true,
             }
     }
 
@@ -93,6 +96,7 @@ impl<'a> Seed<'a> {
                 Place::Stdin => InputPart::Stdin,
                 Place::File(_) => InputPart::Files,
                 Place::Variable(_) => InputPart::Env,
+                Place::Request(..) => InputPart::Http,
             })
     }
 
@@ -101,9 +105,12 @@ impl<'a> Seed<'a> {
         input.argv == other.argv || self.varies(InputPart::Argv)
     }
 
-    /// What a user's generator fills: stdin, unless the case has none and has a file.
+    /// What a user's generator fills: stdin, unless the case has none and has a file. For a server, the last body.
     pub(crate) fn generated_place(&self) -> Option<Place> {
         let Vary::Generate(_) = self.case.options.vary else { return None };
+        if self.run().is_http() {
+            return self.input.contents().filter(|place| matches!(place, Place::Request(..))).last();
+        }
         let is_named = |name: &&String| self.input.argv.iter().any(|word| word.ends_with(*name));
         let file = self.input.files.keys().find(is_named).or(self.input.files.keys().next());
         let file = file.filter(|_| self.run().stdin.is_empty());
@@ -113,8 +120,9 @@ impl<'a> Seed<'a> {
     /// Whether legacy's taking this input says that it takes what is made up. Another time zone alone does not.
     pub(crate) fn is_put_to_the_test_by(&self, input: &Input) -> bool {
         let own = &self.input;
-        let data = [InputPart::Argv, InputPart::Stdin, InputPart::Files];
-        (&input.argv, &input.stdin, &input.files) != (&own.argv, &own.stdin, &own.files)
+        let data = [InputPart::Argv, InputPart::Stdin, InputPart::Files, InputPart::Http];
+        (&input.argv, &input.stdin, &input.files, &input.requests)
+            != (&own.argv, &own.stdin, &own.files, &own.requests)
             || (input != own && !data.into_iter().any(|part| self.varies(part)))
     }
 
@@ -151,8 +159,10 @@ impl<'a> Seed<'a> {
                 .expect
                 .each_ref()
                 .map(|it| Expect { denied: it.denied || is_denied, ..Expect::default() });
+            run.http = run.http.iter().map(|step| Step::of(step).0).collect();
         }
         let Some(run) = case.runs.last_mut() else { return case };
+        run.http = requests::to_send(&input.requests);
         if input.argv != self.input.argv {
             run.sides.iter_mut().for_each(|side| side.argv.clone_from(&input.argv));
         }
@@ -164,7 +174,7 @@ impl<'a> Seed<'a> {
             }
         }
         if input.stdin != self.input.stdin {
-            run.stdin = content(&input.stdin);
+            run.stdin = input.stdin.clone().into();
         }
         let mut program = None;
         match input.condition {
@@ -229,16 +239,11 @@ pub(crate) fn last_run(case: &Case) -> &Run {
 fn placed(item: &Item) -> PlacedItem {
     match item {
         Item::File(bytes) | Item::ReadOnly(bytes) => {
-            PlacedItem::File { content: content(bytes), executable: false }
+            PlacedItem::File { content: bytes.clone().into(), executable: false }
         }
         Item::Folder => PlacedItem::Folder,
         Item::Link(target) => PlacedItem::Link(target.clone()),
     }
-}
-
-fn content(bytes: &[u8]) -> InputContent {
-    str::from_utf8(bytes)
-        .map_or_else(|_| InputContent::Bytes(bytes.to_vec()), |it| InputContent::Text(it.to_owned()))
 }
 
 fn write_command(bytes: &[u8], file: &str) -> String {

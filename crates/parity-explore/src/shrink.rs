@@ -1,14 +1,16 @@
-//! Makes an input smaller while it keeps its cause: over conditions, files and arguments, then records, then bytes.
+//! Makes an input smaller while it keeps its cause: over conditions, requests, files and arguments, then records, then bytes.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use parity_config::scenario::InputPart;
+use parity_config::scenario::http::{Pairs, Request};
 
 use crate::input::{Input, Place, digest};
 use crate::layout::{Format, Layout, splice};
 use crate::options::{Command, CommandLine};
 use crate::plain;
+use crate::requests::Field;
 use crate::seed::Seed;
 
 /// Whether an input still has the cause. `None` ends the shrinking.
@@ -31,11 +33,16 @@ struct Shrinker<'a, 't> {
 
 impl Shrinker<'_, '_> {
     fn all(&mut self) -> Option<()> {
+        self.requests()?;
         self.toward_the_seed()?;
         self.drop_parts()?;
         let seed = self.seed;
-        let contents =
-            |input: &Input| Vec::from_iter(input.contents().filter(|place| seed.varies_place(place)));
+        let contents = |input: &Input| {
+            // A request that only prepares the way is best read as the case has it.
+            let is_usual =
+                |place: &Place| matches!(place, Place::Request(..)) && seed.input.has_value(input.get(place));
+            Vec::from_iter(input.contents().filter(|place| seed.varies_place(place) && !is_usual(place)))
+        };
         for place in contents(&self.best) {
             self.attempt(|input| input.set(&place, Vec::new()))?;
             self.lists(&place)?;
@@ -50,6 +57,31 @@ impl Shrinker<'_, '_> {
             let is_file = self.best.files.contains_key(&word[start..]);
             if seed.varies_place(&place) && !seed.input.argv.contains(word) && !is_file {
                 self.bytes(&place, start)?;
+            }
+        }
+        for place in Vec::from_iter(self.best.request_values()) {
+            if !seed.input.has_value(self.best.get(&place))
+                && !matches!(place, Place::Request(_, Field::Header(_)))
+            {
+                self.bytes(&place, 0)?;
+            }
+        }
+        Some(())
+    }
+
+    /// Whole requests, and then the headers and the query of each that is left.
+    fn requests(&mut self) -> Option<()> {
+        self.reduce(self.best.requests.clone(), |input, kept| {
+            input.requests = kept.to_vec();
+            Some(())
+        })?;
+        let lists: [fn(&mut Request) -> &mut Pairs; 2] = [|it| &mut it.headers, |it| &mut it.query];
+        for (index, mut step) in self.best.requests.clone().into_iter().enumerate() {
+            let Some(request) = step.request_mut() else { continue };
+            for list in lists {
+                self.reduce(list(request).clone(), |input, kept| {
+                    input.requests[index].request_mut().map(|request| *list(request) = kept.to_vec())
+                })?;
             }
         }
         Some(())

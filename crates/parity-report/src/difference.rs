@@ -78,6 +78,9 @@ pub struct HttpRequest {
     pub name: String,
     /// A command that sends it to a server which was started by hand.
     pub curl: String,
+    /// Of legacy's response, or of the candidate's where it ran alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
 }
 
 impl Difference {

@@ -54,6 +54,13 @@ impl Default for InputContent {
     }
 }
 
+/// Text where it can be.
+impl From<Vec<u8>> for InputContent {
+    fn from(bytes: Vec<u8>) -> Self {
+        String::from_utf8(bytes).map_or_else(|error| Self::Bytes(error.into_bytes()), Self::Text)
+    }
+}
+
 impl InputContent {
     pub(super) fn form() -> Form {
         form::named("content", form::either([form::text(), form::map(FORMS)]))

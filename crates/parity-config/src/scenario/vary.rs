@@ -24,15 +24,17 @@ pub enum InputPart {
     Files,
     Env,
     Conditions,
+    Http,
 }
 
 impl InputPart {
-    const NAMES: [(&str, Self); 5] = [
+    const NAMES: [(&str, Self); 6] = [
         ("argv", Self::Argv),
         ("stdin", Self::Stdin),
         ("files", Self::Files),
         ("env", Self::Env),
         ("conditions", Self::Conditions),
+        ("http", Self::Http),
     ];
 }
 

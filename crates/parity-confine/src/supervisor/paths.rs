@@ -52,7 +52,9 @@ pub(super) fn meant(request: &Request, folder: i32, text: &[u8]) -> PathBuf {
     };
     if path.is_absolute() {
         let own = |(prefix, inside): &(&str, &str)| Some(in_process(inside, path.strip_prefix(prefix).ok()?));
-        OWN_PATHS.iter().find_map(own).unwrap_or_else(|| path.to_owned())
+        // Most paths are those of libraries, and this runs for each.
+        let may_be_own = path.iter().nth(1).is_some_and(|top| top == "proc" || top == "dev");
+        may_be_own.then(|| OWN_PATHS.iter().find_map(own)).flatten().unwrap_or_else(|| path.to_owned())
     } else if folder == libc::AT_FDCWD {
         in_process("cwd", path)
     } else {

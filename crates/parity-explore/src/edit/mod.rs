@@ -6,6 +6,7 @@ mod arguments;
 mod content;
 mod files;
 mod flags;
+mod requests;
 mod surroundings;
 mod values;
 
@@ -13,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use parity_config::scenario::InputPart;
 
+pub(crate) use self::requests::end_at_the_change;
 use crate::choices::Choices;
 use crate::executor::Machine;
 use crate::input::{Input, Place};
@@ -51,7 +53,7 @@ pub(crate) struct Edit {
 /// Which of an input's texts an edit is about.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scope {
-    /// With the variables.
+    /// With the variables, and the values in requests.
     Arguments,
     Content,
     /// Every value of the content at once. One try then covers them all, and shrinking finds the one that matters.
@@ -62,7 +64,36 @@ const fn edit(weight: usize, apply: fn(&mut Input, &mut Context<'_, '_>) -> Opti
     Edit { weight, apply }
 }
 
-pub(crate) const EDITS: &[Edit] = &[
+pub(crate) fn edits_for(seed: &Seed<'_>) -> &'static [Edit] {
+    if seed.run().is_http() { OF_A_SERVER } else { OF_A_PROGRAM }
+}
+
+const OF_A_SERVER: &[Edit] = &[
+    edit(14, requests::operation),
+    edit(8, requests::path),
+    edit(8, requests::header),
+    edit(6, requests::method),
+    edit(8, requests::order),
+    edit(6, requests::client),
+    edit(5, requests::fields),
+    edit(2, requests::body),
+    edit(3, requests::splice),
+    edit(10, |input, context| values::number(input, context, Scope::Content)),
+    edit(8, |input, context| values::number(input, context, Scope::Arguments)),
+    edit(8, |input, context| values::text(input, context, Scope::Content)),
+    edit(8, |input, context| values::text(input, context, Scope::Arguments)),
+    edit(8, values::literal),
+    edit(6, content::list),
+    edit(3, content::whole),
+    edit(3, |input, context| values::date(input, context, Scope::Content)),
+    edit(3, |input, context| values::date(input, context, Scope::Arguments)),
+    edit(3, |input, context| values::borrow(input, context, Scope::Content)),
+    edit(3, |input, context| values::borrow(input, context, Scope::Arguments)),
+    edit(1, |input, context| content::bytes(input, context, Scope::Content)),
+    edit(1, |input, context| content::bytes(input, context, Scope::Arguments)),
+];
+
+const OF_A_PROGRAM: &[Edit] = &[
     edit(6, |input, context| values::text(input, context, Scope::AllContent)),
     edit(8, |input, context| values::number(input, context, Scope::AllContent)),
     edit(6, |input, context| values::text(input, context, Scope::Content)),
@@ -112,7 +143,12 @@ impl<'a> Context<'a, '_> {
                 let values =
                     values.filter(|(index, start)| !input.files.contains_key(&input.argv[*index][*start..]));
                 let variables = self.seed.input.env.keys().map(|name| (Place::Variable(name.clone()), 0));
-                values.map(|(index, start)| (Place::Argument(index), start)).chain(variables).collect()
+                let of_requests = input.request_values().map(|place| (place, 0));
+                values
+                    .map(|(index, start)| (Place::Argument(index), start))
+                    .chain(variables)
+                    .chain(of_requests)
+                    .collect()
             }
             Scope::Content | Scope::AllContent => input.contents().map(|place| (place, 0)).collect(),
         };

@@ -8,6 +8,7 @@ mod table;
 use std::ops::Range;
 
 use crate::input::{Input, Place};
+use crate::requests::Field;
 use crate::values::is_number;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -50,6 +51,12 @@ pub(crate) struct List {
 impl Layout {
     pub(crate) fn of(input: &Input, place: &Place) -> Self {
         let bytes = input.get(place);
+        if let Place::Request(_, Field::Path) = place {
+            let segments = split(bytes, 0..bytes.len(), |byte| b"/?&=".contains(&byte)).into_iter();
+            let values = segments.enumerate().filter(|(_, span)| !span.is_empty());
+            let values = values.map(|(column, span)| Value { span, is_key: false, column }).collect();
+            return Self { values, ..Self::default() };
+        }
         let name = if let Place::File(name) = place { name.to_ascii_lowercase() } else { String::new() };
         let structured = json::read(bytes).or_else(|| markup::read(bytes));
         let by_lines = || lines::read_yaml(bytes, &name).or_else(|| table::read(bytes, &name));

@@ -243,12 +243,23 @@ fn found_case<'a>(
     }
     let severity = match comparison.endings.each_ref().map(|ending| *ending == Ending::Exited(0)) {
         _ if cause.kind <= CauseKind::Hang => FindSeverity::Crash,
+        // Servers end well whatever they answer.
+        [true, true] if matches!(cause.kind, CauseKind::Rejection | CauseKind::Acceptance) => {
+            FindSeverity::Rejection
+        }
+        [true, true]
+            if !input.requests.is_empty()
+                && matches!(cause.kind, CauseKind::ExitCode | CauseKind::Rewording) =>
+        {
+            FindSeverity::Wording
+        }
         [true, true] => FindSeverity::Output,
         [false, false] => FindSeverity::Wording,
         _ => FindSeverity::Rejection,
     };
     let mut report = CaseReport { name: case.name.clone(), ..comparison.report.unwrap_or_default() };
     report.differences.retain(|difference| difference.group.as_ref() == Some(&cause.id));
+    report.differences.sort_by_key(|it| !(it.request.is_some() && it.path.ends_with("].status")));
     report.differences.truncate(SHOWN_DIFFERENCES);
     let (id, found_at) = (seed.case.id.clone(), suspect.number);
     let find =

@@ -6,7 +6,7 @@ use super::corpus::Corpus;
 use super::seeds::Seeds;
 use crate::choices::Choices;
 use crate::containment;
-use crate::edit::{Context, EDITS};
+use crate::edit::{self, Context, Edit};
 use crate::executor::Machine;
 use crate::input::Input;
 use crate::progress::Progress;
@@ -23,7 +23,7 @@ pub(super) struct Generator {
     pub(super) rng: Rng,
     made: usize,
     /// For each seed, and for each edit.
-    progress: Vec<[Progress; EDITS.len()]>,
+    progress: Vec<Vec<Progress>>,
 }
 
 /// The one edit that made an input, and where. What became of a stack of edits says little of each.
@@ -50,13 +50,18 @@ impl Generator {
         corpus: &mut Corpus,
         machine: &Machine,
     ) -> Option<(Input, Option<Origin>)> {
-        self.progress.resize_with(seeds.all.len(), || std::array::from_fn(|_| Progress::default()));
+        for active in &seeds.all[self.progress.len()..] {
+            self.progress.push(edit::edits_for(&active.seed).iter().map(|_| Progress::default()).collect());
+        }
         let mut is_likely = self.made < FIRST_TRIES || !Choices::at_random(&mut self.rng).one_in(3);
         self.made += 1;
         (0..MAX_ATTEMPTS).find_map(|attempts| {
             is_likely &= attempts < MAX_ATTEMPTS / 2;
-            let (input, origin) = self.attempt((seeds, eligible), corpus, machine, is_likely)?;
+            let (mut input, origin) = self.attempt((seeds, eligible), corpus, machine, is_likely)?;
             let seed = &seeds.all[input.seed].seed.input;
+            if !input.requests.is_empty() && self.rng.bool() {
+                edit::end_at_the_change(&mut input, seed);
+            }
             let fits = input.size() <= seed.size() + MAX_GROWTH_BYTES
                 && input.argv.iter().all(|word| word.len() <= MAX_ARGUMENT_BYTES || seed.argv.contains(word));
             (fits && input != *seed && containment::holds(&input, seed, machine) && corpus.is_fresh(&input))
@@ -73,12 +78,15 @@ impl Generator {
     ) -> Option<(Input, Option<Origin>)> {
         let mut choices = Choices::at_random(&mut self.rng);
         let index = *choices.any(eligible)?;
-        let due = is_likely.then(|| due_edit(&self.progress[index], &mut choices)).flatten();
+        let due = is_likely
+            .then(|| due_edit(edit::edits_for(&seeds.all[index].seed), &self.progress[index], &mut choices))
+            .flatten();
         let kept = corpus.choose(&mut choices).filter(|_| due.is_none() && !choices.one_in(5));
         let mut input = kept.unwrap_or(&seeds.all[index].seed.input).clone();
         let (active, progress) = (&seeds.all[input.seed], &mut self.progress[input.seed]);
-        let weights: [_; EDITS.len()] = std::array::from_fn(|edit| weight(edit, &progress[edit]));
-        let edit = due.or_else(|| choices.weighted(weights.into_iter()))?;
+        let edits = edit::edits_for(&active.seed);
+        let weights: Vec<_> = edits.iter().zip(&*progress).map(|(edit, it)| weight(edit, it)).collect();
+        let edit = due.or_else(|| choices.weighted(weights.iter().copied()))?;
         let other = &seeds.all[*choices.any(eligible)?].seed.input;
         let donor = corpus.choose(&mut choices).filter(|_| choices.one_in(2)).unwrap_or(other);
         let mut context = Context {
@@ -88,7 +96,7 @@ impl Generator {
             donor: if seeds.all[donor.seed].program == active.program { donor } else { &active.seed.input },
             choices: Choices::of_edit(&mut self.rng, &mut progress[edit], due.is_some()),
         };
-        let outcome = (EDITS[edit].apply)(&mut input, &mut context);
+        let outcome = (edits[edit].apply)(&mut input, &mut context);
         let lane = context.choices.lane;
         let mut origin = Some(Origin { seed: input.seed, edit, lane });
         if due.is_some() {
@@ -98,8 +106,8 @@ impl Generator {
         }
         outcome?;
         while context.choices.one_in(3) {
-            let (next, mut further) = (context.choices.weighted(weights.into_iter())?, input.clone());
-            if (EDITS[next].apply)(&mut further, &mut context).is_some() {
+            let (next, mut further) = (context.choices.weighted(weights.iter().copied())?, input.clone());
+            if (edits[next].apply)(&mut further, &mut context).is_some() {
                 (input, origin) = (further, None);
             }
         }
@@ -108,15 +116,15 @@ impl Generator {
 }
 
 /// An edit whose inputs legacy rejects is used less.
-fn weight(edit: usize, progress: &Progress) -> usize {
-    EDITS[edit].weight * progress.overall.weight()
+fn weight(edit: &Edit, progress: &Progress) -> usize {
+    edit.weight * progress.overall.weight()
 }
 
 /// The one that is furthest behind its share of the turns, so that none is left out by chance.
-fn due_edit(progress: &[Progress], choices: &mut Choices<'_>) -> Option<usize> {
+fn due_edit(edits: &[Edit], progress: &[Progress], choices: &mut Choices<'_>) -> Option<usize> {
     let open = progress.iter().enumerate().filter(|(_, it)| !it.has_run_out);
     let share = |(edit, it): &(usize, &Progress)| {
-        1000 * (100 * it.turns as u64 + choices.rng.u64(..100)) / weight(*edit, it) as u64
+        1000 * (100 * it.turns as u64 + choices.rng.u64(..100)) / weight(&edits[*edit], it) as u64
     };
     open.min_by_key(share).map(|(edit, _)| edit)
 }

@@ -222,6 +222,12 @@ impl Search<'_, '_> {
         let counts = self.seeds.all[input.seed].seed.is_put_to_the_test_by(&input);
         let mut is_idle = false;
         let is_accepted = match trial {
+            Trial::Compared(comparison) if self.seeds.all[input.seed].has_server_error(&comparison) => {
+                if let Some(input) = comparison.report.and_then(|report| report.input) {
+                    self.note_legacy_failure("answered 500".to_owned(), input);
+                }
+                false
+            }
             Trial::Compared(comparison) => {
                 is_idle = self.seeds.all[input.seed].ignores_stdin_of(&input, &comparison);
                 self.learn(input, &comparison, self.result.tries, is_idle)?

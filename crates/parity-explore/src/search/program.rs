@@ -19,14 +19,15 @@ const MAX_OUTPUTS: usize = 8;
 pub(super) struct Program {
     /// A case's own command for legacy.
     pub(super) command: Option<Vec<String>>,
+    pub(super) is_server: bool,
     /// What each subcommand answered, by its words.
     answers: Vec<(Vec<String>, String)>,
     pub(super) knowledge: Knowledge,
 }
 
 impl Program {
-    pub(super) fn new(command: Option<Vec<String>>) -> Self {
-        Self { command, answers: Vec::new(), knowledge: Knowledge::default() }
+    pub(super) fn new(command: Option<Vec<String>>, is_server: bool) -> Self {
+        Self { command, is_server, answers: Vec::new(), knowledge: Knowledge::default() }
     }
 
     /// Asks the program, the subcommands that the seed names, and those that stand beside them.

@@ -29,16 +29,29 @@ pub(super) struct ActiveSeed<'a> {
     output_without_stdin: Option<u64>,
     /// How legacy ended, if that was no success and yet it printed only a result, as a linter does.
     other_success: Option<Ending>,
+    /// Of legacy's responses to the seed.
+    statuses: Vec<u16>,
 }
 
 impl ActiveSeed<'_> {
     pub(super) fn is_accepted(&self, comparison: &Comparison) -> bool {
-        if comparison.legacy.is_error_reply {
+        if comparison.legacy.is_error_reply || self.has_more(comparison, |status| status >= 400) {
             return false;
         }
         let ending = &comparison.endings[Which::Legacy];
         *ending == Ending::Exited(0)
             || (self.other_success.as_ref() == Some(ending) && has_result(comparison))
+    }
+
+    /// Whether legacy's server has failed on a request, as frameworks do for an uncaught exception.
+    pub(super) fn has_server_error(&self, comparison: &Comparison) -> bool {
+        self.has_more(comparison, |status| status == 500)
+    }
+
+    /// Whether more responses have such a status than those to the seed did.
+    fn has_more(&self, comparison: &Comparison, is_such: fn(u16) -> bool) -> bool {
+        let count = |statuses: &[u16]| statuses.iter().filter(|status| is_such(**status)).count();
+        count(&comparison.legacy.statuses) > count(&self.statuses)
     }
 
     /// Whether the input has a stdin that legacy has never been seen to read.
@@ -81,8 +94,10 @@ impl<'a> Seeds<'a> {
         };
         seed.timeout = (comparison.duration * TIMEOUT_FACTOR).max(SHORTEST_TIMEOUT).min(case.timeout);
         let command = &last_run(case).sides[Which::Legacy].command;
-        let program = self.programs.iter().position(|known| known.command == *command).unwrap_or_else(|| {
-            self.programs.push(Program::new(command.clone()));
+        let is_server = seed.run().is_http();
+        let is_it = |known: &Program| known.command == *command && known.is_server == is_server;
+        let program = self.programs.iter().position(is_it).unwrap_or_else(|| {
+            self.programs.push(Program::new(command.clone(), is_server));
             self.programs.len() - 1
         });
         if seed.varies(InputPart::Argv) {
@@ -94,7 +109,8 @@ impl<'a> Seeds<'a> {
         let has_other_input = !seed.input.argv.is_empty() && seed.varies(InputPart::Argv);
         let output_without_stdin =
             (seed.input.stdin.is_empty() && has_other_input).then(|| digest_of_output(&comparison));
-        self.all.push(ActiveSeed { seed, program, output_without_stdin, other_success });
+        let statuses = comparison.legacy.statuses.clone();
+        self.all.push(ActiveSeed { seed, program, output_without_stdin, other_success, statuses });
         Some(Ok(comparison))
     }
 

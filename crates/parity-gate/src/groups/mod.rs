@@ -9,6 +9,7 @@ mod input;
 mod message;
 mod place;
 mod shorten;
+mod statuses;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -45,7 +46,9 @@ pub fn cause_of(case: &CaseReport, difference: &Difference) -> Cause {
                 note.split("; this is the first").next().and_then(|it| it.split(" times, not ").next());
             Cause::new(CauseKind::Assertion, &[demand.unwrap_or(note)], note.clone())
         }
-        (of_ending, ..) => of_ending.unwrap_or_else(|| content::of(case, difference)),
+        (of_ending, ..) => of_ending
+            .or_else(|| statuses::of(case, difference))
+            .unwrap_or_else(|| content::of(case, difference)),
     }
 }
 

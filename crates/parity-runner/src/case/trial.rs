@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parity_config::scenario::{Case, Ending, InputContent};
 use parity_diff::Entry;
 use parity_evaluate::capture::{Capture, Change, Origin, RunResult, Traffic};
-use parity_evaluate::{CaseContext, behaviour, evaluate, replies};
+use parity_evaluate::{CaseContext, behaviour, evaluate, replies, responses};
 use parity_explore::{Comparison, LegacyOutput, SeedContent, Task, Trial};
 use parity_gate::groups;
 use parity_report::Which;
@@ -33,7 +33,6 @@ pub(crate) fn trial(
         Err(reason) => return Some(Trial::Unusable(reason)),
     };
     let outcome = match task {
-        Task::ListFiles if case.has_http() => Err("a case with `http` is not varied".to_owned().into()),
         Task::ListFiles => list_files(&case_run, worker),
         Task::AskLegacy => case_run.run(Which::Legacy, worker, Role::Compared).map(|capture| {
             let streams = [capture.last().stdout(), capture.last().stderr()];
@@ -75,6 +74,12 @@ fn list_files(case_run: &CaseRun<'_>, worker: &mut Worker<'_>) -> Result<Trial, 
     let plain = |bytes: Vec<u8>| (*case_run.replacements.apply(&bytes) == *bytes).then_some(bytes);
     let read = |path: &Path| plain(parity_files::files::read_limited(path, MAX_VARIED_BYTES).ok()?);
     let run = &case.runs[case.runs.len() - 1];
+    // A changed secret would no longer be recognised.
+    if run.requests().flat_map(|request| request.texts()).any(|text| plain(text.into()).is_none()) {
+        return Err("a request of it holds a secret; give that as a variable, such as `${TOKEN}`"
+            .to_owned()
+            .into());
+    }
     let stdin = match &run.stdin {
         InputContent::Text(text) => plain(text.clone().into_bytes()),
         InputContent::Bytes(bytes) => plain(bytes.clone()),
@@ -172,6 +177,7 @@ fn comparison(
                 })
                 .collect(),
             is_error_reply: case_run.case.call.is_some() && replies::is_error(last.stdout().head()),
+            statuses: responses::statuses(last).collect(),
             duration: last.duration,
         },
         duration,

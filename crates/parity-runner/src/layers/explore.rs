@@ -92,6 +92,7 @@ fn machine(session: &Session<'_>) -> Machine {
     Machine {
         root_entries: in_root.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect(),
         locales: LOCALES.into_iter().filter(is_installed).map(str::to_owned).collect(),
+        operations: project.operations().to_vec(),
         has_default_files: project.has_default("files"),
         waived_causes: project
             .waivers
@@ -153,6 +154,9 @@ impl Executor for Workers<'_, '_> {
             Some(UnmetCondition::Lacking(reason)) => Some(reason),
             None if !is_meant && session.is_one_program(case) => {
                 Some("both sides are the same program; correct a side's `command`, or write `evidence: synthetic` on a side if that is meant".to_owned())
+            }
+            None if case.has_http() && session.sides.iter().any(|it| it.side.server.as_ref().is_some_and(|it| it.url.is_some())) => {
+                Some("a side has a `url`, and varied requests go only to a server that parity starts".to_owned())
             }
             None => parity_evaluate::nothing_to_compare(case),
         }

@@ -7,7 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
-use parity_confine::{Attempts, Jailer, Reaped, least_measurable_memory, reap_any};
+use parity_confine::{Attempts, Jailer, Reaped, is_too_small_to_measure, reap_any};
 use parity_files::files::describe;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::Mode;
@@ -159,7 +159,7 @@ impl Server {
             (State::Running, Some(status)) => {
                 let peak_memory = PeakMemory {
                     bytes: self.peak_memory,
-                    is_upper_bound: self.peak_memory <= least_measurable_memory(),
+                    is_upper_bound: is_too_small_to_measure(self.peak_memory),
                 };
                 Reply::Ended { status, alone, peak_memory, attempts: self.attempts() }
             }

@@ -5,6 +5,7 @@ mod finds;
 mod layer;
 mod real;
 mod safety;
+mod servers;
 mod variations;
 mod writing;
 

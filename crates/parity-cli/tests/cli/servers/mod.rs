@@ -14,7 +14,7 @@ use crate::project::{PARITY_LAYER, Project};
 const SERVER: &str = include_str!("server.pl");
 
 /// Two servers, each with this Perl as its answer to every request.
-fn servers(legacy: &str, candidate: &str) -> Project {
+pub(crate) fn servers(legacy: &str, candidate: &str) -> Project {
     let server = |name: &str, answer: &str| format!("{SERVER}sub answer {{ {answer} }}\n# {name}\n");
     Project::empty()
         .file("legacy.pl", server("legacy", legacy))

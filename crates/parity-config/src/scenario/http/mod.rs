@@ -102,7 +102,7 @@ impl HttpStep {
     }
 
     /// Of what is sent and what is read. What is expected is no part of it.
-    pub(super) fn identity(&self) -> Identity {
+    pub fn identity(&self) -> Identity {
         let Self::Request(request) = self else { return Identity::default() };
         let pairs = |pairs: &Pairs| Identity::of(pairs.iter().flat_map(|(name, value)| [name, value]));
         let part = |part: &Part| {
@@ -151,8 +151,36 @@ impl Request {
         target
     }
 
+    /// Its path, its values and its body, as far as those are text.
+    pub fn texts(&self) -> Vec<&str> {
+        fn values(pairs: &Pairs) -> impl Iterator<Item = &str> {
+            pairs.iter().map(|(_, value)| value.as_str())
+        }
+        fn text(content: &InputContent) -> Option<&str> {
+            if let InputContent::Text(text) = content { Some(text) } else { None }
+        }
+        let mut texts = vec![self.path.as_str()];
+        texts.extend(values(&self.query).chain(values(&self.headers)));
+        match &self.body {
+            Body::None => {}
+            Body::Json(json) => texts.push(json),
+            Body::Form(fields) => texts.extend(values(fields)),
+            Body::Multipart(parts) => texts.extend(parts.iter().filter_map(|part| text(&part.content))),
+            Body::Raw(content) => texts.extend(text(content)),
+        }
+        texts
+    }
+
     pub fn has_header(&self, name: &str) -> bool {
         self.headers.iter().any(|(own, _)| own == name)
+    }
+}
+
+impl Body {
+    /// Whether `json:` in a scenario file can give exactly this text.
+    pub fn can_be_written_as_json(text: &str) -> bool {
+        let node = crate::yaml::parse_one(text).ok().flatten();
+        node.and_then(|node| node.to_json()).is_some_and(|json| json == text)
     }
 }
 
