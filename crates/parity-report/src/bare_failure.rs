@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use deepsize::DeepSizeOf;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct BareFailure {
     /// The start of legacy's stderr.

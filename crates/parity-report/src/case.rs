@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use deepsize::DeepSizeOf;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -13,7 +12,8 @@ use super::{
 use crate::Which;
 
 /// One scenario file.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Tier {
     /// The file's stem, which begins the id of each of its cases.
     pub name: String,
@@ -25,7 +25,8 @@ pub struct Tier {
     pub cases: CaseTally,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct CaseReport {
     /// `<file stem>/<name>`.
     pub id: String,
@@ -200,7 +201,8 @@ impl CaseReport {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum CaseStatus {
     Matched,
@@ -240,7 +242,8 @@ impl CaseStatus {
 }
 
 /// A case's fields as they were written, with its defaults applied. Long texts are cut.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct CaseInput {
     /// The side's command, which `argv` follows. Left out when the case has its own, with which `argv` then begins.
@@ -283,7 +286,8 @@ pub struct CaseInput {
 }
 
 /// How one side of a case ran.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SideRun {
     /// How it ended, as the `exit_code` target shows it: `0`, `signal TERM`, `timeout`.
     pub ended: String,
@@ -327,7 +331,8 @@ pub struct SideRun {
 }
 
 /// How to run one side of a case without parity.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct ByHand {
     /// Lines of bash. They start in an empty folder, which the exported `SANDBOX_ROOT` names, and need `PROJECT_ROOT`.
@@ -338,7 +343,8 @@ pub struct ByHand {
 }
 
 /// What one side did besides printing. A list has at most its first 20 items, unless it says otherwise.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Ledger {
     /// Of the whole ledger, as the `effects` target has it.
@@ -363,7 +369,8 @@ pub struct Ledger {
 }
 
 /// Cases counted by status.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct CaseTally {
     pub matched: usize,

@@ -2,13 +2,13 @@
 
 use deepsize::DeepSizeOf;
 use parity_diff::{Neighbour, TraceSummary};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Ownership, SourceLine, is_default};
 
 /// A rule, and what it did in the whole run.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RuleReport {
     /// What a case's `rules` call it, in this report only.
     pub id: usize,
@@ -39,7 +39,8 @@ impl RuleReport {
 }
 
 /// What one rule did in one case.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RuleUse {
     /// The `id` of one of the report's `rules`.
     pub id: usize,
@@ -48,7 +49,8 @@ pub struct RuleUse {
 }
 
 /// A target that is a list of records.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Trace {
     pub target: String,
     pub legacy: TraceSide,
@@ -61,7 +63,8 @@ pub struct Trace {
     pub context: Vec<TraceRecord>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TraceRecord {
     /// As in a path.
     pub index: usize,
@@ -72,7 +75,8 @@ pub struct TraceRecord {
     pub diverges_on: Option<crate::Which>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TraceSide {
     /// How many records the rules left.
     pub records: usize,
@@ -100,7 +104,8 @@ impl Trace {
 }
 
 /// Output that is shown side by side and never compared. A side that lacks it is left out.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Observation {
     pub target: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -109,7 +114,8 @@ pub struct Observation {
     pub candidate: Option<Observed>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Observed {
     pub bytes: u64,
     /// Of all its bytes, as the program wrote them.

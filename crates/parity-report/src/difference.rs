@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use deepsize::DeepSizeOf;
 use parity_diff::Identity;
 use parity_diff::assertion::Violation;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, is_default};
 
 const ASSERTION_PREFIX: &str = "expect:";
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Difference {
     /// A target as `compare` spells it, with the path of one file where files pair by name. After
     /// `expect:`, it is what an assertion found, on the side that has a value. In a case with several
@@ -71,7 +71,8 @@ pub struct Difference {
     pub change: Option<Change>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct HttpRequest {
     /// Its method and its path, as the case has them.
@@ -174,7 +175,8 @@ impl Difference {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum DifferenceKind {
     /// Only legacy has it.
@@ -196,7 +198,8 @@ impl DifferenceKind {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Encoding {
     /// Two lower-case hexadecimal digits for each byte.
@@ -204,7 +207,8 @@ pub enum Encoding {
 }
 
 /// Blocking differences of one target for which the report has only the digests.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct OmittedDifferences {
     pub target: String,
     /// Whether waivers let them through.
@@ -224,7 +228,8 @@ pub struct Occurrences(HashMap<Identity, Identity>);
 pub const DIGEST_DIGITS: usize = 32;
 
 /// Where differing lines stand in each side's text.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Lines {
     /// The first line, counted from 1.
     pub legacy: usize,
@@ -244,7 +249,8 @@ impl Lines {
 }
 
 /// A run of lines that differ. A side that has none there is left out.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Hunk {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub legacy: Option<String>,

@@ -1,11 +1,11 @@
 //! What a report says about a search for inputs on which the sides differ.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{CaseInput, CaseReport, is_default};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Exploration {
     /// With `tries`, it repeats the search.
@@ -55,7 +55,8 @@ pub struct Exploration {
 }
 
 /// The cases that were left alone for one reason.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SkippedSeeds {
     /// Of the first of them.
     pub reason: String,
@@ -65,7 +66,8 @@ pub struct SkippedSeeds {
 }
 
 /// A shrunk input on which the sides differ.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Find {
     /// The id of its cause, as a run's `groups` have it.
     pub cause: String,
@@ -83,7 +85,8 @@ pub struct Find {
 }
 
 /// The gravest comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum FindSeverity {
     /// The candidate crashes or hangs.
@@ -98,7 +101,8 @@ pub enum FindSeverity {
 }
 
 /// The inputs on which legacy itself crashed, hung or went over a limit, in one way.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LegacyFailure {
     /// Completes "legacy …".
     pub how: String,

@@ -1,11 +1,11 @@
 //! What a report says about layers, their steps and their tests.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{CaseTally, CodeCoverage, Exploration, Figure, SourceLine, is_default};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LayerReport {
     pub name: String,
     pub status: LayerStatus,
@@ -31,7 +31,8 @@ pub struct LayerReport {
     pub steps: Vec<StepReport>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum LayerStatus {
     Passed,
@@ -59,7 +60,8 @@ impl LayerStatus {
 }
 
 /// A step of a layer, its `needs`, or something that a side does once, such as its `build`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct StepReport {
     pub name: String,
     pub status: LayerStatus,
@@ -125,7 +127,8 @@ impl StepReport {
 }
 
 /// One test from a runner's report.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TestResult {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub classname: String,
@@ -181,7 +184,8 @@ impl TestResult {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum TestStatus {
     Passed,
@@ -201,7 +205,8 @@ impl TestStatus {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TestCounts {
     pub passed: usize,
     pub failed: usize,

@@ -48,7 +48,6 @@ pub use layer::{LayerReport, LayerStatus, StepReport, TestCounts, TestResult, Te
 pub use ownership::Ownership;
 pub use performance::{Cost, Performance, SlowCase};
 pub use ratchet::{Base, CaseDifference, Change, Group, Symptom, WaiverClass, WaiverReport, WaiverStatus};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use shard::{RunDefinition, Shard};
 pub use shell::{posix_word, shell_word};
@@ -63,7 +62,8 @@ pub use which::Which;
 pub const FORMAT: u32 = 1;
 
 /// The result of one `parity run`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Report {
     /// The version of this format.
     pub format: u32,
@@ -199,7 +199,8 @@ impl Report {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Pass,
@@ -220,7 +221,8 @@ impl Verdict {
 }
 
 /// One reason why the gate is closed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Problem {
     /// The verdict that this problem alone would give.
     pub verdict: Verdict,
@@ -232,7 +234,8 @@ pub struct Problem {
     pub source: Option<SourceLine>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Subject {
     Layer,
@@ -244,7 +247,8 @@ pub enum Subject {
 }
 
 /// A line in one of the project's files.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SourceLine {
     /// Relative to the project root.
     pub file: String,

@@ -1,13 +1,13 @@
 //! Who answers for a rule or a known gap, and until when.
 
 use deepsize::DeepSizeOf;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
 
 /// Who answers for a rule or a known gap, and until when.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Ownership {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,

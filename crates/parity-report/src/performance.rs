@@ -1,10 +1,10 @@
 //! What a report says about the two sides' time and memory.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Of the cases in which both sides really ran. It never bears on the verdict.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Performance {
     /// How many cases `legacy` and `candidate` are of: those in which both sides ended alike, and in time.
@@ -17,7 +17,8 @@ pub struct Performance {
 }
 
 /// What one side used.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Cost {
     /// Wall time, summed over the cases.
@@ -30,7 +31,8 @@ pub struct Cost {
     pub memory_is_upper_bound: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct SlowCase {
     /// Its id.

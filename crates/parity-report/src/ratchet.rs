@@ -1,14 +1,14 @@
 //! What a report says about waivers, causes, and the change since a base.
 
 use deepsize::DeepSizeOf;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Difference, SourceLine};
 
 /// A waiver as it concerns one case, and what became of it in this run. One whose differences did not all
 /// fare alike is listed once for each status.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct WaiverReport {
     pub case: String,
     /// The id that the waivers file has for the case, if it has been renamed since.
@@ -40,9 +40,8 @@ pub struct WaiverReport {
     pub source: SourceLine,
 }
 
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, DeepSizeOf,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum WaiverClass {
     Intended,
@@ -70,7 +69,8 @@ impl WaiverClass {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum WaiverStatus {
     Applied,
@@ -99,7 +99,8 @@ impl WaiverStatus {
 }
 
 /// The blocking differences that seem to have one cause.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Group {
     /// What `parity accept --group` takes. It stays the same from run to run.
     pub id: String,
@@ -112,7 +113,8 @@ pub struct Group {
 }
 
 /// How a user of the candidate would meet a difference. The most dangerous comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Symptom {
     /// The candidate's output is wrong, and its exit code gives no sign of that.
@@ -128,14 +130,16 @@ pub enum Symptom {
     Form,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct CaseDifference {
     pub case: String,
     pub difference: Difference,
 }
 
 /// How the differences compare with those of the report given to `--base`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Base {
     pub commit: Option<String>,
@@ -153,7 +157,8 @@ pub struct Base {
     pub deleted_cases: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Change {
     /// The base has this very difference.

@@ -1,9 +1,9 @@
 //! What a shard's report carries so that `parity merge` needs nothing but the reports.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Shard {
     /// Counted from 1. The cases are dealt to the shards in turn.
@@ -17,7 +17,8 @@ pub struct Shard {
 }
 
 /// The facts about a run that its cases and layers do not show.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct RunDefinition {
     /// How many cases were selected.

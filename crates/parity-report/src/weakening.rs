@@ -1,12 +1,12 @@
 //! What a report says about changes to the gate itself.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{SourceLine, is_default};
 
 /// How the gate's definition has become looser since the base commit.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Weakening {
     /// The base commit; null when it could not be found.
@@ -26,7 +26,8 @@ pub struct Weakening {
 }
 
 /// One change that may let through what the base would not.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Loosening {
     /// `rule`, `waiver`, `known-gap`, `case`, `target`, `assertion`, `step`, `row`, `setting`, `legacy`,

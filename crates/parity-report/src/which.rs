@@ -4,11 +4,11 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use deepsize::DeepSizeOf;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// One of the two sides.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, DeepSizeOf)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Which {
     Legacy,

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 use parity_files::{Diagnostic, Position};
-use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 
 use super::{Node, NodeValue};
 
