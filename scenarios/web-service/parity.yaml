@@ -2,6 +2,7 @@ version: 1
 
 legacy:
   serve: ./.parity/legacy-venv/bin/python -B ./legacy/shop.py
+  openapi: legacy/openapi.yaml
   reuse: true
   build: |
     test -x .parity/legacy-venv/bin/pip || python3 -m venv .parity/legacy-venv
@@ -9,6 +10,7 @@ legacy:
 
 candidate:
   serve: ./.parity/candidate-venv/bin/python -B ./candidate/main.py
+  openapi: candidate/openapi.json
   reuse: true
   build: |
     test -x .parity/candidate-venv/bin/pip || python3 -m venv .parity/candidate-venv

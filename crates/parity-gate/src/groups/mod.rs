@@ -7,6 +7,7 @@ mod endings;
 mod findings;
 mod input;
 mod message;
+mod origin;
 mod place;
 mod shorten;
 mod statuses;
@@ -17,9 +18,6 @@ use std::collections::{BTreeSet, HashMap};
 pub use cause::{Cause, CauseKind};
 pub use endings::reports_a_fault;
 use parity_report::{CaseDifference, CaseReport, CaseStatus, Difference, Group};
-
-/// How many of a case's differences are searched for the one that another follows from.
-const MAX_SEARCHED: usize = 100;
 
 /// The cause of one of the case's differences.
 ///
@@ -36,7 +34,7 @@ pub fn cause_of(case: &CaseReport, difference: &Difference) -> Cause {
             format!("the candidate sends a request that was not recorded: {}", what_missed(case, miss));
         return Cause::titled(CauseKind::Output, title);
     }
-    let difference = origin(case, difference).unwrap_or(difference);
+    let difference = origin::of(case, difference).unwrap_or(difference);
     let of_ending = endings::of(case, difference);
     match (of_ending, &difference.digest, &difference.note) {
         (Some(cause), ..) if cause.kind <= CauseKind::Hang => cause,
@@ -46,27 +44,10 @@ pub fn cause_of(case: &CaseReport, difference: &Difference) -> Cause {
                 note.split("; this is the first").next().and_then(|it| it.split(" times, not ").next());
             Cause::new(CauseKind::Assertion, &[demand.unwrap_or(note)], note.clone())
         }
-        (of_ending, ..) => of_ending
-            .or_else(|| statuses::of(case, difference))
-            .unwrap_or_else(|| content::of(case, difference)),
+        (of_ending, ..) => {
+            of_ending.or_else(|| statuses::of(difference)).unwrap_or_else(|| content::of(case, difference))
+        }
     }
-}
-
-/// The difference from which this one follows: its response has another status, or its row has had another change.
-fn origin<'a>(case: &'a CaseReport, difference: &Difference) -> Option<&'a Difference> {
-    let field = match place::target(difference) {
-        "responses" => ".status",
-        target if target.starts_with("db:") => "._change",
-        _ => return None,
-    };
-    let first = case.differences.iter().take(MAX_SEARCHED);
-    first.filter(|it| it.target == difference.target && it.path != difference.path && !it.waived).find(|it| {
-        let record =
-            it.path.strip_suffix(field).filter(|record| record.rfind('[') == Some(1) || field != ".status");
-        let rest =
-            record.filter(|it| it.ends_with(']')).and_then(|record| difference.path.strip_prefix(record));
-        rest.is_some_and(|rest| !rest.is_empty())
-    })
 }
 
 fn is_miss(difference: &Difference) -> bool {
@@ -113,7 +94,7 @@ pub(crate) fn assign(cases: &mut [CaseReport]) -> Vec<Group> {
         let (input_size, mut ids) = (input::size(case), Vec::new());
         for (place, difference) in case.blocking().enumerate() {
             ids.push((case.status == CaseStatus::Diverged && !difference.waived).then(|| {
-                let size = if origin(case, difference).is_some() {
+                let size = if origin::of(case, difference).is_some() {
                     usize::MAX
                 } else {
                     difference.size_as_example()
