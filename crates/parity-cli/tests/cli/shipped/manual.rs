@@ -53,6 +53,7 @@ fn the_config_scenario_and_inventory_examples_load() {
             .file("data/sorts.jsonl", r#"{"argv": ["-n"]}"#)
             .file("calls.jsonl", r#"{"version": "1", "wanted": ">0"}"#)
             .file("parity-frozen/.keep", "");
+        let project = if example.contains("serve:") { project.case("http: [get: /]") } else { project };
         let project = project.file(file, example);
         project.finish(&mut project.command(&["check"])).exits(0);
     }
