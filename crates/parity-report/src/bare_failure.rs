@@ -6,7 +6,7 @@ use deepsize::DeepSizeOf;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct BareFailure {
     /// The start of legacy's stderr.

@@ -13,7 +13,7 @@ use crate::Which;
 
 /// One scenario file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Tier {
     /// The file's stem, which begins the id of each of its cases.
     pub name: String,
@@ -26,7 +26,7 @@ pub struct Tier {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseReport {
     /// `<file stem>/<name>`.
     pub id: String,
@@ -202,7 +202,7 @@ impl CaseReport {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum CaseStatus {
     Matched,
@@ -243,7 +243,7 @@ impl CaseStatus {
 
 /// A case's fields as they were written, with its defaults applied. Long texts are cut.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct CaseInput {
     /// The side's command, which `argv` follows. Left out when the case has its own, with which `argv` then begins.
@@ -287,7 +287,7 @@ pub struct CaseInput {
 
 /// How one side of a case ran.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SideRun {
     /// How it ended, as the `exit_code` target shows it: `0`, `signal TERM`, `timeout`.
     pub ended: String,
@@ -332,7 +332,7 @@ pub struct SideRun {
 
 /// How to run one side of a case without parity.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct ByHand {
     /// Lines of bash. They start in an empty folder, which the exported `SANDBOX_ROOT` names, and need `PROJECT_ROOT`.
@@ -344,7 +344,7 @@ pub struct ByHand {
 
 /// What one side did besides printing. A list has at most its first 20 items, unless it says otherwise.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Ledger {
     /// Of the whole ledger, as the `effects` target has it.
@@ -370,7 +370,7 @@ pub struct Ledger {
 
 /// Cases counted by status.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct CaseTally {
     pub matched: usize,

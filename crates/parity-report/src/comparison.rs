@@ -8,7 +8,7 @@ use super::{Ownership, SourceLine, is_default};
 
 /// A rule, and what it did in the whole run.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct RuleReport {
     /// What a case's `rules` call it, in this report only.
     pub id: usize,
@@ -40,7 +40,7 @@ impl RuleReport {
 
 /// What one rule did in one case.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct RuleUse {
     /// The `id` of one of the report's `rules`.
     pub id: usize,
@@ -50,7 +50,7 @@ pub struct RuleUse {
 
 /// A target that is a list of records.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Trace {
     pub target: String,
     pub legacy: TraceSide,
@@ -64,7 +64,7 @@ pub struct Trace {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TraceRecord {
     /// As in a path.
     pub index: usize,
@@ -76,7 +76,7 @@ pub struct TraceRecord {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TraceSide {
     /// How many records the rules left.
     pub records: usize,
@@ -105,7 +105,7 @@ impl Trace {
 
 /// Output that is shown side by side and never compared. A side that lacks it is left out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Observation {
     pub target: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -115,7 +115,7 @@ pub struct Observation {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Observed {
     pub bytes: u64,
     /// Of all its bytes, as the program wrote them.

@@ -12,7 +12,7 @@ use super::{Change, is_default};
 const ASSERTION_PREFIX: &str = "expect:";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Difference {
     /// A target as `compare` spells it, with the path of one file where files pair by name. After
     /// `expect:`, it is what an assertion found, on the side that has a value. In a case with several
@@ -72,7 +72,7 @@ pub struct Difference {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct HttpRequest {
     /// Its method and its path, as the case has them.
@@ -176,7 +176,7 @@ impl Difference {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum DifferenceKind {
     /// Only legacy has it.
@@ -199,7 +199,7 @@ impl DifferenceKind {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Encoding {
     /// Two lower-case hexadecimal digits for each byte.
@@ -208,7 +208,7 @@ pub enum Encoding {
 
 /// Blocking differences of one target for which the report has only the digests.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct OmittedDifferences {
     pub target: String,
     /// Whether waivers let them through.
@@ -229,7 +229,7 @@ pub const DIGEST_DIGITS: usize = 32;
 
 /// Where differing lines stand in each side's text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Lines {
     /// The first line, counted from 1.
     pub legacy: usize,
@@ -250,7 +250,7 @@ impl Lines {
 
 /// A run of lines that differ. A side that has none there is left out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Hunk {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub legacy: Option<String>,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{CaseInput, CaseReport, is_default};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Exploration {
     /// With `tries`, it repeats the search.
@@ -56,7 +56,7 @@ pub struct Exploration {
 
 /// The cases that were left alone for one reason.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SkippedSeeds {
     /// Of the first of them.
     pub reason: String,
@@ -67,7 +67,7 @@ pub struct SkippedSeeds {
 
 /// A shrunk input on which the sides differ.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Find {
     /// The id of its cause, as a run's `groups` have it.
     pub cause: String,
@@ -86,7 +86,7 @@ pub struct Find {
 
 /// The gravest comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum FindSeverity {
     /// The candidate crashes or hangs.
@@ -102,7 +102,7 @@ pub enum FindSeverity {
 
 /// The inputs on which legacy itself crashed, hung or went over a limit, in one way.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct LegacyFailure {
     /// Completes "legacy …".
     pub how: String,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{CaseTally, CodeCoverage, Exploration, Figure, SourceLine, is_default};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct LayerReport {
     pub name: String,
     pub status: LayerStatus,
@@ -32,7 +32,7 @@ pub struct LayerReport {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum LayerStatus {
     Passed,
@@ -61,7 +61,7 @@ impl LayerStatus {
 
 /// A step of a layer, its `needs`, or something that a side does once, such as its `build`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct StepReport {
     pub name: String,
     pub status: LayerStatus,
@@ -128,7 +128,7 @@ impl StepReport {
 
 /// One test from a runner's report.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TestResult {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub classname: String,
@@ -185,7 +185,7 @@ impl TestResult {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum TestStatus {
     Passed,
@@ -206,7 +206,7 @@ impl TestStatus {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TestCounts {
     pub passed: usize,
     pub failed: usize,

@@ -7,7 +7,7 @@ use super::is_default;
 
 /// Who answers for a rule or a known gap, and until when.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Ownership {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Of the cases in which both sides really ran. It never bears on the verdict.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Performance {
     /// How many cases `legacy` and `candidate` are of: those in which both sides ended alike, and in time.
@@ -18,7 +18,7 @@ pub struct Performance {
 
 /// What one side used.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Cost {
     /// Wall time, summed over the cases.
@@ -32,7 +32,7 @@ pub struct Cost {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct SlowCase {
     /// Its id.

@@ -8,7 +8,7 @@ use super::{Difference, SourceLine};
 /// A waiver as it concerns one case, and what became of it in this run. One whose differences did not all
 /// fare alike is listed once for each status.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct WaiverReport {
     pub case: String,
     /// The id that the waivers file has for the case, if it has been renamed since.
@@ -41,7 +41,7 @@ pub struct WaiverReport {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum WaiverClass {
     Intended,
@@ -70,7 +70,7 @@ impl WaiverClass {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum WaiverStatus {
     Applied,
@@ -100,7 +100,7 @@ impl WaiverStatus {
 
 /// The blocking differences that seem to have one cause.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Group {
     /// What `parity accept --group` takes. It stays the same from run to run.
     pub id: String,
@@ -114,7 +114,7 @@ pub struct Group {
 
 /// How a user of the candidate would meet a difference. The most dangerous comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Symptom {
     /// The candidate's output is wrong, and its exit code gives no sign of that.
@@ -131,7 +131,7 @@ pub enum Symptom {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseDifference {
     pub case: String,
     pub difference: Difference,
@@ -139,7 +139,7 @@ pub struct CaseDifference {
 
 /// How the differences compare with those of the report given to `--base`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Base {
     pub commit: Option<String>,
@@ -158,7 +158,7 @@ pub struct Base {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Change {
     /// The base has this very difference.

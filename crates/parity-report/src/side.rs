@@ -9,7 +9,7 @@ use crate::Which;
 
 /// The two programs that were compared.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Sides {
     pub legacy: SideReport,
     pub candidate: SideReport,
@@ -22,7 +22,7 @@ impl Sides {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SideReport {
     /// The command as it was written, one word an item. Empty when the side has none of its own.
     pub command: Vec<String>,
@@ -54,7 +54,7 @@ pub struct SideReport {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum EvidenceKind {
     #[default]
@@ -66,7 +66,7 @@ pub enum EvidenceKind {
 
 /// What the kernel really kept a side from doing outside its sandbox.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Confinement {
     /// What enforced it: `landlock`, `seccomp`, `container`.

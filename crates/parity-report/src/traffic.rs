@@ -8,7 +8,7 @@ use crate::Which;
 
 /// The sums over all the replies that a side had from OpenAI's and Anthropic's APIs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Usage {
     /// With the cached ones.
@@ -19,7 +19,7 @@ pub struct Usage {
 
 /// What `parity record` did to the case's cassette just before this run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Recording {
     /// Relative to the project root.
     pub file: String,
@@ -31,7 +31,7 @@ pub struct Recording {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, DeepSizeOf)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum RecordingChange {
     New,

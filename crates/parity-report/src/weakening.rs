@@ -6,7 +6,7 @@ use super::{SourceLine, is_default};
 
 /// How the gate's definition has become looser since the base commit.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Weakening {
     /// The base commit; null when it could not be found.
@@ -27,7 +27,7 @@ pub struct Weakening {
 
 /// One change that may let through what the base would not.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Loosening {
     /// `rule`, `waiver`, `known-gap`, `case`, `target`, `assertion`, `step`, `row`, `setting`, `legacy`,

@@ -53,6 +53,8 @@ fn the_config_scenario_and_inventory_examples_load() {
             .file("data/sorts.jsonl", r#"{"argv": ["-n"]}"#)
             .file("calls.jsonl", r#"{"version": "1", "wanted": ">0"}"#)
             .file("parity-frozen/.keep", "");
+        let config = project.read("parity.yaml").replace("{ command:", "{ serve: ./server, command:");
+        let project = project.file("parity.yaml", config);
         let project = if example.contains("serve:") { project.case("http: [get: /]") } else { project };
         let project = project.file(file, example);
         project.finish(&mut project.command(&["check"])).exits(0);

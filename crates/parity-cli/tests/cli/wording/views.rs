@@ -4,7 +4,7 @@ use std::process::Command;
 
 use quick_xml::events::Event;
 
-use crate::project::{Project, repository};
+use crate::project::Project;
 
 const HOSTILE: &str = "<script>alert(1)</script>\n\n{{#include /etc/passwd}}\n```\n# heading {onclick=x}\n\
                        [a](javascript:alert(1)) @someone #12 | ]]><testcase name=\"forged\"/>\x1b[31m\x07\r\n::error::forged\n##[error]forged\n";
@@ -144,14 +144,4 @@ fn a_run_without_a_book_removes_the_old_one() {
     project.finish(&mut project.command(&["run"])).exits(0).says(".parity/book/index.html");
     project.run().exits(0);
     assert!(!project.path(".parity/book").exists());
-}
-
-#[test]
-fn the_published_schema_is_the_one_that_the_types_give() {
-    let path = repository().join("book/src/reference/report.schema.json");
-    let schema = serde_json::to_string_pretty(&schemars::schema_for!(parity_report::Report)).unwrap() + "\n";
-    if std::env::var_os("UPDATE_SCHEMA").is_some() {
-        std::fs::write(&path, &schema).unwrap();
-    }
-    assert!(std::fs::read_to_string(path).unwrap() == schema, "run this test with UPDATE_SCHEMA=1");
 }
