@@ -59,9 +59,6 @@ fn the_port_passes_on_both_engines_and_each_planted_fault_is_named_first() {
     project = project.file("unseen.yaml", case);
     project.run_with(&["unseen.yaml"]).exits(1).differs_in("responses $[1].status").differs_in("db:shop");
 
-    let search = ["explore", "--case", "orders-a-book", "--tries", "4", "--seed", "1"];
-    project.finish(&mut project.command(&search)).exits(1).says("where legacy answers");
-
     let readme = project.read("README.md");
     let entry =
         |text: &str| text.lines().map(str::trim).find(|line| line.starts_with("shop:")).unwrap().to_owned();

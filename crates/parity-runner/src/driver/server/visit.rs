@@ -22,6 +22,8 @@ const LIFETIME: Duration = Duration::from_secs(366 * 24 * 3600);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 /// A process closes its connections a moment before its end is known.
 const TIME_TO_DIE: Duration = Duration::from_millis(300);
+/// Docker reports the end only once it has taken the container down.
+const TIME_TO_DIE_IN_A_CONTAINER: Duration = Duration::from_secs(10);
 
 /// Why the remaining requests are not sent.
 pub(super) enum Halt {
@@ -208,7 +210,9 @@ impl<'v, 'a, 'w> Visit<'v, 'a, 'w> {
 
     pub(super) fn dies_soon(&mut self) -> bool {
         let started = Instant::now();
-        while self.worker.server.is_some() && started.elapsed() < TIME_TO_DIE {
+        let has_image = self.case_run.session.sides[self.which].image.is_some();
+        let patience = if has_image { TIME_TO_DIE_IN_A_CONTAINER } else { TIME_TO_DIE };
+        while self.worker.server.is_some() && started.elapsed() < patience {
             if !self.attend(LONGEST_PAUSE) {
                 return true;
             }
