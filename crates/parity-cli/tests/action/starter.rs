@@ -113,7 +113,7 @@ fn assert_gates(language: &str) {
 fn assert_gates_the_example(name: &str, workflow: Option<String>) {
     let prepare = r#"git -C "$REPOSITORY/scenarios/python-to-rust" ls-files | grep -v -e ^.github -e ^parity.yaml |
         tar -C "$REPOSITORY/scenarios/python-to-rust" -cT - | tar -x
-        python3 -m pip download -r legacy/requirements.txt --dest "$WHEELS""#;
+        python3 -m pip download --platform any --only-binary :all: -r legacy/requirements.txt --dest "$WHEELS""#;
     let report = assert_passes(name, project(prepare), workflow);
     assert_eq!(report["layers"][1]["tests"]["passed"], 2);
     assert_eq!(report["cases"].as_array().unwrap().len(), 13);
