@@ -12,6 +12,8 @@ pub(super) enum Call {
     File(FileCall),
     /// An `ioctl` with one of the `FILE_CONTROLS`.
     FileControl,
+    /// An `fcntl` that locks a database, or names who gets a file's `SIGIO`.
+    DescriptorControl,
     Network(Destination),
     Signal(Target),
     /// Traces a process, or changes its limits, its priority or its processors.
@@ -141,7 +143,7 @@ const PROCESS_CALLS: &[(i64, [i64; 2], Call)] = &[
     (libc::SYS_rt_sigqueueinfo, [178, 178], Signal(Target::Process(0))),
     (libc::SYS_rt_tgsigqueueinfo, [335, 363], Signal(Target::Process(0))),
     (libc::SYS_pidfd_send_signal, [424, 424], Signal(Target::Descriptor)),
-    (libc::SYS_fcntl, [221, 221], Signal(Target::Owner)),
+    (libc::SYS_fcntl, [221, 221], Call::DescriptorControl),
     (libc::SYS_ptrace, [26, 26], Control(Target::Traced)),
     (libc::SYS_process_vm_writev, [348, 377], Control(Target::Process(0))),
     (libc::SYS_pidfd_getfd, [438, 438], Control(Target::Descriptor)),

@@ -12,7 +12,8 @@ use rustix::io::Errno;
 use super::calls::{FileCall, Follows, Name, OpenFlags};
 use super::devices::{self, Devices};
 use super::seccomp::{Answer, Request};
-use super::{exemptions, paths, sqlite};
+use super::sqlite::{self, Lock};
+use super::{exemptions, paths};
 use crate::{Descendants, Policy};
 
 /// How many different refused paths are remembered for one program.
@@ -24,6 +25,8 @@ pub(super) struct Files {
     /// The file that each thread was last kept from opening for update. It does not count if that
     /// thread's next `open` settles for reading it, as SQLite's does.
     may_be_retried: HashMap<u32, PathBuf>,
+    /// The files that it was kept from opening for update, until SQLite turns out to be what opened them.
+    may_be_databases: BTreeSet<PathBuf>,
     pub(super) forbidden: Option<PathBuf>,
     /// Whether it may have made or changed a file.
     pub(super) has_written: bool,
@@ -40,7 +43,8 @@ pub(super) struct FileAccess<'a> {
 
 impl Files {
     pub(super) fn refused_writes(&self) -> Vec<OsString> {
-        let all: BTreeSet<_> = self.refused.iter().chain(self.may_be_retried.values()).collect();
+        let all: BTreeSet<_> =
+            self.refused.iter().chain(self.may_be_retried.values()).chain(&self.may_be_databases).collect();
         all.into_iter().map(Into::into).collect()
     }
 
@@ -62,10 +66,17 @@ impl FileAccess<'_> {
                 let Some(flags) = open_flags(request, flags).filter(|flags| flags & libc::O_PATH == 0) else {
                     return Ok(Answer::Continue);
                 };
-                self.open(name, flags)?;
-                return Ok(self.open_database(flags));
+                let refused = self.open(name, flags)?;
+                return Ok(refused.map_or(Answer::Continue, |path| self.refuse_open(path, flags)));
             }
-            FileCall::Lock => (None, [sqlite::locked_for_writing(request), None]),
+            FileCall::Lock => match sqlite::lock(request) {
+                Some(Lock::Write(file)) => (None, [Some(file), None]),
+                Some(Lock::Read(file)) => {
+                    self.files.may_be_databases.remove(&file);
+                    return Ok(Answer::Continue);
+                }
+                None => return Ok(Answer::Continue),
+            },
             FileCall::Run(_) if policy.forbidden.is_empty() => return Ok(Answer::Continue),
             FileCall::Run(name) => (existing(name, true), [None, None]),
             FileCall::Create(name) => (None, [vacant(name), None]),
@@ -106,7 +117,8 @@ impl FileAccess<'_> {
         decision
     }
 
-    fn open(&mut self, name: Name, flags: i32) -> Result<(), Errno> {
+    /// The file that Landlock will not let this call write, if there is one.
+    fn open(&mut self, name: Name, flags: i32) -> Result<Option<PathBuf>, Errno> {
         let Self { request, policy, .. } = *self;
         let has = |wanted: i32| flags & wanted == wanted;
         let only_reads = flags & (libc::O_ACCMODE | libc::O_CREAT | libc::O_TRUNC) == libc::O_RDONLY;
@@ -115,7 +127,7 @@ impl FileAccess<'_> {
         let is_device = named.as_deref().is_some_and(devices::is_device);
         // Most opens end here.
         if only_reads && !is_device && earlier.is_none() && policy.forbidden.is_empty() {
-            return Ok(());
+            return Ok(None);
         }
         let existing = named.as_ref().and_then(|path| paths::existing(path, true));
         if let Some(earlier) = earlier
@@ -125,48 +137,43 @@ impl FileAccess<'_> {
         }
         // A device takes commands however it was opened.
         if is_device {
-            return existing.map_or(Ok(()), |device| self.check_device(device));
+            return existing.map_or(Ok(()), |device| self.check_device(device)).and(Ok(None));
         }
         if only_reads {
             let file = existing.filter(|file| policy.forbids(file) && !file.is_dir());
-            return file.map_or(Ok(()), |file| self.check_forbidden(&file));
+            return file.map_or(Ok(()), |file| self.check_forbidden(&file)).and(Ok(None));
         }
         let written = match existing {
             Some(_) if has(libc::O_CREAT | libc::O_EXCL) => None,
             Some(folder) if folder.is_dir() => has(libc::O_TMPFILE).then_some(folder),
             Some(file) if flags & (libc::O_ACCMODE | libc::O_TRUNC) == libc::O_RDONLY => {
-                return self.check_forbidden(&file);
+                return self.check_forbidden(&file).and(Ok(None));
             }
             Some(file) => Some(file),
             None if has(libc::O_CREAT) => named.as_deref().and_then(paths::vacant_behind_links),
             None => None,
         };
-        let Some(written) = written else { return Ok(()) };
+        let Some(written) = written else { return Ok(None) };
         self.check_forbidden(&written)?;
         self.files.has_written = true;
         if devices::is_common(&written) {
-            return self.check_device(written);
+            return self.check_device(written).and(Ok(None));
         }
-        if policy.lets_write(&written) || exemptions::covers_for(request, &written) {
-            return Ok(());
-        }
-        if flags & (libc::O_ACCMODE | libc::O_TRUNC | libc::O_APPEND) == libc::O_RDWR {
-            self.files.may_be_retried.insert(request.thread, written);
-        } else {
-            self.files.refuse(written);
-        }
-        Ok(())
+        let is_allowed = policy.lets_write(&written) || exemptions::covers_for(request, &written);
+        Ok((!is_allowed).then_some(written))
     }
 
-    /// Answers an `open` for update that is about to be refused, if it is SQLite's.
-    fn open_database(&mut self, flags: i32) -> Answer {
-        let request = self.request;
-        let refused = self.files.may_be_retried.get(&request.thread);
-        let Some(descriptor) = refused.and_then(|path| sqlite::open_for_reading(request, path, flags)) else {
-            return Answer::Continue;
-        };
-        self.files.may_be_retried.remove(&request.thread);
-        Answer::Return(descriptor.into())
+    fn refuse_open(&mut self, path: PathBuf, flags: i32) -> Answer {
+        let is_update = flags & (libc::O_ACCMODE | libc::O_TRUNC | libc::O_APPEND) == libc::O_RDWR;
+        if !is_update {
+            self.files.refuse(path);
+        } else if let Some(substitute) = sqlite::open_for_reading(self.request, &path, flags) {
+            self.files.may_be_databases.extend((!substitute.is_database).then_some(path));
+            return Answer::Return(substitute.descriptor.into());
+        } else {
+            self.files.may_be_retried.insert(self.request.thread, path);
+        }
+        Answer::Continue
     }
 
     fn check_forbidden(&mut self, path: &Path) -> Result<(), Errno> {

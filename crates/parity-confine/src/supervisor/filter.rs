@@ -32,7 +32,6 @@ pub(super) fn build(supervises_signals: bool) -> io::Result<Vec<sock_filter>> {
     // All of a user's processes share the kernel's keyrings.
     native.extend(when(libc::SYS_add_key as u32, &[refuse(libc::EPERM)]));
     native.extend(when(libc::SYS_keyctl as u32, &one_of(0, &KEY_READS, ALLOW, refuse(libc::EPERM))));
-    native.extend(when(libc::SYS_fcntl as u32, &database_locks()));
     native.extend(decisions(false));
     native.push(ALLOW);
 
@@ -55,6 +54,10 @@ fn decision(call: Call, supervises_signals: bool) -> Vec<sock_filter> {
             [vec![load(argument(at)), mask], when(libc::O_DIRECTORY as u32, &[ALLOW]), vec![SUPERVISE]]
                 .concat()
         }
+        Call::DescriptorControl => {
+            let of_owner = decision(Call::Signal(Target::Owner), supervises_signals);
+            [vec![load(argument(1))], when(libc::F_SETLK as u32, &on_database()), of_owner].concat()
+        }
         Call::FileControl => one_of(1, &calls::FILE_CONTROLS, SUPERVISE, ALLOW),
         // Every plain `send` is a `sendto` with no address.
         Call::Network(Destination::Address(at)) => {
@@ -75,17 +78,16 @@ fn decision(call: Call, supervises_signals: bool) -> Vec<sock_filter> {
     }
 }
 
-/// Any other `fcntl` goes on to the next test, with the call's number loaded again.
-fn database_locks() -> Vec<sock_filter> {
+/// Supervises a call on one of the descriptors that stand in for a database.
+fn on_database() -> [sock_filter; 5] {
     let (first, count) = (sqlite::DESCRIPTORS.start as u32, sqlite::DESCRIPTORS.len() as u32);
-    let in_range = [
+    [
         load(argument(0)),
         instruction(libc::BPF_ALU | libc::BPF_SUB | libc::BPF_K, first, 0),
         instruction(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, count, 1),
         ALLOW,
         SUPERVISE,
-    ];
-    [vec![load(argument(1))], when(libc::F_SETLK as u32, &in_range), vec![load(NUMBER)]].concat()
+    ]
 }
 
 fn of_target(target: Target) -> Vec<sock_filter> {

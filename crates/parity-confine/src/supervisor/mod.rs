@@ -118,10 +118,10 @@ impl Supervisor {
         let mut on_file = |call| FileAccess { request, policy, descendants, files, devices }.decide(call);
         match calls::named(request.number, request.architecture) {
             Some(Call::File(call)) => return on_file(call),
-            // `fcntl` is supervised for two of its commands.
-            Some(Call::Signal(Target::Owner)) if request.arguments[1] as i32 == libc::F_SETLK => {
+            Some(Call::DescriptorControl) if request.arguments[1] as i32 == libc::F_SETLK => {
                 return on_file(FileCall::Lock);
             }
+            Some(Call::DescriptorControl) => processes::decide(request, Target::Owner, policy, descendants)?,
             Some(Call::FileControl) => return on_file(FileCall::Metadata(Name::Descriptor, Follows::Yes)),
             Some(Call::Signal(target) | Call::Control(target)) => {
                 processes::decide(request, target, policy, descendants)?;

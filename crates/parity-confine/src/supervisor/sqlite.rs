@@ -5,14 +5,14 @@
 //! SQLite then asks for a write lock before each change, and that call shows the attempt.
 
 use std::fs::File;
-use std::io;
 use std::ops::Range;
 use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-use super::paths;
 use super::seccomp::Request;
+use super::{field, paths};
 use crate::capabilities;
 
 /// The numbers that these descriptors get. Only locks on them are supervised, so other databases are no slower.
@@ -20,38 +20,51 @@ pub(super) const DESCRIPTORS: Range<i32> = 960..1024;
 const MAGIC: &[u8] = b"SQLite format 3\0";
 /// The byte at this offset is 2 in a database that has a write-ahead log.
 const WRITE_VERSION: usize = 18;
-/// An empty file is a database too, and only its name tells.
-const EXTENSIONS: [&str; 3] = ["db", "sqlite", "sqlite3"];
+/// SQLite locks only the bytes from here on.
+const FIRST_LOCKED_BYTE: i64 = 1 << 30;
+/// Of `l_start` in `struct flock`.
+const START_OFFSET: usize = 8;
 
-/// Gives the caller a descriptor for reading, if this is SQLite that opens a database with these flags.
-pub(super) fn open_for_reading(request: &Request, path: &Path, flags: i32) -> Option<i32> {
-    if flags & libc::O_NOFOLLOW == 0 || !path.is_file() {
+/// A descriptor that can only read, which the caller has got in place of one that can write.
+pub(super) struct Substitute {
+    pub(super) descriptor: i32,
+    /// An empty or an encrypted file does not tell. Then only the caller's first lock shows that it is SQLite.
+    pub(super) is_database: bool,
+}
+
+pub(super) enum Lock {
+    Read(PathBuf),
+    Write(PathBuf),
+}
+
+/// Gives the caller one, if this may be SQLite that opens a database with these flags.
+pub(super) fn open_for_reading(request: &Request, path: &Path, flags: i32) -> Option<Substitute> {
+    let is_log = ["-wal", "-shm"].iter().any(|end| path.as_os_str().as_bytes().ends_with(end.as_bytes()));
+    if flags & libc::O_NOFOLLOW == 0 || is_log || !path.is_file() {
         return None;
     }
     let file = capabilities::without(|| File::open(path)).ok()?.ok()?;
-    if !takes_write_lock_only_to_write(&file, path).ok()? {
-        return None;
-    }
-    let free = DESCRIPTORS.clone().find(|number| request.path_of(*number).symlink_metadata().is_err())?;
-    request.set_descriptor(free, file.as_fd(), flags & libc::O_CLOEXEC).ok().map(|()| free)
-}
-
-/// With a write-ahead log, even a reader takes that lock, when it closes the database.
-fn takes_write_lock_only_to_write(file: &File, path: &Path) -> io::Result<bool> {
     let mut header = [0; WRITE_VERSION + 1];
-    let length = file.read_at(&mut header, 0)?;
-    let header = &header[..length];
-    Ok(match header.get(WRITE_VERSION) {
-        Some(version) => header.starts_with(MAGIC) && *version == 1,
-        None => header.is_empty() && path.extension().is_some_and(|it| EXTENSIONS.iter().any(|db| it == *db)),
-    })
-}
-
-/// The file that this `fcntl` wants to lock for writing.
-pub(super) fn locked_for_writing(request: &Request) -> Option<PathBuf> {
-    let kind = request.read(request.arguments[2], size_of::<i16>()).ok()?;
-    if i32::from(i16::from_ne_bytes(*kind.first_chunk()?)) != libc::F_WRLCK {
+    let is_database = file.read_exact_at(&mut header, 0).is_ok() && header.starts_with(MAGIC);
+    // With a write-ahead log, even a reader takes the write lock, when it closes the database.
+    if is_database && header[WRITE_VERSION] != 1 {
         return None;
     }
-    paths::existing(&request.path_of(request.descriptor()), true)
+    let descriptor =
+        DESCRIPTORS.clone().find(|number| request.path_of(*number).symlink_metadata().is_err())?;
+    request.set_descriptor(descriptor, file.as_fd(), flags & libc::O_CLOEXEC).ok()?;
+    Some(Substitute { descriptor, is_database })
+}
+
+/// What this `fcntl` asks for. A lock for reading counts only if it is SQLite's.
+pub(super) fn lock(request: &Request) -> Option<Lock> {
+    let lock = request.read(request.arguments[2], START_OFFSET + size_of::<i64>()).ok()?;
+    let file = paths::existing(&request.path_of(request.descriptor()), true)?;
+    match i32::from(i16::from_ne_bytes(field(&lock, 0)?)) {
+        libc::F_WRLCK => Some(Lock::Write(file)),
+        libc::F_RDLCK if i64::from_ne_bytes(field(&lock, START_OFFSET)?) == FIRST_LOCKED_BYTE => {
+            Some(Lock::Read(file))
+        }
+        _ => None,
+    }
 }

@@ -95,7 +95,7 @@ except sqlite3.Error:
     print([])'"#
         )
     });
-    let project = Project::pair(&legacy, &candidate).file("empty.db", "");
+    let project = Project::pair(&legacy, &candidate).file("empty", "").file("one-byte", "\n");
     let make = format!(
         "import sqlite3; sqlite3.connect('data').executescript('pragma journal_mode={journal}; create table t(a); insert into t values (7)').connection.close()"
     );
@@ -109,13 +109,21 @@ fn a_swallowed_change_to_a_database_outside_is_seen() {
     let inserts = ["insert into t values (1)", "insert into t values (2)"];
     sides_with_database("delete", "data", inserts).run().errs("`<PROJECT_ROOT>/data`");
     sides_with_database("wal", "data", inserts).run().errs("`<PROJECT_ROOT>/data-wal`");
-    for file in ["empty.db", "absent.db"] {
+    for file in ["empty", "one-byte", "absent"] {
         let project = sides_with_database("delete", file, ["create table a(a)", "create table b(b)"]);
         project.run().errs(&format!("`<PROJECT_ROOT>/{file}`"));
     }
     sides_with_database("delete", "data", ["select a from t where a = 0", "delete from t"])
         .run()
         .differs(&["effects $.refused_writes extra: - | <PROJECT_ROOT>/data"]);
+}
+
+#[test]
+fn a_program_that_only_opens_a_file_as_sqlite_does_is_still_seen() {
+    let write = r#"perl -MFcntl -e 'sysopen F, "$ENV{PROJECT_ROOT}/empty", O_RDWR | O_NOFOLLOW and syswrite F, $$; print 1'"#;
+    let project = Project::pair("printf 1", write).file("empty", "");
+    project.run().differs(&["effects $.refused_writes extra: - | <PROJECT_ROOT>/empty"]);
+    assert_eq!(project.read("empty"), "");
 }
 
 #[test]
