@@ -1,11 +1,12 @@
 //! Finds the credentials that a server gives out, so that they count by presence and are never stored.
 //!
-//! What is taken for one is no longer compared, so a value needs both a credential's name and its looks.
+//! What is taken for one is no longer compared, so a value needs both a credential's name and its looks. A cookie that has
+//! only the looks is replaced by its digest, which is safe to store and is still compared.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use parity_diff::Replacements;
+use parity_diff::{Identity, Replacements};
 use parity_replay::is_secret_field;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use regex::Regex;
@@ -40,9 +41,9 @@ static NAMED: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r#"(?-u)"([\w-]+)":"([\w.~%+/=:$|-]{8,})"|[?&#;]([\w-]+)=([\w.~%+/=-]{8,})"#).ok()
 });
 
-/// Those that one side has shown so far.
+/// Those that one side has shown so far, each with the text that stands in its place.
 #[derive(Default)]
-pub struct Credentials(BTreeSet<String>);
+pub struct Credentials(BTreeMap<String, String>);
 
 impl Credentials {
     /// Notes a header's, a field's or a saved value, if it is a credential.
@@ -55,7 +56,7 @@ impl Credentials {
         let may_be_words = name == "password" && !has_digit(value);
         if (is_secret_field(&name) || NAMES.contains(&name.as_str())) && looks_random(value) && !may_be_words
         {
-            self.0.insert(value.to_owned());
+            self.0.insert(value.to_owned(), PLACEHOLDER.to_owned());
         }
     }
 
@@ -77,7 +78,12 @@ impl Credentials {
             cookie.attributes.contains_key("httponly") && value.len() >= MIN_BYTES_WITHOUT_A_SIGN;
         let is_random = looks_random(value)
             && (is_session || is_guarded || SESSION_WORDS.iter().any(|it| name.contains(it)));
-        self.0.extend(is_random.then(|| value.to_owned()));
+        if is_random {
+            self.0.insert(value.to_owned(), PLACEHOLDER.to_owned());
+        } else if holds_token(value) {
+            let digest = || format!("<cookie-{:.16}>", Identity::of(&[value]).to_hex());
+            self.0.entry(value.to_owned()).or_insert_with(digest);
+        }
         is_random || (is_session && !value.is_empty())
     }
 
@@ -90,10 +96,10 @@ impl Credentials {
                 .iter()
                 .any(|text| text.contains(value) || (text.len() >= MIN_BYTES && value.contains(*text)))
         };
-        for value in self.0.iter().filter(|value| !is_sought(value)) {
+        for (value, placeholder) in self.0.iter().filter(|(value, _)| !is_sought(value)) {
             // In a longer number, or as one, it would leave JSON that cannot be read.
             if value.len() < MIN_BYTES_WITHOUT_A_SIGN && value.bytes().all(|byte| byte.is_ascii_digit()) {
-                replacements.add(format!("\"{value}\"").as_bytes(), format!("\"{PLACEHOLDER}\""));
+                replacements.add(format!("\"{value}\"").as_bytes(), format!("\"{placeholder}\""));
                 continue;
             }
             let decoded = percent_decode_str(value).decode_utf8_lossy().into_owned();
@@ -102,7 +108,7 @@ impl Credentials {
                 [value.clone(), in_json, decoded, utf8_percent_encode(value, ESCAPED).to_string()];
             BTreeSet::from(spellings)
                 .iter()
-                .for_each(|spelling| replacements.add(spelling.as_bytes(), PLACEHOLDER));
+                .for_each(|spelling| replacements.add(spelling.as_bytes(), placeholder.as_str()));
         }
         replacements
     }
@@ -115,6 +121,13 @@ fn looks_random(value: &str) -> bool {
     value.len() >= least
         && (has_digit(value) || is_hex || has_both_cases)
         && !value.contains(char::is_whitespace)
+}
+
+/// Whether a long part of it could be hexadecimal, Base64 or a UUID. No part of a date is as long.
+fn holds_token(value: &str) -> bool {
+    value
+        .split(|it: char| !it.is_ascii_alphanumeric() && !"-_+/%".contains(it))
+        .any(|part| part.len() >= MIN_BYTES_WITHOUT_A_SIGN && looks_random(part))
 }
 
 fn has_digit(value: &str) -> bool {

@@ -100,6 +100,21 @@ fn credentials_count_by_presence_and_are_never_stored() {
 }
 
 #[test]
+fn a_cookie_that_may_be_a_session_is_compared_and_never_stored() {
+    let answer = |end: &str| {
+        format!("reply(200, 'at c0ffee11deadbeef{end}', 'Set-Cookie: visit=c0ffee11deadbeef{end}')")
+    };
+    let project = servers(&answer("01"), &answer("01 "));
+    let run = project.run().exits(1).cases_are(&["diverged"]);
+    assert_eq!(run.report["cases"][0]["differences"].as_array().unwrap().len(), 1);
+    let project = servers(&answer("01"), &answer("02"));
+    let run = project.run().exits(1).reports("/cases/0/differences/1/path", "$[0].cookies.visit.value");
+    assert!(!format!("{}{}", run.report, run.stdout).contains("c0ffee11"), "{}", run.report);
+    project.finish(&mut project.command(&["freeze"])).exits(0);
+    assert!(!project.read("parity-frozen/t/only.yaml").contains("c0ffee11"));
+}
+
+#[test]
 fn servers_that_only_fail_alike_prove_nothing() {
     let project = twins("reply(500, 'no database')");
     project.run().exits(3).says("answered every request with an error");
