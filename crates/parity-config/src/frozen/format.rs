@@ -25,6 +25,9 @@ pub struct FrozenResult {
     pub program_version: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub synthetic: bool,
+    /// Whether its files are those that one call left for later calls to overwrite, and not those of the process's end.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overwritten: bool,
     /// Of what the side was given, and of what was captured.
     pub fingerprint: String,
     /// A digest of the side's settings and of its files in the project.

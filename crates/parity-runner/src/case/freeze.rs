@@ -49,6 +49,8 @@ pub(super) fn freeze(
             .collect(),
         program_version: prepared.version(),
         synthetic: prepared.side.is_synthetic,
+        overwritten: case.call.as_ref().is_some_and(|call| !call.is_last())
+            && !capture.files.changes.is_empty(),
         fingerprint: fingerprint(case_run),
         origin: prepared.origin().map(str::to_owned),
         runs: case

@@ -83,7 +83,7 @@ impl<'a> FrozenDriver<'a> {
     }
 
     pub(crate) fn capture(self, case_run: &CaseRun<'_>, worker: &mut Worker<'_>) -> Result<Capture, Abort> {
-        if self.case.call.as_ref().is_none_or(Call::is_last) {
+        if self.case.call.as_ref().is_none_or(Call::is_last) || self.frozen.overwritten {
             return case_run.drive(self, worker, Role::Compared);
         }
         let result = self.result(0, worker)?;

@@ -24,7 +24,7 @@ use std::time::SystemTime;
 use parity_config::scenario::Case;
 use parity_diff::rule::Rewrite;
 use parity_diff::{Replacements, Tree};
-use parity_evaluate::capture::{Capture, DatabaseChanges, Defect, Origin, RunResult, SandboxFiles, Traffic};
+use parity_evaluate::capture::{Capture, DatabaseChanges, Defect, Origin, RunResult, Traffic};
 use parity_evaluate::{CaseContext, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, SideContext, defect};
 use parity_files::files::describe;
 use parity_report::Which;
@@ -331,15 +331,8 @@ impl<'a> CaseRun<'a> {
         let ((mut before, (runs, defect), databases), mut after) = (acted?, after?);
         before.interpret_times(&mut after.files, began);
         driver.restore_attributes(&before, &mut after.files);
-        let mut changes = before.changes(&after.files)?;
-        self.database_files().iter().for_each(|file| _ = changes.remove(file));
-        let files = SandboxFiles {
-            changes,
-            before: before.names().map(Path::to_owned).collect(),
-            after: std::mem::take(&mut after.files),
-            lasting_root: after.lasting_root(),
-            guard: Some(Box::new(after)),
-        };
+        let mut files = after.since(&before)?;
+        self.database_files().iter().for_each(|file| _ = files.changes.remove(file));
         let defect = driver.defect(&traffic, role, defect);
         let mut capture = Capture { defect, ..Capture::new(which, D::ORIGIN, runs, files, traffic) };
         databases.into_iter().for_each(|changes| capture.add_database(changes));

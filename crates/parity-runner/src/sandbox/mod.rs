@@ -4,6 +4,8 @@ mod real_file;
 mod scratch;
 mod snapshot;
 mod times;
+#[cfg_attr(target_os = "macos", path = "watch_macos.rs")]
+mod watch;
 mod writer;
 
 use std::collections::HashSet;
@@ -14,9 +16,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parity_diff::{Entry, Tree};
+use parity_evaluate::capture::SandboxFiles;
 pub use real_file::RealFile;
 pub use scratch::Scratch;
 pub use snapshot::Snapshot;
+pub(crate) use watch::Watcher;
 pub use writer::Writer;
 
 const MAX_TICK_WAITS: usize = 20;
@@ -187,9 +191,15 @@ pub(crate) struct SavedFiles {
 }
 
 impl SavedFiles {
-    /// Where the sandbox's root can be found after the run.
-    pub(crate) fn lasting_root(&self) -> Option<PathBuf> {
-        self.folder.as_ref().filter(|_| self.stays).map(|folder| folder.join(ROOT))
+    /// These files for a capture, with what has changed in them.
+    pub(crate) fn since(mut self, before: &Snapshot) -> io::Result<SandboxFiles> {
+        Ok(SandboxFiles {
+            changes: before.changes(&self.files)?,
+            before: before.names().map(Path::to_owned).collect(),
+            after: std::mem::take(&mut self.files),
+            lasting_root: self.folder.as_ref().filter(|_| self.stays).map(|folder| folder.join(ROOT)),
+            guard: Some(Box::new(self)),
+        })
     }
 }
 

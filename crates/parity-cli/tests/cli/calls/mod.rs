@@ -99,6 +99,38 @@ fn the_last_call_answers_for_how_the_process_ends_and_for_its_files() {
 }
 
 #[test]
+fn a_file_that_later_calls_overwrite_is_compared_after_each() {
+    for write in ["echo $m >out", "mkdir -p a/b; echo $m >new; mv new a/b/out", "rm -f out*; echo $m >out$n"]
+    {
+        let writer = |number: &str| driver(&format!("m={number}; {write}; {DOUBLE}"));
+        let project = library(&writer("$n"), &writer("$((n == 2 ? 7 : n))"));
+        project.run().exits(1).blames_the_second("diverged");
+        project.run_with(&["--case", "t/only[2]"]).exits(1);
+        project.finish(&mut project.command(&["freeze"])).exits(0);
+        project.run().exits(1).blames_the_second("diverged");
+        project.script("candidate", &writer("$n")).run().exits(0);
+    }
+}
+
+#[test]
+fn a_file_that_grows_at_first_counts_once_it_is_overwritten() {
+    let writer = |second| {
+        driver(&format!(
+            "case $n in 1) printf 1 ;; 2) printf {second} ;; 3) printf 123 ;; esac >out; {DOUBLE}"
+        ))
+    };
+    let project = library(&writer("12"), &writer("123"));
+    project.run().exits(1).cases_are(&["matched", "diverged", "diverged", "matched"]);
+    project.run_with(&["--case", "t/only[2]"]).exits(1);
+}
+
+#[test]
+fn a_log_may_be_closed_after_each_call_or_kept_open() {
+    let kept_open = format!("exec 3>log\n{}", driver(&format!("echo $n >&3; {DOUBLE}")));
+    library(&driver(&format!("echo $n >>log; {DOUBLE}")), &kept_open).run().exits(0);
+}
+
+#[test]
 fn fixtures_setup_and_each_reach_the_process() {
     let reader = driver("echo \"[$n, $(cat laid), $(cat made), $A]\"");
     let project = library(&reader, &reader);

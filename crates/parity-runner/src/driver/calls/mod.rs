@@ -5,6 +5,7 @@
 
 mod pass;
 mod standing;
+mod versions;
 
 use std::time::Duration;
 
@@ -53,7 +54,13 @@ impl Passes {
             if case_run.session.context.project.purpose == Purpose::Noise(at + 1) {
                 std::thread::sleep(Duration::from_secs(1));
             }
-            passes.push(Pass::make(case_run, which, &call.lines[..self.count], worker, role)?);
+            let mut pass = Pass::make(case_run, which, &call.lines[..self.count], worker, role)?;
+            // Only the later calls show whether those files are overwritten.
+            if pass.versions.has_files() && self.count < call.lines.len() {
+                self.count = call.lines.len();
+                pass = Pass::make(case_run, which, &call.lines, worker, role)?;
+            }
+            passes.push(pass);
         }
         let pass = &mut passes[at];
         let result = pass.results.get_mut(call.index).and_then(Option::take);
@@ -66,7 +73,10 @@ impl Passes {
         };
         let whole = pass.whole.take_if(|_| call.is_last());
         let databases = whole.as_ref().map(Capture::database_changes).unwrap_or_default();
-        let (files, traffic) = whole.map(|whole| (whole.files, whole.traffic)).unwrap_or_default();
+        let (files, traffic) = match whole {
+            Some(whole) => (whole.files, whole.traffic),
+            None => (pass.versions.take(call.index, worker.scratch)?, Traffic::default()),
+        };
         let mut capture = case_run.capture_of((which, Origin::Live), result, files, traffic)?;
         databases.into_iter().for_each(|changes| capture.add_database(changes));
         Ok(Capture { defect: pass.defect.clone().or(of_call), ..capture })

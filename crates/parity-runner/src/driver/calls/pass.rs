@@ -7,6 +7,7 @@ use parity_evaluate::capture::{Capture, Defect, MAX_STREAM_BYTES, Origin, RunRes
 use parity_evaluate::replies;
 use parity_report::Which;
 
+use super::versions::Versions;
 use crate::driver::program::ProgramDriver;
 use crate::driver::{Abort, CaseRun, Driver, Role, Worker};
 use crate::process::{Answer, Conversation, Finished, Job, Sink, Stopped, Stream, Supervisor};
@@ -27,6 +28,7 @@ pub(super) struct Pass {
     pub(super) defect: Option<Defect>,
     /// For its files and its traffic.
     pub(super) whole: Option<Capture>,
+    pub(super) versions: Versions,
 }
 
 impl Pass {
@@ -44,6 +46,7 @@ impl Pass {
             // Each call's result is checked when it is taken.
             case_run.drive(driver, worker, Role::Compared)
         });
+        pass.versions.stop();
         let mut whole = match driven {
             Ok(whole) => whole,
             Err(Abort::Error(reason)) => return Ok(Self { fault: Some(reason), ..Self::default() }),
@@ -94,13 +97,24 @@ impl Driver for CallDriver<'_, '_> {
     fn invoke(&mut self, _: usize, worker: &mut Worker<'_>) -> Result<RunResult, Abort> {
         let (case_run, which) = (self.case_run, self.side());
         self.program.set_up(0, worker)?;
+        if case_run.case.sources().any(|source| *source == Source::OtherFiles) {
+            self.pass.versions = Versions::watch(worker.sandbox.root(), case_run.database_files())?;
+        }
         let (mut hangs, mut room) = (0, MAX_STREAM_BYTES);
         while self.pass.results.len() < self.lines.len() && self.pass.fault.is_none() {
             let (lines, mut transcript) = (&self.lines[self.pass.results.len()..], Transcript::default());
             let has_answered = self.pass.results.len() > hangs;
+            let (first, mut noted) = (self.pass.results.len(), Ok(()));
+            let mut note_files = |index| {
+                if noted.is_ok() {
+                    noted = self.pass.versions.note_after(first + index);
+                }
+            };
             let last = self.program.run(0, worker, |supervisor, job, sink| {
-                transcript.converse(case_run, (lines, has_answered), &mut room, (supervisor, job, sink))
+                let calls = (lines, has_answered);
+                transcript.converse(case_run, calls, &mut room, &mut note_files, (supervisor, job, sink))
             })?;
+            noted?;
             transcript.check_protocol(case_run, which, &last)?;
             let is_hang = last.ending == Ending::TimedOut;
             hangs = if transcript.answers.is_empty() && is_hang { hangs + 1 } else { usize::from(is_hang) };
@@ -141,6 +155,7 @@ impl Transcript {
         case_run: &CaseRun<'_>,
         (lines, has_answered): (&[String], bool),
         room: &mut u64,
+        after_call: &mut dyn FnMut(usize),
         (supervisor, job, sink): (&mut Supervisor, Job<'_>, &mut Sink<'_>),
     ) -> Result<Finished, Stopped> {
         let (cancel, timeout, started) = (case_run.session.context.cancel, job.timeout, Instant::now());
@@ -159,6 +174,7 @@ impl Transcript {
                 last.stderr.extend(answer.stderr);
                 break;
             }
+            after_call(index);
             if let Some(mut earlier) = last.take() {
                 if !splits_stderr {
                     earlier.stderr.append(&mut answer.stderr);
