@@ -68,6 +68,47 @@ impl<'a> Conversation<'a> {
         Ok(Answer { received: Some(Instant::now()), ..answer })
     }
 
+    /// Gives it all the lines at once, which saves waking it for each. `None` unless it prints one line for each, none
+    /// later than `timeout` after the one before, and nothing on stderr.
+    pub(crate) fn ask_all(
+        &mut self,
+        supervisor: &mut Supervisor,
+        (lines, timeout): (&[String], Duration),
+        cancel: &Cancel,
+    ) -> Result<Option<Vec<Answer>>, Stopped> {
+        let (mut answers, mut unfinished, mut has_logged) = (Vec::new(), Vec::new(), false);
+        self.running.allow(timeout);
+        self.running.allow_output(MAX_ANSWER_BYTES);
+        self.running.pipes.send(lines.concat().as_bytes());
+        // Once all have come, one more look shows what it logged before the last.
+        while !has_logged && !self.running.is_over() {
+            let before = answers.len();
+            let patience = if before < lines.len() { Duration::MAX } else { Duration::ZERO };
+            supervisor.attend(&mut self.running, patience, cancel, &mut |stream, bytes| {
+                has_logged |= stream == Stream::Stderr && !bytes.is_empty();
+                let received = Some(Instant::now());
+                for part in bytes.split_inclusive(|byte| *byte == b'\n') {
+                    unfinished.extend_from_slice(part);
+                    if part.ends_with(b"\n") {
+                        answers.push(Answer {
+                            stdout: std::mem::take(&mut unfinished),
+                            stderr: Vec::new(),
+                            received,
+                        });
+                    }
+                }
+                ControlFlow::Continue(())
+            })?;
+            if before >= lines.len() {
+                break;
+            } else if answers.len() > before {
+                self.running.allow(timeout);
+            }
+        }
+        let is_plain = answers.len() == lines.len() && unfinished.is_empty() && !has_logged;
+        Ok((is_plain && !self.running.is_over()).then_some(answers))
+    }
+
     /// Whether it has ended by itself, and left the last `length` bytes of its input unread.
     pub(crate) fn has_ended_before(&self, length: usize) -> bool {
         self.running.has_ended() && self.running.pipes.unread() >= length

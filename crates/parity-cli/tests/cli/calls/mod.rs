@@ -131,6 +131,16 @@ fn a_log_may_be_closed_after_each_call_or_kept_open() {
 }
 
 #[test]
+fn one_call_among_many_is_blamed_alone() {
+    let sound = driver(DOUBLE);
+    for deed in ["n=0", "echo oh >&2", "exit 3", "sleep 60", "echo 1 >out; elif [ $n = 3 ]; then rm out"] {
+        let project = library(&sound, &on_the_second(deed)).file("calls.jsonl", calls(250));
+        let run = project.with_calls("timeout: 2s").run().exits(1);
+        run.reports("/cases/1/status", "diverged").reports("/layers/0/cases/matched", 249);
+    }
+}
+
+#[test]
 fn fixtures_setup_and_each_reach_the_process() {
     let reader = driver("echo \"[$n, $(cat laid), $(cat made), $A]\"");
     let project = library(&reader, &reader);

@@ -5,6 +5,7 @@
 
 mod pass;
 mod standing;
+mod transcript;
 mod versions;
 
 use std::time::Duration;

@@ -11,7 +11,7 @@ use parity_evaluate::capture::{Capture, Origin, RunResult};
 use parity_evaluate::defect;
 use parity_report::Which;
 
-use super::pass::result_of;
+use super::transcript::result_of;
 use crate::docker::Docker;
 use crate::driver::{CaseRun, Worker};
 use crate::process::{Conversation, Job, JobKind, Supervisor};

@@ -59,8 +59,9 @@ impl Versions {
         self.watcher = None;
     }
 
-    pub(super) fn note_after(&mut self, call: usize) -> io::Result<()> {
-        let Some((watcher, root)) = &mut self.watcher else { return Ok(()) };
+    /// Says whether any file was written.
+    pub(super) fn note_after(&mut self, call: usize) -> io::Result<bool> {
+        let Some((watcher, root)) = &mut self.watcher else { return Ok(false) };
         let (mut names, root) = (watcher.changed()?, root.clone());
         // A folder that has moved takes its files along, with no event for them.
         let inside = names.iter().flat_map(|name| {
@@ -68,12 +69,12 @@ impl Versions {
         });
         names.extend(inside.cloned().collect::<BTreeSet<_>>());
         names.retain(|name| !self.passed_over.contains(name));
-        for name in names {
-            let path = root.join(&name);
+        for name in &names {
+            let path = root.join(name);
             let about = path.symlink_metadata().ok().filter(|about| about.is_file());
             let content = about.as_ref().and_then(|_| files::read_limited(&path, MAX_STREAM_BYTES).ok());
             self.read_bytes += content.as_ref().map_or(0, Vec::len) as u64;
-            self.note(call, &name, content, about.is_some_and(|it| it.permissions().mode() & 0o100 != 0));
+            self.note(call, name, content, about.is_some_and(|it| it.permissions().mode() & 0o100 != 0));
             if self.kept_bytes > MAX_STREAM_BYTES || self.read_bytes > MAX_READ_BYTES {
                 return Err(io::Error::other(format!(
                     "the calls write more than can be compared call by call, lastly to `{}`; write it under `$TMPDIR`, or split the file of calls",
@@ -81,7 +82,7 @@ impl Versions {
                 )));
             }
         }
-        Ok(())
+        Ok(!names.is_empty())
     }
 
     fn note(&mut self, call: usize, name: &Path, content: Option<Vec<u8>>, is_executable: bool) {
