@@ -12,7 +12,7 @@ use crate::Attributes;
 const MAX_ENTRIES: usize = 1_000_000;
 
 /// Everything under a folder, by relative path. Links are never followed.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Tree(BTreeMap<PathBuf, Entry>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -11,6 +11,7 @@ use crate::{DEVICES, Descendants, Policy, procfs};
 
 /// Where all programs keep shared objects, each under a name of its own.
 const SHARED_FOLDERS: [&str; 2] = ["/dev/shm", "/dev/mqueue"];
+const PACKAGE_FOLDERS: [&str; 3] = ["/usr/lib/", "/usr/share/", "/lib/"];
 
 #[derive(Default)]
 pub(super) struct Devices {
@@ -19,7 +20,12 @@ pub(super) struct Devices {
 }
 
 pub(super) fn is_device(path: &Path) -> bool {
-    path.metadata().is_ok_and(|it| it.file_type().is_char_device() || it.file_type().is_block_device())
+    // Most of what a short program opens lies here, where there is none, and only the system's packages could put one.
+    let text = path.as_os_str().as_encoded_bytes();
+    let is_packaged = PACKAGE_FOLDERS.iter().any(|folder| text.starts_with(folder.as_bytes()))
+        && !text.windows(2).any(|pair| pair == b"..");
+    !is_packaged
+        && path.metadata().is_ok_and(|it| it.file_type().is_char_device() || it.file_type().is_block_device())
 }
 
 /// Whether it is or lies in one of those that Landlock leaves open to every program.

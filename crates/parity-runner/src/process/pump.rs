@@ -20,6 +20,8 @@ pub(super) struct Pipes<'a> {
     input: Option<Input<'a>>,
     /// The streams that are still open.
     outputs: Vec<(Stream, File)>,
+    /// The program's own ends of those. While parity holds them, it is not woken as each is closed.
+    held: Vec<PipeWriter>,
     /// Closing this would hang up on the program.
     pub(super) terminal: Option<File>,
 }
@@ -56,6 +58,7 @@ impl<'a> Pipes<'a> {
             return Ok(Self {
                 input: None,
                 outputs: vec![(Stream::Stdout, ours.try_clone()?.into())],
+                held: Vec::new(),
                 terminal: Some(ours.into()),
             });
         }
@@ -79,7 +82,7 @@ impl<'a> Pipes<'a> {
         let stdout = open(Stream::Stdout)?;
         let stderr = if role == JobKind::Program { open(Stream::Stderr)? } else { stdout.try_clone()? };
         send(&[theirs.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
-        Ok(Self { input, outputs, terminal: None })
+        Ok(Self { input, outputs, held: vec![stdout, stderr], terminal: None })
     }
 
     /// Waits up to `patience` and moves what is ready. Says whether `socket` has something to read.
@@ -114,6 +117,7 @@ impl<'a> Pipes<'a> {
             while self.read(0, sink)?.is_some_and(|length| length > 0) {}
             return Ok(());
         }
+        self.held.clear();
         for index in 0..self.outputs.len() {
             let mut held = ioctl_fionread(&self.outputs[index].1).map_err(io::Error::from)?;
             while held > 0 {

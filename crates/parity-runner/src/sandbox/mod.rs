@@ -13,7 +13,7 @@ use std::fs::{self, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use parity_diff::{Entry, Tree};
 use parity_evaluate::capture::SandboxFiles;
@@ -38,6 +38,8 @@ pub struct Sandbox<'a> {
     root: PathBuf,
     /// Of each folder when it was new.
     stamps: Option<[Stamp; 4]>,
+    /// Its files, if it was found empty so long after it was made that any later change must alter the stamps.
+    settled: Option<Tree>,
 }
 
 /// A folder's inode, mode, and times of change and of writing. The last was set back, so even a
@@ -47,7 +49,7 @@ type Stamp = (u64, u32, [i64; 4]);
 impl<'a> Sandbox<'a> {
     pub fn new(scratch: &'a Scratch) -> Self {
         let folder = scratch.fresh_path("");
-        Self { scratch, root: folder.join(ROOT), folder, stamps: None }
+        Self { scratch, root: folder.join(ROOT), folder, stamps: None, settled: None }
     }
 
     pub fn root(&self) -> &Path {
@@ -66,10 +68,13 @@ impl<'a> Sandbox<'a> {
     /// Makes it as new.
     pub(crate) fn reset(&mut self) -> io::Result<()> {
         if !self.is_untouched() {
+            self.settled = None;
             scratch::remove(&self.folder);
             self.folders().iter().try_for_each(|folder| writer::create_folder(folder))?;
             self.folders().iter().try_for_each(|folder| writer::fix_time(folder))?;
             self.stamps = self.current_stamps();
+        } else if self.settled.is_none() && self.has_old_stamps() {
+            self.settled = self.read_if_empty()?;
         }
         Ok(())
     }
@@ -111,11 +116,12 @@ impl<'a> Sandbox<'a> {
 
     /// Takes the files out of the next side's way. With `as_copy` they also stay where they are.
     pub(crate) fn set_aside(&self, as_copy: bool) -> io::Result<SavedFiles> {
-        if self.is_untouched() && !self.scratch.is_kept() {
-            let files = Tree::read(&self.root)?;
-            if files.under(Path::new("")).count() == USUAL_FOLDERS.len() {
-                return Ok(SavedFiles { folder: None, files, stays: false });
-            }
+        if self.is_untouched()
+            && !self.scratch.is_kept()
+            && let Some(files) =
+                self.settled.clone().map_or_else(|| self.read_if_empty(), |it| Ok(Some(it)))?
+        {
+            return Ok(SavedFiles { folder: None, files, stays: false });
         }
         let folder = self.scratch.fresh_path("side-");
         let mut kept = SavedFiles {
@@ -150,6 +156,21 @@ impl<'a> Sandbox<'a> {
         let Some(folder) = &saved.folder else { return Ok(()) };
         self.spoil();
         self.writer().copy(&folder.join(ROOT), Path::new(""))
+    }
+
+    fn read_if_empty(&self) -> io::Result<Option<Tree>> {
+        let files = Tree::read(&self.root)?;
+        Ok((files.under(Path::new("")).count() == USUAL_FOLDERS.len()).then_some(files))
+    }
+
+    /// Whether the clock for files has moved on since they were taken. Some file systems count only seconds.
+    fn has_old_stamps(&self) -> bool {
+        let now = parity_confine::file_time().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let now = (now.as_secs().cast_signed(), i64::from(now.subsec_nanos()));
+        self.stamps
+            .iter()
+            .flatten()
+            .all(|(.., [seconds, nanoseconds, ..])| *nanoseconds != 0 && (*seconds, *nanoseconds) < now)
     }
 
     fn folders(&self) -> [PathBuf; 4] {
