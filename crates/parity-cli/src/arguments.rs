@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use parity_app::{CaseSelection, ProjectSelection};
 use parity_diff::Format;
 use parity_production::release::ReleaseRequest;
@@ -112,10 +112,34 @@ pub(crate) fn filled(text: &str) -> Result<String, &'static str> {
 
 /// Parses `--as`.
 pub(crate) fn format_parser() -> impl TypedValueParser<Value = Format> {
-    let format_named = |name: String| {
-        Format::NAMES.into_iter().find(|(known, _)| *known == name).map_or(Format::Text, |(_, format)| format)
-    };
-    PossibleValuesParser::new(Format::NAMES.map(|(name, _)| name)).map(format_named)
+    FormatParser
+}
+
+/// Takes a name, which help and completions list, or a map of settings in YAML.
+#[derive(Clone)]
+struct FormatParser;
+
+impl TypedValueParser for FormatParser {
+    type Value = Format;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<Format, clap::Error> {
+        if !value.as_encoded_bytes().starts_with(b"{") {
+            let names = Format::NAMES.iter().map(|(name, _)| *name);
+            PossibleValuesParser::new(names).parse_ref(command, argument, value)?;
+        }
+        let parse =
+            |text: &str| parity_config::scenario::parse_format(text).map_err(|error| error.to_string());
+        parse.parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Format::NAMES.iter().map(|(name, _)| PossibleValue::new(*name))))
+    }
 }
 
 #[derive(Debug, clap::Args)]

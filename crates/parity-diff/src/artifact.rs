@@ -29,6 +29,10 @@ pub(crate) fn compare(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> R
 }
 
 fn compare_whole(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    let is_packed = options.format.unpacks() && inputs[0].packing()?.or(inputs[1].packing()?).is_some();
+    if is_packed {
+        return compare_loaded(inputs.map(Side::Single), options);
+    }
     if options.format == Format::Jsonl && options.rules.iter().all(|rule| rule.is_streamable()) {
         return stream::compare(inputs, options);
     }

@@ -33,7 +33,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    pub fn open(self) -> io::Result<Box<dyn Read + 'a>> {
+    pub fn open(self) -> io::Result<Box<dyn Read + Send + 'a>> {
         match self {
             Self::Bytes(bytes) => Ok(Box::new(bytes)),
             Self::File(path) => Ok(Box::new(File::open(path)?)),

@@ -18,7 +18,7 @@ pub(crate) fn are_apart(options: &CompareOptions<'_>) -> bool {
 }
 
 fn kept_by(options: &CompareOptions<'_>) -> Option<usize> {
-    if options.format.is_structured() {
+    if options.format.is_structured() && !options.format.is_read_first() {
         options.rules.iter().position(|rule| matches!(rule, Rule::ExactLineEnds))
     } else {
         None
@@ -35,7 +35,15 @@ pub(crate) fn compare(
     if is_text && inputs[0].size()?.max(inputs[1].size()?) > MAX_LOADED_BYTES {
         return read_as(Format::ExactText);
     }
-    let [legacy, candidate] = [LineEnds::of(inputs[0])?, LineEnds::of(inputs[1])?];
+    let open = |input| if is_text { Input::open(input) } else { Input::open_unpacked(input) };
+    let [legacy, candidate] = match inputs.map(|input| LineEnds::of(open(input)?)) {
+        [Ok(legacy), Ok(candidate)] => [legacy, candidate],
+        // The format's own reading says what is damaged.
+        [Err(error), _] | [_, Err(error)] if error.kind() == io::ErrorKind::InvalidData => {
+            return read_as(options.format);
+        }
+        [Err(error), _] | [_, Err(error)] => return Err(error.into()),
+    };
     if options.format == Format::ExactText && (legacy.is_binary || candidate.is_binary) {
         return read_as(Format::ExactText);
     }
@@ -70,8 +78,8 @@ struct LineEnds {
 }
 
 impl LineEnds {
-    fn of(input: Input<'_>) -> io::Result<Self> {
-        let (mut ends, mut reader, mut last) = (Self::default(), BufReader::new(input.open()?), 0);
+    fn of(text: impl io::Read) -> io::Result<Self> {
+        let (mut ends, mut reader, mut last) = (Self::default(), BufReader::new(text), 0);
         while let block @ [.., end] = reader.fill_buf()? {
             for at in memchr::memchr_iter(b'\n', block) {
                 ends.lines += 1;

@@ -91,6 +91,10 @@ impl<'a> Node<'a> {
         self.value.get()
     }
 
+    pub(crate) fn set(&self, value: Value<'a>) {
+        self.value.set(value);
+    }
+
     pub(crate) fn replace(&self, value: Value<'a>, replaced: &'a Replaced<'a>) {
         self.value.set(value);
         self.is_ambiguous.set(false);

@@ -43,6 +43,8 @@ pub(crate) struct Texts<'t> {
     /// With each file's name when they are merged.
     pub(crate) files: Vec<(Option<&'t str>, Cow<'t, [u8]>)>,
     is_merged: bool,
+    /// Why a file could not be unpacked.
+    damage: Option<Unreadable>,
     pub(crate) was_empty: bool,
     pub(crate) was_blank: bool,
     pub(crate) traces: Vec<Trace>,
@@ -71,16 +73,29 @@ impl<'t> Texts<'t> {
         let mut texts = Self {
             files: Vec::new(),
             is_merged,
+            damage: None,
             was_empty: true,
             was_blank: true,
             traces: Vec::new(),
             usage,
         };
+        let mut loaded = 0;
         for (name, input) in inputs {
-            let text = input.load()?;
+            let unpacked = if options.format.unpacks() { input.load_unpacked()? } else { Ok(input.load()?) };
+            let text = match unpacked {
+                Ok(text) => text,
+                Err(damage) => {
+                    texts.damage.get_or_insert(damage.in_file(name));
+                    input.load()?
+                }
+            };
+            loaded += text.len() as u64;
+            check_size(loaded)?;
             texts.was_empty &= text.is_empty();
             texts.was_blank &= read::is_blank(&text);
-            let text = texts.normalise(text, options)?;
+            let is_extracted = options.rules.iter().any(|rule| matches!(rule, Rule::Extract { .. }));
+            let is_read_first = options.format.is_read_first() && !is_extracted;
+            let text = if is_read_first { text } else { texts.normalise(text, options)? };
             texts.files.push((name, text));
         }
         Ok(texts)
@@ -97,14 +112,7 @@ impl<'t> Texts<'t> {
         if !matches!(options.format, Format::ExactText | Format::Bytes) {
             text = rule::replace_all(&text, b"\r\n", b"\n").map_or(text, Cow::Owned);
         }
-        for (rule, index) in options.rules.iter().zip(0..) {
-            if let Rule::Rewrite(rewriting) = rule {
-                let before = self.traces.len();
-                text = rule::rewrite(text, (index, rewriting), options, &mut self.traces)?;
-                self.usage[usize::from(index)].matched += self.traces.len() - before;
-            }
-        }
-        Ok(text)
+        rewrite(text, options, &mut self.traces, &mut self.usage)
     }
 
     pub(crate) fn first(&self) -> &[u8] {
@@ -118,6 +126,7 @@ impl<'t> Texts<'t> {
         options: &CompareOptions<'_>,
         arena: &'a Bump,
     ) -> Result<Prepared<'a>, Fault> {
+        self.damage.clone().map_or(Ok(()), Err)?;
         let (mut traces, mut usage) = (Vec::new(), vec![Usage::default(); options.rules.len()]);
         let extraction = options.rules.iter().zip(0..).find_map(|(rule, index)| match rule {
             Rule::Extract { pattern, ignores_rest, .. } => Some(((index, pattern), *ignores_rest)),
@@ -135,6 +144,11 @@ impl<'t> Texts<'t> {
                 None => read::parse(text, format, delimiter, arena).map_err(|cause| cause.in_file(*name))?,
             });
         }
+        if format.is_read_first() && extraction.is_none() {
+            let mut change =
+                |text| rewrite(options.replacements.apply(text), options, &mut traces, &mut usage);
+            parsed.iter().try_for_each(|root| crate::apply::change_strings(root, arena, &mut change))?;
+        }
         let mut document =
             Document { root: arena.alloc(join(parsed, self.is_merged, arena)), untyped: format.is_untyped() };
         for (rule, index) in options.rules.iter().zip(0..) {
@@ -146,6 +160,23 @@ impl<'t> Texts<'t> {
         crate::apply::apply(document, options, arena, &mut usage)?;
         Ok(Prepared { root: options.identifiers.in_document(document, options, arena), rest, traces, usage })
     }
+}
+
+/// Applies each `match` rule that is for the whole text.
+fn rewrite<'t>(
+    mut text: Cow<'t, [u8]>,
+    options: &CompareOptions<'_>,
+    traces: &mut Vec<Trace>,
+    usage: &mut [Usage],
+) -> Result<Cow<'t, [u8]>, Error> {
+    for (rule, index) in options.rules.iter().zip(0..) {
+        if let Rule::Rewrite(rewriting) = rule {
+            let before = traces.len();
+            text = rule::rewrite(text, (index, rewriting), options, traces)?;
+            usage[usize::from(index)].matched += traces.len() - before;
+        }
+    }
+    Ok(text)
 }
 
 /// Merged files make one list: a file that is a list gives its items, and any other gives itself.

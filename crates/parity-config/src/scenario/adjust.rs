@@ -8,7 +8,7 @@ use globset::GlobMatcher;
 use parity_diff::Format;
 use parity_files::{Diagnostic, paths};
 
-use super::{Source, Target, target};
+use super::{Source, Target, format};
 use crate::keys::{YamlKey, form, key};
 use crate::rules::{self, RuleScope, Rules};
 use crate::yaml::{Fields, Node};
@@ -19,7 +19,7 @@ const KEYS: &[YamlKey] = &[
     key("target", Source::form, "As `compare` spells it.").required(),
     key("name", form::text, "Only the target of this name in a shipped set."),
     key("cases", form::texts, "Ids, names or globs; by default every case."),
-    key("as", target::format_form, "Replaces the target's format."),
+    key("as", format::form, "Replaces the target's format."),
     key("rules", rules::form, "They follow the target's own."),
 ];
 
@@ -94,7 +94,7 @@ impl Adjustment {
             source,
             label: fields.read("name", Node::filled)?,
             cases,
-            format: fields.read("as", target::format)?,
+            format: fields.read("as", format::read)?,
             rules: fields.optional("rules", |node, what| scope.rules(node, what))?.unwrap_or_default(),
         })
     }

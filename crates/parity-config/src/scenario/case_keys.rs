@@ -13,6 +13,7 @@ use super::data_file::DataFile;
 use super::declare::Override::{Add, Replace, ReplaceAlways, ReplaceOrClear};
 use super::declare::case_keys;
 use super::each::{self, Variant};
+use super::format;
 use super::reader::CaseReader;
 use super::run::RunSettings;
 use super::source::{Source, sandbox_path};
@@ -107,9 +108,9 @@ case_keys! {
             read: |node, what, _| node.flag(what).map(Some),
         }
         stdout_format: Option<Format> {
-            key: key("as", target::format_form, "How stdout is read.").checked(),
+            key: key("as", format::form, "How stdout is read.").checked(),
             overrides: Replace,
-            read: |node, what, _| target::format(node, what).map(Some),
+            read: |node, what, _| format::read(node, what).map(Some),
         }
         rules: Rules {
             key: key("rules", rules::form, "Rules for each stream and file.").checked(),

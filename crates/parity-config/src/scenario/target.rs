@@ -3,7 +3,7 @@
 use parity_diff::{Format, Rule};
 use parity_files::{Diagnostic, suggest};
 
-use super::{Author, Run, Source};
+use super::{Author, Run, Source, format};
 use crate::keys::{Form, YamlKey, form, key};
 use crate::rules::{self, AGENT_HARNESS, RuleScope, Rules};
 use crate::yaml::{self, Fields, Node};
@@ -12,7 +12,7 @@ use crate::{Database, Service};
 const TARGET: YamlKey = key("target", Source::form, "What is compared.");
 const KEYS: &[YamlKey] = &[
     TARGET,
-    key("as", format_form, "How it is read."),
+    key("as", format::form, "How it is read."),
     key("rules", rules::form, "Its own rules, after the case's."),
     key("optional", form::flag, "Whether the path may be absent on both sides."),
     key("extra", || form::choice(&EXTRAS), "`review` only lists what the candidate alone has."),
@@ -245,7 +245,7 @@ impl WrittenTarget {
             {
                 return Err(key.error("the exit code is always compared exactly").help("remove this key"));
             }
-            target.format = fields.optional("as", format)?.or(target.format);
+            target.format = fields.optional("as", format::read)?.or(target.format);
             target
                 .rules
                 .extend(fields.optional("rules", |node, what| scope.rules(node, what))?.unwrap_or_default());
@@ -295,12 +295,4 @@ impl WrittenTarget {
             rules,
         })
     }
-}
-
-pub(super) fn format_form() -> Form {
-    form::named("format", form::choice(&Format::NAMES))
-}
-
-pub(super) fn format(node: &Node, what: &str) -> Result<Format, Diagnostic> {
-    node.choice(what, &Format::NAMES)
 }

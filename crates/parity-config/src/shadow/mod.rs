@@ -174,7 +174,7 @@ impl Shadow {
             Identity::of(target.rules.iter().map(|rule| &rule.text))
                 .and(Identity::of(flags.into_iter().filter_map(|(is_set, key)| is_set.then_some(key))))
                 .and(target.source.to_string())
-                .and(target.format.name())
+                .and(target.format.to_string())
         };
         let mut terms: BTreeSet<_> = self.targets().map(of_target).collect();
         // `files` compares what is watched, less what is only observed.

@@ -5,6 +5,7 @@
 
 mod extract;
 mod reshape;
+mod strings;
 
 use std::borrow::Cow;
 
@@ -12,6 +13,7 @@ use bumpalo::Bump;
 pub(crate) use extract::{compare_rest, extract};
 use foldhash::HashSet;
 pub(crate) use reshape::{reshape, total};
+pub(crate) use strings::change_strings;
 
 use crate::canonical::{self, Canon, View};
 use crate::hash::quick;

@@ -48,13 +48,18 @@ pub struct Bounds {
 }
 
 /// Checks an artifact, which may be several files in order. `format` is how its records are read.
-pub fn check(
+pub fn check<'i>(
     assertions: &[Assertion],
-    inputs: &[Input<'_>],
+    inputs: &[Input<'i>],
     format: Format,
     replacements: &Replacements,
 ) -> Result<Vec<Violation>, Error> {
-    let loaded = inputs.iter().map(|input| input.load()).collect::<Result<Vec<_>, _>>()?;
+    // What is damaged stays as it is, and is then in no format.
+    let load = |input: &Input<'i>| match format.unpacks() {
+        true => input.load_unpacked()?.or_else(|_| input.load()),
+        false => input.load(),
+    };
+    let loaded = inputs.iter().map(load).collect::<Result<Vec<_>, _>>()?;
     let written: Vec<_> = loaded
         .iter()
         .map(|text| rule::replace_all(text, b"\r\n", b"\n").map_or(Cow::Borrowed(&**text), Cow::Owned))
@@ -62,7 +67,13 @@ pub fn check(
     let texts: Vec<_> = written.iter().map(|text| replacements.apply(text)).collect();
     let arena = Bump::new();
     let documents = LazyCell::new(|| {
-        texts.iter().map(|text| records(text, format, &arena)).collect::<Result<Vec<_>, _>>()
+        if !format.is_read_first() {
+            return texts.iter().map(|text| records(text, format, &arena)).collect::<Result<Vec<_>, _>>();
+        }
+        let mut replace = |text| Ok(replacements.apply(text));
+        let read = loaded.iter().map(|bytes| records(bytes, format, &arena));
+        read.map(|root| root.inspect(|root| _ = crate::apply::change_strings(root, &arena, &mut replace)))
+            .collect()
     });
     let log = LazyCell::new(|| {
         let root = side::join(documents.clone()?, texts.len() != 1, &arena);

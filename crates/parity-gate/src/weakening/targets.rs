@@ -40,8 +40,10 @@ fn of_target<'a>(message: String) -> Relaxation<'a> {
 fn relaxations<'a>(before: &Target, target: &'a Target) -> Vec<Relaxation<'a>> {
     // A new field does not compile until it is compared here.
     let Target { source, format, rules, optional, reviews_extras, merges, label: _ } = target;
-    let name =
-        |format: Format| if format == Format::Text { "text in which CRLF is LF" } else { format.name() };
+    let name = |format: Format| match format {
+        Format::Text => "text in which CRLF is LF".to_owned(),
+        format => format.to_string(),
+    };
     let is_as_exact = *format == before.format || *format == Format::Bytes;
     let terms = [
         (!is_as_exact)

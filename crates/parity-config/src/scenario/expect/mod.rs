@@ -12,7 +12,7 @@ use parity_diff::rule::Pattern;
 use parity_files::{Diagnostic, files};
 
 use super::http::ResponseExpect;
-use super::{Ending, Files, Source, ending, target};
+use super::{Ending, Files, Source, ending, format};
 use crate::keys::{Form, YamlKey, form, key};
 use crate::weakening::Written;
 use crate::yaml::{self, Fields, Node};
@@ -49,7 +49,7 @@ const TEXT_KEYS: &[YamlKey] = &[
 ];
 const RECORDS_KEYS: &[YamlKey] = &[
     key("target", Source::form, "A stream or `fs:PATH`.").required(),
-    key("as", target::format_form, "How it is read."),
+    key("as", format::form, "How it is read."),
 ];
 
 /// Legacy's and the candidate's.
@@ -284,7 +284,7 @@ fn records_form() -> Form {
 fn records(node: &Node, usual: Format) -> Result<(Source, Format), Diagnostic> {
     let (source, format) = if node.get("target").is_some() {
         let fields = Fields::of(node, "a log or a result", RECORDS_KEYS)?;
-        (fields.required("target", Source::read)?, fields.read("as", target::format)?)
+        (fields.required("target", Source::read)?, fields.read("as", format::read)?)
     } else {
         (Source::read(node, "a log or a result")?, None)
     };
