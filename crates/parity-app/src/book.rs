@@ -26,7 +26,7 @@ pub fn book(request: &BookRequest) -> Result<PathBuf, Failure> {
     };
     if !parity_render::is_replaceable_by_book(&folder) || request.reports.iter().any(is_inside) {
         return Err(refuse(format!(
-            "the book would replace `{}`, which holds more than a book",
+            "the HTML report would replace `{}`, which holds other files",
             folder.display()
         ))
         .into());

@@ -74,7 +74,7 @@ impl Outputs {
         let page = self.write_book(report, frontend).map_err(|error| self.unwritable(&error.to_string()))?;
         let here = std::env::current_dir().unwrap_or_default();
         let near = |path: &Path| path.strip_prefix(&here).unwrap_or(path).to_owned();
-        let book = page.map(|page| ("book", near(&page)));
+        let book = page.map(|page| ("html", near(&page)));
         Ok([("report", near(&self.folder.join(REPORT)))].into_iter().chain(book).collect())
     }
 

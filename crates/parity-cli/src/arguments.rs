@@ -14,15 +14,16 @@ use crate::terminal::{Detail, ViewSettings};
 /// Says what the project is.
 #[derive(Debug, clap::Args)]
 pub(crate) struct ProjectArgs {
-    /// Scenario files or folders to use, instead of all that the config names.
+    /// Scenario files or folders to use, instead of all those that the config names.
     scenarios: Vec<PathBuf>,
     /// The config file [default: parity.yaml].
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The program that is being replaced, instead of the config's.
+    /// The command of the program that is being replaced. It overrides the config's `legacy`, with all its
+    /// settings.
     #[arg(long, value_name = "CMD")]
     legacy: Option<String>,
-    /// The program that replaces it, instead of the config's.
+    /// The command of the program that replaces it. It overrides the config's `candidate`, with all its settings.
     #[arg(long, value_name = "CMD")]
     candidate: Option<String>,
 }
@@ -39,7 +40,7 @@ pub(crate) struct CaseArgs {
     /// How many cases run at once [default: the number of processors].
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Let the programs write anywhere and reach anything.
+    /// Turn confinement off, so that the programs can write anywhere and connect to anything.
     #[arg(long)]
     allow_side_effects: bool,
 }
@@ -147,7 +148,8 @@ pub(crate) struct ReleaseArgs {
     /// The config file [default: parity.yaml].
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// What is released, as a file, a folder or a SHA-256 [default: the config's]. May be repeated.
+    /// The build that you release, as a file, a folder or a SHA-256. May be repeated [default: the config's
+    /// artifact].
     #[arg(long = "artifact", value_name = "[PLATFORM=]PATH")]
     artifacts: Vec<String>,
 }

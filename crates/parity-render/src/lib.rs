@@ -38,6 +38,6 @@ pub enum Error {
     Io(#[from] std::io::Error),
     #[error("a template failed: {0:#}")]
     Template(#[from] minijinja::Error),
-    #[error("the book could not be built: {0:#}")]
+    #[error("the HTML report could not be built: {0:#}")]
     Book(#[from] mdbook_driver::errors::Error),
 }

@@ -135,7 +135,7 @@ fn plan<'a>(
         } else {
             suggest(unknown, &groups[..groups.len().min(20)])
         };
-        return Err(Diagnostic::new(format!("the last run has no group `{unknown}`")).help(help));
+        return Err(Diagnostic::new(format!("the last run has no cause `{unknown}`")).help(help));
     }
     let is_picked =
         |case: &&CaseReport| filters.is_empty() || filters.iter().any(|filter| filter.selects(&case.names()));

@@ -18,31 +18,32 @@ const MAX_NAMED: usize = 5;
 pub(crate) const EXAMPLES: &str = "\
 Examples:
   parity accept --reason 'Not ported yet' --dry-run
-  parity accept --group 3f9a1c2e --class intended --reason 'Errors are worded anew'
-  parity accept --case 'export/*' --owner data-team --expires 2030-01-31 --reason 'Waits for the new schema'
+  parity accept --cause 3f9a1c2e --class intended --reason 'Errors are worded anew'
+  parity accept --case 'export/*' --owner data-team --expires 2030-01-31 --reason 'Needs a schema'
   parity accept --prune";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct AcceptArgs {
-    /// Why these differences may stand.
+    /// Why you accept these differences. It is required, unless you only give --prune.
     #[arg(long, value_name = "TEXT", required_unless_present = "prune", allow_hyphen_values = true, value_parser = filled)]
     reason: Option<String>,
-    /// intended, legacy-bug or to-do [default: that of the waiver which it renews, or else to-do].
+    /// The kind of waiver: `intended`, `legacy-bug` or `to-do` [default: to-do, or the class of the waiver that
+    /// is renewed].
     #[arg(long, value_parser = class, requires = "reason")]
     class: Option<WaiverClass>,
-    /// Who answers for them.
+    /// Who is responsible for these differences.
     #[arg(long, value_name = "NAME", value_parser = filled, requires = "reason")]
     owner: Option<String>,
-    /// The last day on which the waivers hold, as YYYY-MM-DD.
+    /// The last day on which the waivers apply, as YYYY-MM-DD.
     #[arg(long, value_name = "DATE", requires = "reason")]
     expires: Option<String>,
     /// Accept only the differences of the cases whose id or name matches. May be repeated.
     #[arg(long = "case", value_name = "GLOB", allow_hyphen_values = true, requires = "reason")]
     cases: Vec<String>,
-    /// Accept only the differences in this group, by the id that the run showed. May be repeated.
-    #[arg(long = "group", value_name = "ID", requires = "reason")]
+    /// Accept only the differences of this cause, by the id that the run printed. May be repeated.
+    #[arg(long = "cause", alias = "group", value_name = "ID", requires = "reason")]
     groups: Vec<String>,
-    /// Remove the waivers that no longer applied in the last run.
+    /// Remove from the waivers each difference that the last run no longer had.
     #[arg(long)]
     prune: bool,
     /// Print what would be accepted or pruned, and write nothing.
@@ -51,7 +52,7 @@ pub(crate) struct AcceptArgs {
     /// The config file [default: parity.yaml].
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Where the last run's report is [default: .parity beside the config].
+    /// The folder that holds the last run's report [default: .parity beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
 }

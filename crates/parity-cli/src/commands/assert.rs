@@ -16,12 +16,12 @@ Examples:
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct AssertArgs {
-    /// A saved log, `-` for standard input, or a folder that stands for a sandbox.
+    /// A saved log, `-` for standard input, or a folder to check as if it were a sandbox.
     saved: PathBuf,
-    /// A YAML file with what a case's `expect` would hold.
+    /// A YAML file of assertions, written like a case's `expect`.
     #[arg(long, value_name = "FILE")]
     expect: PathBuf,
-    /// How to read the records [default: what the file's ending or the assertions say].
+    /// The format of the records [default: the one that the assertions or the file's extension give].
     #[arg(long = "as", value_name = "FORMAT", value_parser = format_parser())]
     format: Option<Format>,
     /// Print JSON.

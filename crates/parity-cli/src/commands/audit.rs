@@ -25,10 +25,10 @@ pub(crate) struct AuditArgs {
     cases: CaseArgs,
     #[command(flatten)]
     settings: AuditSettingsArgs,
-    /// Where the report goes [default: .parity beside the config].
+    /// The folder for the report [default: .parity beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
-    /// Do not build the book.
+    /// Do not build the HTML report.
     #[arg(long)]
     no_book: bool,
     #[command(flatten)]
@@ -41,10 +41,10 @@ pub(crate) struct AuditSettingsArgs {
     /// Fail if the gate catches less than this share of the mutations, such as 90%.
     #[arg(long, value_name = "SHARE", value_parser = share)]
     min_score: Option<f64>,
-    /// Chooses the mutations [default: 0].
+    /// The random seed that chooses the mutations [default: 0].
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
-    /// The most mutations in one case [default: 40].
+    /// The most mutations to try in one case, up to 10,000 [default: 40].
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=SelfCheck::MAX_MUTATIONS))]
     mutations: Option<usize>,
 }

@@ -16,10 +16,10 @@ Examples:
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct BookArgs {
-    /// Each a report.json, or the folder that holds it. Several make one site, with their trends.
+    /// Saved reports, each a report.json or the folder that holds it. Several reports make one site, with trends.
     #[arg(value_name = "REPORTS", default_value = DEFAULT_FOLDER)]
     reports: Vec<PathBuf>,
-    /// The book's own folder, which is replaced [default: .parity/book].
+    /// The folder for the HTML report. parity replaces this folder whole [default: .parity/book].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
 }

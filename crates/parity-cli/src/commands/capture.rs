@@ -16,7 +16,7 @@ Examples:
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct CaptureArgs {
-    /// The start of the mismatch's id, or its folder as copied from a host.
+    /// The first characters of the mismatch's id, or the mismatch's folder if you copied it from a host.
     #[arg(value_name = "ID")]
     sample: PathBuf,
     /// The config file [default: parity.yaml].
@@ -25,7 +25,7 @@ pub(crate) struct CaptureArgs {
     /// The case's name [default: the id].
     #[arg(long, value_parser = plain_name)]
     name: Option<String>,
-    /// The folder for the scenario file [default: that of the project's last one].
+    /// The folder for the new scenario file [default: the folder of the project's last scenario file].
     #[arg(long, value_name = "FOLDER")]
     into: Option<PathBuf>,
 }

@@ -18,8 +18,8 @@ Examples:
 
 Exit codes:
   0  the coverage was measured
-  1  it is under the minimum of a layer with `coverage`
-  3  it could not be measured";
+  1  the coverage is under a layer's minimum
+  3  the coverage could not be measured";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct CoverageArgs {
@@ -27,13 +27,13 @@ pub(crate) struct CoverageArgs {
     project: ProjectArgs,
     #[command(flatten)]
     cases: CaseArgs,
-    /// How legacy is measured, instead of its `coverage` in the config.
+    /// The recipe that measures legacy. It overrides legacy's `coverage` in the config.
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(CoverageRecipe::names()))]
     recipe: Option<String>,
-    /// Where the report goes [default: .parity/coverage beside the config].
+    /// The folder for the report [default: .parity/coverage beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
-    /// Do not build the book.
+    /// Do not build the HTML report.
     #[arg(long)]
     no_book: bool,
 }

@@ -19,14 +19,14 @@ Exit codes: 0 GO, 1 ROLLBACK, 2 bad usage or a bad config, 3 HOLD";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct CutoverArgs {
-    /// Reports, receipts and shadow logs, and folders of them [default: the config's folder of evidence].
+    /// Reports, receipts and shadow logs, or folders that hold them [default: the config's evidence folder].
     evidence: Vec<PathBuf>,
     #[command(flatten)]
     release: ReleaseArgs,
-    /// Print JSON, and write no files without --out.
+    /// Print JSON. No files are written unless you also give --out.
     #[arg(long)]
     json: bool,
-    /// Where the decision goes [default: .parity/cutover beside the config].
+    /// The folder for the decision [default: .parity/cutover beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
 }

@@ -17,20 +17,22 @@ Examples:
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct DiffArgs {
-    /// What the legacy program produced: a file, a folder, or `-` for standard input.
+    /// What legacy produced: a file, a folder, a pipe, or `-` for standard input.
     legacy: PathBuf,
-    /// What the candidate produced.
+    /// What the candidate produced, in the same forms.
     candidate: PathBuf,
-    /// How to read the files [default: as text whose line ends count, or as what a file's ending says when a rule needs structure].
+    /// The format of the files. Without this flag they are read as text whose line ends count, but if a rule
+    /// needs structure, each file's extension gives its format.
     #[arg(long = "as", value_name = "FORMAT", value_parser = format_parser())]
     format: Option<Format>,
-    /// A YAML list of rules.
+    /// A YAML file with a list of rules, or with a map of `rule_sets` and `rules`.
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
-    /// Whether what only the candidate has fails the comparison, or is only listed.
+    /// What to do about anything that only the candidate has: `block` fails the comparison, and `review` only
+    /// lists it.
     #[arg(long, value_parser = ["block", "review"], default_value = "block")]
     extra: String,
-    /// Read the records of all the files in a folder as one list, whatever the files are called.
+    /// Read the records of all of a side's files as one list, whatever the files are called. It needs --as.
     #[arg(long, requires = "format")]
     merge: bool,
     /// Print JSON.

@@ -14,7 +14,7 @@ pub(crate) const EXAMPLES: &str = "\
 Examples:
   parity explore
   parity explore --for 10m --to scenarios/found.yaml
-  parity explore --tries 2000 --seed 7 --case 'tier1/*'
+  parity explore --tries 2000 --seed 7 --case 'export/*'
 
 Exit codes:
   0  nothing was found
@@ -25,19 +25,20 @@ Exit codes:
 pub(crate) struct ExploreArgs {
     #[command(flatten)]
     project: ProjectArgs,
-    /// How long to search [default: 60s, unless --tries is given].
+    /// How long to search. Shrinking a find may take 10 seconds more [default: 60s, unless --tries is given].
     #[arg(long = "for", value_name = "TIME", value_parser = duration)]
     duration: Option<Duration>,
-    /// How many inputs to try. With --seed, the result is the same each time.
+    /// How many inputs to try. If you give --for too, the search ends at the first limit that it reaches.
     #[arg(long, value_name = "N")]
     tries: Option<NonZeroU64>,
-    /// Chooses the inputs [default: another each time].
+    /// The random seed that chooses the inputs. With --tries, the same seed gives the same result [default: a new
+    /// seed each time].
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
     /// Vary only the cases whose id or name matches. May be repeated.
     #[arg(long = "case", value_name = "GLOB", allow_hyphen_values = true)]
     cases: Vec<String>,
-    /// How many inputs run at once [default: the number of processors].
+    /// How many inputs run at once, up to 16 [default: the number of processors].
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Add the finds to this scenario file [default: replace .parity/found.yaml].

@@ -11,7 +11,7 @@ use crate::terminal::RunView;
 pub(crate) const EXAMPLES: &str = "\
 Examples:
   parity freeze
-  parity freeze --case tier1/writes-settings
+  parity freeze --case install/writes-settings
   parity freeze --from candidate";
 
 #[derive(Debug, clap::Args)]
@@ -20,7 +20,7 @@ pub(crate) struct FreezeArgs {
     project: ProjectArgs,
     #[command(flatten)]
     cases: CaseArgs,
-    /// The side that runs. The candidate gives a baseline only to new and edited cases.
+    /// The side whose results are stored. The candidate's are stored only for new and edited cases.
     #[arg(long, value_name = "SIDE", default_value = "legacy", value_parser = side())]
     from: Which,
 }

@@ -23,13 +23,14 @@ Exit codes:
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct ImportArgs {
-    /// A browser's or a proxy's recording, whose flows become cases for servers.
+    /// A recording from a browser or a proxy. Each flow of requests in it becomes a case for servers.
     #[arg(value_name = "FILE.har", conflicts_with_all = ["command", "name", "legacy", "jobs"])]
     recording: Option<PathBuf>,
-    /// The host in the recording that is legacy, with its port [default: the one with the most requests].
+    /// Legacy's host in the recording, with its port [default: the host with the most requests].
     #[arg(long, value_name = "HOST", conflicts_with = "command")]
     host: Option<String>,
-    /// Add the cases to this scenario file [default: scenarios/imported.yaml].
+    /// Add the cases to this scenario file, which may already hold cases and `defaults` [default:
+    /// scenarios/imported.yaml].
     #[arg(long, value_name = "FILE")]
     to: Option<PathBuf>,
     /// The name by which the suite finds legacy on PATH [default: the file name of legacy's program].
@@ -38,13 +39,14 @@ pub(crate) struct ImportArgs {
     /// The config file [default: parity.yaml].
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The program that is being replaced, instead of the config's.
+    /// The command of the program that is being replaced. It overrides the config's `legacy`, with all its
+    /// settings.
     #[arg(long, value_name = "CMD")]
     legacy: Option<String>,
     /// How many calls are replayed at once [default: the number of processors].
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// The test suite or script. It finds legacy on PATH, or in $PROGRAM.
+    /// The test suite or script to run. It must find legacy on PATH, or in `$PROGRAM`.
     #[arg(last = true, required_unless_present = "recording", value_name = "COMMAND")]
     command: Vec<OsString>,
 }

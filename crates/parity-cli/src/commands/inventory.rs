@@ -17,7 +17,7 @@ pub(crate) const EXAMPLES: &str = r"Examples:
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum InventoryCommand {
-    /// Add rows for legacy's subcommands, flags, events, output files, source and unreached functions.
+    /// Add a row for each feature that legacy is seen to have.
     #[command(after_help = EXAMPLES)]
     Draft(DraftArgs),
     /// Check the rows against saved reports, without running anything.
@@ -30,10 +30,11 @@ pub(crate) struct DraftArgs {
     /// The config file [default: parity.yaml].
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The program that is being replaced, instead of the config's.
+    /// The command of the program that is being replaced. It overrides the config's `legacy`, with all its
+    /// settings.
     #[arg(long, value_name = "CMD")]
     legacy: Option<String>,
-    /// Do not start legacy for its subcommands and flags.
+    /// Do not start legacy to read its subcommands and flags from its help.
     #[arg(long, conflicts_with = "legacy")]
     no_help: bool,
     /// The run in which to look for events, output files and coverage [default: the last one, if any].
@@ -42,10 +43,10 @@ pub(crate) struct DraftArgs {
     /// A file, folder or glob of legacy's source, under the project root. May be repeated.
     #[arg(long = "source", value_name = "GLOB", requires = "patterns")]
     sources: Vec<String>,
-    /// What to find in the source. The regex's groups are the name. May be repeated.
+    /// What to look for in the source. The regex's groups give each row its name. May be repeated.
     #[arg(long = "pattern", value_name = "KIND=REGEX", requires = "sources")]
     patterns: Vec<Pattern>,
-    /// The phase of the new rows.
+    /// The phase of the new rows. A row fails the gate until it has a test, unless its phase is not yet due.
     #[arg(long, value_name = "TEXT")]
     phase: Option<String>,
     /// The file to write [default: the config's inventory, or else features.csv].
@@ -55,7 +56,8 @@ pub(crate) struct DraftArgs {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct InventoryCheckArgs {
-    /// Test reports, and at most one report.json [default: the last run's, or else those that the steps name].
+    /// Test reports, and at most one report.json [default: the last run's report, or else the test reports that
+    /// the steps name].
     reports: Vec<PathBuf>,
     /// The config file [default: parity.yaml].
     #[arg(long, value_name = "FILE")]

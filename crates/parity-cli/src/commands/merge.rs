@@ -18,13 +18,14 @@ pub(crate) struct MergeArgs {
     /// Each shard's report.json, or the folder that holds it.
     #[arg(required = true, value_name = "REPORTS")]
     reports: Vec<PathBuf>,
-    /// Where the merged report goes [default: .parity].
+    /// The folder for the merged report [default: .parity].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
-    /// Label each difference as new, changed, fixed or known against this report.
+    /// Label each difference as new, changed, fixed or known, compared with this report of a full run. The
+    /// verdict stays the same.
     #[arg(long, value_name = "REPORT")]
     base: Option<PathBuf>,
-    /// Do not build the book.
+    /// Do not build the HTML report.
     #[arg(long)]
     no_book: bool,
     #[command(flatten)]

@@ -13,6 +13,7 @@ mod cutover;
 mod diff;
 mod explore;
 mod freeze;
+mod help;
 mod import;
 mod init;
 mod inventory;
@@ -26,7 +27,7 @@ mod schema;
 mod shadow;
 mod show;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use parity_app::{CommandStatus, Failure};
 
 use crate::console::Console;
@@ -35,7 +36,6 @@ const AFTER_HELP: &str = "\
 Examples:
   parity init
   parity run
-  parity show
   parity run --legacy 'python3 ./old.py' --candidate ./new scenarios/
   parity help run
 
@@ -43,10 +43,10 @@ Exit codes:
   0    pass
   1    fail
   2    bad usage or a bad input file; nothing ran
-  3    unproven: a case or a step errored, or nothing was compared
+  3    unproven: a case or a step had an error, or nothing was compared
   130  cancelled; the partial report is written";
 
-/// Proves that a rewrite behaves like the program it replaces.
+/// Proves that a rewrite (candidate) behaves like the program it replaces (legacy).
 #[derive(Parser)]
 #[command(name = "parity", version, after_help = AFTER_HELP)]
 struct Cli {
@@ -56,86 +56,90 @@ struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum CliCommand {
-    /// Write a config, a first scenario, an inventory and a workflow. Overwrites nothing.
+    /// Set up a project: a config, a first case and a CI workflow.
     #[command(after_help = init::EXAMPLES)]
     Init(init::InitArgs),
-    /// Run the layers, compare the two sides, and write the report.
+    /// Run both programs on every case, and report how they differ.
     #[command(after_help = run::EXAMPLES)]
     Run(run::RunArgs),
-    /// Show the last run's causes, the differences of one cause, or one case. Runs nothing.
+    /// Show the last run's differences, by cause or by case.
     #[command(after_help = show::EXAMPLES)]
     Show(show::ShowArgs),
-    /// Make cases of a test suite's calls to legacy, or of a recording in HAR.
+    /// Turn a test suite, or a HAR recording, into cases.
     #[command(after_help = import::EXAMPLES)]
     Import(import::ImportArgs),
-    /// Vary the cases, to find inputs on which the two sides differ.
+    /// Search for inputs on which the two programs differ.
     #[command(after_help = explore::EXAMPLES)]
     Explore(explore::ExploreArgs),
-    /// Run legacy under a coverage tool, and show the code that no case reaches.
+    /// Show the parts of legacy's code that no case reaches.
     #[command(after_help = coverage::EXAMPLES)]
     Coverage(coverage::CoverageArgs),
-    /// Write waivers for the last run's differences, or prune those that no longer apply.
+    /// Accept the last run's differences, by writing waivers.
     #[command(after_help = accept::EXAMPLES)]
     Accept(accept::AcceptArgs),
-    /// Run legacy against itself, and propose the narrowest rules for what varies.
+    /// Find what varies in legacy's own output, and propose rules.
     #[command(after_help = noise::EXAMPLES)]
     Noise(noise::NoiseArgs),
-    /// Mutate the outputs of passing cases, and show what the gate would not notice.
+    /// Find changes of output that the gate would not notice.
     #[command(after_help = audit::EXAMPLES)]
     Audit(audit::AuditArgs),
-    /// Store legacy's results, so that later runs do not need it.
+    /// Store legacy's results, so that later runs do not need legacy.
     #[command(after_help = freeze::EXAMPLES)]
     Freeze(freeze::FreezeArgs),
-    /// Record what legacy asks of each service, and run the cases again on the new cassettes.
+    /// Record legacy's requests to HTTP services, for runs to replay.
     #[command(after_help = record::EXAMPLES)]
     Record(record::RecordArgs),
     /// Join the reports of a run's shards into one.
     #[command(after_help = merge::EXAMPLES)]
     Merge(merge::MergeArgs),
-    /// Render saved reports as a book that opens from disk.
+    /// Build the HTML report from saved reports.
     #[command(after_help = book::EXAMPLES)]
     Book(book::BookArgs),
     /// Compare two saved files or folders.
     #[command(after_help = diff::EXAMPLES)]
     Diff(diff::DiffArgs),
-    /// Check a saved log against assertions, without starting a program.
+    /// Check a saved log against assertions.
     #[command(after_help = assert::EXAMPLES)]
     Assert(assert::AssertArgs),
-    /// Validate the config, the scenarios and the inventory, without running anything.
+    /// Check the project's files for mistakes, and run nothing.
     #[command(after_help = check::EXAMPLES)]
     Check(check::CheckArgs),
-    /// Draft the inventory from legacy, or check it against saved reports.
+    /// Draft or check the inventory, the list of legacy's features.
     #[command(subcommand, after_help = inventory::EXAMPLES)]
     Inventory(inventory::InventoryCommand),
-    /// Serve a real call with legacy, and repeat a sample of such calls with the candidate.
+    /// Serve a real call, and repeat a sample with the other program.
     #[command(after_help = shadow::EXAMPLES)]
     Shadow(shadow::ShadowArgs),
-    /// Report on shadow logs: parity, drift, cost, crashes and alerts.
+    /// Report on shadow logs: parity rate, cost, crashes and alerts.
     #[command(after_help = monitor::EXAMPLES)]
     Monitor(monitor::MonitorArgs),
-    /// Turn a mismatch that the shadow kept into a scenario.
+    /// Turn a mismatch from the shadow into a case.
     #[command(after_help = capture::EXAMPLES)]
     Capture(capture::CaptureArgs),
-    /// Decide GO, HOLD or ROLLBACK from the evidence.
+    /// Decide whether to release the candidate: GO, HOLD or ROLLBACK.
     #[command(after_help = cutover::EXAMPLES)]
     Cutover(cutover::CutoverArgs),
-    /// Record that a command or a checklist passed for this commit and artifact, for a reviewer to sign.
+    /// Record that a check passed, for a reviewer to sign.
     #[command(after_help = receipt::EXAMPLES)]
     Receipt(receipt::ReceiptArgs),
-    /// Print a script that completes parity's commands and flags in a shell.
+    /// Print a completion script for your shell.
     #[command(after_help = completions::EXAMPLES)]
     Completions(completions::CompletionsArgs),
-    /// Print the JSON Schema of a file that you write, for your editor.
+    /// Print the JSON Schema of a kind of file, for your editor.
     #[command(after_help = schema::EXAMPLES)]
     Schema(schema::SchemaArgs),
-    /// The GitHub Action's entry point. Reads INPUT_* and GITHUB_*.
+    /// Run as the GitHub Action. Only GitHub's runner calls this.
     #[command(after_help = action::EXAMPLES)]
     Action,
 }
 
 /// Exits when the arguments are wrong, or ask for help.
 pub(crate) fn parse() -> CliCommand {
-    shadow::ShadowArgs::of_this_call().map_or_else(|| Cli::parse().command, CliCommand::Shadow)
+    if let Some(arguments) = shadow::ShadowArgs::of_this_call() {
+        return CliCommand::Shadow(arguments);
+    }
+    let matches = help::group_by_task(Cli::command()).get_matches();
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
 }
 
 pub(crate) fn dispatch(command: CliCommand, console: &Console) -> Result<CommandStatus, Failure> {

@@ -19,27 +19,27 @@ Exit codes: 0 healthy or only for review, 1 an urgent alert, 3 no samples";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct MonitorArgs {
-    /// Logs, and folders of them [default: the config's].
+    /// Shadow logs, or folders that hold them [default: the config's log].
     logs: Vec<PathBuf>,
     /// The config file [default: parity.yaml, if there is one].
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Leave out the records of other builds of the candidate.
+    /// Use only the records of this build of the candidate. The first characters of its SHA-256 are enough.
     #[arg(long, value_name = "SHA256")]
     artifact: Option<String>,
-    /// End the window at this time, such as 2026-03-01T00:00:00Z.
+    /// End the window at this time, such as 2026-03-01T00:00:00Z [default: now].
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_rfc3339_weak)]
     until: Option<SystemTime>,
-    /// Exit 1 for an alert that is only for review, too.
+    /// Exit 1 for any alert, even one that is only for review.
     #[arg(long)]
     strict: bool,
-    /// Print JSON, and write no files without --out.
+    /// Print JSON. No files are written unless you also give --out.
     #[arg(long)]
     json: bool,
-    /// Print Prometheus text, and write no files without --out.
+    /// Print Prometheus metrics. No files are written unless you also give --out.
     #[arg(long, conflicts_with = "json")]
     prometheus: bool,
-    /// Where the files go [default: .parity/monitor beside the config].
+    /// The folder for the results [default: .parity/monitor beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
 }

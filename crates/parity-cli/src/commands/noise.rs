@@ -13,7 +13,7 @@ use crate::terminal::RunView;
 pub(crate) const EXAMPLES: &str = "\
 Examples:
   parity noise
-  parity noise --runs 10 --case 'tier1/*'
+  parity noise --runs 10 --case 'export/*'
   parity noise >>parity.yaml";
 
 #[derive(Debug, clap::Args)]
@@ -22,7 +22,8 @@ pub(crate) struct NoiseArgs {
     project: ProjectArgs,
     #[command(flatten)]
     cases: CaseArgs,
-    /// How often legacy runs in each case. Where the order of its output moves, it runs four times as often.
+    /// How many times legacy runs in each case, from 2 to 100. If the order of its output varies, it runs four
+    /// times as often.
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = RangedU64ValueParser::<usize>::new().range(2..=100))]
     runs: usize,
 }

@@ -17,7 +17,7 @@ Examples:
   parity receipt --gate load-test -- ./load-test.sh
   parity receipt --gate smoke --platform linux-x86_64 --checklist ~/ticked.md
 
-Exit codes: 0 passed, 1 failed, 2 bad usage or a bad input file, 3 it cannot close a gate";
+Exit codes: 0 passed, 1 failed, 2 bad usage or a bad input file, 3 an error, or local changes";
 const SIGN_EXAMPLES: &str = "\
 Examples:
   parity receipt sign parity-evidence/load-test.receipt.json --key ~/.ssh/id_ed25519";
@@ -46,44 +46,47 @@ enum ReceiptCommand {
 
 #[derive(Debug, clap::Args)]
 struct MakeArgs {
-    /// The gate that it is to close.
+    /// The cutover gate that the receipt is for: a built-in gate, or one under the config's `receipts`.
     #[arg(long, value_name = "NAME", required = true)]
     gate: Option<String>,
-    /// A Markdown task list, in place of a command. It passes when every item is ticked.
+    /// A Markdown task list to check, in place of a command. It passes when every item is ticked.
     #[arg(long, value_name = "FILE", required_unless_present = "command", conflicts_with = "command")]
     checklist: Option<PathBuf>,
-    /// Where it was checked [default: none, or this machine's for `smoke`].
+    /// The platform that was checked. The receipt then names that platform's artifact [default: none, or this
+    /// machine's for `smoke`].
     #[arg(long, value_name = "NAME", value_parser = plain_name)]
     platform: Option<String>,
-    /// A further file that the signature is to cover. May be repeated.
+    /// Another file for the signature to cover. May be repeated.
     #[arg(long = "attach", value_name = "FILE")]
     attachments: Vec<PathBuf>,
-    /// Who made it, as allowed_signers would name them [default: $GITHUB_ACTOR, or git's user.email].
+    /// Who made the receipt, as allowed_signers names them [default: `$GITHUB_ACTOR`, or git's user.email].
     #[arg(long, value_name = "NAME", value_parser = filled)]
     producer: Option<String>,
-    /// How long the command may take.
+    /// How long the command may take, up to a week.
     #[arg(long, value_name = "TIME", default_value = "7d", value_parser = timeout)]
     timeout: Duration,
     #[command(flatten)]
     release: ReleaseArgs,
-    /// Where it goes [default: the config's folder of evidence].
+    /// The folder for the receipt [default: the config's evidence folder].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
-    /// The command. It passes when it exits 0.
+    /// The command to run. It passes when it exits 0.
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<String>,
 }
 
 #[derive(Debug, clap::Args)]
 struct SignArgs {
+    /// The receipt to sign.
     receipt: PathBuf,
-    /// Your private key, or the public half of one that an agent or a token holds.
+    /// Your private key, or the public key if an SSH agent or a hardware token holds the private one.
     #[arg(long, value_name = "FILE")]
     key: PathBuf,
 }
 
 #[derive(Debug, clap::Args)]
 struct VerifyArgs {
+    /// The receipt to check.
     receipt: PathBuf,
     #[command(flatten)]
     release: ReleaseArgs,

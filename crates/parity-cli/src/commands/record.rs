@@ -22,16 +22,16 @@ pub(crate) struct RecordArgs {
     project: ProjectArgs,
     #[command(flatten)]
     cases: CaseArgs,
-    /// The side that runs. What the candidate asks differently is kept as alternatives.
+    /// The side that runs. Where the candidate's requests differ from legacy's, they are stored as alternatives.
     #[arg(long, value_name = "SIDE", default_value = "legacy", value_parser = side())]
     from: Which,
-    /// Why the candidate may ask differently.
+    /// Why the candidate's requests may differ. It is required with --from candidate.
     #[arg(long, value_name = "TEXT", required_if_eq("from", "candidate"), allow_hyphen_values = true, value_parser = filled)]
     reason: Option<String>,
-    /// Where the report of the run after recording goes [default: .parity beside the config].
+    /// The folder for the report of the run that follows the recording [default: .parity beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
-    /// Do not build the book.
+    /// Do not build the HTML report.
     #[arg(long)]
     no_book: bool,
 }

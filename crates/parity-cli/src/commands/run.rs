@@ -16,7 +16,7 @@ use crate::console::Console;
 pub(crate) const EXAMPLES: &str = "\
 Examples:
   parity run
-  parity run --layer parity --case 'tier1/*'
+  parity run --layer parity --case 'export/*'
   parity run --failed --keep
   parity run --fail-fast --json
   parity run --base main-report.json
@@ -28,40 +28,45 @@ pub(crate) struct RunArgs {
     project: ProjectArgs,
     #[command(flatten)]
     cases: CaseArgs,
-    /// Where the report goes [default: .parity beside the config].
+    /// The folder for the report [default: .parity beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
-    /// Run only what failed in the last run.
+    /// Run only the cases and layers that failed or were unproven in the last run.
     #[arg(long)]
     failed: bool,
-    /// Run one of N equal parts of the cases, for `parity merge`.
+    /// Split the cases into N parts, and run only part I. `parity merge` joins the reports.
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<ShardOf>,
-    /// Label each difference as new, changed, fixed or known against this report.
+    /// Label each difference as new, changed, fixed or known, compared with this report of a full run. The
+    /// verdict stays the same.
     #[arg(long, value_name = "REPORT")]
     base: Option<PathBuf>,
-    /// Compare the gate's definition and the watched paths with this git ref [default: a pull request's base].
+    /// Check whether the changes since this git ref weaken the gate, or need a change to the inventory [default:
+    /// a pull request's base].
     #[arg(long, value_name = "REF")]
     since: Option<String>,
     /// Run legacy itself, even where its results are frozen.
     #[arg(long)]
     live: bool,
-    /// How often legacy may run again in a case that diverged, to see whether it is flaky [default: 2, until its cause has proved steady].
+    /// How many times legacy may run again in a case that diverged, to see whether the case is flaky [default: 2,
+    /// or none once the case's cause has proved steady].
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(..=SelfCheck::MAX_RERUNS))]
     reruns: Option<usize>,
-    /// The platform's name in the report [default: $PARITY_PLATFORM, or one such as linux-x86_64].
+    /// The platform's name in the report, for the cutover [default: `$PARITY_PLATFORM`, or a name such as
+    /// linux-x86_64].
     #[arg(long, value_name = "NAME", value_parser = parity_config::cutover::plain_name)]
     platform: Option<String>,
-    /// Leave the sandboxes in place.
+    /// Keep the sandboxes after the run, and print where they are.
     #[arg(long)]
     keep: bool,
-    /// Go on after a step or a layer that did not pass.
+    /// Continue after a step or a layer that did not pass.
     #[arg(long)]
     keep_going: bool,
-    /// Start nothing more once N cases have not passed [default: 1].
+    /// Start no more cases once N have diverged or are unproven. N is 1 if you leave it out. It cannot be used
+    /// with --shard.
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "1", value_parser = limit, conflicts_with = "shard")]
     fail_fast: Option<NonZeroUsize>,
-    /// Do not build the book.
+    /// Do not build the HTML report.
     #[arg(long)]
     no_book: bool,
     #[command(flatten)]

@@ -16,14 +16,15 @@ Variables:
   PARITY_SHADOW_SAMPLE_RATE  the share of calls that are sampled [default: 0.1]
   PARITY_SHADOW_FORCE=1      sample every call
   PARITY_SHADOW_SERVE        the side that serves: legacy or candidate
-  PARITY_SHADOW_LOG, PARITY_SHADOW_LABEL";
+  PARITY_SHADOW_LOG          the path of the log
+  PARITY_SHADOW_LABEL        the label under which the monitor counts this call";
 
 #[derive(Debug, Args)]
 pub(crate) struct ShadowArgs {
     /// The config file [default: parity.yaml].
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Run the shadowing side unconfined, so that what it writes and sends happens a second time.
+    /// Run the shadowing side without confinement, so that what it writes and sends happens a second time.
     #[arg(long)]
     allow_side_effects: bool,
     /// The arguments of the call.

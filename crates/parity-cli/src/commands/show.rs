@@ -12,19 +12,18 @@ pub(crate) const EXAMPLES: &str = "\
 Examples:
   parity show
   parity show 3f9a1c2e
-  parity show tier1/writes-settings
+  parity show install/writes-settings
   parity show --out downloaded";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct ShowArgs {
-    /// A cause's id, for each of its differences; or a case's id or name, for its input, both outputs, and how to run
-    /// each side by hand [default: list the causes].
+    /// A cause's id, or a case's id or name. Without one, all the causes are listed.
     #[arg(value_name = "CAUSE | CASE")]
     name: Option<String>,
     /// The config file [default: parity.yaml].
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Where the last run's report is [default: .parity beside the config].
+    /// The folder that holds the last run's report [default: .parity beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
 }

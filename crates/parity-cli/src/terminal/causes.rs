@@ -129,7 +129,7 @@ pub(super) fn look(what: &str, subject: &str, flags: &str) -> String {
 /// Accepting comes last, since a difference is a bug until someone has looked at it.
 pub(super) fn fix_or_accept(cause: &Cause<'_>, flags: &str) -> String {
     let id = shell_word(cause.group.id.as_bytes());
-    let accept = format!("or accept it, if it is meant: parity accept{flags} --group {id} --reason TEXT");
+    let accept = format!("or accept it, if it is intended: parity accept{flags} --cause {id} --reason TEXT");
     // A crash or an unmet assertion has no digest, and cannot be waived.
     let accept = cause.group.example.difference.digest.as_ref().map(|_| labelled("", &accept));
     cause.reproduce().map(fix).into_iter().chain(accept).collect()

@@ -26,7 +26,7 @@ pub(crate) fn print_decision(document: &Document, folder: Option<&Path>) {
     let last_line = conclusion(document.tone.as_str(), document.word, &document.headline);
     let here = std::env::current_dir().unwrap_or_default();
     let book = folder.iter().map(|folder| paths::relative(&here, &folder.join(BOOK).join("index.html")));
-    let book: String = book.map(|page| format!("{:>10} {}\n", "book", visible::line(&page))).collect();
+    let book: String = book.map(|page| format!("{:>10} {}\n", "html", visible::line(&page))).collect();
     let _ = write!(Fenced::new(anstream::stdout()), "{}{book}{last_line}", document.to_text());
 }
 

@@ -21,7 +21,7 @@ pub(super) fn audit(report: &Report) -> String {
         let shown =
             shown.map(|(case, survivor)| format!("{case}: {}: {}", survivor.output, survivor.mutation));
         let more = spot.survivors.len().saturating_sub(MAX_SURVIVORS);
-        let more = (more > 0).then(|| aside(&format!("and {more} more, in the book and the report")));
+        let more = (more > 0).then(|| aside(&format!("and {more} more, in the report")));
         labelled("blind spot", &title)
             + &shown.map(|line| labelled("", &line)).chain(more).collect::<String>()
     });

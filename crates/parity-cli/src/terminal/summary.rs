@@ -75,7 +75,7 @@ pub(super) fn storing(stored: &StoredCases, done: &str) -> String {
     let StoredCases { report, has_failed, folder, removed } = stored;
     let tally = report.tally();
     let failed = format!("could not be {done}");
-    let others = [(tally.unproven, &*failed), (tally.skipped, "passed over")];
+    let others = [(tally.unproven, &*failed), (tally.skipped, "skipped")];
     let others: String = others
         .iter()
         .filter(|(number, _)| *number > 0)

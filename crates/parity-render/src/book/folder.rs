@@ -25,7 +25,7 @@ pub fn remove(folder: &Path) -> io::Result<()> {
 
 pub fn replace(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<(), Error> {
     if !is_replaceable_by_book(folder) {
-        let cause = format!("{} holds something other than a parity book", folder.display());
+        let cause = format!("{} holds something other than parity's HTML report", folder.display());
         return Err(io::Error::other(cause).into());
     }
     let parent = std::path::absolute(folder)?.parent().map(Path::to_owned).unwrap_or_default();

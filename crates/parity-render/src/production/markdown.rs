@@ -33,7 +33,7 @@ impl Document {
         }
         if text.len() > MAX_BYTES {
             text.truncate(text[..text.floor_char_boundary(MAX_BYTES)].rfind('\n').unwrap_or(0));
-            text.push_str("\n\nThe book has the rest.\n");
+            text.push_str("\n\nThe HTML report has the rest.\n");
         }
         text
     }

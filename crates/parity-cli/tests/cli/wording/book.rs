@@ -59,7 +59,7 @@ fn it_replaces_nothing_but_a_book() {
     let project = Project::twins("echo done").file("notes/mine", "");
     book(&project, &[]).exits(2).says(".parity");
     project.run().exits(0);
-    book(&project, &["--out", "notes"]).exits(2).has_error("`notes`, which holds more than a book");
+    book(&project, &["--out", "notes"]).exits(2).has_error("`notes`, which holds other files");
     book(&project, &["parity.yaml"]).exits(2).has_error_at("parity.yaml", "not a whole parity report");
     book(&project, &["--out", "site"]).exits(0);
     let report = project.read(".parity/report.json");

@@ -18,7 +18,10 @@ fn section<'a>(help: &'a str, heading: &'a str) -> impl Iterator<Item = &'a str>
 fn helps(words: Vec<String>) -> Vec<(Vec<String>, String)> {
     let help =
         parity(&words.iter().map(String::as_str).chain(["--help"]).collect::<Vec<_>>()).exits(0).stdout;
-    let names = section(&help, "Commands:").filter(|line| !line.starts_with("   "));
+    // `parity` itself has a heading for each task, and a command has the one heading `Commands:`.
+    let headings = help.lines().take_while(|line| *line != "Options:");
+    let headings = headings.filter(|line| line.ends_with(':') && *line != "Arguments:");
+    let names = headings.flat_map(|heading| section(&help, heading)).filter(|line| !line.starts_with("   "));
     let names = names.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help");
     let below: Vec<_> =
         names.flat_map(|name| helps([words.clone(), vec![name.to_owned()]].concat())).collect();
@@ -33,7 +36,7 @@ fn every_command_has_examples_that_use_only_its_own_flags() {
         let call = format!("parity {}", words.join(" "));
         let examples: Vec<_> = section(help, "Examples:").filter_map(|line| line.split_once(&call)).collect();
         assert!(!examples.is_empty(), "{call} has no example");
-        if let Some((reference, _)) = help.split_once("Examples:").filter(|_| !help.contains("Commands:")) {
+        if let Some((reference, _)) = help.split_once("Examples:").filter(|_| !help.contains("<COMMAND>\n")) {
             let own =
                 examples.iter().flat_map(|(_, rest)| rest.split_whitespace().take_while(|it| *it != "--"));
             for flag in own.filter(|word| word.starts_with("--")) {
@@ -41,6 +44,11 @@ fn every_command_has_examples_that_use_only_its_own_flags() {
             }
         }
     }
+}
+
+#[test]
+fn the_commands_are_listed_by_task() {
+    Project::empty().prints(&["--help"], "help");
 }
 
 #[test]

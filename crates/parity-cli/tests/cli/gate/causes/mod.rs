@@ -65,7 +65,7 @@ fn key_order_is_one_cause_and_a_changed_value_beside_it_still_fails() {
     let causes = causes(&run.report);
     let of_form: Vec<Vec<_>> = causes.iter().map(|all| all.iter().map(Cause::is_of_form).collect()).collect();
     assert_eq!(of_form, [vec![true], vec![true], vec![true, false], vec![false]]);
-    project.finish(&mut project.command(&["accept", "--reason", "r", "--group", &causes[0][0].id])).exits(0);
+    project.finish(&mut project.command(&["accept", "--reason", "r", "--cause", &causes[0][0].id])).exits(0);
     project.run().cases_are(&["waived", "waived", "diverged", "diverged"]);
 }
 

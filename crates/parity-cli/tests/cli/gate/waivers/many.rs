@@ -63,7 +63,7 @@ fn a_cause_that_begins_after_the_listed_differences_has_an_example_and_is_accept
 
     let id = |at: usize| groups[at]["id"].as_str().unwrap();
     project.finish(&mut project.command(&["show", id(1)])).says("$[2500].w").says("and 500 more differences");
-    accept(&project, &["--reason", "r", "--group", id(1)]).exits(0).says("accepted 501 differences");
+    accept(&project, &["--reason", "r", "--cause", id(1)]).exits(0).says("accepted 501 differences");
     let run = project.run().exits(1).reports("/groups/0/differences", 2500);
     assert_eq!(column(&run.report["groups"], "id"), [id(0)]);
 }

@@ -271,7 +271,7 @@ fn accepting_needs_a_run_and_names_that_it_has() {
     project.run().exits(1);
     accept(&project, &["--reason", " "]).exits(2);
     accept(&project, &["--reason", "r", "--case", "t/ti"]).exits(2).has_error("did you mean `t/it`");
-    accept(&project, &["--reason", "r", "--group", "none"]).exits(2).has_error("group `none`");
+    accept(&project, &["--reason", "r", "--cause", "none"]).exits(2).has_error("cause `none`");
     assert!(!project.path(FILE).exists());
 }
 
