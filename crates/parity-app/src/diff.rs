@@ -9,6 +9,8 @@ use parity_diff::{
 };
 use parity_files::Diagnostic;
 use parity_report::{Difference, RuleReport, Trace, Verdict};
+use parity_runner::environment::Environment;
+use parity_runner::{Cancel, CommandConverter};
 
 use crate::failure::Failure;
 use crate::findings::FileFindings;
@@ -37,7 +39,10 @@ pub fn diff(request: &DiffRequest) -> Result<FileFindings, Failure> {
             None
         }
     };
+    let here = std::env::current_dir().unwrap_or_default();
+    let converter = CommandConverter::new(Environment::of_this_process(), here, Cancel::default());
     let options = |usual| CompareOptions {
+        converter: Some(&converter),
         reviews_extras: request.reviews_extras,
         ..CompareOptions::new(request.format.unwrap_or(usual), &rules)
     };
@@ -70,7 +75,7 @@ fn check_usage(request: &DiffRequest, sides: &[SavedInput; 2]) -> Result<(), Dia
         && !request.legacy.is_file()
     {
         Err(Diagnostic::new("one pipe cannot be both sides").help("name two files"))
-    } else if request.merge && !request.format.is_some_and(Format::is_structured) {
+    } else if request.merge && !request.format.is_some_and(Format::can_merge) {
         Err(Diagnostic::new("`--merge` joins records, and this format has none")
             .help("give one such as `--as json`"))
     } else if request.merge

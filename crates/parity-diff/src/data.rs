@@ -26,6 +26,16 @@ pub enum Data {
 impl Data {
     /// Unless they are merged into one list, there is one input. `None` for what cannot be read.
     pub fn read(inputs: &[Input<'_>], are_merged: bool, options: &CompareOptions<'_>) -> Option<Self> {
+        if let Format::Command(conversion) = options.format {
+            let printed = inputs.iter().map(|input| conversion.apply(*input, 0, options).ok());
+            let printed = printed.collect::<Option<Vec<_>>>()?;
+            let inputs: Vec<_> = printed.iter().map(|it| Input::Bytes(it)).collect();
+            return Self::read(
+                &inputs,
+                are_merged,
+                &CompareOptions { format: conversion.format, ..*options },
+            );
+        }
         let side = match inputs {
             [only] if !are_merged => Side::Single(*only),
             _ => Side::Merged(inputs.iter().map(|input| (String::new(), *input)).collect()),

@@ -1,7 +1,7 @@
 //! One difference.
 
-use crate::Identity;
 use crate::nature::Nature;
+use crate::{Identity, Pictures};
 
 /// How many bytes of each value are kept.
 const MAX_VALUE_BYTES: usize = 4096;
@@ -31,6 +31,8 @@ impl Kind {
 pub struct Difference {
     /// The file, when the artifact is a folder.
     pub file: Option<String>,
+    /// The member, when it is an archive.
+    pub member: Option<String>,
     /// A JSONPath.
     pub path: String,
     /// The same with records named by their keys, if it leads through any.
@@ -45,6 +47,7 @@ pub struct Difference {
     pub hunks: Vec<Hunk>,
     pub hunks_omitted: usize,
     pub note: Option<String>,
+    pub pictures: Option<Box<Pictures>>,
     pub nature: Option<Nature>,
     /// Whether it is only listed, and does not block.
     pub for_review: bool,
@@ -80,6 +83,7 @@ impl Difference {
         let path = path.into();
         Self {
             file: None,
+            member: None,
             identity: Identity::of_pair(path.as_bytes(), [legacy, candidate]),
             path,
             named_path: None,
@@ -91,6 +95,7 @@ impl Difference {
             hunks: Vec::new(),
             hunks_omitted: 0,
             note: None,
+            pictures: None,
             nature: None,
             for_review: false,
         }

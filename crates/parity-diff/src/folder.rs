@@ -1,9 +1,9 @@
 //! Compares sets of files: by name, or with all their records as one list.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::hidden::{self, Trace};
 use crate::nature::Nature;
@@ -11,7 +11,7 @@ use crate::rule::{self, Rule};
 use crate::side::Side;
 use crate::{
     CompareOptions, Diff, Difference, Entry, Error, Format, Identity, Input, Kind, Remainder, artifact,
-    attributes,
+    attributes, kind,
 };
 
 /// A file that only one side has is shown up to this size.
@@ -24,10 +24,26 @@ const MAX_NAMESAKES: usize = 64;
 /// One side's entries, by relative path, in order.
 pub type Listing<'a> = Vec<(&'a Path, &'a Entry)>;
 
+/// The content of the files that are in memory, by their locations.
+pub(crate) type Held<'a> = HashMap<PathBuf, &'a [u8]>;
+
+fn content<'a>(location: &'a Path, held: &Held<'a>) -> Input<'a> {
+    held.get(location).map_or(Input::File(location), |bytes| Input::Bytes(bytes))
+}
+
 /// Compares names, kinds, link targets, content and attributes. `format_of` may choose
 /// another format than that of `terms` for a file.
 pub fn compare_files(
     sides: &[Listing<'_>; 2],
+    options: &CompareOptions<'_>,
+    format_of: &dyn Fn(&Path) -> Option<Format>,
+) -> Result<Diff, Error> {
+    compare_held(sides, &Held::new(), options, format_of)
+}
+
+pub(crate) fn compare_held(
+    sides: &[Listing<'_>; 2],
+    held: &Held<'_>,
     options: &CompareOptions<'_>,
     format_of: &dyn Fn(&Path) -> Option<Format>,
 ) -> Result<Diff, Error> {
@@ -40,14 +56,22 @@ pub fn compare_files(
         let options =
             CompareOptions { format: format_of(Path::new(&shown)).unwrap_or(options.format), ..*options };
         let in_file = |cause| Error::InFile { file: shown.clone(), cause: Box::new(cause) };
-        for pair in pair_namesakes(&old, &new, &options).map_err(in_file)? {
+        for pair in pair_namesakes(&old, &new, held, &options).map_err(in_file)? {
             // A file in a folder that one side lacks says so already.
             let is_implied = matches!(pair, [Some(Entry::Folder(_)), None] | [None, Some(Entry::Folder(_))])
                 && named.peek().is_some_and(|(next, _)| next.starts_with(&name));
             if !is_implied {
                 let wants_hint = options.wants_hint && outcome.blocking() < MAX_HINTED;
-                let mut part =
-                    compare_entries(pair, &CompareOptions { wants_hint, ..options }).map_err(in_file)?;
+                let mut part = compare_entries(pair, held, &CompareOptions { wants_hint, ..options })
+                    .map_err(in_file)?;
+                if let [Some(old), Some(new)] = pair.map(|entry| entry?.file())
+                    && options.format.unpacks()
+                {
+                    let inputs = [old, new].map(|file| content(file, held));
+                    kind::misnamed(&shown, inputs)?
+                        .into_iter()
+                        .for_each(|difference| part.add_apart(difference));
+                }
                 outcome.trace = part.trace.take().filter(|_| is_alone);
                 outcome.absorb(part, &shown);
             }
@@ -77,10 +101,18 @@ pub fn compare_merged(sides: &[Listing<'_>; 2], options: &CompareOptions<'_>) ->
         [old, new] if old.len() == 1 && new.len() == 1 && options.format.is_records() => {
             crate::compare(old[0].1, new[0].1, options)
         }
-        sides => artifact::compare_loaded(sides.map(Side::Merged), options),
+        sides => compare_joined(sides, options),
     }?;
     attributes::compare_modes(sides, options, &mut outcome);
     Ok(outcome)
+}
+
+fn compare_joined(sides: [Vec<(String, Input<'_>)>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    let Format::Command(conversion) = options.format else {
+        return artifact::compare_loaded(sides.map(Side::Merged), options);
+    };
+    let inner = CompareOptions { format: conversion.format, ..*options };
+    conversion.with_all([&sides[0], &sides[1]], options, |printed| compare_joined(printed, &inner))
 }
 
 fn files<'a>(listing: &Listing<'a>, options: &CompareOptions<'_>) -> Result<Vec<(String, Input<'a>)>, Error> {
@@ -136,6 +168,7 @@ pub(crate) fn rewritten<'p>(
 fn pair_namesakes<'a>(
     old: &[&'a Entry],
     new: &[&'a Entry],
+    held: &Held<'_>,
     options: &CompareOptions<'_>,
 ) -> Result<Vec<[Option<&'a Entry>; 2]>, Error> {
     let mut partners = vec![None; new.len()];
@@ -146,7 +179,7 @@ fn pair_namesakes<'a>(
             )));
         }
         let is_equal = |old: &Entry, new: &Entry| {
-            compare_entries([Some(old), Some(new)], &CompareOptions { wants_hint: false, ..*options })
+            compare_entries([Some(old), Some(new)], held, &CompareOptions { wants_hint: false, ..*options })
                 .is_ok_and(|outcome| outcome.blocking() == 0)
         };
         let equal: Vec<Vec<usize>> =
@@ -173,10 +206,15 @@ fn claim(left: usize, equal: &[Vec<usize>], partners: &mut [Option<usize>], trie
     })
 }
 
-fn compare_entries(entries: [Option<&Entry>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+fn compare_entries(
+    entries: [Option<&Entry>; 2],
+    held: &Held<'_>,
+    options: &CompareOptions<'_>,
+) -> Result<Diff, Error> {
     let mut outcome = Diff::new(options);
     let [Some(legacy), Some(candidate)] = entries else {
-        let [legacy, candidate] = entries.map(|entry| entry.map(|entry| alone(entry, options)).transpose());
+        let [legacy, candidate] =
+            entries.map(|entry| entry.map(|entry| alone(entry, held, options)).transpose());
         let difference = Difference::new("$", legacy?.as_deref(), candidate?.as_deref());
         let (nature, note) = if difference.kind == Kind::Missing {
             (Nature::MissingFile, "only legacy has this path")
@@ -184,13 +222,13 @@ fn compare_entries(entries: [Option<&Entry>; 2], options: &CompareOptions<'_>) -
             (Nature::ExtraFile, "only the candidate has this path")
         };
         let [legacy, candidate] =
-            entries.map(|entry| entry.map(|entry| identify(entry, options)).transpose());
+            entries.map(|entry| entry.map(|entry| identify(entry, held, options)).transpose());
         let identity = Identity::of_pair(b"$", [legacy?, candidate?]);
         outcome.add(Difference { identity, ..difference.with_note(note).of_nature(nature) });
         return Ok(outcome);
     };
     if let (Entry::File { location: old, .. }, Entry::File { location: new, .. }) = (legacy, candidate) {
-        outcome = crate::compare(Input::File(old), Input::File(new), options)?;
+        outcome = crate::compare(content(old, held), content(new, held), options)?;
     }
     // That both sides made a link or a folder is a result, unless records were wanted. It is as weak
     // a one as empty text, so it cannot stand in for content that the rules removed.
@@ -204,7 +242,8 @@ fn compare_entries(entries: [Option<&Entry>; 2], options: &CompareOptions<'_>) -
         let mut difference = Difference::new("$", Some(&old), Some(&new)).of_nature(nature);
         // A file that stands where the other side has none was not compared above.
         if let [Some(file), None] | [None, Some(file)] = entries.map(|entry| entry?.file()) {
-            difference.identity = difference.identity.and(Identity::of_artifact(Input::File(file), options)?);
+            difference.identity =
+                difference.identity.and(Identity::of_artifact(content(file, held), options)?);
         }
         outcome.add_apart(difference);
     }
@@ -234,17 +273,17 @@ fn describe(entry: &Entry, options: &CompareOptions<'_>) -> Vec<u8> {
     }
 }
 
-fn identify(entry: &Entry, options: &CompareOptions<'_>) -> Result<Identity, Error> {
-    let content = entry.file().map(|file| Identity::of_artifact(Input::File(file), options)).transpose()?;
+fn identify(entry: &Entry, held: &Held<'_>, options: &CompareOptions<'_>) -> Result<Identity, Error> {
+    let content = entry.file().map(|file| Identity::of_artifact(content(file, held), options)).transpose()?;
     Ok(Identity::of(content).and(describe(entry, options)))
 }
 
 /// What stands for an entry when the other side has none.
-fn alone(entry: &Entry, options: &CompareOptions<'_>) -> Result<Vec<u8>, Error> {
+fn alone(entry: &Entry, held: &Held<'_>, options: &CompareOptions<'_>) -> Result<Vec<u8>, Error> {
     Ok(match entry {
         Entry::File { size: 0, .. } => b"an empty file".to_vec(),
         Entry::File { location, size: ..=MAX_SHOWN_BYTES, .. } => {
-            options.replacements.apply(&std::fs::read(location)?).into_owned()
+            options.replacements.apply(&content(location, held).load()?).into_owned()
         }
         Entry::File { size, .. } => format!("a file of {size} bytes").into_bytes(),
         _ => describe(entry, options),

@@ -154,6 +154,21 @@ impl<'c> Identifier<'c> {
 impl Identity {
     /// Of one whole artifact, as far as its size and its content let the rules apply.
     pub fn of_artifact(input: Input<'_>, options: &CompareOptions<'_>) -> Result<Self, Error> {
+        let mut whole = None;
+        crate::each_document(input, options, &mut |name, input, options| {
+            let (earlier, own) =
+                (whole.take().unwrap_or(Ok(Self::default())), Self::of_document(input, options));
+            whole =
+                Some(if name.is_empty() { own } else { earlier.and_then(|it| Ok(it.and(name).and(own?))) });
+        });
+        whole.unwrap_or(Ok(Self::default()))
+    }
+
+    pub(crate) fn of_sides(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result<Self, Error> {
+        Ok(Self::of_artifact(inputs[0], options)?.and(Self::of_artifact(inputs[1], options)?))
+    }
+
+    fn of_document(input: Input<'_>, options: &CompareOptions<'_>) -> Result<Self, Error> {
         if input.size()? > MAX_LOADED_BYTES {
             return Ok(Self::of_content(input.open()?)?.0);
         }

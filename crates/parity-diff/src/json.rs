@@ -2,14 +2,35 @@
 
 use bumpalo::Bump;
 
-use crate::JsonPath;
+use crate::node::{Node, Value};
 use crate::path::{self, Document};
 use crate::read::json::Parser;
+use crate::{Format, Input, JsonPath, read};
 
 /// On one line, with its keys sorted. `None` when it is not JSON in UTF-8.
 pub fn compact(text: &[u8]) -> Option<String> {
     let arena = Bump::new();
     Parser::strict(&arena).parse(str::from_utf8(text).ok()?.as_bytes()).ok().map(|root| root.to_json())
+}
+
+/// What a workbook, an archive or an image holds, with the name of its format. `None` for anything else.
+pub fn of_binary(bytes: &[u8]) -> Option<(&'static str, String)> {
+    let input = Input::Bytes(bytes);
+    let format = Format::of_content(input)
+        .filter(|it| matches!(it, Format::Xlsx | Format::Archive(_) | Format::Image))?;
+    let (content, arena) = (input.load_unpacked().ok()?.ok()?, Bump::new());
+    let root = read::parse(&content, format, 0, &arena).ok()?;
+    // A name that is not UTF-8 has no spelling in JSON.
+    Some((format.name(), compact(typed(&root, &arena).to_json().as_bytes())?))
+}
+
+/// With each value of a type that JSON lacks in a list of its own, so that it equals no string.
+fn typed<'n, 'a>(node: &'n Node<'a>, arena: &'a Bump) -> &'n Node<'a> {
+    node.children().for_each(|child| _ = typed(child, arena));
+    if let (Value::String(text), true) = (node.value(), node.is_ambiguous.get()) {
+        node.set(Node::array(vec![Node::text(text, arena)], arena).value());
+    }
+    node
 }
 
 /// The first value that `path` selects: as compact JSON, and as text, which for a string has no quotes.

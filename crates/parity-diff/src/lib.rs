@@ -3,13 +3,16 @@
 //! Whether two artifacts are equal is always decided in full. Only the explanation is bounded.
 
 mod apply;
+mod archive;
 mod artifact;
 pub mod assertion;
 mod attributes;
 mod canonical;
 mod compare;
+mod convert;
 mod data;
 mod difference;
+mod envelope;
 mod extended;
 mod folder;
 mod hash;
@@ -17,8 +20,10 @@ mod hidden;
 mod hint;
 mod identity;
 mod ids;
+mod image;
 mod input;
 pub mod json;
+mod kind;
 mod line_ends;
 pub mod nature;
 mod node;
@@ -35,19 +40,22 @@ mod text;
 mod tree;
 
 pub use attributes::{Attributes, Modified, compare_modes};
+pub use convert::{Converter, each_document};
 pub use data::Data;
 pub use difference::{Difference, Hunk, Kind, Lines};
+pub use envelope::Envelope;
 pub use extended::{ExtendedAttributes, INHERITED_ACCESS_LIST, is_access_list, read_extended_attributes};
 pub use folder::{Listing, compare_attributes, compare_files, compare_merged};
 pub use hidden::Usage;
 pub use identity::Identity;
 pub use ids::{Content, Correspondence, Identifiers, MIN_FOLLOWED_BYTES, Part};
+pub use image::Pictures;
 pub use input::Input;
 pub use number::Decimal;
 pub use outcome::{Diff, MAX_LISTED, Neighbour, Remainder, TraceSummary};
 pub use packing::Packing;
 pub use path::{Field, Invalid, JsonPath, Predicate, push_key};
-pub use read::Format;
+pub use read::{Conversion, Format, MemberFormat};
 pub use rule::{Replacements, Rule};
 pub use tree::{Entry, Tree};
 
@@ -65,6 +73,8 @@ pub struct CompareOptions<'a> {
     /// Those that `rename` found in the whole case. They are equal wherever they stand, so the caller must also
     /// add what their [`Correspondence`] found.
     pub identifiers: &'a Identifiers,
+    /// Runs the commands of formats.
+    pub converter: Option<&'a dyn Converter>,
     /// Whether to search for a [hint](Outcome::hint), which costs many more comparisons.
     pub wants_hint: bool,
     /// How many blocking differences are explained and identified one by one.
@@ -81,6 +91,7 @@ impl<'a> CompareOptions<'a> {
             replacements: &rule::NO_REPLACEMENTS,
             program_names: &[],
             identifiers: &ids::NO_IDENTIFIERS,
+            converter: None,
             wants_hint: true,
             max_listed: MAX_LISTED,
         }
@@ -107,13 +118,27 @@ pub enum Error {
     Io(#[from] std::io::Error),
     #[error("`{file}`: {cause}")]
     InFile { file: String, cause: Box<Error> },
+    #[error("its member `{member}`: {cause}")]
+    InMember { member: String, cause: Box<Error> },
+    #[error("on {whose} output, the command `{command}` {cause}")]
+    Command { command: String, whose: &'static str, cause: String },
 }
 
 /// Compares two artifacts.
 pub fn compare(legacy: Input<'_>, candidate: Input<'_>, options: &CompareOptions<'_>) -> Result<Diff, Error> {
-    let mut outcome = artifact::compare([legacy, candidate], options)?;
+    let inputs = [legacy, candidate];
+    let mut outcome = match options.format {
+        Format::Archive(formats) => return archive::compare(inputs, formats, options),
+        Format::Image => return image::compare(inputs, options),
+        Format::Command(conversion) => {
+            let printed = [conversion.apply(legacy, 0, options)?, conversion.apply(candidate, 1, options)?];
+            let [legacy, candidate] = printed.each_ref().map(|it| Input::Bytes(it));
+            return compare(legacy, candidate, &CompareOptions { format: conversion.format, ..*options });
+        }
+        _ => artifact::compare(inputs, options)?,
+    };
     if outcome.blocking() > 0 {
-        outcome.hint = hint::find([legacy, candidate], options);
+        hint::add(inputs, options, &mut outcome);
     }
     Ok(outcome)
 }

@@ -74,6 +74,11 @@ impl<'a> Node<'a> {
         Self::new(Value::String(arena.alloc_slice_copy(text.as_ref())))
     }
 
+    /// A value of a type that JSON lacks, such as a date. It equals no string, and is shown without quotes.
+    pub(crate) fn unquoted(text: impl AsRef<[u8]>, arena: &'a Bump) -> Self {
+        Self { is_ambiguous: Cell::new(true), ..Self::text(text, arena) }
+    }
+
     pub(crate) fn number(number: impl ToString, arena: &'a Bump) -> Self {
         Self::new(Value::Number(arena.alloc_str(&number.to_string())))
     }

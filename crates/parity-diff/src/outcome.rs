@@ -161,6 +161,22 @@ impl Diff {
             .for_each(|difference| _ = difference.note.get_or_insert_with(|| note.to_owned()));
     }
 
+    /// Adds to the note of the first difference that blocks.
+    pub(crate) fn remark(&mut self, remark: String) {
+        if let Some(first) = self.listed[0].first_mut() {
+            first.note = Some(first.note.take().map_or(remark.clone(), |note| format!("{note}; {remark}")));
+        }
+    }
+
+    /// Says that what were compared as files are the members of an archive.
+    pub(crate) fn into_members(mut self) -> Self {
+        for difference in self.listed.iter_mut().flatten() {
+            let names = [difference.file.take(), difference.member.take()];
+            difference.member = names.into_iter().flatten().reduce(|outer, inner| format!("{outer}/{inner}"));
+        }
+        Self { unlisted_files: Vec::new(), trace: None, ..self }
+    }
+
     /// What only the candidate has proves nothing when it cannot block.
     pub(crate) fn add_remainder(&mut self, [legacy, candidate]: [Remainder; 2]) {
         let compared = match legacy {

@@ -158,6 +158,9 @@ impl<'t> Texts<'t> {
             }
         }
         crate::apply::apply(document, options, arena, &mut usage)?;
+        if format.is_markup() {
+            read::markup::ignore_in_order(document.root);
+        }
         Ok(Prepared { root: options.identifiers.in_document(document, options, arena), rest, traces, usage })
     }
 }

@@ -97,6 +97,7 @@ fn options<'a>(
             _ => context.replacements,
         },
         program_names: context.program_names,
+        converter: context.converter.map(|converter| &**converter),
         wants_hint: effort.wants_hints,
         max_listed: effort.limit,
         ..plain

@@ -1,8 +1,10 @@
 //! All that an evaluation is told besides the captures.
 
+use std::sync::Arc;
+
 use parity_config::scenario::{Case, Target};
-use parity_diff::Replacements;
 use parity_diff::rule::Rewrite;
+use parity_diff::{Converter, Replacements};
 use parity_gate::toolchain::Place;
 use parity_report::{Confinement, WaiverReport};
 
@@ -21,6 +23,8 @@ pub struct CaseContext<'a> {
     pub holdback: usize,
     /// What the `program-name` rule does in this case.
     pub program_names: &'a [Rewrite],
+    /// Runs the commands of formats.
+    pub converter: Option<&'a Arc<dyn Converter>>,
     /// Already marked as expired where they are.
     pub waivers: &'a [WaiverReport],
     /// The day by which a known gap expires.

@@ -88,7 +88,11 @@ impl Response {
         let is_json = kind.ends_with("/json") || kind.ends_with("+json");
         let charset = content_type.parameter("charset").and_then(|it| Encoding::for_label(it.as_bytes()));
         let text = charset.unwrap_or(UTF_8).decode_without_bom_handling_and_without_replacement(&body);
-        let Some(text) = text.filter(|text| !text.contains('\0')) else { return Some(binary(&body)) };
+        let Some(text) = text.filter(|text| !text.contains('\0')) else {
+            return Some(
+                json::of_binary(&body).map_or_else(|| binary(&body), |it| ("binary_body", object([it]))),
+            );
+        };
         let structure = if is_json {
             json::compact(text.as_bytes())
         } else if LINES_OF_JSON.contains(&kind) {

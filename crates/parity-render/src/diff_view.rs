@@ -19,6 +19,8 @@ pub struct DiffView {
     pub rows: Vec<Row>,
     /// Sends the request whose response differs.
     pub curl: Option<String>,
+    /// Each is a caption, and a PNG in base64.
+    pub pictures: Vec<(&'static str, String)>,
 }
 
 #[derive(Debug, Serialize)]
@@ -71,6 +73,12 @@ impl DiffView {
             note: (!notes.is_empty()).then(|| visible::line(&notes.join("; "))),
             rows,
             curl: difference.request.as_ref().map(|request| visible::line(&request.curl)),
+            pictures: (difference.pictures.iter())
+                .flat_map(|it| {
+                    [("legacy", &it.legacy), ("candidate", &it.candidate), ("difference", &it.difference)]
+                })
+                .map(|(caption, png)| (caption, png.clone()))
+                .collect(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Reads what a program sends, and reduces it to what it means.
 
+use parity_diff::{Input, Packing};
 use std::io::Read;
 
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
@@ -128,10 +129,13 @@ pub fn decompress(headers: &HeaderMap, wire: &Bytes) -> Result<Bytes, String> {
         _ if wire.is_empty() => return Ok(Bytes::new()),
         None | Some("" | "identity") => return Ok(wire.clone()),
         Some("gzip" | "x-gzip") => Box::new(MultiGzDecoder::new(&wire[..])),
+        Some("zstd") if Packing::of(wire) == Some(Packing::Zstd) => {
+            Input::Bytes(wire).open_unpacked().map_err(|error| error.to_string())?
+        }
         Some("deflate") => Box::new(ZlibDecoder::new(&wire[..])),
         Some(other) => {
             return Err(format!(
-                "a body in the encoding `{other:.20}`, where only gzip and deflate are read"
+                "a body in the encoding `{other:.20}`, where only gzip, zstd and deflate are read"
             ));
         }
     };

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use deepsize::DeepSizeOf;
 use parity_diff::Identity;
 use parity_diff::assertion::Violation;
@@ -14,7 +15,8 @@ const ASSERTION_PREFIX: &str = "expect:";
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Difference {
-    /// A target as `compare` spells it, with the path of one file where files pair by name. After
+    /// A target as `compare` spells it, with the path of one file where files pair by name, and then that of an
+    /// archive's member. After
     /// `expect:`, it is what an assertion found, on the side that has a value. In a case with several
     /// runs, `#2` after a stream or an exit code means the second.
     pub target: String,
@@ -50,6 +52,9 @@ pub struct Difference {
     /// What the values alone do not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// Present when two images differ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pictures: Option<Box<Pictures>>,
     /// What sort of change it is, such as `key-order` or `number`. It serves only to find its cause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nature: Option<String>,
@@ -84,6 +89,17 @@ pub struct HttpRequest {
     pub status: Option<u16>,
 }
 
+/// Each is a small PNG in base64.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct Pictures {
+    pub legacy: String,
+    pub candidate: String,
+    /// Legacy's in pale grey, with each place that differs in red.
+    pub difference: String,
+}
+
 impl Difference {
     /// How a note begins that only says which of several targets on one file found it.
     pub const FOUND_BY: &str = "compared as ";
@@ -102,8 +118,15 @@ impl Difference {
         };
         let (path, note) = (found.path.clone(), found.note.clone());
         Self {
-            target: target.to_owned(),
+            target: found.member.as_ref().map_or(target.to_owned(), |member| format!("{target}/{member}")),
             path,
+            pictures: found.pictures.as_deref().map(
+                |parity_diff::Pictures { legacy, candidate, difference }| {
+                    let [legacy, candidate, difference] =
+                        [legacy, candidate, difference].map(|png| BASE64_STANDARD.encode(png));
+                    Box::new(Pictures { legacy, candidate, difference })
+                },
+            ),
             kind,
             truncated: found.truncated,
             named_path: found.named_path.clone(),

@@ -37,7 +37,7 @@ pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceRec
 use deepsize::DeepSizeOf;
 pub use difference::{
     DIGEST_DIGITS, Difference, DifferenceKind, Encoding, HttpRequest, Hunk, Lines, Occurrences,
-    OmittedDifferences,
+    OmittedDifferences, Pictures,
 };
 pub use exploration::{Exploration, Find, FindSeverity, LegacyFailure, SkippedSeeds};
 pub use figure::{Figure, parse_number};

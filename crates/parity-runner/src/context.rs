@@ -1,10 +1,11 @@
 //! What every part of one run shares.
 
 use std::ffi::OsStr;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use parity_config::project::{Layer, Project};
+use parity_diff::Converter;
 use parity_gate::conditions::Surroundings;
 use parity_gate::toolchain::Place;
 use parity_gate::weakening::BaseSettings;
@@ -16,7 +17,7 @@ use crate::process::Supervisor;
 use crate::secrets::Scrubber;
 use crate::steady::SteadyCauses;
 use crate::tool::Tool;
-use crate::{Cancel, Options, program_names};
+use crate::{Cancel, CommandConverter, Options, program_names};
 
 pub struct Context<'a> {
     pub project: &'a Project,
@@ -25,6 +26,7 @@ pub struct Context<'a> {
     pub environment: Environment,
     pub scrubber: Scrubber,
     pub(crate) program_names: Vec<parity_diff::rule::Rewrite>,
+    pub(crate) converter: Arc<dyn Converter>,
     pub(crate) base_settings: Option<BaseSettings<'a>>,
     /// Present when legacy runs against itself.
     pub(crate) samples: Option<&'a crate::noise::Samples>,
@@ -44,6 +46,11 @@ impl<'a> Context<'a> {
             options,
             cancel,
             scrubber: Scrubber::new(project, &environment),
+            converter: Arc::new(CommandConverter::new(
+                environment.clone(),
+                project.root.clone(),
+                cancel.clone(),
+            )),
             environment,
             program_names: program_names::rewrites(project, &[]),
             base_settings: BaseSettings::of(project),

@@ -6,6 +6,7 @@ pub mod artifact;
 mod case;
 mod command;
 mod context;
+mod converter;
 mod coverage;
 mod docker;
 pub mod driver;
@@ -35,6 +36,7 @@ use std::time::Duration;
 
 pub use artifact::BuildArtifact;
 pub use command::{run_command, scrubbed};
+pub use converter::CommandConverter;
 pub use layers::{draft_from_help, with_legacy};
 pub use noise::find_noise;
 pub use ownership::give_back;

@@ -113,7 +113,9 @@ fn is_explained(
             series::runs(context, target).all(|run| {
                 let name = context.case.target_name(&target.source, run);
                 let is_of_files = target.source.files().is_some() || target.source == Source::OtherFiles;
-                let is_open = outcome.blocking().any(|it| !it.waived && it.target == name);
+                // The members of an archive follow its name.
+                let is_open =
+                    outcome.blocking().any(|it| !it.waived && it.target.split('/').next() == Some(&name));
                 if !is_of_files && !is_open && outcome.unlisted.is_none() {
                     return true;
                 }

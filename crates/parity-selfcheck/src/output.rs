@@ -6,8 +6,8 @@ use std::sync::Arc;
 use parity_config::scenario::Target;
 use parity_diff::rule::Rewrite;
 use parity_diff::{
-    CompareOptions, Content, Diff, Entry, Error, Format, Identifiers, Input, Listing, Part, Replacements,
-    Rule,
+    CompareOptions, Content, Converter, Diff, Entry, Error, Format, Identifiers, Input, Listing, Part,
+    Replacements, Rule,
 };
 
 #[derive(Debug, Clone)]
@@ -50,6 +50,7 @@ pub struct Comparator {
     pub target: Target,
     pub replacements: Replacements,
     pub program_names: Vec<Rewrite>,
+    pub converter: Option<Arc<dyn Converter>>,
     /// Those that its `rename` follows into strings.
     pub identifiers: Arc<Identifiers>,
 }
@@ -67,6 +68,7 @@ impl Comparator {
             replacements: &self.replacements,
             program_names: &self.program_names,
             identifiers: &self.identifiers,
+            converter: self.converter.as_deref(),
             wants_hint: false,
             max_listed: parity_diff::MAX_LISTED,
         }

@@ -21,6 +21,7 @@ pub fn comparator(context: &CaseContext<'_>, target: &Target) -> Comparator {
         target: target.clone(),
         replacements: replacements.clone(),
         program_names: context.program_names.to_vec(),
+        converter: context.converter.cloned(),
         identifiers: Default::default(),
     }
 }

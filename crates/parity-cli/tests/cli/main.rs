@@ -4,6 +4,7 @@ mod calls;
 mod comparison;
 mod config;
 mod coverage;
+mod data_files;
 mod databases;
 mod explore;
 mod gate;

@@ -240,6 +240,8 @@ impl Project {
     /// Whether this side's program must be started for the case.
     pub fn starts(&self, case: &Case, which: Which) -> bool {
         match self.purpose {
+            // No stored result can stand in for a legacy that must read the candidate's files.
+            Purpose::Freeze(_) if case.is_crossed() => false,
             Purpose::Freeze(Which::Candidate) => {
                 which == Which::Candidate && Which::BOTH.iter().all(|side| case.runs_on(*side))
             }
@@ -257,6 +259,7 @@ impl Project {
             _ => {
                 case.runs_on(which)
                     && !(which == Which::Legacy
+                        && !case.is_crossed()
                         && self.frozen.stands_in(&case.id, case.uses_command_of(which)))
             }
         }

@@ -118,7 +118,7 @@ impl Adjustment {
         };
         let mut has_changed = false;
         for target in targets.iter_mut().filter(is_named) {
-            target.format = self.format.unwrap_or(target.format);
+            target.format = self.format.map_or(target.format, |format| self.source.read_as(format));
             target.rules.extend(self.rules.iter().cloned());
             rules::check(&target.rules)?;
             has_changed = true;

@@ -71,6 +71,11 @@ impl Case {
         }
     }
 
+    /// Whether `cross` made it.
+    pub fn is_crossed(&self) -> bool {
+        self.runs.iter().any(|run| run.is_always_legacy)
+    }
+
     pub fn has_http(&self) -> bool {
         self.runs.iter().any(Run::is_http)
     }

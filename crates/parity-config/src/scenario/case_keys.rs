@@ -67,6 +67,12 @@ case_keys! {
             overrides: ReplaceAlways,
             read: RunSettings::check_list,
         }
+        cross: bool {
+            key: key("cross", form::flag,
+                "Whether each side's later `runs` are also tried on what the other's first run left.").checked(),
+            overrides: Replace,
+            read: |node, what, _| node.flag(what),
+        }
         each: Vec<Variant> {
             key: key("each", each::form, "Makes a case of every combination of these choices.").checked(),
             overrides: ReplaceOrClear,

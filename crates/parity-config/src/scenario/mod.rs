@@ -5,6 +5,7 @@ mod calls;
 mod case;
 mod case_keys;
 mod content;
+mod cross;
 mod cue;
 mod data_file;
 mod declare;

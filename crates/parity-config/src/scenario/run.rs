@@ -29,9 +29,16 @@ pub struct Run {
     /// A script that comes just before this run. The case's own `setup` is not one of these.
     pub setup: Option<String>,
     pub expect: Expectations,
+    /// Whether the candidate's side starts legacy for it, as `cross` has it do.
+    pub is_always_legacy: bool,
 }
 
 impl Run {
+    /// Whose program a side starts.
+    pub fn program_of(&self, which: Which) -> Which {
+        if self.is_always_legacy { Which::Legacy } else { which }
+    }
+
     pub fn is_http(&self) -> bool {
         !self.http.is_empty()
     }
@@ -240,6 +247,7 @@ impl RunSettings {
             cues,
             setup: self.setup.clone(),
             expect,
+            is_always_legacy: false,
         })
     }
 

@@ -9,7 +9,7 @@ use super::each::Variant;
 use super::reader::CaseReader;
 use super::run::RunSettings;
 use super::target::{self, Shared, WrittenTarget};
-use super::{Case, CaseOptions, Expect, Run, Source, calls, declare, http};
+use super::{Case, CaseOptions, Expect, Run, Source, calls, cross, declare, http};
 use crate::conditions::Conditions;
 use crate::keys::{Form, YamlKey, form, key};
 use crate::values::{self, Env};
@@ -133,6 +133,12 @@ impl CaseSettings {
         if let Some(key) = fields.raw("key").filter(|key| !key.is_null() && settings.case.calls.is_none()) {
             return Err(key.error("`key` names calls, and this case has none").help("add `calls: FILE`"));
         }
+        if let Some(key) = fields.raw("cross").filter(|_| settings.case.cross && settings.case.runs.len() < 2)
+        {
+            return Err(key
+                .error("`cross` needs a first run and a later one")
+                .help("add `runs` with two items or more"));
+        }
         let placed = |error: Diagnostic| if error.file.is_some() { error } else { error.at(node.position) };
         settings.into_cases(named, reader).map_err(placed)
     }
@@ -217,6 +223,9 @@ impl CaseSettings {
         cases.iter().try_for_each(|case| http::check(case, written.calls.is_some()))?;
         match &written.calls {
             Some(file) => calls::expand(&cases, file, &written.call_key),
+            None if written.cross => {
+                Ok(cases.into_iter().map(cross::expand).collect::<Result<Vec<_>, _>>()?.concat())
+            }
             None => Ok(cases),
         }
     }

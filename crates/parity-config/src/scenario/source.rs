@@ -232,6 +232,11 @@ impl Source {
         }
     }
 
+    /// What a format that is written for it comes to.
+    pub(super) fn read_as(&self, format: Format) -> Format {
+        if *self == Self::RESPONSES { format.for_responses() } else { format }
+    }
+
     /// Whether each run of a case has its own.
     pub fn is_of_a_run(&self) -> bool {
         *self == Self::ExitCode || self.kind().is_some_and(|kind| kind.holder == Holder::Run)

@@ -266,13 +266,13 @@ impl WrittenTarget {
         } else {
             (None, &[][..])
         };
-        let format = self.format.or(of_stdout).unwrap_or(self.source.usual_format());
+        let format = self.source.read_as(self.format.or(of_stdout).unwrap_or(self.source.usual_format()));
 
         let of_the_case = if self.source.takes_rules() { &shared.rules[..] } else { &[] };
         let rules: Rules = patterns.iter().chain(of_the_case).chain(&self.rules).cloned().collect();
         rules::check(&rules)?;
-        let has_records = format.is_structured()
-            || rules.iter().any(|written| matches!(written.rule, Rule::Extract { .. }));
+        let has_records =
+            format.can_merge() || rules.iter().any(|written| matches!(written.rule, Rule::Extract { .. }));
         if self.merges == Some(true) && !(has_records && self.source.files().is_some()) {
             return Err(Diagnostic::new(format!(
                 "`merge` joins the records of files, and `{}` as {} has none",

@@ -50,10 +50,11 @@ pub(crate) fn documents<'a>(
     judge.renew_budget();
     let roles: Roles<'_> = LazyCell::new(Box::new(|| Identifier::new(judge.canon).roles_in(roots[0])));
     let mut walk = Walk::new(&judge, (!ids.labels().is_empty()).then_some(&roles), outcome);
+    walk.is_yaml = options.format == Format::Yaml;
     let is_plain_list = |root: &&Node<'_>| {
         root.is_kept() && root.mode.get() == Mode::Exact && matches!(root.value(), Value::Array(_))
     };
-    if options.format == Format::Responses && roots.iter().all(is_plain_list) {
+    if options.format.is_responses() && roots.iter().all(is_plain_list) {
         walk.place_by_place(roots.map(Node::items));
     } else {
         walk.pair(Some(roots[0]).filter(|root| root.is_kept()), Some(roots[1]).filter(|root| root.is_kept()));
@@ -105,6 +106,7 @@ struct Walk<'w, 'r> {
     is_undecided: bool,
     /// Whether a list around `path` has the same items on both sides, so that all in it follows from their order.
     is_reordered: bool,
+    is_yaml: bool,
 }
 
 impl<'w, 'r> Walk<'w, 'r> {
@@ -118,6 +120,7 @@ impl<'w, 'r> Walk<'w, 'r> {
             names: Vec::new(),
             is_undecided: false,
             is_reordered: false,
+            is_yaml: false,
         }
     }
 
@@ -275,8 +278,11 @@ impl<'w, 'r> Walk<'w, 'r> {
         self.outcome.push(kind, || {
             let nodes = nodes();
             let [legacy, candidate] = nodes.map(|node| node.map(Node::to_shown));
-            let note =
-                nodes.iter().flatten().filter(|_| kind == Kind::Changed).find_map(|node| explain(node));
+            let note = nodes
+                .iter()
+                .flatten()
+                .filter(|_| kind == Kind::Changed)
+                .find_map(|node| explain(node, self.is_yaml));
             let note = note.or(is_retyped(nodes).then_some(WHOLE_FLOAT));
             let place = place(&self.path, &self.stand_ins);
             let values = nodes.map(|node| node.map(|node| identifier.of(node)));
@@ -331,13 +337,13 @@ fn traces(collect: impl FnOnce(&mut Vec<Trace>)) -> Vec<Trace> {
 }
 
 /// Why a rule on a value did not excuse it, or why values that look alike differ.
-fn explain(node: &Node<'_>) -> Option<&'static str> {
+fn explain(node: &Node<'_>, is_yaml: bool) -> Option<&'static str> {
     match node.mode.get() {
         Mode::Masked(..) => Some("the two do not have the same shape under `mask`"),
         Mode::Near(_) => Some("outside the tolerance"),
         Mode::Similar(_) => Some("less similar than `fuzzy` allows"),
         Mode::Renamed(_) => Some("these identifiers do not correspond one to one"),
-        Mode::Exact if node.is_ambiguous.get() && !is_whole_float(node) => {
+        Mode::Exact if is_yaml && node.is_ambiguous.get() && !is_whole_float(node) => {
             Some("YAML 1.1 and YAML 1.2 read this differently")
         }
         Mode::Exact | Mode::Unordered(_) | Mode::Interleaved(_) => None,

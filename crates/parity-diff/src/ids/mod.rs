@@ -109,6 +109,7 @@ impl Correspondence {
         let mut broken = vec![Vec::new(); parts.len()];
         for ties::Broken { part, file, difference } in found.broken {
             let options = CompareOptions { identifiers: &scopes.identifiers, ..parts[part].options };
+            let file = file.filter(|file| !file.is_empty());
             let name =
                 file.and_then(|file| read::name(Path::new(std::ffi::OsStr::from_bytes(file)), &options));
             let file = name.map(|name| String::from_utf8_lossy(&name).into_owned());

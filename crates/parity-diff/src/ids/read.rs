@@ -74,6 +74,7 @@ pub(super) fn is_one_rename(parts: &[Part<'_>]) -> bool {
     let rules = parts.iter().flat_map(|part| (0..part.options.rules.len()).map(move |index| (part, index)));
     matches!(Vec::from_iter(rules.filter(|(part, index)| part.finds_ids(*index)))[..], [(part, index)]
         if !matches!(part.sides[0], Content::Files(_))
+            && !part.options.format.has_members()
             && part.names[index].is_none()
             && matches!(part.options.rules[index].action(), Some(Action::Rename)))
 }
@@ -100,9 +101,8 @@ pub(super) fn each_artifact(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(
     let reads_content =
         (0..rules.len()).any(|at| part.finds_ids(at) && !matches!(rules[at], Rule::RewriteNames(_)));
     let mut has_lost_marks = false;
-    let mut read = |name: Option<(&Path, &[u8])>, content: Option<Side<'_>>| {
+    let mut read_as = |format, name: Option<(&Path, &[u8])>, content: Option<Side<'_>>| {
         let mut visit = |document: Option<Document<'_>>| visit(Artifact { name, document });
-        let format = name.and_then(|(path, _)| (part.format_of)(path)).unwrap_or(plain.format);
         let attempts = [marked, plain].map(|options| CompareOptions { format, ..options });
         let attempt = content
             .and_then(|it| attempts.iter().position(|options| parse(&it, options, &mut visit).is_some()));
@@ -110,6 +110,17 @@ pub(super) fn each_artifact(part: &Part<'_>, side: usize, visit: &mut dyn FnMut(
         if attempt.is_none() {
             visit(None);
         }
+    };
+    let mut read = |name: Option<(&Path, &[u8])>, content: Option<Side<'_>>| {
+        let format = name.and_then(|(path, _)| (part.format_of)(path)).unwrap_or(plain.format);
+        let Some(Side::Single(input)) = content else { return read_as(format, name, content) };
+        crate::each_document(input, &CompareOptions { format, ..plain }, &mut |member, input, options| {
+            // A member pairs by its name, as a file does.
+            let own = self::name(crate::archive::path(member), &marked).unwrap_or_default();
+            let whole = [name.map_or(&[][..], |it| it.1), &own].concat();
+            let path = name.map(|it| it.0).or((!member.is_empty()).then_some(Path::new("")));
+            read_as(options.format, path.map(|path| (path, &whole[..])), Some(Side::Single(input)));
+        });
     };
     match &part.sides[side] {
         Content::Single(input) => read(None, reads_content.then_some(Side::Single(*input))),
@@ -141,6 +152,12 @@ fn parse(
     options: &CompareOptions<'_>,
     visit: &mut dyn FnMut(Option<Document<'_>>),
 ) -> Option<()> {
+    if let (Side::Merged(files), Format::Command(conversion)) = (side, options.format) {
+        let options = CompareOptions { format: conversion.format, ..*options };
+        return conversion
+            .with_all([files], &options, |[side]| Ok(parse(&Side::Merged(side), &options, visit)))
+            .ok()?;
+    }
     let (texts, arena) = (Texts::load(side, options).ok()?, Bump::new());
     let read = |format| {
         let delimiter = if format == Format::Csv { read::delimiter_of(texts.first()) } else { 0 };

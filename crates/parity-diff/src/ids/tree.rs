@@ -76,6 +76,7 @@ impl<'a, 'r> Builder<'a, 'r> {
         });
         match part.sides[side] {
             Content::Files(_) => ties::entries(all, self.arena),
+            Content::Single(_) if part.options.format.has_members() => ties::entries(all, self.arena),
             _ => all.pop().unwrap_or(Node::new(Value::Null)),
         }
     }

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use bumpalo::Bump;
 
-use super::{Unreadable, csv, json, lines, markdown, responses, yaml};
+use super::markup::{html, xml};
+use super::settings::{Conversion, MemberFormat};
+use super::{Unreadable, archive, csv, image, json, lines, markdown, responses, toml, xlsx, yaml};
 use crate::node::Node;
 
 /// How the bytes of an artifact are read. Settings come from the project's files, and last as long as the process.
@@ -25,8 +27,19 @@ pub enum Format {
     Csv,
     Yaml,
     Markdown,
+    Toml,
+    Xml,
+    Html,
+    Xlsx,
+    Image,
+    /// Zip or tar.
+    Archive(&'static [MemberFormat]),
+    Command(&'static Conversion),
     /// Lines of JSON that pair by their places, and in which `42` is not `42.0`.
     Responses,
+    /// The same, with each body of that content type read as a tree.
+    XmlResponses,
+    HtmlResponses,
     /// JSON when both sides parse, else text.
     Auto,
 }
@@ -42,6 +55,12 @@ impl Format {
         ("csv", Self::Csv),
         ("yaml", Self::Yaml),
         ("markdown", Self::Markdown),
+        ("toml", Self::Toml),
+        ("xml", Self::Xml),
+        ("html", Self::Html),
+        ("xlsx", Self::Xlsx),
+        ("image", Self::Image),
+        ("archive", Self::Archive(&[])),
         ("auto", Self::Auto),
     ];
 
@@ -55,6 +74,15 @@ impl Format {
             Self::Yaml => typed(&["yaml", "yml"], Layout::Document, yaml::read),
             Self::Markdown => untyped(&["md", "markdown"], Layout::Document, markdown::read),
             Self::Responses => typed(&[], Layout::Document, responses::read),
+            Self::XmlResponses => read_first(typed(&[], Layout::Document, responses::read_with_xml)),
+            Self::HtmlResponses => read_first(typed(&[], Layout::Document, responses::read_with_html)),
+            Self::Toml => typed(&["toml"], Layout::Document, toml::read),
+            Self::Xml => read_first(untyped(&["xml", "svg"], Layout::Document, xml::read)),
+            Self::Html => read_first(untyped(&["html", "htm"], Layout::Document, html::read)),
+            Self::Xlsx => read_first(typed(&["xlsx", "xlsm"], Layout::Document, xlsx::read)),
+            Self::Image => read_first(typed(&["png", "jpg", "jpeg"], Layout::Document, image::read)),
+            Self::Archive(_) => read_first(typed(&["zip", "tar", "tgz"], Layout::Document, archive::read)),
+            Self::Command(conversion) => Description { read: None, ..conversion.format.description() },
             Self::Auto => Description { read: Some(json::read), ..TEXT },
         }
     }
@@ -62,7 +90,50 @@ impl Format {
     /// Without its settings.
     pub fn name(self) -> &'static str {
         let named = Self::NAMES.iter().find(|(_, format)| discriminant(format) == discriminant(&self));
-        named.map_or("text", |(name, _)| name)
+        match self {
+            Self::Command(_) => "command",
+            Self::XmlResponses => "xml",
+            Self::HtmlResponses => "html",
+            _ => named.map_or("text", |(name, _)| name),
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(known, _)| *known == name).map(|(_, format)| *format)
+    }
+
+    /// What it means for a server's responses, of which it is the bodies that have a format.
+    #[must_use]
+    pub fn for_responses(self) -> Self {
+        match self {
+            Self::Xml => Self::XmlResponses,
+            Self::Html => Self::HtmlResponses,
+            // A body of these kinds is read by its content type anyway.
+            Self::Xlsx | Self::Image | Self::Archive([]) => Self::Responses,
+            other => other,
+        }
+    }
+
+    pub(crate) fn is_responses(self) -> bool {
+        matches!(self, Self::Responses | Self::XmlResponses | Self::HtmlResponses)
+    }
+
+    pub(crate) fn has_members(self) -> bool {
+        matches!(self, Self::Archive(_)) || matches!(self, Self::Command(it) if it.format.has_members())
+    }
+
+    /// Whether it may hold XML or HTML.
+    pub(crate) fn is_markup(self) -> bool {
+        matches!(self, Self::Xml | Self::Html | Self::XmlResponses | Self::HtmlResponses)
+    }
+
+    /// Whether the data of several files in it can be joined into one list.
+    pub fn can_merge(self) -> bool {
+        match self {
+            Self::Archive(_) | Self::Image => false,
+            Self::Command(conversion) => conversion.format.can_merge(),
+            _ => self.is_structured(),
+        }
     }
 
     /// The structured format that a file's name suggests.
@@ -81,7 +152,7 @@ impl Format {
 
     /// Whether gzip and zstd are unpacked before it is read.
     pub fn unpacks(self) -> bool {
-        self.is_structured() || self == Self::Auto
+        self.is_structured() || matches!(self, Self::Auto | Self::Command(_))
     }
 
     /// Whether placeholders and `match` rules act on its strings once it is read, since its bytes would not survive them.
@@ -105,8 +176,26 @@ impl Format {
 /// With its settings, as YAML. The shadow's logs store a digest of this.
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        match self {
+            Self::Archive(members @ [_, ..]) => {
+                let each =
+                    members.iter().map(|it| format!("{}: {}", quoted(it.names.glob().glob()), it.format));
+                write!(f, "{{ archive: {{ {} }} }}", Vec::from_iter(each).join(", "))
+            }
+            Self::Command(Conversion { command, format }) => {
+                let words = Vec::from_iter(command.iter().map(|word| quoted(word))).join(", ");
+                let format = if *format == Self::Stream { String::new() } else { format!(", as: {format}") };
+                write!(f, "{{ command: [{words}]{format} }}")
+            }
+            _ => f.write_str(self.name()),
+        }
     }
+}
+
+fn quoted(text: &str) -> String {
+    let mut quoted = String::new();
+    crate::node::write_quoted(text.as_bytes(), '"', &mut quoted);
+    quoted
 }
 
 struct Description {
@@ -135,6 +224,10 @@ const TEXT: Description =
 
 fn untyped(endings: &'static [&'static str], layout: Layout, read: Read) -> Description {
     Description { endings, layout, read: Some(read), ..TEXT }
+}
+
+fn read_first(description: Description) -> Description {
+    Description { is_read_first: true, ..description }
 }
 
 fn typed(endings: &'static [&'static str], layout: Layout, read: Read) -> Description {

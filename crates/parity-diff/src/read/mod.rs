@@ -1,11 +1,17 @@
 //! Reads each structured format into nodes.
 
+pub(crate) mod archive;
 mod csv;
 mod format;
+pub(crate) mod image;
 pub(crate) mod json;
 mod lines;
 mod markdown;
+pub(crate) mod markup;
 mod responses;
+mod settings;
+mod toml;
+mod xlsx;
 mod yaml;
 mod yaml_scalar;
 
@@ -15,6 +21,7 @@ use bumpalo::Bump;
 
 pub(crate) use self::csv::{Header, delimiter_of, header};
 pub use self::format::Format;
+pub use self::settings::{Conversion, MemberFormat};
 use crate::difference::excerpt;
 use crate::node::{Node, Value};
 
@@ -39,6 +46,10 @@ impl Unreadable {
         Self { cause: cause.into(), place: None, excerpt: Vec::new(), file: None }
     }
 
+    fn too_deep(limit: usize) -> Self {
+        Self::new(format!("nesting deeper than the limit of {limit}"))
+    }
+
     fn at(text: &[u8], offset: usize, cause: impl Into<String>) -> Self {
         let before = &text[..offset.min(text.len())];
         let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
@@ -53,7 +64,7 @@ impl Unreadable {
     }
 
     pub(crate) fn in_file(self, file: Option<&str>) -> Self {
-        Self { file: file.map(str::to_owned), ..self }
+        Self { file: file.map(str::to_owned).or(self.file), ..self }
     }
 
     /// For a fault in a text that itself begins after `lines` lines.

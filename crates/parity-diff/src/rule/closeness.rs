@@ -25,6 +25,11 @@ impl Tolerance {
         self.abs <= other.abs && self.rel <= other.rel
     }
 
+    /// `abs` and `rel`.
+    pub(crate) fn approximately(&self) -> (f64, f64) {
+        [&self.abs, &self.rel].map(|limit| limit.to_f64().unwrap_or(0.0)).into()
+    }
+
     /// The lowest and the highest number that the candidate may give.
     pub(crate) fn around(&self, legacy: &BigDecimal) -> (BigDecimal, BigDecimal) {
         let distance = (legacy.abs() * &self.rel).max(self.abs.clone());

@@ -55,6 +55,7 @@ impl Sample {
             replacements: none,
             holdback: 0,
             program_names: &[],
+            converter: None,
             waivers: &self.waivers,
             today: "2026-01-01",
             explains: true,

@@ -47,6 +47,11 @@ pub(super) fn stored(case_run: &CaseRun<'_>) -> Result<Option<FrozenResult>, Abo
 /// Says how to give a case a baseline when legacy could not, in a project that has frozen results.
 pub(super) fn with_advice(case_run: &CaseRun<'_>, abort: Abort) -> Abort {
     match abort {
+        Abort::Error(reason)
+            if case_run.case.is_crossed() && case_run.session.context.project.frozen.in_use =>
+        {
+            Abort::Error(format!("`cross` needs legacy itself; remove it once legacy is gone\n{reason}"))
+        }
         Abort::Error(reason) if case_run.session.context.project.frozen.in_use => {
             Abort::Error(format!("it has no frozen result; {}\n{reason}", mend(case_run)))
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use parity_config::frozen::{self, Blob, FileKind, FrozenFile, FrozenResult, FrozenRun, FrozenTime};
 use parity_config::scenario::{Run, Source};
-use parity_diff::{Attributes, Entry, Input};
+use parity_diff::{Attributes, Entry, Format, Input};
 use parity_evaluate::capture::RunResult;
 use parity_files::store;
 use parity_report::{CaseReport, CaseStatus, Which};
@@ -78,7 +78,9 @@ pub(super) fn freeze(
 fn needless(case_run: &CaseRun<'_>, which: Which) -> Result<Option<String>, String> {
     let (project, case) = (case_run.session.context.project, case_run.case);
     let frozen = &project.frozen;
-    if !project.starts(case, which) {
+    if case.is_crossed() {
+        return Ok(Some("`cross` needs legacy itself".to_owned()));
+    } else if !project.starts(case, which) {
         return Ok(Some("it runs on one side only".to_owned()));
     } else if which == Which::Legacy {
         return Ok(None);
@@ -226,6 +228,29 @@ impl Store<'_> {
             format!("its result cannot be frozen: {}", store::too_large(frozen::MAX_RESULT_BYTES))
         })?;
         let bytes: Cow<'_, [u8]> = input.load().map_err(|error| error.to_string())?;
-        Ok(Blob::of(&self.case_run.replacements.apply(&bytes)))
+        let secrets = self.case_run.session.context.scrubber.replacements();
+        let (has_secret, targets) =
+            (|content: &[u8]| *secrets.apply(content) != *content, &self.case_run.case.targets);
+        // A placeholder would make such a file unreadable.
+        let is_fragile =
+            |format: Format| format.is_read_first() && targets.iter().any(|it| it.format == format);
+        if input.hides(&has_secret)
+            || (Format::of_content(input).is_some_and(is_fragile) && has_secret(&bytes))
+        {
+            return Err("its result cannot be frozen: a file in it holds a secret that cannot be taken out"
+                .to_owned()
+                .into());
+        }
+        let replaced = |content: &[u8]| self.case_run.replacements.apply(content).into_owned();
+        // A path of this run would be another in the next. Only a format that unpacks passes over that.
+        let unpacks = targets.iter().any(|target| target.format.unpacks());
+        if unpacks && input.hides(&|content| replaced(content) != content) {
+            let cause =
+                "a packed file or an archive in it holds a path or an address that is another in each run";
+            return Err(
+                format!("its result cannot be frozen: {cause}; have legacy write a relative one").into()
+            );
+        }
+        Ok(Blob::of(&replaced(&bytes)))
     }
 }

@@ -94,6 +94,7 @@ fn retain(retained_bytes: &mut usize, mut report: CaseReport) -> CaseReport {
         report.differences.shrink_to_fit();
     }
     if *retained_bytes > DETAIL_BUDGET_BYTES {
+        report.differences.iter_mut().for_each(|difference| difference.pictures = None);
         for difference in report.differences.iter_mut().skip(1) {
             let blank = |value: &Option<String>| value.as_ref().map(|_| String::new());
             (difference.legacy, difference.candidate) =

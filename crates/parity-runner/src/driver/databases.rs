@@ -20,7 +20,11 @@ type Instances = Vec<Box<dyn Instance>>;
 
 /// Each side's own, in the order of the config. A worker keeps them from case to case.
 #[derive(Clone, Default)]
-pub struct Databases(Arc<[Mutex<Instances>; 2]>);
+pub struct Databases {
+    sides: Arc<[Mutex<Instances>; 2]>,
+    /// Whether both sides use legacy's in turn, since one side starts both programs.
+    is_shared: bool,
+}
 
 impl Databases {
     /// Makes them if this is the worker's first case. What varies in their addresses is added to the `replacements`.
@@ -49,11 +53,13 @@ impl Databases {
                 }
             }
         }
-        Ok(worker.databases.clone())
+        Ok(Self { is_shared: case.is_crossed(), ..worker.databases.clone() })
     }
 
     fn of(&self, which: Which) -> MutexGuard<'_, Instances> {
-        self.0[which].lock().unwrap_or_else(PoisonError::into_inner)
+        self.sides[if self.is_shared { Which::Legacy } else { which }]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn ports(&self, which: Which) -> Vec<u16> {

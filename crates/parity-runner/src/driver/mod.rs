@@ -242,6 +242,7 @@ impl<'a> CaseRun<'a> {
             replacements: &self.replacements,
             holdback: context.scrubber.holdback(),
             program_names: &context.program_names,
+            converter: Some(&context.converter),
             waivers: &[],
             today: &context.options.today,
             explains: true,

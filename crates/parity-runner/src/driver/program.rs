@@ -47,7 +47,8 @@ impl<'t, 'a> ProgramDriver<'t, 'a> {
         supervise: impl FnOnce(&mut Supervisor, Job<'_>, &mut Sink<'_>) -> Result<Finished, Stopped>,
     ) -> Result<RunResult, Abort> {
         let (case_run, run) = (self.case_run, &self.case_run.case.runs[index]);
-        let (result, forbidden) = case_run.run_program(self.which, run, worker, &self.servings, supervise)?;
+        let (result, forbidden) =
+            case_run.run_program(run.program_of(self.which), run, worker, &self.servings, supervise)?;
         self.forbidden = self.forbidden.take().or(forbidden);
         Ok(result)
     }

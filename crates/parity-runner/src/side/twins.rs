@@ -38,7 +38,7 @@ impl Session<'_> {
                 })),
             }
         };
-        case.only.is_none() && case.runs.iter().all(is_same)
+        case.only.is_none() && case.runs.iter().filter(|run| !run.is_always_legacy).all(is_same)
     }
 
     /// Whether the words name the project's files, and the sides have those from different commits.

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 use parity_config::scenario::{Source, Target};
-use parity_diff::Identity;
+use parity_diff::{Envelope, Identity};
 use parity_evaluate::capture::{Capture, Origin};
 use parity_evaluate::{CaseContext, evaluate};
 use parity_report::{AuditSettings, CaseAudit, Survivor, WaiverStatus};
@@ -31,6 +31,8 @@ pub struct Auditor<'a> {
 struct Subject {
     slot: Slot,
     content: Vec<u8>,
+    /// What the content was taken out of.
+    envelope: Option<Envelope>,
     /// One list for each kind. `None` changes the output as a whole.
     queues: Vec<std::vec::IntoIter<Option<Mutation>>>,
 }
@@ -87,7 +89,7 @@ impl Auditor<'_> {
         settings: &AuditSettings,
         random: &mut Rng,
     ) -> io::Result<Subject> {
-        let content = slot.content(self.context, candidate)?;
+        let (content, envelope) = slot.content(self.context, candidate, random)?;
         let limit =
             if content.len() > mutation::MUTATED_BYTES { MAX_OF_A_KIND_IF_LARGE } else { settings.mutations };
         let kinds =
@@ -97,7 +99,7 @@ impl Auditor<'_> {
             queues.push(vec![None]);
         }
         random.shuffle(&mut queues);
-        Ok(Subject { slot, content, queues: queues.into_iter().map(Vec::into_iter).collect() })
+        Ok(Subject { slot, content, envelope, queues: queues.into_iter().map(Vec::into_iter).collect() })
     }
 
     fn attempt(
@@ -108,7 +110,13 @@ impl Auditor<'_> {
         audit: &mut CaseAudit,
     ) -> io::Result<()> {
         let (context, slot) = (self.context, &subject.slot);
-        let mutant = mutation.map(|mutation| mutation.apply(&subject.content));
+        let mut mutant = mutation.map(|mutation| mutation.apply(&subject.content));
+        let envelope = subject.envelope.as_ref().filter(|_| mutation.is_some());
+        if let Some((envelope, mutant)) = envelope.zip(mutant.as_mut()) {
+            *mutant = envelope.around(mutant)?;
+        }
+        let member =
+            envelope.and_then(Envelope::member).map(|name| format!("/{}", context.replacements.show(name)));
         let before = slot.output(candidate);
         let mut state = State::of(slot, mutant.as_deref(), candidate, self.fresh_path)?;
         let description =
@@ -119,7 +127,11 @@ impl Auditor<'_> {
             audit.tried += 1;
         } else if let Some(cause) = blame::cause(self, slot, [&before, &slot.output(candidate)]) {
             audit.tried += 1;
-            audit.survivors.push(Survivor { output: slot.name(context), mutation: description, cause });
+            audit.survivors.push(Survivor {
+                output: slot.name(context) + &member.unwrap_or_default(),
+                mutation: description,
+                cause,
+            });
         }
         state.exchange(slot, context, candidate).and_then(|()| state.discard())
     }

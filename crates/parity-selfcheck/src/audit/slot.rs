@@ -5,9 +5,10 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::{fs, io, mem};
 
+use fastrand::Rng;
 use parity_config::scenario::{Case, Ending, Source, Target};
 use parity_diff::rule::Action;
-use parity_diff::{Entry, Format, Input, Rule};
+use parity_diff::{Entry, Envelope, Format, Input, Rule};
 use parity_evaluate::CaseContext;
 use parity_evaluate::capture::{Capture, Change, RunResult, Spool, Traffic};
 
@@ -132,8 +133,14 @@ impl Slot {
         }
     }
 
-    /// As a comparison sees it, so that no secret is quoted. Empty if it can only be changed as a whole.
-    pub(super) fn content(&self, context: &CaseContext<'_>, capture: &Capture) -> io::Result<Vec<u8>> {
+    /// As a comparison sees it, so that no secret is quoted. Empty if it can only be changed as a whole. A change to
+    /// packed bytes would only damage them, so it is taken out of those.
+    pub(super) fn content(
+        &self,
+        context: &CaseContext<'_>,
+        capture: &Capture,
+        random: &mut Rng,
+    ) -> io::Result<(Vec<u8>, Option<Envelope>)> {
         // Each mutant of a large output is costly to compare, and only a rule could hide one.
         let may_hide = self.has_rules(context.case) || self.may_hide_additions(context.case);
         let limit = if may_hide { MAX_LOADED_BYTES } else { MUTATED_BYTES as u64 };
@@ -149,7 +156,17 @@ impl Slot {
             true => context.secrets,
             false => context.replacements,
         };
-        Ok(replacements.apply(&content).into_owned())
+        let mut covering =
+            context.case.targets.iter().filter(|target| self.is_covered_by(context.case, target));
+        let opened =
+            covering.find_map(|it| Envelope::open(&content, it.format, |count| random.usize(..count)));
+        let (envelope, inner) = opened.unzip();
+        // The placeholder of a path would damage it.
+        let is_raw =
+            |target: &Target| target.format.is_read_first() && self.is_covered_by(context.case, target);
+        let replacements =
+            if context.case.targets.iter().any(is_raw) { context.secrets } else { replacements };
+        Ok((replacements.apply(&inner.unwrap_or(content)).into_owned(), envelope))
     }
 }
 

@@ -1,9 +1,10 @@
 //! Chooses the format in which a target is best read, and reads its runs side by side.
 
+use std::io::{self, Read};
 use std::path::Path;
 
 use parity_config::scenario::Source;
-use parity_diff::{Data, Format, Input};
+use parity_diff::{CompareOptions, Data, Format, Input};
 
 use super::{Series, align};
 use crate::Output;
@@ -21,6 +22,8 @@ pub(super) enum Reading {
     Csv,
     Yaml,
     Lines,
+    /// The format of this name, which the content of the files says that they are in.
+    Content(&'static str),
 }
 
 /// The first run of something, and what stands for it in each later run.
@@ -45,6 +48,10 @@ impl Reading {
         {
             return Self::AsWritten;
         }
+        let mut formats = series.outputs().flat_map(Output::inputs).map(Format::of_content);
+        if let Some(format) = formats.next().flatten().filter(|first| formats.all(|it| it == Some(*first))) {
+            return Self::Content(format.name());
+        }
         match [Self::Json, Self::Jsonl, Self::Csv, Self::Yaml]
             .into_iter()
             .find(|reading| reading.fits(series))
@@ -64,6 +71,7 @@ impl Reading {
             Self::Csv => Some(Format::Csv),
             Self::Yaml => Some(Format::Yaml),
             Self::Lines => Some(Format::Lines),
+            Self::Content(name) => Format::named(name),
         }
     }
 
@@ -95,9 +103,12 @@ impl Reading {
     pub(super) fn read(self, series: &Series) -> Vec<Runs> {
         let (comparator, rules) = (&series.comparator, series.comparator.rules());
         let options = comparator.options(self.format().unwrap_or(comparator.target.format), &rules);
-        let read = |inputs: &[Input<'_>]| {
-            let is_readable = inputs.iter().all(|input| is_small(*input) && !is_binary(*input));
-            let data = is_readable.then(|| Data::read(inputs, comparator.target.merges, &options))??;
+        let read = |inputs: &[Input<'_>], options: &CompareOptions<'_>| {
+            let is_readable =
+                |input: &Input<'_>| is_small(*input) && (options.format.unpacks() || !is_binary(*input));
+            // A digest of the pixels is no value that a rule could be about.
+            let is_readable = inputs.iter().all(is_readable) && options.format != Format::Image;
+            let data = is_readable.then(|| Data::read(inputs, comparator.target.merges, options))??;
             Some(match data {
                 Data::Text(text) if !options.format.is_structured() => {
                     (lines(text.split_terminator('\n').map(str::to_owned)), true)
@@ -106,6 +117,14 @@ impl Reading {
             })
         };
         let name = |path: &Path| comparator.replacements.show(path.as_os_str().as_encoded_bytes());
+        let read_all = |name: String, input: Input<'_>| {
+            let mut all = Vec::new();
+            parity_diff::each_document(input, &options, &mut |member, input, options| {
+                let name = name.clone() + &comparator.replacements.show(member);
+                all.extend(read(&[input], options).map(|data| (name, data)));
+            });
+            all
+        };
         let documents = |output: &Output| match output {
             _ if self == Self::Names => {
                 vec![(String::new(), (lines(output.listing().iter().map(|(path, _)| name(path))), true))]
@@ -113,10 +132,13 @@ impl Reading {
             Output::Files(files) if !comparator.target.merges => {
                 let each = files
                     .iter()
-                    .map(|(path, entry)| Some((name(path), read(&[Input::File(entry.file()?)])?)));
+                    .filter_map(|(path, entry)| Some(read_all(name(path), Input::File(entry.file()?))));
                 each.flatten().collect()
             }
-            _ => read(&output.inputs()).map(|data| (String::new(), data)).into_iter().collect(),
+            Output::Files(_) => {
+                Vec::from_iter(read(&output.inputs(), &options).map(|data| (String::new(), data)))
+            }
+            _ => output.inputs().into_iter().flat_map(|input| read_all(String::new(), input)).collect(),
         };
         series.lineups.iter().flat_map(|lineup| side_by_side(lineup.iter().map(documents))).collect()
     }
@@ -164,5 +186,7 @@ fn is_binary(input: Input<'_>) -> bool {
 }
 
 fn is_small(input: Input<'_>) -> bool {
-    input.size().is_ok_and(|size| size <= MAX_STUDIED_BYTES)
+    let unpacked =
+        input.open_unpacked().and_then(|it| io::copy(&mut it.take(MAX_STUDIED_BYTES + 1), &mut io::sink()));
+    unpacked.is_ok_and(|size| size <= MAX_STUDIED_BYTES)
 }

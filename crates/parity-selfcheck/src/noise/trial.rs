@@ -206,7 +206,10 @@ impl<'a> Trial<'a> {
             .members
             .iter()
             .all(|it| matches!(it.comparator.target.format, Format::Stream | Format::ExactText));
-        if matches!(self.reading, Reading::Csv | Reading::Lines) && counted_them && !hides_line_ends {
+        if matches!(self.reading.format(), Some(Format::Csv | Format::Lines))
+            && counted_them
+            && !hides_line_ends
+        {
             let rule = rule([("use", EXACT_LINE_ENDS.into())]);
             all.push(Chosen { rule, spared: BTreeSet::new(), id_parts: Vec::new() });
         }

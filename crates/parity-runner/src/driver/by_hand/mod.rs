@@ -29,6 +29,13 @@ impl CaseRun<'_> {
         if self.case.runs.iter().any(|run| self.written_command(which, run).is_empty()) {
             return None;
         }
+        // The two programs then need two roots.
+        if self.case.is_crossed()
+            && which == Which::Candidate
+            && self.session.sides.iter().any(|it| it.side.git_ref.is_some())
+        {
+            return None;
+        }
         let (sandbox, project) = (variable("SANDBOX_ROOT"), variable("PROJECT_ROOT"));
         let writer = ScriptWriter {
             case_run: self,
@@ -65,8 +72,9 @@ impl ScriptWriter<'_> {
         lines.push("umask 022; mkdir home tmp; unset XDG_{CACHE,CONFIG,DATA,STATE}_HOME".to_owned());
         lines.extend(self.files().lay(&case.files));
         let runs = case.runs.iter().enumerate();
-        let mut parts: Vec<_> =
-            runs.map(|(index, run)| self.run(run, case.setup.as_ref().filter(|_| index == 0))).collect();
+        let mut parts: Vec<_> = runs
+            .map(|(index, run)| self.for_program_of(run).run(run, case.setup.as_ref().filter(|_| index == 0)))
+            .collect();
         if parts.len() == 1 && case.teardown.is_none() {
             return [lines, parts.remove(0)].concat();
         }
@@ -81,6 +89,11 @@ impl ScriptWriter<'_> {
             lines.extend(["ended=$?".to_owned(), teardown, "exit $ended".to_owned()]);
         }
         lines
+    }
+
+    fn for_program_of(&self, run: &Run) -> Self {
+        let side = &self.case_run.session.sides[run.program_of(self.side.which)];
+        Self { side, words: Words(self.words.0), ..*self }
     }
 
     /// Its last line starts the program.
