@@ -5,7 +5,7 @@ use bumpalo::Bump;
 use crate::node::{Node, Value};
 use crate::path::{self, Document};
 use crate::read::json::Parser;
-use crate::{Format, Input, JsonPath, read};
+use crate::{Format, Input, JsonPath, Packing, read};
 
 /// On one line, with its keys sorted. `None` when it is not JSON in UTF-8.
 pub fn compact(text: &[u8]) -> Option<String> {
@@ -13,15 +13,19 @@ pub fn compact(text: &[u8]) -> Option<String> {
     Parser::strict(&arena).parse(str::from_utf8(text).ok()?.as_bytes()).ok().map(|root| root.to_json())
 }
 
-/// What a workbook, an archive or an image holds, with the name of its format. `None` for anything else.
+/// What a workbook, an archive or an image holds, with the name of its kind. `None` for anything else.
 pub fn of_binary(bytes: &[u8]) -> Option<(&'static str, String)> {
     let input = Input::Bytes(bytes);
     let format = Format::of_content(input)
         .filter(|it| matches!(it, Format::Xlsx | Format::Archive(_) | Format::Image))?;
     let (content, arena) = (input.load_unpacked().ok()?.ok()?, Bump::new());
     let root = read::parse(&content, format, 0, &arena).ok()?;
-    // A name that is not UTF-8 has no spelling in JSON.
-    Some((format.name(), compact(typed(&root, &arena).to_json().as_bytes())?))
+    let kind = match (format, Packing::of(bytes)) {
+        (_, Some(packing)) => packing.name(),
+        (Format::Archive(_), None) if read::archive::is_zip(bytes) => "zip",
+        _ => format.name(),
+    };
+    Some((kind, compact(typed(&root, &arena).to_json().as_bytes())?))
 }
 
 /// With each value of a type that JSON lacks in a list of its own, so that it equals no string.

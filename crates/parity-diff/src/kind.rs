@@ -53,15 +53,17 @@ impl Format {
 /// Packing does not count, but those who read `export.csv.gz` will gunzip it. This is the difference when legacy's file
 /// is what its name says, and the candidate's is not.
 pub(crate) fn misnamed(name: &str, inputs: [Input<'_>; 2]) -> Result<Option<Difference>, Error> {
+    let kind = |start: Vec<u8>| Packing::of(&start).map(Packing::name).or(is_zip(&start).then_some("zip"));
     let promised = match name.rsplit_once('.') {
-        Some((_, "gz" | "tgz")) => Packing::Gzip.name(),
-        Some((_, "zst")) => Packing::Zstd.name(),
-        Some((_, "zip" | "jar" | "whl")) => "zip",
+        Some((_, "gz" | "tgz")) => Some(Packing::Gzip.name()),
+        Some((_, "zst")) => Some(Packing::Zstd.name()),
+        Some((_, "zip" | "jar" | "whl" | "xlsx")) => Some("zip"),
+        // Those who read a tar look at its content.
+        Some((_, ending)) if ending != "tar" && Format::of_file(name.as_ref()).is_some() => None,
         _ => return Ok(None),
     };
-    let kind = |start: Vec<u8>| Packing::of(&start).map(Packing::name).or(is_zip(&start).then_some("zip"));
     let [legacy, candidate] = [kind(inputs[0].start(4)?), kind(inputs[1].start(4)?)];
-    Ok((legacy == Some(promised) && candidate != legacy).then(|| {
+    Ok((legacy == promised && candidate != legacy).then(|| {
         let [legacy, candidate] = [legacy, candidate]
             .map(|it| it.map_or("not packed".to_owned(), |it| format!("packed with {it}")));
         Difference::new("$", Some(legacy.as_bytes()), Some(candidate.as_bytes()))

@@ -44,7 +44,10 @@ pub(crate) fn compare(
         }
         [Err(error), _] | [_, Err(error)] => return Err(error.into()),
     };
-    if options.format == Format::ExactText && (legacy.is_binary || candidate.is_binary) {
+    // A stream with a NUL may be a list of names, but a data file has no lines.
+    let may_be_data = options.format == Format::ExactText
+        || (is_text && legacy.is_binary && Format::of_content(inputs[0]).is_some());
+    if may_be_data && (legacy.is_binary || candidate.is_binary) {
         return read_as(Format::ExactText);
     }
     let mut outcome = read_as(if is_text { Format::Text } else { options.format })?;

@@ -39,7 +39,7 @@ pub(super) fn read(node: &Node, what: &str) -> Result<Format, Diagnostic> {
         let known: Vec<_> = WITH_SETTINGS.iter().map(|(keys, _)| keys[0].name).collect();
         let written = entries.first().and_then(|(key, _)| key.as_text()).unwrap_or_default();
         return Err(node
-            .error(format!("{what} names no format that has settings"))
+            .error(format!("`{written}` is no format that has settings"))
             .help(suggest(written, &known)));
     };
     if depth(node) > MAX_DEPTH {

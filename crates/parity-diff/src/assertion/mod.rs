@@ -116,6 +116,9 @@ fn records<'a>(text: &'a [u8], format: Format, arena: &'a Bump) -> Result<Node<'
             &cause.excerpt,
         )
     };
+    if matches!(format, Format::Command(_)) {
+        return Err(Violation::new("cannot be checked through a command; only `compare` runs one", ""));
+    }
     let root = read::parse(text, format, read::delimiter_of(text), arena).map_err(unreadable)?;
     let is_object = |record: &Node<'_>| matches!(record.value(), Value::Object(_));
     if root.children().next().is_none() {

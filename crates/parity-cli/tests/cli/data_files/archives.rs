@@ -59,10 +59,10 @@ fn an_identifier_in_a_member_must_be_the_one_that_was_printed() {
 #[test]
 fn a_damaged_or_oversized_archive_never_matches() {
     let project = changed_by("true").after(
-        "head -c 1024 old >cut; cat old old >doubled; echo text >text; truncate -s 300M hole; tar cSf large hole",
+        "head -c 512 old >cut; cat old old >doubled; echo text >text; truncate -s 300M hole; tar cSf large hole",
     );
     for (damaged, cause) in [
-        ("cut", "tar"),
+        ("cut", "a damaged tar"),
         ("doubled", "other bytes follow"),
         ("text", "neither a zip nor a tar"),
         ("large", "256 MiB"),

@@ -41,6 +41,10 @@ fn a_file_must_be_packed_as_its_name_says() {
         .case("compare: [{ target: 'fs:out.csv.gz', as: csv }]")
         .run()
         .differs(&["fs:out.csv.gz $ changed: packed with gzip | not packed"]);
+    Project::pair("echo id >out.csv; echo 1 >>out.csv", "(echo id; echo 1) | gzip >out.csv")
+        .case("compare: [{ target: 'fs:out.csv', as: csv }]")
+        .run()
+        .differs(&["fs:out.csv $ changed: not packed | packed with gzip"]);
 }
 
 #[test]
@@ -55,7 +59,7 @@ fn what_unpacks_past_the_limit_is_refused() {
 
 #[test]
 fn a_difference_in_bytes_says_how_the_content_compares() {
-    let project = Project::pair(EXPORT, EXPORT).config("self_check: { reruns: 0 }");
+    let project = Project::pair(EXPORT, EXPORT).config("reruns: 0");
     project.run().exits(1).notes("fs:out.csv.gz", "their content is equal `as: csv`").hints("`as: csv`");
     let project = project.script("candidate", &EXPORT.replace('7', "8"));
     project
@@ -83,7 +87,7 @@ fn the_audit_changes_what_is_packed_and_not_the_packing() {
     for (script, target) in [
         (EXPORT, "target: 'fs:out.csv.gz', as: csv"),
         (
-            r"printf 'id,total\n1,5\n' >a.csv; tar czf a.tgz a.csv",
+            r"printf 'id,total\nx,5\n' >a.csv; tar czf a.tgz a.csv",
             "target: 'fs:a.tgz', as: { archive: { a.csv: csv } }",
         ),
     ] {
