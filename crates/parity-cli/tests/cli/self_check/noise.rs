@@ -191,7 +191,9 @@ fn no_pattern_is_proposed_for_bytes() {
     // Each byte of this time is a letter, as those of a real one sometimes are.
     let gzip =
         r#"echo report >r; touch -d @$((0x61616161 + $(number) % 20 * 256 + $(cat tmp/turn))) r; gzip r"#;
-    for script in [gzip, r"printf '\0\1 build %s \377' $(hex)", r"printf '\211\2 build %s\n' $(hex) >a.bin"] {
+    let run = twins(gzip).case(super::flaky::COUNT).noise(&[]).exits(0).reports("/adjust/0/as", "lines");
+    assert!(!run.stdout.contains("match:"), "{}", run.stdout);
+    for script in [r"printf '\0\1 build %s \377' $(hex)", r"printf '\211\2 build %s\n' $(hex) >a.bin"] {
         let run = twins(script).case(super::flaky::COUNT).noise(&[]).exits(3).says("is not explained");
         assert!(!run.stdout.contains("match:"), "{}", run.stdout);
     }
