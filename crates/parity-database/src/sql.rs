@@ -46,21 +46,48 @@ pub(crate) fn statement(text: &str, from: usize, dialect: Dialect) -> Option<Ran
 
 /// One spelling for SQLite statements that differ only in blanks, comments, case and the quotes around names.
 pub(crate) fn normalised(text: &str) -> String {
-    let (mut result, mut end) = (String::new(), 0);
-    while let Some(next) = token(text, end, Dialect::Sqlite) {
-        end = next.end;
-        let word = &text[next];
-        let is_joined = result.is_empty() || result.ends_with(['(', '.']) || [",", ")", "."].contains(&word);
+    let first = token(text, 0, Dialect::Sqlite);
+    let tokens = std::iter::successors(first, |last| token(text, last.end, Dialect::Sqlite));
+    let words = Vec::from_iter(tokens.map(|place| &text[place]));
+    let (mut result, names) = (String::new(), declared_names(&words));
+    for (at, word) in words.iter().enumerate() {
+        let is_joined = result.is_empty() || result.ends_with(['(', '.']) || [",", ")", "."].contains(word);
         result += if is_joined { "" } else { " " };
-        let name = word.strip_prefix(['"', '`', '[']).and_then(|rest| rest.strip_suffix(['"', '`', ']']));
-        result += &match name {
+        let is_default = at > 0 && words[at - 1].eq_ignore_ascii_case("default");
+        result += &match unquoted(word).filter(|name| !name.is_empty() && name.bytes().all(is_in_word)) {
+            Some(name) if !is_default && names.contains(&name.to_ascii_lowercase()) => {
+                name.to_ascii_lowercase()
+            }
             // Its case stays, since SQLite takes it for a string if no column has that name.
-            Some(name) if !name.is_empty() && name.bytes().all(is_in_word) => name.to_owned(),
-            None if !word.starts_with('\'') => word.to_ascii_lowercase(),
-            _ => word.to_owned(),
+            Some(name) => name.to_owned(),
+            None if word.starts_with(['\'', '"', '`', '[']) => (*word).to_owned(),
+            None => word.to_ascii_lowercase(),
         };
     }
     result
+}
+
+fn unquoted(word: &str) -> Option<&str> {
+    word.strip_prefix(['"', '`', '['])?.strip_suffix(['"', '`', ']'])
+}
+
+/// In lower case, the words that stand where only a name can: after certain keywords, and first in each item of a table's or an index's list.
+fn declared_names(words: &[&str]) -> Vec<String> {
+    let is_among = |word: &str, list: &[&str]| list.iter().any(|it| word.eq_ignore_ascii_case(it));
+    let has_list = words.iter().take(3).any(|word| is_among(word, &["table", "index"]));
+    let (mut names, mut depth, mut lists) = (Vec::new(), 0, 0);
+    for pair in words.windows(2) {
+        depth += i32::from(pair[0] == "(") - i32::from(pair[0] == ")");
+        lists += usize::from(pair[0] == "(" && depth == 1);
+        let begins_item = has_list && lists == 1 && depth == 1 && ["(", ","].contains(&pair[0]);
+        let follows_keyword =
+            is_among(pair[0], &["table", "index", "view", "trigger", "references", "constraint"])
+                || (has_list && is_among(pair[0], &["on", "exists"]));
+        if begins_item || follows_keyword {
+            names.push(unquoted(pair[1]).unwrap_or(pair[1]).to_ascii_lowercase());
+        }
+    }
+    names
 }
 
 /// The next word, quoted text or sign from this offset on.

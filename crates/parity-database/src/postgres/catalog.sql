@@ -18,6 +18,7 @@ SELECT concat_ws(' ', count(*), sum(xmin::text::int8)) FROM (
     UNION ALL SELECT xmin FROM pg_extension
     UNION ALL SELECT xmin FROM pg_description WHERE objoid >= 16384
     UNION ALL SELECT xmin FROM pg_db_role_setting
+    UNION ALL SELECT xmin FROM pg_default_acl
     UNION ALL SELECT xmin FROM pg_depend WHERE objid >= 16384
 ) written
 -- Only a superuser may look at the pages of large objects, so a database that has any is always read.

@@ -14,7 +14,7 @@ use super::connection::{Connection, Schema, State, literal};
 use super::reader::PostgresReader;
 use super::server::ScratchDatabase;
 use crate::snapshot::Section;
-use crate::{Address, Gateway, Instance, Reader, Result};
+use crate::{Address, Error, Gateway, Instance, Reader, Result};
 
 const IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 /// Copying the template is quicker than loading more than this.
@@ -23,6 +23,7 @@ const MAX_RELOADED_BYTES: u64 = 4 << 20;
 pub(super) struct Template {
     pub(super) database: ScratchDatabase,
     pub(super) schema: Arc<Schema>,
+    pub(super) settings_of_login: Vec<String>,
     /// Each relation's rows as `COPY` writes them. `None` if a reset must make the database anew.
     pub(super) rows: Option<(File, Vec<Range<u64>>)>,
 }
@@ -154,6 +155,12 @@ impl Instance for PostgresInstance {
     }
 
     fn read(&mut self, _: &Path) -> Result<Box<dyn Reader + '_>> {
+        // Both sides and all cases log in as one user, so one side's setting would serve the other too.
+        if self.database.server.settings_of_login()? != self.template.settings_of_login {
+            return Err(Error(
+                "a side has changed its user's settings with `ALTER ROLE … SET`, which would reach the other side and other cases; put that statement in the seed".to_owned(),
+            ));
+        }
         let state = self.state()?;
         Ok(Box::new(PostgresReader::new(&mut self.connection.client, state, Some(&self.clean))))
     }

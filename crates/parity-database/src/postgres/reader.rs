@@ -60,6 +60,14 @@ impl Reader for PostgresReader<'_> {
 fn rows(client: &mut Client, relation: &Relation, take: &mut dyn FnMut(&Row) -> Result<()>) -> Result<()> {
     let value = |(name, kind): &(String, String)| match kind.as_str() {
         "bytea" => format!("{}::bytea", identifier(name)),
+        // JSON has one null, and its lists have no bounds.
+        "json[]" | "jsonb[]" => format!("to_json({}::jsonb[]::text)::text", identifier(name)),
+        kind if kind.ends_with("[]") => {
+            let name = identifier(name);
+            format!(
+                "(CASE WHEN {name}::text LIKE '[%' THEN to_json({name}::text) ELSE to_json({name}) END)::text"
+            )
+        }
         _ => format!("to_json({})::text", identifier(name)),
     };
     let list = relation.columns.iter().map(value).collect::<Vec<_>>().join(", ");

@@ -25,6 +25,10 @@ WITH relation AS MATERIALIZED (
                 SELECT '(' || string_agg(quote_ident(attname), ', ' ORDER BY attnum) || ')'
                 FROM pg_attribute WHERE attrelid = oid AND attnum > 0 AND NOT attisdropped
             ) END,
+            CASE WHEN relkind = 'S' THEN (
+                SELECT 'owned by ' || pg_describe_object(refclassid, refobjid, refobjsubid) FROM pg_depend
+                WHERE classid = 'pg_class'::regclass AND objid = oid AND deptype = 'a'
+            ) END,
             pg_get_expr(relpartbound, oid),
             CASE WHEN relpersistence = 'u' THEN 'unlogged' END,
             CASE WHEN NOT relispopulated THEN 'with no data' END,
@@ -102,13 +106,15 @@ WITH relation AS MATERIALIZED (
     SELECT 'setting ' || setting, '' FROM pg_db_role_setting, unnest(setconfig) setting
     WHERE setdatabase = (SELECT oid FROM pg_database WHERE datname = current_database())
     UNION ALL
+    SELECT pg_describe_object(tableoid, oid, 0), defaclacl::text FROM pg_default_acl
+    UNION ALL
     -- Large objects are known by their content, since their numbers come from a counter of the whole server.
     SELECT 'large object ' || md5(lo_get(oid)), count(*)::text FROM pg_largeobject_metadata GROUP BY 1
     UNION ALL
     -- Of anything else, such as an operator or a cast, only the name.
     SELECT DISTINCT pg_describe_object(classid, objid, 0), '' FROM pg_depend
     WHERE objid >= 16384 AND classid <> ALL (
-        '{pg_class,pg_attrdef,pg_constraint,pg_trigger,pg_rewrite,pg_policy,pg_proc,pg_type,pg_namespace,pg_extension}'::regclass[]
+        '{pg_class,pg_attrdef,pg_constraint,pg_trigger,pg_rewrite,pg_policy,pg_proc,pg_type,pg_namespace,pg_extension,pg_default_acl}'::regclass[]
     )
 )
 SELECT name, definition FROM object ORDER BY name COLLATE "C", definition COLLATE "C"

@@ -55,7 +55,11 @@ impl PostgresSeed {
             places.push(start..end);
         }
         let rows = can_reload.then_some((rows, places));
-        Ok(Self { snapshot, template: Arc::new(Template { database, schema: state.schema, rows }) })
+        let settings_of_login = server.settings_of_login()?;
+        Ok(Self {
+            snapshot,
+            template: Arc::new(Template { database, schema: state.schema, settings_of_login, rows }),
+        })
     }
 }
 

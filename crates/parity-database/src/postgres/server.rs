@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use postgres::config::Host;
+use postgres::types::Type;
 use postgres::{Client, Config, NoTls};
 use sha2::{Digest, Sha256};
 
@@ -90,6 +91,14 @@ impl Server {
 
     pub(super) fn execute(&self, statement: &str) -> Result<()> {
         Ok(self.admin.lock().unwrap_or_else(PoisonError::into_inner).batch_execute(statement)?)
+    }
+
+    /// What `ALTER ROLE` has set for the sides' user in every database.
+    pub(super) fn settings_of_login(&self) -> Result<Vec<String>> {
+        let query = "SELECT unnest(rolconfig) FROM pg_roles WHERE rolname = $1";
+        let mut admin = self.admin.lock().unwrap_or_else(PoisonError::into_inner);
+        let rows = admin.query_typed(query, &[(&self.login().0, Type::NAME)])?;
+        Ok(rows.iter().map(|row| row.get(0)).collect())
     }
 
     fn drop_database(&self, name: &str) -> Result<()> {

@@ -159,6 +159,53 @@ fn postgres_rows_are_compared_by_key_and_with_their_types() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn postgres_shows_what_json_and_a_name_would_lose() {
+    let project = POSTGRES.project("create table lists (numbers int[], documents jsonb[]);");
+    let pairs = [
+        ["insert into lists values ('{1}')", "insert into lists values ('[0:0]={1}')"],
+        [
+            "insert into lists values (null, array['null'::jsonb])",
+            "insert into lists values (null, '{null}')",
+        ],
+        [
+            "alter default privileges grant select on tables to public",
+            "alter default privileges grant all on tables to public",
+        ],
+    ];
+    let cases = pairs
+        .iter()
+        .enumerate()
+        .map(|(at, argv)| serde_json::json!({ "name": at.to_string(), "argv": argv }));
+    let project = project.cases(&serde_json::json!({ "cases": Vec::from_iter(cases) }).to_string());
+    project.run().exits(1).cases_are(&["diverged"; 3]);
+    project
+        .case("argv: [alter role current_user set timezone = 'Asia/Tokyo', select]")
+        .run()
+        .errs("in the seed");
+}
+
+#[test]
+#[ignore = "needs sqlite3"]
+fn the_case_of_a_quoted_word_counts_in_sqlite_only_where_it_may_be_a_string() {
+    let statuses = |legacy: &str, candidate: &str, status: &str| {
+        let case = serde_json::json!({ "cases": [{ "name": "a", "argv": [legacy, candidate], "expect": { "exit_code": 0 } }] });
+        SQLITE.project("").cases(&case.to_string()).run().cases_are(&[status]);
+    };
+    statuses(
+        r#"create table "Users" ("Id" int, primary key ("Id"))"#,
+        "create table Users (Id int, primary key (Id))",
+        "matched",
+    );
+    statuses(r#"create table t (y default "Y")"#, r#"create table t (y default "y")"#, "diverged");
+    statuses(
+        r#"create table t (a check (a in ("X")))"#,
+        r#"create table t (a check (a in ("x")))"#,
+        "diverged",
+    );
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn postgres_schemas_and_sequences_are_compared() {
     let of_schema = [
         "alter table orders alter note set default 'x'",
@@ -167,6 +214,7 @@ fn postgres_schemas_and_sequences_are_compared() {
         "alter table orders alter note set not null",
         "alter table log rename line to text",
         "alter sequence orders_id_seq increment 2",
+        "alter sequence orders_id_seq owned by none",
         "alter index orders_pkey rename to other",
         "create policy p on orders using (true)",
         "create rule r as on delete to log do instead nothing",
