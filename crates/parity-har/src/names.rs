@@ -1,6 +1,6 @@
 //! What a field's name and its value's looks say of it: that it is a credential, or the id of some kind of thing.
 
-const PASSWORD_WORDS: [&str; 6] = ["password", "passwd", "passphrase", "passcode", "pwd", "pw"];
+const PASSWORD_WORDS: [&str; 7] = ["password", "passwords", "passwd", "passphrase", "passcode", "pwd", "pw"];
 /// With one of these, any value is a credential.
 const SECRET_WORDS: &str =
     "pass pin otp totp cvv cvc secret token jwt csrf xsrf credential credentials authorization auth cookie";

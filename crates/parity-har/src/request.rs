@@ -157,8 +157,14 @@ impl Writer<'_, '_> {
     }
 
     fn json(&mut self, text: &str) -> Option<String> {
+        let mut label = None;
         json::rewrite(text, &mut |scalar| {
+            // A `value` is called by the `name` or the `key` just before it, or else by the key above it.
             let own = scalar.keys().next().unwrap_or_default();
+            let before =
+                std::mem::replace(&mut label, ["name", "key"].contains(&own).then(|| scalar.text.to_owned()));
+            let others = before.as_deref().into_iter().chain(scalar.keys().nth(1)).filter(|_| own == "value");
+            let own = { others }.find(|name| names::is_credential(name, scalar.text)).unwrap_or(own);
             let field = Field {
                 name: scalar.keys().take(2).find(|key| names::is_password(key)).unwrap_or(own),
                 kind: names::kind(scalar.keys(), &self.exchange.path),

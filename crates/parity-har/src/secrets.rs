@@ -21,11 +21,16 @@ static NAMED: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let name = r"[A-Za-z][A-Za-z0-9_.-]*";
     let forms = [
         format!(r"<(?:[A-Za-z0-9]+:)?({name})(?: [^<>]*)?>([^<>\n]+)</"),
+        format!(r"<(?:[A-Za-z0-9]+:)?({name})(?: [^<>]*)?><!\[CDATA\[(.+?)\]\]>"),
         format!(r#"({name})["']? *[:=] *(?:"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)')"#),
         format!(r#"({name})(?:=|: +)([^\s&;,"'<>?]+)"#),
     ];
     Regex::new(&forms.join("|")).ok()
 });
+
+/// The password before the host in an address.
+static IN_ADDRESS: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"://[^\s:/@"']*:([^\s/@"']+)@"#).ok());
 
 pub(crate) struct Secrets {
     /// Each with the name that it first had.
@@ -144,9 +149,13 @@ impl Secrets {
 /// The values in a text that have a credential's name before them.
 fn named(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     let pattern = NAMED.as_ref().filter(|_| text.contains(['=', ':', '<']));
-    pattern.into_iter().flat_map(move |pattern| pattern.captures_iter(text)).filter_map(|found| {
-        let mut groups = found.iter().skip(1).flatten();
-        let (name, value) = (groups.next()?.as_str(), groups.next()?);
-        names::is_credential(name, value.as_str()).then(|| (value.range(), name))
-    })
+    let addresses = IN_ADDRESS.iter().filter(|_| text.contains('@')).flat_map(|it| it.captures_iter(text));
+    let passwords = addresses.filter_map(|found| Some((found.get(1)?.range(), "password")));
+    let fields =
+        pattern.into_iter().flat_map(move |pattern| pattern.captures_iter(text)).filter_map(|found| {
+            let mut groups = found.iter().skip(1).flatten();
+            let (name, value) = (groups.next()?.as_str(), groups.next()?);
+            names::is_credential(name, value.as_str()).then(|| (value.range(), name))
+        });
+    fields.chain(passwords)
 }

@@ -46,6 +46,22 @@ fn cases(project: &Project) -> Vec<Value> {
     serde_yaml::from_str::<Value>(&project.read(FILE)).unwrap()["cases"].as_array().unwrap().clone()
 }
 
+#[test]
+fn a_password_is_left_out_however_it_is_wrapped() {
+    for (kind, body) in [
+        (JSON, r#"{"source": "postgres://ann:hunter22x@db/shop"}"#),
+        (JSON, r#"[{"name": "password", "value": "hunter22x"}]"#),
+        (JSON, r#"{"passwords": ["hunter22x"]}"#),
+        (JSON, r#"{"credentials": {"value": "hunter22x"}}"#),
+        ("Content-Type: text/xml", "<w:Password><![CDATA[hunter22x]]></w:Password>"),
+    ] {
+        let project = twins("reply(200, '')");
+        import(&project, &[entry(&format!("POST /a\n{kind}\n\n{body}"), "200")], &[]).exits(0);
+        let written = project.read(FILE);
+        assert!(written.contains("${IMPORTED_") && !written.contains("hunter22x"), "{written}");
+    }
+}
+
 fn shopping(salt: &str, order: u8) -> Vec<Value> {
     let (cookie, bearer) =
         (format!("Cookie: session=c00k1e{salt}"), format!("Authorization: Bearer t0ken{salt}"));
