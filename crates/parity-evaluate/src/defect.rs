@@ -22,7 +22,7 @@ pub fn of_baseline(
             "{which} went over the limit on {resource}, and was stopped"
         ))));
     }
-    if let Some(fault) = &result.server_fault {
+    if let Some(fault) = &result.fault {
         let refused = result.refused_writes.iter().flatten().next();
         let cause =
             refused.map(|path| format!("\nit was kept from writing `{path}`, which `allow` can permit"));

@@ -123,7 +123,9 @@ pub(crate) fn name_requests(context: &CaseContext<'_>, capture: &Capture, differ
         }
         walk(context, (run, capture.side, result), |index, request, record, values| {
             let Some(differences) = wanted.remove(&index) else { return };
-            let curl = request.filled(&mut |name| values.get(name).cloned()).curl();
+            let curl = request
+                .filled(&mut |name| values.get(name).cloned())
+                .curl(run.sides[capture.side].env.values());
             let named = HttpRequest {
                 name: context.replacements.show(request.name().as_bytes()),
                 curl: shown::start(&context.replacements.apply(curl.as_bytes()), MAX_CURL_BYTES),

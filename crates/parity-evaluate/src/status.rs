@@ -74,9 +74,10 @@ pub(crate) fn decide(
 fn ending_difference(case: &Case, run: usize, captures: [Option<&Capture>; 2]) -> Option<Difference> {
     let endings = captures.map(|capture| Some(&capture?.runs.get(run)?.ending));
     let sides = Which::BOTH.map(|place| captures[place].map_or(place, |capture| capture.side));
-    let of_server = captures.into_iter().flatten().find_map(|capture| {
-        Some(format!("{} {}", capture.side, capture.runs.get(run)?.server_fault.as_ref()?))
-    });
+    let of_server = captures
+        .into_iter()
+        .flatten()
+        .find_map(|capture| Some(format!("{} {}", capture.side, capture.runs.get(run)?.fault.as_ref()?)));
     let note = of_server.or_else(|| inexcusable(case, &case.runs[run], sides, endings));
     let is_compared =
         case.only.is_none() && case.targets.iter().any(|target| target.source == Source::ExitCode);

@@ -27,10 +27,11 @@ impl Response {
 
     /// It still holds some of the credentials that it adds, which their `replacements` take out.
     pub fn record(&self, credentials: &mut Credentials) -> String {
-        self.headers
-            .iter()
-            .for_each(|(name, value)| credentials.note(name.as_str(), &escaped(value.as_bytes())));
         let record = self.write(&mut |cookie| credentials.note_cookie(cookie));
+        // The order of headers does not count, so it may not decide a credential's label.
+        let mut headers = Vec::from_iter(&self.headers);
+        headers.sort_by_key(|(name, _)| name.as_str());
+        headers.iter().for_each(|(name, value)| credentials.note(name.as_str(), &escaped(value.as_bytes())));
         credentials.note_all_in(&record);
         record
     }

@@ -65,8 +65,8 @@ pub struct RunResult {
     pub refused_writes: Option<Vec<String>>,
     /// What went wrong with the first cue that did not go as written.
     pub missed_cue: Option<String>,
-    /// Why a server did not get all its requests. It completes "the side …".
-    pub server_fault: Option<String>,
+    /// Why a server or a driver of calls did not get all that it was to be given. It completes "the side …".
+    pub fault: Option<String>,
     /// What it used more of than its limits allow. It was then killed, which is no crash of its own.
     pub exceeded: Option<Resource>,
     pub artifacts: Artifacts,
@@ -170,7 +170,7 @@ impl RunResult {
             connections: Vec::new(),
             refused_writes: None,
             missed_cue: None,
-            server_fault: None,
+            fault: None,
             exceeded: None,
             artifacts: Artifacts::from_iter(
                 [Source::STDOUT, Source::STDERR, Source::DURING].map(|it| (it, Spool::default())),

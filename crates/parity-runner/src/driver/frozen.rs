@@ -114,7 +114,7 @@ impl<'a> FrozenDriver<'a> {
                 .collect(),
             refused_writes: self.frozen.has_attributes().then(|| run.refused_writes.clone()),
             missed_cue: None,
-            server_fault: None,
+            fault: None,
             exceeded: None,
             artifacts: streams.into_iter().map(spool).chain([Ok(responses)]).collect::<io::Result<_>>()?,
         })

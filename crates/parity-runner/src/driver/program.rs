@@ -215,7 +215,7 @@ impl CaseRun<'_> {
             connections: attempts.collect(),
             refused_writes: finished.refused_writes,
             missed_cue: missed,
-            server_fault: None,
+            fault: None,
             exceeded: finished.exceeded,
             artifacts: streams.into_iter().collect(),
         };

@@ -100,9 +100,15 @@ fn is_credential(name: &str, value: &str) -> bool {
             && words.last().is_some_and(|last| !DESCRIPTIONS.contains(last))
     };
     let names_a_file = || value.starts_with(['/', '.']) && Path::new(value).exists();
+    // The import of a recording makes these variables, and only for credentials.
+    if name.starts_with("IMPORTED_") && value.bytes().all(|byte| byte.is_ascii_digit()) {
+        return value.len() >= MIN_BYTES;
+    }
     is_rare(value)
         && value != name
-        && (has_ending(&words.concat()) || (looks_random(value) && is_possible()))
+        && (name.starts_with("IMPORTED_")
+            || has_ending(&words.concat())
+            || (looks_random(value) && is_possible()))
         && !names_a_file()
 }
 

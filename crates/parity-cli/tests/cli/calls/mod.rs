@@ -131,6 +131,13 @@ fn a_log_may_be_closed_after_each_call_or_kept_open() {
 }
 
 #[test]
+fn a_driver_that_ends_quietly_after_a_reply_has_not_gone_on() {
+    let quitting = on_the_second(&format!("{DOUBLE}; exit 0"));
+    library(&driver(DOUBLE), &quitting).run().exits(1).blames_the_second("diverged");
+    library(&quitting, &quitting).run().exits(3).blames_the_second("error").has_reason("must go on");
+}
+
+#[test]
 fn one_call_among_many_is_blamed_alone() {
     let sound = driver(DOUBLE);
     for deed in ["n=0", "echo oh >&2", "exit 3", "sleep 60", "echo 1 >out; elif [ $n = 3 ]; then rm out"] {

@@ -100,6 +100,61 @@ fn credentials_count_by_presence_and_are_never_stored() {
 }
 
 #[test]
+fn a_credential_that_is_mixed_up_with_another_is_a_difference() {
+    let answer = |index: u8| {
+        format!(
+            r#"our @given; push @given, random(); json(200, qq({{"token": "@{{[$given[$count < 3 ? -1 : {index}]]}}"}}))"#
+        )
+    };
+    let case = "http: [post: /ann, post: /bob, get: /ann]";
+    twins(&answer(0)).case(case).run().matches();
+    servers(&answer(0), &answer(1))
+        .case(case)
+        .run()
+        .differs(&[r#"responses $[2].body.token changed: "<credential:token@1>" | "<credential:token@2>""#]);
+}
+
+#[test]
+fn a_value_that_no_server_made_up_is_compared_whatever_its_name() {
+    let field = |value: &str| format!(r#"json(200, '{{"token": "{value}"}}')"#);
+    let cookie = |cookie: &str| format!("reply(200, '', 'Set-Cookie: {cookie}')");
+    for [legacy, candidate] in [
+        ["2024-01-31", "1999-12-25"].map(field),
+        ["0x5aaeb6053f3e94c9b9a09f33", "0x5aaeb6053f3e94c9b9a09f34"].map(field),
+        ["seeded0key0of0ann0", "seeded0key0of0bob0"].map(field),
+        ["has_session=true", "has_session=false"].map(cookie),
+        ["last_author=alice2024", "last_author=mallory99"].map(cookie),
+        ["p=role=viewer&uid=17; HttpOnly", "p=role=admin&uid=17; HttpOnly"].map(cookie),
+    ] {
+        let case = "http: [get: /]\nfiles: { keys: seeded0key0of0ann0 seeded0key0of0bob0 }";
+        servers(&legacy, &candidate).case(case).run().exits(1).cases_are(&["diverged"]);
+    }
+}
+
+#[test]
+fn web_tokens_and_the_tokens_of_forms_agree_and_are_never_stored() {
+    for answer in [
+        r#"json(200, qq({"access": "eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbm4ifQ.feed@{[random()]}"}))"#,
+        r#"json(200, qq({"sessionId": "feed@{[random()]}", "client_secret": "feed7!#*x"}), 'X-Session-Id: feed' . random())"#,
+        r#"reply(200, qq(<input type="hidden" name="csrfmiddlewaretoken" value="feed@{[random()]}">))"#,
+    ] {
+        let project = twins(answer).case("http: [get: /, get: /]");
+        project.run().matches();
+        project.finish(&mut project.command(&["freeze"])).exits(0);
+        assert!(!project.read("parity-frozen/t/only.yaml").contains("feed7"), "{answer}");
+    }
+}
+
+#[test]
+fn an_imported_variable_is_a_secret_that_the_curl_line_takes_from_the_shell() {
+    let project = servers("reply(200, $path)", "reply(404, $path)")
+        .case("env: { PIN: '${IMPORTED_PIN}' }\nhttp: [get: '/${PIN}']");
+    let run = project.finish(project.command(&["run"]).env("IMPORTED_PIN", "48151623")).exits(1);
+    assert!(!run.report.to_string().contains("48151623"), "{}", run.report);
+    run.mentions("/cases/0/differences/0/request/curl", r#"8080/"${IMPORTED_PIN}""#);
+}
+
+#[test]
 fn a_cookie_that_may_be_a_session_is_compared_and_never_stored() {
     let answer = |end: &str| {
         format!("reply(200, 'at c0ffee11deadbeef{end}', 'Set-Cookie: visit=c0ffee11deadbeef{end}')")

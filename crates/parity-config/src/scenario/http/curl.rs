@@ -12,8 +12,14 @@ const CREDENTIAL_HEADERS: [&str; 5] =
     ["authorization", "proxy-authorization", "cookie", "x-api-key", "x-auth-token"];
 
 impl Request {
-    /// Each client keeps its cookies in a file of its own.
-    pub fn curl(&self) -> String {
+    /// Each client keeps its cookies in a file of its own. The inherited variables that the case's `env` names, such
+    /// as secrets, are left for the shell to expand.
+    pub fn curl<'a>(&self, env: impl Iterator<Item = &'a String>) -> String {
+        let names =
+            env.flat_map(|value| value.split("${").skip(1)).filter_map(|it| Some(it.split_once('}')?.0));
+        let is_name = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let inherited = Vec::from_iter(names.filter(is_name).map(|name| format!("${{{name}}}")));
+        let word = |text: &str| expanding(text, &inherited);
         let jar =
             if self.client.is_empty() { "cookies".to_owned() } else { format!("cookies-{}", self.client) };
         let mut words = Vec::from(["curl", "-gi", "-b", &jar, "-c", &jar].map(word));
@@ -73,6 +79,14 @@ impl Request {
 
 fn word(text: &str) -> String {
     shell_word(text.as_bytes())
+}
+
+/// One word, in which only these variables are expanded.
+fn expanding(text: &str, variables: &[String]) -> String {
+    let first = variables.iter().filter_map(|variable| Some((text.find(variable)?, variable))).min();
+    let Some((at, variable)) = first else { return word(text) };
+    let around = |text: &str| if text.is_empty() { String::new() } else { expanding(text, variables) };
+    format!("{}\"{variable}\"{}", around(&text[..at]), around(&text[at + variable.len()..]))
 }
 
 fn part(part: &Part) -> (&'static str, String) {

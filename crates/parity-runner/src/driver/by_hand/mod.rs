@@ -150,7 +150,8 @@ impl ScriptWriter<'_> {
         let (env, stop) = (&run.sides[self.side.which].env, "kill $server; wait $server".to_owned());
         let step = |step: &HttpStep| match step.request() {
             Some(request) => {
-                let curl = request.filled(&mut |name| env.get(name).map(|it| Value::of_text(it))).curl();
+                let curl =
+                    request.filled(&mut |name| env.get(name).map(|it| Value::of_text(it))).curl(env.values());
                 vec![self.case_run.session.context.scrubber.text(curl.as_bytes())]
             }
             None => [std::slice::from_ref(&stop), &start].concat(),

@@ -113,7 +113,7 @@ impl Driver for CallDriver<'_, '_> {
                 }
                 !matches!(noted, Ok(false))
             };
-            let last = self.program.run(0, worker, |supervisor, job, sink| {
+            let mut last = self.program.run(0, worker, |supervisor, job, sink| {
                 let calls = (lines, has_answered);
                 transcript.converse(case_run, calls, &mut room, &mut note_files, (supervisor, job, sink))
             })?;
@@ -130,6 +130,12 @@ impl Driver for CallDriver<'_, '_> {
                 let fault = format!("{which} ended with {} before it read a call\n{said}", last.ending);
                 self.pass.fault = Some(fault.trim_end().to_owned());
                 break;
+            }
+            // The exit code of a call after which the driver went on is 0 too.
+            let has_more = transcript.answers.len() + 1 < lines.len() && room > 0;
+            if has_more && last.ending == Ending::Exited(0) && !last.stdout().head().is_empty() {
+                last.fault =
+                    Some("ended after this call; its driver must go on until its input is closed".to_owned());
             }
             self.pass.results.extend(transcript.answers.into_iter().chain([last]).map(Some));
             self.pass.fault = match () {

@@ -6,14 +6,17 @@ mod reuse;
 mod visit;
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::time::Instant;
 
 use parity_config::scenario::http::{HttpStep, Request, Value};
-use parity_config::scenario::{Ending, Run, Source};
+use parity_config::scenario::{Ending, InputContent, PlacedItem, Run, Source};
 use parity_diff::Replacements;
 use parity_evaluate::capture::{Capture, Defect, MAX_STREAM_BYTES, Origin, RunResult, Traffic};
+use parity_files::files;
 use parity_http::{Clients, Credentials, Failure};
 use parity_report::Which;
+use walkdir::WalkDir;
 
 pub(super) use self::process::Server;
 pub(super) use self::reuse::{Place, Servers};
@@ -62,6 +65,24 @@ impl CaseRun<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the text stands in the case's requests, its `setup`, its files or its databases' seeds.
+    fn gives(&self, text: &str) -> bool {
+        let (case, finder) = (self.case, memchr::memmem::Finder::new(text));
+        let is_in = |bytes: &[u8]| finder.find(bytes).is_some();
+        let is_in_file = |path: &Path| files::read_limited(path, MAX_STREAM_BYTES).is_ok_and(|it| is_in(&it));
+        let mut written =
+            case.runs.iter().flat_map(Run::requests).flat_map(Request::texts).chain(case.setup.as_deref());
+        written.any(|written| is_in(written.as_bytes()))
+            || case.files.iter().any(|placed| match &placed.item {
+                PlacedItem::File { content: InputContent::Text(text), .. } => is_in(text.as_bytes()),
+                PlacedItem::File { content: InputContent::File(file), .. } | PlacedItem::Copy(file) => {
+                    WalkDir::new(&file.path).into_iter().flatten().any(|entry| is_in_file(entry.path()))
+                }
+                _ => false,
+            })
+            || case.databases.iter().flat_map(|database| &database.seed).any(|seed| is_in_file(&seed.path))
     }
 
     /// With the side's port in the place of `${PORT}`, in a case with a server.
@@ -123,7 +144,7 @@ impl Driver for ServerDriver<'_, '_> {
         let sought = expected.flat_map(|it| {
             it.contains.iter().chain(&it.lacks).chain(it.headers.iter().map(|(_, value)| value))
         });
-        self.credentials.replacements(&Vec::from_iter(sought))
+        self.credentials.replacements(&Vec::from_iter(sought), &|value| self.case_run.gives(value))
     }
 }
 
@@ -159,6 +180,7 @@ impl ServerDriver<'_, '_> {
             unsaved = unsaved.take().or_else(|| value.is_none().then(|| name.to_owned()));
             value
         });
+        self.credentials.begin_request();
         request.headers.iter().for_each(|(name, value)| self.credentials.note(name, value));
         let outcome = match unsaved {
             Some(name) => Err(Failure::NotSent(format!("`{name}` was not saved"))),

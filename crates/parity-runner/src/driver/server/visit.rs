@@ -273,8 +273,7 @@ impl<'v, 'a, 'w> Visit<'v, 'a, 'w> {
         {
             return Err(format!("{}'s container could not start: {complaint}", which.key()).into());
         }
-        let mut result =
-            RunResult { server_fault: fault, refused_writes: Some(Vec::new()), ..RunResult::ended(ending) };
+        let mut result = RunResult { fault, refused_writes: Some(Vec::new()), ..RunResult::ended(ending) };
         let is_own = |address: &str| {
             let own = case_run.servers[which].iter().map(|place| place.address.port);
             own.chain(case_run.services.ports())
