@@ -70,10 +70,11 @@ fn ruff_formats_a_folder_that_black_leaves_alone() {
 #[ignore = "needs Debian 12's busybox"]
 fn the_coreutils_example_passes_by_its_waivers_and_can_be_accepted_anew() {
     let project = crate::shipped::example::copy_of("coreutils");
-    let tally = project.run().exits(0).report["layers"][0]["cases"].take();
+    let tally = project.run_readme("coreutils").exits(0).report["layers"][0]["cases"].take();
     assert!(tally["matched"].as_u64().unwrap() >= 100 && tally["waived"].as_u64().unwrap() >= 20, "{tally}");
     std::fs::remove_file(project.path("parity-waivers.yaml")).unwrap();
-    assert_eq!(project.run().exits(1).report["layers"][0]["cases"]["diverged"], tally["waived"]);
+    let run = project.run().exits(1).is_shown_in("book/src/command-line.md", "parity run");
+    assert_eq!(run.report["layers"][0]["cases"]["diverged"], tally["waived"]);
     project.finish(&mut project.command(&["accept", "--reason", "Again"])).exits(0);
     project.run().exits(0);
 }

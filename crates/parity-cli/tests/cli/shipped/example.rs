@@ -14,7 +14,7 @@ pub(crate) fn copy_of(example: &str) -> Project {
 #[test]
 fn the_shell_migration_passes_with_every_layer_at_work() {
     let project = copy_of("shell-migration");
-    let run = project.finish(&mut project.command(&["run"])).exits(0).layers_are(&["passed"; 4]);
+    let run = project.run_readme("shell-migration").exits(0).layers_are(&["passed"; 4]);
     assert!(project.path(".parity/book/index.html").exists());
     let statuses = column(&run.report["cases"], "status");
     assert!(statuses.len() >= 30 && statuses.contains(&"waived"));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::project::{Project, repository};
+use crate::shipped::sessions::follow_the_tutorial;
 
 /// The name under which cargo keeps its clone.
 const CLONE: &str = "parity-install-test";
@@ -97,22 +98,8 @@ fn install_from_packages(work: &Project) {
     fs::remove_dir_all(work.path("crates")).unwrap();
 }
 
-fn does_its_main_job(binary: &Path) {
-    let project = Project::empty().script("old", "echo \"one $*\"").script("new", "echo \"two $*\"");
-    let parity =
-        |arguments: &[&str]| project.finish(Command::new(binary).args(arguments).current_dir(project.root()));
-    parity(&["init", "--legacy", "./old", "--candidate", "./new"]).exits(0);
-    parity(&["run"]).exits(1).cases_are(&["diverged"; 2]);
-    assert!(project.read(".parity/book/index.html").contains("tier1/"));
-    parity(&["accept", "--reason", "It counts on"]).exits(0);
-    fs::write(project.path("new"), project.read("new").replace("two", "one")).unwrap();
-    parity(&["run"]).exits(1).reports("/cases/*/waivers/*/status", "stale");
-    parity(&["accept", "--prune"]).exits(0);
-    parity(&["run"]).exits(0).cases_are(&["matched"; 2]);
-}
-
 #[test]
-#[ignore = "compiles parity twice, and needs crates.io"]
+#[ignore = "compiles parity twice, and needs crates.io, jq and gojq"]
 fn from_a_git_url_and_from_its_packages() {
     let work = Project::empty().file("profiles.toml", PROFILES);
     seed(&work.path("target"));
@@ -121,6 +108,7 @@ fn from_a_git_url_and_from_its_packages() {
     install_from_packages(&work);
     fs::remove_dir_all(work.path("target")).unwrap();
     for root in ["git", "packaged"] {
-        does_its_main_job(&work.path(root).join("bin/parity"));
+        let project = follow_the_tutorial(&work.path(root).join("bin/parity"));
+        assert!(project.read(".parity/book/index.html").contains("12 cases"));
     }
 }

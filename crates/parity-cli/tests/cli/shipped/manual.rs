@@ -12,24 +12,29 @@ fn pages() -> Vec<(PathBuf, String)> {
     let book = walkdir::WalkDir::new(repository().join("book/src"))
         .into_iter()
         .map(|entry| entry.unwrap().into_path());
+    let examples = fs::read_dir(repository().join("scenarios")).unwrap();
     let paths = book
         .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
-        .chain([repository().join("README.md")]);
+        .chain(["README.md", "CHANGELOG.md"].map(|name| repository().join(name)))
+        .chain(examples.map(|entry| entry.unwrap().path().join("README.md")));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
-pub(crate) fn blocks(language: &str) -> Vec<String> {
-    let mut blocks = Vec::new();
-    for (_, page) in pages() {
-        let events: Vec<_> = Parser::new(&page).collect();
-        for pair in events.windows(2) {
-            if let [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(fence))), Event::Text(text)] = pair
-                && &**fence == language
-            {
-                blocks.push(text.to_string());
-            }
+/// The language and the text of each.
+pub(crate) fn fenced_blocks(page: &str) -> Vec<(String, String)> {
+    let events: Vec<_> = Parser::new(page).collect();
+    let blocks = events.windows(2).filter_map(|pair| match pair {
+        [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), Event::Text(text)] => {
+            Some((language.to_string(), text.to_string()))
         }
-    }
+        _ => None,
+    });
+    blocks.collect()
+}
+
+pub(crate) fn blocks(language: &str) -> Vec<String> {
+    let all = pages().into_iter().flat_map(|(_, page)| fenced_blocks(&page));
+    let blocks: Vec<_> = all.filter(|(fence, _)| fence == language).map(|(_, text)| text).collect();
     assert!(!blocks.is_empty());
     blocks
 }
@@ -50,6 +55,7 @@ fn the_config_scenario_and_inventory_examples_load() {
             .file("features.csv", format!("{HEADER}\nF,,,,,,,both"))
             .file("fixtures/library/book", "")
             .file("corpus/a.txt", "")
+            .file("corpus/a.json", "")
             .file("data/sorts.jsonl", r#"{"argv": ["-n"]}"#)
             .file("calls.jsonl", r#"{"version": "1", "wanted": ">0"}"#)
             .file("parity-frozen/.keep", "");
@@ -77,6 +83,9 @@ fn every_relative_link_names_a_file_and_a_heading() {
             }
             let (file, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            if anchor.is_empty() && target.exists() {
+                continue;
+            }
             let text =
                 fs::read_to_string(&target).unwrap_or_else(|_| panic!("{dest_url} in {}", path.display()));
             let slug = |line: &str| {
@@ -84,11 +93,7 @@ fn every_relative_link_names_a_file_and_a_heading() {
                 title.replace(|character: char| !character.is_alphanumeric() && !"-_".contains(character), "")
             };
             let mut headings = text.lines().filter(|line| line.starts_with('#')).map(slug);
-            assert!(
-                anchor.is_empty() || headings.any(|heading| heading == anchor),
-                "{dest_url} in {}",
-                path.display()
-            );
+            assert!(headings.any(|heading| heading == anchor), "{dest_url} in {}", path.display());
         }
     }
 }

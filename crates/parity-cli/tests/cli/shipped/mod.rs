@@ -8,4 +8,5 @@ mod library;
 pub(crate) mod manual;
 mod python_to_rust;
 mod release;
+mod sessions;
 mod web_service;

@@ -65,7 +65,8 @@ fn from_the_first_run_to_a_case_that_legacy_never_saw() {
     fs::remove_file(project.path(WAIVERS)).unwrap();
     project.commit();
     let differing = ["sums-tenths", "refuses-a-command"];
-    assert_eq!(with_status(&run(&project).exits(1).says("0.30000000000000004"), "diverged"), differing);
+    let first = project.run_readme("python-to-rust").exits(1).says("0.30000000000000004");
+    assert_eq!(with_status(&first, "diverged"), differing);
 
     let readme = project.read("README.md");
     for line in readme.lines().filter(|line| line.trim_start().starts_with("parity accept")) {

@@ -1,6 +1,6 @@
 //! The example of a Flask application against its FastAPI port.
 
-use crate::project::Project;
+use crate::project::Run;
 use crate::shipped::example::copy_of;
 
 const PORT: &str = "candidate/main.py";
@@ -36,7 +36,7 @@ const FAULTS: [[&str; 4]; 8] = [
 #[ignore = "needs python3, PyPI and PostgreSQL"]
 fn the_port_passes_on_both_engines_and_each_planted_fault_is_named_first() {
     let mut project = copy_of("web-service");
-    passes(&project);
+    passes(project.run_readme("web-service"));
 
     // Both sides are built by now.
     let config = project.read("parity.yaml").replace("  build: |\n", "  build: |\n    exit\n");
@@ -51,6 +51,9 @@ fn the_port_passes_on_both_engines_and_each_planted_fault_is_named_first() {
         assert_eq!(format!("{target} {path}"), place, "{}", run.stdout);
         let cases = run.report["cases"].as_array().unwrap();
         assert!(cases.iter().any(|it| it["name"] == case && it["status"] == "diverged"), "{}", run.stdout);
+        if old == ", httponly=True" {
+            run.is_shown_in("book/src/servers.md", "parity run");
+        }
     }
 
     project = project.file(PORT, port);
@@ -62,10 +65,10 @@ fn the_port_passes_on_both_engines_and_each_planted_fault_is_named_first() {
     let readme = project.read("README.md");
     let entry =
         |text: &str| text.lines().map(str::trim).find(|line| line.starts_with("shop:")).unwrap().to_owned();
-    passes(&project.file("parity.yaml", config.replace(&entry(&config), &entry(&readme))));
+    passes(project.file("parity.yaml", config.replace(&entry(&config), &entry(&readme))).run());
 }
 
 #[track_caller]
-fn passes(project: &Project) {
-    project.run().exits(0).cases_are(&["matched"; 7]);
+fn passes(run: Run) {
+    run.exits(0).cases_are(&["matched"; 7]);
 }

@@ -1,12 +1,11 @@
 //! The shipped example, through every gate.
 
 use std::fs;
-use std::process::Command;
 use std::time::Duration;
 
 use super::{EVIDENCE, with_reviewers};
 use crate::production::shadow::LOG;
-use crate::project::{Project, repository};
+use crate::project::Project;
 use crate::shipped::example::copy_of;
 
 /// Makes sampled calls one at a time, and copies the log to the evidence.
@@ -80,21 +79,5 @@ fn the_example_goes_from_hold_to_go_needs_every_piece_and_rolls_back() {
 #[test]
 #[ignore = "needs ssh-keygen"]
 fn the_examples_readme_ends_in_go() {
-    let readme = fs::read_to_string(repository().join("scenarios/cutover/README.md")).unwrap();
-    let script = readme.split("```").nth(1).unwrap().strip_prefix("sh").unwrap();
-    let (home, example) = (Project::empty(), copy_of("cutover"));
-    let home = home.file(".gitconfig", "[user]\nname = Developer\nemail = dev@example.com\n");
-    assert!(
-        Command::new("cp").arg("-R").arg(example.root()).arg(home.path("slug")).status().unwrap().success()
-    );
-    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_parity")).parent().unwrap();
-    // A busy machine may not finish a sample within the page's pause.
-    let patient = r#"sleep() {
-        until [ "$(cat "$PARITY_SHADOW_LOG" 2>/dev/null | wc -l)" -gt "${calls:-0}" ]; do command sleep 0.1; done
-        calls=$((${calls:-0} + 1)) && command sleep "$1"
-    }"#;
-    let mut shell = Command::new("timeout");
-    shell.args(["120", "bash", "-ec", &format!("{patient}\n{script}")]).current_dir(home.path("slug"));
-    shell.env("PATH", format!("{}:{}", programs.display(), env!("PATH"))).env("HOME", home.root());
-    home.finish(&mut shell).exits(0).says("GO 13 of 13");
+    copy_of("cutover").run_readme("cutover").exits(0).says("GO 13 of 13");
 }
