@@ -27,7 +27,7 @@ pub fn assert(request: &AssertRequest) -> Result<FileFindings, Failure> {
     };
     let violations = match saved.input() {
         Some(_) if expect.exists.len() + expect.absent.len() > 0 => {
-            return Err(refuse("`exists` and `absent` are about a folder", "name a folder"));
+            return Err(refuse("`exists` and `absent` can only be checked in a folder", "name a folder"));
         }
         None if expect.checks.iter().any(|check| check.source.files().is_none()) => {
             return Err(refuse(

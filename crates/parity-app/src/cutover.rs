@@ -50,7 +50,7 @@ fn withdraw_decision(folder: &Path) -> Result<(), Diagnostic> {
     if book.exists() && !(book.join("cutover.html").exists() && parity_render::is_replaceable_by_book(&book))
     {
         return Err(Diagnostic::new(format!(
-            "the decision would replace `{}`, which is not its own",
+            "the decision would replace `{}`, which `parity cutover` did not write",
             book.display()
         ))
         .help("choose another folder with `--out`"));

@@ -28,7 +28,7 @@ pub(crate) fn base(file: &Path) -> Result<Report, Diagnostic> {
     if report.partial {
         return Err(Diagnostic::new("this report is partial, so it cannot serve as a base")
             .in_file(file)
-            .help("use that of a full run, or of `parity merge`"));
+            .help("use the report of a full run, or of `parity merge`"));
     }
     Ok(report)
 }

@@ -32,8 +32,10 @@ pub fn explore(
 ) -> Result<CompletedSearch, Failure> {
     frontend.cancel_on_interrupt();
     if selection.allow_side_effects {
-        let refusal =
-            Diagnostic::new("varied inputs run only confined, since one may be the worst for a program");
+        let refusal = Diagnostic::new(
+            "a search always runs confined, since an input that it makes up could make a program do \
+                 damage",
+        );
         return Err(refusal.help("leave out `--allow-side-effects`").into());
     }
     let project = project::load(&Request { purpose: Purpose::Explore(settings), ..selection.request() })?;

@@ -55,7 +55,7 @@ pub fn import(request: &ImportRequest, frontend: &dyn Frontend) -> Result<Option
     // It is refused now, and not after the suite has run.
     ImportFile::open(&to_load, &file)?;
     if project.sides.iter().flatten().any(|side| side.image.is_some()) {
-        let error = Diagnostic::new("the calls of a legacy with an `image` cannot be watched");
+        let error = Diagnostic::new("parity cannot record calls to legacy when legacy has an `image`");
         return Err(error.help("import where legacy is installed, and name it with `--legacy CMD`").into());
     }
     let import = Import {
@@ -73,7 +73,7 @@ pub fn import(request: &ImportRequest, frontend: &dyn Frontend) -> Result<Option
     }) {
         Ok(result) => result,
         Err(_) if cancel.is_set() => Ok(None),
-        Err(reason) => Err(unproven(reason, "mend that, and import again")),
+        Err(reason) => Err(unproven(reason, "fix that, and import again")),
     }
 }
 
@@ -102,7 +102,7 @@ impl Import<'_> {
         let legacy = &sides[Which::Legacy];
         let name = self.request.name.clone().unwrap_or_else(|| parity_import::program_name(&legacy.command));
         let suite = Suite::prepare(&self.project.root, (legacy, session.root_of(Which::Legacy)), &name)
-            .map_err(|reason| unproven(reason, "mend that, and import again"))?;
+            .map_err(|reason| unproven(reason, "fix that, and import again"))?;
         // A progress line would be drawn over the suite's output.
         observe(Event::LayerFinished);
         let [program, arguments @ ..] = &self.request.command[..] else {
@@ -110,7 +110,10 @@ impl Import<'_> {
         };
         let ended = suite.run(program, arguments, self.cancel).map_err(|error| {
             Diagnostic::new(format!("`{}` could not be started: {}", program.display(), describe(&error)))
-                .help("write the command after `--` as separate words; for a shell's line, write `sh -c '…'`")
+                .help(
+                    "write the command after `--` as separate words; for a shell command line, write `sh \
+                     -c '…'`",
+                )
         })?;
 
         let unusable = |error| {

@@ -42,9 +42,9 @@ pub fn import(request: &HarRequest, frontend: &dyn Frontend) -> Result<(Conversi
     let staged = StagedFixtures::none(&project.root);
     let imported = |(name, case): &(String, NewCase)| {
         let read = file.read(&to_load, case, &staged).map_err(|cause| {
-            Diagnostic::new(format!("the flow `{name}` makes no case for this file: {cause}"))
+            Diagnostic::new(format!("the flow `{name}` cannot become a case in this file: {cause}"))
                 .in_file(&path)
-                .help("take what is only for programs out of `defaults`")
+                .help("remove from `defaults` the fields that a case with `http` cannot have")
         })?;
         let (origin, input) = (Identity::of(case.lines(None)), read.input_identity());
         Ok::<_, Diagnostic>(ImportedCase { name: name.clone(), origin, case: case.clone(), input })

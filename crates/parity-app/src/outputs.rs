@@ -104,7 +104,7 @@ impl Outputs {
 
     fn unwritable(&self, cause: &str) -> Diagnostic {
         Diagnostic::new(format!("cannot write the report under `{}`: {cause}", self.folder.display()))
-            .help("make room there, or choose another folder with `--out`")
+            .help("free some disk space, or choose another folder with `--out`")
     }
 }
 

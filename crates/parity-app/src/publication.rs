@@ -57,7 +57,7 @@ impl Publication {
             status: self.status.when_unwritten(),
             diagnostics: vec![
                 Diagnostic::new(format!("cannot write under `{}`: {cause}", folder.display()))
-                    .help("make room there, or choose another folder with `--out`"),
+                    .help("free some disk space, or choose another folder with `--out`"),
             ],
         })
     }

@@ -6,11 +6,26 @@ use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{Fields, Node};
 
 const KEYS: &[YamlKey] = &[
-    key("paths", form::texts, "Files and folders that may be written, from the project root."),
-    key("ports", || form::one_or_list(form::whole()), "Ports on loopback that may be connected to."),
-    key("network", form::flag, "Whether anything may be connected to."),
-    key("writes", form::flag, "Whether a side's `url` may be sent other methods than GET, HEAD and OPTIONS."),
-    key("legacy", form::flag, "Whether the candidate may use legacy's files. Such a case verifies no row."),
+    key(
+        "paths",
+        form::texts,
+        "Files, devices and folders that a side may write, and in which it may connect to Unix sockets. \
+         They must exist, and are relative to the project root.",
+    ),
+    key("ports", || form::one_or_list(form::whole()), "Ports on loopback that a side may connect to."),
+    key("network", form::flag, "Whether a side may connect to any address."),
+    key(
+        "writes",
+        form::flag,
+        "Whether parity may send methods other than GET, HEAD and OPTIONS to a side's \
+         [`url`](servers.md#url).",
+    ),
+    key(
+        "legacy",
+        form::flag,
+        "Whether the candidate may use [legacy's files](side-effects.md#legacys-files). Such a case \
+         verifies no inventory row.",
+    ),
 ];
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -28,21 +28,35 @@ const EVENTS: [(&str, &str); 11] = [
 pub(crate) const NEEDS: YamlKey = key(
     "needs",
     || form::one_or_list(form::named("need", form::map(NEED_KEYS))),
-    "What must be there. Its absence is an error.",
+    "[Programs and variables](running.md#needs-and-skips) that must be present. A missing one is an error.",
 )
 .checked();
-pub(crate) const SKIP: YamlKey = key("skip", skip_form, "A reason to skip, or a condition.").checked();
+pub(crate) const SKIP: YamlKey = key(
+    "skip",
+    skip_form,
+    "A reason to skip this always, or [a condition](running.md#needs-and-skips) under which it is skipped.",
+)
+.checked();
 const NEED_KEYS: &[YamlKey] = &[
-    key("programs", form::texts, "Programs on the `PATH`.").one_of(),
-    key("env", form::texts, "Variables that are set.").one_of(),
-    key("optional", form::flag, "Whether a missing one only skips."),
+    key("programs", form::texts, "Programs that must be on parity's own `PATH`.").one_of(),
+    key("env", form::texts, "Variables that must be set.").one_of(),
+    key(
+        "optional",
+        form::flag,
+        "With `true`, a missing program or variable causes a skip instead of an error.",
+    ),
 ];
 const SKIP_KEYS: &[YamlKey] = &[
-    key("if_env", form::texts, "Skips when this variable is on, or on `NAME=value`."),
-    key("unless_env", form::texts, "Skips unless this variable is on, or unless `NAME=value`."),
-    key("if_event", events_form, "Skips on these events."),
-    key("unless_event", events_form, "Skips on all other events."),
-    key("reason", form::text, "Shown with the skip."),
+    key(
+        "if_env",
+        form::texts,
+        "Skips if this variable is on, which means set and not empty, `0` or `false`. `NAME=value` asks for \
+         that exact value.",
+    ),
+    key("unless_env", form::texts, "Skips unless this variable is on, or has the value in `NAME=value`."),
+    key("if_event", events_form, "Skips if the run was started by one of these events."),
+    key("unless_event", events_form, "Skips unless the run was started by one of these events."),
+    key("reason", form::text, "Why it is skipped. The report shows this text."),
 ];
 
 #[derive(Debug, Clone, Default)]

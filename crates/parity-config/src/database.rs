@@ -11,11 +11,26 @@ use crate::values;
 use crate::yaml::{Fields, Node};
 
 const KEYS: &[YamlKey] = &[
-    key("sqlite", form::text, "The path of its file in the sandbox.").one_of(),
-    key("postgres", postgres_form, "`true` for a throwaway server, or the URL of one for scratch databases.")
-        .one_of(),
-    key("env", form::texts, "The variables that give the sides its path or its URL."),
-    key("seed", form::texts, "The files of SQL that fill it. For SQLite, the first may be a database."),
+    key("sqlite", form::text, "The path of the database's file in the sandbox.").one_of(),
+    key(
+        "postgres",
+        postgres_form,
+        "`true` starts [a throwaway server](databases.md#the-throwaway-server). A URL names [a server of \
+         yours](databases.md#a-server-of-yours), and may hold `${NAME}` variables.",
+    )
+    .one_of(),
+    key(
+        "env",
+        form::texts,
+        "The variables in which a side gets the file's absolute path, or the database's URL. PostgreSQL \
+         needs at least one.",
+    ),
+    key(
+        "seed",
+        form::texts,
+        "The SQL files that fill the database, in the order in which they run. For SQLite, the first may be \
+         a database file.",
+    ),
 ];
 
 #[derive(Debug, Clone)]
@@ -79,7 +94,7 @@ impl Database {
             .unwrap_or_default();
         if variables.is_empty() && matches!(engine, Engine::Postgres(_)) {
             return Err(node
-                .error("the sides could not find this database")
+                .error("the sides have no way to find this database")
                 .help("name the variable for its URL, as in `env: DATABASE_URL`"));
         }
         let Some(inputs) = inputs else { return Ok(Self { name, engine, variables, seed: Vec::new() }) };

@@ -9,23 +9,38 @@ use crate::values;
 use crate::yaml::{Fields, Node};
 
 pub(crate) const KEYS: &[YamlKey] = &[
-    key("window", form::period, "By default `7d`."),
-    key("crash_baseline", form::share, "By default, legacy's crash rate in the logs."),
-    key("parity_under", || alert_form(form::share()), "Alerts at a lower parity rate; by default `95%`.")
-        .minimum(),
+    key("window", form::period, "How far back the monitor looks. The default is `7d`."),
+    key(
+        "crash_baseline",
+        form::share,
+        "The crash rate that is normal. The default is legacy's crash rate in all the logs.",
+    ),
+    key(
+        "parity_under",
+        || alert_form(form::share()),
+        "Raises an urgent alert if the parity rate in the window is under this. The default is `95%`.",
+    )
+    .minimum(),
     key(
         "crashes_over",
         || alert_form(form::number()),
-        "Alerts above this multiple of the baseline; by default 2.",
+        "Raises an urgent alert if the candidate's crash rate in the window is more than this many times \
+         the baseline. The default is 2.",
     )
     .maximum(),
     key(
         "cost_rise_over",
         || alert_form(form::share()),
-        "Alerts when a label's mean cost rises more; by default `20%`.",
+        "Raises an alert for review if a label's mean cost, for the serving side or for the candidate, has \
+         risen by more than this since the previous window. The default is `20%`.",
     )
     .maximum(),
-    key("new_error_class", form::flag, "Whether a class of error that is new raises an alert."),
+    key(
+        "new_error_class",
+        form::flag,
+        "Raises an alert for review if the candidate shows, in the window, a class of error that neither \
+         side had before the candidate first served. The default is `on`.",
+    ),
 ];
 
 /// An alert that is switched off is `None`.

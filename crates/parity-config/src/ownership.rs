@@ -8,8 +8,9 @@ use parity_report::Ownership;
 use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{Fields, Node};
 
-pub(crate) const OWNER: YamlKey = key("owner", form::text, "Who answers for it.");
-pub(crate) const EXPIRES: YamlKey = key("expires", date_form, "Its last day, in UTC. Then the gate fails.");
+pub(crate) const OWNER: YamlKey = key("owner", form::text, "Who is responsible for it.");
+pub(crate) const EXPIRES: YamlKey =
+    key("expires", date_form, "Its last day in UTC, such as `2030-01-31`. After that day, the gate fails.");
 
 fn date_form() -> Form {
     form::named("date", form::text_like("^ *[0-9]{4}-[0-9]{2}-[0-9]{2} *$", "2030-01-31", "a date"))

@@ -3,9 +3,17 @@
 //! They give each key's meaning and form. What depends on other keys or files is left to the loader,
 //! so a schema never refuses a file that loads. A test walks each one and asks the loader at every place.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::{Map, Value, json};
 
+pub use crate::keys::documented::{DocumentedKey, documented_keys};
 use crate::keys::{Form, Presence, YamlKey, form};
+
+/// A description's link to the manual, which would lead nowhere in an editor.
+static LINK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\[([^\[\]]+)\]\([^()]+\)").expect("the pattern is valid"));
 
 pub fn config() -> String {
     document("parity.yaml", &crate::config::form())
@@ -83,7 +91,7 @@ fn of_keys(keys: &[YamlKey], definitions: &mut Map<String, Value>) -> Value {
             (_, form) => form::or_null(form),
         };
         let mut schema = of_form(&form, definitions);
-        schema["description"] = key.description.into();
+        schema["description"] = LINK.replace_all(key.description, "$1").into();
         map["properties"][key.name] = schema;
     }
     let names =

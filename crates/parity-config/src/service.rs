@@ -49,7 +49,7 @@ impl Service {
                 .find(|name| services.iter().any(|other| other.variables.contains(name)))
             {
                 return Err(node
-                    .error(format!("another service is already named in `{taken}`"))
+                    .error(format!("another service already uses the variable `{taken}`"))
                     .help("give each its own variable"));
             }
             services.push(service);

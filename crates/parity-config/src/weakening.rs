@@ -11,10 +11,16 @@ const KEYS: &[YamlKey] = &[
     key(
         "mode",
         || form::choice(&MODES),
-        "`block`, the default, fails the gate until a label or a review allows the change.",
+        "With `block`, the default, the gate fails until a label or a review allows the change. With \
+         `warn`, the run only warns.",
     ),
-    key("label", form::text, "The label that allows it, or `false`; by default `allow-weakening`."),
-    key("review", form::flag, "Whether an approving review allows it."),
+    key(
+        "label",
+        form::text,
+        "The pull request's label that allows the change, or `false` for none. The default is \
+         `allow-weakening`.",
+    ),
+    key("review", form::flag, "Whether an approving review allows the change."),
 ];
 
 /// The config's `weakening`.
@@ -85,7 +91,10 @@ impl WeakeningPolicy {
         };
         if policy.label.is_none() && !policy.review {
             return Err(node
-                .error("nothing could ever allow a change to the gate, not even one to this")
+                .error(
+                    "with `label` and `review` both off, nobody could allow a change that weakens the \
+                     gate, even a change to this setting",
+                )
                 .help("switch on `label` or `review`"));
         }
         Ok(policy)

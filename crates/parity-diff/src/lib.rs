@@ -105,7 +105,7 @@ pub enum Error {
     Unreadable { format: &'static str, cause: String },
     #[error("the pattern `{pattern}` could not be applied: {cause}")]
     Pattern { pattern: String, cause: String },
-    #[error("`{0}` finds nothing on either side; mend it, or add `optional: true` to it if that is expected")]
+    #[error("`{0}` finds nothing on either side; fix it, or add `optional: true` to it if that is expected")]
     NothingFound(&'static str),
     #[error(
         "pairing the items ran out of its work budget; add to `unordered` a `key:` that tells them apart, \

@@ -77,7 +77,7 @@ pub fn bad_ending(case: &Case, run: &Run, which: Which, ending: &Ending) -> Opti
         Ending::Signalled(name) if ending.is_crash() => (format!("died of {name}"), name.as_str()),
         _ => return None,
     };
-    Some(format!("{which} {what}; if that is meant, write `expect: {{exit_code: {expectation}}}`"))
+    Some(format!("{which} {what}; if that is intended, write `expect: {{exit_code: {expectation}}}`"))
 }
 
 fn interference(
@@ -101,7 +101,7 @@ fn interference(
     // A later command would hide its exit code.
     if let (Some(_), Some(line)) = (&run.pipeline, stderr.lines().find(is_absent)) {
         return Ok(Some(Defect::NotStarted(format!(
-            "the pipeline needs a program that is not here: {line}"
+            "the pipeline needs a program that was not found: {line}"
         ))));
     }
     if result.ending == Ending::Exited(0) || run.foresees(which, &result.ending) {

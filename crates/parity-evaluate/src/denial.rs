@@ -94,7 +94,8 @@ pub(crate) fn full_disk(which: Which, output: &[&[u8]], expect: &Expect) -> Opti
     }
     let sign = search(output, &OF_A_FULL_DISK, expect).0?;
     Some(format!(
-        "{which} {sign}, so the disk may be full; make room, or write `expect: {{denied: true}}` if the case is about that"
+        "{which} {sign}, so the disk may be full; free some space, or write `expect: {{denied: true}}` if \
+         the case is about that"
     ))
 }
 

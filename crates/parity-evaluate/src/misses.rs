@@ -74,7 +74,7 @@ pub(super) fn lead(misses: &HashSet<Option<String>>, outcome: &mut Outcome) {
     let open = outcome.differences.iter().filter(|difference| is_miss(difference)).count();
     if outcome.status == CaseStatus::Diverged && open > 0 && open < outcome.differences.len() {
         let hint =
-            "a request had no reply, and the other differences may only follow from that; mend it first";
+            "a request had no reply, and the other differences may only be a result of that; fix it first";
         outcome.hints.insert(0, hint.to_owned());
     }
 }

@@ -24,7 +24,8 @@ fn reported_crash(case: &Case, capture: &Capture) -> Option<String> {
         .zip(capture.endings())
         .find(|(run, ending)| ending.is_crash() && !run.foresees(which, ending))?;
     Some(format!(
-        "{which} exited {ending}, which is how a shell reports a crash; if that is meant, write `expect: {{exit_code: {ending}}}`"
+        "{which} exited {ending}, which is how a shell reports a crash; if that is intended, write \
+         `expect: {{exit_code: {ending}}}`"
     ))
 }
 
@@ -50,8 +51,9 @@ pub(crate) fn decide(
         waivers::apply(outcome);
     }
     let differs = outcome.blocking().next().is_some();
-    let lapse = (case.known_gap_upkeep.on(context.today).expired_on())
-        .map(|day| format!("its known gap expired on {day}; mend the difference, or move `expires`"));
+    let lapse = (case.known_gap_upkeep.on(context.today).expired_on()).map(|day| {
+        format!("its known gap expired on {day}; fix the difference, or give `expires` a later date")
+    });
     let is_excused = (case.known_gap.is_some() && lapse.is_none())
         || outcome.blocking().all(|difference| difference.waived);
     (outcome.status, outcome.reason) = match (inexcusable, flaw) {

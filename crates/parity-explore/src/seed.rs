@@ -37,7 +37,7 @@ pub(crate) fn objection(case: &Case) -> Option<&'static str> {
         () if case.known_gap.is_some() => "it has a known gap",
         () if case.options.allow != Default::default() => "it has `allow`, which a varied input never gets",
         () if { cues }.any(|cue| matches!(cue.action, Action::Run(_))) => {
-            "a cue of it runs a script, which is not confined and would see what a varied input did"
+            "its `during` runs a script, which is not confined and would see what a varied input did"
         }
         () => return None,
     })

@@ -79,7 +79,7 @@ fn label_case(case: &mut CaseReport, base: &CaseReport, summary: &mut Base) {
     {
         let gone = unseen.len().saturating_sub(unexplained);
         let note = Some(format!(
-            "{} of which the base has only the digests",
+            "{} for which the base's report has only digests",
             parity_report::count(gone, "difference")
         ));
         let rest = Difference { note, ..Difference::unlisted() };

@@ -32,7 +32,7 @@ pub fn unmet_condition(conditions: &Conditions, here: &dyn Surroundings) -> Opti
     };
     // An optional need that is missing must not hide a required one.
     let missing = conditions.needs.iter().filter(is_missing).min_by_key(|need| need.optional)?;
-    let reason = format!("it needs {}, which is not here", missing.what);
+    let reason = format!("it needs {}, which was not found", missing.what);
     Some(if missing.optional {
         UnmetCondition::Skipped(reason)
     } else {

@@ -18,7 +18,8 @@ pub(crate) fn reason(plan: &RunPlan, layers: &[LayerReport], cases: &[CaseReport
     } else if !layers.iter().any(|layer| layer.status == LayerStatus::Passed) {
         "no layer ran"
     } else if !matched.is_empty() && matched.iter().all(|case| case.same_program) {
-        "both sides are the same program, or copies of it, so nothing is proven of a rewrite; correct a side's `command`, or write `evidence: synthetic` on a side if that is meant"
+        "both sides are the same program, or copies of it, so the run proves nothing about a rewrite; \
+         correct a side's `command`, or write `evidence: synthetic` on a side if that is intended"
     } else if plan.is_partial() {
         return None;
     } else {
@@ -42,14 +43,16 @@ fn of_a_whole_run(plan: &RunPlan, cases: &[CaseReport]) -> Option<String> {
     let reason = if !cases.is_empty()
         && cases.iter().filter(|case| is_proving(case)).all(|case| case.only == Some(Which::Legacy))
     {
-        "only cases that run on legacy alone passed, so nothing is proven of the candidate"
+        "only cases that run on legacy alone passed, so the run proves nothing about the candidate"
     } else if let Some(reason) = common_failure(&compared) {
         return Some(reason);
     } else if !plan.whole.expects_failure && legacy_runs().next().is_some() && !legacy_succeeded {
         if legacy_runs().all(|run| run.statuses.is_empty()) {
-            "legacy never exited 0, so both sides may be broken alike; add a case that succeeds, or `expect` the failure"
+            "legacy never exited 0, so both sides may be broken in the same way; add a case that succeeds, \
+             or `expect` the failure"
         } else {
-            "legacy answered every request with an error, so both sides may be broken alike; add a request that succeeds, or `expect` its status"
+            "legacy answered every request with an error, so both sides may be broken in the same way; add \
+             a request that succeeds, or `expect` its status"
         }
     } else if !compared.is_empty() && compared.iter().all(|case| case.silent) {
         "in every case both sides exited 0, and printed, wrote and requested nothing; add a case that shows what they do, or write `expect: {exit_code: 0}` if that is all there is to see"
@@ -78,7 +81,8 @@ fn common_failure(cases: &[&CaseReport]) -> Option<String> {
     let (first, failure) = most[0];
     (cases.len() >= FEWEST_FOR_A_MAJORITY && most.len() * 2 > cases.len()).then(|| {
         format!(
-            "{} of {} cases only fail, and in one way, as `{}` does with `{:.200}`; correct their arguments, or give them an `expect` if that failure is meant",
+            "{} of {} cases do nothing but fail with the same message, as `{}` does with `{:.200}`; \
+             correct their arguments, or give them an `expect` if that failure is intended",
             most.len(),
             cases.len(),
             first.id,

@@ -18,10 +18,10 @@ pub fn judge(search: &Exploration) -> Judgement {
     let reason = match (&search.fault, search.skipped.first()) {
         (Some(fault), _) => fault.clone(),
         (_, Some(first)) if search.cases == 0 => {
-            format!("no case could be varied; `{}` was left alone, since {}", first.case, first.reason)
+            format!("no case could be varied; `{}` was skipped, since {}", first.case, first.reason)
         }
         _ if search.tries == 0 => {
-            "no input was tried; give the search more time, or a case more to vary".to_owned()
+            "no input was tried; give the search more time, or add a case that it can vary".to_owned()
         }
         _ if search.accepted == 0 || search.rejected / search.accepted > MOST_REJECTED_FOR_EACH_ACCEPTED => {
             format!(

@@ -30,7 +30,7 @@ pub(crate) fn all(
                 None => (&it.target, &it.path) == (&waiver.target, &waiver.path),
             });
             let why_stale = if has_changed {
-                "its difference has changed; mend that or accept it again, or else"
+                "its difference has changed; fix the difference or accept it again, or else"
             } else {
                 "its difference is gone;"
             };
@@ -102,11 +102,12 @@ fn waiver_problem(waiver: &WaiverReport, why_stale: &str) -> Option<Problem> {
     };
     let message = match waiver.status {
         WaiverStatus::Expired => format!(
-            "{about} expired on {}; mend the difference, or renew it with `parity accept --reason TEXT --expires DATE`",
+            "{about} expired on {}; fix the difference, or renew it with `parity accept --reason TEXT \
+             --expires DATE`",
             waiver.expires.as_deref().unwrap_or_default()
         ),
         WaiverStatus::Stale => {
-            format!("{about} no longer applies, as {why_stale} remove it with `parity accept --prune`")
+            format!("{about} no longer applies, because {why_stale} remove it with `parity accept --prune`")
         }
         WaiverStatus::Applied | WaiverStatus::Unchecked => return None,
     };
@@ -128,7 +129,8 @@ pub fn expired_rules<'a>(rules: impl Iterator<Item = &'a Arc<WrittenRule>>, toda
 /// An expired rule still applies, so that the report shows what it hides.
 fn rule_problem(rule: &RuleReport) -> Option<Problem> {
     let day = rule.upkeep.expired_on()?;
-    let message = format!("the rule `{}` expired on {day}; remove it, or move `expires`", rule.rule);
+    let message =
+        format!("the rule `{}` expired on {day}; remove it, or give `expires` a later date", rule.rule);
     Some(Problem { verdict: Verdict::Fail, source: rule.source.clone(), ..run_problem(&message) })
 }
 

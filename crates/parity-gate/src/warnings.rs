@@ -18,7 +18,12 @@ pub(crate) fn all(plan: &RunPlan, cases: &[CaseReport]) -> Vec<String> {
     }));
     let lacking = cases.iter().filter(|case| case.frozen_lacks_attributes).count();
     warnings.extend((lacking > 0).then(|| {
-        format!("the frozen results of {} are of version 1, which lacks file modes, times, hard links, refused writes and whether credentials were sent, so those were not compared; run `parity freeze` again while legacy is there", count(lacking, "case"))
+        format!(
+            "the frozen results of {} are of version 1, which lacks file modes, times, hard links, refused \
+             writes and whether credentials were sent, so those were not compared; run `parity freeze` \
+             again while you still have legacy",
+            count(lacking, "case")
+        )
     }));
     if !plan.is_partial() {
         warnings.extend(of_unused_databases(cases));

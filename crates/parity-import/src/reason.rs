@@ -71,10 +71,11 @@ impl Reason {
             Self::FileName => {
                 ("used a file whose name is not UTF-8", "write a case whose `setup` makes the file")
             }
-            Self::Unfit => ("made a case that cannot be judged", "mend that, and import again"),
+            Self::Unfit => ("made a case that cannot be judged", "fix that, and import again"),
             Self::Unrecorded => (
                 "could not be recorded",
-                "see that the temporary folder has room, and that the test uses no debugger and no tight `ulimit`",
+                "check that the temporary folder has free space, and that the test uses no debugger and no \
+                 tight `ulimit`",
             ),
         }
     }

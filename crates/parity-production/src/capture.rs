@@ -55,7 +55,7 @@ pub fn capture(request: &CaptureRequest) -> Result<CapturedCase, Diagnostic> {
     }
     let unwritable = |cause: String| {
         let _ = fs::remove_dir_all(project.root.join(&fixtures));
-        Diagnostic::new(format!("the scenario cannot be written: {cause}"))
+        Diagnostic::new(format!("the scenario file cannot be written: {cause}"))
             .help("check the sample and the folder")
     };
     let id = format!("{tier}/{name}");
@@ -93,8 +93,8 @@ fn find(given: &Path, mismatches: &Path) -> Result<PathBuf, Diagnostic> {
         [] => Err(Diagnostic::new(format!("`{}` holds no mismatch `{id}`", mismatches.display())).help(
             "`parity monitor` lists the ids; copy the folder of one from another host, and name that folder",
         )),
-        _ => Err(Diagnostic::new(format!("`{id}` begins the ids of {} mismatches", fitting.len()))
-            .help("give more of it")),
+        _ => Err(Diagnostic::new(format!("`{id}` is the start of the ids of {} mismatches", fitting.len()))
+            .help("give more characters of the id")),
     }
 }
 

@@ -16,7 +16,7 @@ pub fn facts(search: &Exploration) -> Vec<(&'static str, String)> {
     if search.tries > 0 {
         let growth = match search.was_growing() {
             _ if search.ended_early => "the search ended early, with nothing more to try or to keep",
-            true => "new ones were still coming, so a longer search may find more",
+            true => "new ones were still appearing, so a longer search may find more",
             false => "none was new in the last fifth of the tries",
         };
         facts.push(("behaviours", format!("{} distinct; {growth}", search.behaviours)));
@@ -64,11 +64,11 @@ pub fn severity(find: &Find) -> &'static str {
 
 pub fn origin(find: &Find) -> String {
     match find.found_at {
-        0 => format!("{}, shrunk from {}, which diverges itself", find.case.id, find.seed),
+        0 => format!("{}, shrunk from {}, which already diverges", find.case.id, find.seed),
         number => format!("{}, from {} at try {number}", find.case.id, find.seed),
     }
 }
 
 pub fn legacy_failure(failure: &LegacyFailure) -> String {
-    format!("legacy itself {} in {} of the tries, which fails nothing", failure.how, failure.tries)
+    format!("legacy itself {} in {} of the tries, which does not fail the run", failure.how, failure.tries)
 }

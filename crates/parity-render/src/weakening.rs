@@ -20,7 +20,7 @@ impl<'a> Weakened<'a> {
             weakening.allowed_by.as_ref().map(|by| format!(", allowed by {by}")).unwrap_or_default();
         let title = match weakening.changes.len() {
             0 if cases.is_empty() => return None,
-            0 => format!("the gate's terms changed{allowed}"),
+            0 => format!("the gate's settings changed{allowed}"),
             changes => format!("the gate is weakened by {}{allowed}", count(changes, "change")),
         };
         Some(Self { title, changes: &weakening.changes, cases })

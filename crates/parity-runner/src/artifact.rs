@@ -78,7 +78,7 @@ impl BuildArtifact {
             return Ok(Self { path: project.root.join(artifact) });
         }
         if side.image.is_some() {
-            return Err(unknown("an image's name may come to mean another image")
+            return Err(unknown("an image's name may later refer to another image")
                 .help("give the image's id as `--artifact sha256:ID`"));
         }
         let word = match &side.command[..] {

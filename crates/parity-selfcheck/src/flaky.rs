@@ -57,7 +57,9 @@ pub fn check(
             Ok(capture) => again.push(capture),
             Err(cause) => {
                 let cause = context.replacements.show(cause.lines().next().unwrap_or_default().as_bytes());
-                outcome.hints.push(format!("legacy was run again, and that run was of no use: {cause}"));
+                outcome
+                    .hints
+                    .push(format!("legacy was run again, but that run gave no usable result: {cause}"));
                 break;
             }
         }

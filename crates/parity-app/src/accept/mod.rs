@@ -86,7 +86,10 @@ pub fn accept(request: &AcceptRequest, frontend: &dyn Frontend) -> Result<Accept
         waivers.save(text).map_err(|error| unwritable(&file, &error))?;
     }
     let refusal = |(case, difference): &(&CaseReport, &Difference)| {
-        let cause = difference.note.as_deref().unwrap_or("its report has no digests; run it again");
+        let cause = difference
+            .note
+            .as_deref()
+            .unwrap_or("its report has no digests of differences; run `parity run` again");
         (case.id.clone(), cause.to_owned())
     };
     Ok(Acceptance {
@@ -108,9 +111,9 @@ fn unwritable(file: &Path, error: &io::Error) -> Failure {
     let cause = Diagnostic::new(format!("cannot write the waivers: {}", files::describe(error)));
     let help = match error.kind() {
         io::ErrorKind::InvalidData => {
-            "write a rule for what the differences have in common; the file is as it was"
+            "write a rule for what the differences have in common; the waivers file was not changed"
         }
-        _ => "make room there; the file is as it was",
+        _ => "free some disk space; the waivers file was not changed",
     };
     Failure::unproven(cause.in_file(file).help(help))
 }

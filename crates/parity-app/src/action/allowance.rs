@@ -48,7 +48,7 @@ fn standing(api: &Api, pull: &PullRequest, label: String, log: JobLog<'_>) -> Re
         return Ok(vec![label]);
     }
     log.warning(&format!(
-        "the label `{label}` is from before the latest push; take it off and give it again"
+        "the label `{label}` is from before the latest push; remove the label and add it again"
     ));
     Ok(Vec::new())
 }

@@ -37,7 +37,10 @@ pub(super) fn is_this_runs_to_judge(api: &Api, context: &Context, log: JobLog<'_
     };
     let obstacle = match may_be_a_head.then(|| api.open_pull_requests()) {
         Some(Ok(open)) => (open.iter().find(|pull| pull.head_sha == context.run.commit)).map(|pull| {
-            format!("this commit is the head of pull request {}, whose own run posts them", pull.number)
+            format!(
+                "this commit is the head of pull request {}, whose own run posts the check and the status",
+                pull.number
+            )
         }),
         // A token that cannot see pull requests is that of a workflow which does not gate them.
         None | Some(Err(Error::Denied)) => None,

@@ -41,9 +41,9 @@ impl<'a> Omissions<'a> {
         let parts: Vec<_> =
             self.denied.iter().map(|(what, permission)| format!("{what} (`{permission}`)")).collect();
         self.log.notice(&format!(
-            "The token's permissions left out {}. For a pull request from a fork, post them from a `workflow_run` \
-             workflow with `mode: publish`; elsewhere, add them to the job's `permissions`. The verdict is still \
-             this step's exit code, summary and outputs.",
+            "The token lacks the permissions to post {}. For a pull request from a fork, post them from a \
+             `workflow_run` workflow with `mode: publish`; elsewhere, add them to the job's `permissions`. \
+             The verdict is still this step's exit code, summary and outputs.",
             parts.join(", ")
         ));
     }

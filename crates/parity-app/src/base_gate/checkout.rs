@@ -94,7 +94,10 @@ impl BaseCheckout {
         };
         project::load(&request).map_err(|errors| {
             let first = errors.first().map(ToString::to_string).unwrap_or_default();
-            format!("the base's cannot be read: {}", first.replace(&format!("{}/", self.top.display()), ""))
+            format!(
+                "the base's version cannot be read: {}",
+                first.replace(&format!("{}/", self.top.display()), "")
+            )
         })
     }
 

@@ -80,7 +80,7 @@ impl ProjectFolder {
         Diagnostic::new(format!("cannot read this project's manifest: {cause}"))
             .in_file(&self.top.join(name))
             .on_line(line)
-            .help("mend it, and start `parity init` again")
+            .help("fix it, and run `parity init` again")
     }
 
     /// The files with this ending, from this folder, tests included.

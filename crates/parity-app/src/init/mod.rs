@@ -74,7 +74,7 @@ pub fn init(request: InitRequest, frontend: &dyn Frontend) -> Result<(), Failure
     load()?;
     pair.notes.iter().for_each(|note| frontend.note("note", note));
     frontend
-        .note("next", &format!("read {CONFIG}, add cases under {}/, and start `parity run`", starter.folder));
+        .note("next", &format!("read {CONFIG}, add cases under {}/, and run `parity run`", starter.folder));
     let of_legacy = pair.sides[Which::Legacy].package.as_ref().map(|package| package.folder.clone());
     if let Some(command) =
         of_legacy.into_iter().chain([ProjectFolder::at("".into())]).find_map(|it| suite::command(&it))
@@ -111,7 +111,7 @@ fn create(path: &Path, text: &str, frontend: &dyn Frontend) -> Result<(), Diagno
     write().map_err(|error| {
         Diagnostic::new(format!("cannot write this file: {}", files::describe(&error)))
             .in_file(path)
-            .help("check its folder and its permissions, and start `parity init` again")
+            .help("check its folder and its permissions, and run `parity init` again")
     })?;
     frontend.note("wrote", &path.to_string_lossy());
     Ok(())

@@ -42,9 +42,9 @@ impl Pair {
         notes.extend(packages.flat_map(|package| package.recipe.notes.clone()));
         notes.dedup();
         if given.iter().any(Option::is_none) {
-            notes.extend(
-                found.iter().map(|side| format!("left out {side}; `--legacy` and `--candidate` choose")),
-            );
+            notes.extend(found.iter().map(|side| {
+                format!("left out {side}; use `--legacy` and `--candidate` to choose the sides yourself")
+            }));
         }
         for (which, side) in Which::BOTH.into_iter().zip([&legacy, &candidate]) {
             if side.package.is_none() && side.program.command.starts_with('.') {

@@ -31,7 +31,7 @@ impl DetectedSide {
         if Path::new(text).is_dir() {
             let folder = paths::confine(Path::new(text)).ok_or_else(|| {
                 Diagnostic::new(format!("{flag} is not below this folder"))
-                    .help("start `parity init` in a folder that holds both projects, or give a command")
+                    .help("run `parity init` in a folder that holds both projects, or give a command")
             })?;
             let mut sides: Vec<_> = package::packages_in(&folder)?.into_iter().filter_map(Self::of).collect();
             if which == Which::Legacy {

@@ -40,8 +40,11 @@ pub fn check(request: &InventoryCheckRequest, frontend: &dyn Frontend) -> Result
         if !is_of_a_run(&file) {
             files.push(paths::relative(&project.root, &absolute));
         } else if earlier.replace(saved_run(&file, frontend)?).is_some() {
-            let error = Diagnostic::new("this is a second report of a run").in_file(&file);
-            return Err(error.help("name one; `parity merge` joins those of shards").into());
+            let error =
+                Diagnostic::new("only one `report.json` can be given, and this is the second").in_file(&file);
+            return Err(error
+                .help("name only one; to use the reports of shards, join them with `parity merge`")
+                .into());
         }
     }
     let report = parity_runner::judge_saved_reports(&project, earlier, files)

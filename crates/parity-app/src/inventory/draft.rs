@@ -61,8 +61,8 @@ pub fn draft(request: &DraftRequest, frontend: &dyn Frontend) -> Result<CommandS
         }
         let (rows, warnings) = asked.map_err(|reason| {
             unproven(
-                format!("legacy gave no help: {reason}"),
-                "mend that, or draft without it with `--no-help`",
+                format!("legacy printed no help text: {reason}"),
+                "fix that, or draft without it with `--no-help`",
             )
         })?;
         warnings.iter().for_each(|warning| frontend.note("warning", warning));

@@ -68,7 +68,7 @@ pub fn make(request: &ReceiptRequest, frontend: &dyn Frontend) -> Result<MadeRec
     let unwritable = |error: io::Error| {
         Failure::unproven(
             Diagnostic::new(format!("cannot write the receipt `{}`: {}", path.display(), describe(&error)))
-                .help("check `--attach`, make room there, or choose another folder with `--out`"),
+                .help("check `--attach`, free some disk space, or choose another folder with `--out`"),
         )
     };
     publication::create_ignored(&folder)
@@ -125,9 +125,8 @@ impl ReceiptRequest {
                 .help(format!("list it under `cutover.receipts`, or {}", suggest(&gate, &known))));
         }
         if gate == "smoke" && self.checklist.is_none() {
-            return Err(
-                Diagnostic::new("only a checklist closes `smoke`").help("give it with `--checklist FILE`")
-            );
+            return Err(Diagnostic::new("the gate `smoke` accepts only a checklist")
+                .help("give it with `--checklist FILE`"));
         }
         Ok(gate)
     }
@@ -199,9 +198,13 @@ fn read_checklist(path: &Path) -> Result<(String, Finding), Diagnostic> {
 /// `changed` is a path that differs from the commit, if any does.
 fn conclude(receipt: &Receipt, path: PathBuf, reason: String, changed: &str) -> MadeReceipt {
     let (verdict, reason) = match receipt.status.as_str() {
-        PASSED if receipt.dirty => {
-            (Verdict::Unproven, format!("{reason}, but no gate takes local changes, such as to `{changed}`"))
-        }
+        PASSED if receipt.dirty => (
+            Verdict::Unproven,
+            format!(
+                "{reason}, but no gate accepts a receipt that was made with local changes, such as the one \
+                 to `{changed}`"
+            ),
+        ),
         PASSED => (Verdict::Pass, format!("{reason}; a reviewer can now run `parity receipt sign`")),
         FAILED => (Verdict::Fail, reason),
         _ => (Verdict::Unproven, reason),

@@ -76,7 +76,7 @@ fn describe(request: &AcceptRequest, done: &Acceptance) -> Vec<String> {
         done.added.iter().flat_map(|(waiver, examples)| cause(waiver, examples)).collect();
     lines.extend(done.refused.iter().map(|(case, cause)| format!("cannot accept {case}: {cause}")));
     if let Some(past) = &done.past_expiry {
-        lines.push(format!("warning: {past} is past, so these waivers fail the next run"));
+        lines.push(format!("warning: {past} is in the past, so these waivers fail the next run"));
     }
     if request.reason.is_some() {
         let instead = match done.replaced {
@@ -87,11 +87,11 @@ fn describe(request: &AcceptRequest, done: &Acceptance) -> Vec<String> {
         let (added, cases) = (count(added, "difference"), count(done.cases, "case"));
         lines.push(format!("{} {added} in {cases}{instead}", verb("accepted", "accept")));
         if done.added.is_empty() && done.refused.is_empty() && done.had_waivers {
-            lines.push(format!("to change a waiver that is in force, edit {}", done.file));
+            lines.push(format!("to change a waiver that still applies, edit {}", done.file));
         }
         if done.unproven_cases > 0 {
             lines.push(format!(
-                "{} could not be compared, and no waiver excuses that",
+                "{} could not be compared, and a waiver cannot excuse that",
                 count(done.unproven_cases, "case")
             ));
         }

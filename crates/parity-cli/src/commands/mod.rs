@@ -22,6 +22,8 @@ mod monitor;
 mod noise;
 mod receipt;
 mod record;
+#[cfg(test)]
+mod reference;
 mod run;
 mod schema;
 mod shadow;

@@ -40,7 +40,7 @@ pub(super) fn outcome(kept: usize, (all, noun): (usize, &str), written: &Written
     let WrittenCases { cases, added, is_in_a_layer, .. } = written;
     let file = written.file.display();
     if *cases == 0 {
-        return verdict_line("unproven", &format!("no case came of {}", count(all, noun)));
+        return verdict_line("unproven", &format!("no case was made of {}", count(all, noun)));
     }
     let share =
         format!("{kept} of {} ({}%), as {}", count(all, noun), kept * 100 / all, count(*cases, "case"));
@@ -51,7 +51,7 @@ pub(super) fn outcome(kept: usize, (all, noun): (usize, &str), written: &Written
     if !is_in_a_layer {
         text += &labelled("next", &format!("add {file} to the `scenarios` of a layer"));
     } else if added.cases > 0 {
-        text += &labelled("next", "read the cases, and start `parity run`");
+        text += &labelled("next", "read the cases, and run `parity run`");
     }
     let known = match cases - added.cases {
         0 => String::new(),

@@ -10,9 +10,9 @@ use crate::values;
 use crate::yaml::{Fields, Node};
 
 const KEYS: &[YamlKey] = &[
-    key("for", form::duration, "How long it searches; by default 60 seconds, unless `tries` is given."),
-    key("tries", form::whole, "How many inputs it tries."),
-    key("seed", form::whole, "Chooses the inputs; by default another in each run."),
+    key("for", form::duration, "How long to search. The default is 60 seconds, unless `tries` is given."),
+    key("tries", form::whole, "How many inputs to try."),
+    key("seed", form::whole, "The random seed that chooses the inputs. By default, each run has a new one."),
 ];
 const DEFAULT_DURATION: Duration = Duration::from_secs(60);
 

@@ -10,7 +10,7 @@ use crate::values;
 use crate::yaml::{Fields, Node};
 
 const MEASURE_KEYS: &[YamlKey] =
-    &[key("warm_up", form::duration, "Growth counts from this long after the start.")];
+    &[key("warm_up", form::duration, "How long to wait after the step starts before memory growth counts.")];
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Measure {
@@ -32,9 +32,9 @@ pub(super) fn measure(node: &Node, what: &str) -> Result<Option<Measure>, Diagno
 
 pub(super) fn names(node: &Node, what: &str) -> Result<Vec<String>, Diagnostic> {
     let name = |item: &Node| match item.filled("a figure's name")? {
-        name if Figure::MEASURED.contains(&name.as_str()) => {
-            Err(item.error(format!("`{name}` is measured, and not reported")).help("write `measure: true`"))
-        }
+        name if Figure::MEASURED.contains(&name.as_str()) => Err(item
+            .error(format!("`{name}` is measured by parity, so a step cannot report it"))
+            .help("write `measure: true`")),
         name if !name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it)) => {
             Err(item.error(format!("`{name}` cannot name a figure")).help("write one such as `kill_rate`"))
         }

@@ -10,17 +10,32 @@ use crate::yaml::{Fields, Node};
 const ENCODING: YamlKey = key(
     "encoding",
     || form::text_like("^[A-Za-z0-9_.:-]+$", "windows-1252", "an encoding"),
-    "The file's encoding, unless that is UTF-8 or it has a byte order mark.",
+    "The file's [encoding](inventory.md#encoding), if it is not UTF-8 and has no byte order mark.",
 );
 const IF_UNCHANGED: [(&str, bool); 2] = [("warn", false), ("fail", true)];
 const FEATURE_KEYS: &[YamlKey] = &[
-    key("path", form::text, "The inventory's file.").required(),
+    key("path", form::text, "The path of the inventory's CSV file.").required(),
     ENCODING,
-    key("due_phases", form::texts, "The phases whose rows must be proven now."),
-    key("watch", form::texts, "A pull request that changes these paths should change the inventory."),
-    key("if_unchanged", || form::choice(&IF_UNCHANGED), "What happens when it does not."),
+    key(
+        "due_phases",
+        form::texts,
+        "The [phases](inventory.md#phases) whose rows must be verified now. By default, all rows must be.",
+    ),
+    key(
+        "watch",
+        form::texts,
+        "Files, folders or globs. A pull request that changes one of them [should also change the \
+         inventory](inventory.md#the-pull-request-rule).",
+    ),
+    key(
+        "if_unchanged",
+        || form::choice(&IF_UNCHANGED),
+        "What happens when a watched path changes and the inventory does not: `warn`, the default, or \
+         `fail`.",
+    ),
 ];
-const CORRECTION_KEYS: &[YamlKey] = &[key("path", form::text, "The table's file.").required(), ENCODING];
+const CORRECTION_KEYS: &[YamlKey] =
+    &[key("path", form::text, "The path of the CSV file of corrections.").required(), ENCODING];
 
 #[derive(Debug)]
 pub(crate) struct InventoryConfig {

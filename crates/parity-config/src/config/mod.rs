@@ -30,47 +30,132 @@ use crate::{Allow, Database, Service, conditions, cutover, monitor, rules, scena
 const VERSION: &str = "1";
 /// None is required: a production host's config has no layers.
 const KEYS: &[YamlKey] = &[
-    key("version", form::version, "The version of this format.").harmless(),
-    key("legacy", || Side::form(Which::Legacy), "The program that is being replaced."),
-    key("candidate", || Side::form(Which::Candidate), "The program that replaces it."),
+    key("version", form::version, "The version of the file's format, which is `1`.").harmless(),
+    key(
+        "legacy",
+        || Side::form(Which::Legacy),
+        "The program that is being replaced. It is one of the two [sides](config.md#sides), and you can \
+         leave it out once its results are frozen.",
+    ),
+    key(
+        "candidate",
+        || Side::form(Which::Candidate),
+        "The program that replaces legacy. Only a layer that runs cases needs the two sides.",
+    ),
     key(
         "layers",
         || form::filled_list(form::map(LAYER_KEYS)),
-        "What runs, in order. One that does not pass stops the rest.",
+        "The [layers](config.md#layers), in the order in which they run. A config with `shadow` does not \
+         need any.",
     )
     .checked(),
-    key("inventory", InventoryConfig::features_form, "The table of features, each with its proof.").checked(),
-    key("corrections", InventoryConfig::corrections_form, "The table of past bugs.").checked(),
+    key(
+        "inventory",
+        InventoryConfig::features_form,
+        "The path of [the inventory](inventory.md), or a map with that `path` and more settings.",
+    )
+    .checked(),
+    key(
+        "corrections",
+        InventoryConfig::corrections_form,
+        "The path of [the table of past bugs](inventory.md#corrections), or a map with that `path` and its \
+         `encoding`.",
+    )
+    .checked(),
     scenario::DEFAULTS,
-    key("services", Service::form, "The HTTP services that parity stands in for, by name."),
-    key("databases", Database::form, "The databases that each side gets its own copy of, by name."),
-    key("cassettes", form::text, "The folder of cassettes; by default `parity-cassettes`."),
+    key(
+        "services",
+        Service::form,
+        "The [HTTP services](services.md) whose replies parity records and replays, by name.",
+    ),
+    key(
+        "databases",
+        Database::form,
+        "The [databases](databases.md) of which each side gets its own copy, by name.",
+    ),
+    key(
+        "cassettes",
+        form::text,
+        "The folder of [cassettes](cassettes.md). By default it is named after the config, as \
+         `parity-cassettes` is.",
+    ),
     rules::SETS,
     scenario::ADJUST,
     self_check::RERUNS,
     self_check::AUDIT,
-    key("secrets", form::texts, "Variables whose values are never stored or shown.").harmless(),
-    key("allow", Allow::form, "Side effects that every case may have."),
-    key("waivers", form::text, "The waivers file; by default `parity-waivers.yaml`.").checked(),
-    key("weakening", WeakeningPolicy::form, "What becomes of a pull request that loosens the gate."),
-    key("frozen", form::text, "The folder of frozen results; by default `parity-frozen`."),
-    key("shadow", Shadow::form, "How `parity shadow` serves and samples real calls."),
-    key("monitor", || form::map(monitor::KEYS), "The window and the alerts of `parity monitor`."),
-    key("cutover", cutover::CutoverSettings::form, "What `parity cutover` asks for."),
+    key(
+        "secrets",
+        form::texts,
+        "Variables whose values are [never stored or shown](config.md#secrets), in addition to those that \
+         parity recognises by name.",
+    )
+    .harmless(),
+    key("allow", Allow::form, "[Side effects](side-effects.md#allowing-more) that every case may have."),
+    key(
+        "waivers",
+        form::text,
+        "The [waivers file](waivers.md). By default it is named after the config, as `parity-waivers.yaml` \
+         is.",
+    )
+    .checked(),
+    key(
+        "weakening",
+        WeakeningPolicy::form,
+        "What happens to [a pull request that weakens the gate](../weakening.md): `block`, which is the \
+         default, `warn`, or a map of settings.",
+    ),
+    key(
+        "frozen",
+        form::text,
+        "The folder of [frozen results](frozen.md). By default it is named after the config, as \
+         `parity-frozen` is.",
+    ),
+    key("shadow", Shadow::form, "The settings of [shadow mode](shadow.md#settings)."),
+    key(
+        "monitor",
+        || form::map(monitor::KEYS),
+        "The window and the [alerts](monitor.md#alerts) of `parity monitor`.",
+    ),
+    key(
+        "cutover",
+        cutover::CutoverSettings::form,
+        "The evidence that [`parity cutover`](cutover.md#settings) requires.",
+    ),
 ];
 const LAYER_KEYS: &[YamlKey] = &[
-    key("name", form::text, "Any name that no other layer has.").required(),
-    key("property", form::text, "The sentence that the layer proves."),
-    key("steps", || form::filled_list(Step::form()), "They run in order, before any scenarios.").one_of(),
-    key("scenarios", form::texts, "Scenario files, folders or globs.").one_of(),
+    key("name", form::text, "The layer's name, which must be unique.").required(),
+    key(
+        "property",
+        form::text,
+        "One sentence that says what the layer proves. The report shows it, with any Markdown emphasis and \
+         code.",
+    ),
+    key(
+        "steps",
+        || form::filled_list(Step::form()),
+        "The [steps](config.md#steps). They run in order, before the layer's cases.",
+    )
+    .one_of(),
+    key(
+        "scenarios",
+        form::texts,
+        "Scenario files, folders or globs. A folder stands for every `.yaml` and `.yml` file under it that \
+         is not hidden.",
+    )
+    .one_of(),
     key(
         "explore",
         ExploreSettings::form,
-        "Varies the project's cases, to find inputs on which the sides differ.",
+        "[Searches](explore.md#as-a-layer) for inputs on which the sides differ, as in `{ for: 10m }`.",
     )
     .one_of(),
-    key("coverage", CoverageSettings::form, "Measures how much of legacy's code the project's cases reach.")
-        .one_of(),
+    key(
+        "coverage",
+        CoverageSettings::form,
+        "[Measures](coverage.md#as-a-layer) how much of legacy's code the cases reach. It is `true`, or a \
+         minimum such as `{ min: 85% }`.",
+    )
+    .one_of(),
     conditions::NEEDS,
     conditions::SKIP,
 ];

@@ -7,18 +7,33 @@ use crate::keys::{YamlKey, form, key};
 use crate::values;
 use crate::yaml::{Fields, Node};
 
-pub(super) const RERUNS: YamlKey =
-    key("reruns", form::whole, "How often legacy may run again in a case that diverged; by default 2.")
-        .harmless();
+pub(super) const RERUNS: YamlKey = key(
+    "reruns",
+    form::whole,
+    "How many times legacy may [run again](self-check.md#reruns) in a case that diverged. The default \
+         is 2, and the limit is 100.",
+)
+.harmless();
 pub(super) const AUDIT: YamlKey = key(
     "audit",
     || form::either([form::flag(), form::map(AUDIT_KEYS)]),
-    "Whether every run measures what the gate can see.",
+    "With `true` or a map of settings, every run also does [the \
+     audit](self-check.md#parity-audit-scenarios).",
 );
 const AUDIT_KEYS: &[YamlKey] = &[
-    key("min_score", form::share, "A lower sensitivity fails the run.").minimum(),
-    key("seed", form::whole, "Chooses the mutations; by default 0."),
-    key("mutations", form::whole, "The most in one case; by default 40."),
+    key(
+        "min_score",
+        form::share,
+        "The share of mutations that the gate must catch, such as `0.9` or `90%`. A lower score fails the \
+         run.",
+    )
+    .minimum(),
+    key("seed", form::whole, "The random seed that chooses the mutations. The default is 0."),
+    key(
+        "mutations",
+        form::whole,
+        "The most mutations to try in one case. The default is 40, and the limit is 10,000.",
+    ),
 ];
 
 #[derive(Debug, Clone)]

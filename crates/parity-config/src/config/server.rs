@@ -7,11 +7,37 @@ use crate::values;
 use crate::yaml::{Fields, Node};
 
 pub(super) const KEYS: &[YamlKey] = &[
-    key("serve", form::texts, "The command that starts it as an HTTP server, on `${PORT}`.").one_of(),
-    key("url", form::text, "The address of a server that runs already.").one_of(),
-    key("ready", form::text, "A path that gives a 2xx once the server is ready."),
-    key("reuse", form::flag, "Whether its server is kept from case to case."),
-    key("openapi", form::text, "The file that describes its API, in OpenAPI 3 or Swagger 2.").checked(),
+    key(
+        "serve",
+        form::texts,
+        "The command that starts the side as [an HTTP server](servers.md#a-side-that-is-a-server), in the \
+         foreground and on the port `${PORT}`. A side may have both this and `command`.",
+    )
+    .one_of(),
+    key(
+        "url",
+        form::text,
+        "The address of [a server that is already running](servers.md#url), in place of `serve`. It may \
+         have a path, and `${NAME}` variables.",
+    )
+    .one_of(),
+    key(
+        "ready",
+        form::text,
+        "A path that answers with a 2xx status once the server is ready. By default, the server is ready \
+         when its port answers.",
+    ),
+    key(
+        "reuse",
+        form::flag,
+        "With `true`, [the server keeps running](servers.md#reuse) from one case to the next.",
+    ),
+    key(
+        "openapi",
+        form::text,
+        "The file that [describes the server's API](servers.md#openapi), in OpenAPI 3 or Swagger 2.",
+    )
+    .checked(),
 ];
 
 #[derive(Debug, Clone, Default)]

@@ -14,30 +14,74 @@ use crate::yaml::{Fields, Node};
 
 const EVIDENCE: [(&str, bool); 2] = [("production", false), ("synthetic", true)];
 const KEYS: &[YamlKey] = &[
-    key("command", form::texts, "Words, or a string that is split as by a shell. `./` is the project root.")
-        .one_of(),
-    key("artifact", form::text, "The file or folder that holds the whole program."),
-    key("build", step_form, "A script or a step that runs once, before the first case."),
-    key("argv0", form::text, "The name under which the program sees itself."),
-    key("env", form::env, "Variables, under each case's own."),
-    key("image", form::text, "Runs the side in a container of this image."),
-    key("ref", form::text, "The tag, branch or commit from which the side is built."),
-    key("before", step_form, "A script or a step that runs once, after both builds."),
-    key("after", step_form, "A script or a step that runs once, after the last case."),
-    key("probe", form::texts, "A script that must succeed in a sandbox before any case runs."),
+    key(
+        "command",
+        form::texts,
+        "The program and its first arguments, as a list or as a string that is split the way a shell would \
+         split it. No shell runs it. `./` is the project root.",
+    )
+    .one_of(),
+    key(
+        "artifact",
+        form::text,
+        "The file or folder that holds the whole program. Its SHA-256 [identifies the \
+         build](shadow.md#which-build-it-is), and the candidate cannot read legacy's.",
+    ),
+    key("build", step_form, "A script or a [step](config.md#steps) that runs once, before the first case."),
+    key("argv0", form::text, "The name that the program sees as its own. It has no effect on a `#!` script."),
+    key("env", form::env, "Variables for this side. A case's own `env` overrides them."),
+    key("image", form::text, "Runs the side in [a container](config.md#containers) of this image."),
+    key(
+        "ref",
+        form::text,
+        "A tag, branch or commit of this repository, from which the side is \
+         [built](config.md#another-commit).",
+    ),
+    key(
+        "before",
+        step_form,
+        "A script or a step that runs once, after both builds. What it leaves running stays until `after` \
+         has run.",
+    ),
+    key(
+        "after",
+        step_form,
+        "A script or a step that runs once, after the last case. It runs even if `before` fails or the run \
+         is cancelled, and a second Ctrl-C stops it.",
+    ),
+    key(
+        "probe",
+        form::texts,
+        "A script that must succeed before any case runs. It runs as the side does: in a sandbox, confined, \
+         and in the side's image. `$PROGRAM` is the side's command.",
+    ),
     key(
         "version",
         || form::either([form::texts(), form::map(VERSION_KEYS)]),
-        "A script that prints the version.",
+        "A script that prints the program's version, and runs as `probe` does. The report records the first \
+         line that has a digit. It may also be a map.",
     ),
-    key("evidence", || form::choice(&EVIDENCE), "`synthetic` declares a stub."),
-    key("hide", form::texts, "Names or globs of programs that its `PATH` does not find."),
+    key(
+        "evidence",
+        || form::choice(&EVIDENCE),
+        "`synthetic` declares that the side is a stub. The default is `production`.",
+    ),
+    key(
+        "hide",
+        form::texts,
+        "Names or globs of programs that the side cannot find on its `PATH`. An absolute path or a login \
+         shell still finds them.",
+    ),
 ];
-const COVERAGE: YamlKey =
-    key("coverage", CoverageRecipe::form, "How the code that the cases reach is measured.");
+const COVERAGE: YamlKey = key(
+    "coverage",
+    CoverageRecipe::form,
+    "[The recipe](coverage.md#shipped-recipes) that measures legacy's code coverage, such as `python`. \
+         Only legacy has this key.",
+);
 const VERSION_KEYS: &[YamlKey] = &[
-    key("run", form::texts, "The script; by default `$PROGRAM --version`."),
-    key("is", form::text, "The version that it must name: `9.1` fits `9.1.2`."),
+    key("run", form::texts, "The script that prints the version. The default is `$PROGRAM --version`."),
+    key("is", form::text, "The version that the script must print. `9.1` accepts `9.1.2`, but not `9.10`."),
 ];
 
 #[derive(Debug, Clone, Default)]
@@ -153,7 +197,7 @@ impl Probe {
         let script = values::filled_script(node, what)?;
         if script.starts_with('-') {
             return Err(node
-                .error(format!("{what} is a script, and this is only an option"))
+                .error(format!("{what} must be a whole command, but this is only an option"))
                 .help("write one such as `$PROGRAM --version`"));
         }
         Ok(Self { script, pinned: None, line: node.position.line })

@@ -11,16 +11,52 @@ use crate::yaml::{Fields, Node};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3600);
 const KEYS: &[YamlKey] = &[
-    key("name", form::text, "By default, the script's first line."),
-    key("run", form::texts, "A bash script, as a string or a list of lines.").one_of(),
-    key("reports", form::texts, "Paths or globs of test reports, from the project root.").one_of(),
-    key("no_files", form::texts, "Globs that no tracked file may match. `!` begins an exception.").one_of(),
-    key("image", form::text, "Runs the step in a container of this image."),
-    key("env", form::env, "Variables to add."),
-    key("cwd", form::text, "The working folder; by default the project root."),
-    key("timeout", form::duration, "By default `1h`."),
-    key("figures", form::texts, "Names for which it must print a line such as `kill_rate=83%`."),
-    key("measure", figures::measure_form, "Whether its memory and its leftovers are measured."),
+    key("name", form::text, "The step's name. The default is the script's first line."),
+    key(
+        "run",
+        form::texts,
+        "A script, as a string or a list of lines. It runs under `bash -e -o pipefail`, with no input.",
+    )
+    .one_of(),
+    key(
+        "reports",
+        form::texts,
+        "Paths or globs of [test reports](tests.md). They are relative to the project root, whatever `cwd` \
+         is.",
+    )
+    .one_of(),
+    key(
+        "no_files",
+        form::texts,
+        "Globs that no file tracked by git under the project root may match. As in `.gitignore`, a glob \
+         without `/` matches at any depth, and `!` makes an exception.",
+    )
+    .one_of(),
+    key("image", form::text, "Runs the step in [a container](config.md#containers) of this image."),
+    key(
+        "env",
+        form::env,
+        "Variables to add. `${NAME}` in a value is the value that the variable had when parity started.",
+    ),
+    key("cwd", form::text, "The working folder. The default is the project root."),
+    key(
+        "timeout",
+        form::duration,
+        "How long the step may take, as seconds or as a number with `ms`, `s`, `m` or `h`. The default is \
+         `1h`.",
+    ),
+    key(
+        "figures",
+        form::texts,
+        "The names of the [figures](config.md#figures) that the step must print, in lines such as \
+         `kill_rate=83%`.",
+    ),
+    key(
+        "measure",
+        figures::measure_form,
+        "Whether parity [measures](config.md#figures) the step's memory and the processes that it leaves \
+         running.",
+    ),
 ];
 
 #[derive(Debug, Clone, Default)]

@@ -10,14 +10,49 @@ use crate::values::{self, Env};
 use crate::yaml::{self, Fields, Node};
 
 const RECIPE_KEYS: &[YamlKey] = &[
-    key("use", names_form, "A shipped recipe, which the other keys add to or override.").one_of(),
-    key("files", form::texts, "The files, folders or globs of legacy's source. `!` makes an exception."),
-    key("env", form::env, "Variables for legacy, in which `${COVERAGE_DIR}` is the folder for its data."),
-    key("command", form::texts, "Replaces legacy's command."),
-    key("instrument", form::texts, "A script that comes before legacy's `build`, in a copy of the project."),
-    key("data", form::text, "A glob for the names of the data files; by default any file."),
-    key("report", form::texts, "A script that prints LCOV or Cobertura.").one_of(),
-    key("needs", form::text, "What it needs, in words, for the message when it gives no data."),
+    key(
+        "use",
+        names_form,
+        "A shipped recipe to start from. `env` adds to its variables, and the other keys override its own.",
+    )
+    .one_of(),
+    key(
+        "files",
+        form::texts,
+        "The files, folders or globs of legacy's source [that count](coverage.md#which-files-count). `!` \
+         makes an exception.",
+    ),
+    key(
+        "env",
+        form::env,
+        "Variables for legacy, which override the case's. In a value, `${NAME}` is the value that legacy \
+         would otherwise get.",
+    ),
+    key("command", form::texts, "The command to run instead of legacy's."),
+    key(
+        "instrument",
+        form::texts,
+        "A script that runs just before legacy's `build`, in the same shell and in a copy of the \
+         repository. Legacy then runs from that copy.",
+    ),
+    key(
+        "data",
+        form::text,
+        "A glob for the names of the data files. A run that writes no such file, or only empty ones, has \
+         left no data. The default is any name.",
+    ),
+    key(
+        "report",
+        form::texts,
+        "A script that prints LCOV or Cobertura. It runs once, as a step does. It has legacy's `image` and \
+         `env`, or those of legacy's `build` if there is an `instrument`.",
+    )
+    .one_of(),
+    key(
+        "needs",
+        form::text,
+        "What the recipe needs, in words. parity shows this text when nothing could be measured.",
+    ),
 ];
 const LAYER_KEYS: &[YamlKey] =
     &[key("min", form::share, "The run fails if the cases reach a smaller share of legacy's lines.")];

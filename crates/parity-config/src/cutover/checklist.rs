@@ -55,9 +55,11 @@ pub fn parse(markdown: &str) -> Result<Vec<ChecklistItem>, Diagnostic> {
         }
     }
     if let Some(line) = stray_box(markdown, &items, &examples) {
-        return Err(Diagnostic::new("this box is in no task list item, so nobody would have to tick it")
-            .on_line(line)
-            .help("write `- [ ] What to check`, with a blank line before the list"));
+        return Err(Diagnostic::new(
+            "this checkbox is not in a task list item, so nobody would have to tick it",
+        )
+        .on_line(line)
+        .help("write `- [ ] What to check`, with a blank line before the list"));
     }
     if items.is_empty() {
         return Err(Diagnostic::new("this checklist has no item, so it would prove nothing")

@@ -11,83 +11,186 @@ use crate::yaml::{Fields, Node};
 
 /// In the order of the readiness checklist.
 pub(super) const GATES: &[YamlKey] = &[
-    key("layers", || gate_form(LAYERS), "Every layer passed on each platform."),
-    key("baseline", || gate_form(BASELINE), "Each baseline case matched, with the build that is released."),
-    key("waivers", || gate_form(&[]), "No waiver is `to-do` or has expired."),
-    key("corrections", || gate_form(&[]), "Every correction is verified."),
-    key("inventory", || gate_form(INVENTORY), "Enough rows are verified, and the rest are dropped."),
-    key("shadow", || gate_form(SHADOW), "This build's samples show enough parity."),
-    key("mutation", || gate_form(MUTATION), "The tests kill enough mutants."),
-    key("soak", || gate_form(SOAK), "Each measured step stayed small, and left nothing running."),
-    key("figures", figures_form, "Each named figure is within its limits."),
-    key("smoke", || gate_form(SMOKE), "Each platform has a receipt for the checklist."),
-    key("signoff", || gate_form(SIGNOFF), "Enough reviewers signed or approved."),
-    key("canary", || gate_form(CANARY), "This build has served enough, within the abort thresholds."),
-    key("live", || gate_form(LIVE), "Parity holds while this build serves."),
+    key("layers", || gate_form(LAYERS), "The run passed on each platform, and so did every layer."),
+    key(
+        "baseline",
+        || gate_form(BASELINE),
+        "Each [baseline case](cutover.md#baseline-cases) matched on each platform, with the build that is \
+         released.",
+    ),
+    key(
+        "waivers",
+        || gate_form(&[]),
+        "No waiver has the class `to-do`, and no waiver or rule has expired since the run.",
+    ),
+    key("corrections", || gate_form(&[]), "Every [correction](inventory.md#corrections) is `verified`."),
+    key(
+        "inventory",
+        || gate_form(INVENTORY),
+        "Enough rows of the inventory are `verified`, and the rest are `dropped`.",
+    ),
+    key(
+        "shadow",
+        || gate_form(SHADOW),
+        "Each build has enough [samples that count](cutover.md#samples-that-count), the lower bound of \
+         their parity rate is high enough, and none of the shadow's rules has expired.",
+    ),
+    key(
+        "mutation",
+        || gate_form(MUTATION),
+        "A step passed and reported a mutation score as a [figure](config.md#figures), and no such score is \
+         too low.",
+    ),
+    key(
+        "soak",
+        || gate_form(SOAK),
+        "There is a [measured step](config.md#figures). Each one passed, did not grow too much, and left \
+         nothing running.",
+    ),
+    key(
+        "figures",
+        figures_form,
+        "Each named figure was reported and is within its limits, as in `p99_ms: { max: 2s }`. This gate \
+         exists only if you write it.",
+    ),
+    key(
+        "smoke",
+        || gate_form(SMOKE),
+        "Each platform has a receipt for [the smoke checklist](receipts.md#the-smoke-checklist).",
+    ),
+    key(
+        "signoff",
+        || gate_form(SIGNOFF),
+        "Enough reviewers signed this gate's receipt or, if there is no receipt, [approved the pull \
+         request](action.md#the-cutover).",
+    ),
+    key(
+        "canary",
+        || gate_form(CANARY),
+        "Each build has served enough calls, on enough hosts and for long enough. Each `abort` figure was \
+         measured, and is within its limit.",
+    ),
+    key("live", || gate_form(LIVE), "While a build serves, its parity rate is not too low."),
 ];
-const OFF: YamlKey = key("off", form::text, "Why this gate does not apply.");
+const OFF: YamlKey = key(
+    "off",
+    form::text,
+    "Switches the gate off. The value is the reason, which every form of the decision shows.",
+);
 const LAYERS: &[YamlKey] = &[
-    key("may_skip", form::texts, "Layers that may be skipped."),
+    key("may_skip", form::texts, "The layers that may be skipped."),
     key("explored", form::whole, "The fewest inputs that a layer with `explore` must have tried.")
         .extra_minimum(),
 ];
 const BASELINE: &[YamlKey] = &[
-    key("cases", form::texts, "Ids, in which `*` is any text; by default all."),
+    key(
+        "cases",
+        form::texts,
+        "The ids of the baseline cases, in which `*` matches any text. The default is all cases.",
+    ),
     key("one_sided", form::texts, "The ids of the cases that may pass on one side alone."),
-    key("any_build", form::flag, "Whether a report may be of another build of the same commit."),
+    key(
+        "any_build",
+        form::flag,
+        "Whether the cases may have run on another build of the same commit. The default is `false`.",
+    ),
 ];
 const REST: [(&str, bool); 2] = [("dropped", true), ("any", false)];
 const INVENTORY: &[YamlKey] = &[
-    key("min", form::share, "The share of rows that are verified; by default `98%`.").minimum(),
-    key("rest", || form::choice(&REST), "What the other rows must be."),
+    key("min", form::share, "The share of rows that must be verified. The default is `98%`.").minimum(),
+    key(
+        "rest",
+        || form::choice(&REST),
+        "What the other rows must be: `dropped`, which is the default, or `any`.",
+    ),
 ];
 const SHADOW: &[YamlKey] = &[
-    key("min", form::share, "The parity that the lower bound must reach; by default `99%`.").minimum(),
-    key("samples", form::whole, "The fewest samples; by default 7.").minimum(),
+    key("min", form::share, "The parity rate that the lower bound must reach. The default is `99%`.")
+        .minimum(),
+    key("samples", form::whole, "The fewest samples that each build needs. The default is 7.").minimum(),
     key(
         "confidence",
         || form::either([form::share(), form::flag()]),
-        "Of the lower bound, or `off`; by default `95%`.",
+        "The confidence of the lower bound, or `off` to use the plain rate. The default is `95%`.",
     )
     .minimum(),
-    key("count_unwatched", form::flag, "Whether a match counts although something was `unwatched`."),
-    key("other_terms", form::texts, "Digests of other targets and rules under which a match counts."),
-    key("expect_failure", form::flag, "Whether legacy is meant never to exit 0."),
+    key(
+        "count_unwatched",
+        form::flag,
+        "Whether a match counts even if something in it was `unwatched`. The default is `false`.",
+    ),
+    key(
+        "other_terms",
+        form::texts,
+        "The digests of other targets and rules under which a match also counts.",
+    ),
+    key("expect_failure", form::flag, "Whether legacy is expected never to exit 0. The default is `false`."),
     key(
         "max_dropped",
         form::share,
-        "The share of calls that may be impossible to compare; by default `50%`.",
+        "The share of sampled calls that may be dropped because they cannot be compared. The default is \
+         `50%`.",
     ),
-    key("platforms", form::texts, "Those whose builds need samples; by default the required ones."),
+    key(
+        "platforms",
+        form::texts,
+        "The platforms whose builds need samples. The default is the required platforms.",
+    ),
 ];
 const MUTATION: &[YamlKey] = &[
-    key("figure", form::text, "The figure that a step reports; by default `kill_rate`."),
-    key("min", form::share, "By default `80%`.").minimum(),
+    key("figure", form::text, "The name of the figure that holds the score. The default is `kill_rate`."),
+    key("min", form::share, "The lowest score that passes. The default is `80%`.").minimum(),
 ];
 const SOAK: &[YamlKey] = &[
-    key("step", form::text, "Only the step or the layer of this name."),
-    key("max_growth", form::size, "By default `1GB`.").maximum(),
-    key("duration", form::period, "The least time for which it ran.").extra_minimum(),
+    key("step", form::text, "Judges only the step or the layer of this name."),
+    key("max_growth", form::size, "The step's memory must grow by less than this. The default is `1GB`.")
+        .maximum(),
+    key("duration", form::period, "The shortest time for which the step must have run.").extra_minimum(),
 ];
 const SMOKE: &[YamlKey] = &[
-    key("checklist", form::text, "By default `smoke.md`."),
-    key("platforms", form::texts, "Instead of the required platforms."),
+    key("checklist", form::text, "The checklist's file. The default is `smoke.md`."),
+    key(
+        "platforms",
+        form::texts,
+        "The platforms that need a receipt. The default is the required platforms.",
+    ),
 ];
 const SIGNOFF: &[YamlKey] = &[
-    key("approvals", form::whole, "By default 1.").minimum(),
-    key("reviewers", form::texts, "The accounts whose reviews count; by default any that may write."),
+    key("approvals", form::whole, "How many reviewers must sign or approve. The default is 1.").minimum(),
+    key(
+        "reviewers",
+        form::texts,
+        "The accounts whose reviews count. The default is anyone who may write to the repository.",
+    ),
 ];
 const CANARY: &[YamlKey] = &[
-    key("cohort", form::whole, "The fewest calls. Required.").minimum(),
-    key("hosts", form::whole, "The fewest hosts; by default 1.").minimum(),
-    key("duration", form::period, "The least time for which it served. Required.").minimum(),
-    key("abort", || form::map(limits::ABORT_KEYS), "The highest value of each metric. Required."),
-    key("platforms", form::texts, "Those whose builds need a canary; by default the required ones."),
+    key("cohort", form::whole, "The fewest calls that the build must have served. Required.").minimum(),
+    key("hosts", form::whole, "The fewest hosts on which the build must have served. The default is 1.")
+        .minimum(),
+    key("duration", form::period, "The shortest time for which the build must have served. Required.")
+        .minimum(),
+    key(
+        "abort",
+        || form::map(limits::ABORT_KEYS),
+        "The highest value that each of [the canary's figures](monitor.md#canary-figures) may have. \
+         Required.",
+    ),
+    key(
+        "platforms",
+        form::texts,
+        "The platforms whose builds need a canary. The default is the required platforms.",
+    ),
 ];
 const LIVE: &[YamlKey] = &[
-    key("min", form::share, "By default `95%`.").minimum(),
+    key("min", form::share, "The lowest parity rate while the candidate serves. The default is `95%`.")
+        .minimum(),
     // More samples before a rollback put it off.
-    key("samples", form::whole, "By default 20.").maximum(),
+    key(
+        "samples",
+        form::whole,
+        "How many samples there must be before the rate is judged. The default is 20.",
+    )
+    .maximum(),
 ];
 
 fn gate_form(keys: &[YamlKey]) -> Form {

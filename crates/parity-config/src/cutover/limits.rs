@@ -17,15 +17,21 @@ pub(super) const LIMIT_KEYS: &[YamlKey] = &[
 pub(super) const ABORT_KEYS: &[YamlKey] = &[
     key("crash_rate", form::share, "The share of calls that crashed.").extra_maximum(),
     key("error_rate", form::share, "The share of calls that did not exit 0.").extra_maximum(),
-    key("mismatch_rate", form::share, "The share of samples that did not match.").extra_maximum(),
-    key("tool_error_rate", form::share, "The share of tool calls that failed.").extra_maximum(),
-    key("p50_ms", time_form, "The median time of a call.").extra_maximum(),
-    key("p99_ms", time_form, "The 99th percentile of the time.").extra_maximum(),
-    key("p99_memory", || form::either([form::number(), form::size()]), "The 99th percentile of the memory.")
+    key("mismatch_rate", form::share, "The share of sampled calls that did not match.").extra_maximum(),
+    key("tool_error_rate", form::share, "The share of tool calls that failed, in the sampled calls.")
         .extra_maximum(),
-    key("mean_tokens", form::number, "Of the sampled calls.").extra_maximum(),
-    key("mean_cost", form::number, "Of the sampled calls.").extra_maximum(),
-    key("new_error_classes", form::number, "How many classes of error are new.").extra_maximum(),
+    key("p50_ms", time_form, "The median time of a call.").extra_maximum(),
+    key("p99_ms", time_form, "The 99th percentile of a call's time.").extra_maximum(),
+    key(
+        "p99_memory",
+        || form::either([form::number(), form::size()]),
+        "The 99th percentile of a call's memory.",
+    )
+    .extra_maximum(),
+    key("mean_tokens", form::number, "The mean number of tokens in a sampled call.").extra_maximum(),
+    key("mean_cost", form::number, "The mean cost of a sampled call.").extra_maximum(),
+    key("new_error_classes", form::number, "How many classes of error in the sampled calls are new.")
+        .extra_maximum(),
 ];
 
 /// It has at least one end, and a value on an end meets it.

@@ -13,12 +13,40 @@ use crate::yaml::{Fields, Node};
 /// The gate that says whether the evidence is sound. It cannot be switched off.
 pub const EVIDENCE_GATE: &str = "evidence";
 const KEYS: &[YamlKey] = &[
-    key("evidence", form::text, "The folder of evidence; by default `parity-evidence`."),
-    key("platforms", form::texts, "The required platforms; by default those that have a report."),
-    key("artifacts", || form::map_of(form::text()), "A path for each platform that has a build of its own."),
-    key("allowed_signers", form::text, "The file that says who may sign; by default `allowed_signers`."),
-    key("receipts", form::texts, "Gates that take a receipt. A new name makes a new gate."),
-    key("gates", || form::map(GATES), "Each gate's settings, or `{ off: REASON }`."),
+    key(
+        "evidence",
+        form::text,
+        "The folder of [evidence](cutover.md#evidence). The default is `parity-evidence`.",
+    ),
+    key(
+        "platforms",
+        form::texts,
+        "The required platforms, as `parity run --platform` names them. The default is those that have a \
+         report.",
+    ),
+    key(
+        "artifacts",
+        || form::map_of(form::text()),
+        "A path for each platform that has a build of its own. Each build needs its own samples and its own \
+         canary. The default is the candidate's [`artifact`](shadow.md#which-build-it-is).",
+    ),
+    key(
+        "allowed_signers",
+        form::text,
+        "The file that says [who may sign](receipts.md#allowed-signers) a receipt. The default is \
+         `allowed_signers`.",
+    ),
+    key(
+        "receipts",
+        form::texts,
+        "The gates that require a [receipt](receipts.md). A new name makes a new gate. A built-in gate in \
+         this list requires both its usual evidence and a receipt.",
+    ),
+    key(
+        "gates",
+        || form::map(GATES),
+        "The settings of each [gate](cutover.md#gates), or `{ off: REASON }` to switch a gate off.",
+    ),
 ];
 
 #[derive(Debug, Clone, Default)]
@@ -92,7 +120,7 @@ impl CutoverSettings {
         });
         match contradicted {
             Some(gate) => Err(gate
-                .error("a receipt cannot close a gate that is switched off, nor `evidence`")
+                .error("a receipt cannot be for `evidence`, or for a gate that is switched off")
                 .help("give the receipt's gate a name of its own")),
             None => Ok(settings),
         }
@@ -114,7 +142,7 @@ impl CutoverSettings {
             let Some(gate) = fields.raw(name).filter(|gate| !gate.is_null()) else { continue };
             let (what, reason) = (format!("the gate `{name}`"), gate.get("off"));
             let lacks_reason = |node: &Node| {
-                node.error("a gate is switched off only with a reason, which the decision shows")
+                node.error("to switch a gate off, give a reason, which the decision will show")
                     .help(format!("write `{name}: {{ off: Why it does not apply }}`"))
             };
             match (reason, gate.flag(&what)) {

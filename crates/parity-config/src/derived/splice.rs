@@ -44,8 +44,10 @@ pub(crate) fn append(text: &str, key: &str, item: &[String]) -> Result<String, D
     }
     let root = yaml::parse_one(text)?;
     let entries = root.as_ref().map(|root| root.map("a scenario file")).transpose()?.unwrap_or_default();
-    let in_brackets =
-        |node: &Node| node.error("cases cannot be added to a file in brackets").help(ANOTHER_FILE);
+    let in_brackets = |node: &Node| {
+        node.error("cases cannot be added to a file that is written in YAML's bracket style")
+            .help(ANOTHER_FILE)
+    };
     if let Some((name, _)) = entries.iter().find(|(name, _)| name.position.column > 1) {
         return Err(in_brackets(name));
     }

@@ -1,6 +1,7 @@
 //! The declaration of a YAML key. Each stands beside its reader, and the loader's known keys, the editors'
-//! schemas and the weakening check follow from it.
+//! schemas, the manual's tables and the weakening check follow from it.
 
+pub(crate) mod documented;
 pub(crate) mod form;
 
 use serde_json::Value;
@@ -10,6 +11,7 @@ pub(crate) struct YamlKey {
     pub(crate) name: &'static str,
     /// A function, so that loading a file never builds a form.
     pub(crate) form: fn() -> Form,
+    /// Whole sentences of Markdown. A link starts from the manual's reference pages, and editors get only its text.
     pub(crate) description: &'static str,
     pub(crate) presence: Presence,
     pub(crate) on_change: OnChange,

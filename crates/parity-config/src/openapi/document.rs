@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str) -> Result<Value, Diagnostic> {
                 cause.split(" at line").next().unwrap_or_default()
             ))
             .at(Position { line: error.line().max(1), column: error.column().max(1) })
-            .help("mend it, or export the description again")
+            .help("fix it, or export the description again")
         })?
     } else {
         let json = yaml::parse_one(text)?.map_or(Some("null".to_owned()), |node| node.to_json());

@@ -91,7 +91,7 @@ pub fn parse(text: &str, file: &str, url: Option<&str>) -> Result<Description, D
     let paths = root["paths"].as_object().into_iter().flatten();
     for (template, item) in paths.filter(|(template, _)| !template.starts_with("x-")) {
         let item = document.resolve(item).ok_or_else(|| {
-            Diagnostic::new(format!("the `$ref` of `{template}` leads nowhere in this file"))
+            Diagnostic::new(format!("the `$ref` of `{template}` refers to nothing in this file"))
                 .help("bundle the description into one file")
         })?;
         for method in METHODS {
@@ -106,7 +106,7 @@ pub fn parse(text: &str, file: &str, url: Option<&str>) -> Result<Description, D
             let (example, optional_query) = request::example(&document, method, &path, [operation, item]);
             spent += document.take_spent() + path.len();
             if spent > MAX_EXAMPLES_BYTES {
-                return Err(Diagnostic::new("the examples of its operations pass the limit of 64 MiB")
+                return Err(Diagnostic::new("the examples of its operations exceed the limit of 64 MiB")
                     .help("remove the operations that are not being rewritten"));
             }
             let summary = ["summary", "description"].iter().find_map(|key| operation[key].as_str());

@@ -113,7 +113,7 @@ impl Loader<'_> {
                         .help("name a scenario file");
                     self.refuse(&path, [error]);
                 }
-                Ok(None) => self.warnings.push(format!("{file} is not a scenario file, and was passed over")),
+                Ok(None) => self.warnings.push(format!("{file} is not a scenario file, so it was skipped")),
                 Err(errors) => self.refuse(&path, errors),
             }
         }

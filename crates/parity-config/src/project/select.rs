@@ -59,7 +59,7 @@ pub(super) fn apply(
         return Err(idle.selects_nothing(everything));
     }
     if files.is_some() && selected().next().is_none() {
-        return Err(Diagnostic::new("the named scenarios are in none of the chosen layers")
+        return Err(Diagnostic::new("the named scenario files are in none of the selected layers")
             .help("leave out `--layer`"));
     }
     if request.rerun.is_some() && project.layers.iter().all(|layer| layer.unselected) {
@@ -123,7 +123,7 @@ fn choose_measured(
         let measured = copy_cases(layers, request, |layer, case| is_named(layer) && counts(case));
         if measured.is_empty() {
             return Err(Diagnostic::new(
-                "no case that runs on both sides is chosen, so there is nothing to measure",
+                "none of the selected cases runs on both sides, so there is nothing to measure",
             )
             .help("add such a case, or leave out `--case` and `--layer`"));
         }

@@ -24,7 +24,7 @@ impl Loader<'_> {
             let wants_cases =
                 request.commands.iter().any(Option::is_some) || request.purpose.stored_side().is_some();
             if self.errors.is_empty() && wants_cases {
-                let error = Diagnostic::new("there are no scenarios to run the two commands on");
+                let error = Diagnostic::new("there are no scenario files to run the two commands on");
                 self.errors.push(error.help("name scenario files, or add a layer with `scenarios`"));
             }
             return None;
@@ -80,7 +80,7 @@ impl Loader<'_> {
         let name = which.key();
         let Some(flag) = flag else {
             if config.sides[which].is_none() && is_needed {
-                let error = Diagnostic::new(format!("scenarios need a `{name}` command")).help(format!(
+                let error = Diagnostic::new(format!("the cases need a `{name}` command")).help(format!(
                     "add `{name}: {{ command: ./program }}` to the config, or give `--{name} CMD`"
                 ));
                 match config.layers.iter().find_map(|layer| layer.scenarios.first()) {
@@ -119,7 +119,7 @@ impl Loader<'_> {
             };
             if let Some(run) = case.runs.iter().find(is_lacking) {
                 let error = match run.is_http() {
-                    true => Diagnostic::new(format!("this case has `http`, but {which} is no server"))
+                    true => Diagnostic::new(format!("this case has `http`, but {which} is not a server"))
                         .help(format!("give `{}` a `serve` or a `url` in the config", which.key())),
                     false => {
                         Diagnostic::new(format!("this case has no `http`, but {which} is only a server"))
@@ -151,8 +151,9 @@ impl Loader<'_> {
                     "`{source}` cannot be seen for {which}, which runs {}",
                     if in_container { "in a container" } else { "on macOS" }
                 ));
-                let error =
-                    error.on_line(case.source.line).help("assert it of the other side alone, under `expect`");
+                let error = error
+                    .on_line(case.source.line)
+                    .help("assert it for the other side alone, under `expect`");
                 self.refuse(&self.place.root.join(&case.source.file), [error]);
             }
         }

@@ -57,7 +57,7 @@ impl Loader<'_> {
                 "this row has the phase `{}`, but `due_phases` lists `{due}`, which no row has",
                 row.phase
             ));
-            let help = format!("spell the two alike, or take `{due}` out of `due_phases`");
+            let help = format!("spell the two the same way, or take `{due}` out of `due_phases`");
             self.refuse(&path, [error.on_line(row.line).help(help)]);
         }
         let unused = table

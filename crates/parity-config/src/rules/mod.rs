@@ -24,7 +24,7 @@ use crate::yaml::{Fields, Node};
 pub(crate) const SETS: YamlKey = key(
     "rule_sets",
     || crate::keys::form::map_of(form()),
-    "Named lists of rules, for `use`. A set may use those above it.",
+    "[Named lists of rules](rules.md#named-sets), for `use`. A set may use the sets above it.",
 )
 .checked();
 
@@ -124,7 +124,7 @@ impl RuleScope<'_> {
         match rules.iter().find(|written| written.rule.reshapes()) {
             Some(written) => Err(node
                 .error(format!(
-                    "`{}` replaces a whole artifact, so it cannot apply to every target",
+                    "`{}` replaces a target's whole content, so it cannot apply to every target",
                     written.text
                 ))
                 .help("move it to the `rules` of one target, as in `{ target: stdout, rules: […] }`")),
@@ -201,7 +201,7 @@ impl RuleScope<'_> {
                     else {
                         return Err(at
                             .error(format!(
-                                "`at` moves only rules that rewrite text, and `{}` is not one",
+                                "`at` works only with rules that rewrite text, and `{}` is not one",
                                 written.text
                             ))
                             .help("remove `at`"));

@@ -13,8 +13,12 @@ use crate::keys::{YamlKey, form, key};
 use crate::rules::{self, RuleScope, Rules};
 use crate::yaml::{Fields, Node};
 
-pub(crate) const ADJUST: YamlKey =
-    key("adjust", || form::list(form::map(KEYS)), "More rules or another format for some targets.").checked();
+pub(crate) const ADJUST: YamlKey = key(
+    "adjust",
+    || form::list(form::map(KEYS)),
+    "[More rules or another format](rules.md#adjust) for some targets.",
+)
+.checked();
 const KEYS: &[YamlKey] = &[
     key("target", Source::form, "As `compare` spells it.").required(),
     key("name", form::text, "Only the target of this name in a shipped set."),
@@ -68,7 +72,7 @@ impl Adjustments {
 
     pub(crate) fn warnings(&self) -> Vec<String> {
         let warn = |(file, line): &(String, usize)| {
-            format!("{file}:{line}: this entry of `adjust` names no target of any case; mend it or remove it")
+            format!("{file}:{line}: this entry of `adjust` names no target of any case; fix it or remove it")
         };
         self.unused.borrow().iter().map(warn).collect()
     }

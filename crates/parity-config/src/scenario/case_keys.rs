@@ -28,41 +28,45 @@ case_keys! {
     pub(super) struct CaseKeys {
         timeout: Option<Duration> {
             key: key("timeout", form::duration,
-                "For the program, and again for each script; by default 30 seconds.").checked(),
+                "How long the program may take, and each script too, as seconds or as a number with `ms`, \
+                 `s`, `m` or `h`. The default is 30 seconds.").checked(),
             overrides: Replace,
             read: |node, what, _| values::duration(node, what).map(Some),
         }
         setup: String {
-            key: key("setup", form::texts, "A bash script that runs once for each side, in the sandbox root.")
+            key: key("setup", form::texts, "A bash script, as a string or a list of lines. It runs before each side, in the sandbox \
+                 root, with no input. Only its last command's exit code counts, unless it begins with `set \
+                 -e`.")
                 .checked(),
             overrides: Replace,
             read: |node, what, _| values::script(node, what),
         }
         teardown: String {
-            key: key("teardown", form::texts, "A bash script that runs after each side's turn.").checked(),
+            key: key("teardown", form::texts, "A bash script that [runs after each side](running.md#shared-resources).").checked(),
             overrides: Replace,
             read: |node, what, _| values::script(node, what),
         }
         cwd: PathBuf {
-            key: key("cwd", form::text, "Where the program starts, under the sandbox root.").checked(),
+            key: key("cwd", form::text, "The folder in which the program starts, under the sandbox root. If `setup` does not create \
+                 it, parity does.").checked(),
             overrides: Replace,
             read: |node, what, _| sandbox_path(node, &node.word(what)?),
         }
         files: Vec<Placed> {
-            key: key("files", Placed::files_form, "What lies in the sandbox before `setup`, by path.")
+            key: key("files", Placed::files_form, "[Files to create](running.md#files-and-input) in the sandbox before `setup`, by path.")
                 .checked(),
             overrides: Add(Vec::extend),
             read: |node, what, reader| Placed::read_files(node, what, reader.inputs),
         }
         fixtures: Vec<Placed> {
-            key: key("fixtures", Placed::fixtures_form, "The project's files that go into the sandbox.")
+            key: key("fixtures", Placed::fixtures_form, "The project's files or folders to [copy into the sandbox](running.md#files-and-input).")
                 .checked(),
             overrides: Replace,
             read: |node, what, reader| Placed::read_fixtures(node, what, reader.inputs),
         }
         /// They override the case's own keys, so they are read again once those are known.
         runs: Vec<Node> {
-            key: key("runs", RunSettings::list_form, "Several starts of the program in one sandbox.")
+            key: key("runs", RunSettings::list_form, "Starts the program [several times in one sandbox](running.md#several-runs-in-one-sandbox).")
                 .checked(),
             overrides: ReplaceAlways,
             read: RunSettings::check_list,
@@ -74,41 +78,45 @@ case_keys! {
             read: |node, what, _| node.flag(what),
         }
         each: Vec<Variant> {
-            key: key("each", each::form, "Makes a case of every combination of these choices.").checked(),
+            key: key("each", each::form, "Makes [a case of every combination](running.md#one-case-many-times) of these choices.").checked(),
             overrides: ReplaceOrClear,
             read: |node, what, reader| each::read(node, what, reader.inputs),
         }
         calls: Option<Rc<DataFile>> {
             key: key("calls", form::text,
-                "A JSONL file. Each side starts once and answers each line, which is then a case.").checked(),
+                "A JSONL file of [calls](calls.md). Each side starts once and answers every line, and each \
+                 line is a case.").checked(),
             overrides: ReplaceOrClear,
             read: |node, what, reader| Ok(Some(DataFile::open(node, what, reader.inputs)?.into())),
         }
         call_key: Vec<String> {
-            key: key("key", form::texts, "The field, or fields, by which each of the `calls` is named.")
+            key: key("key", form::texts, "The field, or the list of fields, that names each of the `calls`.")
                 .checked(),
             overrides: ReplaceOrClear,
             read: |node, what, _| node.one_or_more(what)?.iter().map(|field| field.filled(what)).collect(),
         }
         stdout_patterns: Rules {
-            key: key("stdout_normalize_patterns", rules::patterns_form, "`match` rules for stdout alone.")
+            key: key("stdout_normalize_patterns", rules::patterns_form, "[`match` rules](rules.md#rewriting-text) for stdout alone. They apply before the other \
+                 rules.")
                 .checked(),
             overrides: Replace,
             read: |node, what, reader| reader.scope.patterns(node, what),
         }
         compare: Option<Vec<WrittenTarget>> {
             key: key("compare", target::list_form,
-                "By default the exit code, both streams and every file that changed.").checked(),
+                "The [targets](scenarios.md#targets). The default is the exit code, stdout, stderr and \
+                 every file that changed.").checked(),
             overrides: ReplaceAlways,
             read: |node, _, reader| target::read_list(node, &reader.scope).map(Some),
         }
         known_gap: Option<(String, Ownership)> {
-            key: key("known_gap", known_gap_form, "Why the two sides are expected to differ.").checked(),
+            key: key("known_gap", known_gap_form, "Why the two sides are expected to differ. It excuses every difference in the case, whereas \
+                 a [waiver](waivers.md) excuses only those that it lists. It is text, or a map.").checked(),
             overrides: ReplaceOrClear,
             read: |node, what, _| known_gap(node, what),
         }
         optional: Option<bool> {
-            key: key("optional", form::flag, "Whether the named paths may be absent on both sides.")
+            key: key("optional", form::flag, "Whether the paths that the targets name may be absent on both sides.")
                 .checked(),
             overrides: Replace,
             read: |node, what, _| node.flag(what).map(Some),
@@ -119,24 +127,27 @@ case_keys! {
             read: |node, what, _| format::read(node, what).map(Some),
         }
         rules: Rules {
-            key: key("rules", rules::form, "Rules for each stream and file.").checked(),
+            key: key("rules", rules::form, "[Rules](rules.md) for each of the case's streams and files.").checked(),
             overrides: Add(Vec::extend),
             read: |node, what, reader| reader.scope.shared_rules(node, what),
         }
         observe: Vec<Source> {
             key: key("observe", || form::one_or_list(Source::form()),
-                "What is shown side by side, and never compared.").checked(),
+                "Streams, paths or measurements that are not compared. The report shows them side by side, \
+                 with their size and SHA-256.").checked(),
             overrides: Replace,
             read: |node, what, _| node.one_or_many().iter().map(|item| observed(item, what)).collect(),
         }
         only: Option<Which> {
-            key: key("only", form::which, "Runs on this side alone, against its `expect`.").checked(),
+            key: key("only", form::which, "Runs the case [on this side alone](running.md#one-side-or-neither), and judges it by its \
+                 `expect`.").checked(),
             overrides: ReplaceOrClear,
             read: |node, what, _| values::which(node, what).map(Some),
         }
         unsupported: [Option<String>; 2] {
             key: key("unsupported", || form::map(UNSUPPORTED_KEYS),
-                "A side cannot run it, which keeps the run unproven.").harmless(),
+                "Says that a side [cannot run the case](running.md#one-side-or-neither), which keeps the \
+                 run unproven.").harmless(),
             overrides: ReplaceOrClear,
             read: |node, what, _| unsupported(node, what),
         }

@@ -13,13 +13,19 @@ use crate::keys::{Form, YamlKey, form, key};
 use crate::yaml::{Fields, Node};
 
 pub(super) const FORMS: &[YamlKey] = &[
-    key("text", form::text, "The content as text.").one_of(),
-    key("hex", form::text, "Two digits for each byte.").one_of(),
-    key("base64", form::text, "The content in Base64.").one_of(),
-    key("file", form::text, "A file in the project, or `${FILE}` for the one that `each` is at.").one_of(),
+    key("text", form::text, "The content, as text.").one_of(),
+    key("hex", form::text, "The content, as two hexadecimal digits for each byte.").one_of(),
+    key("base64", form::text, "The content, in Base64.").one_of(),
+    key(
+        "file",
+        form::text,
+        "A file in the project that holds the content, or `${FILE}` for the current file of `each`.",
+    )
+    .one_of(),
 ];
-const LINK: YamlKey = key("link", form::text, "Makes a symbolic link to this path.").one_of();
-const FILE_KEYS: &[YamlKey] = &[key("executable", form::flag, "Whether the file is executable."), LINK];
+const LINK: YamlKey = key("link", form::text, "Under `files`, makes a symbolic link to this path.").one_of();
+const FILE_KEYS: &[YamlKey] =
+    &[key("executable", form::flag, "Under `files`, whether the file is executable."), LINK];
 
 #[derive(Debug, Clone)]
 pub enum InputContent {

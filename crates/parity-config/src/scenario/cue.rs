@@ -10,14 +10,34 @@ use crate::values;
 use crate::yaml::{Fields, Node};
 
 const KEYS: &[YamlKey] = &[
-    key("wait_for", form::text, "Text that the program must print first."),
-    key("after", form::duration, "How long to wait then."),
-    key("keys", form::text, "Typed on the terminal. In double quotes, `\\r` is Enter.").one_of(),
-    key("signal", form::text, "Sent to the program, such as `TERM` or `INT`.").one_of(),
-    key("run", form::texts, "A bash script, with the program's process id in `PROGRAM_PID`.").one_of(),
+    key("wait_for", form::text, "Text that the program must print first, on either stream."),
+    key("after", form::duration, "How long to wait before the action, after any `wait_for`."),
+    key(
+        "keys",
+        form::text,
+        "An action that types on the program's terminal. In double quotes, `\\r` is Enter, `\\x03` is \
+         Ctrl-C and `\\x04` is Ctrl-D.",
+    )
+    .one_of(),
+    key(
+        "signal",
+        form::text,
+        "An action that sends `HUP`, `INT`, `QUIT`, `KILL`, `USR1`, `USR2`, `PIPE`, `ALRM`, `TERM`, `WINCH` \
+         or `ABRT` to the program, or to a whole pipeline. Dying of that signal is not a crash.",
+    )
+    .one_of(),
+    key(
+        "run",
+        form::texts,
+        "An action that runs a bash script in the sandbox root, unconfined. `PROGRAM_PID` holds the \
+         program's process id.",
+    )
+    .one_of(),
 ];
-const TERMINAL_KEYS: &[YamlKey] =
-    &[key("columns", form::whole, "By default 80."), key("rows", form::whole, "By default 24.")];
+const TERMINAL_KEYS: &[YamlKey] = &[
+    key("columns", form::whole, "The terminal's width. The default is 80."),
+    key("rows", form::whole, "The terminal's height. The default is 24."),
+];
 
 /// The signals that a case may send. One that stops a program could only end in a timeout.
 const SIGNALS: [&str; 11] =
@@ -65,7 +85,7 @@ impl Cue {
         let mut actions = actions.into_iter().flatten();
         let (Some(action), None) = (actions.next(), actions.next()) else {
             return Err(node
-                .error("a cue does exactly one thing")
+                .error("each item of `during` must have exactly one action")
                 .help("give it one of `keys`, `signal` and `run`"));
         };
         Ok(Self {

@@ -34,7 +34,7 @@ pub(crate) fn discover(root: &Path, pattern: &str) -> Result<Vec<ScenarioFile>, 
                 Err(error) if error.path().is_some_and(|link| link.is_symlink() && !is_yaml(link)) => {}
                 Err(error) => {
                     return Err(Diagnostic::new(format!("cannot read `{pattern}`: {error}"))
-                        .help("mend or remove that path"));
+                        .help("fix or remove that path"));
                 }
             }
         }

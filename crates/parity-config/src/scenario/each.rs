@@ -16,12 +16,27 @@ use crate::yaml::{Fields, Node};
 
 const FILE_VARIABLE: &str = "FILE";
 const KEYS: &[YamlKey] = &[
-    key("argv", rows_form, "Rows of arguments, as a list or by name.").one_of(),
-    key("env", || form::map_of(form::texts()), "The values of each variable.").one_of(),
-    key("file", form::texts, "Globs of the project's files. Each is `${FILE}` in turn. `!` leaves some out.")
-        .one_of(),
-    key("rows", form::text, "A JSONL or CSV file. Each row may set `name`, `argv`, `stdin` and `env`.")
-        .one_of(),
+    key(
+        "argv",
+        rows_form,
+        "Alternative arguments to append to the case's `argv`, as a list or as a map from names to \
+         arguments.",
+    )
+    .one_of(),
+    key("env", || form::map_of(form::texts()), "The alternative values of each variable.").one_of(),
+    key(
+        "file",
+        form::texts,
+        "Globs of the project's files. Each file becomes `${FILE}` in turn, and `!` excludes some.",
+    )
+    .one_of(),
+    key(
+        "rows",
+        form::text,
+        "[A JSONL, CSV or TSV file](running.md#rows-from-a-file). Each row may set `name`, `argv`, `stdin` \
+         and `env`.",
+    )
+    .one_of(),
 ];
 
 /// One choice from each of the case's tables.

@@ -9,22 +9,39 @@ use crate::yaml::Fields;
 
 /// Those that are for both sides.
 pub(super) const SHARED_KEYS: &[YamlKey] = &[
-    key("argv", || form::list(form::text()), "Appended to each side's command.").checked(),
-    key("env", form::env, "Variables to add.").checked(),
+    key("argv", || form::list(form::text()), "Arguments that are appended to each side's command.").checked(),
+    key("env", form::env, "Variables to add, for the program and for `setup`.").checked(),
 ];
 pub(super) const SIDE_KEYS: &[YamlKey] = &[
-    key("legacy", side_form, "How legacy is called, where that differs.").checked(),
-    key("candidate", side_form, "How the candidate is called, where that differs.").checked(),
+    key(
+        "legacy",
+        side_form,
+        "How legacy is called, if [the sides are called \
+         differently](running.md#sides-that-are-called-differently).",
+    )
+    .checked(),
+    key("candidate", side_form, "How the candidate is called, if the sides are called differently.")
+        .checked(),
     WHOLE_COMMANDS[0],
     WHOLE_COMMANDS[1],
 ];
 const WHOLE_COMMANDS: [YamlKey; 2] = [
-    key("python_command", form::texts, "Legacy's whole command line.").checked(),
-    key("rust_command", form::texts, "The candidate's whole command line.").checked(),
+    key(
+        "python_command",
+        form::texts,
+        "Legacy's whole command line, in any language. The case's `argv` is not appended.",
+    )
+    .checked(),
+    key(
+        "rust_command",
+        form::texts,
+        "The candidate's whole command line, in any language. The case's `argv` is not appended.",
+    )
+    .checked(),
 ];
 const KEYS: &[YamlKey] = &[
-    key("command", form::texts, "Replaces this side's command."),
-    key("argv", || form::list(form::text()), "Replaces the case's `argv` for this side."),
+    key("command", form::texts, "Overrides this side's command."),
+    key("argv", || form::list(form::text()), "Overrides the case's `argv` for this side."),
     key("env", form::env, "More variables for this side."),
 ];
 

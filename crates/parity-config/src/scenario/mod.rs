@@ -58,11 +58,16 @@ use crate::yaml::{self, Fields, Node};
 use crate::{conditions, rules};
 
 const FILE_KEYS: &[YamlKey] = &[
-    key("cases", || form::filled_list(CaseSettings::case_form()), "What both sides are given.").required(),
+    key(
+        "cases",
+        || form::filled_list(CaseSettings::case_form()),
+        "The [cases](scenarios.md#cases). Each is one input that both sides get.",
+    )
+    .required(),
     DEFAULTS,
     rules::SETS,
-    key("property", form::text, "The sentence that this tier proves."),
-    key("description", form::anything, "A note for the file's readers."),
+    key("property", form::text, "One sentence that says what this file's cases prove."),
+    key("description", form::anything, "A note for people who read the file."),
     conditions::NEEDS,
     conditions::SKIP,
     ADJUST,

@@ -16,23 +16,24 @@ use crate::yaml::Node;
 case_keys! {
     pub struct CaseOptions {
         locks: Vec<String> {
-            key: key("lock", form::texts, "No two cases with the same lock run at the same time.").harmless(),
+            key: key("lock", form::texts, "A name, or a list of names. Two cases that share [a lock](running.md#shared-resources) \
+                 never run at the same time.").harmless(),
             overrides: Replace,
             read: |node, what, _| node.one_or_many().iter().map(|name| name.filled(what)).collect(),
         }
         allow: Allow {
-            key: key("allow", Allow::form, "Side effects that it may have.").checked(),
+            key: key("allow", Allow::form, "[Side effects](side-effects.md#allowing-more) that the case may have.").checked(),
             overrides: Add(Allow::add),
             read: |node, what, _| Allow::read(node, what),
         }
         /// The services that are answered by hand, and not from the cassette.
         scripts: Scripts {
-            key: key("replies", reply::form, "What the services answer, in place of a cassette.").checked(),
+            key: key("replies", reply::form, "[Scripted replies](services.md#scripted-replies) for the services, in place of a cassette.").checked(),
             overrides: ReplaceOrClear,
             read: |node, what, reader| reply::read(node, what, &reader.services, reader.inputs),
         }
         vary: Vary {
-            key: key("vary", Vary::form, "What `parity explore` may change; by default everything.").checked(),
+            key: key("vary", Vary::form, "[What a search may change](explore.md#vary). The default is everything.").checked(),
             overrides: Replace,
             read: |node, what, _| Vary::read(node, what),
         }

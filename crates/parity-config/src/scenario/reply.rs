@@ -132,7 +132,7 @@ fn reply(node: &Node, inputs: &Inputs) -> Result<Reply, Diagnostic> {
     if let Some(args) = fields.raw("args")
         && fields.raw("tool").is_none()
     {
-        return Err(args.error("these are the arguments of no tool").help("add `tool: NAME`"));
+        return Err(args.error("`args` needs a `tool`").help("add `tool: NAME`"));
     }
     let text = fields.read("text", Node::text)?.map(str::to_owned);
     let body = fields.read("body", |node, what| InputContent::read(node, what, inputs))?;
@@ -150,7 +150,7 @@ fn reply(node: &Node, inputs: &Inputs) -> Result<Reply, Diagnostic> {
     };
     let fault = |node: &Node, what: &str| match node.as_text() {
         Some(UNREACHABLE) => Err(node
-            .error("a service is unreachable as a whole")
+            .error("`unreachable` applies to a whole service, so it cannot be one reply in a list")
             .help("write `unreachable` in place of the list, or use `fault: drop`")),
         _ => node.choice(what, &FAULTS),
     };

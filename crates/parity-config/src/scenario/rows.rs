@@ -30,7 +30,7 @@ pub(super) fn read(node: &Node, what: &str, inputs: &Inputs) -> Result<Vec<Row>,
         "csv" | "tsv" => of_csv(&file).map_err(|error| error.in_file(&file.path))?,
         _ => {
             return Err(node
-                .error("this file's name does not say what is in it")
+                .error("this file's extension does not say which format it has")
                 .help("name a file that ends in `.jsonl`, `.csv` or `.tsv`"));
         }
     };

@@ -66,34 +66,38 @@ impl Run {
 case_keys! {
     struct RunKeys {
         stdin: Option<Stdin> {
-            key: key("stdin", InputContent::form, "The program's input; by default none.").checked(),
+            key: key("stdin", InputContent::form, "The program's standard input, as text or [bytes](running.md#files-and-input). By default \
+                 there is none.").checked(),
             overrides: Replace,
             read: |node, what, reader| stdin(node, what, reader).map(Some),
         }
         pipeline: Option<String> {
-            key: key("pipeline", form::texts, "A bash script in which `$PROGRAM` is the side's command.")
+            key: key("pipeline", form::texts, "[A bash script](running.md#pipelines) to run instead of the program. In it, `$PROGRAM` is \
+                 the side's command.")
                 .checked(),
             overrides: ReplaceOrClear,
             read: |node, what, _| pipeline(node, what).map(Some),
         }
         /// Until it is given, a run has a terminal if a cue types on one.
         terminal: Option<Option<Terminal>> {
-            key: key("terminal", Terminal::form, "Gives the program a pseudo-terminal.").checked(),
+            key: key("terminal", Terminal::form, "Gives the program [a pseudo-terminal](running.md#terminals-signals-and-other-cues). It is \
+                 `true`, or a map with the size.").checked(),
             overrides: Replace,
             read: |node, what, _| Terminal::read(node, what).map(Some),
         }
         cues: Vec<Cue> {
-            key: key("during", Cue::list_form, "Keys, signals and scripts, each at its moment.").checked(),
+            key: key("during", Cue::list_form, "[Keys, signals and scripts](running.md#terminals-signals-and-other-cues) to send or run \
+                 while the program is running.").checked(),
             overrides: Replace,
             read: |node, _, _| Cue::read_list(node),
         }
         http: Vec<HttpStep> {
-            key: key("http", http::form, "Requests, which each side gets as a server.").checked(),
+            key: key("http", http::form, "[HTTP requests](servers.md#requests) to send to each side's server.").checked(),
             overrides: ReplaceOrClear,
             read: |node, what, reader| http::read(node, what, reader.inputs),
         }
         expect: Expectations {
-            key: key("expect", expect::form, "What a side must do, whatever the other does.").checked(),
+            key: key("expect", expect::form, "[Assertions](assertions.md): what a side must do, whatever the other side does.").checked(),
             overrides: ReplaceAlways,
             read: |node, what, _| expect::read(node, what),
         }
@@ -101,7 +105,9 @@ case_keys! {
 }
 
 /// Only an item of `runs` has this one. A case's `setup` is another.
-const SETUP: YamlKey = key("setup", form::texts, "A bash script that comes just before this run.").checked();
+const SETUP: YamlKey =
+    key("setup", form::texts, "In an item of `runs`, a bash script that runs just before that run.")
+        .checked();
 
 /// What has been said of a run so far.
 #[derive(Debug, Clone, Default)]
@@ -155,7 +161,7 @@ impl RunSettings {
             let run = Self::default().with_item(item, reader)?;
             if index + 1 < items.len() && run.written.expect.iter().any(Expect::names_files) {
                 return Err(item
-                    .error("files are looked at only after the last run")
+                    .error("files are checked only after the last run")
                     .help("move these assertions to the case's `expect`"));
             }
         }
@@ -215,7 +221,7 @@ impl RunSettings {
             }
             (Some(Stdin::Corpus), Some(file)) => InputContent::File(file.clone()),
             (Some(Stdin::Corpus), None) => {
-                return Err(Diagnostic::new(format!("`{FILE_PLACEHOLDER}` stands for nothing here"))
+                return Err(Diagnostic::new(format!("`{FILE_PLACEHOLDER}` has no value here"))
                     .help("add `each: { file: GLOB }`"));
             }
             (None, _) => InputContent::default(),

@@ -19,14 +19,24 @@ use crate::{Allow, Database, Service};
 pub(crate) const DEFAULTS: YamlKey = key(
     "defaults",
     || form::map(&CaseSettings::keys()),
-    "Fields that each case has unless it says otherwise.",
+    "[Fields of a case](scenarios.md#cases) that every case gets, unless it overrides them.",
 )
 .checked();
 /// Those that `defaults` cannot have.
 const OWN_KEYS: &[YamlKey] = &[
-    key("name", form::text, "The case's id is `<file stem>/<name>`.").required(),
-    key("description", form::text, "Shown in the book."),
-    key("proves", form::texts, "The ids of the inventory's rows and corrections that it is evidence for."),
+    key(
+        "name",
+        form::text,
+        "The case's name. Its id is the scenario file's name and this name, as in \
+         `install/writes-settings`, and must be unique.",
+    )
+    .required(),
+    key("description", form::text, "A note that the HTML report shows."),
+    key(
+        "proves",
+        form::texts,
+        "The ids of the [inventory](inventory.md) rows and corrections that this case is evidence for.",
+    ),
 ];
 
 /// What the config's `defaults`, a file's `defaults` and a case have said so far.
@@ -266,7 +276,7 @@ fn check_one_sided(case: &Case) -> Result<(), Diagnostic> {
         ))
         .help("add an `expect`, such as `expect: { exit_code: 0, stdout: { contains: done } }`")),
         Some(_) if case.known_gap.is_some() => {
-            Err(Diagnostic::new("a case that runs on one side has no gap between sides")
+            Err(Diagnostic::new("a case that runs on one side cannot have a `known_gap`")
                 .help("write `known_gap: null` on it, or remove `only`"))
         }
         _ => Ok(()),

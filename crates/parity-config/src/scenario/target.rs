@@ -9,24 +9,39 @@ use crate::rules::{self, AGENT_HARNESS, RuleScope, Rules};
 use crate::yaml::{self, Fields, Node};
 use crate::{Database, Service};
 
-const TARGET: YamlKey = key("target", Source::form, "What is compared.");
+const TARGET: YamlKey = key("target", Source::form, "What is compared, such as `stdout` or `fs:out.json`.");
 const KEYS: &[YamlKey] = &[
     TARGET,
     key("as", format::form, "How it is read."),
-    key("rules", rules::form, "Its own rules, after the case's."),
-    key("optional", form::flag, "Whether the path may be absent on both sides."),
-    key("extra", || form::choice(&EXTRAS), "`review` only lists what the candidate alone has."),
-    key("merge", form::flag, "Whether the records of all its files are one list."),
+    key("rules", rules::form, "The target's own [rules](rules.md), which apply after the case's."),
+    key("optional", form::flag, "Whether the path may be absent on both sides, or hold no records."),
+    key(
+        "extra",
+        || form::choice(&EXTRAS),
+        "With `review`, anything that only the candidate has is listed, and does not fail the case. The \
+         default is `block`.",
+    ),
+    key(
+        "merge",
+        form::flag,
+        "Whether the records of all the target's files are compared as one list, whatever the files are \
+         called.",
+    ),
 ];
 const EXTRAS: [(&str, bool); 2] = [("block", false), ("review", true)];
 const SET_KEYS: &[YamlKey] = &[
-    key("use", || form::words([AGENT_HARNESS]), "A set of targets that ships with parity.").required(),
+    key(
+        "use",
+        || form::words([AGENT_HARNESS]),
+        "In place of `target`, the name of [a set of targets](../agent-harness.md) that ships with parity.",
+    )
+    .required(),
     key(
         "with",
         || form::map_of(form::either([Source::form(), form::map(KEYS)])),
-        "Changes to its targets, by name.",
+        "With `use`, changes to the set's targets, by name.",
     ),
-    key("without", form::texts, "The names of its targets that are left out."),
+    key("without", form::texts, "With `use`, the names of the set's targets to leave out."),
 ];
 
 /// What a measurement is held to when its target has no rule.
@@ -92,7 +107,7 @@ pub(super) fn resolve(
     let mut written: Vec<_> = written.unwrap_or_else(everything);
     match written.iter().any(|target| target.source == Source::DURING) {
         true if !has_cues => {
-            return Err(Diagnostic::new("`compare` names `during`, but the case has no cues")
+            return Err(Diagnostic::new("`compare` names `during`, but the case has no `during`")
                 .help("add `during`, or remove that target"));
         }
         false if has_cues && !written.is_empty() => written.push(WrittenTarget::plain(Source::DURING)),

@@ -11,20 +11,27 @@ use crate::values;
 use crate::yaml::{Fields, Node};
 
 pub(super) const KEYS: &[YamlKey] = &[
-    key("tools", || Selection::form(TOOL_KEYS), "The records of tool calls."),
-    key("findings", || Selection::form(&[NAME]), "The records of findings."),
-    key("errors", || Selection::form(&[NAME]), "The records of errors."),
-    key("usage", || Selection::form(USAGE_KEYS), "The records of tokens and cost."),
+    key("tools", || Selection::form(TOOL_KEYS), "Where the records of tool calls are."),
+    key("findings", || Selection::form(&[NAME]), "Where the records of findings are."),
+    key("errors", || Selection::form(&[NAME]), "Where the records of errors are."),
+    key("usage", || Selection::form(USAGE_KEYS), "Where the records of tokens and cost are."),
 ];
 const SELECTION_KEYS: &[YamlKey] = &[
     key("from", Source::form, "The stream or the `fs:PATH` that holds the records.").required(),
-    key("where", || form::map_of(form::texts()), "Fields, and the values that they must have."),
+    key("where", || form::map_of(form::texts()), "Selects only the records whose fields have these values."),
 ];
-const NAME: YamlKey = key("name", form::text, "The field that holds its name.").required();
+const NAME: YamlKey =
+    key("name", form::text, "The field that holds the name of the tool, the finding or the error.")
+        .required();
 const TOOL_KEYS: &[YamlKey] = &[
     NAME,
-    key("ms", form::text, "The field that holds its time in milliseconds."),
-    key("error", form::text, "The field that says whether it failed."),
+    key("ms", form::text, "The field that holds the call's time in milliseconds."),
+    key(
+        "error",
+        form::text,
+        "The field that says whether the call failed. It failed unless the field is absent, null, false, 0 \
+         or empty.",
+    ),
 ];
 const USAGE_KEYS: &[YamlKey] = &[
     key("input", form::text, "The field that counts input tokens."),
@@ -33,9 +40,9 @@ const USAGE_KEYS: &[YamlKey] = &[
     key("cost", form::text, "The field that holds the cost."),
 ];
 pub(super) const PRICE_KEYS: &[YamlKey] = &[
-    key("input", form::number, "For a million input tokens.").required(),
-    key("cached", form::number, "For a million cached tokens; by default as `input`."),
-    key("output", form::number, "For a million output tokens.").required(),
+    key("input", form::number, "The price of a million input tokens.").required(),
+    key("cached", form::number, "The price of a million cached tokens. The default is the price of `input`."),
+    key("output", form::number, "The price of a million output tokens.").required(),
 ];
 
 #[derive(Debug, Clone, Default)]

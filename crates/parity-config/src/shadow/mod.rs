@@ -30,17 +30,51 @@ const TERMS: [(&str, OnChange); 7] = [
     ("allow", OnChange::Listed),
 ];
 const OWN_KEYS: &[YamlKey] = &[
-    key("inputs", form::texts, "What is copied for the other side: paths, globs and `${ARGS}`."),
-    key("outputs", form::texts, "Where the programs write, in the same forms as `inputs`."),
-    key("record", form::flag, "Whether the services' replies are recorded, and replayed to the other side."),
-    key("max_running", form::whole, "Samples at once; by default 4."),
-    key("max_input", form::size, "Stdin and `inputs` together; by default `64MiB`."),
-    key("keep", form::whole, "How many mismatches are kept for `parity capture`; by default 100."),
-    key("keep_env", form::texts, "The caller's variables that are kept with them."),
-    key("split_streams", form::flag, "Whether streams that the caller joined are captured apart."),
-    key("allow_side_effects", form::flag, "Whether the shadowing side runs unconfined."),
-    key("read", || form::map(facts::KEYS), "Where the output tells of tools, findings, errors and tokens."),
-    key("prices", || form::map(facts::PRICE_KEYS), "What tokens cost."),
+    key(
+        "inputs",
+        form::texts,
+        "What is copied for the shadowing side before the serving side starts. Each entry is a path or a \
+         glob from the caller's folder, `~/PATH`, an absolute path, or `${ARGS}` for every argument that \
+         names a file.",
+    ),
+    key(
+        "outputs",
+        form::texts,
+        "Where the programs write, in the same forms as `inputs`. The `inputs` and any `fs:` targets are \
+         watched too.",
+    ),
+    key(
+        "record",
+        form::flag,
+        "Whether [the services' replies](shadow.md#services) are recorded and replayed to the shadowing \
+         side. The default is `false`.",
+    ),
+    key("max_running", form::whole, "How many samples may run at once, for each log. The default is 4."),
+    key("max_input", form::size, "The largest size of stdin and `inputs` together. The default is `64MiB`."),
+    key(
+        "keep",
+        form::whole,
+        "How many of the latest mismatches are kept for `parity capture`. The default is 100.",
+    ),
+    key("keep_env", form::texts, "The caller's variables that are kept with each mismatch."),
+    key(
+        "split_streams",
+        form::flag,
+        "Whether stdout and stderr are captured separately even when [the caller joined \
+         them](shadow.md#what-a-caller-can-notice). The default is `false`.",
+    ),
+    key(
+        "allow_side_effects",
+        form::flag,
+        "Whether the shadowing side runs without confinement. The default is `false`.",
+    ),
+    key(
+        "read",
+        || form::map(facts::KEYS),
+        "Where the program's output reports [tools, findings, errors and \
+         tokens](shadow.md#tools-findings-errors-and-cost).",
+    ),
+    key("prices", || form::map(facts::PRICE_KEYS), "The prices from which the cost of tokens is calculated."),
 ];
 
 #[derive(Debug, Clone)]
@@ -195,7 +229,7 @@ fn patterns(node: &Node, what: &str) -> Result<Vec<String>, Diagnostic> {
         let pattern = item.filled(what)?;
         if pattern != ARGUMENTS && pattern.contains("${") {
             return Err(item
-                .error(format!("{what} expands no variables"))
+                .error(format!("variables do not expand in {what}"))
                 .help(format!("write a path, a glob, `~/PATH`, or `{ARGUMENTS}` alone")));
         }
         paths::glob(&pattern).map_err(|error| error.at(item.position))?;

@@ -10,10 +10,29 @@ use crate::values;
 use crate::yaml::Node;
 
 pub(super) const KEYS: &[YamlKey] = &[
-    key("log", form::text, "The log's path; by default `shadow.jsonl`."),
-    key("serve", form::which, "The side that serves; by default legacy."),
-    key("sample_rate", form::share, "The share of calls that the other side repeats; by default 0.1."),
-    key("label", form::text, "Groups the monitor's figures: `${1}`, `${--mode}` or `${NAME}`."),
+    key(
+        "log",
+        form::text,
+        "The path of [the log](shadow.md#the-log), relative to the config. The default is `shadow.jsonl`, \
+         and `PARITY_SHADOW_LOG` overrides it.",
+    ),
+    key(
+        "serve",
+        form::which,
+        "The side that serves the call. The default is `legacy`, and `PARITY_SHADOW_SERVE` overrides it.",
+    ),
+    key(
+        "sample_rate",
+        form::share,
+        "The share of calls that the shadowing side repeats. The default is `0.1`, and \
+         `PARITY_SHADOW_SAMPLE_RATE` overrides it.",
+    ),
+    key(
+        "label",
+        form::text,
+        "The label under which the monitor counts a call. In it, `${1}` is an argument, `${--mode}` is an \
+         option's value, and `${NAME}` is a variable. `PARITY_SHADOW_LABEL` overrides it.",
+    ),
 ];
 
 #[derive(Debug, Clone)]

@@ -12,55 +12,71 @@ use crate::yaml::{self, Fields, Node};
 
 pub(super) const VERSION: &str = "2";
 const FILE_KEYS: &[YamlKey] = &[
-    key("version", version_form, "The version of this format.").required(),
+    key("version", version_form, "The version of the file's format, which is `2` or `1`.").required(),
     key(
         "waivers",
         waivers_form,
-        "Each is one decision, and lets only the differences that it lists through.",
+        "The waivers. Each is one decision, and accepts only the differences that it lists.",
     ),
 ];
 const KEYS: &[YamlKey] = &[
+    key("title", form::text, "What the differences have in common. It is only for the reviewer."),
     key(
-        "title",
+        "cause",
         form::text,
-        "What the differences have in common. It is for the reviewer, and never matched.",
+        "The id of the [cause](../ratchet.md#see-the-causes) that the differences had when they were \
+         accepted. A new difference of that cause still fails.",
     ),
-    key("cause", form::text, "The id of their cause. It lets no other difference of that cause through."),
     REASON,
     CLASS,
     ownership::OWNER,
     ownership::EXPIRES,
-    key("examples", || form::list(form::map(EXAMPLE_KEYS)), "They are for the reviewer, and never matched."),
+    key(
+        "examples",
+        || form::list(form::map(EXAMPLE_KEYS)),
+        "Examples of the differences. They are only for the reviewer.",
+    ),
     key(
         "differences",
         || form::map_of(form::text()),
-        "For each case, the digests that `parity accept` writes.",
+        "For each case, the digest of its input and then [the digest](waivers.md#the-digest) of each \
+         difference, separated by spaces or line breaks. There are no patterns.",
     )
     .required(),
 ];
 const EXAMPLE_KEYS: &[YamlKey] =
-    &[key("in", form::text, "The case, and the place in its output."), LEGACY, CANDIDATE];
+    &[key("in", form::text, "The example's case, and the place in its output."), LEGACY, CANDIDATE];
 /// Of an entry for one difference, which is the only kind in version 1.
 const SINGLE_KEYS: &[YamlKey] = &[
-    key("case", form::text, "The id of the case.").required(),
-    key("target", form::text, "What differs. It is for the reviewer, and never matched."),
-    key("path", form::text, "Where it differs. It is for the reviewer, and never matched."),
+    key("case", form::text, "In version 1, the id of the case.").required(),
+    key("target", form::text, "In version 1, the target that differs. It is only for the reviewer."),
+    key("path", form::text, "In version 1, the place that differs. It is only for the reviewer."),
     LEGACY,
     CANDIDATE,
-    key("digest", form::text, "Of the one difference that it covers.").required(),
+    key("digest", form::text, "In version 1, the digest of the one difference that the entry accepts.")
+        .required(),
     REASON,
     CLASS,
     ownership::OWNER,
     ownership::EXPIRES,
 ];
-const LEGACY: YamlKey =
-    key("legacy", form::anything, "Legacy's value. It is for the reviewer, and never matched.");
-const CANDIDATE: YamlKey =
-    key("candidate", form::anything, "The candidate's value. It is for the reviewer, and never matched.");
+const LEGACY: YamlKey = key(
+    "legacy",
+    form::anything,
+    "Legacy's value, in an example or in version 1. It is only for the reviewer.",
+);
+const CANDIDATE: YamlKey = key(
+    "candidate",
+    form::anything,
+    "The candidate's value, in an example or in version 1. It is only for the reviewer.",
+);
 const REASON: YamlKey = key("reason", form::text, "Why the differences are accepted.").required();
-const CLASS: YamlKey =
-    key("class", || form::words(["intended", "legacy-bug", "to-do"]), "`to-do` holds back the cutover.")
-        .required();
+const CLASS: YamlKey = key(
+    "class",
+    || form::words(["intended", "legacy-bug", "to-do"]),
+    "The kind of waiver: `intended`, `legacy-bug` or `to-do`. A `to-do` waiver holds back the cutover.",
+)
+.required();
 
 pub(crate) fn form() -> Form {
     form::or_null(Form::Top(FILE_KEYS.to_vec()))

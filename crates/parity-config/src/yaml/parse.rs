@@ -80,7 +80,7 @@ impl Builder<'_> {
                 Event::Alias { anchor_id, .. } => {
                     let (node, size) = self.anchors.get(&anchor_id).ok_or_else(|| {
                         refuse(
-                            "this alias stands inside the value that it names",
+                            "this alias is inside the value that it refers to",
                             "move it outside its anchor",
                         )
                     })?;

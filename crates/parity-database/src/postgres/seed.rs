@@ -94,7 +94,7 @@ fn run(client: &mut Client, statement: &str, after: &str) -> Result<usize> {
     if statement.starts_with("\\restrict") || statement.starts_with("\\unrestrict") {
         return Ok(0);
     } else if statement.starts_with('\\') {
-        return Err(Error("it is a command of psql; write SQL, and list each file under `seed`".to_owned()));
+        return Err(Error("it is a psql command; write SQL, and list each file under `seed`".to_owned()));
     } else if !statement.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("copy")) || !has("stdin") {
         return Ok(client.batch_execute(statement).map(|()| 0)?);
     }

@@ -52,7 +52,7 @@ fn judge(coverage: &CodeCoverage) -> Judgement {
             shortfall(min),
             count(coverage.unknown.len(), "case")
         )),
-        (Some(min), None) => (LayerStatus::Failed, Some(shortfall(min) + "; add cases for what is unreached")),
+        (Some(min), None) => (LayerStatus::Failed, Some(shortfall(min) + "; add cases that reach the remaining code")),
         (None, _) => (LayerStatus::Passed, None),
     }
 }

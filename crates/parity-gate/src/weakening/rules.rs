@@ -22,7 +22,15 @@ pub(super) fn relaxations<'a>(before: &RuleList, now: &'a RuleList) -> Vec<(Stri
     let lost = before
         .iter()
         .filter(|old| has_paths && old.rule.reshapes() && now.iter().all(|written| written.text != old.text))
-        .map(|old| (format!("the rule `{}` was removed from under others", old.text), None));
+        .map(|old| {
+            (
+                format!(
+                    "the rule `{}` was removed, which changes what the paths of the other rules select",
+                    old.text
+                ),
+                None,
+            )
+        });
     widened.chain(lost).collect()
 }
 
@@ -44,7 +52,7 @@ fn widening(written: &WrittenRule, before: &RuleList, following: &RuleList) -> O
         return Some(format!("the rule `{}` lasts longer", written.text));
     }
     Some(match lifted?.first() {
-        Some(old) => format!("the rule `{}` no longer gives way to `{}`", written.text, old.text),
+        Some(old) => format!("the rule `{}` is no longer overridden by `{}`", written.text, old.text),
         None => format!("the rule `{}` was added or widened", written.text),
     })
 }

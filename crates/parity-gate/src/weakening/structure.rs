@@ -26,7 +26,7 @@ pub(super) fn compare(
     if base.tables.watch.required
         && !(watch.required && base.tables.watch.globs.iter().all(|old| is_watched(old.glob())))
     {
-        found.note("setting", "the inventory's `watch` fails fewer changes".to_owned(), None, "");
+        found.note("setting", "the inventory's `watch` now blocks fewer changes".to_owned(), None, "");
     }
     waivers(base, project, pairs, found);
     shadow(base, project, found);

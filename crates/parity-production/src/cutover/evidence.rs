@@ -54,7 +54,7 @@ impl Admitted<'_> {
 
 impl<'a> Dossier<'a> {
     pub(super) fn admit(&self, warnings: &mut Vec<String>) -> (Assessment, Admitted<'a>) {
-        let mut soundness = Assessment::of("All evidence is whole, unrepeated, and of this release");
+        let mut soundness = Assessment::of("All evidence is complete, appears once, and is for this release");
         let Release { changes, faults, .. } = self.release;
         soundness.blockers.extend(faults.iter().chain(&self.evidence.faults).cloned());
         if !changes.is_empty() {

@@ -36,7 +36,7 @@ impl<'a> Source<'a> {
         let name = format!("on `{}`, `{}`", self.platform, self.step.name);
         if self.step.status != LayerStatus::Passed {
             let reason = self.step.reason.as_deref().unwrap_or_default();
-            assessment.block(format!("{name} did not complete: {reason}"), "mend it, and run again");
+            assessment.block(format!("{name} did not complete: {reason}"), "fix it, and run again");
         }
         name
     }
@@ -106,8 +106,7 @@ pub(super) fn soak(gate: &SoakGate, admitted: &Admitted<'_>) -> Assessment {
         if growth < gate.max_growth as f64 {
             assessment.find(finding);
         } else {
-            assessment
-                .block(format!("{finding}, which is not under {limit}"), "mend the leak, and run again");
+            assessment.block(format!("{finding}, which is not under {limit}"), "fix the leak, and run again");
         }
         if left > 0.0 {
             let cause = format!("{name} left {} running", count(left as usize, "program"));

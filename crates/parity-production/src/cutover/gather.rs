@@ -84,7 +84,7 @@ pub(super) fn gather(
                 read => read.map(|_| "log"),
             },
             InputKind::Other if log::is_packed(&path) && !is_attached => {
-                Err(Diagnostic::new("this is packed, and may hold evidence")
+                Err(Diagnostic::new("this is an archive, which may hold evidence")
                     .in_file(&path)
                     .help("unpack it, or move it out of the evidence"))
             }
@@ -100,7 +100,7 @@ pub(super) fn gather(
     }
     let unused = unused.first().map(|first| {
         format!(
-            "{} such as `{first}` went unread, being no report, receipt or log",
+            "{} such as `{first}` went unread, since parity reads only reports, receipts and logs",
             count(unused.len(), "file")
         )
     });

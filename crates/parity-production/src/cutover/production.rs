@@ -9,7 +9,7 @@ use super::samples::Served;
 use super::{Assessment, Dossier, or_switch_off, short};
 use crate::monitor::Ratio;
 
-const ROLL_BACK: &str = "set `serve: legacy` on every host now, and then mend the candidate";
+const ROLL_BACK: &str = "set `serve: legacy` on every host now, and then fix the candidate";
 const MISMATCH_RATE: &str = "mismatch_rate";
 
 impl Dossier<'_> {
@@ -65,7 +65,8 @@ impl Dossier<'_> {
                     "{} went to a candidate whose build is unknown",
                     count(canary.cohort as usize, "call")
                 ),
-                "give the candidate an `artifact` in each host's config, see that it is there, and begin that host's log afresh",
+                "give the candidate an `artifact` in each host's config, check that it exists there, and \
+                 start a new log on that host",
             );
         }
         assessment
@@ -141,8 +142,12 @@ fn require_certainty(
     if let Some(served) = samples.into_iter().find(|served| is_breach(served.at_worst())) {
         let doubted = count(served.doubted() as usize, "sample");
         assessment.block(
-            format!("{figure} rests on {doubted} whose match does not count, as a host may have judged it more loosely"),
-            "give the hosts this config's `artifact`, `shadow` and rules, see that nothing is `unwatched`, and collect more samples",
+            format!(
+                "{figure} is based on {doubted} whose match does not count, as a host may have judged it \
+                 more loosely"
+            ),
+            "give the hosts this config's `artifact`, `shadow` and rules, make sure that nothing is \
+             `unwatched`, and collect more samples",
         );
     }
 }
@@ -180,7 +185,7 @@ fn judge_canary(
             }
             None => assessment.block(
                 format!("the logs have no measurement of `{metric}`"),
-                "sample some of the canary's calls, and see that `shadow.read` finds it in them",
+                "sample some of the canary's calls, and check that `shadow.read` finds it in them",
             ),
         }
     }

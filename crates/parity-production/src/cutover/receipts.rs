@@ -97,7 +97,7 @@ fn objections(filed: &StoredReceipt, release: &Release) -> Vec<(String, &'static
     };
     if receipt.status != PASSED {
         let cause = format!("has the status `{}`, and not `{PASSED}`", receipt.status);
-        found.push((cause, "mend what it found, and make it again"));
+        found.push((cause, "fix what it found, and make it again"));
     }
     if Some(&receipt.commit) != release.commit.as_ref() {
         found.push((format!("is of another commit, {}", short(&receipt.commit)), AGAIN));
@@ -110,9 +110,10 @@ fn objections(filed: &StoredReceipt, release: &Release) -> Vec<(String, &'static
         Some(_) => {
             found.push((format!("is of another artifact, {}", short(&receipt.artifact_sha256)), AGAIN))
         }
-        None => {
-            found.push(("has no artifact to be held against".to_owned(), "provide the one being released"))
-        }
+        None => found.push((
+            "cannot be checked without an artifact".to_owned(),
+            "provide the artifact that is being released",
+        )),
     }
     if receipt.producer.trim().is_empty() {
         found.push(("names no producer".to_owned(), "make it again with `--producer`"));
@@ -121,8 +122,8 @@ fn objections(filed: &StoredReceipt, release: &Release) -> Vec<(String, &'static
         let remedy = "copy that file again byte for byte, beside the receipt";
         match filed.digests.get(name) {
             Some(present) if present == digest => {}
-            Some(_) => found.push((format!("rests on `{name}`, which has changed since"), remedy)),
-            None => found.push((format!("rests on `{name}`, which cannot be read"), remedy)),
+            Some(_) => found.push((format!("depends on `{name}`, which has changed since"), remedy)),
+            None => found.push((format!("depends on `{name}`, which cannot be read"), remedy)),
         }
     }
     if found.is_empty() && !has_passed {

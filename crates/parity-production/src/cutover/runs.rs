@@ -24,7 +24,7 @@ pub(super) fn layers(gate: &LayersGate, admitted: &Admitted<'_>) -> Assessment {
             match layer.status {
                 LayerStatus::Passed => {}
                 LayerStatus::Skipped if gate.may_skip.contains(name) => {
-                    assessment.find(format!("on `{platform}`, `{name}` was skipped, as it may be"));
+                    assessment.find(format!("on `{platform}`, `{name}` was skipped, which `may_skip` allows"));
                 }
                 LayerStatus::Skipped => assessment.block(
                     format!("on `{platform}`, the layer `{name}` was skipped: {reason}"),
@@ -32,7 +32,7 @@ pub(super) fn layers(gate: &LayersGate, admitted: &Admitted<'_>) -> Assessment {
                 ),
                 _ => assessment.block(
                     format!("on `{platform}`, the layer `{name}` did not pass: {reason}"),
-                    "mend it, and run again",
+                    "fix it, and run again",
                 ),
             }
         }
@@ -42,7 +42,7 @@ pub(super) fn layers(gate: &LayersGate, admitted: &Admitted<'_>) -> Assessment {
                 _ => format!("`{}`: {}", problem.name, problem.message),
             });
             let cause = format!("on `{platform}`, the run did not pass: {}", first.unwrap_or_default());
-            assessment.block(cause, "mend each problem in its report, and run again");
+            assessment.block(cause, "fix each problem in its report, and run again");
         }
         let searches = report.explorations().filter(|(_, step, _)| step.status == LayerStatus::Passed);
         let tries = searches.fold(0, |sum: u64, (.., search)| sum.saturating_add(search.tries));
@@ -121,19 +121,19 @@ fn objection(
     let mut sides = report.sides.iter().flat_map(|sides| sides.each());
     let is_synthetic = case.synthetic || sides.any(|(_, side)| side.evidence == EvidenceKind::Synthetic);
     Some(match case.status {
-        CaseStatus::Diverged => ("diverged", "mend the candidate, or accept the difference as `intended`"),
+        CaseStatus::Diverged => ("diverged", "fix the candidate, or accept the difference as `intended`"),
         CaseStatus::Skipped => ("went unrun", "have each run, or list the baseline's `cases` without it"),
-        CaseStatus::Flaky => ("proved flaky", "remove the noise with a rule, or mend its cause"),
+        CaseStatus::Flaky => ("proved flaky", "remove the noise with a rule, or fix its cause"),
         CaseStatus::Unsupported => ("proved unsupported", "port what it tests, and remove its `unsupported`"),
-        CaseStatus::Error => ("ended in an error", "mend the cause that the report gives"),
-        _ if is_synthetic => ("rested on synthetic evidence", "run the two real programs, and not a stub"),
+        CaseStatus::Error => ("ended in an error", "fix the cause that the report gives"),
+        _ if is_synthetic => ("relied on synthetic evidence", "run the two real programs, and not a stub"),
         _ if case.frozen_from == Some(Which::Candidate) => {
-            ("rested on the candidate's own frozen result", "freeze legacy's, or run with `--live`")
+            ("relied on the candidate's own frozen result", "freeze legacy's, or run with `--live`")
         }
-        _ if case.legacy_changed => ("rested on an older legacy's result", "run `parity freeze` again"),
+        _ if case.legacy_changed => ("relied on an older legacy's result", "run `parity freeze` again"),
         _ if case.known_gap.is_some() => (
             "had a known gap",
-            "mend it, or remove `known_gap` and run `parity accept --class intended --reason TEXT`",
+            "fix it, or remove `known_gap` and run `parity accept --class intended --reason TEXT`",
         ),
         CaseStatus::Covered if !may_be_one_sided => {
             ("ran on one side only", "run each on both, or list it as `one_sided` under `baseline`")
@@ -167,8 +167,12 @@ pub(super) fn waivers(admitted: &Admitted<'_>, now: SystemTime) -> Assessment {
         cases.dedup();
     }
     for (cases, what, remedy) in [
-        (to_do, "is still to do", "mend the difference, or class the waiver `intended` or `legacy-bug`"),
-        (expired, "has expired", "mend the difference, or renew the waiver"),
+        (
+            to_do,
+            "is still to do",
+            "fix the difference, or set the waiver's class to `intended` or `legacy-bug`",
+        ),
+        (expired, "has expired", "fix the difference, or renew the waiver"),
     ] {
         if !cases.is_empty() {
             assessment.block(format!("a waiver {what} for {}", listed(&cases)), remedy);
@@ -178,7 +182,8 @@ pub(super) fn waivers(admitted: &Admitted<'_>, now: SystemTime) -> Assessment {
     let lapsed: std::collections::BTreeSet<_> =
         rules.filter(|rule| rule.upkeep.on(&today).expired).map(|rule| &rule.rule).collect();
     for rule in lapsed {
-        assessment.block(format!("the rule `{rule}` has expired"), "remove it, or move its `expires`");
+        assessment
+            .block(format!("the rule `{rule}` has expired"), "remove it, or give its `expires` a later date");
     }
     if !settled.is_empty() {
         assessment.find(format!("intended differences or legacy's bugs are waived for {}", listed(&settled)));

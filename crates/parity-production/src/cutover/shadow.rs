@@ -14,7 +14,8 @@ use crate::statistics;
 const NEVER_COMPARED: [&str; 4] = ["arguments", "streams", "terminal", "too-large"];
 /// With fewer matches, a majority of failures says little.
 const FEWEST_FOR_A_MAJORITY: u64 = 10;
-const NAME_THE_BUILD: &str = "give the candidate an `artifact` in each host's config, see that it is there, and begin that host's log afresh";
+const NAME_THE_BUILD: &str = "give the candidate an `artifact` in each host's config, check that it exists there, and start a new \
+     log on that host";
 
 impl Dossier<'_> {
     pub(super) fn shadow(&self) -> Assessment {
@@ -84,7 +85,7 @@ impl Dossier<'_> {
                 format!("{more} with `parity shadow`, and copy its logs to `{}`", self.settings.evidence())
             }
             Some(more) if parity.matched < parity.samples => {
-                format!("{more}, or mend the mismatches and begin afresh with the new build")
+                format!("{more}, or fix the mismatches and start again with the new build")
             }
             Some(more) if gate.uses_bound && parity.calls.matched < parity.matched => {
                 format!("{more}, each with other arguments or input")
@@ -108,7 +109,10 @@ impl Dossier<'_> {
                 "have the shadow's `outputs` or `record` cover what it does, or give the shadow `compare: [exit_code]`",
             );
         } else if matched > 0 && counts.failed == matched && !may_fail {
-            assessment.block("no match that counts has exited 0, so both sides may be broken alike", succeed);
+            assessment.block(
+                "no match that counts has exited 0, so both sides may be broken in the same way",
+                succeed,
+            );
         } else if matched >= FEWEST_FOR_A_MAJORITY && counts.refused * 2 > matched && !may_fail {
             let cause =
                 format!("in {} of {matched} matches, both sides only failed with a message", counts.refused);
@@ -204,7 +208,10 @@ impl Dossier<'_> {
         let expired: BTreeSet<_> =
             rules.filter(|it| it.upkeep.on(&today).expired).map(|it| &it.text).collect();
         for rule in expired {
-            assessment.block(format!("the rule `{rule}` has expired"), "remove it, or move its `expires`");
+            assessment.block(
+                format!("the rule `{rule}` has expired"),
+                "remove it, or give its `expires` a later date",
+            );
         }
     }
 }

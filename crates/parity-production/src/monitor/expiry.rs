@@ -33,7 +33,8 @@ impl ExpiredRules {
         }
         let message = |((rule, day), host)| {
             format!(
-                "the rule `{rule}` expired on {day}; remove it, or move `expires`, in the config on `{host}`"
+                "the rule `{rule}` expired on {day}; remove it, or give `expires` a later date, in the \
+                 config on `{host}`"
             )
         };
         hosts.into_iter().map(message).collect()

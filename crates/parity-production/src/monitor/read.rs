@@ -25,7 +25,10 @@ pub fn summarize(
             let log = given.map_or(shadow.serving.log.clone(), PathBuf::from);
             log::with_rotations(&project.root.join(log))
         }
-        None => return Err(Diagnostic::new("there is no log to read").help("name one, or a config")),
+        None => {
+            return Err(Diagnostic::new("there is no log to read")
+                .help("name a log, or give a config that has `shadow`"));
+        }
     };
     let mut tally =
         Tally::new(project.production.monitor.clone(), until.unwrap_or_else(SystemTime::now), artifact);

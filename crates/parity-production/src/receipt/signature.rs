@@ -22,7 +22,7 @@ impl Signature {
         if let Some((name, _)) =
             filed.receipt.files().find(|(name, digest)| filed.digests.get(*name) != Some(digest))
         {
-            let error = Diagnostic::new(format!("it rests on `{name}`, which is missing or has changed"));
+            let error = Diagnostic::new(format!("it depends on `{name}`, which is missing or has changed"));
             return Err(error.in_file(file).help("ask its producer for that file"));
         }
         let bytes = match sign::sign(&files::read_limited(key_file, MAX_BYTES)?, &filed.bytes) {

@@ -88,8 +88,8 @@ impl Sample {
         let caller = Caller::open()?;
         let joins_streams = caller.is_joined() && !shadow.splits_streams;
         if joins_streams && !treats_streams_alike(&shadow) {
-            let why =
-                "stdout and stderr go to one place, but are compared on different terms; see `split_streams`";
+            let why = "stdout and stderr go to one place, but have different formats or rules; see \
+                 `split_streams`";
             return Err(Dropped("streams", why.to_owned()));
         }
         let (places, log) = (Places::here(environment)?, project.root.join(&serving.log));

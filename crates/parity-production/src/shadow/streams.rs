@@ -31,9 +31,10 @@ impl Caller {
             let about = file.metadata()?;
             let kind = about.file_type();
             match () {
-                () if file.is_terminal() => {
-                    Err(Dropped("terminal", "a program acts otherwise behind a pipe".to_owned()))
-                }
+                () if file.is_terminal() => Err(Dropped(
+                    "terminal",
+                    "a program behaves differently when it writes to a pipe".to_owned(),
+                )),
                 () if kind.is_file() || kind.is_fifo() || kind.is_socket() || is_null(&about) => {
                     Ok((file, about))
                 }

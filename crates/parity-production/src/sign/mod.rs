@@ -19,7 +19,7 @@ pub enum Refusal {
     Unreadable,
     #[error("was made for the namespace `{0}`, and not for `{NAMESPACE}`")]
     Namespace(String),
-    #[error("does not fit: one of the two files has changed since it was made")]
+    #[error("does not match: one of the two files has changed since it was made")]
     Altered,
     #[error("is by the key {0}, which is not an allowed signer's")]
     Unknown(String),

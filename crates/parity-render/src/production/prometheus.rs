@@ -45,7 +45,7 @@ impl Metrics {
         }
         for (kind, flaw) in &summary.lines.flaws {
             self.add(
-                ("flawed_lines", "Lines of the logs that are not sound"),
+                ("flawed_lines", "Lines of the logs that are damaged"),
                 &[("kind", kind)],
                 flaw.count as f64,
             );

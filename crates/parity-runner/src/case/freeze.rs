@@ -97,9 +97,10 @@ fn needless(case_run: &CaseRun<'_>, which: Which) -> Result<Option<String>, Stri
     );
     if let Some(stored) = stored.filter(|stored| stored.fingerprint == fingerprint) {
         return Ok(match stored.from {
-            Which::Legacy => Some("legacy's own result still holds".to_owned()),
-            Which::Candidate => (!project.selection.filtered)
-                .then(|| "its result still holds; name the case with `--case` to replace it".to_owned()),
+            Which::Legacy => Some("legacy's own frozen result is still valid".to_owned()),
+            Which::Candidate => (!project.selection.filtered).then(|| {
+                "its frozen result is still valid; name the case with `--case` to replace it".to_owned()
+            }),
         });
     }
     let Some((_, old_id)) =
@@ -108,7 +109,7 @@ fn needless(case_run: &CaseRun<'_>, which: Which) -> Result<Option<String>, Stri
         return Ok(None);
     };
     frozen.write(&FrozenResult { case: case.id.clone(), ..frozen.read(old_id)? })?;
-    Ok(Some(format!("legacy's result for `{old_id}` holds for it, and was carried over")))
+    Ok(Some(format!("legacy's result for `{old_id}` is valid for this case, and was carried over")))
 }
 
 /// A legacy that has lost its runtime fails every case, and must not replace what it did when it worked.

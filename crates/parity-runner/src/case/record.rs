@@ -76,7 +76,11 @@ fn rejection(case_run: &CaseRun<'_>, which: Which, capture: &Capture) -> Option<
     let is_rejection =
         matches!(response.status, 401 | 403 | 429 | 500..) || (has_failed && response.status >= 400);
     (is_rejection && !is_expected).then(|| {
-        format!("`{service}` answered the last request, `{} {}`, with {}; if that is meant, give the case an `expect` with its `exit_code`", request.method, request.path, response.status)
+        format!(
+            "`{service}` answered the last request, `{} {}`, with {}; if that is intended, give the case \
+             an `expect` with its `exit_code`",
+            request.method, request.path, response.status
+        )
     })
 }
 
@@ -96,7 +100,10 @@ fn with_exchanges(
     });
     let dropped = old.map_or(0, |old| old.alternatives.len()) - alternatives.len();
     report.hints.extend((dropped > 0).then(|| {
-        format!("{} stood for requests that legacy no longer makes, and went", count(dropped, "alternative"))
+        format!(
+            "{} had to be removed, since legacy no longer makes those requests",
+            count(dropped, "alternative")
+        )
     }));
     let used = case_run
         .session

@@ -76,7 +76,7 @@ fn list_files(case_run: &CaseRun<'_>, worker: &mut Worker<'_>) -> Result<Trial, 
     let run = &case.runs[case.runs.len() - 1];
     // A changed secret would no longer be recognised.
     if run.requests().flat_map(|request| request.texts()).any(|text| plain(text.into()).is_none()) {
-        return Err("a request of it holds a secret; give that as a variable, such as `${TOKEN}`"
+        return Err("one of its requests holds a secret; give the secret as a variable, such as `${TOKEN}`"
             .to_owned()
             .into());
     }
@@ -144,7 +144,7 @@ fn compare(
         rounds.push(round(worker)?);
         let again = case_run.run(Which::Legacy, worker, Role::Baseline)?;
         if again.defect.is_some() || legacy.endings() != again.endings() {
-            return Err("legacy ends in another way when it runs again".to_owned().into());
+            return Err("legacy ends differently when it runs again".to_owned().into());
         }
         varying.extend(
             evaluate(&own_context, [Some(&legacy), Some(&again)]).blocking().map(|it| it.target.clone()),

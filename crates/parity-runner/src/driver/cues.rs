@@ -122,7 +122,11 @@ impl CueRunner<'_, '_> {
                 }
             },
         )?;
-        Ok((outcome.map_err(|stopped| format!("a cue's command for {} {stopped}", self.which))?, output))
+        Ok((
+            outcome
+                .map_err(|stopped| format!("the `run` script under `during` for {} {stopped}", self.which))?,
+            output,
+        ))
     }
 }
 

@@ -253,7 +253,7 @@ impl<'a> CaseRun<'a> {
             (true, false) => format!("; write `./{program}` for the file in the project"),
             (true, true) => "; check its executable bit and its `#!` line".to_owned(),
             (false, false) if !prepared.side.hide.is_empty() => {
-                "; install it, or see that `hide` does not name it".to_owned()
+                "; install it, or check that `hide` does not name it".to_owned()
             }
             (false, true) => "; install or build it first".to_owned(),
             (false, false) => format!("; {}", parity_gate::toolchain::way_out(self.sides[which].place)),

@@ -326,7 +326,9 @@ impl<'a> CaseRun<'a> {
         // Two programs that could not write would fail alike.
         if worker.scratch.is_full() {
             return Err(Abort::Error(
-                "the disk that holds the sandboxes is full; make room, or point TMPDIR at a folder outside the project".to_owned(),
+                "the disk that holds the sandboxes is full; free some space, or point TMPDIR at a folder \
+                 outside the project"
+                    .to_owned(),
             ));
         }
         let ((mut before, (runs, defect), databases), mut after) = (acted?, after?);

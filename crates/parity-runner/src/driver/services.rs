@@ -284,7 +284,8 @@ impl<'a> CaseRun<'a> {
             let has_upstream = project.services.iter().any(|known| known.name == *service && known.origin.is_some());
             match &miss.nearest {
                 _ if miss.document.is_empty() => Some(format!("{which} sent `{service}` {what}")),
-                _ if is_scripted => is_baseline.then(|| format!("the replies for `{service}` ran dry when {which} sent {what}; list one for each request")),
+                _ if is_scripted => is_baseline.then(|| format!("the replies for `{service}` ran out when {which} sent {what}; list one for each \
+                     request")),
                 _ if self.case.call.is_some() => Some(format!("{which} sent {what} to `{service}`; give the case `replies`, since `calls` are not recorded")),
                 _ if self.services.cassette.is_none() && !has_upstream => Some(format!("{which} sent {what} to `{service}`; give the case `replies`, or the service an `upstream` to record")),
                 _ if self.services.cassette.is_none() => Some(format!("{which} sent {what} to `{service}`, but there is no cassette `{file}`; run `{}`", mend())),

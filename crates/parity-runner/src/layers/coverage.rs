@@ -161,7 +161,9 @@ impl Scripts<'_> {
         self.run("the instrumented build", step, &copy, observe)?;
         if digests() != before {
             return Err(Fault::from(
-                "the instrumented build changed the legacy that is compared; have `build` write only through relative paths and links, and build legacy afresh".to_owned(),
+                "the instrumented build changed the legacy that is compared; have `build` write only \
+                 through relative paths and links, and build legacy again"
+                    .to_owned(),
             ));
         }
         Ok(copy)

@@ -39,7 +39,7 @@ pub(super) fn run(
     let (context, started, settings) = (session.context, Instant::now(), layer.explore.unwrap_or_default());
     let refusal = Which::BOTH.into_iter().find_map(|which| session.why_not_confined(which));
     if let Some(cause) = refusal {
-        let reason = Some(format!("varied inputs run only confined, and {cause}"));
+        let reason = Some(format!("a search always runs confined, but {cause}"));
         return StepReport { status: LayerStatus::Error, reason, ..unrun(context, layer) };
     }
     let waived_digests = context.project.waivers.digests_in_force(&context.options.today);
@@ -152,11 +152,21 @@ impl Executor for Workers<'_, '_> {
         match unmet_condition(&case.conditions, session.context) {
             Some(UnmetCondition::Skipped(reason)) => Some(format!("it is skipped: {reason}")),
             Some(UnmetCondition::Lacking(reason)) => Some(reason),
-            None if !is_meant && session.is_one_program(case) => {
-                Some("both sides are the same program; correct a side's `command`, or write `evidence: synthetic` on a side if that is meant".to_owned())
-            }
-            None if case.has_http() && session.sides.iter().any(|it| it.side.server.as_ref().is_some_and(|it| it.url.is_some())) => {
-                Some("a side has a `url`, and varied requests go only to a server that parity starts".to_owned())
+            None if !is_meant && session.is_one_program(case) => Some(
+                "both sides are the same program; correct a side's `command`, or write `evidence: \
+                     synthetic` on a side if that is intended"
+                    .to_owned(),
+            ),
+            None if case.has_http()
+                && session
+                    .sides
+                    .iter()
+                    .any(|it| it.side.server.as_ref().is_some_and(|it| it.url.is_some())) =>
+            {
+                Some(
+                    "a side has a `url`, and varied requests go only to a server that parity starts"
+                        .to_owned(),
+                )
             }
             None => parity_evaluate::nothing_to_compare(case),
         }

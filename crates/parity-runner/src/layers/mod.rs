@@ -59,7 +59,7 @@ impl<'s> Run<'_, 's, '_> {
     fn layer(&mut self, layer: &'s Layer, is_last_with_cases: bool) -> LayerReport {
         let (context, started) = (self.steps.context, Instant::now());
         let unmet_condition = match self.steps.obstacle() {
-            _ if layer.unselected => Some(UnmetCondition::Skipped("a filter left it out".to_owned())),
+            _ if layer.unselected => Some(UnmetCondition::Skipped("a filter excluded it".to_owned())),
             Some(reason) => Some(UnmetCondition::Skipped(reason)),
             None => conditions::unmet_condition(&layer.conditions, context),
         };

@@ -26,7 +26,7 @@ pub(crate) fn probe(
             let mut log = Log::new(&session.context.scrubber);
             log.take(output.trim().as_bytes(), &mut |_| ());
             log.finish(&mut |_| ()).lines().for_each(print);
-            Err(format!("it ended with {ending}, so {which} is not fit to run; mend what it needs"))
+            Err(format!("it ended with {ending}, so {which} cannot run the cases; fix what the probe checks"))
         }
     }
 }

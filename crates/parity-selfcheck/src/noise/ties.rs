@@ -62,7 +62,9 @@ pub(super) fn keep(proposal: &mut Proposal, all: &[Series]) {
             target: case[0].case.clone(),
             path: "$".to_owned(),
             note: Some(format!(
-                "legacy repeats `{value}` inside `{word}`, and these rules would not hold the candidate to that; write a `match` with a named group for it, and give both rules the same `ids`"
+                "legacy repeats `{value}` inside `{word}`, and these rules would not check that the \
+                 candidate does too; write a `match` with a named group for it, and give both rules the \
+                 same `ids`"
             )),
             ..Difference::default()
         }));

@@ -62,7 +62,7 @@ fn check_audience(site: &Result<Site, Error>) -> Result<(), Error> {
         Err(error) => format!("its Pages site may be public ({error})"),
     };
     Err(Error::Invalid(format!(
-        "this repository is private and {doubt}; set `pages-public: true` to publish all the same, or \
+        "this repository is private and {doubt}; set `pages-public: true` to publish anyway, or \
          `pages-branch: \"\"` to turn publishing off"
     )))
 }
@@ -84,7 +84,8 @@ pub(super) fn request_build(api: &Api, commit: &str, log: JobLog<'_>) {
             log.info("if the site does not change, give the job `pages: write` to request a build")
         }
         Err(error) => log.notice(&format!(
-            "cannot request a Pages build: {error}. GitHub allows about ten an hour, and the report appears with the next"
+            "cannot request a Pages build: {error}. GitHub allows about ten an hour, and the report will \
+             appear with the next build"
         )),
     }
 }

@@ -183,7 +183,7 @@ impl Update<'_> {
         let placed = |path: &str| {
             BranchPath::new(path)
                 .map(|path| self.dir.join(&path))
-                .ok_or_else(|| unrenderable(format!("`{path}` is no plain path")))
+                .ok_or_else(|| unrenderable(format!("`{path}` is not a plain path")))
         };
         Ok(Change {
             message,

@@ -159,7 +159,7 @@ impl Publisher<'_> {
             Err(_) if outcome.conclusion() != Conclusion::Success => return Ok(true),
             Err(error) => return Err(error),
         };
-        self.log.info(&format!("{} is left alone, since {obstacle}", part.0));
+        self.log.info(&format!("{} was not updated, since {obstacle}", part.0));
         Ok(false)
     }
 

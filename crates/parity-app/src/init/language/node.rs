@@ -57,7 +57,8 @@ pub(super) fn recognise(folder: &ProjectFolder) -> Result<Option<Recipe>, Diagno
         && let Some(legacy) = &folder.legacy
     {
         notes.push(format!(
-            "keep the tests in {legacy}/ out of the `unit` layer, or they will prove features"
+            "keep the tests in {legacy}/ out of the `unit` layer, or legacy's own tests will count as \
+             proof of the candidate's features"
         ));
     }
     let version = [".nvmrc", ".node-version"].into_iter().find(|file| folder.has(file));

@@ -107,7 +107,7 @@ fn assertions_that_assert_nothing_or_need_a_program_are_refused() {
         ("events: { every: '@.a >' }", "at character 6"),
         ("stdout: { contains: '' }", "empty text"),
         ("exit_code: 0", "unknown key `exit_code`"),
-        ("exists: a", "about a folder"),
+        ("exists: a", "only be checked in a folder"),
     ];
     for (expect, message) in wrong {
         assert_log(LOG, expect).exits(2).has_error_at("expect.yaml", message);
@@ -228,7 +228,7 @@ fn an_expectation_that_could_never_fail_is_refused() {
         run(&format!("expect: {{ {expect} }}")).has_error_at("t.yaml:3", "could never fail");
     }
     for expect in ["log: stdout", "log: stdout, exit_code: 0", "candidate: { log: stdout }"] {
-        run(&format!("expect: {{ {expect} }}")).has_error_at("t.yaml:3", "nothing is asserted");
+        run(&format!("expect: {{ {expect} }}")).has_error_at("t.yaml:3", "this `log` has no assertion");
     }
 }
 

@@ -9,9 +9,9 @@ use crate::project::Project;
 fn it_refuses_to_run_unconfined() {
     let project =
         Project::twins("touch \"$PROJECT_ROOT/ran-$1\"; echo a").exploring(20, "").case("argv: [seed]");
-    project.explore(&["--allow-side-effects"]).exits(2).has_error("only confined");
+    project.explore(&["--allow-side-effects"]).exits(2).has_error("always runs confined");
     assert!(!project.path("ran-seed").exists());
-    project.run_with(&["--allow-side-effects"]).exits(3).step_has_reason("only confined");
+    project.run_with(&["--allow-side-effects"]).exits(3).step_has_reason("always runs confined");
     let ran = fs::read_dir(project.root())
         .unwrap()
         .filter(|it| it.as_ref().unwrap().file_name().to_str().unwrap().starts_with("ran-"));

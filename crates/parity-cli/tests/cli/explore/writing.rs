@@ -79,7 +79,7 @@ fn to_adds_to_a_file_once_and_keeps_what_is_there() {
 fn a_file_that_cannot_take_cases_is_refused_before_the_search() {
     for (text, fact) in [
         ("defaults: { argv: [a] }\ncases: [{ name: a }]", "has `defaults`"),
-        ("cases: [{ name: a }]", "in brackets"),
+        ("cases: [{ name: a }]", "in YAML's bracket style"),
         ("adjust: [{ target: stdout, rules: [use: line-ends] }]", "an `adjust` for more"),
         ("cases:\n- name: a\n...\n", "after its last key"),
         ("just: [notes", "not valid YAML"),

@@ -145,7 +145,7 @@ fn the_candidate_gives_a_marked_baseline_only_to_new_and_edited_cases() {
     assert!(!project.path("parity-frozen/t/deleted.yaml").exists());
     freeze(&project, &["--from", "candidate", "--case", "only"])
         .exits(0)
-        .says("legacy's own result still holds");
+        .says("legacy's own frozen result is still valid");
     assert_eq!(project.read(RESULT), of_legacy);
     let run = project
         .run()

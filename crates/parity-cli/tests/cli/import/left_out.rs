@@ -78,7 +78,7 @@ fn bad_usage_is_refused_before_the_suite_runs() {
     };
     refused(Project::empty(), &[], "--legacy");
     refused(shell(), &["--name", "bin/app"], "without a folder");
-    refused(shell().file(FILE, "cases: [{ name: a }]"), &[], "in brackets");
+    refused(shell().file(FILE, "cases: [{ name: a }]"), &[], "in YAML's bracket style");
     refused(shell().file(FILE, "cases:\n  - name: a\n    argz: []\n"), &[], "argz");
     refused(shell(), &["--to", "parity.yaml"], "parity.yaml");
     let project = shell();

@@ -131,7 +131,9 @@ fn a_due_phase_is_due_however_a_row_spells_it() {
     proofs_are(rows("[1, mvp]", &["2/1", "3 & 1", "beta/mvp"]).exits(1), &["no-test"; 3]);
     let later = ["Phase 2", "10", "1.5", "Phase 11", "post-mvp", "beta 3", "2030 Q2", "backlog"];
     proofs_are(rows("[1, mvp, alpha 3, 2030 Q1]", &later).exits(0), &["pending"; 8]);
-    rows("[lanuch]", &["later", "Launch"]).exits(2).has_error_at("features.csv:3", "spell the two alike");
+    rows("[lanuch]", &["later", "Launch"])
+        .exits(2)
+        .has_error_at("features.csv:3", "spell the two the same way");
 }
 
 #[test]

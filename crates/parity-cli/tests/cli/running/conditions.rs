@@ -48,7 +48,7 @@ fn legacy_alone_verifies_no_row_and_proves_no_run() {
         .case("only: legacy\nexpect: { exit_code: 0 }")
         .run()
         .exits(3)
-        .has_problem("run", "of the candidate");
+        .has_problem("run", "nothing about the candidate");
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn a_table_that_gives_no_case_or_one_twice_is_refused() {
     refused("each: { argv: [] }", "would prove nothing");
     refused("each: { argv: {} }", "gives no case");
     refused("each: { argv: [a, a] }", "only once");
-    refused("stdin: { file: '${FILE}' }", "stands for nothing");
+    refused("stdin: { file: '${FILE}' }", "has no value here");
     let values = format!("[{}]", (0..400).map(|n| n.to_string()).collect::<Vec<_>>().join(","));
     refused(&format!("each: {{ env: {{ A: {values}, B: {values} }} }}"), "limit of 100000");
 }
@@ -175,7 +175,7 @@ fn a_pipeline_that_never_gets_to_the_program_or_lacks_a_tool_is_an_error() {
     for (pipeline, reason) in [
         ("cd absent && $PROGRAM", "without ever starting legacy"),
         ("true | xargs -r $PROGRAM", "without ever starting legacy"),
-        ("$PROGRAM | no-such-tool; true", "needs a program that is not here"),
+        ("$PROGRAM | no-such-tool; true", "needs a program that was not found"),
     ] {
         Project::twins("").case(&format!("pipeline: {pipeline}")).run().errs(reason);
     }

@@ -120,10 +120,10 @@ fn a_command_runs_at_its_moment_while_the_program_goes_on_printing() {
 #[test]
 fn cues_that_make_no_sense_are_refused() {
     for (fields, message) in [
-        ("during: { after: 1 }", "exactly one thing"),
+        ("during: { after: 1 }", "exactly one action"),
         ("during: { signal: TERMINATE }", "not a signal"),
         ("terminal: true\nstdin: a", "not `stdin`"),
-        ("compare: [during]", "has no cues"),
+        ("compare: [during]", "has no `during`"),
     ] {
         Project::twins("").case(fields).run().exits(2).has_error_at("t.yaml", message);
     }

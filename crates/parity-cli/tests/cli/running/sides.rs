@@ -108,7 +108,7 @@ fn a_legacy_that_fails_its_probe_never_becomes_the_truth() {
         .exits(3)
         .cases_are(&["skipped"; 2])
         .mentions("/layers/0/steps/*/output", "No module named yaml")
-        .step_has_reason("not fit to run");
+        .step_has_reason("cannot run the cases");
     with_sides(Project::twins("echo done"), "probe: 'test $PWD = $SANDBOX_ROOT'", "").run().matches();
 }
 

@@ -87,7 +87,8 @@ fn a_candidate_that_does_what_legacy_sometimes_does_is_flaky() {
     assert_eq!(is_flaky(&pair(legacy, "echo retrying; exit 1").case(COUNT)).case()["reruns"], 2);
     diverges(&pair(legacy, "echo retrying; exit 2").case(COUNT), 2);
     diverges(&pair(legacy, "echo retrying; exit 1").case(COUNT).config("reruns: 1"), 1);
-    diverges(&pair("[ $(cat tmp/turn) = 1 ] || kill -SEGV $$", "echo b").case(COUNT), 0).hints("of no use");
+    diverges(&pair("[ $(cat tmp/turn) = 1 ] || kill -SEGV $$", "echo b").case(COUNT), 0)
+        .hints("no usable result");
 }
 
 #[test]

@@ -262,7 +262,7 @@ fn what_is_left_out_is_counted_by_reason() {
     import(&project, &entries, &["--host", "https://stats.example/"]).exits(0);
     assert_eq!(cases(&project)[1]["name"], "post-hit");
     import(&project, &entries, &["--host", "shop"]).exits(2).has_error("no request to `shop`");
-    import(&project, &entries[1..3], &["--to", "none.yaml"]).exits(3).says("no case came of 2 requests");
+    import(&project, &entries[1..3], &["--to", "none.yaml"]).exits(3).says("no case was made of 2 requests");
     assert!(!project.path("none.yaml").exists());
 }
 

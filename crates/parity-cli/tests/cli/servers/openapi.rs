@@ -52,7 +52,7 @@ fn a_bad_description_is_refused() {
         ("openapi: 4.0.0", "not a description"),
         ("{\"openapi\": \"3.1.0\",\n]", "not valid JSON"),
         ("openapi: 3.1.0\npaths: {}", "no operations"),
-        ("openapi: 3.1.0\npaths: { /a: { $ref: other.yaml } }", "the `$ref` of `/a` leads nowhere"),
+        ("openapi: 3.1.0\npaths: { /a: { $ref: other.yaml } }", "the `$ref` of `/a` refers to nothing"),
     ] {
         described(api).run().exits(2).has_error(fact).says("api.yaml");
     }

@@ -99,16 +99,16 @@ fn mistakes_are_refused_with_their_cause() {
         ("http: [{ get: /, post: / }]", "exactly one method"),
         ("http: [get: 'http://127.0.0.1/']", "begins with `/`"),
         ("http: [{ post: /, json: 1, body: a }]", "only one body"),
-        ("http: [get: '/${id}']", "stands for nothing"),
+        ("http: [get: '/${id}']", "has no value in"),
         ("env: { T: '${HOME}' }\nhttp: [{ get: /, expect: { body: { lacks: '${T}' } } }]", "cannot look for"),
         ("http: [restart]", "sends no request"),
         ("http: [{ get: /, expect: {} }]", "asserts nothing"),
         ("http: [{ get: /, save: { a: body } }]", "`$`"),
         ("http: [get: /]\ncompare: [stdout]", "is not compared"),
-        ("http: [get: /]\nstdin: a", "cannot go with"),
+        ("http: [get: /]\nstdin: a", "cannot be combined with"),
         ("argv: [a]", "only a server"),
     ] {
         twins(ECHO).case(case).run().exits(2).has_error(fact);
     }
-    twins(ECHO).config("").run().exits(2).has_error("is no server");
+    twins(ECHO).config("").run().exits(2).has_error("is not a server");
 }

@@ -212,7 +212,7 @@ fn a_service_that_is_written_wrongly_is_refused_with_its_line() {
         ("{ api: { env: API, upstream: a.example } }", "not the address of a service"),
         ("{ api: { env: API, upstream: 'https://me:pw@a.example' } }", "no credentials"),
         ("{ api: { env: API, upsteam: 'https://a.example' } }", "upstream"),
-        ("{ a: { env: API }, b: { env: API } }", "already named in `API`"),
+        ("{ a: { env: API }, b: { env: API } }", "already uses the variable `API`"),
         ("{ 'a b': { env: API } }", "cannot name a service"),
     ] {
         callers("", "")

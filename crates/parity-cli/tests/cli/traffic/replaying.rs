@@ -273,7 +273,7 @@ fn the_ledger_lists_the_calls() {
 #[test]
 fn a_miss_is_listed_before_what_follows_from_it() {
     let project = Upstream::fine().pair("ask GET /a", "ask GET /b; exit 4").printing("200 fine");
-    let run = project.recorded().run().exits(1).hints("may only follow");
+    let run = project.recorded().run().exits(1).hints("may only be a result");
     assert_eq!(run.case()["differences"][0]["path"], "$[0].path");
 }
 

@@ -26,8 +26,8 @@ fn both_retry_a_429_and_neither_retries_a_401() {
 
 #[test]
 fn a_queue_that_runs_dry_for_legacy_is_an_error() {
-    callers(RETRIES_ALL, RETRIES_ALL).case("replies: [{ status: 401 }]").run().errs("ran dry");
-    callers(ONCE, ONCE).case("replies: []").run().errs("ran dry");
+    callers(RETRIES_ALL, RETRIES_ALL).case("replies: [{ status: 401 }]").run().errs("ran out when");
+    callers(ONCE, ONCE).case("replies: []").run().errs("ran out when");
     callers(ONCE, ONCE).run().errs("give the case `replies`");
 }
 
@@ -106,8 +106,8 @@ fn replies_that_are_written_wrongly_are_refused() {
         ("[{ txt: a }]", "`text`"),
         ("[{ text: a, json: {} }]", "only one body"),
         ("[{ status: 99 }]", "status"),
-        ("[{ args: {} }]", "arguments of no tool"),
-        ("[{ fault: unreachable }]", "as a whole"),
+        ("[{ args: {} }]", "`args` needs a `tool`"),
+        ("[{ fault: unreachable }]", "a whole service"),
         ("[{ headers: { a: \"b\\r\\nc: d\" } }]", "header"),
         ("[{ times: 0 }]", "above zero"),
         ("{ apo: [] }", "`api`"),

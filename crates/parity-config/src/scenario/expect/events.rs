@@ -11,37 +11,63 @@ use crate::values::words;
 use crate::yaml::{Fields, Node};
 
 const EVENT_KEYS: &[YamlKey] = &[
-    key("select", rules::path_form, "The path to the events; by default `$[*]`."),
+    key(
+        "select",
+        rules::path_form,
+        "The JSONPath of the events. It must find at least one, unless `count` allows none. The default is \
+         `$[*]`.",
+    ),
     key(
         "order",
         || form::filled_list(form::text()),
-        "These types occur in this order, with any others between.",
+        "These types of event must occur in this order. Other events may come between them.",
     )
     .one_of(),
-    key("one_of", sequences_form, "The types are exactly one of these sequences.").one_of(),
-    key("count", bounds_form, "The number of events.").one_of(),
-    key("sum", bounds_form, "The sum of the selected numbers.").one_of(),
-    key("every", form::texts, "Each meets this condition, written as in a JSONPath filter.").one_of(),
-    key("unique", form::texts, "Each has this field, and no value of it repeats.").one_of(),
+    key("one_of", sequences_form, "The events' types must be exactly one of these sequences.").one_of(),
+    key("count", bounds_form, "How many events there must be, as a number or a range.").one_of(),
+    key("sum", bounds_form, "What the selected numbers must add up to, as a number or a range.").one_of(),
+    key(
+        "every",
+        form::texts,
+        "A condition that each event must meet, written as in a JSONPath filter. A comparison with an \
+         absent field is false here.",
+    )
+    .one_of(),
+    key("unique", form::texts, "A field that each event must have, and whose values must not repeat.")
+        .one_of(),
 ];
 const TOOL_KEYS: &[YamlKey] = &[
-    key("called", || form::one_or_list(call_form()), "The tools that must be called.").one_of(),
-    key("one_of", sequences_form, "The names of all the calls are exactly one of these sequences.").one_of(),
-    key("from", || form::map(SOURCE_KEYS), "Where the calls are in the log."),
+    key(
+        "called",
+        || form::one_or_list(call_form()),
+        "The tools that must be called, each as a name or a map.",
+    )
+    .one_of(),
+    key("one_of", sequences_form, "The names of all the calls must be exactly one of these sequences.")
+        .one_of(),
+    key(
+        "from",
+        || form::map(SOURCE_KEYS),
+        "Where the calls are in the log, if they are not in one of the usual places.",
+    ),
 ];
 const CALL_KEYS: &[YamlKey] = &[
     key("name", form::text, "The tool's name.").required(),
     key("args", form::anything, "What the call's arguments must include."),
-    key("count", bounds_form, "How often it is called; by default at least once."),
+    key(
+        "count",
+        bounds_form,
+        "How often the tool must be called, as a number or a range. The default is at least once.",
+    ),
 ];
 const SOURCE_KEYS: &[YamlKey] = &[
-    key("select", rules::path_form, "The path to the calls.").required(),
+    key("select", rules::path_form, "The JSONPath of the calls.").required(),
     key("name", form::text, "The field that holds a call's name.").required(),
-    key("args", form::text, "The field that holds its arguments.").required(),
+    key("args", form::text, "The field that holds a call's arguments.").required(),
 ];
 const BOUND_KEYS: &[YamlKey] = &[
-    key("min", form::number, "At least this.").one_of(),
-    key("max", form::number, "At most this.").one_of(),
+    key("min", form::number, "The lowest value allowed.").one_of(),
+    key("max", form::number, "The highest value allowed.").one_of(),
 ];
 
 const EVERY_EVENT: &str = "$[*]";

@@ -20,32 +20,50 @@ use crate::{rules, values};
 
 const DEFAULT_LOG: &str = "**/events.jsonl";
 const SIDE_KEYS: &[YamlKey] = &[
-    key("legacy", side_form, "What legacy alone must do."),
-    key("candidate", side_form, "What the candidate alone must do."),
+    key(
+        "legacy",
+        side_form,
+        "More assertions for legacy alone. An exit code or a bound here overrides the shared one.",
+    ),
+    key("candidate", side_form, "More assertions for the candidate alone, in the same way."),
 ];
 /// Those that need a running program.
 const PROCESS_KEYS: &[YamlKey] = &[
-    key("exit_code", form::text, "A code, or a signal such as `SEGV`."),
-    key("wall_time", form::duration, "The longest that it may take."),
-    key("peak_memory", form::size, "The most memory that it may hold."),
-    key("denied", form::flag, "Whether a refusal by confinement is what the case is about."),
-    key("leftovers", form::whole, "How many processes outlive the program."),
+    key("exit_code", form::text, "The exit code that the program must have, or a signal such as `SEGV`."),
+    key("wall_time", form::duration, "The longest time that the program may take, such as `2s`."),
+    key("peak_memory", form::size, "The most memory that the program may hold, such as `200MB` or `1GiB`."),
+    key(
+        "denied",
+        form::flag,
+        "With `true`, [a refusal by confinement](side-effects.md#when-confinement-stops-both-sides) is \
+         expected, and does not make the case an error.",
+    ),
+    key("leftovers", form::whole, "How many processes must still be running after the program ends."),
 ];
 const OUTPUT_KEYS: &[YamlKey] = &[
-    key("stdout", text_form, "What stdout holds."),
-    key("stderr", text_form, "What stderr holds."),
-    key("files", || form::map_of(text_form()), "What each of these files holds."),
-    key("exists", form::texts, "Paths or globs that must be in the sandbox."),
-    key("absent", form::texts, "Paths or globs that must not be in the sandbox."),
-    key("log", records_form, "Where `events` and `tools` look; by default `fs:**/events.jsonl`."),
-    key("events", events::events_form, "What holds of the log's events."),
-    key("tools", events::tools_form, "Which tools were called."),
-    key("result", records_form, "A turn's result, as JSON, whose `is_error` must be false."),
+    key("stdout", text_form, "What stdout must hold."),
+    key("stderr", text_form, "What stderr must hold."),
+    key("files", || form::map_of(text_form()), "What each of these files must hold, by path."),
+    key("exists", form::texts, "Paths or globs that must exist in the sandbox."),
+    key("absent", form::texts, "Paths or globs that must not exist in the sandbox."),
+    key(
+        "log",
+        records_form,
+        "The stream or `fs:PATH` that `events` and `tools` read. The default is `fs:**/events.jsonl`.",
+    ),
+    key("events", events::events_form, "Assertions on [the log's events](assertions.md#events)."),
+    key("tools", events::tools_form, "Assertions on [the log's tool calls](assertions.md#tools)."),
+    key(
+        "result",
+        records_form,
+        "The stream or `fs:PATH` that holds an agent's result as JSON. Its `is_error` must be false.",
+    ),
 ];
 const TEXT_KEYS: &[YamlKey] = &[
-    key("contains", form::texts, "Text that must be there.").one_of(),
-    key("lacks", form::texts, "Text that must not be there.").one_of(),
-    key("line", form::texts, "A regular expression that a whole line must match.").one_of(),
+    key("contains", form::texts, "Text that must be present, or a list of such texts.").one_of(),
+    key("lacks", form::texts, "Text that must not be present, or a list of such texts.").one_of(),
+    key("line", form::texts, "A regular expression that some whole line must match, or a list of them.")
+        .one_of(),
 ];
 const RECORDS_KEYS: &[YamlKey] = &[
     key("target", Source::form, "A stream or `fs:PATH`.").required(),
@@ -108,7 +126,7 @@ pub(super) fn read(node: &Node, what: &str) -> Result<Expectations, Diagnostic> 
     let idle_log =
         outer_log.or_else(|| sides().filter(|side| !reads_a_log(side)).find_map(|side| side.get("log")));
     if let Some(log) = idle_log {
-        return Err(log.error("nothing is asserted of this log").help("add `events` or `tools` beside it"));
+        return Err(log.error("this `log` has no assertion").help("add `events` or `tools` beside it"));
     }
     Ok([side("legacy")?, side("candidate")?])
 }

@@ -26,7 +26,7 @@ pub(in crate::scenario) fn check(case: &Case, has_calls: bool) -> Result<(), Dia
     };
     if has_calls || case.runs.iter().any(|run| run.is_http() && is_program(run)) {
         return Err(Diagnostic::new(
-            "`http` cannot go with `stdin`, `pipeline`, `terminal`, `during` or `calls`",
+            "`http` cannot be combined with `stdin`, `pipeline`, `terminal`, `during` or `calls`",
         )
         .help("remove that key, or give it an item of `runs` of its own"));
     }
@@ -41,7 +41,7 @@ pub(in crate::scenario) fn check(case: &Case, has_calls: bool) -> Result<(), Dia
         let mut used = request.variables();
         used.extend(request.expect.variables().into_iter().filter(|name| !is_own(name)));
         if let Some(name) = used.iter().find(|name| !saved.contains(name.as_str()) && !is_set(name)) {
-            return Err(Diagnostic::new(format!("`${{{name}}}` stands for nothing in `{}`", request.name())).help(
+            return Err(Diagnostic::new(format!("`${{{name}}}` has no value in `{}`", request.name())).help(
                 format!("`save` it in an earlier request, or set it in the case's `env`; for the plain text, write `$${{{name}}}`"),
             ));
         }
@@ -52,7 +52,7 @@ pub(in crate::scenario) fn check(case: &Case, has_calls: bool) -> Result<(), Dia
             return Err(Diagnostic::new(format!(
                 "`expect` cannot look for `${{{name}}}`, whose value is not in the case"
             ))
-            .help("write the text itself; a secret stands in a response as `<secret:NAME>`"));
+            .help("write the text itself; a secret appears in a response as `<secret:NAME>`"));
         }
         saved.extend(request.save.iter().map(|save| save.name.as_str()));
     }

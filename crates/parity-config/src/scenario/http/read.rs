@@ -17,7 +17,12 @@ pub(super) const RESTART: &str = "restart";
 const CORPUS: &str = "\0${FILE}";
 
 const fn method(name: &'static str) -> YamlKey {
-    key(name, || form::text_like(r"^(/|\$\{)", "/orders", "a path"), "The method, with the path.").one_of()
+    key(
+        name,
+        || form::text_like(r"^(/|\$\{)", "/orders", "a path"),
+        "Sends a request with this method, to this path and any query in it.",
+    )
+    .one_of()
 }
 
 /// The methods come first, in the order of [`METHODS`].
@@ -29,19 +34,41 @@ const KEYS: &[YamlKey] = &[
     method("delete"),
     method("head"),
     method("options"),
-    key("query", fields_form, "Parameters to add to the path. One that is repeated has a list."),
-    key("headers", fields_form, "The request's headers."),
-    key("json", form::anything, "Any value, as a JSON body."),
-    key("form", fields_form, "Fields, as a URL-encoded body."),
-    key("multipart", multipart_form, "Fields and files, as a multipart body."),
-    key("body", InputContent::form, "The body as text or bytes."),
-    key("client", form::text, "Sends it as another client, which has cookies of its own."),
-    key("events", form::whole, "Stops reading a stream after so many server-sent events."),
-    key("save", save_form, "Values to take from the response, for later requests to use as `${NAME}`."),
-    key("expect", || form::map(EXPECT_KEYS), "What the response must be, whatever the other side's is."),
+    key("query", fields_form, "Parameters to add to the path. To repeat a parameter, give it a list."),
+    key("headers", fields_form, "The request's headers. To repeat a header, give it a list."),
+    key("json", form::anything, "A body of any value, sent as `application/json`."),
+    key("form", fields_form, "A body of fields, sent URL-encoded."),
+    key(
+        "multipart",
+        multipart_form,
+        "A multipart body. Each part is text, or a map that gives [its \
+         content](running.md#files-and-input).",
+    ),
+    key(
+        "body",
+        InputContent::form,
+        "A body of text or [bytes](running.md#files-and-input). It has no content type unless `headers` \
+         gives one.",
+    ),
+    key(
+        "client",
+        form::text,
+        "The name of the client that sends the request. Each client has its own cookies.",
+    ),
+    key(
+        "events",
+        form::whole,
+        "Stops reading after this many server-sent events. A stream that never ends needs this.",
+    ),
+    key(
+        "save",
+        save_form,
+        "Values to [take from the response](servers.md#variables), which later requests use as `${NAME}`.",
+    ),
+    key("expect", || form::map(EXPECT_KEYS), "What the response must be, on both sides."),
 ];
 const PART_KEYS: &[YamlKey] = &[
-    key("filename", form::text, "Makes the part a file of this name."),
+    key("filename", form::text, "Sends the part as a file of this name."),
     key("type", form::text, "The part's content type."),
 ];
 const SAVE_KEYS: &[YamlKey] = &[
@@ -49,9 +76,9 @@ const SAVE_KEYS: &[YamlKey] = &[
     key("match", form::text, "A regular expression, whose first group is saved."),
 ];
 const EXPECT_KEYS: &[YamlKey] = &[
-    key("status", form::whole, "The status.").one_of(),
-    key("headers", fields_form, "Headers, each with its whole value.").one_of(),
-    key("body", || form::map(TEXT_KEYS), "What the body holds.").one_of(),
+    key("status", form::whole, "The status that the response must have.").one_of(),
+    key("headers", fields_form, "Headers that the response must have, each with its whole value.").one_of(),
+    key("body", || form::map(TEXT_KEYS), "What the response's body must hold.").one_of(),
 ];
 const TEXT_KEYS: &[YamlKey] = &[
     key("contains", form::texts, "Text that must be in the body.").one_of(),
@@ -83,7 +110,7 @@ pub(in crate::scenario) fn read(
     let step = |item: &Node| match item.as_text() {
         Some(RESTART) => Ok(HttpStep::Restart),
         Some(_) => {
-            Err(item.error("this is no request").help("write one such as `get: /orders`, or `restart`"))
+            Err(item.error("this is not a request").help("write one such as `get: /orders`, or `restart`"))
         }
         None => request(item, inputs).map(|request| HttpStep::Request(request.into())),
     };
@@ -261,7 +288,7 @@ pub(in crate::scenario) fn resolve(
     let mut steps = steps.to_vec();
     for content in corpus_places(&mut steps) {
         let file = file.filter(|file| !file.is_folder).ok_or_else(|| {
-            Diagnostic::new(format!("`{FILE_PLACEHOLDER}` stands for no file here"))
+            Diagnostic::new(format!("`{FILE_PLACEHOLDER}` has no value here"))
                 .help("add `each: { file: GLOB }`")
         })?;
         *content = InputContent::File(file.clone());

@@ -71,7 +71,8 @@ impl Pass {
         let only_reply = must_vary.then(|| replies::only_reply(lines.iter().map(|it| &**it).zip(outputs)));
         let shows_nothing = only_reply.flatten().map(|reply| {
             Defect::NoReply(format!(
-                "{which} gave every call the same reply, `{}`, so a match would prove nothing; mend its driver or the calls, or give the case an `expect` if that is meant",
+                "{which} gave every call the same reply, `{}`, so a match would prove nothing; fix its \
+                 driver or the calls, or give the case an `expect` if that is intended",
                 quote(case_run, reply)
             ))
         });

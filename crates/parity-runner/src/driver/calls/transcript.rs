@@ -123,7 +123,9 @@ impl Transcript {
             let example =
                 stray.map(|line| format!(", such as `{}`", quote(case_run, line))).unwrap_or_default();
             Err(format!(
-                "{which} printed more lines than it was given calls{example}, so no reply is known to be that of its call; its driver must print one line for each call, and all else on stderr"
+                "{which} printed more lines than it was given calls{example}, so parity cannot tell which \
+                 reply belongs to which call; its driver must print one line for each call, and everything \
+                 else on stderr"
             ))
         } else if self.has_not_flushed {
             Err(format!(

@@ -77,7 +77,8 @@ impl Versions {
             self.note(call, name, content, about.is_some_and(|it| it.permissions().mode() & 0o100 != 0));
             if self.kept_bytes > MAX_STREAM_BYTES || self.read_bytes > MAX_READ_BYTES {
                 return Err(io::Error::other(format!(
-                    "the calls write more than can be compared call by call, lastly to `{}`; write it under `$TMPDIR`, or split the file of calls",
+                    "the calls write more than can be compared call by call, most recently to `{}`; write \
+                     it under `$TMPDIR`, or split the file of calls",
                     name.display()
                 )));
             }

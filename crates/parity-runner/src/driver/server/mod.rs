@@ -57,7 +57,8 @@ impl CaseRun<'_> {
                 None => return Err(format!("{which} is a `url`, which parity cannot `restart`")),
                 Some(request) if !request.is_safe() && !self.case.options.allow.writes => {
                     return Err(format!(
-                        "`{}` could change the server at {which}'s `url`, so nothing was sent; write `allow: {{writes: true}}` if that is meant",
+                        "`{}` could change the server at {which}'s `url`, so nothing was sent; write \
+                         `allow: {{writes: true}}` if that is intended",
                         request.name()
                     ));
                 }

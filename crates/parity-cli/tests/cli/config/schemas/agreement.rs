@@ -45,7 +45,7 @@ fn agrees(kind: &str, file: &str) {
     let mut walk = Walk { project, file, schema: &schema, entered: BTreeSet::new(), faults: BTreeSet::new() };
     walk.place(&schema.json, "$", &|value| value);
     let faults = Vec::from_iter(walk.faults).join("\n");
-    assert!(faults.is_empty(), "mend the declarations of these keys:\n{faults}");
+    assert!(faults.is_empty(), "fix the declarations of these keys:\n{faults}");
 }
 
 /// Makes a whole file that has this value at some place.

@@ -206,7 +206,7 @@ fn an_expired_waiver_fails_until_it_is_renewed() {
     let project = pair("echo a", "echo b", "");
     project.run().exits(1);
     accept(&project, &["--reason", "r", "--expires", "2020-02-30"]).exits(2).has_error("not a date");
-    accept(&project, &["--reason", "r", "--expires", "2020-02-29"]).exits(0).says("is past");
+    accept(&project, &["--reason", "r", "--expires", "2020-02-29"]).exits(0).says("is in the past");
     project
         .run()
         .exits(1)

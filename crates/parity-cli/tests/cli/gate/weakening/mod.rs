@@ -170,15 +170,21 @@ fn listed_after(case: &str, config: &str, (file, old, new): (&str, &str, &str)) 
 fn a_rule_is_widened_when_a_later_one_no_longer_restrains_it() {
     let (wide, narrow) = ("{ tolerance: $.*, abs: 9 }", "{ tolerance: $.n, abs: 1 }");
     let both = format!("{wide}, {narrow}");
-    let freed = "the rule `tolerance: $.*, abs: 9` no longer gives way to `tolerance: $.n, abs: 1`";
-    let ignored = "the rule `ignore: $.*` no longer gives way to `exact: $.n`";
+    let freed = "the rule `tolerance: $.*, abs: 9` is no longer overridden by `tolerance: $.n, abs: 1`";
+    let ignored = "the rule `ignore: $.*` is no longer overridden by `exact: $.n`";
     for (old, new, listed) in [
         (&*both, wide, Some(freed)),
         (&both, &format!("{narrow}, {wide}"), Some(freed)),
         (&both, &format!("{both}, {wide}"), Some(freed)),
         ("ignore: $.*, exact: $.n", "exact: $.n, ignore: $.*", Some(ignored)),
         ("ignore: $.*, exact: $.n", "ignore: $.*", Some(ignored)),
-        ("select: $.*, length: $", "length: $", Some("the rule `select: $.*` was removed from under others")),
+        (
+            "select: $.*, length: $",
+            "length: $",
+            Some(
+                "the rule `select: $.*` was removed, which changes what the paths of the other rules select",
+            ),
+        ),
         (&both, narrow, None),
         (&both, &both.replace('1', "0.5"), None),
         (&format!("{narrow}, {wide}"), narrow, None),
@@ -331,5 +337,5 @@ fn merged_shards_say_what_one_run_says() {
 #[test]
 fn a_policy_that_nothing_could_satisfy_is_refused() {
     let project = Project::twins("").config("weakening: { mode: block, label: false, review: false }");
-    project.run().exits(2).has_error_at("parity.yaml:7", "ever allow");
+    project.run().exits(2).has_error_at("parity.yaml:7", "nobody could allow");
 }

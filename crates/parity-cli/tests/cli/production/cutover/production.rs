@@ -75,7 +75,7 @@ fn the_bound_must_reach_the_target_and_hold_says_how_many_samples_that_takes() {
     log_calls(&project, (Legacy, Matched), 1, |_| ());
     project.decides("go");
     log_calls(&project, (Legacy, Timeout), 1, |_| ());
-    project.holds("shadow", "collect 173 more clean samples, or mend");
+    project.holds("shadow", "collect 173 more clean samples, or fix");
 }
 
 #[test]
@@ -271,9 +271,9 @@ fn samples_in_which_both_sides_only_fail_hold_unless_that_is_expected() {
     let sides = Project::pair("echo no config >&2; exit 1", "echo  no config >&2; exit 1");
     let project = releasing(sides, &["shadow: { confidence: off, samples: 1 }"], "");
     sample_under(&project, "{}", "matched");
-    project.holds("shadow", "broken alike");
+    project.holds("shadow", "broken in the same way");
     log_calls(&project, (Legacy, Matched), 1, |record| record.terms = Some("0".repeat(12)));
-    project.holds("shadow", "broken alike");
+    project.holds("shadow", "broken in the same way");
     log_calls(&project, (Legacy, Matched), 1, |_| ());
     project.decides("go").finds("shadow", "2 of 2");
 
@@ -294,7 +294,7 @@ fn a_log_in_a_form_that_cannot_be_read_holds_and_hides_no_rollback() {
     for (name, content, cause) in [
         ("b.jsonl", &utf16[..], "no line of this log"),
         ("b.jsonl.1.xz", b"\xfd7zXZ\0", "no line of this log"),
-        ("logs.zip", b"PK", "this is packed"),
+        ("logs.zip", b"PK", "this is an archive"),
     ] {
         let file = format!("parity-evidence/{name}");
         project = project.file(&file, content);

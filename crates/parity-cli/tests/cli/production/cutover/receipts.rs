@@ -83,7 +83,10 @@ fn only_a_receipt_that_passed_closes_its_gate() {
 #[test]
 fn it_must_name_the_very_commit_and_artifact() {
     let project = needing_load();
-    project.receipt("load", &["--", "touch", "stray"]).exits(3).says("local changes, such as to `stray`");
+    project
+        .receipt("load", &["--", "touch", "stray"])
+        .exits(3)
+        .says("local changes, such as the one to `stray`");
     project.receipt("load", &["--", "rm", "stray"]).exits(3);
     project.sign("load", "qa");
     project.holds("load", "was made with local changes");
@@ -166,7 +169,7 @@ fn a_gate_closes_on_one_receipt_with_all_that_it_rests_on() {
     project.holds("load", "`load.receipt.1-graph.json`, which has changed");
     project.parity(&["receipt", "sign", RECEIPT, "--key", "keys/lead"]).exits(2).has_error("has changed");
     project.edit(RECEIPT, "dev@", "dew@");
-    project.holds("load", "does not fit");
+    project.holds("load", "does not match");
     project.edit(RECEIPT, "\"load\"", "\"loaf\"");
     project.holds("evidence", "did you mean `load`?");
     signed(&project, &["--", "true"]);

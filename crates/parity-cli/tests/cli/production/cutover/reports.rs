@@ -133,7 +133,7 @@ fn a_baseline_case_must_have_matched_on_production_evidence() {
     project.edit("parity.yaml", "./candidate }", "./candidate, evidence: synthetic }");
     project.commit();
     project.run_on("linux").exits(0);
-    project.holds("baseline", "rested on synthetic evidence");
+    project.holds("baseline", "relied on synthetic evidence");
 }
 
 #[test]

@@ -113,7 +113,7 @@ fn loose_matches_neither_prove_live_parity_nor_hide_its_breach() {
         log_calls(&project, (Candidate, Matched), 18, |_| ());
         project.decides("go");
         log_calls(&project, (Candidate, Matched), 100, doubt);
-        project.holds("live", "rests on 100 samples whose match does not count");
+        project.holds("live", "is based on 100 samples whose match does not count");
         log_calls(&project, (Candidate, Diverged), 2, |_| ());
         project.decides("rollback").blocks("live", "18 of 20 samples matched");
     }
@@ -123,7 +123,7 @@ fn loose_matches_neither_prove_live_parity_nor_hide_its_breach() {
 fn loose_matches_do_not_lower_the_canarys_mismatch_rate() {
     let project = with_gates(&["canary: { cohort: 5, duration: 1m, abort: { mismatch_rate: 10% } }"]);
     log_calls(&project, (Candidate, Matched), 30, loosely);
-    project.holds("canary", "`mismatch_rate` rests on 30 samples");
+    project.holds("canary", "`mismatch_rate` is based on 30 samples");
     let loose = project.read(FILE);
     log_calls(&project, (Candidate, Matched), 300, |_| ());
     project.decides("go");

@@ -15,9 +15,9 @@ const CHANGES: &str = "/weakening/changes/*/message";
 #[test]
 fn a_bad_setting_is_named_with_its_fix() {
     let faults = [
-        ("gates: { soak: off }", "only with a reason"),
-        ("gates: { soak: { off: true } }", "only with a reason"),
-        ("gates: { soak: { off: } }", "only with a reason"),
+        ("gates: { soak: off }", "give a reason"),
+        ("gates: { soak: { off: true } }", "give a reason"),
+        ("gates: { soak: { off: } }", "give a reason"),
         ("gates: { saok: {} }", "did you mean `soak`?"),
         ("gates: { evidence: { off: Why } }", "unknown key `evidence`"),
         ("gates: { shadow: { min: 99 } }", "from 0 to 1, or a percentage"),
@@ -71,7 +71,10 @@ fn a_decision_is_never_evidence_and_never_replaces_a_runs_book() {
         project.parity(&["cutover", ".parity"]).exits(0);
     }
     project.decides_with(&[".parity/cutover"], "hold");
-    project.parity(&["cutover", ".parity", "--out", ".parity"]).exits(2).has_error("not its own");
+    project
+        .parity(&["cutover", ".parity", "--out", ".parity"])
+        .exits(2)
+        .has_error("`parity cutover` did not write");
 }
 
 #[test]

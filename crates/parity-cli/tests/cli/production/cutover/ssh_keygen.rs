@@ -53,7 +53,7 @@ fn each_accepts_what_the_other_signs_and_neither_an_altered_receipt() {
         }
         project.edit(RECEIPT, "dev@", "dew@");
         verify(&project).exits(255);
-        project.holds("load", "does not fit");
+        project.holds("load", "does not match");
     }
 }
 
