@@ -8,12 +8,38 @@ use crate::yaml::{Fields, Node};
 use crate::{rules, values};
 
 const KEYS: &[YamlKey] = &[
-    key("upstream", address_form, "Where `parity record` sends requests."),
-    key("env", form::texts, "The variables that name the endpoint to the programs.").required(),
-    key("headers", form::texts, "The request headers that are compared."),
-    key("rules", rules::form, "For matching its requests, and for comparing them.").checked(),
-    key("ordered", form::flag, "Whether the order of its requests counts.").checked(),
-    key("note", form::text, "Text for each cassette that is recorded from it.").harmless(),
+    key(
+        "upstream",
+        address_form,
+        "The address to which `parity record` sends requests, over HTTP or HTTPS. It may begin with a \
+         `${NAME}`. Without one, the service can only have scripted replies.",
+    ),
+    key(
+        "env",
+        form::texts,
+        "The variables in which the programs and the case's scripts get the endpoint's address.",
+    )
+    .required(),
+    key(
+        "headers",
+        form::texts,
+        "The request headers whose values are compared. They are not used to find a recorded reply.",
+    ),
+    key(
+        "rules",
+        rules::form,
+        "[Rules](rules.md) for matching the service's requests with recorded ones, and for comparing them.",
+    )
+    .checked(),
+    key("ordered", form::flag, "Whether the order of the service's requests counts. The default is `false`.")
+        .checked(),
+    key(
+        "note",
+        form::text,
+        "Text to put in each cassette that is recorded from the service, such as where the replies come \
+         from.",
+    )
+    .harmless(),
 ];
 
 #[derive(Debug, Clone)]

@@ -75,7 +75,7 @@ pub(super) const GATES: &[YamlKey] = &[
 const OFF: YamlKey = key(
     "off",
     form::text,
-    "Switches the gate off. The value is the reason, which every form of the decision shows.",
+    "Switches this or any other gate off. The value is the reason, which every form of the decision shows.",
 );
 const LAYERS: &[YamlKey] = &[
     key("may_skip", form::texts, "The layers that may be skipped."),

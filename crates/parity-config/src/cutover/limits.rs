@@ -7,12 +7,20 @@ use crate::values;
 use crate::yaml::{Fields, Node};
 
 pub(super) const LIMIT_KEYS: &[YamlKey] = &[
-    key("min", form::text, "The lowest value, in the unit that the figure's name implies.")
-        .one_of()
-        .extra_minimum(),
-    key("max", form::text, "The highest value, in the unit that the figure's name implies.")
-        .one_of()
-        .extra_maximum(),
+    key(
+        "min",
+        form::text,
+        "Under a figure's name, its lowest allowed value, in the unit that the name implies.",
+    )
+    .one_of()
+    .extra_minimum(),
+    key(
+        "max",
+        form::text,
+        "Under a figure's name, its highest allowed value, in the unit that the name implies.",
+    )
+    .one_of()
+    .extra_maximum(),
 ];
 pub(super) const ABORT_KEYS: &[YamlKey] = &[
     key("crash_rate", form::share, "The share of calls that crashed.").extra_maximum(),

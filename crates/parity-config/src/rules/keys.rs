@@ -8,74 +8,93 @@ use crate::ownership::{EXPIRES, OWNER};
 
 /// These explain a rule, and do not change what it lets through.
 pub(super) const NOTES: &[YamlKey] =
-    &[key("reason", form::text, "Why this is right. The report shows it."), OWNER, EXPIRES];
+    &[key("reason", form::text, "Why the rule is right. The report shows this text."), OWNER, EXPIRES];
 
 /// The key that names each kind, and its other keys besides the `NOTES`.
 pub(super) const KINDS: [(YamlKey, &[YamlKey]); 16] = [
-    (on_paths("ignore", "Leaves out these fields or items."), &[IDS]),
+    (on_paths("ignore", "Leaves out the fields or items at these paths."), &[IDS]),
     (
-        on_paths("mask", "Any two values of one shape are equal here."),
-        &[key("like", like_form, "The shape that both values must have.").required(), IDS],
+        on_paths("mask", "Treats any two values here as equal, if both have the shape in `like`."),
+        &[key("like", like_form, "With `mask`, the shape that both values must have: `uuid`, `timestamp` (ISO 8601, or a count \
+             since 1970), `number`, `string`, or a map.").required(), IDS],
     ),
-    (on_paths("rename", "Identifiers here may differ, but must correspond one to one."), &[IDS]),
+    (on_paths("rename", "Lets the identifiers here differ, if they correspond one to one."), &[IDS]),
     (
-        on_paths("unordered", "The order of this list does not count. Duplicates do."),
-        &[key("key", form::texts, "The fields by which items pair.")],
-    ),
-    (
-        on_paths("interleaved", "Order counts only among items with the same `by`."),
-        &[key("by", form::texts, "The fields that say which items belong together.").required()],
+        on_paths("unordered", "Ignores the order of this list. Duplicates still count."),
+        &[key("key", form::texts, "With `unordered`, the fields by which items are paired.")],
     ),
     (
-        on_paths("tolerance", "Numbers here may differ a little."),
+        on_paths("interleaved", "Compares order only among the items that have the same `by`."),
+        &[key("by", form::texts, "With `interleaved`, the fields that say which items belong together.").required()],
+    ),
+    (
+        on_paths("tolerance", "Lets the numbers here differ by up to `abs` or `rel`."),
         &[
-            key("abs", form::number, "The distance.").one_of(),
-            key("rel", form::share, "The distance, as a share of legacy's number.").one_of(),
+            key("abs", form::number, "With `tolerance`, the largest distance between two numbers that count as equal.").one_of(),
+            key("rel", form::share, "With `tolerance`, that distance as a share of legacy's number, such as `0.05` or `5%`.").one_of(),
         ],
     ),
     (
-        on_paths("fuzzy", "Strings here may differ a little."),
-        &[key("min", form::share, "The least Levenshtein similarity.").required()],
+        on_paths("fuzzy", "Lets the strings here differ, if their similarity is at least `min`."),
+        &[key("min", form::share, "With `fuzzy`, the lowest Levenshtein similarity at which two strings count as equal, such as \
+             `0.95`.").required()],
     ),
     (MATCH, &[REPLACE, AT, IDS]),
-    (on_paths("exact", "Takes back the earlier rules for these very nodes."), &[]),
-    (on_paths("distinct", "This list is a set."), &[]),
+    (on_paths("exact", "Cancels earlier rules for exactly these values."), &[]),
+    (on_paths("distinct", "Ignores both order and duplicates in this list."), &[]),
     (on_paths("length", "Compares only the number of characters or items."), &[]),
-    (on_paths("shape", "Compares only keys and types."), &[]),
-    (on_paths("presence", "Compares only whether it is empty."), &[]),
+    (on_paths("shape", "Compares only the keys and the types of these values."), &[]),
+    (on_paths("presence", "Compares only whether the value is empty."), &[]),
     (
-        on_paths("select", "Compares only the list of what this selects."),
+        on_paths("select", "Replaces the content with the list of values at these paths."),
         &[
             key(
                 "fields",
                 || form::either([form::texts(), form::map_of(form::text())]),
-                "Keeps only these fields, or renames them.",
+                "With `select`, the fields to keep, as a list or as a map from new names to fields.",
             ),
             OPTIONAL,
         ],
     ),
-    (on_paths("sum", "Compares only the sum of these numbers."), &[OPTIONAL]),
+    (on_paths("sum", "Replaces the content with the sum of the numbers at these paths."), &[OPTIONAL]),
     (
-        key("extract", form::text, "Compares this regular expression's matches as a list.").required(),
-        &[OPTIONAL, key("rest", || form::choice(&REST), "Whether the lines that no match touches count.")],
+        key("extract", form::text, "Replaces the text with a list that has one record for each match of this regular expression. A \
+             record holds the named groups, or else the matched text.").required(),
+        &[OPTIONAL, key("rest", || form::choice(&REST), "With `extract`, `ignore` leaves out the lines that no match touches. The default is `compare`.")],
     ),
 ];
 /// The order in which editors offer the kinds. One that is not here comes first.
 const OFFERED: &str = "ignore mask rename unordered interleaved distinct tolerance fuzzy length shape \
                        presence exact select sum extract match";
 
-const MATCH: YamlKey =
-    key("match", form::text, "Rewrites what this regular expression matches, on both sides.").required();
-const REPLACE: YamlKey = key("replace", form::text, "The new text. A group is `$1` or `${name}`.").required();
+const MATCH: YamlKey = key(
+    "match",
+    form::text,
+    "[Rewrites](rules.md#rewriting-text) whatever this regular expression matches, on both sides.",
+)
+.required();
+const REPLACE: YamlKey =
+    key("replace", form::text, "With `match`, the new text. Write a group as `$1` or `${name}`.").required();
 const AT: YamlKey = key(
     "at",
     || form::either([form::words(["names"]), paths_form()]),
-    "Rewrites only the strings at these paths, or the `names` of files.",
+    "With `match` or `use`, rewrites only the strings at these paths. `at: names` rewrites the names of \
+     files.",
 );
-const OPTIONAL: YamlKey = key("optional", form::flag, "Whether it may find nothing.");
-const IDS: YamlKey =
-    key("ids", form::text, "These are identifiers, which must correspond across the rules with this name.");
-const USE: YamlKey = key("use", sets_form, "The rules of these named sets.").required();
+const OPTIONAL: YamlKey = key(
+    "optional",
+    form::flag,
+    "With `extract`, `select` or `sum`, whether the rule may find nothing on either side.",
+);
+const IDS: YamlKey = key(
+    "ids",
+    form::text,
+    "With `rename`, `match`, `mask` or `ignore`, says that the hidden values are \
+         [identifiers](rules.md#identifiers). They must correspond across all the rules that have this \
+         name.",
+);
+const USE: YamlKey =
+    key("use", sets_form, "Applies the rules of one or more [named sets](rules.md#named-sets).").required();
 
 pub(super) const REST: [(&str, bool); 2] = [("compare", false), ("ignore", true)];
 pub(super) const LIKES: [(&str, Like); 4] = [
@@ -85,7 +104,7 @@ pub(super) const LIKES: [(&str, Like); 4] = [
     ("string", Like::String),
 ];
 pub(super) const LIKE_KEYS: &[YamlKey] = &[
-    key("regex", form::text, "A regular expression for all of the value.").one_of(),
+    key("regex", form::text, "A regular expression that the whole value must match.").one_of(),
     key("one_of", || form::filled_list(form::anything()), "The values that are allowed.").one_of(),
 ];
 

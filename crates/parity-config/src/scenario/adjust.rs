@@ -20,11 +20,16 @@ pub(crate) const ADJUST: YamlKey = key(
 )
 .checked();
 const KEYS: &[YamlKey] = &[
-    key("target", Source::form, "As `compare` spells it.").required(),
-    key("name", form::text, "Only the target of this name in a shipped set."),
-    key("cases", form::texts, "Ids, names or globs; by default every case."),
-    key("as", format::form, "Replaces the target's format."),
-    key("rules", rules::form, "They follow the target's own."),
+    key("target", Source::form, "The target to change, as `compare` spells it.").required(),
+    key(
+        "name",
+        form::text,
+        "Changes only the target of this name in [a shipped set](../agent-harness.md), such as \
+         `tool-calls`.",
+    ),
+    key("cases", form::texts, "The ids, names or globs of the cases to change. The default is every case."),
+    key("as", format::form, "A format that overrides the target's."),
+    key("rules", rules::form, "Rules that apply after the target's own."),
 ];
 
 /// Those of the config, and then those of one scenario file.

@@ -73,7 +73,8 @@ case_keys! {
         }
         cross: bool {
             key: key("cross", form::flag,
-                "Whether each side's later `runs` are also tried on what the other's first run left.").checked(),
+                "Whether each side's later `runs` are also tested on [the files that the other side's first \
+                 run left](running.md#the-other-sides-files).").checked(),
             overrides: Replace,
             read: |node, what, _| node.flag(what),
         }
@@ -122,7 +123,7 @@ case_keys! {
             read: |node, what, _| node.flag(what).map(Some),
         }
         stdout_format: Option<Format> {
-            key: key("as", format::form, "How stdout is read.").checked(),
+            key: key("as", format::form, "The [format](rules.md#formats) in which stdout is read.").checked(),
             overrides: Replace,
             read: |node, what, _| format::read(node, what).map(Some),
         }

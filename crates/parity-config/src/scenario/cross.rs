@@ -11,7 +11,7 @@ pub(super) fn expand(case: Case) -> Result<Vec<Case>, Diagnostic> {
     if case.runs.len() < 2 {
         return Ok(vec![case]);
     } else if case.only.is_some() || case.has_http() {
-        return Err(Diagnostic::new("`cross` cannot go with `only` or `http`")
+        return Err(Diagnostic::new("`cross` cannot be combined with `only` or `http`")
             .help("write `cross: false` on this case"));
     }
     let crossed = [("upgrade", true), ("rollback", false)].map(|(label, legacy_is_first)| {

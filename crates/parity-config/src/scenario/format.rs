@@ -10,12 +10,21 @@ use crate::yaml::{self, Fields, Node};
 
 /// The maps, each known by its first key.
 const WITH_SETTINGS: &[(&[YamlKey], Read)] = &[(ARCHIVE_KEYS, archive), (COMMAND_KEYS, command)];
-const ARCHIVE_KEYS: &[YamlKey] =
-    &[key("archive", || form::map_of(inner_form()), "The formats of its members, by globs on their names.")
-        .required()];
+const ARCHIVE_KEYS: &[YamlKey] = &[key(
+    "archive",
+    || form::map_of(inner_form()),
+    "Reads [an archive](formats.md#archives), with a map from globs of its members' names to their \
+         formats.",
+)
+.required()];
 const COMMAND_KEYS: &[YamlKey] = &[
-    key("command", form::texts, "A program that is given the file, and prints what it holds.").required(),
-    key("as", inner_form, "How what it prints is read; by default as text."),
+    key(
+        "command",
+        form::texts,
+        "[A program](formats.md#any-other-format) that is given the file, and prints its content.",
+    )
+    .required(),
+    key("as", inner_form, "With `command`, the format of what the program prints. The default is text."),
 ];
 /// How deep maps may lie in the value. Each level may unpack or start a program for each file of the one before.
 const MAX_DEPTH: usize = 8;
@@ -39,7 +48,7 @@ pub(super) fn read(node: &Node, what: &str) -> Result<Format, Diagnostic> {
         let known: Vec<_> = WITH_SETTINGS.iter().map(|(keys, _)| keys[0].name).collect();
         let written = entries.first().and_then(|(key, _)| key.as_text()).unwrap_or_default();
         return Err(node
-            .error(format!("`{written}` is no format that has settings"))
+            .error(format!("`{written}` is not a format that has settings"))
             .help(suggest(written, &known)));
     };
     if depth(node) > MAX_DEPTH {
@@ -57,7 +66,7 @@ fn depth(node: &Node) -> usize {
 fn archive(fields: &Fields<'_>) -> Result<Format, Diagnostic> {
     let members = fields.required("archive", Node::map)?.iter().map(|(names, format)| {
         let glob = Glob::new(names.text("a member's name")?)
-            .map_err(|error| names.error(format!("this glob has a fault: {}", error.kind())))?;
+            .map_err(|error| names.error(format!("this glob is not valid: {}", error.kind())))?;
         Ok(MemberFormat::new(&glob, read(format, "a member's format")?))
     });
     Ok(Format::Archive(members.collect::<Result<Vec<_>, Diagnostic>>()?.leak()))

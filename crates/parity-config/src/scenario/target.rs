@@ -12,7 +12,7 @@ use crate::{Database, Service};
 const TARGET: YamlKey = key("target", Source::form, "What is compared, such as `stdout` or `fs:out.json`.");
 const KEYS: &[YamlKey] = &[
     TARGET,
-    key("as", format::form, "How it is read."),
+    key("as", format::form, "The [format](rules.md#formats) in which the target is read."),
     key("rules", rules::form, "The target's own [rules](rules.md), which apply after the case's."),
     key("optional", form::flag, "Whether the path may be absent on both sides, or hold no records."),
     key(

@@ -247,7 +247,7 @@ impl Store<'_> {
         let unpacks = targets.iter().any(|target| target.format.unpacks());
         if unpacks && input.hides(&|content| replaced(content) != content) {
             let cause =
-                "a packed file or an archive in it holds a path or an address that is another in each run";
+                "a packed file or an archive in it holds a path or an address that changes in each run";
             return Err(
                 format!("its result cannot be frozen: {cause}; have legacy write a relative one").into()
             );

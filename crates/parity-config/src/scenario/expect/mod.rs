@@ -66,8 +66,8 @@ const TEXT_KEYS: &[YamlKey] = &[
         .one_of(),
 ];
 const RECORDS_KEYS: &[YamlKey] = &[
-    key("target", Source::form, "A stream or `fs:PATH`.").required(),
-    key("as", format::form, "How it is read."),
+    key("target", Source::form, "The stream or `fs:PATH`, if you write a map.").required(),
+    key("as", format::form, "The [format](rules.md#formats) in which the records are read."),
 ];
 
 /// Legacy's and the candidate's.

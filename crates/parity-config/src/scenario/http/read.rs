@@ -68,12 +68,13 @@ const KEYS: &[YamlKey] = &[
     key("expect", || form::map(EXPECT_KEYS), "What the response must be, on both sides."),
 ];
 const PART_KEYS: &[YamlKey] = &[
-    key("filename", form::text, "Sends the part as a file of this name."),
-    key("type", form::text, "The part's content type."),
+    key("filename", form::text, "In one part, sends that part as a file of this name."),
+    key("type", form::text, "In one part, that part's content type."),
 ];
 const SAVE_KEYS: &[YamlKey] = &[
-    key("from", form::text, "A JSONPath into the response, such as `$.body`.").required(),
-    key("match", form::text, "A regular expression, whose first group is saved."),
+    key("from", form::text, "For one saved value, a JSONPath into the response, such as `$.body`.")
+        .required(),
+    key("match", form::text, "For one saved value, a regular expression whose first group is saved."),
 ];
 const EXPECT_KEYS: &[YamlKey] = &[
     key("status", form::whole, "The status that the response must have.").one_of(),
