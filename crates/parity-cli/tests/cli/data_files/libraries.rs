@@ -43,6 +43,7 @@ fn workbooks() {
     for alike in ["from-1904", "shared"] {
         project.diff_as("xlsx", "one", alike).exits(0);
     }
+    is_damaged(&project, "xlsx", ["one", "misplaced"], "out of its place");
     is_damaged(&project.after("head -c 3000 one >cut"), "xlsx", ["one", "cut"], "damaged zip");
 }
 
@@ -59,6 +60,7 @@ fn zip_archives() {
     project.diff_as("archive", "one", "tar").exits(0);
     project.diff_as("archive", "one", "program").differs_at(&["one/(bytes before the archive) $"]);
     is_damaged(&project, "archive", ["one", "flipped"], "b.txt");
+    is_damaged(&project, "archive", ["one", "lying"], "headers of `d/a.txt` disagree");
 }
 
 #[test]

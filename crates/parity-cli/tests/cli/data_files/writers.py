@@ -76,10 +76,18 @@ def xlsx() -> None:
     for change in ["hidden", "comment", "link", "name", "chart"]:
         with_xlsxwriter(change)
     # Excel writes a formula that was filled down only once.
-    with zipfile.ZipFile("two") as source, zipfile.ZipFile("shared", "w") as target:
-        for name in source.namelist():
-            text = source.read(name).replace(b"<f>C2*Rate", b'<f t="shared" ref="F2:F3" si="0">C2*Rate')
-            target.writestr(name, text.replace(b"<f>C3*Rate</f>", b'<f t="shared" si="0"/>'))
+    first, second = b'<f t="shared" ref="F2:F3" si="0">C2*Rate', b'<f t="shared" si="0"/>'
+    edit("shared", {b"<f>C2*Rate": first, b"<f>C3*Rate</f>": second})
+    edit("misplaced", {b'<row r="3"': b'<row r="2"'})
+
+
+def edit(name: str, replacements: dict[bytes, bytes]) -> None:
+    with zipfile.ZipFile("two") as source, zipfile.ZipFile(name, "w") as target:
+        for part in source.namelist():
+            text = source.read(part)
+            for old, new in replacements.items():
+                text = text.replace(old, new)
+            target.writestr(part, text)
 
 
 def archive() -> None:
@@ -101,6 +109,7 @@ def archive() -> None:
         for name in files:
             packed.add(name)
     Path("flipped").write_bytes(Path("two").read_bytes().replace(b"second", b"Second"))
+    Path("lying").write_bytes(Path("two").read_bytes().replace(b"\x06\0\0\0", b"\x05\0\0\0", 1))
     Path("program").write_bytes(b"#!/bin/sh\n" + Path("two").read_bytes())
 
 

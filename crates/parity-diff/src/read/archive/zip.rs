@@ -32,8 +32,8 @@ pub(super) fn read(bytes: &[u8], members: &mut Members) -> io::Result<()> {
         let header = header.map_err(|error| damaged(&error))?;
         let name = header.file_path().as_bytes();
         let entry = zip.get_entry(header.wayfinder()).map_err(|error| damaged(&error))?;
-        if entry.local_header().file_path().as_bytes() != name {
-            return Err(damaged(&"a member has two names"));
+        if !headers_agree(&header, &entry) {
+            return Err(damaged(&format!("the two headers of `{}` disagree", shown::text(name))));
         }
         let member = member(&header, &entry, members)
             .map_err(|error| io::Error::other(format!("{error}, in `{}`", shown::text(name))))?;
@@ -51,6 +51,19 @@ pub(super) fn read(bytes: &[u8], members: &mut Members) -> io::Result<()> {
         None | Some([]) => Ok(()),
         Some(prefix) => members.add(PREFIX, Member::new(Content::File(prefix.into()), None)),
     }
+}
+
+/// Readers of a stream go by the header before the member, and others by the one at the archive's end.
+fn headers_agree(last: &ZipFileHeaderRecord<'_>, entry: &ZipSliceEntry<'_>) -> bool {
+    let first = entry.local_header();
+    // The largest size stands for one that is written elsewhere.
+    let is_same = |first: u64, last: u64| first == last || first == u64::from(u32::MAX);
+    let has_same_sizes = first.crc32() == last.crc32()
+        && is_same(first.compressed_size_hint(), last.compressed_size_hint())
+        && is_same(first.uncompressed_size_hint(), last.uncompressed_size_hint());
+    first.file_path().as_bytes() == last.file_path().as_bytes()
+        && first.compression_method() == last.compression_method()
+        && (has_same_sizes || first.flags().has_data_descriptor())
 }
 
 fn member(

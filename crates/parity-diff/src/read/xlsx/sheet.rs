@@ -24,7 +24,9 @@ pub(super) fn read<'a>(
         let comment = |it: Xml<'_, '_>| {
             (it.attribute("ref").unwrap_or_default().to_owned(), Node::text(string(it), arena))
         };
-        package.with_xml(&part, |root| Ok(comments.extend(descendants(root, "comment").map(comment))))?;
+        comments.extend(
+            package.with_xml(&part, |root| Ok(Vec::from_iter(descendants(root, "comment").map(comment))))?,
+        );
     }
     let addresses = package.relationships(part)?;
     package.with_xml(part, |sheet| {
@@ -73,12 +75,15 @@ fn rows<'d, 't>(sheet: Xml<'d, 't>) -> impl Iterator<Item = Xml<'d, 't>> {
 fn grid<'a>(sheet: Xml<'_, '_>, cells: &mut Cells<'a>) -> Result<BTreeMap<Place, Node<'a>>, Unreadable> {
     let (mut grid, mut shared, mut at) = (BTreeMap::new(), HashMap::new(), (0, 0));
     for row in rows(sheet) {
-        at = (row.attribute("r").map_or(at.0 + 1, |number| number.parse::<u32>().map_or(0, i64::from)), 0);
+        // Excel calls a workbook damaged if its rows or its cells are out of order.
+        let misplaced = || Unreadable::new("a row or a cell that is out of its place");
+        let number = row.attribute("r").map_or(Some(at.0 + 1), |number| number.parse().ok());
+        at = (number.filter(|it| *it > at.0 && formula::is_in_sheet((*it, 1))).ok_or_else(misplaced)?, 0);
         for cell in children(row, "c") {
             let place = cell.attribute("r").map_or(Some((at.0, at.1 + 1)), formula::place);
             at = place
-                .filter(|it| formula::is_in_sheet(*it))
-                .ok_or_else(|| Unreadable::new("a cell outside the sheet"))?;
+                .filter(|it| it.0 == at.0 && *it > at && formula::is_in_sheet(*it))
+                .ok_or_else(misplaced)?;
             let damaged =
                 |how| Unreadable::new(format!("{how} in the cell {}{}", formula::letters(at.1), at.0));
             let mut value = cells.value(cell).ok_or_else(|| damaged("a value that is not of its type"))?;
@@ -89,16 +94,14 @@ fn grid<'a>(sheet: Xml<'_, '_>, cells: &mut Cells<'a>) -> Result<BTreeMap<Place,
                 cells.spend(text.len())?;
                 // Writers that cannot calculate put a zero or nothing.
                 let is_placeholder = |it: &Node<'_>| {
-                    cells.is_uncalculated && matches!(it.value(), Value::Number("0"))
-                        || cells.is_uncalculated && matches!(it.scalar_text(), Some(b"" | b"00:00:00"))
+                    cells.is_uncalculated
+                        && matches!(it.value(), Value::Number("0") | Value::String(b"" | b"00:00:00"))
                 };
                 let result = value.filter(|it| !is_placeholder(it)).map(|it| (&b"value"[..], it));
                 let members = [(&b"formula"[..], Node::text(text, cells.arena))].into_iter().chain(result);
                 value = Some(Node::object(members.collect(), cells.arena));
             }
-            if value.and_then(|value| grid.insert(at, value)).is_some() {
-                return Err(damaged("two values"));
-            }
+            grid.extend(value.map(|value| (at, value)));
         }
     }
     Ok(grid)
