@@ -180,7 +180,7 @@ fn any_text_equals_itself_or_is_refused_in_every_format() {
     ];
     let unordered = at(&["$", "$..*"], Action::Unordered { key: Vec::new() });
     check(1500, (soup(PIECES, 12), soup(PIECES, 12)), |(text, other)| {
-        for (_, format) in Format::NAMES {
+        for &(_, format) in Format::NAMES {
             prop_assert!(
                 !compare(format, &[&unordered], text.as_bytes(), text.as_bytes())
                     .is_ok_and(|outcome| outcome.total() > 0)
