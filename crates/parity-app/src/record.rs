@@ -24,13 +24,15 @@ pub struct RecordRequest {
     pub from: Which,
     /// Why the candidate may ask differently.
     pub reason: Option<String>,
+    /// Whether alternatives get their replies from the upstream.
+    pub asks_upstream: bool,
     pub out: Option<PathBuf>,
     pub no_book: bool,
 }
 
 /// Records the cassettes, and then runs the cases on them.
 pub fn record(request: RecordRequest, frontend: &dyn Frontend) -> Result<CommandStatus, Failure> {
-    let RecordRequest { mut selection, from, reason, out, no_book } = request;
+    let RecordRequest { mut selection, from, reason, asks_upstream, out, no_book } = request;
     frontend.cancel_on_interrupt();
     let lock = lock::project(selection.config(), frontend)?;
     let project =
@@ -42,7 +44,8 @@ pub fn record(request: RecordRequest, frontend: &dyn Frontend) -> Result<Command
     // It was about the cassettes as they were.
     outputs::withdraw_pass(&outputs::out_folder(out.as_deref(), selection.config()));
 
-    let recorded = run::supervise(&project, Options { reason, ..selection.options() }, frontend)?;
+    let recorded =
+        run::supervise(&project, Options { reason, asks_upstream, ..selection.options() }, frontend)?;
     let has_failed = recorded.cancelled || recorded.layers.iter().any(|layer| layer.status.stops_the_run());
     let is_whole = !project.selection.filtered && project.selection.knows_all_cases && !has_failed;
     let removed = is_whole

@@ -31,6 +31,11 @@ const KEYS: &[YamlKey] = &[
         "[Rules](rules.md) for matching the service's requests with recorded ones, and for comparing them.",
     )
     .checked(),
+    key(
+        "conversation",
+        form::flag,
+        "Whether requests to a model are [read into one form](conversations.md), and answered in the API that asks.",
+    ),
     key("ordered", form::flag, "Whether the order of the service's requests counts. The default is `false`.")
         .checked(),
     key(
@@ -56,6 +61,8 @@ pub struct Service {
     /// For matching its requests, and for comparing them.
     pub rules: Rules,
     pub is_ordered: bool,
+    /// Whether requests to a model are read into one form, and answered in the API that asks.
+    pub is_conversation: bool,
     /// Goes into each cassette that is recorded from it.
     pub note: Option<String>,
 }
@@ -99,6 +106,7 @@ impl Service {
                 .unwrap_or_default(),
             rules: fields.optional("rules", |node, what| scope.shared_rules(node, what))?.unwrap_or_default(),
             is_ordered: fields.optional("ordered", Node::flag)?.unwrap_or(false),
+            is_conversation: fields.optional("conversation", Node::flag)?.unwrap_or(false),
             note: fields.optional("note", Node::filled)?,
         })
     }

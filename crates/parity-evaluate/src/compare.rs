@@ -11,7 +11,7 @@ use parity_files::nearest;
 use parity_report::{Difference, Occurrences, RuleUse, Trace, WaiverReport};
 
 use super::other_files::OtherFiles;
-use super::{ids, requests, rows};
+use super::{conversation, ids, requests, rows};
 use crate::capture::Capture;
 use crate::{CaseContext, Outcome};
 
@@ -291,7 +291,9 @@ impl<'a> Comparison<'a> {
         let label = if is_shared { target.label.as_ref() } else { None };
         let differences = &mut self.result.differences;
         let listed_before = differences.len();
-        for found in outcome.listed() {
+        let told = target.source.service().and_then(|it| conversation::of_lists(it, self.sides, outcome));
+        let is_told = told.is_some();
+        for found in outcome.listed().filter(|_| !is_told) {
             let name = found.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
             let room = &mut self.room[usize::from(found.for_review)];
             if *room > 0 {
@@ -309,9 +311,18 @@ impl<'a> Comparison<'a> {
         if let Some(identity) = outcome.unlisted {
             self.unlisted = Some(self.unlisted.unwrap_or_default().and(name).and(identity));
         }
-        self.result.differences_omitted += outcome.total() - (differences.len() - listed_before);
+        let listed = if is_told { outcome.listed().count() } else { differences.len() - listed_before };
+        self.result.differences_omitted += outcome.total() - listed;
+        if let Some(told) = told {
+            differences
+                .extend(told.differences.into_iter().map(|(it, id)| it.identified(id, &mut self.earlier)));
+            let views = &mut self.result.conversations;
+            views.extend(told.view.filter(|view| views.iter().all(|it| it.target != view.target)));
+        }
         self.result.hints.extend(outcome.hints().map(|hint| format!("`{name}`: {hint}")));
-        self.result.traces.extend(outcome.trace.iter().map(|trace| Trace::of(name, trace)));
+        self.result
+            .traces
+            .extend(outcome.trace.iter().filter(|_| !is_told).map(|trace| Trace::of(name, trace)));
         self.remainder = self.remainder.max(outcome.remainder);
         for (written, usage) in target.rules.iter().zip(&outcome.usage) {
             let total =

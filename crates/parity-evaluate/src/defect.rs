@@ -131,7 +131,10 @@ fn sign_of_denial(
 ) -> io::Result<Option<String>> {
     let (guards, refused) = (&context.sides[which].confinement, Vec::from_iter(result.refused().cloned()));
     let guards_files = guards.files || guards.metadata;
-    let guards_network = guards.tcp && !context.case.options.scripts.values().any(Script::breaks_connections);
+    let options = &context.case.options;
+    let breaks_connections = options.scripts.values().any(Script::breaks_connections)
+        || options.faults.iter().any(|it| it.reply.fault.is_some());
+    let guards_network = guards.tcp && !breaks_connections;
     with_output(context, result, |output| {
         Confined { guards_files, guards_network, ending: &result.ending, output, refused: &refused }
             .sign(&run.expect[which])

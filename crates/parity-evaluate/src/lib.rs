@@ -2,10 +2,12 @@
 //!
 //! Nothing here starts a process, writes a file or prints.
 
+mod alternatives;
 pub mod behaviour;
 pub mod capture;
 mod compare;
 mod context;
+mod conversation;
 pub mod defect;
 mod denial;
 mod emptiness;
@@ -26,6 +28,7 @@ mod waivers;
 
 use std::sync::{Mutex, PoisonError};
 
+pub use alternatives::alternative_differences;
 pub use compare::name_of_file;
 pub use context::{CaseContext, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, SideContext};
 pub use expect::{Saved, check_saved};
@@ -110,7 +113,7 @@ fn judge(
     if present().all(|capture| capture.origin != Origin::Served) {
         defect.clone().map_or(Ok(()), Err)?;
     }
-    present().for_each(|capture| misses::add(case, &capture.traffic, effort.limit, outcome));
+    present().for_each(|capture| misses::add(case, capture, captures, effort.limit, outcome));
     let missed = outcome.differences.iter().map(|difference| difference.digest.clone()).collect();
     if let [None, Some(alone)] = captures {
         defect::of_lone_candidate(context, alone)

@@ -1,7 +1,7 @@
 //! What an evaluation found.
 
 use parity_report::{
-    BareFailure, CaseReport, CaseStatus, Difference, Observation, RuleUse, Trace, WaiverReport,
+    BareFailure, CaseReport, CaseStatus, Conversation, Difference, Observation, RuleUse, Trace, WaiverReport,
 };
 
 /// Each field means what the one of that name in a [`CaseReport`] does.
@@ -20,6 +20,7 @@ pub struct Outcome {
     pub hints: Vec<String>,
     pub traces: Vec<Trace>,
     pub observations: Vec<Observation>,
+    pub conversations: Vec<Conversation>,
     pub rules: Vec<RuleUse>,
 }
 
@@ -51,6 +52,7 @@ impl Outcome {
             hints: self.hints,
             traces: self.traces,
             observations: self.observations,
+            conversations: self.conversations,
             rules: self.rules,
             ..heading
         }

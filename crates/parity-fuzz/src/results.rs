@@ -4,6 +4,8 @@ use std::time::{Duration, SystemTime};
 
 use parity_config::cassette::{Cassette, Exchange, Request, Response};
 use parity_config::frozen::Frozen;
+use parity_conversation::reply::{self, Shape};
+use parity_conversation::{Dialect, History, Json};
 use parity_files::store::Store;
 use parity_production::monitor::Tally;
 use parity_render::production;
@@ -11,6 +13,7 @@ use parity_report::Report;
 
 use crate::Folder;
 
+const DIALECTS: [Dialect; 3] = [Dialect::Chat, Dialect::Responses, Dialect::Messages];
 const CASE: &str = "t/only";
 /// A day after the seeds' records.
 const NOW: Duration = Duration::from_secs(1_798_280_000);
@@ -37,6 +40,16 @@ pub(crate) fn help(input: &[u8]) {
 }
 
 pub(crate) fn model_reply(input: &[u8]) {
+    for (from, to) in DIALECTS.into_iter().flat_map(|from| DIALECTS.map(|to| (from, to))) {
+        let streamed = Shape::of(to, &Json::parse(r#"{"stream":true}"#).unwrap_or_default());
+        let _ = reply::translate(from, input, &streamed, 1);
+    }
+    for path in ["/chat/completions", "/responses", "/messages"] {
+        let json = parity_diff::json::compact(input).unwrap_or_default();
+        if let Some(request) = History::default().read(path, &json) {
+            assert!(parity_diff::json::compact(request.form.as_bytes()).is_some());
+        }
+    }
     let response = Response { status: 200, body: input.to_vec(), ..Response::default() };
     let request = Request { method: "POST".to_owned(), path: "/".to_owned(), ..Request::default() };
     let exchanges = vec![Exchange { service: "llm".to_owned(), request, response }];

@@ -165,7 +165,10 @@ fn title(difference: &Difference) -> String {
         .chain(difference.waived.then_some("waived"))
         .map(|mark| format!(" [{mark}]"))
         .collect();
-    visible::line(&format!("{}: {kind}{marks}", words::place(difference)))
+    visible::line(&match &difference.summary {
+        Some(summary) => format!("{summary} ({}){marks}", words::place(difference)),
+        None => format!("{}: {kind}{marks}", words::place(difference)),
+    })
 }
 
 /// Keeps only the start of binary data that one side has, and says whether any went.

@@ -34,6 +34,20 @@ pub fn with_texts(request: &Request, change: impl Fn(&str) -> String) -> Request
     }
 }
 
+/// A conversation's `form` stands in place of the request's method, path and body.
+pub(crate) fn of_conversation(
+    form: &str,
+    query: &Parameters,
+    headers: &Parameters,
+    credentials: &Parameters,
+) -> String {
+    let named = [("credentials", credentials), ("query", query), ("headers", headers)];
+    let members = named.into_iter().filter(|(_, named)| !named.is_empty());
+    let members: String =
+        members.map(|(key, named)| format!("{}:{},", string(key), parameters(named))).collect();
+    ["{", &members, form.strip_prefix('{').unwrap_or(form)].concat()
+}
+
 /// Each kind of body has a field of its own, so that no two kinds can be equal.
 pub(crate) fn of(request: &Request, headers: &Parameters, credentials: &Parameters) -> String {
     let body = match &request.body {

@@ -3,30 +3,30 @@
 use std::collections::HashMap;
 
 use parity_config::cassette::{Alternative, Cassette, Exchange};
-use parity_diff::Rule;
 
 use crate::ids::Ids;
 use crate::llm::{Call, Turn};
-use crate::recording::{Cursor, Recording, Role};
+use crate::record::Reader;
+use crate::recording::{Cursor, Matching, Recording, Role};
 use crate::{document, llm};
 
 /// For each of the `new` exchanges, the index of the old one that replay would answer it from, under
-/// the rules that `rules_of` gives for its service.
+/// the terms that `matching_of` gives for its service.
 pub fn counterparts(
     old: &Cassette,
     new: &[Exchange],
-    rules_of: impl Fn(&str) -> Vec<Rule>,
+    matching_of: impl Fn(&str) -> Matching,
 ) -> Vec<Option<usize>> {
-    pair(old, new, rules_of).0
+    pair(old, new, matching_of).0
 }
 
 /// The alternatives whose exchanges are among the `new` ones, with the ids that the new replies have.
 pub fn carried_alternatives(
     old: &Cassette,
     new: &[Exchange],
-    rules_of: impl Fn(&str) -> Vec<Rule>,
+    matching_of: impl Fn(&str) -> Matching,
 ) -> Vec<Alternative> {
-    let (were, ids) = pair(old, new, rules_of);
+    let (were, ids) = pair(old, new, matching_of);
     let ids = ids.reversed();
     let each = old.alternatives.iter().filter_map(|alternative| {
         let instead_of = match alternative.instead_of {
@@ -40,15 +40,23 @@ pub fn carried_alternatives(
 }
 
 /// Also gives the old id for each that a model drew in a new reply.
-fn pair(old: &Cassette, new: &[Exchange], rules_of: impl Fn(&str) -> Vec<Rule>) -> (Vec<Option<usize>>, Ids) {
+fn pair(
+    old: &Cassette,
+    new: &[Exchange],
+    matching_of: impl Fn(&str) -> Matching,
+) -> (Vec<Option<usize>>, Ids) {
     let (mut replays, mut ids) = (HashMap::new(), Ids::default());
     let each = new.iter().map(|Exchange { service, request, response }| {
-        let (recording, cursor) = replays
-            .entry(service)
-            .or_insert_with(|| (Recording::new(old, service, rules_of(service)), Cursor::default()));
-        let request = document::with_texts(request, |text| ids.translate(text));
-        let entry =
-            &recording.entries[recording.take(&request, &document::document(&request), cursor, false)?];
+        let (recording, cursor, reader) = replays.entry(service).or_insert_with(|| {
+            let matching = matching_of(service);
+            let reader = Reader::new(matching.is_conversation);
+            (Recording::new(old, service, matching), Cursor::default(), reader)
+        });
+        let mut asked = reader.read(document::with_texts(request, |text| ids.translate(text)));
+        let index = recording.find(&asked, cursor, false)?;
+        cursor.used.insert(index);
+        let entry = &recording.entries[index];
+        reader.remember(&mut asked, &entry.response);
         ids.learn(response, &entry.response);
         match entry.role {
             Role::Exchange(index) => Some(index),

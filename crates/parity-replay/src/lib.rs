@@ -12,9 +12,15 @@ mod ids;
 mod incoming;
 mod links;
 pub mod llm;
+mod log;
+mod nearest;
 mod outgoing;
+mod plan;
 mod received;
+mod record;
 mod recording;
+mod replay;
+mod script;
 mod scrub;
 mod session;
 mod transcript;
@@ -29,9 +35,9 @@ pub use drift::{carried_alternatives, counterparts, for_comparing_recordings, fo
 pub use endpoint::{Endpoint, Serving};
 pub use forward::{Upstream, root_cause};
 pub use incoming::{decompress, escaped};
-pub use recording::Recording;
+pub use plan::{Answers, Asker, Plan};
+pub use recording::{Matching, Recording};
 pub use scrub::{Placeholders, Seen, placeholder};
-pub use session::{Answers, Plan};
 pub use transcript::{Miss, Transcript};
 pub use unchanged::is_unchanged;
 

@@ -8,12 +8,11 @@ use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
 use hyper::header::{HeaderName, HeaderValue};
-use parity_config::cassette::{Parameters, Request, Response};
+use parity_config::cassette::{Parameters, Response};
 use parity_config::scenario::{Payload, Reply};
+use parity_conversation::reply::Shape;
 use parity_diff::Replacements;
 use serde_json::json;
-
-use crate::llm;
 
 pub(crate) type Outgoing = hyper::Response<BoxBody<Bytes, io::Error>>;
 
@@ -40,15 +39,15 @@ fn typed(status: u16, kind: &str, body: Vec<u8>) -> Response {
     Response { status, headers: Parameters::from([("content-type".to_owned(), vec![kind.to_owned()])]), body }
 }
 
-/// `number` counts the side's requests, and makes the ids in a model's turn.
-pub(crate) fn scripted(reply: &Reply, request: &Request, number: usize) -> Response {
+/// A model's turn gets its body from the caller, who knows the API that asks.
+pub(crate) fn scripted(reply: &Reply) -> Response {
     let mut response = match &reply.payload {
         Payload::None if reply.status >= 400 => {
             let reason =
                 hyper::StatusCode::from_u16(reply.status).ok().and_then(|status| status.canonical_reason());
             error(reply.status, "scripted_error", reason.unwrap_or("Error"))
         }
-        Payload::None => Response { status: reply.status, ..Response::default() },
+        Payload::None | Payload::Turn { .. } => Response { status: reply.status, ..Response::default() },
         Payload::Json(json) => typed(reply.status, JSON, json.clone().into_bytes()),
         Payload::Bytes(bytes) => typed(
             reply.status,
@@ -59,13 +58,17 @@ pub(crate) fn scripted(reply: &Reply, request: &Request, number: usize) -> Respo
             },
             bytes.clone(),
         ),
-        Payload::Turn { text, calls } => {
-            let (is_stream, body) = llm::write(request, text.as_deref(), calls, number);
-            typed(reply.status, if is_stream { "text/event-stream" } else { JSON }, body.into_bytes())
-        }
     };
     response.headers.extend(reply.headers.clone());
     response
+}
+
+/// The same status and headers, with a model's turn as the request `wanted` it.
+pub(crate) fn with_turn(response: &Response, wanted: &Shape, body: String) -> Response {
+    let mut rewritten =
+        Response { status: response.status, headers: response.headers.clone(), body: body.into() };
+    rewritten.headers.insert("content-type".to_owned(), vec![wanted.content_type().to_owned()]);
+    rewritten
 }
 
 pub(crate) fn whole(response: &Response, restore: &Replacements) -> Outgoing {

@@ -7,7 +7,14 @@ use parity_diff::rule::{Action, Rule};
 use parity_diff::{CompareOptions, Diff, Format, Identity, Input};
 
 use crate::credentials::{self, Credential};
-use crate::{document, scrub};
+use crate::record::{Reader, RequestRecord};
+use crate::scrub;
+
+/// The terms on which two requests to a service are the same.
+pub struct Matching {
+    pub rules: Vec<Rule>,
+    pub is_conversation: bool,
+}
 
 pub struct Recording {
     /// The exchanges, and after them the alternatives.
@@ -21,10 +28,13 @@ pub struct Recording {
 }
 
 pub(crate) struct Entry {
-    pub(crate) request: Request,
-    pub(crate) document: String,
+    pub(crate) asked: RequestRecord,
     pub(crate) response: Response,
     pub(crate) role: Role,
+    /// Why an alternative is allowed.
+    pub(crate) reason: String,
+    /// The entry whose reply it gets, if it has none of its own.
+    replier: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,18 +48,18 @@ pub(crate) enum Role {
 /// Which entries one side has had.
 #[derive(Default)]
 pub(crate) struct Cursor {
-    pub(crate) is_used: Vec<bool>,
+    pub(crate) used: HashSet<usize>,
     /// For each meaning, how many of its entries are known to be used.
     passed: HashMap<Identity, usize>,
 }
 
 impl Recording {
-    pub fn new(cassette: &Cassette, service: &str, rules: Vec<Rule>) -> Self {
-        let entry = |request: &Request, response: &Response, role| Entry {
-            request: request.clone(),
-            document: document::document(request),
-            response: response.clone(),
-            role,
+    pub fn new(cassette: &Cassette, service: &str, Matching { rules, is_conversation }: Matching) -> Self {
+        let mut reader = Reader::new(is_conversation);
+        let mut entry = |request: &Request, response: &Response, role| {
+            let mut asked = reader.read(request.clone());
+            reader.remember(&mut asked, response);
+            Entry { asked, response: response.clone(), role, reason: String::new(), replier: None }
         };
         let own = cassette.exchanges.iter().enumerate().filter(|(_, exchange)| exchange.service == service);
         let mut entries: Vec<_> = own
@@ -59,39 +69,36 @@ impl Recording {
             let replaced = alternative
                 .instead_of
                 .and_then(|index| entries.iter().position(|entry| entry.role == Role::Exchange(index)));
-            let response = alternative
-                .response
-                .clone()
-                .or_else(|| Some(entries[replaced?].response.clone()))
-                .unwrap_or_default();
-            entries.push(entry(&alternative.request, &response, Role::Alternative(replaced)));
+            let response = alternative.response.clone().unwrap_or_default();
+            entries.push(Entry {
+                reason: alternative.reason.clone(),
+                replier: replaced.filter(|_| alternative.response.is_none()),
+                ..entry(&alternative.request, &response, Role::Alternative(replaced))
+            });
         }
-        let placeholders = entries.iter().flat_map(|entry| scrub::placeholders_in(&entry.document));
+        let placeholders = entries.iter().flat_map(|entry| scrub::placeholders_in(&entry.asked.document));
         let placeholders = placeholders.map(str::to_owned).collect();
         let mut recording =
             Self { entries: Vec::new(), rules, by_meaning: HashMap::new(), erased: None, placeholders };
         recording.erased = recording.identify("");
         for (index, entry) in entries.iter().enumerate() {
-            let meaning = recording.meaning(&entry.request, &entry.document);
-            recording.by_meaning.entry(meaning).or_default().push(index);
+            recording.by_meaning.entry(recording.meaning(&entry.asked)).or_default().push(index);
         }
         Self { entries, ..recording }
     }
 
     /// The first entry that fits and that this side has not had.
-    pub(crate) fn take(
+    pub(crate) fn find(
         &self,
-        request: &Request,
-        document: &str,
+        asked: &RequestRecord,
         cursor: &mut Cursor,
         with_alternatives: bool,
     ) -> Option<usize> {
-        cursor.is_used.resize(self.entries.len(), false);
         let is_open = |index: &usize| {
-            !cursor.is_used[*index]
+            !cursor.used.contains(index)
                 && (with_alternatives || matches!(self.entries[*index].role, Role::Exchange(_)))
         };
-        let meaning = self.meaning(request, document);
+        let meaning = self.meaning(asked);
         let (alike, passed) = (
             self.by_meaning.get(&meaning).map_or(&[][..], Vec::as_slice),
             cursor.passed.entry(meaning).or_default(),
@@ -102,14 +109,25 @@ impl Recording {
             .rules
             .iter()
             .any(|rule| matches!(rule, Rule::At(_, Action::Tolerance(_) | Action::Fuzzy(_))));
-        let is_near =
-            |index: &usize| self.compare(*index, document).is_some_and(|outcome| outcome.blocking() == 0);
-        let found = alike
-            .get(*passed)
-            .copied()
-            .or_else(|| (0..self.entries.len()).filter(|_| is_loose).filter(is_open).find(is_near))?;
-        cursor.is_used[found] = true;
-        Some(found)
+        let mut others = (0..self.entries.len()).take_while(|_| is_loose).filter(is_open);
+        alike.get(*passed).copied().or_else(|| others.find(|index| self.fits(*index, asked)))
+    }
+
+    pub(crate) fn fits(&self, index: usize, asked: &RequestRecord) -> bool {
+        self.compare([&self.entries[index].asked, asked]).is_some_and(|outcome| outcome.blocking() == 0)
+    }
+
+    /// The entry whose request got the reply that this one gives.
+    pub(crate) fn replier(&self, index: usize) -> &Entry {
+        &self.entries[self.entries[index].replier.unwrap_or(index)]
+    }
+
+    /// Of the exchange that an entry is, or stands for, counted from 1 in the whole cassette.
+    pub(crate) fn number(&self, index: usize) -> Option<usize> {
+        match self.entries[index].role {
+            Role::Exchange(in_cassette) => Some(in_cassette + 1),
+            Role::Alternative(replaced) => self.number(replaced?),
+        }
     }
 
     /// The values in a request that were scrubbed everywhere in the recording, because some later
@@ -123,24 +141,22 @@ impl Recording {
         words.dedup();
         words.retain(|word| {
             self.placeholders.contains(&scrub::placeholder(word))
-                && !self.entries.iter().any(|entry| entry.document.contains(word))
+                && !self.entries.iter().any(|entry| entry.asked.document.contains(word))
         });
         words.into_iter().map(Credential::plain).collect()
     }
 
-    /// An entry's request on legacy's side, and `document` on the candidate's. Each is a list of one.
-    pub(crate) fn compare(&self, index: usize, document: &str) -> Option<Diff> {
+    /// Legacy's request and the candidate's, each as a list of one.
+    pub(crate) fn compare(&self, sides: [&RequestRecord; 2]) -> Option<Diff> {
         let rules: Vec<_> = self.rules.iter().collect();
-        let [recorded, sent] =
-            [&self.entries[index].document, document].map(|document| Input::Bytes(document.as_bytes()));
-        parity_diff::compare_records(recorded, sent, &CompareOptions::new(Format::Jsonl, &rules)).ok()
+        let [legacy, candidate] = sides.map(|asked| Input::Bytes(asked.document.as_bytes()));
+        parity_diff::compare_records(legacy, candidate, &CompareOptions::new(Format::Jsonl, &rules)).ok()
     }
 
-    fn meaning(&self, request: &Request, document: &str) -> Identity {
-        let by_route = || Identity::of([&request.method, &request.path]);
-        match self.identify(document) {
-            meaning if meaning.is_some() && meaning == self.erased => by_route(),
-            meaning => meaning.unwrap_or_else(|| Identity::of([document])),
+    fn meaning(&self, asked: &RequestRecord) -> Identity {
+        match self.identify(&asked.document) {
+            meaning if meaning.is_some() && meaning == self.erased => Identity::of([asked.route()]),
+            meaning => meaning.unwrap_or_else(|| Identity::of([&asked.document])),
         }
     }
 

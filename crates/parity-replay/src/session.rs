@@ -5,17 +5,19 @@ use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hyper::body::Incoming;
-use parity_config::cassette::{Parameters, Request, Response};
-use parity_config::scenario::{Fault, Reply};
+use parity_config::cassette::Request;
+use parity_config::scenario::Fault;
 use tokio::sync::{mpsc, watch};
 
 use crate::forward::Upstream;
 use crate::incoming::{Sent, Unreadable};
+use crate::log::{Answer, Call, Log, ReadyReply};
 use crate::outgoing::{self, Outgoing};
+use crate::plan::{Answers, Asker, Plan};
 use crate::received::Received;
-use crate::recording::{Cursor, Recording};
-use crate::scrub::{Placeholders, Scrubber};
-use crate::{Transcript, credentials, document};
+use crate::record::RequestRecord;
+use crate::replay::Replay;
+use crate::{Transcript, credentials, script};
 
 /// How much one side may send to one service in all. A program that asks without end is stopped here.
 const MAX_SENT_BYTES: usize = 256 << 20;
@@ -24,75 +26,15 @@ const REQUEST_BYTES: usize = 2 << 10;
 /// Each is looked for in every body.
 const MAX_CREDENTIALS: usize = 5000;
 
-pub struct Plan {
-    pub service: String,
-    pub answers: Answers,
-    /// The names of the request headers that are compared.
-    pub headers: Vec<String>,
-    pub placeholders: Placeholders,
-}
-
-pub enum Answers {
-    Recorded {
-        recording: Arc<Recording>,
-        with_alternatives: bool,
-    },
-    Scripted(Vec<Reply>),
-    /// What the `recording` lacks, or everything if there is none, is asked of the upstream.
-    Forwarded {
-        upstream: Upstream,
-        recording: Option<Arc<Recording>>,
-    },
-}
-
 pub(crate) struct Session {
     pub(crate) plan: Plan,
     ending: watch::Receiver<bool>,
     log: Mutex<Log>,
 }
 
-pub(crate) struct Log {
-    pub(crate) calls: Vec<Call>,
-    pub(crate) cursor: Cursor,
-    pub(crate) scrubber: Scrubber,
-    /// What was sent that could not even be read.
-    pub(crate) refused: Vec<String>,
-    /// Why the log is not to be trusted.
-    pub(crate) failure: Option<String>,
-    sent_bytes: usize,
-    /// The reply of the script that is next, and how often it has served.
-    script_at: (usize, usize),
-}
-
-pub(crate) struct Call {
-    pub(crate) request: Request,
-    pub(crate) headers: Parameters,
-    pub(crate) credentials: Parameters,
-    pub(crate) answer: Answer,
-}
-
-pub(crate) enum Answer {
-    Recorded(usize),
-    /// `None` when a fault kept the program from having it.
-    Scripted(Option<Response>),
-    /// Both are kept as they came, since a later exchange may show that a value in them is a credential.
-    Forwarded(Arc<Sent>, Option<Received>),
-    Missed,
-}
-
 impl Session {
     pub(crate) fn new(plan: Plan, ending: watch::Receiver<bool>) -> Self {
-        let scrubber = Scrubber::new(&plan.placeholders);
-        let log = Log {
-            calls: Vec::new(),
-            cursor: Cursor::default(),
-            scrubber,
-            refused: Vec::new(),
-            failure: None,
-            sent_bytes: 0,
-            script_at: (0, 0),
-        };
-        Self { plan, ending, log: Mutex::new(log) }
+        Self { log: Mutex::new(Log::new(&plan)), plan, ending }
     }
 
     /// Waits until the side's program has ended.
@@ -133,12 +75,11 @@ impl Session {
             }
         };
         match self.choose(&sent) {
-            Choice::Ready(outgoing) => Ok(outgoing),
-            Choice::Scripted(reply, response) => {
-                if let Some(delay) = reply.delay {
+            Choice::Ready(ReadyReply { response, delay, fault }) => {
+                if let Some(delay) = delay {
                     let _ = tokio::time::timeout(delay, self.ended()).await;
                 }
-                match reply.fault {
+                match fault {
                     None => Ok(outgoing::whole(&response, restore)),
                     Some(Fault::Cut) => Ok(outgoing::cut(&response, restore)),
                     Some(Fault::Drop) => Err(io::ErrorKind::ConnectionAborted.into()),
@@ -173,71 +114,61 @@ impl Session {
     }
 
     fn choose(&self, sent: &Arc<Sent>) -> Choice<'_> {
-        let (log, restore) = (&mut *self.log(), &self.plan.placeholders.restore);
+        let log = &mut *self.log();
         log.scrubber.learn(credentials::of_request(&sent.headers, &sent.query()));
-        let (mut request, index) = (sent.meaning(&log.scrubber), log.calls.len());
-        let mut replay = |recording: &Recording, with_alternatives| {
-            let mut take = |request: &Request| {
-                recording.take(request, &document::document(request), &mut log.cursor, with_alternatives)
-            };
-            let entry = take(&request).or_else(|| {
-                let known = log.scrubber.learned();
-                log.scrubber.learn(recording.credentials_in(&document::document(&request)));
-                log.scrubber.learn_from_other_services();
-                (log.scrubber.learned() > known).then(|| request = sent.meaning(&log.scrubber))?;
-                take(&request)
-            })?;
-            Some((
-                Answer::Recorded(entry),
-                Choice::Ready(outgoing::whole(&recording.entries[entry].response, restore)),
-            ))
-        };
-        let (found, lack) = match &self.plan.answers {
-            Answers::Recorded { recording, with_alternatives } => {
-                (replay(recording, *with_alternatives), "no recorded reply")
+        let mut asked = log.reader.read(sent.meaning(&log.scrubber));
+        let (answer, choice) = match &self.plan.answers {
+            Answers::Recorded { recording, asker, faults } => {
+                let found = Replay { recording, asker: *asker, faults }.answer(sent, &mut asked, log);
+                self.or_refusal(found.ok_or(None), "no recorded reply", &asked)
             }
             Answers::Forwarded { upstream, recording } => {
-                let forward = || (Answer::Forwarded(sent.clone(), None), Choice::Forward(upstream, index));
-                (
-                    Some(
-                        recording
-                            .as_ref()
-                            .and_then(|recording| replay(recording, false))
-                            .unwrap_or_else(forward),
-                    ),
-                    "",
-                )
-            }
-            Answers::Scripted(replies) => {
-                let next = replies.get(log.script_at.0).map(|reply| {
-                    let (at, served) = log.script_at;
-                    log.script_at = if served + 1 < reply.times { (at, served + 1) } else { (at + 1, 0) };
-                    let response = outgoing::scripted(reply, &request, index + 1);
-                    (
-                        Answer::Scripted(reply.fault.is_none().then(|| response.clone())),
-                        Choice::Scripted(reply, response),
-                    )
+                let replay = recording.as_ref().map(|recording| Replay {
+                    recording,
+                    asker: Asker::Exact,
+                    faults: &[],
                 });
-                (next, "no scripted reply left")
+                match replay.and_then(|replay| replay.answer(sent, &mut asked, log)) {
+                    Some((answer, told)) => (answer, Choice::Ready(told)),
+                    None => {
+                        (Answer::Forwarded(sent.clone(), None), Choice::Forward(upstream, log.calls.len()))
+                    }
+                }
+            }
+            Answers::Scripted { replies, rules } => {
+                self.or_refusal(script::answer(replies, rules, &asked, log), "no scripted reply left", &asked)
             }
         };
-        let (answer, choice) = found.unwrap_or_else(|| {
-            let message = format!(
-                "parity has {lack} for {} {} to `{}`; its report says more",
-                request.method, request.path, self.plan.service
-            );
-            (
-                Answer::Missed,
-                Choice::Ready(outgoing::whole(&outgoing::refusal(400, "replay_miss", &message), restore)),
-            )
-        });
+        if let Choice::Ready(ReadyReply { response, fault: None, .. }) = &choice {
+            log.reader.remember(&mut asked, response);
+        }
+        // A short request may stand for a long conversation.
+        log.sent_bytes =
+            log.sent_bytes.saturating_add(asked.document.len().saturating_sub(sent.len() + REQUEST_BYTES));
         log.calls.push(Call {
-            request,
+            credentials: asked.credentials(&sent.headers),
             headers: sent.chosen_headers(&self.plan.headers, &log.scrubber),
-            credentials: credentials::presence(&sent.headers),
+            asked,
             answer,
         });
         choice
+    }
+
+    /// An error is a miss. It may say what parity lacks, in place of `lack`.
+    fn or_refusal(
+        &self,
+        found: Result<(Answer, ReadyReply), Option<&'static str>>,
+        lack: &str,
+        asked: &RequestRecord,
+    ) -> (Answer, Choice<'_>) {
+        let (answer, told) = found.unwrap_or_else(|cause| {
+            let (Request { method, path, .. }, service) = (&asked.request, &self.plan.service);
+            let lack = cause.unwrap_or(lack);
+            let message =
+                format!("parity has {lack} for {method} {path} to `{service}`; its report says more");
+            (Answer::Missed(cause), ReadyReply::plain(outgoing::refusal(400, "replay_miss", &message)))
+        });
+        (answer, Choice::Ready(told))
     }
 
     fn receive(&self, index: usize, received: Result<Received, String>) {
@@ -266,8 +197,7 @@ impl Session {
 }
 
 enum Choice<'a> {
-    Ready(Outgoing),
-    Scripted(&'a Reply, Response),
+    Ready(ReadyReply),
     /// With the call's place in the log.
     Forward(&'a Upstream, usize),
 }

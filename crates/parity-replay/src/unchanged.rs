@@ -1,17 +1,16 @@
 //! Whether a new recording would only renew a model's ids, times and counts.
 
 use parity_config::cassette::{Cassette, Response};
-use parity_diff::Rule;
 use serde_json::Value;
 
-use crate::{counterparts, events, ids, llm};
+use crate::{Matching, counterparts, events, ids, llm};
 
 const NOISE: [&str; 6] =
     ["created", "created_at", "completed_at", "usage", "system_fingerprint", "obfuscation"];
 
-/// If so, `old` answers all that `new` was asked, in the same way. `rules_of` gives a service's rules.
-pub fn is_unchanged(old: &Cassette, new: &Cassette, rules_of: impl Fn(&str) -> Vec<Rule>) -> bool {
-    let mut pairs = counterparts(old, &new.exchanges, rules_of).into_iter().zip(&new.exchanges);
+/// If so, `old` answers all that `new` was asked, in the same way. `matching_of` gives a service's terms.
+pub fn is_unchanged(old: &Cassette, new: &Cassette, matching_of: impl Fn(&str) -> Matching) -> bool {
+    let mut pairs = counterparts(old, &new.exchanges, matching_of).into_iter().zip(&new.exchanges);
     (&old.note, old.exchanges.len()) == (&new.note, new.exchanges.len())
         && pairs.all(|(was, new)| {
             was.is_some_and(|was| is_same_reply(&old.exchanges[was].response, &new.response))

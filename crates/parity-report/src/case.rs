@@ -64,6 +64,12 @@ pub struct CaseReport {
     /// How many of the candidate's requests were answered by one of the cassette's alternatives.
     #[serde(default, skip_serializing_if = "is_default")]
     pub alternatives: usize,
+    /// How those requests differ from legacy's. Each note has the alternative's reason.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alternative_differences: Vec<Difference>,
+    /// For each service with `conversation`, the request in which the sides first part.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conversations: Vec<super::Conversation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<Recording>,
     /// Whether a side was a stub, the candidate might use legacy, or both were the same program given the same things.

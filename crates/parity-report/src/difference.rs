@@ -49,6 +49,9 @@ pub struct Difference {
     /// In how many more places they differ.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hunks_omitted: usize,
+    /// The difference in words, where it lies in a conversation with a model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
     /// What the values alone do not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,

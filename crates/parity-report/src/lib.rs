@@ -54,7 +54,7 @@ pub use shell::{posix_word, shell_word};
 pub use side::{Confinement, EvidenceKind, SideReport, Sides};
 pub use source_ref::{SourcePlace, source_places};
 pub use spelling::{amount, count, percent};
-pub use traffic::{Recording, RecordingChange, Usage};
+pub use traffic::{Conversation, ConversationRow, Recording, RecordingChange, Usage};
 pub use weakening::{Loosening, Weakening};
 pub use which::Which;
 

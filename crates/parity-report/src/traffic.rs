@@ -17,6 +17,30 @@ pub struct Usage {
     pub output_tokens: u64,
 }
 
+/// Two requests to a model, side by side.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct Conversation {
+    /// Such as `requests:llm`.
+    pub target: String,
+    pub rows: Vec<ConversationRow>,
+}
+
+/// The instructions, the tools, the settings, or one turn. A side that lacks it is left out, and long texts are cut.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct ConversationRow {
+    pub label: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub legacy: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidate: Option<String>,
+    /// Whether a difference lies in it. What the rules hide is none.
+    pub differs: bool,
+}
+
 /// What `parity record` did to the case's cassette just before this run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, DeepSizeOf)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

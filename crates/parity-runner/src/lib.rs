@@ -69,6 +69,8 @@ pub struct Options {
     pub today: String,
     /// Why the candidate may ask differently, when alternatives are recorded.
     pub reason: Option<String>,
+    /// Whether new alternatives get their replies from the upstream, and not from legacy's exchanges.
+    pub asks_upstream: bool,
     /// What was recorded just before this run, by the case's id.
     pub recordings: HashMap<String, Recording>,
     /// Where a search writes its finds.

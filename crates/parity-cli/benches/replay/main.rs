@@ -2,6 +2,8 @@
 //!
 //! This binary is also the client that both sides run. `MITMDUMP` names the peer, which is left out without it.
 
+mod conversation;
+
 use std::error::Error;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -29,6 +31,13 @@ fn main() -> Outcome<()> {
     for count in [1000, 10_000] {
         writeln!(out, "| parity, {count} exchanges | {:.3} ms |", replayed(folder, &upstream, count)?)?;
     }
+    for client in ["responses", "responses-stream", "messages", "messages-stream"] {
+        writeln!(
+            out,
+            "| parity, translated for {client} | {:.3} ms |",
+            translated(folder, &upstream, client)?
+        )?;
+    }
     if let Ok(mitmdump) = env::var("MITMDUMP") {
         writeln!(out, "| mitmproxy, 1000 exchanges | {:.3} ms |", peer(folder, &mitmdump, &upstream, 1000)?)?;
     }
@@ -36,7 +45,7 @@ fn main() -> Outcome<()> {
     Ok(())
 }
 
-/// Sends `count` different chat requests of 2 KB on one connection.
+/// Sends `count` different chat requests of 2 KB on one connection. With `CLIENT`, they are that agent's.
 fn median_ms(url: &str, count: usize) -> Outcome<f64> {
     let host = url.trim_start_matches("http://");
     let mut connection = BufReader::new(TcpStream::connect(host)?);
@@ -44,9 +53,13 @@ fn median_ms(url: &str, count: usize) -> Outcome<f64> {
     let mut times = Vec::new();
     for number in 0..count {
         let turn = |turn| json!({ "role": "user", "content": format!("Turn {turn} of chat {number}.\n{}", "Some words. ".repeat(17)) });
-        let body = json!({ "model": "m", "messages": (0..8).map(turn).collect::<Vec<_>>() }).to_string();
+        let (path, body) = match env::var("CLIENT") {
+            Ok(client) => conversation::request(&client, number),
+            Err(_) => ("/chat", json!({ "model": "m", "messages": (0..8).map(turn).collect::<Vec<_>>() })),
+        };
+        let body = body.to_string();
         let request = format!(
-            "POST /chat HTTP/1.1\r\nhost: {host}\r\nauthorization: Bearer a-long-key\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
+            "POST {path} HTTP/1.1\r\nhost: {host}\r\nauthorization: Bearer a-long-key\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
             body.len()
         );
         let started = Instant::now();
@@ -89,7 +102,21 @@ fn upstream() -> Outcome<String> {
 
 fn replayed(folder: &Path, upstream: &str, count: usize) -> Outcome<f64> {
     let case = json!({ "name": "asks", "argv": ["ask", count], "timeout": "10m", "compare": ["exit_code"], "observe": ["stdout"] });
-    configure(folder, &env::current_exe()?, json!({ "api": { "env": "API", "upstream": upstream } }), case)?;
+    candidates_median(folder, json!({ "env": "API", "upstream": upstream }), case)
+}
+
+/// The run passes only if each request equals the recorded one under the shipped rules.
+fn translated(folder: &Path, upstream: &str, client: &str) -> Outcome<f64> {
+    let mut case =
+        json!({ "name": "asks", "argv": ["ask", 1000], "compare": ["exit_code"], "observe": ["stdout"] });
+    (case["env"], case["candidate"]) = (json!({ "CLIENT": "loop" }), json!({ "env": { "CLIENT": client } }));
+    let service =
+        json!({ "env": "API", "upstream": upstream, "conversation": true, "rules": [{ "use": "llm-sdks" }] });
+    candidates_median(folder, service, case)
+}
+
+fn candidates_median(folder: &Path, service: Value, case: Value) -> Outcome<f64> {
+    configure(folder, &env::current_exe()?, json!({ "api": service }), case)?;
     let report = parity(folder, "record")?;
     let printed = report["cases"][0]["observations"][0]["candidate"]["text"].as_str();
     Ok(printed.ok_or("the client printed nothing")?.trim().parse()?)

@@ -28,6 +28,9 @@ pub(crate) struct RecordArgs {
     /// Why the candidate's requests may differ. It is required with --from candidate.
     #[arg(long, value_name = "TEXT", required_if_eq("from", "candidate"), allow_hyphen_values = true, value_parser = filled)]
     reason: Option<String>,
+    /// Ask the upstream for the replies to the candidate's alternatives. By default they get legacy's.
+    #[arg(long, requires = "reason")]
+    upstream: bool,
     /// The folder for the report of the run that follows the recording [default: .parity beside the config].
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
@@ -37,9 +40,19 @@ pub(crate) struct RecordArgs {
 }
 
 pub(crate) fn record(arguments: RecordArgs, console: &Console) -> Result<CommandStatus, Failure> {
-    let RecordArgs { project, cases, from, reason, out, no_book } = arguments;
+    let RecordArgs { project, cases, from, reason, upstream, out, no_book } = arguments;
     let report_flags = report_flags(project.config(), out.as_deref());
     console.use_settings(ViewSettings { detail: Detail::Normal, report_flags });
     console.use_view(|| RunView::for_storing("recorded"));
-    record::record(RecordRequest { selection: cases.within(project), from, reason, out, no_book }, console)
+    record::record(
+        RecordRequest {
+            selection: cases.within(project),
+            from,
+            reason,
+            asks_upstream: upstream,
+            out,
+            no_book,
+        },
+        console,
+    )
 }

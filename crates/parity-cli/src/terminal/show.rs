@@ -112,6 +112,7 @@ fn differences(case: &CaseReport) -> String {
         text += &difference(one);
         text.extend(one.group.iter().map(|id| aside(&format!("cause {id}"))));
     }
+    text.extend(case.alternative_differences.iter().map(difference));
     let open = || case.omitted.iter().filter(|it| !it.waived);
     text.extend(open().map(omitted));
     let others = case.differences_omitted.saturating_sub(open().map(|it| it.digests.len()).sum());

@@ -10,8 +10,17 @@ use crate::scenario::Case;
 use crate::yaml::{self, Node};
 
 /// A case's value replaces that of its file's `defaults`.
-const REPLACED: [&str; 8] =
-    ["compare", "as", "optional", "stdout_normalize_patterns", "observe", "replies", "lock", "vary"];
+const REPLACED: [&str; 9] = [
+    "compare",
+    "as",
+    "optional",
+    "stdout_normalize_patterns",
+    "observe",
+    "replies",
+    "faults",
+    "lock",
+    "vary",
+];
 /// A case's list follows that of its file's `defaults`.
 const JOINED: [&str; 2] = ["rules", "needs"];
 
@@ -108,7 +117,7 @@ fn with(map: &Node, key: &str, value: Node) -> Node {
 /// The value of `key`, with the rules of its file's own `sets` in place of their names.
 fn without_sets(key: &str, value: &Node, sets: Option<&Node>) -> Node {
     match (value.as_list(), value.as_map()) {
-        _ if key == "replies" || sets.is_none() => value.clone(),
+        _ if ["replies", "faults"].contains(&key) || sets.is_none() => value.clone(),
         (Some(rules), _) if key == "rules" => Node::of_list(rules.iter().flat_map(|rule| expand(rule, sets))),
         (Some(items), _) => Node::of_list(items.iter().map(|item| without_sets("", item, sets))),
         (_, Some(entries)) => Node::of_map(entries.iter().map(|(key, value)| {

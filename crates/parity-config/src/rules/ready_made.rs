@@ -14,6 +14,7 @@ pub(crate) const AGENT_HARNESS: &str = "agent-harness";
 thread_local! {
     /// Nodes are not shared between threads, and a project is loaded on one.
     static SHIPPED: Result<Option<Node>, Diagnostic> = yaml::parse_one(include_str!("agent-harness.yaml"));
+    static OF_MODELS: Result<Option<Node>, Diagnostic> = yaml::parse_one(include_str!("llm.yaml"));
 }
 
 fn shipped() -> Result<Node, Diagnostic> {
@@ -24,14 +25,17 @@ fn sections(root: &Node) -> Result<Fields<'_>, Diagnostic> {
     Fields::of(root, "the shipped rule sets", &["rule_sets", "targets"])
 }
 
+/// Each with its name.
+fn rule_sets() -> Result<Vec<(Node, Node)>, Diagnostic> {
+    let mut sets = Vec::new();
+    for root in [shipped()?].into_iter().chain(OF_MODELS.with(Clone::clone)?) {
+        sets.extend_from_slice(sections(&root)?.required("rule_sets", Node::map)?);
+    }
+    Ok(sets)
+}
+
 pub(crate) fn names() -> Vec<String> {
-    let sets = shipped().and_then(|root| {
-        sections(&root)?
-            .required("rule_sets", Node::map)?
-            .iter()
-            .map(|(name, _)| name.word("a name"))
-            .collect()
-    });
+    let sets = rule_sets().and_then(|sets| sets.iter().map(|(name, _)| name.word("a name")).collect());
     let single =
         text_rules::names().chain(Aspect::ALL.map(Aspect::name)).chain([text_rules::EXACT_LINE_ENDS]);
     single.map(str::to_owned).chain::<Vec<_>>(sets.unwrap_or_default()).collect()
@@ -60,8 +64,7 @@ pub(super) fn set(catalog: &Catalog, name: &str) -> Result<Option<Rules>, Diagno
         };
         return catalog.intern(text.clone(), rule).map(|rule| Some(vec![rule]));
     }
-    let root = shipped()?;
-    let sets = sections(&root)?.required("rule_sets", Node::map)?;
+    let sets = rule_sets()?;
     let wanted = sets.iter().find(|(key, _)| key.as_text() == Some(name));
     wanted.map(|(_, rules)| scope(catalog).list(rules, name, Some(name))).transpose()
 }

@@ -6,6 +6,7 @@ use parity_files::Diagnostic;
 
 use super::declare::Override::{Add, Replace, ReplaceOrClear};
 use super::declare::case_keys;
+use super::fault::LaidFault;
 use super::reader::CaseReader;
 use super::reply::{self, Scripts};
 use super::vary::Vary;
@@ -31,6 +32,11 @@ case_keys! {
             key: key("replies", reply::form, "[Scripted replies](services.md#scripted-replies) for the services, in place of a cassette.").checked(),
             overrides: ReplaceOrClear,
             read: |node, what, reader| reply::read(node, what, &reader.services, reader.inputs),
+        }
+        faults: Vec<LaidFault> {
+            key: key("faults", LaidFault::list_form, "[What goes wrong](services.md#faults) before some of the cassette's replies."),
+            overrides: Replace,
+            read: |node, what, reader| LaidFault::read_all(node, what, reader.inputs),
         }
         vary: Vary {
             key: key("vary", Vary::form, "[What a search may change](explore.md#vary). The default is everything.").checked(),

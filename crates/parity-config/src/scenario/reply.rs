@@ -18,14 +18,20 @@ const KEYS: &[YamlKey] = &[
     key("tool", form::text, "The tool that the model calls."),
     ARGS,
     key("tools", || form::filled_list(form::map(CALL_KEYS)), "Several calls in one turn."),
-    key("json", form::anything, "Any value, as the body."),
+    JSON,
     key("body", InputContent::form, "The body as text or bytes."),
     key("status", form::whole, "By default 200."),
-    key("headers", || form::map_of(form::texts()), "The reply's headers."),
-    key("delay", form::duration, "How long it waits first."),
-    key("times", form::whole, "For how many requests in a row it serves."),
-    key("fault", || form::choice(&FAULTS), "Closes the connection at once, or halfway through the body."),
+    HEADERS,
+    DELAY,
+    TIMES,
+    FAULT,
 ];
+pub(super) const JSON: YamlKey = key("json", form::anything, "Any value, as the body.");
+pub(super) const HEADERS: YamlKey = key("headers", || form::map_of(form::texts()), "The reply's headers.");
+pub(super) const DELAY: YamlKey = key("delay", form::duration, "How long it waits first.");
+pub(super) const TIMES: YamlKey = key("times", form::whole, "For how many requests in a row it serves.");
+pub(super) const FAULT: YamlKey =
+    key("fault", || form::choice(&FAULTS), "Closes the connection at once, or halfway through the body.");
 const ARGS: YamlKey = key("args", form::anything, "The tool's arguments. Text goes out as it is.");
 const CALL_KEYS: &[YamlKey] = &[key("tool", form::text, "The tool's name.").required(), ARGS];
 const FAULTS: [(&str, Fault); 2] = [("drop", Fault::Drop), ("cut", Fault::Cut)];
@@ -124,8 +130,11 @@ fn script(node: &Node, inputs: &Inputs) -> Result<Script, Diagnostic> {
 }
 
 fn reply(node: &Node, inputs: &Inputs) -> Result<Reply, Diagnostic> {
-    let fields = Fields::of(node, "a reply", KEYS)?;
-    let mut calls: Vec<_> = fields.raw("tool").map(|_| tool_call(&fields)).transpose()?.into_iter().collect();
+    from_fields(node, &Fields::of(node, "a reply", KEYS)?, inputs)
+}
+
+pub(super) fn from_fields(node: &Node, fields: &Fields<'_>, inputs: &Inputs) -> Result<Reply, Diagnostic> {
+    let mut calls: Vec<_> = fields.raw("tool").map(|_| tool_call(fields)).transpose()?.into_iter().collect();
     for item in fields.read("tools", Node::filled_list)?.unwrap_or_default() {
         calls.push(tool_call(&Fields::of(item, "a tool call", CALL_KEYS)?)?);
     }
@@ -154,19 +163,21 @@ fn reply(node: &Node, inputs: &Inputs) -> Result<Reply, Diagnostic> {
             .help("write `unreachable` in place of the list, or use `fault: drop`")),
         _ => node.choice(what, &FAULTS),
     };
-    let times = |node: &Node, what: &str| {
-        node.text(what)?.parse().ok().filter(|times| *times > 0).ok_or_else(|| {
-            node.error(format!("{what} must be a number above zero")).help("write one such as `3`")
-        })
-    };
     Ok(Reply {
         status: fields.read("status", values::status)?.unwrap_or(200),
         headers: fields.optional("headers", values::headers)?.unwrap_or_default(),
         payload,
         delay: fields.read("delay", values::duration)?,
         fault: fields.read("fault", fault)?,
-        times: fields.read("times", times)?.unwrap_or(1),
+        times: fields.read("times", above_zero)?.unwrap_or(1),
         identity,
+    })
+}
+
+pub(super) fn above_zero(node: &Node, what: &str) -> Result<usize, Diagnostic> {
+    let number = node.text(what)?.parse().ok().filter(|number| *number > 0);
+    number.ok_or_else(|| {
+        node.error(format!("{what} must be a number above zero")).help("write one such as `3`")
     })
 }
 

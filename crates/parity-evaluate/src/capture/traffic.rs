@@ -22,13 +22,17 @@ pub struct Traffic {
     /// The tool calls as a frozen result of version 1 holds them, where that is another way.
     pub function_calls: Option<String>,
     pub misses: Vec<(String, Miss)>,
-    pub alternatives: usize,
+    /// The requests that an alternative answered, or that are to become alternatives.
+    pub alternatives: Vec<(String, Miss)>,
+    /// The indexes of the case's faults that were laid.
+    pub faults: Vec<usize>,
     /// Each with the index of the exchange that it seems to stand for.
     pub forwarded: Vec<(Exchange, Option<usize>)>,
     pub failures: Vec<(String, String)>,
 }
 
-/// A request that had no reply.
+/// A request that equals none of legacy's recorded ones.
+#[derive(Default)]
 pub struct Miss {
     /// Completes "it sent …".
     pub what: String,
@@ -36,6 +40,10 @@ pub struct Miss {
     pub document: String,
     /// The number of the nearest exchange in the cassette, and how the request differs from that one's.
     pub nearest: Option<(usize, parity_diff::Diff)>,
+    /// That exchange's request as JSON.
+    pub recorded: String,
+    /// Its cause, where the differences do not show that. For an alternative, its reason.
+    pub reason: Option<String>,
 }
 
 impl Traffic {

@@ -123,7 +123,7 @@ fn what_only_one_side_tried_differs_unless_nothing_watched_the_other() {
 fn a_request_without_a_reply_differs_on_whichever_side() {
     for which in Which::BOTH {
         let mut sample = Sample::of("");
-        let miss = Miss { what: "`GET /`".to_owned(), document: "{}".to_owned(), nearest: None };
+        let miss = Miss { what: "`GET /`".to_owned(), document: "{}".to_owned(), ..Miss::default() };
         sample.captures[which].traffic.misses.push(("api".to_owned(), miss));
         let outcome = sample.evaluate();
         assert_eq!((outcome.status, &*outcome.differences[0].target), (Diverged, "requests:api"));

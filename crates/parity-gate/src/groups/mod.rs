@@ -3,6 +3,7 @@
 pub mod caches;
 mod cause;
 mod content;
+mod conversation;
 mod endings;
 mod findings;
 mod input;
@@ -26,6 +27,11 @@ use parity_report::{CaseDifference, CaseReport, CaseStatus, Difference, Group};
 pub fn cause_of(case: &CaseReport, difference: &Difference) -> Cause {
     if let Some(cache) = caches::cache_of(&difference.target) {
         return Cause::new(CauseKind::Cache, &[], caches::title(&[cache].into()));
+    }
+    // One that does not lead may follow from how the side ended.
+    let is_led = case.differences.first().is_some_and(|first| first.summary.is_some() && !first.waived);
+    if let Some(cause) = conversation::cause(conversation::origin(case, difference).unwrap_or(difference)) {
+        return endings::of(case, difference).filter(|_| !is_led).unwrap_or(cause);
     }
     // A request that had no reply is why all else differs. Those lead the list.
     let leading = case.differences.first().filter(|first| !first.waived);

@@ -2,7 +2,7 @@
 
 use parity_report::{CaseReport, Difference};
 
-use super::{place, statuses};
+use super::{conversation, place, statuses};
 
 /// How many of a case's differences are searched.
 const MAX_SEARCHED: usize = 100;
@@ -10,6 +10,9 @@ const MAX_SEARCHED: usize = 100;
 /// All else in a response follows from its status, and all else in a row from the kind of its change. When only one
 /// side refuses a request, the later responses and the rows follow from that.
 pub(super) fn of<'a>(case: &'a CaseReport, difference: &Difference) -> Option<&'a Difference> {
+    if let Some(parting) = conversation::origin(case, difference) {
+        return Some(parting);
+    }
     let others = || case.differences.iter().take(MAX_SEARCHED).filter(|it| !it.waived);
     let in_its_target = || others().filter(|it| it.target == difference.target);
     if place::target(difference).starts_with("db:") {

@@ -9,6 +9,7 @@ use parity_config::frozen::FrozenTraffic;
 use parity_config::project::Project;
 use parity_diff::Replacements;
 use parity_replay::{Answers, Endpoint, Hub, Placeholders, Plan, Serving};
+use parity_report::Which;
 use parity_runner::driver::{bypass_proxies, placeholder, traffic_of};
 use parity_runner::environment::{Changes, Environment, Roots};
 
@@ -34,7 +35,7 @@ fn unusable(cause: String) -> Dropped {
 impl Proxy {
     /// `own` has the variables that the serving side gets besides the caller's.
     pub(super) fn open(
-        project: &Project,
+        (project, serving_side): (&Project, Which),
         (environment, own): (&Environment, &Changes),
         mut hide: Replacements,
     ) -> Result<Self, Dropped> {
@@ -47,12 +48,13 @@ impl Proxy {
         }
         for (service, endpoint) in project.services.iter().zip(&endpoints) {
             let address = format!("http://{}", endpoint.address());
-            let origin = origin(service, project, (environment, own)).map_err(unusable)?;
+            let origin = origin(service, (project, serving_side), (environment, own)).map_err(unusable)?;
             let upstream = proxy.hub.upstream(&origin, address.clone()).map_err(unusable)?;
             let serving = proxy.hub.serve(Plan {
                 service: service.name.clone(),
                 answers: Answers::Forwarded { upstream, recording: None },
                 headers: service.headers.clone(),
+                is_conversation: service.is_conversation,
                 placeholders: Placeholders {
                     hide: hide.clone(),
                     restore: Replacements::default(),
@@ -90,12 +92,23 @@ impl Proxy {
 /// The address that the program would have used wins, so that a sample never redirects production.
 fn origin(
     service: &Service,
-    project: &Project,
+    (project, serving_side): (&Project, Which),
     (environment, own): (&Environment, &Changes),
 ) -> Result<String, String> {
     let value = |name: &String| own.get(name).and_then(Option::as_deref).or(environment.get(name));
+    let mut variables = &service.variables[..];
+    // In a conversation, each variable may lead to another provider. The first is legacy's.
+    if let ([first, others @ ..], true) = (variables, service.is_conversation) {
+        let other = others.iter().find(|other| value(other).is_none() || value(other) != value(first));
+        if let (Some(other), Which::Candidate) = (other, serving_side) {
+            return Err(format!(
+                "`{first}` and `{other}` do not name one address, and the candidate may use either"
+            ));
+        }
+        variables = &variables[..1];
+    }
     let mut given =
-        service.variables.iter().filter_map(|name| Some((name, value(name).filter(|it| !it.is_empty())?)));
+        variables.iter().filter_map(|name| Some((name, value(name).filter(|it| !it.is_empty())?)));
     if let Some((name, address)) = given.next() {
         let address = address.to_string_lossy();
         let origin = address.trim_end_matches('/').strip_suffix(&service.base_path).map(str::to_owned);

@@ -119,7 +119,10 @@ impl Sample {
             .get_envs()
             .map(|(name, value)| (name.to_string_lossy().into(), value.map(Into::into)))
             .collect();
-        let proxy = shadow.records.then(|| Proxy::open(&project, (environment, &own), hide)).transpose()?;
+        let proxy = shadow
+            .records
+            .then(|| Proxy::open((&project, record.serving), (environment, &own), hide))
+            .transpose()?;
         let streams = caller.tap(command, &slot.folder, joins_streams, room)?;
         command.envs(
             proxy

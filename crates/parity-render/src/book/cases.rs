@@ -1,11 +1,14 @@
 //! The chapters that show cases in full, and the list of them all.
 
+use std::collections::HashSet;
+
 use minijinja::value::Serde;
 use minijinja::{Error, context};
-use parity_report::{CaseReport, CaseStatus, Subject};
+use parity_report::{CaseReport, CaseStatus, Difference, Subject};
 
 use super::chapters::Book;
 use super::pages::Chapter;
+use crate::diff_view::DiffView;
 use crate::input_view::InputView;
 use crate::{files, words};
 
@@ -19,6 +22,7 @@ impl<'a> Book<'a> {
         let is_notable = |case: &CaseReport| {
             let has_drifted = case.recording.as_ref().is_some_and(|it| !it.differences.is_empty());
             let has_more = !case.differences.is_empty() || !case.observations.is_empty() || has_drifted;
+            let has_more = has_more || !case.alternative_differences.is_empty();
             case.status == CaseStatus::Matched && has_more
         };
         Ok([
@@ -62,8 +66,17 @@ impl<'a> Book<'a> {
             let values = context! { files => Serde(some), count => files.len(), is_first => index == 0 };
             chapter.block(&self.part("files", values)?);
         }
-        for difference in &case.differences {
+        let (shown, folded) = leading(&case.differences);
+        for difference in shown.into_iter().chain(&case.alternative_differences) {
             chapter.block(&self.difference(difference, DIFF_ROWS)?);
+        }
+        for conversation in &case.conversations {
+            chapter.block(&self.part("conversation", context! { conversation => Serde(conversation) })?);
+        }
+        for (index, difference) in folded.iter().enumerate() {
+            let view = DiffView::new(difference, DIFF_ROWS);
+            let values = context! { view => Serde(view), count => folded.len(), is_first => index == 0 };
+            chapter.block(&self.part("folded", values)?);
         }
         for trace in case.traces.iter().filter(|trace| trace.first_divergence.is_some()) {
             chapter.block(&self.part("trace", context! { trace => Serde(trace) })?);
@@ -109,6 +122,15 @@ impl<'a> Book<'a> {
         }
         Ok(Some(chapter))
     }
+}
+
+/// Where the point at which two conversations part leads, each of their differences is shown once, and all else is folded.
+fn leading(differences: &[Difference]) -> (Vec<&Difference>, Vec<&Difference>) {
+    let is_led = differences.first().is_some_and(|first| first.summary.is_some() && !first.waived);
+    let mut seen = HashSet::new();
+    differences
+        .iter()
+        .partition(|it| !is_led || it.summary.as_ref().is_some_and(|summary| seen.insert(summary)))
 }
 
 fn searched(case: &CaseReport) -> String {

@@ -2,11 +2,9 @@
 
 mod call;
 mod read;
-mod write;
 
 pub use call::Call;
 pub(crate) use read::read;
-pub(crate) use write::write;
 
 /// One reply of a model, whether or not it was streamed.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use parity_config::cassette::Response;
+use parity_conversation::Json;
+use parity_conversation::reply::Usage;
 use serde_json::Value;
 
 use super::Turn;
@@ -120,25 +122,11 @@ impl Reader {
 
     /// A stream's later counts include its earlier ones.
     fn usage(&mut self, usage: &Value) {
-        let count = |names: &[&str]| {
-            names.iter().filter_map(|name| usage.pointer(name)?.as_u64()).fold(0, u64::saturating_add)
-        };
-        // Anthropic counts cached tokens beside the others, and OpenAI among them.
-        let input = count(&[
-            "/prompt_tokens",
-            "/input_tokens",
-            "/cache_read_input_tokens",
-            "/cache_creation_input_tokens",
-        ]);
-        let cached = count(&[
-            "/prompt_tokens_details/cached_tokens",
-            "/input_tokens_details/cached_tokens",
-            "/cache_read_input_tokens",
-        ]);
+        let usage = Usage::read(&Json::parse(&usage.to_string()).unwrap_or_default());
         let turn = &mut self.turn;
-        (turn.input_tokens, turn.cached_tokens) =
-            (turn.input_tokens.max(input), turn.cached_tokens.max(cached));
-        turn.output_tokens = turn.output_tokens.max(count(&["/completion_tokens", "/output_tokens"]));
+        turn.input_tokens = turn.input_tokens.max(usage.input);
+        turn.cached_tokens = turn.cached_tokens.max(usage.cache_read);
+        turn.output_tokens = turn.output_tokens.max(usage.output);
     }
 }
 

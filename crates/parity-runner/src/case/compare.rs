@@ -129,7 +129,10 @@ fn capture(
         legacy.iter_mut().chain(&mut candidate).for_each(|capture| capture.traffic.reduce_to_version_1());
     }
     report.candidate = candidate.as_ref().map(|capture| summary::side(case_run, capture));
-    report.alternatives = candidate.as_ref().map_or(0, |capture| capture.traffic.alternatives);
+    if let Some(Capture { traffic, .. }) = &candidate {
+        report.alternatives = traffic.alternatives.len();
+        report.alternative_differences = parity_evaluate::alternative_differences(traffic);
+    }
     Ok([legacy, candidate])
 }
 

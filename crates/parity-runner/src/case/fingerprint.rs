@@ -70,7 +70,9 @@ fn with_variables(case_run: &CaseRun<'_>, variables: impl Iterator<Item = Identi
         .services
         .iter()
         .flat_map(|service| service.headers.iter().map(|name| Identity::of([&service.name, name])));
-    let all = all.chain(replies).chain(headers);
+    let conversations = project.services.iter().filter(|service| service.is_conversation);
+    let conversations = conversations.map(|service| Identity::of([&service.name]).and("conversation"));
+    let all = all.chain(replies).chain(headers).chain(conversations);
     format!("{:.32}", all.fold(case.fingerprint(), Identity::and).to_hex())
 }
 

@@ -105,6 +105,8 @@ fn retain(retained_bytes: &mut usize, mut report: CaseReport) -> CaseReport {
         let observed =
             report.observations.iter_mut().flat_map(|it| [&mut it.legacy, &mut it.candidate]).flatten();
         observed.for_each(|observed| (observed.text, observed.truncated) = (String::new(), true));
+        report.conversations.clear();
+        report.alternative_differences.truncate(1);
         drop_excerpts(&mut report);
     }
     *retained_bytes += report.deep_size_of();

@@ -139,6 +139,11 @@ fn capture_to_store(
     let capture = case_run.run(which, worker, Role::Baseline)?;
     *[&mut report.legacy, &mut report.candidate][which] = Some(summary::side(case_run, &capture));
     let program_names = &case_run.program_names(None);
-    let flaw = flaw_of_baseline(&CaseContext { program_names, ..case_run.context() }, &capture);
+    // No fault is laid while a case is recorded, so what it expects of one cannot hold yet.
+    let mut case = case_run.case.clone();
+    if !case.options.faults.is_empty() && case_run.is_recording() {
+        case.runs.iter_mut().for_each(|run| run.expect = Default::default());
+    }
+    let flaw = flaw_of_baseline(&CaseContext { case: &case, program_names, ..case_run.context() }, &capture);
     flaw.map_or(Ok(capture), |flaw| Err(flaw.into()))
 }

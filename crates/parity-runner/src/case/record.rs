@@ -1,13 +1,15 @@
 //! Runs one side of a case against the real upstreams, and stores the exchanges unless the run failed.
 
 use parity_config::cassette::{Alternative, Cassette, Exchange};
-use parity_config::scenario::{Case, Ending};
+use parity_config::scenario::Ending;
 use parity_diff::rule::{Action, Rule};
 use parity_diff::{CompareOptions, Format, Input, JsonPath};
+use parity_evaluate::alternative_differences;
 use parity_evaluate::capture::Capture;
+use parity_replay::Matching;
 use parity_report::{CaseReport, CaseStatus, Difference, Recording, RecordingChange, Which, count};
 
-use crate::driver::{Abort, CaseRun, Worker, matching_rules};
+use crate::driver::{Abort, CaseRun, Worker, matching};
 
 /// Ids that a model draws anew in each reply, and that later requests repeat.
 const CALL_IDS: [&str; 3] = ["$..call_id", "$..tool_call_id", "$..tool_use_id"];
@@ -32,9 +34,11 @@ pub(super) fn record(
         return Ok(());
     }
     let capture = super::capture_to_store(case_run, which, worker, report)?;
-    rejection(case_run, which, &capture).map_or(Ok(()), Err)?;
     // A case that legacy never runs has only the candidate's exchanges.
     let is_alternative = which == Which::Candidate && case.only.is_none();
+    if !is_alternative || case_run.session.context.options.asks_upstream {
+        rejection(case_run, which, &capture).map_or(Ok(()), Err)?;
+    }
     let new = if is_alternative {
         with_alternatives(case_run, &capture, old)
     } else {
@@ -44,13 +48,16 @@ pub(super) fn record(
         report.reason = Some("it made no request".to_owned());
         return Ok(());
     }
-    let differences =
-        old.map(|old| if is_alternative { alternatives(&capture, old) } else { drift(case, old, &new) });
+    let differences = old.map(|old| {
+        if is_alternative { alternative_differences(&capture.traffic) } else { drift(case_run, old, &new) }
+    });
     let is_unchanged = differences.as_ref().is_some_and(Vec::is_empty)
         && old.is_some_and(|old| {
             let has_same_alternatives = !is_alternative || old.alternatives == new.alternatives;
             has_same_alternatives
-                && parity_replay::is_unchanged(old, &new, |service| matching_rules(case, service))
+                && parity_replay::is_unchanged(old, &new, |service| {
+                    matching(&project.services, case, service)
+                })
         });
     if !is_unchanged {
         new.write(&project.cassettes, &case.id)
@@ -95,7 +102,7 @@ fn with_exchanges(
     let alternatives = old.map_or_else(Vec::new, |old| {
         let old = case_run.session.context.scrubber.requests(old);
         parity_replay::carried_alternatives(&old, &exchanges, |service| {
-            matching_rules(case_run.case, service)
+            matching(&case_run.session.context.project.services, case_run.case, service)
         })
     });
     let dropped = old.map_or(0, |old| old.alternatives.len()) - alternatives.len();
@@ -117,33 +124,22 @@ fn with_exchanges(
 }
 
 fn with_alternatives(case_run: &CaseRun<'_>, capture: &Capture, old: Option<&Cassette>) -> Cassette {
-    let reason = case_run.session.context.options.reason.clone().unwrap_or_default();
+    let options = case_run.session.context.options;
+    let reason = options.reason.clone().unwrap_or_default();
     let alternatives = capture.traffic.forwarded.iter().cloned().map(
         |(Exchange { service, request, response }, instead_of)| Alternative {
             service,
             reason: reason.clone(),
             instead_of,
             request,
-            response: Some(response),
+            response: options.asks_upstream.then_some(response),
         },
     );
     Cassette { alternatives: alternatives.collect(), ..old.cloned().unwrap_or_default() }
 }
 
-/// What a reviewer must see of each alternative: how it differs from what legacy asked.
-fn alternatives(capture: &Capture, old: &Cassette) -> Vec<Difference> {
-    let each =
-        capture.traffic.forwarded.iter().flat_map(|(Exchange { service, request, .. }, instead_of)| {
-            let recorded = instead_of
-                .map(|index| parity_replay::document(&old.exchanges[index].request))
-                .unwrap_or_default();
-            differences(&format!("requests:{service}"), [&recorded, &parity_replay::document(request)], &[])
-        });
-    each.collect()
-}
-
 /// The old recording is on legacy's side, and the new one on the candidate's.
-fn drift(case: &Case, old: &Cassette, new: &Cassette) -> Vec<Difference> {
+fn drift(case_run: &CaseRun<'_>, old: &Cassette, new: &Cassette) -> Vec<Difference> {
     let at = |paths: &[&str], action| {
         Rule::At(paths.iter().filter_map(|path| JsonPath::parse(path).ok()).collect(), action)
     };
@@ -154,7 +150,8 @@ fn drift(case: &Case, old: &Cassette, new: &Cassette) -> Vec<Difference> {
     // What the case's own rules call noise is no drift either.
     let rules_of = |service: &str| {
         let ids = parity_replay::is_a_model(old, service).then(|| at(&["$..id"], Action::Ignore));
-        matching_rules(case, service).into_iter().chain(ids).chain([call_ids.clone()]).collect()
+        let own = matching(&case_run.session.context.project.services, case_run.case, service);
+        Matching { rules: own.rules.into_iter().chain(ids).chain([call_ids.clone()]).collect(), ..own }
     };
     let were = parity_replay::counterparts(old, &new.exchanges, rules_of);
     let mut new = new.clone();

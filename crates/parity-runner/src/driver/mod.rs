@@ -15,6 +15,7 @@ mod program;
 mod script;
 mod server;
 mod services;
+mod unanswered;
 
 use std::borrow::Cow;
 use std::io;
@@ -35,7 +36,7 @@ pub(crate) use self::frozen::FrozenDriver;
 use self::jvm::JvmOptions;
 use self::program::ProgramDriver;
 use self::server::{Place, Server, Servers};
-pub(crate) use self::services::matching_rules;
+pub(crate) use self::services::matching;
 pub use self::services::{Services, bypass_proxies, placeholder, traffic_of};
 use crate::environment::Roots;
 use crate::pool::abandon;

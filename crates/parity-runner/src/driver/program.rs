@@ -83,6 +83,7 @@ impl Driver for ProgramDriver<'_, '_> {
             .or_else(|| case_run.traffic_defect(self.which, traffic, is_baseline))
             .or(of_a_run)
             .or_else(|| case_run.unused_cassette(self.which, traffic, is_baseline).map(Defect::Service))
+            .or_else(|| case_run.unlaid_fault(self.which, traffic, is_baseline).map(Defect::Service))
     }
 }
 

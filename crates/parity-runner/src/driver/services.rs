@@ -9,9 +9,9 @@ use parity_config::cassette::Cassette;
 use parity_config::scenario::http::SERVER_PLACEHOLDER;
 use parity_config::scenario::{Case, Script, Source};
 use parity_diff::{Replacements, Rule};
-use parity_evaluate::capture::{Defect, Miss, Traffic};
+use parity_evaluate::capture::{Miss, Traffic};
 use parity_evaluate::{PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER};
-use parity_replay::{Answers, Endpoint, Placeholders, Plan, Recording, Serving, Transcript};
+use parity_replay::{Answers, Asker, Endpoint, Matching, Placeholders, Plan, Recording, Serving, Transcript};
 use parity_report::Which;
 
 use super::{Abort, CaseRun};
@@ -27,7 +27,7 @@ pub struct Services<'a> {
     /// `None` when the case has no cassette, or needs none.
     pub(crate) cassette: Option<Cassette>,
     /// The side whose requests go to the real upstreams.
-    records: Option<Which>,
+    pub(super) records: Option<Which>,
 }
 
 struct ServiceEndpoint<'a> {
@@ -77,8 +77,11 @@ impl<'a> Services<'a> {
         let endpoints = lasting.map_or_else(bind_all, |lasting| lasting.get_or_init(bind_all).clone())?;
         for (service, endpoint) in project.services.iter().zip(endpoints) {
             replacements.add(endpoint.address().to_string().as_bytes(), placeholder(service));
-            let recording =
-                Arc::new(Recording::new(&scrubbed, &service.name, matching_rules(case, &service.name)));
+            let recording = Arc::new(Recording::new(
+                &scrubbed,
+                &service.name,
+                matching(&project.services, case, &service.name),
+            ));
             each.push(ServiceEndpoint {
                 service,
                 endpoint,
@@ -94,8 +97,13 @@ impl<'a> Services<'a> {
     }
 }
 
-/// The rules under which two requests to this service are the same.
-pub(crate) fn matching_rules(case: &Case, service: &str) -> Vec<Rule> {
+/// The terms on which two requests to the service of this name are the same.
+pub(crate) fn matching(services: &[Service], case: &Case, name: &str) -> Matching {
+    let is_conversation = services.iter().any(|service| service.name == name && service.is_conversation);
+    Matching { rules: matching_rules(case, name), is_conversation }
+}
+
+fn matching_rules(case: &Case, service: &str) -> Vec<Rule> {
     let source = Source::requests(service);
     let target = case.targets.iter().find(|target| target.source == source);
     target.iter().flat_map(|target| &target.rules).map(|written| written.rule.clone()).collect()
@@ -129,11 +137,12 @@ pub fn traffic_of(transcripts: impl Iterator<Item = (String, Transcript)>) -> Tr
             usage.output_tokens = usage.output_tokens.saturating_add(reply.output_tokens);
         }
         traffic.routes.extend(transcript.routes.iter().map(|route| format!("{service} {route}")));
-        let miss = |parity_replay::Miss { what, document, nearest }| {
-            (service.clone(), Miss { what, document, nearest })
+        let miss = |parity_replay::Miss { what, document, nearest, recorded, reason }| {
+            (service.clone(), Miss { what, document, nearest, recorded, reason })
         };
         traffic.misses.extend(transcript.misses.into_iter().map(miss));
-        traffic.alternatives += transcript.alternatives;
+        traffic.alternatives.extend(transcript.alternatives.into_iter().map(miss));
+        traffic.faults.extend(transcript.faults);
         traffic.forwarded.extend(transcript.forwarded);
         traffic.failures.extend(transcript.failure.map(|failure| (service.clone(), failure)));
         requests.extend((!transcript.requests.is_empty()).then_some((service, transcript.requests)));
@@ -149,6 +158,10 @@ pub fn placeholder(service: &Service) -> String {
 }
 
 impl<'a> CaseRun<'a> {
+    pub(crate) fn is_recording(&self) -> bool {
+        self.services.records.is_some()
+    }
+
     /// Names each endpoint in its service's variables, whatever the case's own `env` says.
     pub(super) fn name_endpoints(&self, which: Which, env: &mut Changes) {
         self.name_databases(which, env);
@@ -173,6 +186,7 @@ impl<'a> CaseRun<'a> {
                 service: service.name.clone(),
                 answers,
                 headers: service.headers.clone(),
+                is_conversation: service.is_conversation,
                 placeholders: placeholders.clone(),
             };
             let mut serving = self.session.hub()?.serve(plan);
@@ -191,9 +205,20 @@ impl<'a> CaseRun<'a> {
         ServiceEndpoint { service, endpoint, script, recording }: &ServiceEndpoint<'_>,
     ) -> Result<Answers, String> {
         let context = self.session.context;
+        let records = self.services.records == Some(which) && !self.case.id.is_empty();
+        let replayed = |asker| {
+            let faults = if records { Vec::new() } else { self.case.options.faults.clone() };
+            Ok(Answers::Recorded { recording: recording.clone(), asker, faults })
+        };
+        let reuses_replies =
+            which == Which::Candidate && self.case.only.is_none() && !context.options.asks_upstream;
         match (script, &service.origin) {
-            (Some(Script::Queue(replies)), _) => Ok(Answers::Scripted(replies.clone())),
-            (_, Some(origin)) if self.services.records == Some(which) && !self.case.id.is_empty() => {
+            (Some(Script::Queue(replies)), _) => Ok(Answers::Scripted {
+                replies: replies.clone(),
+                rules: matching_rules(self.case, &service.name),
+            }),
+            (_, Some(_)) if records && reuses_replies => replayed(Asker::NewAlternatives),
+            (_, Some(origin)) if records => {
                 let unusable =
                     |cause: String| format!("the upstream of `{}` cannot be used: {cause}", service.name);
                 if let Some(name) = context.environment.first_unset(origin) {
@@ -212,10 +237,7 @@ impl<'a> CaseRun<'a> {
                     recording: (which == Which::Candidate).then(|| recording.clone()),
                 })
             }
-            _ => Ok(Answers::Recorded {
-                recording: recording.clone(),
-                with_alternatives: which == Which::Candidate,
-            }),
+            _ => replayed([Asker::Legacy, Asker::Candidate][which]),
         }
     }
 
@@ -240,62 +262,5 @@ impl<'a> CaseRun<'a> {
                 .into_iter()
                 .map(|(service, _, serving)| (service.name.clone(), serving.finish(&is_abandoned))),
         )
-    }
-
-    /// Two sides that both give up before their first call, as for want of a key, would agree.
-    pub(super) fn unused_cassette(
-        &self,
-        which: Which,
-        traffic: &Traffic,
-        is_baseline: bool,
-    ) -> Option<String> {
-        let (context, case) = (self.session.context, self.case);
-        let replayed = self.services.each.iter().filter(|served| served.script.is_none());
-        let exchanges = &self.services.cassette.as_ref()?.exchanges;
-        let names = replayed.map(|served| &served.service.name);
-        let recorded: Vec<_> = names.filter(|name| exchanges.iter().any(|it| it.service == **name)).collect();
-        let is_unused = !recorded.is_empty()
-            && !traffic.requests().any(|(asked, _)| recorded.iter().any(|name| *name == asked));
-        let must_use_it = (is_baseline || case.only.is_some()) && self.services.records != Some(which);
-        (is_unused && must_use_it).then(|| {
-            format!(
-                "{which} made none of the requests in the cassette `{}`; if it lacks a key, set that to a dummy value, or else run `{}`",
-                context.project.cassettes.name_of(&case.id),
-                context.command("record", &[], &case.id)
-            )
-        })
-    }
-
-    /// Why the side's requests leave nothing to go by, if they do. For the baseline, any miss does.
-    pub(super) fn traffic_defect(
-        &self,
-        which: Which,
-        traffic: &Traffic,
-        is_baseline: bool,
-    ) -> Option<Defect> {
-        let (context, project) = (self.session.context, self.session.context.project);
-        if let Some((service, failure)) = traffic.failures.first() {
-            return Some(Defect::Service(format!("`{service}` failed {which}: {failure}")));
-        }
-        let (file, mend) =
-            (project.cassettes.name_of(&self.case.id), || context.command("record", &[], &self.case.id));
-        traffic.misses.iter().find_map(|(service, miss)| {
-            let (what, is_scripted) = (&miss.what, self.case.options.scripts.contains_key(service));
-            let has_upstream = project.services.iter().any(|known| known.name == *service && known.origin.is_some());
-            match &miss.nearest {
-                _ if miss.document.is_empty() => Some(format!("{which} sent `{service}` {what}")),
-                _ if is_scripted => is_baseline.then(|| format!("the replies for `{service}` ran out when {which} sent {what}; list one for each \
-                     request")),
-                _ if self.case.call.is_some() => Some(format!("{which} sent {what} to `{service}`; give the case `replies`, since `calls` are not recorded")),
-                _ if self.services.cassette.is_none() && !has_upstream => Some(format!("{which} sent {what} to `{service}`; give the case `replies`, or the service an `upstream` to record")),
-                _ if self.services.cassette.is_none() => Some(format!("{which} sent {what} to `{service}`, but there is no cassette `{file}`; run `{}`", mend())),
-                _ if !is_baseline => None,
-                nearest => {
-                    let first = nearest.as_ref().and_then(|(number, outcome)| Some((number, outcome.listed().next()?)));
-                    let detail = first.map(|(number, first)| format!("\nit differs from exchange {number} at {}", first.path)).unwrap_or_default();
-                    Some(format!("the cassette `{file}` is stale, since it has no reply to {which}'s {what}; run `{}`{detail}", mend()))
-                }
-            }
-        }).map(Defect::Unanswered)
     }
 }

@@ -55,6 +55,13 @@ fn each_layer_of_the_example_can_fail() {
 }
 
 #[test]
+#[ignore = "needs the litellm and openai-agents packages"]
+fn the_agent_moves_from_litellm_to_the_sdk() {
+    let run = copy_of("agent-sdk").run_with(&["--case", "survives-a-rate-limit"]).matches();
+    run.mentions("/rules/*/set", "llm-echoes");
+}
+
+#[test]
 #[ignore = "needs busybox"]
 fn coreutils_against_busybox_finds_true_differences_with_no_config() {
     let cases = r#"cases:

@@ -4,6 +4,7 @@ mod links;
 
 use std::io::Write;
 
+use crate::project::describe;
 use crate::project::{Project, eventually};
 use crate::traffic::http::{CASSETTE, Upstream, callers, gzip, reply};
 
@@ -164,7 +165,7 @@ fn an_alternative_serves_only_the_candidate_and_only_that_request() {
     project.record_with(&["--from", "candidate"]).exits(2).says("--reason");
     let run = project.record_with(&["--from", "candidate", "--reason", "The SDK adds it"]).matches();
     run.mentions("/cases/0/recording/differences/*/path", "body.choice").reports("/cases/0/alternatives", 1);
-    assert_eq!(upstream.asked().len(), 3, "what was recorded is not asked again");
+    assert_eq!(upstream.asked().len(), 2, "the alternative gets legacy's reply");
     assert!(project.read(CASSETTE).contains("instead_of: 2\n  reason: The SDK adds it"));
     assert_eq!(project.record().matches().case()["alternatives"], 1);
 
@@ -174,6 +175,22 @@ fn an_alternative_serves_only_the_candidate_and_only_that_request() {
     let project = project.caller("candidate", &both);
     project.run().exits(1).reports("/cases/0/differences/0/kind", "extra");
     project.caller("legacy", &ask(r#","choice":"auto""#)).run().errs("is stale");
+}
+
+#[test]
+fn an_alternative_gets_a_reply_of_its_own_only_when_that_is_asked_for() {
+    let upstream = Upstream::saying(|asked| format!("reply {}", asked.index));
+    let candidate = r#"ask POST /chat '{"m":1,"n":1}' >/dev/null; ask GET /more >/dev/null"#;
+    let project = upstream.pair(r#"ask POST /chat '{"m":1}' >/dev/null"#, candidate).recorded();
+    let (before, flags) = (project.read(CASSETTE), ["--from", "candidate", "--reason", "It is new"]);
+    project.record_with(&flags).exits(3).says("`GET /v1/more` stands for none").says("--upstream");
+    assert_eq!((project.read(CASSETTE), upstream.asked().len()), (before, 1));
+
+    let run = project.record_with(&[&flags[..], &["--upstream"]].concat()).matches();
+    assert!(project.read(CASSETTE).contains("reply 1") && project.read(CASSETTE).contains("reply 2"));
+    let shown = describe(&run.case()["alternative_differences"]);
+    assert_eq!(shown[0], "requests:api $[0].body.n extra: - | 1");
+    assert!(shown[1].contains("/v1/more") && shown.len() == 2, "{shown:?}");
 }
 
 #[test]

@@ -83,6 +83,38 @@ expect: { log: tool_calls, tools: [{ name: read, args: { path: a b, n: 2 }, coun
 }
 
 #[test]
+fn what_the_rules_hide_counts_for_no_tokens() {
+    let ask = |more: &str| format!(r#"ask POST /chat/completions '{{"model":"m",{more}}}'"#);
+    let noisy = format!(r#""t":1,"trace":"{}""#, "x".repeat(400));
+    let project = callers(&ask(r#""t":1.000000"#), &ask(&noisy)).case("replies: [text: Hi]");
+    let project = project.config("services: { api: { env: API, rules: [ignore: $..trace] } }");
+    project.run().matches().reports("/cases/0/candidate/usage/input_tokens", 5);
+}
+
+#[test]
+fn a_path_that_is_not_known_gets_no_models_turn() {
+    let (known, unknown) = ("ask POST /chat/completions {} | grep -c Hi", "ask POST /embeddings {}");
+    callers(unknown, unknown).case("replies: [text: Hi]").run().errs("no API in which to write");
+    let run =
+        callers(known, &format!("{unknown} >/dev/null; {known}")).case("replies: [text: Hi]").run().exits(1);
+    assert_eq!(run.case()["differences"].as_array().unwrap().len(), 1, "the turn is kept for the chat");
+    run.says("no API in which to write a model's turn at `/embeddings`");
+}
+
+#[test]
+fn cached_tokens_count_once_where_a_proxy_gives_both_spellings() {
+    let usage = "prompt_tokens: 120, prompt_tokens_details: { cached_tokens: 100 }, completion_tokens: 3, \
+        cache_read_input_tokens: 100, cache_creation_input_tokens: 5";
+    let ask = "ask POST /chat/completions {}";
+    let run =
+        callers(ask, ask).case(&format!("replies: [json: {{ choices: [], usage: {{ {usage} }} }}]")).run();
+    run.matches().reports(
+        "/cases/0/legacy/usage",
+        json!({ "input_tokens": 120, "cached_tokens": 100, "output_tokens": 3 }),
+    );
+}
+
+#[test]
 fn a_turn_that_one_side_never_had_shows_in_usage_and_tool_calls() {
     let ask = "ask POST /chat/completions {} >/dev/null";
     let project = callers(&format!("{ask}; {ask}"), ask);

@@ -39,6 +39,35 @@ fn the_service_is_asked_once_and_its_tokens_are_counted() {
 }
 
 #[test]
+fn the_shadowing_side_may_speak_another_api() {
+    let upstream = Upstream::saying(|asked| {
+        match asked.route.ends_with("responses") {
+        true => r#"{"id":"r","object":"response","output":[{"type":"function_call","call_id":"c1","name":"lookup","arguments":"{}"}]}"#,
+        false => REPLY,
+    }.to_owned()
+    });
+    let chat =
+        r#"ask POST /chat/completions '{"messages":[{"role":"user","content":"hello"}]}' | grep -c lookup"#;
+    let responses =
+        |more: &str| format!(r#"ask POST /responses '{{"input":"hello"{more}}}' | grep -c lookup"#);
+    let config = upstream.service("conversation: true") + "shadow: { record: true }";
+    let mut project = upstream.pair(chat, "").config(&config);
+    for (more, outcome) in [("", "matched"), (r#","temperature":0"#, "diverged")] {
+        project = project.caller("candidate", &responses(more));
+        for serving in ["legacy", "candidate"] {
+            assert_outcome(&project.sample(call(&project).env("PARITY_SHADOW_SERVE", serving)), outcome);
+        }
+    }
+    assert_eq!(upstream.asked().len(), 4);
+
+    // Parity cannot know which of two providers the candidate is about to ask.
+    let project = project.config(&config.replace("env: API", "env: [API, OTHER]"));
+    let mut call = call(&project);
+    call.env("API", format!("http://{}/v1", upstream.address)).env("PARITY_SHADOW_SERVE", "candidate");
+    assert_outcome(&project.sample(&mut call), "services");
+}
+
+#[test]
 fn another_request_goes_nowhere_and_its_scenario_runs_offline() {
     let upstream = Upstream::fine();
     let project = project(&upstream, "ask POST /chat other", "record: true");

@@ -1,0 +1,199 @@
+//! With `conversation: true`, one recording answers each API, and differences are told in words.
+
+pub(super) mod model;
+
+use model::{chat, recorded, responses, script, upstream};
+use serde_json::{Value, json};
+
+use crate::project::{Project, Run};
+use crate::traffic::http::{CASSETTE, callers};
+
+const KEYS: &str = "conversation: true, rules: [use: llm-sdks]";
+
+fn changed(change: impl Fn(&mut Value)) -> String {
+    let mut bodies = responses();
+    bodies.iter_mut().for_each(change);
+    script("/responses", &bodies)
+}
+
+fn replacing(old: &str, new: &str) -> String {
+    let script = changed(|_| {});
+    assert!(script.contains(old), "{old}");
+    script.replace(old, new)
+}
+
+fn summaries(run: &Run) -> Vec<&str> {
+    run.case()["differences"].as_array().unwrap().iter().filter_map(|it| it["summary"].as_str()).collect()
+}
+
+fn swap(body: &mut Value, at: usize) {
+    let items = body["input"].as_array_mut().unwrap();
+    if items.len() > at + 1 {
+        items.swap(at, at + 1);
+    }
+}
+
+#[test]
+fn each_change_is_named_once_and_first() {
+    let mut project = recorded(&upstream(), KEYS);
+    for (candidate, expected) in [
+        (
+            changed(|it| _ = it["tools"].as_array_mut().unwrap().pop()),
+            "the tool `search` is no longer offered",
+        ),
+        (replacing("Two.\\n", ""), "line 2 of the instructions is missing"),
+        (replacing("result c1", "other"), "turn 3: the result of `read_file` differs"),
+        (replacing("0.2", "0.7"), "the setting `temperature` differs"),
+        (changed(|it| swap(it, 2)), "turn 2: the tool calls come in another order"),
+        (replacing(r#""Go""#, r#""Stop""#), "turn 1: the user's message differs"),
+        (replacing(r#"\"a\""#, r#"\"z\""#), "turn 2: the call of `read_file` differs"),
+        // The rules for titles leave a parameter of that name alone.
+        (replacing(r#""title":{"type":"string"}"#, ""), "the parameters of the tool `search` differ"),
+        // The Responses API has no `max_tokens`.
+        (changed(|it| it["max_tokens"] = 5.into()), "the setting `responses_max_tokens` is new"),
+    ] {
+        project = project.caller("candidate", &candidate);
+        let run = project.run().exits(1).says(expected).reports("/cases/0/differences/0/summary", expected);
+        assert!(summaries(&run).iter().all(|it| *it == expected), "{:?}", summaries(&run));
+        assert_eq!(run.report["groups"].as_array().unwrap().len(), 1, "{expected}");
+    }
+    let run = project
+        .caller("candidate", &script("/responses", &responses()[..1]).replace("grep -c 'last' tmp/reply", ""))
+        .run();
+    run.exits(1).reports("/cases/0/differences/0/summary", "the candidate sent 1 request, and legacy 3");
+}
+
+#[test]
+fn one_run_shows_all_that_differs_and_the_book_has_both_sides() {
+    let candidate = replacing("0.2", "0.7").replace("result c3", "<b>other</b>");
+    let project = recorded(&upstream(), KEYS).caller("candidate", &candidate);
+    let run = project.finish(&mut project.command(&["run"])).exits(1);
+    assert_eq!(
+        summaries(&run),
+        ["the setting `temperature` differs", "turn 6: the result of `read_file` differs"]
+    );
+    run.notes("requests:api $[0].settings.temperature", "in request 1, and again in 2 later requests");
+    let page = project.read(".parity/book/differences.html");
+    for text in ["the two conversations", "settings, which differs", "temperature: 0.7", "turn 1"] {
+        assert!(page.contains(text), "{text}");
+    }
+    assert!(!page.contains("<b>other"));
+}
+
+#[test]
+fn a_waiver_covers_a_difference_only_in_the_requests_that_had_it() {
+    let mut bodies = responses();
+    bodies[0]["top_p"] = 0.5.into();
+    let project = recorded(&upstream(), KEYS).caller("candidate", &script("/responses", &bodies));
+    project.run().exits(1);
+    project.finish(&mut project.command(&["accept", "--case", "only", "--reason", "Meant"])).exits(0);
+    project.run().cases_are(&["waived"]);
+    project.caller("candidate", &changed(|it| it["top_p"] = 0.5.into())).run().exits(1);
+}
+
+#[test]
+fn a_request_that_only_nearly_matches_blocks_even_where_requests_are_observed() {
+    let project = recorded(&upstream(), KEYS).caller("candidate", &replacing("0.2", "0.7"));
+    project.case("observe: [requests]").run().exits(1).says("`temperature` differs");
+}
+
+#[test]
+fn a_further_request_gets_no_reply_that_is_meant_for_another() {
+    let extra = r#"ask POST /responses '{"instructions":"Guard","input":"Safe?"}' | grep -q ^400 || exit 9"#;
+    let project = recorded(&upstream(), KEYS).caller("candidate", &format!("{extra}\n{}", changed(|_| {})));
+    let run = project.run().exits(1);
+    assert_eq!(summaries(&run), ["the candidate sent 4 requests, and legacy 3"]);
+    assert_eq!(run.case()["differences"].as_array().unwrap().len(), 1);
+}
+
+fn continuing(recorded: &Project) -> Vec<Value> {
+    assert!(recorded.read(CASSETTE).contains("chatcmpl-1"));
+    let mut bodies = responses();
+    for (at, results) in [(1, 2), (2, 1)] {
+        let items = bodies[at]["input"].as_array_mut().unwrap();
+        items.drain(..items.len() - results);
+        bodies[at]["previous_response_id"] = format!("chatcmpl-{}", at - 1).into();
+    }
+    bodies
+}
+
+#[test]
+fn previous_response_id_is_followed_as_far_as_the_api_would() {
+    let project = recorded(&upstream(), KEYS);
+    let bodies = continuing(&project);
+    let with = |project: Project, change: &dyn Fn(&mut [Value])| {
+        let mut bodies = bodies.clone();
+        change(&mut bodies);
+        project.caller("candidate", &script("/responses", &bodies))
+    };
+    let project = with(project, &|_| {});
+    project.run().matches();
+    // Instructions are not carried over.
+    let project = with(project, &|it| _ = it[2].as_object_mut().unwrap().remove("instructions"));
+    project.run().exits(1).says("the instructions differ");
+    let project = with(project, &|it| it[2]["previous_response_id"] = "chatcmpl-0".into());
+    project.run().exits(1).says("is no longer sent");
+    with(project, &|it| it[2]["previous_response_id"] = "unknown".into())
+        .run()
+        .exits(1)
+        .says("responses_previous_response_id");
+}
+
+#[test]
+fn an_alternative_reuses_legacys_reply_and_its_difference_stays_in_view() {
+    let upstream = upstream();
+    let project = recorded(&upstream, KEYS);
+    let candidate = script("/responses", &continuing(&project)).replace("Two.\\n", "");
+    let project = project.caller("candidate", &candidate);
+    let run = project.record_with(&["--from", "candidate", "--reason", "Shorter"]).matches();
+    assert_eq!(
+        (upstream.asked().len(), run.case()["recording"]["differences"].as_array().unwrap().len()),
+        (3, 1)
+    );
+    let run = project.finish(&mut project.command(&["run"])).matches().reports("/cases/0/alternatives", 3);
+    run.reports("/cases/0/alternative_differences/0/summary", "line 2 of the instructions is missing");
+    assert!(project.read(".parity/book/review.html").contains("an alternative allows it: Shorter"));
+    project.finish(&mut project.command(&["show", "t/only"])).says("line 2 of the instructions is missing");
+    project.caller("candidate", &candidate.replace("One.", "Uno.")).run().exits(1);
+}
+
+#[test]
+fn a_reply_that_cannot_be_translated_is_an_error() {
+    let project = recorded(&upstream(), KEYS).caller("candidate", &changed(|_| {}));
+    let cassette = project.read(CASSETTE).replacen(r#""refusal":null"#, r#""reasoning_content":"Hm""#, 1);
+    let reason = "exchange 1 cannot be written as a reply of the Responses API, since it has the field `reasoning_content`";
+    project.file(CASSETTE, cassette).run().errs(reason);
+}
+
+#[test]
+fn without_the_key_a_miss_in_another_api_says_so_first() {
+    let run = recorded(&upstream(), "").caller("candidate", &changed(|_| {})).run().exits(1);
+    let first = run.stdout.lines().find(|line| !line.trim().is_empty() && !line.contains("Layer")).unwrap();
+    assert!(
+        first.contains("the request is in the Responses API, and the cassette in the Chat"),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(run.report["groups"].as_array().unwrap().len(), 1);
+    run.says("conversation: true");
+}
+
+#[test]
+fn a_frozen_result_and_a_script_serve_another_api_too() {
+    let project = recorded(&upstream(), KEYS).caller("candidate", &changed(|_| {}));
+    project.finish(&mut project.command(&["freeze"])).exits(0);
+    project.caller("legacy", "exit 7").run().matches();
+
+    let replies = json!([{ "text": "a" }, { "text": "b" }, { "text": "last" }]);
+    let project = callers(
+        &script("/chat/completions", &chat()),
+        &changed(|it| it["stream"] = true.into()).replace("-c", "-m1 -c"),
+    );
+    let project = project
+        .config(&format!("services: {{ api: {{ env: API, {KEYS} }} }}"))
+        .case(&format!("replies: {replies}"));
+    let run = project.run().matches();
+    assert_eq!(run.case()["legacy"]["usage"], run.case()["candidate"]["usage"]);
+    let run = project.caller("candidate", &replacing("result c1", "other")).run().exits(1);
+    assert_eq!(summaries(&run), ["turn 3: the result of `read_file` differs"]);
+}
