@@ -102,6 +102,9 @@ pub(crate) fn assign(cases: &mut [CaseReport]) -> Vec<Group> {
             ids.push((case.status == CaseStatus::Diverged && !difference.waived).then(|| {
                 let size = if origin::of(case, difference).is_some() {
                     usize::MAX
+                } else if difference.summary.is_some() {
+                    // The earliest turn is the best example.
+                    0
                 } else {
                     difference.size_as_example()
                 };
@@ -127,8 +130,16 @@ pub(crate) fn assign(cases: &mut [CaseReport]) -> Vec<Group> {
     }
     let mut all: Vec<_> = all.into_values().collect();
     // Caches come first: one line hides them, and until then they hide which cases really differ.
-    all.sort_by_cached_key(|Members { cause, cases, differences, .. }| {
-        (cause.kind != CauseKind::Cache, cause.symptom, Reverse((*cases, *differences)), cause.id.clone())
+    all.sort_by_cached_key(|Members { cause, cases: count, differences, smallest, .. }| {
+        // Among causes that are as common, the point at which a conversation parts comes first.
+        let (.., case, place) = *smallest;
+        let leads = place == 0 && cases[case].differences.first().is_some_and(|it| it.summary.is_some());
+        (
+            cause.kind != CauseKind::Cache,
+            cause.symptom,
+            Reverse((*count, leads, *differences)),
+            cause.id.clone(),
+        )
     });
     all.into_iter().map(|members| group(members, cases)).collect()
 }

@@ -74,10 +74,17 @@ fn one_run_shows_all_that_differs_and_the_book_has_both_sides() {
     );
     run.notes("requests:api $[0].settings.temperature", "in request 1, and again in 2 later requests");
     let page = project.read(".parity/book/differences.html");
-    for text in ["the two conversations", "settings, which differs", "temperature: 0.7", "turn 1"] {
+    for text in ["the two conversations", "settings (different)", "temperature: 0.7", "turn 1"] {
         assert!(page.contains(text), "{text}");
     }
     assert!(!page.contains("<b>other"));
+}
+
+#[test]
+fn other_output_is_a_cause_of_its_own_when_the_conversation_went_on() {
+    let candidate = replacing("0.2", "0.7") + "; echo more; echo more >a; echo more >b";
+    let run = recorded(&upstream(), KEYS).caller("candidate", &candidate).run().exits(1);
+    run.reports("/groups/0/title", "the setting `temperature` differs").reports("/groups/0/differences", 1);
 }
 
 #[test]
