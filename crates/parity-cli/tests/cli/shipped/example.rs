@@ -57,7 +57,7 @@ fn each_layer_of_the_example_can_fail() {
 #[test]
 #[ignore = "needs the litellm and openai-agents packages"]
 fn the_agent_moves_from_litellm_to_the_sdk() {
-    let run = copy_of("agent-sdk").run_with(&["--case", "survives-a-rate-limit"]).matches();
+    let run = copy_of("agent-sdk").run_readme("agent-sdk").exits(0).cases_are(&["matched"; 2]);
     run.mentions("/rules/*/set", "llm-echoes");
 }
 
