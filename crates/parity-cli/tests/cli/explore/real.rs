@@ -8,9 +8,9 @@ use crate::shipped::example::copy_of;
 #[ignore = "needs Python"]
 fn the_example_passes_its_cases_and_fails_a_search() {
     let project = copy_of("explore");
-    project.run().exits(0).is_shown_in("README.md", "parity run");
+    project.run().exits(0).appears_in("README.md", "parity run");
     let search = project.run_readme("explore").exits(1);
-    search.is_shown_in("README.md", "parity explore").is_shown_in("book/src/exploring.md", "parity explore");
+    search.appears_in("README.md", "parity explore").appears_in("book/src/exploring.md", "parity explore");
     let run = project.run_with(&[FOUND]).exits(1);
     assert!(run.report["cases"].as_array().unwrap().iter().all(|case| case["status"] == "diverged"));
 }

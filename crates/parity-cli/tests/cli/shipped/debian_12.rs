@@ -73,7 +73,7 @@ fn the_coreutils_example_passes_by_its_waivers_and_can_be_accepted_anew() {
     let tally = project.run_readme("coreutils").exits(0).report["layers"][0]["cases"].take();
     assert!(tally["matched"].as_u64().unwrap() >= 100 && tally["waived"].as_u64().unwrap() >= 20, "{tally}");
     std::fs::remove_file(project.path("parity-waivers.yaml")).unwrap();
-    let run = project.run().exits(1).is_shown_in("book/src/command-line.md", "parity run");
+    let run = project.run().exits(1).appears_in("book/src/command-line.md", "parity run");
     assert_eq!(run.report["layers"][0]["cases"]["diverged"], tally["waived"]);
     project.finish(&mut project.command(&["accept", "--reason", "Again"])).exits(0);
     project.run().exits(0);

@@ -12,6 +12,6 @@ fn two_real_libraries_differ_on_the_two_calls_that_the_readme_names() {
     parity(&project, &["explore", "--seed", "1", "--tries", "300"]).exits(1);
     project.run_with(&[".parity/found.yaml"]).exits(1).reports("/layers/0/cases/matched", 0);
     std::fs::remove_file(project.path("parity-waivers.yaml")).unwrap();
-    let run = project.run().exits(1).is_shown_in("book/src/libraries.md", "parity run");
+    let run = project.run().exits(1).appears_in("book/src/libraries.md", "parity run");
     run.reports("/layers/0/cases/diverged", 2).differs_in("stdout $.error");
 }

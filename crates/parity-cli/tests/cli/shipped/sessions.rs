@@ -92,7 +92,7 @@ impl Project {
 impl Run {
     /// Asserts that the page shows this run's output under a command that begins so.
     #[track_caller]
-    pub(crate) fn is_shown_in(self, page: &str, command: &str) -> Self {
+    pub(crate) fn appears_in(self, page: &str, command: &str) -> Self {
         let blocks = blocks_in(page);
         let sessions = blocks.iter().filter(|(language, _)| language == "console");
         let mut shown = sessions.flat_map(|(_, block)| exchanges(block));

@@ -52,7 +52,7 @@ fn the_port_passes_on_both_engines_and_each_planted_fault_is_named_first() {
         let cases = run.report["cases"].as_array().unwrap();
         assert!(cases.iter().any(|it| it["name"] == case && it["status"] == "diverged"), "{}", run.stdout);
         if old == ", httponly=True" {
-            run.is_shown_in("book/src/servers.md", "parity run");
+            run.appears_in("book/src/servers.md", "parity run");
         }
     }
 
