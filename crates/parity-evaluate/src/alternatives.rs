@@ -9,7 +9,7 @@ use crate::conversation;
 
 /// How each request that an alternative answered differs from the one that it stands for, under the rules.
 pub fn alternative_differences(traffic: &Traffic) -> Vec<Difference> {
-    let mut groups: Vec<((&String, &Option<String>), Vec<&Miss>)> = Vec::new();
+    let mut groups: Vec<(_, Vec<&Miss>)> = Vec::new();
     for (service, request) in &traffic.alternatives {
         match groups.iter_mut().find(|(key, _)| *key == (service, &request.reason)) {
             Some((_, requests)) => requests.push(request),

@@ -15,7 +15,7 @@ const TURNS: (usize, usize) = (10, 30);
 /// `found` has the differences between these two. Without any, a row differs where only one side has it.
 pub(super) fn of(target: &str, pair: &[Json; 2], found: &[(Place<'_>, Kind)]) -> Option<Conversation> {
     pair.iter().find(|it| is_form(it))?;
-    let fields: [(&str, fn(&Json) -> String); 4] =
+    let fields: [(_, fn(&Json) -> _); 4] =
         [("model", plain), ("instructions", content), ("tools", names), ("settings", members)];
     let heads = fields.into_iter().map(|(field, show)| {
         let texts = pair.each_ref().map(|it| Some(show(&it[field])).filter(|text| !text.is_empty()));
