@@ -8,7 +8,7 @@ use parity_diff::{
     Attributes, CompareOptions, Content, Diff, Entry, Error, Format, Listing, Part, Remainder, Tree,
 };
 use parity_files::Diagnostic;
-use parity_report::{Difference, RuleReport, Trace, Verdict};
+use parity_report::{Difference, RuleReport, Table, Trace, Verdict};
 use parity_runner::environment::Environment;
 use parity_runner::{Cancel, CommandConverter};
 
@@ -155,6 +155,7 @@ fn findings(outcome: &Diff, request: &DiffRequest, written: &Rules, today: &str)
         unlisted_files: outcome.unlisted_files.clone(),
         hint: outcome.hints().reduce(|hints, more| format!("{hints}; {more}")),
         trace: outcome.trace.as_ref().map(|trace| Trace::of(&name, trace)),
+        tables: outcome.tables.iter().map(|it| Table::of(it.file.as_deref().unwrap_or(&name), it)).collect(),
         rules: usage
             .map(|(rule, usage)| RuleReport {
                 matched: usage.matched,

@@ -1,6 +1,6 @@
 //! What `parity diff` and `parity assert` find. Its JSON only ever gains fields.
 
-use parity_report::{Difference, Problem, RuleReport, Trace, Verdict};
+use parity_report::{Difference, Problem, RuleReport, Table, Trace, Verdict};
 use serde::Serialize;
 
 #[derive(Debug, Default, Serialize)]
@@ -18,6 +18,8 @@ pub struct FileFindings {
     pub hint: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<Trace>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<Table>,
     pub rules: Vec<RuleReport>,
     /// What fails it besides the differences.
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use parity_files::Diagnostic;
+use parity_files::files::Encoding;
 use parity_report::parse_number;
 
 use crate::yaml::Node;
@@ -219,6 +220,14 @@ pub(crate) fn period(node: &Node, what: &str) -> Result<Duration, Diagnostic> {
     period.filter(|period| !period.is_zero() && *period <= LONGEST).ok_or_else(|| {
         node.error(format!("{what} must be a time above zero and up to a year"))
             .help("write a number and a unit, such as `12h` or `7d`")
+    })
+}
+
+pub(crate) fn encoding(node: &Node, what: &str) -> Result<Encoding, Diagnostic> {
+    let name = node.filled(what)?;
+    Encoding::named(&name).ok_or_else(|| {
+        node.error(format!("unknown encoding `{name}`"))
+            .help("write one such as `windows-1252`, `iso-8859-2` or `shift_jis`")
     })
 }
 

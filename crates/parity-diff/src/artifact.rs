@@ -13,7 +13,7 @@ use crate::node::{Mode, Node, Value};
 use crate::side::{Prepared, Side, Texts, both_readable};
 use crate::{
     CompareOptions, Diff, Difference, Error, Format, Identity, Input, Remainder, Rule, hidden, line_ends,
-    read, stream, text,
+    properties, read, table, text,
 };
 
 const BLOCK_BYTES: u64 = 1 << 20;
@@ -29,12 +29,13 @@ pub(crate) fn compare(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> R
 }
 
 fn compare_whole(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
+    if options.format.is_table() {
+        let load = |options: &CompareOptions<'_>| compare_loaded(inputs.map(Side::Single), options);
+        return table::compare(inputs, options, load, |input| identity(input, options));
+    }
     let is_packed = options.format.unpacks() && inputs[0].packing()?.or(inputs[1].packing()?).is_some();
     if is_packed {
         return compare_loaded(inputs.map(Side::Single), options);
-    }
-    if options.format == Format::Jsonl && options.rules.iter().all(|rule| rule.is_streamable()) {
-        return stream::compare(inputs, options);
     }
     let sizes = [inputs[0].size()?, inputs[1].size()?];
     if !options.format.is_structured() && sizes.iter().any(|size| *size > MAX_LOADED_BYTES) {
@@ -54,14 +55,25 @@ fn compare_whole(inputs: [Input<'_>; 2], options: &CompareOptions<'_>) -> Result
     compare_loaded(inputs.map(Side::Single), options)
 }
 
+/// Of a whole artifact. A large table is not loaded for it, if the rules allow that.
+pub(crate) fn identity(input: Input<'_>, options: &CompareOptions<'_>) -> Result<Identity, Error> {
+    let is_large = (BLOCK_BYTES..=MAX_LOADED_BYTES).contains(&input.size()?);
+    is_large
+        .then(|| table::identity(input, options))
+        .flatten()
+        .map_or_else(|| Identity::of_artifact(input, options), Ok)
+}
+
 pub(crate) fn compare_loaded(sides: [Side<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
-    let texts = [Texts::load(&sides[0], options)?, Texts::load(&sides[1], options)?];
+    let legacy = Texts::load(&sides[0], options)?;
+    let candidate = Texts::load_like(&sides[1], legacy.dialects.first(), options)?;
+    let texts = [legacy, candidate];
     let arena = Bump::new();
     let mut outcome = Diff::new(options);
     texts.iter().for_each(|side| outcome.add_usage(&side.usage));
     hidden::tally(&texts[0].traces, &texts[1].traces, &mut outcome.usage);
     let is_json = |side: &Texts<'_>| {
-        side.files.iter().all(|(_, text)| read::parse(text, Format::Json, 0, &Bump::new()).is_ok())
+        side.files.iter().all(|(_, text)| read::parse(text, Format::Json, &Bump::new()).is_ok())
     };
     let format = match options.format {
         _ if options.rules.iter().any(|rule| matches!(rule, Rule::Extract { .. })) => Format::Text,
@@ -69,9 +81,7 @@ pub(crate) fn compare_loaded(sides: [Side<'_>; 2], options: &CompareOptions<'_>)
         Format::Auto => Format::Text,
         format => format,
     };
-    // Legacy's delimiter serves for both, so that a change of delimiter is a difference.
-    let delimiter = if format == Format::Csv { read::delimiter_of(texts[0].first()) } else { 0 };
-    let prepared = texts.each_ref().map(|side| side.prepare(format, delimiter, options, &arena));
+    let prepared = texts.each_ref().map(|side| side.prepare(format, options, &arena));
     let identify = |legacy: &Prepared<'_>| {
         let legacy = Identifier::new(Canon { rules: options.rules, labels: &[] }).of(legacy.root);
         Ok(Identity::of(texts[1].files.iter().map(|(_, text)| text)).and(legacy))
@@ -86,9 +96,11 @@ pub(crate) fn compare_loaded(sides: [Side<'_>; 2], options: &CompareOptions<'_>)
     outcome.add_remainder([0, 1].map(|side| {
         if found_nothing { Remainder::Erased } else { remainder(roots[side], &texts[side], format) }
     }));
-    if format == Format::Csv {
-        compare_bare_headers(&texts, delimiter, &mut outcome);
-    }
+    properties::compare(
+        texts.each_ref().map(|side| (&side.properties[..], &side.dialects[..])),
+        options,
+        &mut outcome,
+    );
     compare_roots(roots, &texts, &CompareOptions { format, ..*options }, &mut outcome)?;
     crate::apply::compare_rest([&legacy.rest, &candidate.rest], &mut outcome);
     Ok(outcome)
@@ -116,36 +128,17 @@ fn check_findings(sides: [&Prepared<'_>; 2], options: &CompareOptions<'_>) -> Re
 
 fn remainder(root: &Node<'_>, texts: &Texts<'_>, format: Format) -> Remainder {
     let is_blank = texts.files.iter().all(|(_, text)| read::is_blank(text));
-    let has_no_record =
-        matches!(root.value(), Value::Array([])) && (format.is_records() || format == Format::Markdown);
+    let has_no_record = match root.value() {
+        Value::Array([]) => format.is_records() || format == Format::Markdown,
+        Value::Object([]) => format == Format::Sqlite,
+        _ => false,
+    };
     match root.has_content() {
         _ if is_blank && !texts.was_blank => Remainder::Erased,
         _ if has_no_record || texts.files.is_empty() => Remainder::Absent,
         _ if texts.was_empty => Remainder::Empty,
         true => Remainder::Compared,
         false => Remainder::Erased,
-    }
-}
-
-/// A CSV file without rows has no record to carry its header, which the other side must have too.
-fn compare_bare_headers(texts: &[Texts<'_>; 2], delimiter: u8, outcome: &mut Diff) {
-    let headers = texts.each_ref().map(|side| {
-        side.files.iter().filter_map(|(_, text)| read::header(text, delimiter)).collect::<Vec<_>>()
-    });
-    let [legacy, candidate] = [(0, 1), (1, 0)].map(|(own, other)| {
-        let is_unmatched = |header: &&read::Header| {
-            !header.has_rows && headers[other].iter().all(|other| other.columns != header.columns)
-        };
-        headers[own].iter().find(is_unmatched).map(|header| header.columns.join(&delimiter))
-    });
-    if legacy.is_some() || candidate.is_some() {
-        let difference = Difference::new("$", legacy.as_deref(), candidate.as_deref());
-        let identity = Identity::of(headers.iter().flatten().map(|header| Identity::of(&header.columns)))
-            .and(difference.identity);
-        outcome.add(Difference {
-            identity,
-            ..difference.with_note("a header with no row under it, which the other side lacks")
-        });
     }
 }
 

@@ -193,7 +193,8 @@ pub(crate) fn digest(form: &[u8]) -> Digest {
     [u64::from_le_bytes(halves[0]), u64::from_le_bytes(halves[1])]
 }
 
-fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {
+#[inline]
+pub(crate) fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {
     match u8::try_from(bytes.len()) {
         Ok(length) => out.extend_from_slice(&[b's', length]),
         Err(_) => out.extend([b'S'].into_iter().chain((bytes.len() as u64).to_le_bytes())),

@@ -4,7 +4,7 @@ use bumpalo::Bump;
 
 use crate::node::{Mode, Node, Value};
 use crate::side::{Side, Texts};
-use crate::{CompareOptions, Format, Input, read};
+use crate::{CompareOptions, Format, Input};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Data {
@@ -41,10 +41,8 @@ impl Data {
             _ => Side::Merged(inputs.iter().map(|input| (String::new(), *input)).collect()),
         };
         let (texts, arena) = (Texts::load(&side, options).ok()?, Bump::new());
-        let read = |format| {
-            let delimiter = if format == Format::Csv { read::delimiter_of(texts.first()) } else { 0 };
-            texts.prepare(format, delimiter, options, &arena).ok().map(|prepared| Self::of(prepared.root))
-        };
+        let read =
+            |format| texts.prepare(format, options, &arena).ok().map(|prepared| Self::of(prepared.root));
         read(options.format).or_else(|| (options.format == Format::Auto).then(|| read(Format::Text))?)
     }
 

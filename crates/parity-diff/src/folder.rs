@@ -242,8 +242,7 @@ fn compare_entries(
         let mut difference = Difference::new("$", Some(&old), Some(&new)).of_nature(nature);
         // A file that stands where the other side has none was not compared above.
         if let [Some(file), None] | [None, Some(file)] = entries.map(|entry| entry?.file()) {
-            difference.identity =
-                difference.identity.and(Identity::of_artifact(content(file, held), options)?);
+            difference.identity = difference.identity.and(artifact::identity(content(file, held), options)?);
         }
         outcome.add_apart(difference);
     }
@@ -274,7 +273,7 @@ fn describe(entry: &Entry, options: &CompareOptions<'_>) -> Vec<u8> {
 }
 
 fn identify(entry: &Entry, held: &Held<'_>, options: &CompareOptions<'_>) -> Result<Identity, Error> {
-    let content = entry.file().map(|file| Identity::of_artifact(content(file, held), options)).transpose()?;
+    let content = entry.file().map(|file| artifact::identity(content(file, held), options)).transpose()?;
     Ok(Identity::of(content).and(describe(entry, options)))
 }
 

@@ -27,6 +27,14 @@ impl Trace {
         Self(u64::from(rule) << HASH_BITS | hash >> RuleIndex::BITS)
     }
 
+    pub(crate) fn to_bytes(self) -> [u8; 8] {
+        self.0.to_le_bytes()
+    }
+
+    pub(crate) fn from_bytes(bytes: [u8; 8]) -> Self {
+        Self(u64::from_le_bytes(bytes))
+    }
+
     pub(crate) fn rule(self) -> usize {
         (self.0 >> HASH_BITS) as usize
     }

@@ -10,7 +10,7 @@ use crate::{CompareOptions, Diff, Format, Input, JsonPath, Packing, Remainder};
 const MAX_BYTES: u64 = 256 << 10;
 /// From the reading that relaxes least.
 const FORMATS: [Format; 7] =
-    [Format::Text, Format::Json, Format::Jsonl, Format::Toml, Format::Csv, Format::Yaml, Format::Markdown];
+    [Format::Text, Format::Json, Format::Jsonl, Format::Toml, Format::CSV, Format::Yaml, Format::Markdown];
 /// A file of a known kind is read in that one format only, and so may be larger.
 const MAX_KNOWN_BYTES: u64 = 16 << 20;
 
@@ -20,7 +20,8 @@ pub(crate) fn add(inputs: [Input<'_>; 2], options: &CompareOptions<'_>, outcome:
     let known = (options.wants_hint && is_text).then(|| Format::of_content(inputs[0])).flatten();
     let of_content = known.and_then(|format| by_content(inputs, format, options, outcome));
     let advice = (options.wants_hint && fits(inputs, MAX_BYTES)).then(|| find(inputs, options)).flatten();
-    outcome.hint = advice.or(of_content).map(|advice| format!("the two would be equal with {advice}"));
+    let hint = advice.or(of_content).map(|advice| format!("the two would be equal with {advice}"));
+    outcome.hint = hint.or(outcome.hint.take());
 }
 
 fn fits(inputs: [Input<'_>; 2], limit: u64) -> bool {
@@ -142,7 +143,7 @@ fn resembles(input: Input<'_>, format: Format) -> bool {
     let has = |mark: &str| memchr::memmem::find(&text, mark.as_bytes()).is_some();
     match format {
         Format::Toml => has("="),
-        Format::Csv => has(",") || has(";") || has("\t"),
+        Format::Csv(_) => has(",") || has(";") || has("\t"),
         Format::Yaml => has(": ") || has(":\n"),
         Format::Markdown => has("# ") || has("\n==") || has("\n- ") || has("\n* "),
         _ => true,

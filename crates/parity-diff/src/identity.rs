@@ -14,7 +14,7 @@ use crate::canonical::Canon;
 use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Mode, Node, Value};
 use crate::side::{Side, Texts};
-use crate::{CompareOptions, Error, Format, Input, number, read};
+use crate::{CompareOptions, Error, Format, Input, number};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity(pub [u8; 32]);
@@ -173,10 +173,14 @@ impl Identity {
             return Ok(Self::of_content(input.open()?)?.0);
         }
         let (side, arena) = (Side::Single(input), Bump::new());
-        let texts = Texts::load(&side, options)?;
+        let texts = match Texts::load(&side, options) {
+            Err(Error::Limit(_)) if options.format.is_table() => {
+                return Ok(Self::of_content(input.open()?)?.0);
+            }
+            texts => texts?,
+        };
         let format = if options.format == Format::Auto { Format::Json } else { options.format };
-        let delimiter = if format == Format::Csv { read::delimiter_of(texts.first()) } else { 0 };
-        Ok(match texts.prepare(format, delimiter, options, &arena) {
+        Ok(match texts.prepare(format, options, &arena) {
             Ok(prepared) => Identifier::new(Canon { rules: options.rules, labels: &[] }).of(prepared.root),
             Err(_) => Self::of([texts.first()]),
         })

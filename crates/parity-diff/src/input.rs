@@ -39,19 +39,12 @@ impl<'a> Input<'a> {
             Self::File(path) => Ok(Box::new(File::open(path)?)),
         }
     }
-
-    pub(crate) fn read_at(self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        match self {
-            Self::Bytes(bytes) => bytes.get(offset as usize..).unwrap_or_default().read_exact(buffer),
-            Self::File(path) => std::os::unix::fs::FileExt::read_exact_at(&File::open(path)?, buffer, offset),
-        }
-    }
 }
 
 pub(crate) fn check_size(bytes: u64) -> Result<(), Error> {
     if bytes > MAX_LOADED_BYTES {
         return Err(Error::Limit(format!(
-            "it is larger than the limit of {} MiB; only JSONL under `ignore`, `mask`, `unordered` and `interleaved` may be larger",
+            "it is larger than the limit of {} MiB; only a table under rules that take one row at a time, such as `ignore`, `mask`, `tolerance` and `unordered`, may be larger",
             MAX_LOADED_BYTES >> 20
         )));
     }

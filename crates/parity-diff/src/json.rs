@@ -19,7 +19,7 @@ pub fn of_binary(bytes: &[u8]) -> Option<(&'static str, String)> {
     let format = Format::of_content(input)
         .filter(|it| matches!(it, Format::Xlsx | Format::Archive(_) | Format::Image))?;
     let (content, arena) = (input.load_unpacked().ok()?.ok()?, Bump::new());
-    let root = read::parse(&content, format, 0, &arena).ok()?;
+    let root = read::parse(&content, format, &arena).ok()?;
     let kind = match (format, Packing::of(bytes)) {
         (_, Some(packing)) => packing.name(),
         (Format::Archive(_), None) if read::archive::is_zip(bytes) => "zip",

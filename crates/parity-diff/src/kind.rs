@@ -22,7 +22,7 @@ impl Format {
         let begins =
             |mark: &str| text.get(..mark.len()).is_some_and(|it| it.eq_ignore_ascii_case(mark.as_bytes()));
         let is_whole = (start.len() as u64) < START_BYTES;
-        let reads_as = |format, text| read::parse(text, format, 0, &Bump::new()).is_ok();
+        let reads_as = |format, text| read::parse(text, format, &Bump::new()).is_ok();
         Some(match &start[..] {
             _ if is_zip(&start) && input.load().is_ok_and(|it| zip_has(&it, "xl/workbook.xml")) => Self::Xlsx,
             _ if is_zip(&start) || is_tar(&start) => Self::Archive(&[]),
@@ -44,7 +44,7 @@ impl Format {
                     false => Self::Lines,
                 }
             }
-            _ if is_table(text) => Self::Csv,
+            _ if is_table(text) => Self::CSV,
             _ => Self::Lines,
         })
     }
@@ -73,7 +73,7 @@ pub(crate) fn misnamed(name: &str, inputs: [Input<'_>; 2]) -> Result<Option<Diff
 
 /// Whether its first two lines have as many of one delimiter outside quotes.
 fn is_table(text: &[u8]) -> bool {
-    b",;\t|".iter().any(|delimiter| {
+    crate::exported::DELIMITERS.iter().any(|delimiter| {
         let count = |line: &[u8]| line.split(|it| *it == b'"').step_by(2).flatten().filter(|it| *it == delimiter).count();
         matches!(Vec::from_iter(read::lines(text).take(2).map(count))[..], [first, second] if first > 0 && first == second)
     })

@@ -13,6 +13,7 @@ mod convert;
 mod data;
 mod difference;
 mod envelope;
+pub mod exported;
 mod extended;
 mod folder;
 mod hash;
@@ -30,12 +31,16 @@ mod node;
 mod number;
 mod outcome;
 mod packing;
+mod parallel;
 mod path;
+mod properties;
 mod read;
 pub mod rule;
 pub mod shown;
 mod side;
-mod stream;
+mod store;
+mod summary;
+mod table;
 mod text;
 mod tree;
 
@@ -55,9 +60,14 @@ pub use number::Decimal;
 pub use outcome::{Diff, MAX_LISTED, Neighbour, Remainder, TraceSummary};
 pub use packing::Packing;
 pub use path::{Field, Invalid, JsonPath, Predicate, push_key};
+pub use read::table::{CsvSettings, FieldType, FixedField, FixedLayout};
 pub use read::{Conversion, Format, MemberFormat};
 pub use rule::{Replacements, Rule};
+pub use summary::{ColumnSummary, TableSummary};
 pub use tree::{Entry, Tree};
+
+/// How many of a side's records are weighed against the other's, where not all are.
+pub const FEW_PAIRED: usize = 5000;
 
 /// The terms on which two artifacts are compared.
 #[derive(Debug, Clone, Copy)]
@@ -79,6 +89,9 @@ pub struct CompareOptions<'a> {
     pub wants_hint: bool,
     /// How many blocking differences are explained and identified one by one.
     pub max_listed: usize,
+    /// Whether only the first [`FEW_PAIRED`] records of JSONL that differ pair with their counterparts. Older waivers
+    /// take each later one for a record that is lost and one that is new.
+    pub pairs_few: bool,
 }
 
 impl<'a> CompareOptions<'a> {
@@ -94,6 +107,7 @@ impl<'a> CompareOptions<'a> {
             converter: None,
             wants_hint: true,
             max_listed: MAX_LISTED,
+            pairs_few: false,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Structured data with nothing lost (numbers as written, repeated keys, lone surrogates), and the
 //! marks that rules leave on it.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt::Write;
 
@@ -22,6 +23,8 @@ pub(crate) struct Node<'a> {
     pub(crate) is_ambiguous: Cell<bool>,
     /// Whether its key is more than the string that names it: a YAML tag, a key of another type, or an ambiguous one.
     pub(crate) has_special_key: bool,
+    /// Whether it stands in a column whose numbers are written as `1.234,5`.
+    pub(crate) has_decimal_comma: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -67,7 +70,12 @@ impl<'a> Node<'a> {
             replaced: Cell::new(None),
             is_ambiguous: Cell::new(false),
             has_special_key: false,
+            has_decimal_comma: false,
         }
+    }
+
+    pub(crate) fn cell(value: Value<'a>, has_decimal_comma: bool) -> Self {
+        Self { has_decimal_comma, ..Self::new(value) }
     }
 
     pub(crate) fn text(text: impl AsRef<[u8]>, arena: &'a Bump) -> Self {
@@ -149,6 +157,20 @@ impl<'a> Node<'a> {
             Value::Number(text) => Some(text.as_bytes()),
             _ => None,
         }
+    }
+
+    /// Its text as a number is usually written, if it is one.
+    pub(crate) fn number_text(&self) -> Option<Cow<'a, [u8]>> {
+        crate::number::as_usual(self.scalar_text()?, self.has_decimal_comma)
+    }
+
+    /// Whether it reads as a number to calculate with.
+    pub(crate) fn is_decimal(&self) -> bool {
+        self.number_text().is_some_and(|text| crate::number::is_decimal(&text))
+    }
+
+    pub(crate) fn decimal(&self) -> Option<bigdecimal::BigDecimal> {
+        crate::number::decimal(&self.number_text()?)
     }
 
     /// Whether the rules left anything of this node to compare.

@@ -1,5 +1,6 @@
 //! Numbers as exact decimals.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::io::Write;
 use std::str::FromStr;
@@ -31,6 +32,53 @@ pub(crate) fn decimal(text: &[u8]) -> Option<BigDecimal> {
     let text = str::from_utf8(text.trim_ascii()).ok().filter(|text| text.len() <= MAX_DIGITS)?;
     Parts::of(text).filter(|parts| parts.written_exponent.abs() <= MAX_EXPONENT)?;
     BigDecimal::from_str(text).ok()
+}
+
+/// Whether [`decimal`] takes it.
+pub(crate) fn is_decimal(text: &[u8]) -> bool {
+    short(text).is_some() || decimal(text).is_some()
+}
+
+/// As near as a float gets, give or take its last digit.
+pub(crate) fn rough(text: &[u8]) -> Option<f64> {
+    short(text).or_else(|| str::from_utf8(text.trim_ascii()).ok()?.parse().ok())
+}
+
+/// The commonest kind of number: a few digits, with perhaps a minus and a point.
+#[inline]
+fn short(text: &[u8]) -> Option<f64> {
+    const POWERS: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    (digits.len() < POWERS.len() && digits.last()?.is_ascii_digit()).then_some(())?;
+    let (mut value, mut after_point) = (0i64, 0);
+    for (at, byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => value = value * 10 + i64::from(byte - b'0'),
+            b'.' if after_point == 0 => after_point = digits.len() - at - 1,
+            _ => return None,
+        }
+    }
+    Some((if digits.len() < text.len() { -value } else { value }) as f64 / POWERS[after_point])
+}
+
+/// Where the decimal mark is a comma, a point is none, and `1.234` is left to be compared as text.
+#[inline]
+pub(crate) fn as_usual(text: &[u8], has_decimal_comma: bool) -> Option<Cow<'_, [u8]>> {
+    match has_decimal_comma {
+        true if text.contains(&b',') => with_point(text).map(Cow::Owned),
+        true if text.contains(&b'.') => None,
+        _ => Some(text.into()),
+    }
+}
+
+/// `1234.5` for `1234,5` and for `1.234,5`.
+pub(crate) fn with_point(text: &[u8]) -> Option<Vec<u8>> {
+    let (whole, fraction) = text.split_at(text.iter().position(|byte| *byte == b',')?);
+    let groups = || whole.split(|byte| *byte == b'.');
+    groups().skip(1).all(|group| group.len() == 3).then_some(())?;
+    let number: Vec<_> = groups().flatten().chain(b".").chain(&fraction[1..]).copied().collect();
+    is_decimal(&number).then_some(number)
 }
 
 pub(crate) fn is_number(text: &str) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::hidden::Usage;
 use crate::rule::Aspect;
-use crate::{CompareOptions, Difference, Identity, Kind, shown};
+use crate::{CompareOptions, Difference, Identity, Kind, TableSummary, shown};
 
 /// How many differences for review are explained, and how many blocking ones unless more are asked for.
 pub const MAX_LISTED: usize = 100;
@@ -26,6 +26,8 @@ pub struct Diff {
     pub remainder: Remainder,
     /// Present for a list of records.
     pub trace: Option<TraceSummary>,
+    /// One for each table whose rows differ.
+    pub tables: Vec<TableSummary>,
     /// A format or a rule under which the artifacts would be equal.
     pub hint: Option<String>,
     /// Those in which there are differences.
@@ -77,6 +79,7 @@ impl Diff {
             usage: vec![Usage::default(); options.rules.len()],
             remainder: Remainder::Absent,
             trace: None,
+            tables: Vec::new(),
             hint: None,
             aspects: BTreeSet::new(),
         }
@@ -99,9 +102,15 @@ impl Diff {
 
     /// Lets the two whole `sides` stand for the blocking differences that are not listed, if any.
     pub(crate) fn identify_unlisted(&mut self, sides: impl FnOnce() -> [Identity; 2]) {
-        if self.counts[0] > self.listed[0].len() {
-            self.unlisted = Some(Identity::of(sides()));
+        if self.unlisted_count() > 0 {
+            let both = Identity::of(sides());
+            self.unlisted = Some(self.unlisted.map_or(both, |earlier| earlier.and(both)));
         }
+    }
+
+    /// How many blocking differences are not listed.
+    pub(crate) fn unlisted_count(&self) -> usize {
+        self.counts[0] - self.listed[0].len()
     }
 
     /// Whether a further blocking difference would be listed.
@@ -211,6 +220,8 @@ impl Diff {
             self.counts[at] += part.counts[at];
         }
         self.add_usage(&part.usage);
+        let tables = part.tables.into_iter().take(MAX_LISTED.saturating_sub(self.tables.len()));
+        self.tables.extend(tables.map(|table| TableSummary { file: Some(file.to_owned()), ..table }));
         self.aspects.extend(part.aspects);
         self.remainder = self.remainder.max(part.remainder);
         self.hint = self.hint.take().or(part.hint.map(|hint| format!("`{file}`: {hint}")));

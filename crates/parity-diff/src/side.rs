@@ -9,6 +9,8 @@ use crate::input::check_size;
 use crate::nature::Nature;
 use crate::node::{Node, Value};
 use crate::path::Document;
+use crate::read::table::csv::{self, Dialect};
+use crate::read::table::{self, Property};
 use crate::read::{self, Unreadable};
 use crate::rule::{self, Rule};
 use crate::{CompareOptions, Diff, Difference, Error, Format, Identity, Input};
@@ -45,6 +47,9 @@ pub(crate) struct Texts<'t> {
     is_merged: bool,
     /// Why a file could not be unpacked.
     damage: Option<Unreadable>,
+    /// Those of its tables, and the dialect of each file that is CSV.
+    pub(crate) properties: Vec<Property>,
+    pub(crate) dialects: Vec<Dialect>,
     pub(crate) was_empty: bool,
     pub(crate) was_blank: bool,
     pub(crate) traces: Vec<Trace>,
@@ -62,6 +67,15 @@ pub(crate) struct Prepared<'a> {
 
 impl<'t> Texts<'t> {
     pub(crate) fn load(side: &'t Side<'_>, options: &CompareOptions<'_>) -> Result<Self, Error> {
+        Self::load_like(side, None, options)
+    }
+
+    /// CSV is read as far as possible in the dialect that `legacy` has.
+    pub(crate) fn load_like(
+        side: &'t Side<'_>,
+        legacy: Option<&Dialect>,
+        options: &CompareOptions<'_>,
+    ) -> Result<Self, Error> {
         let (inputs, is_merged) = match side {
             Side::Single(input) => (vec![(None, *input)], false),
             Side::Merged(files) => {
@@ -74,6 +88,8 @@ impl<'t> Texts<'t> {
             files: Vec::new(),
             is_merged,
             damage: None,
+            properties: Vec::new(),
+            dialects: Vec::new(),
             was_empty: true,
             was_blank: true,
             traces: Vec::new(),
@@ -81,8 +97,7 @@ impl<'t> Texts<'t> {
         };
         let mut loaded = 0;
         for (name, input) in inputs {
-            let unpacked = if options.format.unpacks() { input.load_unpacked()? } else { Ok(input.load()?) };
-            let text = match unpacked {
+            let text = match table::load(input, options.format, &mut texts.properties)? {
                 Ok(text) => text,
                 Err(damage) => {
                     texts.damage.get_or_insert(damage.in_file(name));
@@ -96,6 +111,12 @@ impl<'t> Texts<'t> {
             let is_extracted = options.rules.iter().any(|rule| matches!(rule, Rule::Extract { .. }));
             let is_read_first = options.format.is_read_first() && !is_extracted;
             let text = if is_read_first { text } else { texts.normalise(text, options)? };
+            if let (Format::Csv(settings), false) = (options.format, is_extracted) {
+                match Dialect::of(&text, settings, legacy, &rule::NO_REPLACEMENTS) {
+                    Ok(dialect) => texts.dialects.push(dialect),
+                    Err(damage) => _ = texts.damage.get_or_insert(damage.in_file(name)),
+                }
+            }
             texts.files.push((name, text));
         }
         Ok(texts)
@@ -122,7 +143,6 @@ impl<'t> Texts<'t> {
     pub(crate) fn prepare<'a>(
         &'a self,
         format: Format,
-        delimiter: u8,
         options: &CompareOptions<'_>,
         arena: &'a Bump,
     ) -> Result<Prepared<'a>, Fault> {
@@ -133,7 +153,7 @@ impl<'t> Texts<'t> {
             _ => None,
         });
         let (mut parsed, mut rest) = (Vec::new(), Vec::new());
-        for (name, text) in &self.files {
+        for (index, (name, text)) in self.files.iter().enumerate() {
             parsed.push(match extraction {
                 Some((extraction, ignores_rest)) => {
                     let rest = (!ignores_rest).then_some(&mut rest);
@@ -141,7 +161,11 @@ impl<'t> Texts<'t> {
                     usage[usize::from(extraction.0)].matched += extracted.found;
                     extracted.root
                 }
-                None => read::parse(text, format, delimiter, arena).map_err(|cause| cause.in_file(*name))?,
+                None => match self.dialects.get(index) {
+                    Some(dialect) => csv::read(text, dialect, arena),
+                    None => read::parse(text, format, arena),
+                }
+                .map_err(|cause| cause.in_file(*name))?,
             });
         }
         if format.is_read_first() && extraction.is_none() {

@@ -8,7 +8,7 @@ use parity_diff::{
     self as diff, CompareOptions, Correspondence, Entry, Format, Identity, Input, Listing, Remainder,
 };
 use parity_files::nearest;
-use parity_report::{Difference, Occurrences, RuleUse, Trace, WaiverReport};
+use parity_report::{Difference, Occurrences, RuleUse, Table, Trace, WaiverReport};
 
 use super::other_files::OtherFiles;
 use super::{conversation, ids, requests, rows};
@@ -21,6 +21,8 @@ pub(super) struct Effort {
     pub(super) limit: usize,
     /// Whether to search for formats and rules under which a target would be equal.
     pub(super) wants_hints: bool,
+    /// As in [`CompareOptions`].
+    pub(super) pairs_few: bool,
 }
 
 /// Adds what was found to `result`. An error says why the comparison proves nothing.
@@ -100,6 +102,7 @@ fn options<'a>(
         converter: context.converter.map(|converter| &**converter),
         wants_hint: effort.wants_hints,
         max_listed: effort.limit,
+        pairs_few: effort.pairs_few,
         ..plain
     }
 }
@@ -323,6 +326,11 @@ impl<'a> Comparison<'a> {
         self.result
             .traces
             .extend(outcome.trace.iter().filter(|_| !is_told).map(|trace| Trace::of(name, trace)));
+        // Requests and tool calls are records too, but nobody thinks of them as rows.
+        for table in outcome.tables.iter().filter(|_| !target.source.is_of_services()) {
+            let name = table.file.as_ref().map_or(name.to_owned(), |file| name_of_file(target, file));
+            self.result.tables.push(Table::of(&name, table));
+        }
         self.remainder = self.remainder.max(outcome.remainder);
         for (written, usage) in target.rules.iter().zip(&outcome.usage) {
             let total =

@@ -55,13 +55,19 @@ const MAX_DIGESTS_IN_VERSION_1: usize = 100;
 ///
 /// Each is checked against the assertions of its own side, so both may be legacy's.
 pub fn evaluate(context: &CaseContext<'_>, captures: [Option<&Capture>; 2]) -> Outcome {
-    let full = Effort { limit: MAX_DIGESTS, wants_hints: context.explains };
+    let full = Effort { limit: MAX_DIGESTS, wants_hints: context.explains, pairs_few: false };
     if context.waivers.is_empty() {
         return evaluate_with(full, context, captures);
     }
     // Hints take most of the time, and a case whose differences are all accepted needs none.
     let mut effort = Effort { wants_hints: false, ..full };
     let mut outcome = evaluate_with(effort, context, captures);
+    if waivers::may_be_of_unpaired_records(&outcome) {
+        let few = evaluate_with(Effort { pairs_few: true, ..effort }, context, captures);
+        if waivers::stale(&few) < waivers::stale(&outcome) {
+            (effort.pairs_few, outcome) = (true, few);
+        }
+    }
     if waivers::may_cover_the_rest(&outcome, MAX_DIGESTS_IN_VERSION_1) {
         let of_version_1 = Effort { limit: MAX_DIGESTS_IN_VERSION_1, ..effort };
         let shorter = evaluate_with(of_version_1, context, captures);

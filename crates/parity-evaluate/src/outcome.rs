@@ -1,7 +1,8 @@
 //! What an evaluation found.
 
 use parity_report::{
-    BareFailure, CaseReport, CaseStatus, Conversation, Difference, Observation, RuleUse, Trace, WaiverReport,
+    BareFailure, CaseReport, CaseStatus, Conversation, Difference, Observation, RuleUse, Table, Trace,
+    WaiverReport,
 };
 
 /// Each field means what the one of that name in a [`CaseReport`] does.
@@ -19,6 +20,7 @@ pub struct Outcome {
     pub warnings: Vec<String>,
     pub hints: Vec<String>,
     pub traces: Vec<Trace>,
+    pub tables: Vec<Table>,
     pub observations: Vec<Observation>,
     pub conversations: Vec<Conversation>,
     pub rules: Vec<RuleUse>,
@@ -51,6 +53,7 @@ impl Outcome {
             warnings: self.warnings,
             hints: self.hints,
             traces: self.traces,
+            tables: self.tables,
             observations: self.observations,
             conversations: self.conversations,
             rules: self.rules,

@@ -43,6 +43,22 @@ pub(crate) fn may_cover_the_rest(outcome: &Outcome, limit: usize) -> bool {
         && outcome.differences.len().max(waived) > limit
 }
 
+/// Whether a waiver that found no difference may be one for records that 0.1.0 did not pair, since so many differed.
+pub(crate) fn may_be_of_unpaired_records(outcome: &Outcome) -> bool {
+    stale(outcome) > 0
+        && outcome.tables.iter().any(|it| it.changed + it.missing.max(it.extra) > parity_diff::FEW_PAIRED)
+}
+
+/// How many waived differences were not found.
+pub(crate) fn stale(outcome: &Outcome) -> usize {
+    outcome
+        .waivers
+        .iter()
+        .filter(|waiver| waiver.status == WaiverStatus::Stale)
+        .map(WaiverReport::differences)
+        .sum()
+}
+
 /// Whether there is a waiver, expired or not, for the differences that have no digest of their own.
 pub(crate) fn covers_the_rest(outcome: &Outcome) -> bool {
     let rest = outcome.unlisted.as_ref().and_then(|rest| rest.digest.as_ref());

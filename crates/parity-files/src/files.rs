@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use encoding_rs::{DecoderResult, UTF_8};
+use encoding_rs::UTF_8;
 
 use crate::{Diagnostic, Position};
 
@@ -88,15 +88,16 @@ impl Encoding {
 
     /// The text with `\n` line ends, or the place of the first byte that is not valid.
     pub fn decode(self, bytes: &[u8]) -> Result<String, Diagnostic> {
-        let mut decoder = self.0.new_decoder();
-        let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
-        let mut text = String::with_capacity(room.unwrap_or_default());
-        let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+        let mut text = String::with_capacity(bytes.len());
+        // Neither reading nor writing memory can fail.
+        let fault = parity_diff::exported::decode(bytes, self.0, &mut |piece| {
+            text += piece;
+            Ok(())
+        })
+        .unwrap_or(Some(self.0));
         let text = with_newlines(text);
-        if result == DecoderResult::InputEmpty {
-            return Ok(text);
-        }
-        Err(Diagnostic::new(format!("this line has a byte that is not valid {}", decoder.encoding().name()))
+        let Some(encoding) = fault else { return Ok(text) };
+        Err(Diagnostic::new(format!("this line has a byte that is not valid {}", encoding.name()))
             .at(end_of(&text))
             .help("type that character again, and save the file as UTF-8"))
     }

@@ -18,7 +18,7 @@ pub type Target = fn(&[u8]);
 pub const TARGETS: &[(&str, Target)] = &[
     ("json", artifacts::json),
     ("jsonl", |input| artifacts::pair(Format::Jsonl, input)),
-    ("csv", |input| artifacts::pair(Format::Csv, input)),
+    ("csv", |input| artifacts::pair(Format::CSV, input)),
     ("yaml", |input| artifacts::pair(Format::Yaml, input)),
     ("toml", |input| artifacts::pair(Format::Toml, input)),
     ("xml", |input| artifacts::pair(Format::Xml, input)),

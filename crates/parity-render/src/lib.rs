@@ -19,6 +19,7 @@ pub mod measures;
 pub mod production;
 pub mod site;
 mod summary;
+pub mod table;
 mod templates;
 pub mod visible;
 mod waivers;

@@ -6,8 +6,8 @@ use deepsize::DeepSizeOf;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Difference, Observation, OmittedDifferences, Recording, RuleUse, SourceLine, Trace, Usage, WaiverReport,
-    WaiverStatus, is_default,
+    Difference, Observation, OmittedDifferences, Recording, RuleUse, SourceLine, Table, Trace, Usage,
+    WaiverReport, WaiverStatus, is_default,
 };
 use crate::Which;
 
@@ -126,6 +126,9 @@ pub struct CaseReport {
     pub hints: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub traces: Vec<Trace>,
+    /// One for each table whose rows differ.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<Table>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub observations: Vec<Observation>,
     /// The rules that applied to something in this case.

@@ -1,7 +1,7 @@
-//! What a report says about how artifacts were compared: rules, traces and observations.
+//! What a report says about how artifacts were compared: rules, traces, tables and observations.
 
 use deepsize::DeepSizeOf;
-use parity_diff::{Neighbour, TraceSummary};
+use parity_diff::{ColumnSummary, Neighbour, TableSummary, TraceSummary};
 use serde::{Deserialize, Serialize};
 
 use super::{Ownership, SourceLine, is_default};
@@ -100,6 +100,50 @@ impl Trace {
             first_divergence: summary.first_divergence.clone(),
             context: summary.context.iter().map(record).collect(),
         }
+    }
+}
+
+/// How the rows of two tables differ. It counts every difference, listed or not, and waived or not.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Table {
+    pub target: String,
+    /// `$`, or a table of a database.
+    pub path: String,
+    /// How many rows only legacy has.
+    pub missing: usize,
+    /// How many rows only the candidate has.
+    pub extra: usize,
+    /// How many rows both have, with a difference.
+    pub changed: usize,
+    /// Those that differ, the one with the most rows first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<TableColumn>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, DeepSizeOf)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct TableColumn {
+    /// As in a path, after the row.
+    pub name: String,
+    /// In how many rows it differs.
+    pub rows: usize,
+    /// A decimal number, if both sides have numbers in any of those rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub largest_difference: Option<String>,
+}
+
+impl Table {
+    pub fn of(target: &str, summary: &TableSummary) -> Self {
+        let column = |column: &ColumnSummary| TableColumn {
+            name: column.name.clone(),
+            rows: column.rows,
+            largest_difference: column.largest_difference.as_ref().map(ToString::to_string),
+        };
+        let mut columns: Vec<_> = summary.columns.iter().map(column).collect();
+        columns.sort_by_key(|column| std::cmp::Reverse(column.rows));
+        let TableSummary { missing, extra, changed, .. } = *summary;
+        Self { target: target.to_owned(), path: summary.path.clone(), missing, extra, changed, columns }
     }
 }
 

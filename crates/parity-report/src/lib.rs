@@ -33,7 +33,9 @@ pub use audit::{Audit, AuditSettings, BlindSpot, Blindness, BlindnessKind, CaseA
 pub use bare_failure::BareFailure;
 pub use case::{ByHand, CaseInput, CaseReport, CaseStatus, CaseTally, Ledger, SideRun, Tier, case_names};
 pub use code_coverage::{CodeCoverage, FileCoverage, FunctionCoverage, UnmeasuredCase, UnreachedRow};
-pub use comparison::{Observation, Observed, RuleReport, RuleUse, Trace, TraceRecord, TraceSide};
+pub use comparison::{
+    Observation, Observed, RuleReport, RuleUse, Table, TableColumn, Trace, TraceRecord, TraceSide,
+};
 use deepsize::DeepSizeOf;
 pub use difference::{
     DIGEST_DIGITS, Difference, DifferenceKind, Encoding, HttpRequest, Hunk, Lines, Occurrences,

@@ -71,6 +71,7 @@ impl Comparator {
             converter: self.converter.as_deref(),
             wants_hint: false,
             max_listed: parity_diff::MAX_LISTED,
+            pairs_few: false,
         }
     }
 

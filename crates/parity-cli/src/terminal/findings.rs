@@ -7,7 +7,7 @@ use parity_render::{visible, words};
 use parity_report::Verdict;
 
 use super::fence::Fenced;
-use super::lines::{DIFF_ROWS, differences, problem, rule, trace};
+use super::lines::{DIFF_ROWS, differences, problem, rule, table, trace};
 use super::style::{detail, labelled, listed, verdict_line};
 
 /// A reader that has gone away does not change the exit code.
@@ -28,6 +28,7 @@ fn describe(findings: &FileFindings) -> String {
     text.extend(findings.unlisted_files.iter().map(|name| format!("{} differs too\n", visible::line(name))));
     text.push_str(if text.is_empty() { "" } else { "\n" });
     text.extend(findings.rules.iter().map(rule));
+    text.extend(findings.tables.iter().map(table));
     text.extend(findings.trace.iter().map(|it| detail(&trace(it))));
     text.extend(findings.hint.iter().map(|hint| labelled("hint", hint)));
     text += &listed(findings.problems.iter().map(problem));

@@ -6,8 +6,8 @@ use parity_render::diff_view::{DiffView, Side};
 use parity_render::input_view::InputView;
 use parity_render::{visible, words};
 use parity_report::{
-    CaseReport, CaseStatus, Difference, Problem, Recording, RuleReport, StepReport, TestCounts, TestStatus,
-    Trace, Which,
+    CaseReport, CaseStatus, Difference, Problem, Recording, RuleReport, StepReport, Table, TestCounts,
+    TestStatus, Trace, Which,
 };
 
 use super::style::{BOLD, DIM, GREEN, INDENT, RED, aside, detail, labelled, listed, status_line};
@@ -84,6 +84,7 @@ pub(super) fn case(case: &CaseReport, status: &str) -> String {
         text.extend(case.reason.as_deref().map(detail));
         text += &input(case);
         text += &listing();
+        text.extend(case.tables.iter().filter(|it| it.changed + it.missing + it.extra > 1).map(table));
         text.extend(
             case.traces.iter().filter(|it| it.first_divergence.is_some()).map(|it| detail(&trace(it))),
         );
@@ -172,6 +173,11 @@ pub(super) fn rule(rule: &RuleReport) -> String {
         if rule.hidden == 0 { "idle rule" } else { "rule" },
         &format!("{}: {}{reason}", words::effect(rule), rule.rule),
     )
+}
+
+pub(super) fn table(table: &Table) -> String {
+    let columns = parity_render::table::columns(table).into_iter().map(|line| format!("  {line}"));
+    [parity_render::table::title(table)].into_iter().chain(columns).map(|line| detail(&line)).collect()
 }
 
 pub(super) fn trace(trace: &Trace) -> String {

@@ -117,6 +117,7 @@ fn differences(case: &CaseReport) -> String {
     text.extend(open().map(omitted));
     let others = case.differences_omitted.saturating_sub(open().map(|it| it.digests.len()).sum());
     text.extend((others > 0).then(|| detail(&format!("and {}", words::count(others, "more difference")))));
+    text.extend(case.tables.iter().map(lines::table));
     text.extend(
         case.traces.iter().filter(|it| it.first_divergence.is_some()).map(|it| detail(&lines::trace(it))),
     );

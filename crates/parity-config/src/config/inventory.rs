@@ -67,7 +67,7 @@ impl InventoryConfig {
 
     fn of_file(node: &Node, fields: &Fields<'_>) -> Result<Self, Diagnostic> {
         Ok(Self {
-            encoding: fields.optional("encoding", encoding)?.unwrap_or_default(),
+            encoding: fields.optional("encoding", crate::values::encoding)?.unwrap_or_default(),
             position: node.position,
             ..fields.required("path", Self::of_path)?
         })
@@ -104,12 +104,4 @@ impl InventoryConfig {
             ..Self::of_file(node, &fields)?
         })
     }
-}
-
-fn encoding(node: &Node, what: &str) -> Result<Encoding, Diagnostic> {
-    let name = node.filled(what)?;
-    Encoding::named(&name).ok_or_else(|| {
-        node.error(format!("unknown encoding `{name}`"))
-            .help("write one such as `windows-1252`, `iso-8859-2` or `shift_jis`")
-    })
 }

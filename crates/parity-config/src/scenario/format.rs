@@ -4,12 +4,18 @@ use globset::Glob;
 use parity_diff::{Conversion, Format, MemberFormat};
 use parity_files::{Diagnostic, suggest};
 
+use super::tables;
 use crate::keys::{Form, YamlKey, form, key};
 use crate::values;
 use crate::yaml::{self, Fields, Node};
 
 /// The maps, each known by its first key.
-const WITH_SETTINGS: &[(&[YamlKey], Read)] = &[(ARCHIVE_KEYS, archive), (COMMAND_KEYS, command)];
+const WITH_SETTINGS: &[(&[YamlKey], Read)] = &[
+    (ARCHIVE_KEYS, archive),
+    (COMMAND_KEYS, command),
+    (tables::CSV, tables::csv),
+    (tables::FIXED, tables::fixed),
+];
 const ARCHIVE_KEYS: &[YamlKey] = &[key(
     "archive",
     || form::map_of(inner_form()),

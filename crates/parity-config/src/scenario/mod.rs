@@ -25,6 +25,7 @@ mod rows;
 mod run;
 mod settings;
 mod source;
+mod tables;
 mod target;
 mod vary;
 

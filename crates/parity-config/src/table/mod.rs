@@ -4,11 +4,8 @@ mod quotes;
 
 use std::collections::BTreeMap;
 
+use parity_diff::exported::{MAX_TITLE_ROWS, best_delimiter};
 use parity_files::{Diagnostic, nearest};
-
-const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
-/// How many rows of title may stand above the header.
-const MAX_TITLE_ROWS: usize = 20;
 
 pub(crate) struct CsvRow {
     pub(crate) line: usize,
@@ -66,17 +63,14 @@ fn column<'a>(header: &str, columns: &[&'a str]) -> Option<&'a str> {
 fn find_header(text: &str, columns: &Columns) -> Result<(char, usize), Diagnostic> {
     let known = [columns.required, columns.optional, columns.aliases].concat();
     let usual = if columns.required.is_empty() { columns.optional } else { columns.required };
-    let lines = text.lines().zip(1usize..).take(MAX_TITLE_ROWS + 1);
-    lines
-        .flat_map(|(line, number)| {
-            DELIMITERS.map(|delimiter| {
-                let named = line.split(delimiter).filter(|cell| column(cell, &known).is_some()).count();
-                (named, std::cmp::Reverse(number), delimiter == DELIMITERS[0], delimiter)
-            })
-        })
-        .max()
-        .filter(|(named, ..)| *named >= columns.required.len().clamp(1, 2))
-        .map(|(_, number, _, delimiter)| (delimiter, number.0))
+    let (delimiter, best) = best_delimiter(|delimiter| {
+        let named = |line: &str| {
+            line.split(char::from(delimiter)).filter(|cell| column(cell, &known).is_some()).count()
+        };
+        text.lines().map(named).zip((1..=MAX_TITLE_ROWS + 1).map(std::cmp::Reverse)).max()
+    });
+    best.filter(|(named, _)| *named >= columns.required.len().clamp(1, 2))
+        .map(|(_, line)| (delimiter.into(), line.0))
         .ok_or_else(|| {
             Diagnostic::new("this table has no header row")
                 .on_line(1)

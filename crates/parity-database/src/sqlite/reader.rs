@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rusqlite::Connection;
 use rusqlite::types::ValueRef;
+use rusqlite::{Connection, ErrorCode};
 use tempfile::TempDir;
 
 use crate::sql::{identifier, normalised};
@@ -59,6 +59,33 @@ impl SqliteReader {
         }
         tables.push(Table::schema());
         Ok(Self { connection, tables, queries, _copy: folder })
+    }
+
+    /// Whether it has no table, view or setting at all.
+    pub fn is_empty(&self) -> Result<bool> {
+        Ok(schema(&self.connection)?.iter().all(|[name, value]| name.starts_with("pragma ") && value == "0"))
+    }
+
+    /// Fails if a page is damaged, or an index does not agree with its table.
+    pub fn check(&self) -> Result<()> {
+        self.connection.execute_batch("PRAGMA ignore_check_constraints = ON")?;
+        for pragma in ["PRAGMA integrity_check(1)", "PRAGMA quick_check(1)"] {
+            match self.connection.query_row(pragma, [], |row| row.get::<_, String>(0)) {
+                Ok(finding) if finding == "ok" => break,
+                Ok(finding) => {
+                    return Err(Error(format!(
+                        "it is damaged: {}",
+                        finding.lines().last().unwrap_or_default()
+                    )));
+                }
+                Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) => {
+                    return Err(error.into());
+                }
+                // An index may need a function or a collation that only its own program has.
+                Err(_) => {}
+            }
+        }
+        Ok(())
     }
 }
 

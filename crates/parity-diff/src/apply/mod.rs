@@ -23,7 +23,7 @@ use crate::path::{self, Document};
 use crate::read::json;
 use crate::rule::closeness::{MAX_FUZZY_BYTES, characters};
 use crate::rule::{Action, Rule, rewrite};
-use crate::{CompareOptions, Error, number};
+use crate::{CompareOptions, Error};
 
 pub(crate) fn apply<'a>(
     document: Document<'a>,
@@ -84,7 +84,13 @@ fn phases(action: &Action) -> &'static [Phase] {
 }
 
 /// `None` where the rule does not fit the value, which is then compared exactly.
-fn mode(node: &Node<'_>, rule: RuleIndex, action: &Action, untyped: bool) -> Result<Option<Mode>, Error> {
+#[inline]
+pub(crate) fn mode(
+    node: &Node<'_>,
+    rule: RuleIndex,
+    action: &Action,
+    untyped: bool,
+) -> Result<Option<Mode>, Error> {
     Ok(match (action, node.value()) {
         (Action::Exact, _) => Some(Mode::Exact),
         (Action::Mask(like), _) => like.shape_of(node, untyped).map(|shape| Mode::Masked(rule, shape)),
@@ -93,7 +99,7 @@ fn mode(node: &Node<'_>, rule: RuleIndex, action: &Action, untyped: bool) -> Res
         (Action::Unordered { .. }, Value::Array(_)) => Some(Mode::Unordered(rule)),
         (Action::Interleaved { .. }, Value::Array(_)) => Some(Mode::Interleaved(rule)),
         (Action::Tolerance(_), value) if untyped || matches!(value, Value::Number(_)) => {
-            node.scalar_text().and_then(number::decimal).map(|_| Mode::Near(rule))
+            node.is_decimal().then_some(Mode::Near(rule))
         }
         (Action::Fuzzy(_), Value::String(text)) if text.len() > MAX_FUZZY_BYTES => {
             return Err(Error::Limit(format!(

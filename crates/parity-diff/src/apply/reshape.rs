@@ -6,7 +6,6 @@ use bumpalo::Bump;
 use crate::canonical::{Canon, View};
 use crate::hidden::Trace;
 use crate::node::{Node, RuleIndex, Value};
-use crate::number;
 use crate::path::{self, Document, Field};
 use crate::read::Unreadable;
 use crate::rule::Rule;
@@ -77,8 +76,7 @@ fn sum<'a>(selected: &[&Node<'_>], untyped: bool, arena: &'a Bump) -> Result<Res
 pub(crate) fn total(values: &[&Node<'_>], untyped: bool) -> Result<(BigDecimal, usize), String> {
     let mut present = values.iter().filter(|node| !matches!(node.value(), Value::Null));
     present.try_fold((BigDecimal::default(), 0), |(total, count), node| {
-        let text =
-            if untyped || matches!(node.value(), Value::Number(_)) { node.scalar_text() } else { None };
-        Ok((total + text.and_then(number::decimal).ok_or_else(|| node.to_json())?, count + 1))
+        let number = node.decimal().filter(|_| untyped || matches!(node.value(), Value::Number(_)));
+        Ok((total + number.ok_or_else(|| node.to_json())?, count + 1))
     })
 }

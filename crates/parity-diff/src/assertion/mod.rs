@@ -55,10 +55,8 @@ pub fn check<'i>(
     replacements: &Replacements,
 ) -> Result<Vec<Violation>, Error> {
     // What is damaged stays as it is, and is then in no format.
-    let load = |input: &Input<'i>| match format.unpacks() {
-        true => input.load_unpacked()?.or_else(|_| input.load()),
-        false => input.load(),
-    };
+    let load =
+        |input: &Input<'i>| read::table::load(*input, format, &mut Vec::new())?.or_else(|_| input.load());
     let loaded = inputs.iter().map(load).collect::<Result<Vec<_>, _>>()?;
     let written: Vec<_> = loaded
         .iter()
@@ -119,7 +117,7 @@ fn records<'a>(text: &'a [u8], format: Format, arena: &'a Bump) -> Result<Node<'
     if matches!(format, Format::Command(_)) {
         return Err(Violation::new("cannot be checked through a command; only `compare` runs one", ""));
     }
-    let root = read::parse(text, format, read::delimiter_of(text), arena).map_err(unreadable)?;
+    let root = read::parse(text, format, arena).map_err(unreadable)?;
     let is_object = |record: &Node<'_>| matches!(record.value(), Value::Object(_));
     if root.children().next().is_none() {
         Err(Violation::new(format!("left output with no records, read as {}", format.name()), text))

@@ -6,7 +6,6 @@ use super::matching;
 use super::rename::Ids;
 use crate::canonical::{Canon, View};
 use crate::node::{Mode, Node, RuleIndex};
-use crate::number;
 use crate::rule::{Action, Rule, Tolerance};
 
 /// Pairing may take this many steps, and `STEPS_PER_BYTE` more for the size of the input.
@@ -61,15 +60,12 @@ impl<'j> Judge<'j> {
         let texts = legacy.scalar_text().zip(candidate.scalar_text());
         match (legacy.mode.get(), texts) {
             (Mode::Near(_) | Mode::Similar(_), Some((old, new))) if old == new => true,
-            (Mode::Near(rule), Some((old, new))) => {
+            (Mode::Near(rule), Some(_)) => {
                 self.spend(STEPS_PER_VALUE);
-                let (Some(tolerance), Some(old), Some(new)) =
-                    (self.tolerance(rule), number::decimal(old), number::decimal(new))
-                else {
-                    return false;
-                };
-                let (lowest, highest) = tolerance.around(&old);
-                lowest <= new && new <= highest
+                let numbers = legacy.number_text().zip(candidate.number_text());
+                self.tolerance(rule)
+                    .zip(numbers)
+                    .is_some_and(|(tolerance, (old, new))| tolerance.admits(&old, &new))
             }
             (Mode::Similar(rule), Some((old, new))) => {
                 self.spend(STEPS_PER_VALUE + old.len() + new.len());

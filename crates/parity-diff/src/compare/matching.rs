@@ -4,6 +4,7 @@
 //! exists. This finds a maximum matching by augmenting paths. Sorting by one number narrows each
 //! item's possible partners to a window, in which the first free one nearly always fits.
 
+use std::cell::Cell;
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
 
@@ -14,9 +15,12 @@ use super::judge::Judge;
 use crate::canonical::View;
 use crate::node::{Mode, Node};
 use crate::number;
+use crate::rule::Tolerance;
 
 /// How many items are looked at to choose the number by which to sort.
 const SAMPLE: usize = 256;
+/// Comparing two items as floats takes a fraction of a step.
+const ROUGH_CHECKS_PER_STEP: usize = 16;
 
 pub(super) struct Matched {
     /// For each of legacy's items, the candidate's.
@@ -37,13 +41,24 @@ pub(super) fn pair<'a>(legacy: &[&'a Node<'a>], candidate: &[&'a Node<'a>], judg
     }
     let measure = best_measure(candidate);
     let [old, new] = [legacy, candidate].map(|nodes| sorted(nodes, measure));
+    let tolerance =
+        |value: &Node<'_>| if let Mode::Near(rule) = value.mode.get() { judge.tolerance(rule) } else { None };
+    let tolerances: Vec<_> =
+        legacy.iter().take(1).flat_map(|item| loose_values(item)).map(tolerance).collect();
+    let checks = Cell::new(0usize);
+    let fits = |left: usize, right: usize| {
+        judge.spend(checks.replace(checks.get() + 1).is_multiple_of(ROUGH_CHECKS_PER_STEP).into());
+        let (old, new) = (&old[left], &new[right]);
+        is_roughly_close(&old.rough, &new.rough, &tolerances)
+            .unwrap_or_else(|| judge.is_close(old.node, new.node))
+    };
     let mut search = Search {
         windows: old.iter().map(|item| window(item, &new, measure, judge)).collect(),
         partner_of_old: vec![None; old.len()],
         partner_of_new: vec![None; new.len()],
         free: (0..new.len()).collect(),
         unvisited: (0..new.len()).collect(),
-        fits: &|left, right| judge.is_close(old[left].node, new[right].node),
+        fits: &fits,
         judge,
     };
     // With one number and nothing else, taking the lowest that fits is already optimal.
@@ -67,13 +82,32 @@ struct Sorted<'a> {
     node: &'a Node<'a>,
     place: usize,
     measure: Option<BigDecimal>,
+    /// Its loose values as floats, or NaN.
+    rough: Vec<f64>,
+}
+
+/// `None` where floats cannot tell.
+fn is_roughly_close(old: &[f64], new: &[f64], tolerances: &[Option<&Tolerance>]) -> Option<bool> {
+    let mut is_sure = true;
+    for ((old, new), tolerance) in old.iter().zip(new).zip(tolerances) {
+        match tolerance.and_then(|tolerance| tolerance.admits_roughly(*old, *new)) {
+            Some(false) => return Some(false),
+            answer => is_sure &= answer.is_some(),
+        }
+    }
+    is_sure.then_some(true)
 }
 
 fn sorted<'a>(nodes: &[&'a Node<'a>], measure: Option<usize>) -> Vec<Sorted<'a>> {
     let keyed = nodes.iter().enumerate().map(|(place, node)| {
         let values = loose_values(node);
-        let measure = measure.and_then(|at| number::decimal(values.get(at)?.scalar_text()?));
-        (Sorted { node, place, measure }, values.iter().map(|value| value.scalar_text()).collect::<Vec<_>>())
+        let measure = measure.and_then(|at| values.get(at)?.decimal());
+        let rough =
+            values.iter().map(|it| it.number_text().and_then(|it| number::rough(&it)).unwrap_or(f64::NAN));
+        (
+            Sorted { node, place, measure, rough: rough.collect() },
+            values.iter().map(|value| value.scalar_text()).collect::<Vec<_>>(),
+        )
     });
     let mut keyed: Vec<_> = keyed.collect();
     keyed.sort_by(|(left, left_texts), (right, right_texts)| {

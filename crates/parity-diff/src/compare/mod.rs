@@ -3,12 +3,14 @@
 mod align;
 mod judge;
 pub(crate) mod list;
+pub(crate) mod loose;
 mod matching;
 mod name;
 mod nearest;
 mod place;
 mod plan;
 mod rename;
+mod rows;
 
 use std::cell::LazyCell;
 use std::cmp::Ordering;
@@ -16,6 +18,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 pub(crate) use align::unequal_runs;
+use bumpalo::Bump;
 use foldhash::HashMap;
 pub(crate) use rename::ties;
 
@@ -25,6 +28,7 @@ use self::name::Names;
 use self::place::Places;
 use self::plan::Entry;
 use self::rename::Ids;
+use self::rows::Rows;
 use crate::canonical::View;
 use crate::hidden::{self, Trace};
 use crate::identity::Identifier;
@@ -51,6 +55,7 @@ pub(crate) fn documents<'a>(
     let roles: Roles<'_> = LazyCell::new(Box::new(|| Identifier::new(judge.canon).roles_in(roots[0])));
     let mut walk = Walk::new(&judge, (!ids.labels().is_empty()).then_some(&roles), outcome);
     walk.is_yaml = options.format == Format::Yaml;
+    walk.rows = Rows::new(options.format.is_table());
     let is_plain_list = |root: &&Node<'_>| {
         root.is_kept() && root.mode.get() == Mode::Exact && matches!(root.value(), Value::Array(_))
     };
@@ -80,14 +85,45 @@ pub(crate) fn documents<'a>(
     Ok(())
 }
 
-/// Compares two lists of records that were digested as they were read.
-pub(crate) fn streams(lists: &[List<'_>; 2], options: &CompareOptions<'_>, outcome: &mut Diff) {
+/// Compares some records of the two tables at `path`, which have about this many `bytes`. Returns whether any were
+/// left unpaired only because the work budget ran out.
+pub(crate) fn batch(
+    lists: &[List<'_>; 2],
+    path: String,
+    bytes: usize,
+    options: &CompareOptions<'_>,
+    outcome: &mut Diff,
+) -> bool {
     let ids = Ids::default();
-    let judge = Judge::new(options.rules, &ids, 0);
-    Walk::new(&judge, None, outcome).lists(lists);
-    let summary = list::summary(lists, outcome);
-    outcome.identify_unlisted(|| summary.sha256.each_ref().map(|digest| Identity::of([digest])));
-    outcome.trace = Some(summary);
+    let judge = Judge::new(options.rules, &ids, bytes);
+    let mut walk = Walk { path, rows: Rows::new(true), ..Walk::new(&judge, None, outcome) };
+    walk.lists(lists);
+    walk.is_undecided
+}
+
+/// Compares some records of two unordered tables, which hold all the uses of the identifiers that are in doubt. Returns
+/// the SHA-256 of each list, or `None` if that takes the whole tables.
+pub(crate) fn renamed<'a>(
+    lists: &mut [List<'a>; 2],
+    arena: &'a Bump,
+    bytes: usize,
+    options: &CompareOptions<'_>,
+    outcome: &mut Diff,
+) -> Option<[String; 2]> {
+    let roots = lists.each_ref().map(|list| list.to_node(arena));
+    // These are copies of the records, which share only what lies inside them.
+    roots.iter().flat_map(|root| root.items()).all(|record| record.mode.get() == Mode::Exact).then_some(())?;
+    let ids = Ids::number(roots);
+    let judge = Judge::new(options.rules, &ids, bytes);
+    rename::correspond(roots, &ids, &judge, false).then_some(())?;
+    judge.renew_budget();
+    lists.iter_mut().for_each(|list| list.digest_again(judge.canon, View::Skeleton));
+    let roles: Roles<'_> = LazyCell::new(Box::new(|| Identifier::new(judge.canon).roles_in(roots[0])));
+    let mut walk = Walk { rows: Rows::new(true), ..Walk::new(&judge, Some(&roles), outcome) };
+    walk.lists(lists);
+    (!walk.is_undecided).then_some(())?;
+    lists.iter_mut().for_each(|list| list.digest_again(judge.canon, View::Normal));
+    Some(lists.each_ref().map(List::sha256))
 }
 
 /// Worked out only once there is a difference to identify.
@@ -107,6 +143,7 @@ struct Walk<'w, 'r> {
     /// Whether a list around `path` has the same items on both sides, so that all in it follows from their order.
     is_reordered: bool,
     is_yaml: bool,
+    rows: Rows,
 }
 
 impl<'w, 'r> Walk<'w, 'r> {
@@ -121,6 +158,7 @@ impl<'w, 'r> Walk<'w, 'r> {
             is_undecided: false,
             is_reordered: false,
             is_yaml: false,
+            rows: Rows::new(false),
         }
     }
 
@@ -246,11 +284,13 @@ impl<'w, 'r> Walk<'w, 'r> {
                 self.stand_ins.push((parent..self.path.len(), stand_in));
                 self.names.extend(names.of(&entry).map(|name| (parent..self.path.len(), name)));
             }
+            let row = self.rows.enter(&self.path, parent, self.outcome);
             match entry {
                 Entry::Changed(old, new) => self.pair(Some(legacy.node(old)), Some(candidate.node(new))),
                 Entry::Missing(old) => self.report(Kind::Missing, || [Some(legacy.node(old)), None]),
                 Entry::Extra(new) => self.report(Kind::Extra, || [None, Some(candidate.node(new))]),
             }
+            self.rows.leave(row, entry, self.outcome);
             self.stand_ins.truncate(outer_stand_ins);
             self.names.truncate(outer_names);
             self.path.truncate(parent);
@@ -270,10 +310,11 @@ impl<'w, 'r> Walk<'w, 'r> {
     }
 
     /// `nodes` is called only for a difference that is listed, since a record may have to be read again.
-    fn report<'a, 'b>(&mut self, kind: Kind, nodes: impl FnOnce() -> [Option<&'b Node<'a>>; 2])
+    fn report<'a, 'b>(&mut self, kind: Kind, nodes: impl Fn() -> [Option<&'b Node<'a>>; 2])
     where
         'a: 'b,
     {
+        self.rows.count(&self.path, &nodes, self.outcome);
         let identifier = self.identifier();
         self.outcome.push(kind, || {
             let nodes = nodes();

@@ -62,16 +62,16 @@ impl<'n, 'a> Names<'n, 'a> {
 
 fn guess_key<'a>(lists: &[List<'a>; 2], side: usize) -> Option<&'a [u8]> {
     // An only item needs no name.
-    lists.iter().find(|list| list.items.len() > 1)?;
+    lists.iter().find(|list| list.count() > 1)?;
     let list = &lists[side];
-    let fields = || list.node(0).members().iter().map(|(key, _)| *key);
+    let fields = || list.nth(0).members().iter().map(|(key, _)| *key);
     let usual =
         USUAL_KEYS.iter().flat_map(|usual| fields().filter(|it| it.eq_ignore_ascii_case(usual.as_bytes())));
     let ids = fields().filter(|it| ID_ENDINGS.iter().any(|ending| it.ends_with(ending.as_bytes())));
     let sample = OnceCell::<Vec<_>>::new();
     usual.chain(ids).find(|key| {
         let records =
-            sample.get_or_init(|| (0..list.items.len().min(MAX_SAMPLED)).map(|at| list.node(at)).collect());
+            sample.get_or_init(|| (0..list.count().min(MAX_SAMPLED)).map(|at| list.nth(at)).collect());
         let mut seen = foldhash::HashSet::default();
         records.iter().all(|record| record.get(key).and_then(literal).is_some_and(|it| seen.insert(it)))
     })

@@ -48,6 +48,13 @@ impl<'n, 'a> Nearest<'n, 'a> {
     }
 
     pub(super) fn pair(&self, [old, new]: Leftovers, pairing: Pairing, entries: &mut Vec<Entry>) {
+        // Two that alone have their key need no weighing.
+        if let (Pairing::Always, [old], [new]) = (pairing, &old[..], &new[..])
+            && self.lists.iter().all(|list| list.allowance.get() > 0)
+        {
+            self.lists.iter().for_each(|list| list.allowance.update(|left| left - 1));
+            return entries.push(Entry::Changed(*old, *new));
+        }
         let fetched = [0, 1].map(|side| {
             let wanted = if old.is_empty() || new.is_empty() { &[][..] } else { [&old, &new][side] };
             let allowance = &self.lists[side].allowance;
@@ -131,10 +138,10 @@ impl<'n, 'a> Nearest<'n, 'a> {
 
     /// A value that most items have says little about which item this is.
     fn weigh(&self) -> HashMap<u64, f32> {
-        let count = self.lists[0].items.len();
+        let count = self.lists[0].count();
         let sample: Vec<_> = (0..count).step_by(count / SAMPLE + 1).filter(|_| count >= MIN_SAMPLE).collect();
         let mut weights = HashMap::default();
-        for feature in sample.iter().flat_map(|place| self.features(0, *place)) {
+        for feature in sample.iter().flat_map(|place| self.features_of(self.lists[0].nth(*place))) {
             let weight = weights.entry(feature).or_insert(1.0f32);
             *weight = (*weight - 1.0 / sample.len() as f32).max(MIN_WEIGHT);
         }
@@ -142,8 +149,12 @@ impl<'n, 'a> Nearest<'n, 'a> {
     }
 
     fn features(&self, side: usize, place: usize) -> Features {
+        self.features_of(self.lists[side].node(place))
+    }
+
+    fn features_of(&self, item: &Node<'_>) -> Features {
         let mut features = Vec::new();
-        self.collect(self.lists[side].node(place), 0, &mut features, &mut Vec::new());
+        self.collect(item, 0, &mut features, &mut Vec::new());
         features.sort_unstable();
         features.dedup();
         features

@@ -50,7 +50,7 @@ impl Places {
                 }
                 (self.in_lane[side][at], Some(item()))
             }
-            _ => (at, None),
+            _ => (lists[0].first() + at, None),
         };
         let (lane, mut position, mut among_extras) =
             (self.lanes.entry(key).or_default(), position.cast_signed(), 0);

@@ -40,8 +40,8 @@ pub(super) fn pair_items(lists: &[List<'_>; 2], judge: &Judge<'_>, reviews_extra
     let mut plan = planner.plan;
     if matches!(lists[0].mode, Mode::Unordered(_) | Mode::Interleaved(_)) {
         plan.unequal.sort_by_key(|entry| match *entry {
-            Entry::Changed(old, _) | Entry::Missing(old) => (old, false),
-            Entry::Extra(new) => (new, true),
+            Entry::Changed(old, _) | Entry::Missing(old) => (lists[0].items[old].place, false),
+            Entry::Extra(new) => (lists[1].items[new].place, true),
         });
     }
     plan
@@ -82,12 +82,12 @@ impl Planner<'_, '_> {
     fn pair_with_gains(&mut self, [old, new]: &[Vec<usize>; 2]) -> bool {
         let [legacy, candidate] = self.lists;
         let is_same = |old: usize, new: usize| legacy.items[old].digest == candidate.items[new].digest;
-        let is_equal = |old: usize, new: usize| {
-            is_same(old, new)
-                && (!legacy.items[old].is_loose || self.judge.is_close(legacy.node(old), candidate.node(new)))
-        };
         let fits = |old, new| {
-            if is_same(old, new) { is_equal(old, new) } else { self.nearest.only_gained(old, new) }
+            if is_same(old, new) {
+                legacy.is_close(old, candidate, new, self.judge)
+            } else {
+                self.nearest.only_gained(old, new)
+            }
         };
         let Some(pairs) =
             align::as_subsequence(old.len(), new.len(), |left, right| fits(old[left], new[right]))

@@ -91,6 +91,9 @@ impl Correspondence {
     pub const NOTE: &str = "these identifiers do not correspond one to one across the case";
 
     pub fn of(parts: &[Part<'_>]) -> Result<Self, Error> {
+        if read::is_one_table_that_quotes_none(parts) {
+            return Ok(Self::default());
+        }
         let mut scopes = Scopes::of(parts);
         if scopes.has_lost_ids {
             let advice = "a `match` with `ids` rewrites something that is not in a string; use `rename` with `ids` for it";

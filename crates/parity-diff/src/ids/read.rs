@@ -10,7 +10,7 @@ use crate::node::{Mode, Node, RuleIndex, Value};
 use crate::path::Document;
 use crate::rule::{Action, Rewrite, Rewriting, Rule, marks};
 use crate::side::{Side, Texts};
-use crate::{CompareOptions, Format, Input, folder, read};
+use crate::{CompareOptions, Format, Input, folder, table};
 
 /// A stream, a file, or the files that are merged.
 pub(super) struct Artifact<'n, 'a> {
@@ -71,12 +71,41 @@ impl Part<'_> {
 
 /// Whether one `rename`, on one artifact, is all that finds identifiers.
 pub(super) fn is_one_rename(parts: &[Part<'_>]) -> bool {
+    only_rename(parts).is_some_and(|part| !matches!(part.sides[0], Content::Files(_)))
+}
+
+/// Whether one `rename`, on one large table, is all that finds identifiers, and none of them stands in other text.
+/// That table's own comparison then checks all there is, and it need not be loaded.
+pub(super) fn is_one_table_that_quotes_none<'a>(parts: &[Part<'a>]) -> bool {
+    let Some(part) = only_rename(parts) else { return false };
+    let only_file = |content: &Content<'a>| match content {
+        Content::Single(input) => Some((None, *input)),
+        Content::Files(files) | Content::Merged(files) => match files[..] {
+            [(name, entry)] => Some((Some(name), Input::File(entry.file()?))),
+            _ => None,
+        },
+    };
+    let [Some((name, legacy)), Some((other_name, candidate))] = part.sides.each_ref().map(only_file) else {
+        return false;
+    };
+    let by_name = name.filter(|_| matches!(part.sides[0], Content::Files(_))).and_then(part.format_of);
+    let options = CompareOptions { format: by_name.unwrap_or(part.options.format), ..part.options };
+    let names = Vec::from_iter(name.and_then(|name| self::name(name, &options)));
+    name == other_name
+        && table::quote_no_ids(
+            [legacy, candidate],
+            &Vec::from_iter(names.iter().map(Vec::as_slice)),
+            &options,
+        )
+}
+
+/// The part with the only rule that finds identifiers, if that is a `rename` without `ids`.
+fn only_rename<'p, 'a>(parts: &'p [Part<'a>]) -> Option<&'p Part<'a>> {
     let rules = parts.iter().flat_map(|part| (0..part.options.rules.len()).map(move |index| (part, index)));
-    matches!(Vec::from_iter(rules.filter(|(part, index)| part.finds_ids(*index)))[..], [(part, index)]
-        if !matches!(part.sides[0], Content::Files(_))
-            && !part.options.format.has_members()
-            && part.names[index].is_none()
-            && matches!(part.options.rules[index].action(), Some(Action::Rename)))
+    let [(part, index)] = Vec::from_iter(rules.filter(|(part, index)| part.finds_ids(*index)))[..] else {
+        return None;
+    };
+    (part.names[index].is_none() && part.options.rules[index].renames()).then_some(part)
 }
 
 fn patterns(rule: &Rule) -> Option<&[Rewrite]> {
@@ -160,8 +189,7 @@ fn parse(
     }
     let (texts, arena) = (Texts::load(side, options).ok()?, Bump::new());
     let read = |format| {
-        let delimiter = if format == Format::Csv { read::delimiter_of(texts.first()) } else { 0 };
-        let root = texts.prepare(format, delimiter, options, &arena).ok()?.root;
+        let root = texts.prepare(format, options, &arena).ok()?.root;
         Some(Document { root, untyped: format.is_untyped() })
     };
     let document = if options.format == Format::Auto {

@@ -1,5 +1,6 @@
 //! Evaluates the condition of a filter.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use regex::bytes::Regex;
@@ -67,8 +68,9 @@ pub(super) struct Scope<'a> {
 enum Found<'o, 'a> {
     Null,
     Bool(bool),
-    Number(std::borrow::Cow<'o, str>),
-    String(&'o [u8]),
+    Number(Cow<'o, str>),
+    /// With whether its decimal mark, if it is a number, is a comma.
+    String(&'o [u8], bool),
     Container(&'a Node<'a>),
 }
 
@@ -116,14 +118,14 @@ impl Operand {
             Self::Null => Found::Null,
             Self::Bool(value) => Found::Bool(*value),
             Self::Number(text) => Found::Number(text.into()),
-            Self::String(text) => Found::String(text),
+            Self::String(text) => Found::String(text, false),
             Self::Count(query) => counted(query.find(current, scope).0),
             Self::Query(query) | Self::Value(query) => match query.find(current, scope) {
                 (1, Some(node)) => Found::of(node),
                 _ => return None,
             },
             Self::Length(inner) => match inner.find(current, scope)? {
-                Found::String(text) => counted(String::from_utf8_lossy(text).chars().count()),
+                Found::String(text, _) => counted(String::from_utf8_lossy(text).chars().count()),
                 Found::Container(node) => counted(node.children().count()),
                 _ => return None,
             },
@@ -137,15 +139,19 @@ impl<'o, 'a: 'o> Found<'o, 'a> {
             Value::Null => Self::Null,
             Value::Bool(value) => Self::Bool(value),
             Value::Number(text) => Self::Number(text.into()),
-            Value::String(text) => Self::String(text),
+            Value::String(text) => Self::String(text, node.has_decimal_comma),
             Value::Array(_) | Value::Object(_) => Self::Container(node),
         }
     }
 
-    fn as_number(&self, untyped: bool) -> Option<&str> {
+    fn as_number(&self, untyped: bool) -> Option<Cow<'_, str>> {
         match self {
-            Self::Number(text) => Some(text),
-            Self::String(text) if untyped => str::from_utf8(text).ok().filter(|text| number::is_number(text)),
+            Self::Number(text) => Some(Cow::Borrowed(text)),
+            Self::String(text, has_comma) if untyped => match number::as_usual(text, *has_comma)? {
+                Cow::Borrowed(text) => str::from_utf8(text).ok().map(Cow::Borrowed),
+                Cow::Owned(text) => String::from_utf8(text).ok().map(Cow::Owned),
+            }
+            .filter(|text| number::is_number(text)),
             _ => None,
         }
     }
@@ -155,11 +161,11 @@ impl<'o, 'a: 'o> Found<'o, 'a> {
 fn relate<'a>(left: &Found<'_, 'a>, right: &Found<'_, 'a>, untyped: bool) -> (bool, Option<Ordering>) {
     let order = match (left, right, left.as_number(untyped).zip(right.as_number(untyped))) {
         // Two texts are equal only when they are the same text, so `007` is not `7`.
-        (Found::String(old), Found::String(new), Some((left, right))) => {
-            return (old == new, number::order(left, right));
+        (Found::String(old, _), Found::String(new, _), Some((left, right))) => {
+            return (old == new, number::order(&left, &right));
         }
-        (.., Some((left, right))) => number::order(left, right),
-        (Found::String(left), Found::String(right), _) => Some(left.cmp(right)),
+        (.., Some((left, right))) => number::order(&left, &right),
+        (Found::String(left, _), Found::String(right, _), _) => Some(left.cmp(right)),
         (Found::Null, Found::Null, _) => return (true, None),
         (Found::Bool(left), Found::Bool(right), _) => return (left == right, None),
         (Found::Container(left), Found::Container(right), _) => {
@@ -180,8 +186,8 @@ impl TextTest {
 
     fn holds<'a>(&self, current: &'a Node<'a>, scope: Scope<'a>) -> bool {
         match (self.text.find(current, scope), &self.compiled, self.pattern.find(current, scope)) {
-            (Some(Found::String(text)), Some(pattern), _) => pattern.is_match(text),
-            (Some(Found::String(text)), None, Some(Found::String(pattern))) => {
+            (Some(Found::String(text, _)), Some(pattern), _) => pattern.is_match(text),
+            (Some(Found::String(text, _)), None, Some(Found::String(pattern, _))) => {
                 compile(pattern, self.whole).is_ok_and(|pattern| pattern.is_match(text))
             }
             _ => false,

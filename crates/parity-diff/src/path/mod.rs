@@ -45,6 +45,12 @@ enum Selector {
     Filter(Condition),
 }
 
+impl Selector {
+    fn is_filter(&self) -> bool {
+        matches!(self, Self::Filter(_))
+    }
+}
+
 /// The document that a path is applied to.
 #[derive(Clone, Copy)]
 pub(crate) struct Document<'a> {
@@ -90,10 +96,19 @@ impl JsonPath {
         self.segments.is_empty()
     }
 
-    /// Whether it selects the same in each record of a list, whatever records stand around it.
-    pub(crate) fn is_local_to_records(&self) -> bool {
+    /// Whether it selects the same in each record of a list, whatever records stand around it. The list lies
+    /// `depth` keys below the root.
+    pub(crate) fn is_local_to_records(&self, depth: usize) -> bool {
         let counts = |selector: &Selector| matches!(selector, Selector::Index(_) | Selector::Slice { .. });
-        !self.looks_at_root && self.segments.first().is_some_and(|first| !first.selectors.iter().any(counts))
+        let selectors = |levels| self.segments.iter().take(levels).flat_map(|segment| &segment.selectors);
+        !self.looks_at_root
+            && !self.is_root()
+            && !selectors(depth + 1).any(counts)
+            && !selectors(depth).any(Selector::is_filter)
+    }
+
+    pub(crate) fn has_filter(&self) -> bool {
+        self.segments.iter().flat_map(|segment| &segment.selectors).any(Selector::is_filter)
     }
 
     pub(crate) fn each<'a>(&self, document: Document<'a>, visit: &mut dyn FnMut(&'a Node<'a>)) {

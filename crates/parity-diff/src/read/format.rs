@@ -8,7 +8,8 @@ use bumpalo::Bump;
 
 use super::markup::{html, xml};
 use super::settings::{Conversion, MemberFormat};
-use super::{Unreadable, archive, csv, image, json, lines, markdown, responses, toml, xlsx, yaml};
+use super::table::{CsvSettings, FixedLayout, sqlite};
+use super::{Unreadable, archive, image, json, lines, markdown, responses, toml, xlsx, yaml};
 use crate::node::Node;
 
 /// How the bytes of an artifact are read. Settings come from the project's files, and last as long as the process.
@@ -24,7 +25,10 @@ pub enum Format {
     Lines,
     Json,
     Jsonl,
-    Csv,
+    Csv(&'static CsvSettings),
+    Fixed(&'static FixedLayout),
+    Parquet,
+    Sqlite,
     Yaml,
     Markdown,
     Toml,
@@ -45,6 +49,9 @@ pub enum Format {
 }
 
 impl Format {
+    /// With nothing said of how it is written.
+    pub const CSV: Self = Self::Csv(&CsvSettings::NONE);
+
     /// The formats that people can ask for by a name alone.
     pub const NAMES: &[(&'static str, Self)] = &[
         ("text", Self::Text),
@@ -52,7 +59,9 @@ impl Format {
         ("lines", Self::Lines),
         ("json", Self::Json),
         ("jsonl", Self::Jsonl),
-        ("csv", Self::Csv),
+        ("csv", Self::CSV),
+        ("parquet", Self::Parquet),
+        ("sqlite", Self::Sqlite),
         ("yaml", Self::Yaml),
         ("markdown", Self::Markdown),
         ("toml", Self::Toml),
@@ -70,7 +79,12 @@ impl Format {
             Self::Lines => untyped(&[], Layout::Records, lines::read),
             Self::Json => typed(&["json"], Layout::Document, json::read),
             Self::Jsonl => typed(&["jsonl", "ndjson"], Layout::Records, lines::read_json),
-            Self::Csv => untyped(&["csv", "tsv"], Layout::Records, csv::parse),
+            Self::Csv(_) => Description { endings: &["csv", "tsv"], layout: Layout::Records, ..TEXT },
+            Self::Fixed(_) => {
+                Description { is_typed: false, ..converted(&[], Layout::Records, lines::read_json) }
+            }
+            Self::Parquet => converted(&["parquet"], Layout::Records, lines::read_json),
+            Self::Sqlite => converted(&["sqlite", "sqlite3", "db"], Layout::Document, sqlite::read),
             Self::Yaml => typed(&["yaml", "yml"], Layout::Document, yaml::read),
             Self::Markdown => untyped(&["md", "markdown"], Layout::Document, markdown::read),
             Self::Responses => typed(&[], Layout::Document, responses::read),
@@ -92,6 +106,7 @@ impl Format {
         let named = Self::NAMES.iter().find(|(_, format)| discriminant(format) == discriminant(&self));
         match self {
             Self::Command(_) => "command",
+            Self::Fixed(_) => "fixed",
             Self::XmlResponses => "xml",
             Self::HtmlResponses => "html",
             _ => named.map_or("text", |(name, _)| name),
@@ -160,6 +175,11 @@ impl Format {
         self.description().is_read_first
     }
 
+    /// Whether it is read through [`table::open`](super::table::open), and so may have any size.
+    pub fn is_table(self) -> bool {
+        matches!(self, Self::Jsonl | Self::Csv(_) | Self::Fixed(_) | Self::Parquet | Self::Sqlite)
+    }
+
     pub(crate) fn is_records(self) -> bool {
         self.description().layout == Layout::Records
     }
@@ -187,6 +207,8 @@ impl fmt::Display for Format {
                 let format = if *format == Self::Stream { String::new() } else { format!(", as: {format}") };
                 write!(f, "{{ command: [{words}]{format} }}")
             }
+            Self::Csv(settings) if *self != Self::CSV => write!(f, "{{ csv: {settings} }}"),
+            Self::Fixed(layout) => write!(f, "{{ fixed: {layout} }}"),
             _ => f.write_str(self.name()),
         }
     }
@@ -216,8 +238,8 @@ enum Layout {
     Records,
 }
 
-/// It is given the text without a byte order mark, and the delimiter of a table.
-type Read = for<'a> fn(&'a [u8], u8, &'a Bump) -> Result<Node<'a>, Unreadable>;
+/// It is given the text without a byte order mark.
+type Read = for<'a> fn(&'a [u8], &'a Bump) -> Result<Node<'a>, Unreadable>;
 
 const TEXT: Description =
     Description { endings: &[], layout: Layout::Text, is_typed: false, is_read_first: false, read: None };
@@ -228,6 +250,11 @@ fn untyped(endings: &'static [&'static str], layout: Layout, read: Read) -> Desc
 
 fn read_first(description: Description) -> Description {
     Description { is_read_first: true, ..description }
+}
+
+/// A table that is read from the lines of JSON that it is turned into.
+fn converted(endings: &'static [&'static str], layout: Layout, read: Read) -> Description {
+    read_first(typed(endings, layout, read))
 }
 
 fn typed(endings: &'static [&'static str], layout: Layout, read: Read) -> Description {

@@ -76,7 +76,7 @@ impl Image {
 }
 
 /// For where an image is one value among others, as a response's body is.
-pub(super) fn read<'a>(bytes: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+pub(super) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     let image = Image::decode(bytes)?;
     let numbers = [("width", image.width), ("height", image.height), ("orientation", image.orientation)];
     let numbers = numbers.map(|(key, number)| (key.as_bytes(), Node::number(number, arena)));

@@ -10,7 +10,7 @@ const MAX_EXPONENT_DIGITS: usize = 9;
 
 type Parsed<T> = Result<T, &'static str>;
 
-pub(super) fn read<'a>(text: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+pub(super) fn read<'a>(text: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     Parser::new(arena).parse(text)
 }
 

@@ -11,7 +11,7 @@ use crate::node::{Member, Node};
 
 const MAX_DEPTH: usize = 64;
 
-pub(super) fn read<'a>(text: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+pub(super) fn read<'a>(text: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     parse(super::utf8(text)?, arena)
 }
 

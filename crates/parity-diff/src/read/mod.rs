@@ -1,7 +1,6 @@
 //! Reads each structured format into nodes.
 
 pub(crate) mod archive;
-mod csv;
 mod format;
 pub(crate) mod image;
 pub(crate) mod json;
@@ -10,6 +9,7 @@ mod markdown;
 pub(crate) mod markup;
 mod responses;
 mod settings;
+pub(crate) mod table;
 mod toml;
 mod xlsx;
 mod yaml;
@@ -19,7 +19,6 @@ use std::fmt;
 
 use bumpalo::Bump;
 
-pub(crate) use self::csv::{Header, delimiter_of, header};
 pub use self::format::Format;
 pub use self::settings::{Conversion, MemberFormat};
 use crate::difference::excerpt;
@@ -81,15 +80,14 @@ impl fmt::Display for Unreadable {
     }
 }
 
-/// `delimiter` is for CSV. A format that is not structured gives one string.
-pub(crate) fn parse<'a>(
-    text: &'a [u8],
-    format: Format,
-    delimiter: u8,
-    arena: &'a Bump,
-) -> Result<Node<'a>, Unreadable> {
+/// A format that is not structured gives one string.
+pub(crate) fn parse<'a>(text: &'a [u8], format: Format, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+    if let Format::Csv(settings) = format {
+        let dialect = table::csv::Dialect::of(text, settings, None, &crate::rule::NO_REPLACEMENTS)?;
+        return table::csv::read(text, &dialect, arena);
+    }
     match format.reader() {
-        Some(read) => read(without_mark(text), delimiter, arena),
+        Some(read) => read(without_mark(text), arena),
         None => Ok(Node::new(Value::String(text))),
     }
 }

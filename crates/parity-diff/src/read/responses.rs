@@ -7,17 +7,16 @@ use super::{Unreadable, lines};
 use crate::node::{Node, Value};
 use crate::number;
 
-pub(super) fn read<'a>(text: &'a [u8], delimiter: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
-    lines::read_json(text, delimiter, arena).inspect(|root| mark_whole_floats(root, arena))
+pub(super) fn read<'a>(text: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+    lines::read_json(text, arena).inspect(|root| mark_whole_floats(root, arena))
 }
 
-pub(super) fn read_with_xml<'a>(text: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
-    read(text, 0, arena)
-        .inspect(|all| read_bodies(all, &["/xml", "+xml"], |text| xml::read_text(text, arena)))
+pub(super) fn read_with_xml<'a>(text: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+    read(text, arena).inspect(|all| read_bodies(all, &["/xml", "+xml"], |text| xml::read_text(text, arena)))
 }
 
-pub(super) fn read_with_html<'a>(text: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
-    read(text, 0, arena).inspect(|all| read_bodies(all, &["/html"], |text| html::read_text(text, arena)))
+pub(super) fn read_with_html<'a>(text: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+    read(text, arena).inspect(|all| read_bodies(all, &["/html"], |text| html::read_text(text, arena)))
 }
 
 /// Reads the bodies whose content types have one of these endings. One that cannot be read stays a text, which

@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 use super::{Unreadable, responses, utf8};
 use crate::node::{Node, Value};
 
-pub(super) fn read<'a>(text: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+pub(super) fn read<'a>(text: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     let document = DeTable::parse(utf8(text)?)
         .map_err(|error| Unreadable::at(text, error.span().map_or(0, |span| span.start), error.message()))?;
     let root = table(document.get_ref(), 0, arena)?;

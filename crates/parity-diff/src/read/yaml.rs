@@ -15,7 +15,7 @@ const MAX_ALIASED_NODES: usize = 1_000_000;
 const MAX_ALIASED_BYTES: usize = 256 << 20;
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
 
-pub(super) fn read<'a>(text: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+pub(super) fn read<'a>(text: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     parse(super::utf8(text)?, arena)
 }
 

@@ -3,7 +3,7 @@
 use bigdecimal::{BigDecimal, One, RoundingMode, ToPrimitive, Zero};
 use rapidfuzz::distance::levenshtein;
 
-use crate::number::Decimal;
+use crate::number::{self, Decimal};
 
 /// The longest string whose similarity is worked out. The work grows with its square.
 pub(crate) const MAX_FUZZY_BYTES: usize = 1 << 20;
@@ -12,13 +12,16 @@ pub(crate) const MAX_FUZZY_BYTES: usize = 1 << 20;
 pub struct Tolerance {
     abs: BigDecimal,
     rel: BigDecimal,
+    /// The two as floats.
+    rough: [f64; 2],
 }
 
 impl Tolerance {
     /// `rel` is a share of legacy's value. With both, either is enough. `None` if one is negative.
     pub fn new(abs: Option<Decimal>, rel: Option<Decimal>) -> Option<Self> {
         let [abs, rel] = [abs, rel].map(|limit| limit.map_or_else(BigDecimal::zero, |limit| limit.0));
-        (abs >= BigDecimal::zero() && rel >= BigDecimal::zero()).then_some(Self { abs, rel })
+        let rough = [&abs, &rel].map(|limit| number::rough(limit.to_string().as_bytes()).unwrap_or(f64::NAN));
+        (abs >= BigDecimal::zero() && rel >= BigDecimal::zero()).then_some(Self { abs, rel, rough })
     }
 
     pub(crate) fn is_within(&self, other: &Self) -> bool {
@@ -28,6 +31,27 @@ impl Tolerance {
     /// `abs` and `rel`.
     pub(crate) fn approximately(&self) -> (f64, f64) {
         [&self.abs, &self.rel].map(|limit| limit.to_f64().unwrap_or(0.0)).into()
+    }
+
+    /// Whether the candidate's number is near enough to legacy's.
+    pub(crate) fn admits(&self, legacy: &[u8], candidate: &[u8]) -> bool {
+        let rough = number::rough(legacy).zip(number::rough(candidate));
+        rough.and_then(|(old, new)| self.admits_roughly(old, new)).unwrap_or_else(|| {
+            let both = number::decimal(legacy).zip(number::decimal(candidate));
+            both.map(|(old, new)| (self.around(&old), new))
+                .is_some_and(|((low, high), new)| low <= new && new <= high)
+        })
+    }
+
+    /// `None` where the rounding of floats could bear on the answer.
+    pub(crate) fn admits_roughly(&self, legacy: f64, candidate: f64) -> Option<bool> {
+        const ROUNDING: f64 = 1e-13;
+        const SMALLEST: f64 = 1e-100;
+        let [abs, rel] = self.rough;
+        let (limit, distance) = (f64::max(legacy.abs() * rel, abs), (legacy - candidate).abs());
+        // The last term covers numbers that are too small for a float, and a `rel` that is.
+        let doubt = (legacy.abs() + candidate.abs() + limit + abs) * ROUNDING + SMALLEST * (1.0 + rel);
+        ((distance - limit).abs() > doubt).then_some(distance < limit)
     }
 
     /// The lowest and the highest number that the candidate may give.

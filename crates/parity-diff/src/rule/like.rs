@@ -7,7 +7,6 @@ use bumpalo::Bump;
 use super::Pattern;
 use super::ready_made::{DATE_AND_TIME, UUID};
 use crate::node::{Node, Value};
-use crate::number;
 use crate::read::json;
 
 #[derive(Debug, Clone)]
@@ -72,9 +71,7 @@ impl Like {
             Self::Uuid => among(&UUIDS),
             Self::Timestamp => among(&TIMES),
             Self::Regex(pattern) => among(std::slice::from_ref(pattern)),
-            Self::Number => (node.is_finite_number()
-                || (untyped && node.scalar_text().and_then(number::decimal).is_some()))
-            .then_some(0),
+            Self::Number => (node.is_finite_number() || (untyped && node.is_decimal())).then_some(0),
             Self::String => matches!(node.value(), Value::String(_)).then_some(0),
             Self::OneOf(values) => values.iter().any(|value| value.is(node)).then_some(0),
         }

@@ -132,6 +132,10 @@ impl Rule {
         matches!(self, Self::At(paths, action) if action.reorders() && paths.iter().any(JsonPath::is_root))
     }
 
+    pub(crate) fn renames(&self) -> bool {
+        matches!(self.action(), Some(Action::Rename))
+    }
+
     pub(crate) fn action(&self) -> Option<&Action> {
         if let Self::At(_, action) = self { Some(action) } else { None }
     }
@@ -143,14 +147,14 @@ impl Rule {
         }
     }
 
-    /// Whether a list of records can be read under it one record at a time.
-    pub(crate) fn is_streamable(&self) -> bool {
+    /// Whether a list of records can be read under it one record at a time. It lies `depth` keys below the root.
+    pub(crate) fn is_streamable(&self, depth: usize) -> bool {
         match self {
             Self::RewriteNames(_) | Self::Hide(_) | Self::ExactLineEnds => true,
-            Self::At(_, Action::Rename | Action::Tolerance(_) | Action::Fuzzy(_)) => false,
             Self::At(paths, action) => {
-                let orders = matches!(action, Action::Unordered { .. } | Action::Interleaved { .. });
-                paths.iter().all(|path| path.is_local_to_records() || (orders && path.is_root()))
+                let orders =
+                    matches!(action, Action::Unordered { .. } | Action::Interleaved { .. } | Action::Exact);
+                paths.iter().all(|path| path.is_local_to_records(depth) || (orders && path.is_root()))
             }
             _ => false,
         }

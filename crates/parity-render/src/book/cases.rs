@@ -66,6 +66,10 @@ impl<'a> Book<'a> {
             let values = context! { files => Serde(some), count => files.len(), is_first => index == 0 };
             chapter.block(&self.part("files", values)?);
         }
+        for table in &case.tables {
+            let (title, columns) = (crate::table::title(table), crate::table::columns(table));
+            chapter.block(&self.part("table", context! { title, columns })?);
+        }
         let (shown, folded) = leading(&case.differences);
         for difference in shown.into_iter().chain(&case.alternative_differences) {
             chapter.block(&self.difference(difference, DIFF_ROWS)?);

@@ -68,7 +68,7 @@ impl Reading {
             Self::AsWritten | Self::Names => None,
             Self::Json => Some(Format::Json),
             Self::Jsonl => Some(Format::Jsonl),
-            Self::Csv => Some(Format::Csv),
+            Self::Csv => Some(Format::CSV),
             Self::Yaml => Some(Format::Yaml),
             Self::Lines => Some(Format::Lines),
             Self::Content(name) => Format::named(name),

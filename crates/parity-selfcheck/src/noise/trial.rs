@@ -206,7 +206,7 @@ impl<'a> Trial<'a> {
             .members
             .iter()
             .all(|it| matches!(it.comparator.target.format, Format::Stream | Format::ExactText));
-        if matches!(self.reading.format(), Some(Format::Csv | Format::Lines))
+        if matches!(self.reading.format(), Some(Format::Csv(_) | Format::Lines))
             && counted_them
             && !hides_line_ends
         {

@@ -15,4 +15,5 @@ mod repeatable;
 mod rules;
 pub(crate) mod saved;
 mod streams;
+mod tables;
 mod targets;

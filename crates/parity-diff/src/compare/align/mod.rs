@@ -46,9 +46,7 @@ pub(super) fn items(lists: &[List<'_>; 2], places: &[Vec<usize>; 2], judge: &Jud
     // Closeness is not transitive, so it has no hash, and the usual algorithms do not apply.
     let is_equal = |left: usize, right: usize| {
         judge.spend(1);
-        old[left] == new[right]
-            && (!item(0, left).is_loose
-                || judge.is_close(lists[0].node(places[0][left]), lists[1].node(places[1][right])))
+        old[left] == new[right] && lists[0].is_close(places[0][left], &lists[1], places[1][right], judge)
     };
     let pairs = as_subsequence(old.len(), new.len(), is_equal).unwrap_or_else(|| {
         // Searching ahead can wander off among values that are all alike, where staying in step would not.

@@ -147,7 +147,7 @@ pub(crate) fn is_tar(start: &[u8]) -> bool {
 }
 
 /// For where an archive is one value among others, as a response's body is. Members' formats play no part.
-pub(super) fn read<'a>(bytes: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+pub(super) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     let members = Members::read(bytes)?;
     let describe = |member: &Member| {
         let content: (&[u8], _) = match &member.content {

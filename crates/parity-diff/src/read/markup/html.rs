@@ -28,7 +28,7 @@ static PAGE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i-u)<(?:!doctype|html|head|body|frameset)[\s>]").expect("a valid pattern")
 });
 
-pub(in crate::read) fn read<'a>(bytes: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+pub(in crate::read) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     let declared = CHARSET.captures(&bytes[..bytes.len().min(HEAD_BYTES)]);
     read_text(&super::decode(bytes, declared.and_then(|found| Some(found.get(1)?.as_bytes())))?, arena)
 }

@@ -29,7 +29,7 @@ static PROLOG_TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 });
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new("&([^#;&]+);").expect("a valid pattern"));
 
-pub(in crate::read) fn read<'a>(bytes: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+pub(in crate::read) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     read_text(&decode(bytes)?, arena)
 }
 

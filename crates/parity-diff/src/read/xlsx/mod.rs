@@ -29,7 +29,7 @@ const READ_ELSEWHERE: [&str; 10] = [
     "worksheets",
 ];
 
-pub(super) fn read<'a>(bytes: &'a [u8], _: u8, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
+pub(super) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     let package = Package::open(bytes)?;
     let main = package
         .related("", "officeDocument")?
