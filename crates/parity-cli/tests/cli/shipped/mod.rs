@@ -1,6 +1,7 @@
 //! What ships besides the code: the examples, the manual and the release.
 
 pub(crate) mod agent_example;
+mod batch_job;
 mod debian_12;
 pub(crate) mod example;
 mod installed;
