@@ -6,7 +6,7 @@ use crate::shipped::example::copy_of;
 #[ignore = "needs python3 and sqlite3"]
 fn the_port_passes_and_a_planted_fault_is_named_in_each_file() {
     let project = copy_of("batch-job");
-    project.run().exits(0).cases_are(&["matched"; 4]);
+    project.run_readme("batch-job").exits(0).cases_are(&["matched"; 4]);
     let faulty = project.read("candidate/post.py").replace("cents + excluded.cents", "excluded.cents");
     (project.file("candidate/post.py", faulty).run().exits(1))
         .differs_in("fs:ledger.db $.balances[0].cents")
