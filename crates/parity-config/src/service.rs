@@ -34,7 +34,8 @@ const KEYS: &[YamlKey] = &[
     key(
         "conversation",
         form::flag,
-        "Whether requests to a model are [read into one form](conversations.md), and answered in the API that asks.",
+        "Whether requests to a model are [compared as conversations](conversations.md), whichever API \
+         carries them.",
     ),
     key("ordered", form::flag, "Whether the order of the service's requests counts. The default is `false`.")
         .checked(),

@@ -34,7 +34,8 @@ case_keys! {
             read: |node, what, reader| reply::read(node, what, &reader.services, reader.inputs),
         }
         faults: Vec<LaidFault> {
-            key: key("faults", LaidFault::list_form, "[What goes wrong](services.md#faults) before some of the cassette's replies."),
+            key: key("faults", LaidFault::list_form, "[Errors, delays and broken connections](services.md#faults) to put before some of the \
+                 cassette's replies."),
             overrides: Replace,
             read: |node, what, reader| LaidFault::read_all(node, what, reader.inputs),
         }

@@ -14,25 +14,39 @@ use crate::yaml::{Fields, Node};
 use crate::{Service, values};
 
 const KEYS: &[YamlKey] = &[
-    key("text", form::text, "A model's answer, written as the request's API would write it."),
-    key("tool", form::text, "The tool that the model calls."),
+    key("text", form::text, "A model's answer, as text."),
+    key("tool", form::text, "The name of a tool that the model calls."),
     ARGS,
-    key("tools", || form::filled_list(form::map(CALL_KEYS)), "Several calls in one turn."),
+    key(
+        "tools",
+        || form::filled_list(form::map(CALL_KEYS)),
+        "Several tool calls in one turn, each with its `tool` and `args`.",
+    ),
     JSON,
-    key("body", InputContent::form, "The body as text or bytes."),
-    key("status", form::whole, "By default 200."),
+    key("body", InputContent::form, "A body of text or [bytes](running.md#files-and-input)."),
+    key(
+        "status",
+        form::whole,
+        "The reply's status. The default is 200. From 400 on, the default body is an error that clients can \
+         read.",
+    ),
     HEADERS,
     DELAY,
     TIMES,
     FAULT,
 ];
-pub(super) const JSON: YamlKey = key("json", form::anything, "Any value, as the body.");
+pub(super) const JSON: YamlKey = key("json", form::anything, "A body of any value, sent as JSON.");
 pub(super) const HEADERS: YamlKey = key("headers", || form::map_of(form::texts()), "The reply's headers.");
-pub(super) const DELAY: YamlKey = key("delay", form::duration, "How long it waits first.");
-pub(super) const TIMES: YamlKey = key("times", form::whole, "For how many requests in a row it serves.");
-pub(super) const FAULT: YamlKey =
-    key("fault", || form::choice(&FAULTS), "Closes the connection at once, or halfway through the body.");
-const ARGS: YamlKey = key("args", form::anything, "The tool's arguments. Text goes out as it is.");
+pub(super) const DELAY: YamlKey = key("delay", form::duration, "How long to wait before replying.");
+pub(super) const TIMES: YamlKey = key("times", form::whole, "For how many requests in a row this is used.");
+pub(super) const FAULT: YamlKey = key(
+    "fault",
+    || form::choice(&FAULTS),
+    "`drop` closes the connection with no reply. `cut` closes it halfway through the body or its \
+         events.",
+);
+const ARGS: YamlKey =
+    key("args", form::anything, "The arguments of the `tool`. Text is sent exactly as it is written.");
 const CALL_KEYS: &[YamlKey] = &[key("tool", form::text, "The tool's name.").required(), ARGS];
 const FAULTS: [(&str, Fault); 2] = [("drop", Fault::Drop), ("cut", Fault::Cut)];
 const UNREACHABLE: &str = "unreachable";
