@@ -14,14 +14,35 @@ pub(super) const CSV: &[YamlKey] = &[key(
 )
 .required()];
 const CSV_KEYS: &[YamlKey] = &[
-    key("delimiter", form::text, "The character between two cells, or `tab`."),
-    key("header", form::flag, "Whether its first row names the columns."),
-    key("skip", form::whole, "How many lines stand above the table. They are compared as text."),
-    key("decimal", || form::choice(&DECIMAL_MARKS), "The decimal mark of its numbers."),
+    key(
+        "delimiter",
+        form::text,
+        "The character between two cells, or `tab`. By default it comes from a first line such as `sep=;`, \
+         or else it is the comma, semicolon, tab or pipe that fits best.",
+    ),
+    key(
+        "header",
+        form::flag,
+        "Whether the first row names the columns, which is the default. With `false`, the columns are \
+         `$[*]['#1']`, `$[*]['#2']` and so on.",
+    ),
+    key(
+        "skip",
+        form::whole,
+        "How many lines come before the table. By default, up to 20 lines are taken for a title if each \
+         fills at most half of the columns, or is shorter and followed by a blank line.",
+    ),
+    key(
+        "decimal",
+        || form::choice(&DECIMAL_MARKS),
+        "The decimal mark, `\",\"` or `\".\"`, for `tolerance`, `sum`, `like` and filters. By default, each \
+         column's first 1,000 rows decide it.",
+    ),
     key(
         "encoding",
         form::text,
-        "The encoding of its text, such as `windows-1252`. A byte order mark overrides it.",
+        "The text's encoding, such as `windows-1252` or `utf-16le`. A byte order mark overrides it. With \
+         neither, cells are compared byte by byte.",
     ),
 ];
 const DECIMAL_MARKS: [(&str, u8); 2] = [(".", b'.'), (",", b',')];
@@ -34,15 +55,35 @@ pub(super) const FIXED: &[YamlKey] = &[key(
 )
 .required()];
 const LAYOUT_KEYS: &[YamlKey] = &[
-    key("fields", fields_form, "The fields of each record, in order.").required(),
-    key("encoding", || form::choice(&IS_EBCDIC), "The encoding of its text and its zoned numbers."),
-    key("lines", form::flag, "Whether a line end follows each record."),
+    key(
+        "fields",
+        fields_form,
+        "The fields of each record, in order. If you need no other key, `fixed` can be this list itself.",
+    )
+    .required(),
+    key(
+        "encoding",
+        || form::choice(&IS_EBCDIC),
+        "The encoding of text and zoned numbers: `ascii`, the default, or `ebcdic`, which is shown as code \
+         page 037.",
+    ),
+    key(
+        "lines",
+        form::flag,
+        "Whether a line end follows each record. By default one does, unless the file is EBCDIC or has a \
+         packed field.",
+    ),
 ];
 const FIELD_KEYS: &[YamlKey] = &[
     key("name", form::text, "The name that paths and keys use for the field.").required(),
     key("width", form::whole, "The width of the field, in bytes.").required(),
-    key("type", || form::choice(&FieldType::NAMES), "How the field is read. The default is `text`."),
-    key("scale", form::whole, "How many of a number's digits follow its point."),
+    key(
+        "type",
+        || form::choice(&FieldType::NAMES),
+        "How the field is read. `text`, the default, drops the spaces at its end. `zoned` is digits, with \
+         any sign in the last digit or before or after the digits. `packed` is COBOL's `COMP-3`.",
+    ),
+    key("scale", form::whole, "How many of a number's digits come after its decimal point."),
 ];
 const IS_EBCDIC: [(&str, bool); 2] = [("ascii", false), ("ebcdic", true)];
 const MAX_WIDTH: usize = 1 << 20;
