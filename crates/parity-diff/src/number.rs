@@ -89,7 +89,7 @@ pub(crate) fn is_number(text: &str) -> bool {
 pub(crate) fn write_canonical(text: &str, out: &mut Vec<u8>) {
     let is_shortest_integer =
         !text.starts_with('0') && !text.ends_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
-    let Some(parts) = Parts::of(text).filter(|_| !is_shortest_integer) else {
+    let Some(parts) = (!is_shortest_integer).then(|| Parts::of(text)).flatten() else {
         return out.extend_from_slice(text.as_bytes());
     };
     let (sign, digits, exponent) = parts.shortest();

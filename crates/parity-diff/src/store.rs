@@ -8,9 +8,9 @@ use std::os::unix::fs::FileExt;
 
 use crate::Input;
 
-const MEMORY_BYTES: usize = if cfg!(test) { 1 << 10 } else { 4 << 20 };
-const BUFFER_BYTES: usize = MEMORY_BYTES / 32;
-const CHUNK_BYTES: usize = MEMORY_BYTES / 512;
+const MEMORY_BYTES: usize = if cfg!(test) { 1 << 10 } else { 1 << 20 };
+const BUFFER_BYTES: usize = MEMORY_BYTES / 8;
+const CHUNK_BYTES: usize = MEMORY_BYTES / 128;
 
 #[derive(Default)]
 pub(crate) struct Store<'a> {

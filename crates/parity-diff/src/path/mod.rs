@@ -132,9 +132,11 @@ fn walk<'a>(segments: &[Segment], node: &'a Node<'a>, scope: Scope<'a>, visit: &
     let mut enter = |child: &'a Node<'a>| walk(rest, child, scope, visit);
     for selector in &segment.selectors {
         match selector {
-            Selector::Name(name) => {
-                node.members().iter().filter(|(key, _)| key == name).for_each(|(_, child)| enter(child))
-            }
+            Selector::Name(name) => node
+                .members()
+                .iter()
+                .filter(|(key, _)| key.len() == name.len() && key.first() == name.first() && key == name)
+                .for_each(|(_, child)| enter(child)),
             Selector::Wildcard => node.children().for_each(&mut enter),
             Selector::Filter(condition) => {
                 node.children().filter(|child| condition.holds(child, scope)).for_each(&mut enter)

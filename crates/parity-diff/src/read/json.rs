@@ -90,11 +90,17 @@ impl<'a> Parser<'a> {
                 return Err("expected `:`");
             }
             parser.at += 1;
-            let value = parser.value(depth + 1)?;
+            // Most values are strings, and a call costs as much as reading one.
+            let value = match parser.next_token() {
+                Some(b'"') => Value::String(parser.string()?),
+                _ => parser.value(depth + 1)?,
+            };
             parser.members.push((key, Node::new(value)));
             Ok(())
         })?;
-        self.members[first..].sort_by_key(|(key, _)| *key);
+        // Most keys differ in their first byte, which is far quicker to compare alone.
+        self.members[first..]
+            .sort_by(|(left, _), (right, _)| left.first().cmp(&right.first()).then_with(|| left.cmp(right)));
         Ok(Value::Object(self.arena.alloc_slice_fill_iter(self.members.drain(first..))))
     }
 
@@ -114,17 +120,26 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn string(&mut self) -> Parsed<&'a [u8]> {
         self.at += 1;
+        let rest = self.rest();
+        let plain = plain_length(rest);
+        if rest.get(plain) != Some(&b'"') {
+            return self.escaped_string();
+        }
+        self.at += plain + 1;
+        Ok(&rest[..plain])
+    }
+
+    #[inline(never)]
+    fn escaped_string(&mut self) -> Parsed<&'a [u8]> {
         let mut unescaped = Vec::new();
         loop {
             let rest = self.rest();
             let plain = plain_length(rest);
             self.at += plain;
             if self.eat("\"") {
-                if unescaped.is_empty() {
-                    return Ok(&rest[..plain]);
-                }
                 unescaped.extend_from_slice(&rest[..plain]);
                 return Ok(self.arena.alloc_slice_copy(&unescaped));
             }
@@ -160,9 +175,14 @@ impl<'a> Parser<'a> {
         if count == 0 { Err("expected a digit") } else { Ok(count) }
     }
 
+    #[inline(always)]
     fn next_token(&mut self) -> Option<u8> {
-        self.at += self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r')).count();
-        self.rest().first().copied()
+        loop {
+            match *self.text.as_bytes().get(self.at)? {
+                b' ' | b'\t' | b'\n' | b'\r' => self.at += 1,
+                byte => return Some(byte),
+            }
+        }
     }
 
     fn eat(&mut self, word: &str) -> bool {
@@ -177,6 +197,7 @@ impl<'a> Parser<'a> {
 }
 
 /// How many bytes of a string come before a quote, a backslash or a control character.
+#[inline(always)]
 fn plain_length(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::MAX / 0xFF;
     // Eight bytes at a time: the top bit of each byte that is below `limit` is set.
