@@ -8,6 +8,9 @@ use crate::rule::{Action, Rule};
 /// Stands for the rule of a value that is known only by its digest.
 const OPAQUE: RuleIndex = RuleIndex::MAX;
 
+/// Its rule and its text.
+type Value<'v> = (RuleIndex, &'v [u8]);
+
 /// Each value is its rule, its length and its text, in the order of the record's skeleton.
 pub(crate) fn write(node: &Node<'_>, canon: Canon<'_>, out: &mut Vec<u8>) {
     let mut add = |rule: RuleIndex, text: &[u8]| {
@@ -24,7 +27,7 @@ pub(crate) fn write(node: &Node<'_>, canon: Canon<'_>, out: &mut Vec<u8>) {
 
 /// For two records with the same skeleton. If not, they may still be close.
 pub(crate) fn are_surely_close(legacy: &[u8], candidate: &[u8], rules: &[&Rule]) -> bool {
-    let is_close = |((rule, old), (_, new)): ((RuleIndex, &[u8]), (RuleIndex, &[u8]))| {
+    let is_close = |((rule, old), (_, new)): (Value<'_>, Value<'_>)| {
         let action = rules.get(usize::from(rule)).and_then(|rule| rule.action());
         old == new || matches!(action, Some(Action::Tolerance(tolerance)) if tolerance.admits(old, new))
     };
@@ -40,7 +43,7 @@ pub(crate) fn rank(bytes: &[u8]) -> Vec<i64> {
     numbers.map(|number| number.abs().to_bits().cast_signed() * number.signum() as i64).collect()
 }
 
-fn values(mut bytes: &[u8]) -> impl Iterator<Item = (RuleIndex, &[u8])> {
+fn values(mut bytes: &[u8]) -> impl Iterator<Item = Value<'_>> {
     std::iter::from_fn(move || {
         let ([rule_low, rule_high, low, high], rest) = bytes.split_first_chunk()?;
         let text;

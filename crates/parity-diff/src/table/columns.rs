@@ -101,7 +101,7 @@ impl<'c> Columns<'c> {
         text: &'a [u8],
         arena: &'a Bump,
         block: &mut Block,
-        add_nodes: &mut dyn FnMut(&mut Block, &'a [u8], usize) -> Result<(), Fault>,
+        add_nodes: &mut impl FnMut(&mut Block, &'a [u8], usize) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let Some(dialect) = source.dialect else { return add_nodes(block, text, 0) };
         let (mut records, is_clean) = (Records::new(text, dialect.delimiter), source.is_clean(text));
