@@ -27,7 +27,7 @@ fn one_missing_permission_costs_only_its_own_part() {
     let job = Job::new(&[BROKEN]);
     job.github.state().permissions.retain(|permission| *permission != "checks: write");
     let ended = job.action().run().exits(1);
-    ended.says("notice", &["left out the check run (`checks: write`)."]);
+    ended.says("notice", &["lacks the permissions to post the check run (`checks: write`)."]);
     assert_eq!(job.github.gate(&job.head), ["absent", "failure"]);
     assert_has(&job.github.only_comment(), &ended.outputs["report-url"]);
 }
