@@ -3,7 +3,7 @@
 //! One that the server made up is known by where it first appeared, so two sides can agree and a mix-up still shows.
 //! Any other value that may be one is known by its digest, and so is compared in full.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use base64::Engine;
@@ -61,6 +61,8 @@ static WEB_TOKEN: LazyLock<Option<Regex>> =
 pub struct Credentials {
     /// Each with its label, if it may have been made up by the server.
     values: BTreeMap<String, Option<String>>,
+    /// The values of session cookies.
+    sessions: BTreeSet<String>,
     /// The labels of web tokens, by their names and claims. Whether two that claim the same are equal depends on the clock.
     of_claims: BTreeMap<(String, String), String>,
     /// The number of the request that is being made, from 1.
@@ -112,6 +114,7 @@ impl Credentials {
         if holds_token(value) || ((is_named || is_likely) && looks_random(value)) {
             self.add(&name, value, is_session);
         }
+        self.sessions.extend(is_session.then(|| value.to_owned()));
         is_session
     }
 
@@ -135,17 +138,33 @@ impl Credentials {
     /// Takes each out of a text, also where JSON or an address has escaped it. One that holds any of the `sought`
     /// texts, or is a part of one, stays, since an assertion could not find it otherwise. `is_given` says whether both
     /// sides were given a value, so that neither made it up.
-    pub fn replacements(&self, sought: &[&String], is_given: &dyn Fn(&str) -> bool) -> Replacements {
-        let mut replacements = Replacements::default();
+    ///
+    /// Also gives the digests of the tokens that got a label, by that label, since they may yet turn out not to be random.
+    /// Sessions, forms' tokens and web tokens have none: each framework spells those in a way of its own.
+    pub fn replacements(
+        &self,
+        sought: &[&String],
+        is_given: &dyn Fn(&str) -> bool,
+    ) -> (Replacements, BTreeMap<String, String>) {
+        let (mut replacements, mut digests) = (Replacements::default(), BTreeMap::new());
         let is_sought = |value: &str| {
             sought
                 .iter()
                 .any(|text| text.contains(value) || (text.len() >= MIN_BYTES && value.contains(*text)))
         };
         for (value, label) in self.values.iter().filter(|(value, _)| !is_sought(value)) {
+            let digest = format!("{:.16}", Identity::of([value]).to_hex());
             let placeholder = match label {
-                Some(label) if !is_given(value) => label.clone(),
-                _ => format!("<digest:{:.16}>", Identity::of([value]).to_hex()),
+                Some(label) if !is_given(value) => {
+                    if label != PLACEHOLDER
+                        && !self.sessions.contains(value)
+                        && lasting_claims(value).is_none()
+                    {
+                        digests.insert(label.clone(), digest);
+                    }
+                    label.clone()
+                }
+                _ => format!("<digest:{digest}>"),
             };
             // In a longer number, or as one, it would leave JSON that cannot be read.
             if value.len() < MIN_TOKEN_BYTES && value.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -160,7 +179,7 @@ impl Credentials {
             spellings.dedup();
             spellings.iter().for_each(|spelling| replacements.add(spelling.as_bytes(), placeholder.as_str()));
         }
-        replacements
+        (replacements, digests)
     }
 }
 

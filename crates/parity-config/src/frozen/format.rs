@@ -44,6 +44,9 @@ pub struct FrozenResult {
     /// What it changed in each database, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub databases: BTreeMap<String, Blob>,
+    /// The digest of each token that its server gives in every run, by the label that stands for it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tokens: BTreeMap<String, String>,
 }
 
 /// What the side asked of the services, as the targets about them have it.

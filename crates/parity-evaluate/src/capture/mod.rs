@@ -35,8 +35,13 @@ pub struct Capture {
     pub tables: Vec<(Source, DatabaseTable)>,
     /// What a report shows of the artifact `effects`.
     pub effects: Ledger,
+    /// Those that its server seems to have made up. Of a frozen result, only those that it gave in every run.
+    pub tokens: Tokens,
     pub defect: Option<Defect>,
 }
+
+/// The digest of each token, by the label that stands for it in the artifacts.
+pub type Tokens = BTreeMap<String, String>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
@@ -205,8 +210,8 @@ impl Capture {
         files: SandboxFiles,
         traffic: Traffic,
     ) -> Self {
-        let (artifacts, tables, effects) = Default::default();
-        Self { side, origin, runs, files, traffic, artifacts, tables, effects, defect: None }
+        let (artifacts, tables, effects, tokens) = Default::default();
+        Self { side, origin, runs, files, traffic, artifacts, tables, effects, tokens, defect: None }
     }
 
     /// In each artifact that is held in memory.

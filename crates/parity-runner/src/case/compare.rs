@@ -7,7 +7,7 @@ use parity_report::{CaseReport, CaseStatus, Which};
 use parity_selfcheck::audit::Auditor;
 use parity_selfcheck::flaky;
 
-use super::{baseline, summary};
+use super::{baseline, summary, tokens};
 use crate::driver::{Abort, CaseRun, Role, Worker};
 use crate::steady::CaseCauses;
 
@@ -125,6 +125,9 @@ fn capture(
     report.behaviour = of_legacy.map(|capture| format!("{:016x}", behaviour::of(capture)));
     let runs = case_run.case.runs_on(Which::Candidate);
     let mut candidate = runs.then(|| case_run.run(Which::Candidate, worker, Role::Compared)).transpose()?;
+    if let (Some(legacy), Some(candidate)) = (&legacy, &mut candidate) {
+        tokens::mark_changed(case_run, legacy, candidate, worker)?;
+    }
     if report.frozen_lacks_attributes {
         legacy.iter_mut().chain(&mut candidate).for_each(|capture| capture.traffic.reduce_to_version_1());
     }

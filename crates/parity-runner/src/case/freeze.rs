@@ -11,6 +11,7 @@ use parity_files::store;
 use parity_report::{CaseReport, CaseStatus, Which};
 
 use super::fingerprint::fingerprint;
+use super::tokens;
 use crate::driver::{Abort, CaseRun, Worker};
 
 /// Leaves the case `covered` when it is frozen now, and `skipped` when it need not be.
@@ -67,6 +68,7 @@ pub(super) fn freeze(
         databases: (capture.databases().filter_map(|(source, json)| Some((source.database_name()?, json))))
             .map(|(name, json)| Ok((name.to_owned(), store.blob(json.input())?)))
             .collect::<Result<_, Abort>>()?,
+        tokens: tokens::fixed(case_run, which, capture.tokens.clone(), worker)?,
     };
     regression(case_run, &result).map_or(Ok(()), Err)?;
     project.frozen.write(&result).map_err(|cause| format!("its result cannot be frozen: {cause}"))?;

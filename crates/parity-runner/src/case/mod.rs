@@ -10,6 +10,7 @@ mod measure;
 mod noise;
 mod record;
 mod summary;
+mod tokens;
 mod trial;
 
 use std::time::Instant;

@@ -13,7 +13,7 @@ use parity_gate::groups;
 use parity_report::Which;
 
 use super::causes::{Judged, SearchContext, judge, with_readable_targets};
-use super::summary;
+use super::{summary, tokens};
 use crate::driver::{Abort, CaseRun, Driver, ResourceLimits, Role, Worker};
 
 const MAX_VARIED_BYTES: u64 = 256 << 10;
@@ -131,8 +131,9 @@ fn compare(
     }
     legacy.defect.clone().map_or(Ok(()), Err)?;
     let round = |worker: &mut Worker<'_>| {
-        let candidate = case_run.run(Which::Candidate, worker, Role::Compared)?;
+        let mut candidate = case_run.run(Which::Candidate, worker, Role::Compared)?;
         let duration = started.elapsed();
+        tokens::mark_changed(case_run, &legacy, &mut candidate, worker)?;
         let judged = judge(case_run, search, &context, [&legacy, &candidate], task)?;
         Ok::<_, Abort>(comparison(case_run, [&legacy, &candidate], judged, duration))
     };

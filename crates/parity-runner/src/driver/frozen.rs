@@ -12,7 +12,9 @@ use std::time::Duration;
 use parity_config::frozen::{Blob, FileKind, FrozenFile, FrozenResult};
 use parity_config::scenario::{Call, Case, Ending, Source};
 use parity_diff::{Attributes, Entry, Modified, Replacements, Tree};
-use parity_evaluate::capture::{Attempt, Capture, DatabaseChanges, Origin, RunResult, Spool, Traffic};
+use parity_evaluate::capture::{
+    Attempt, Capture, DatabaseChanges, Origin, RunResult, Spool, Tokens, Traffic,
+};
 use parity_evaluate::{PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER};
 use parity_files::paths;
 use parity_report::Which;
@@ -53,6 +55,10 @@ impl Driver for FrozenDriver<'_> {
             tables: Vec::new(),
         });
         Some(each.collect())
+    }
+
+    fn credentials(&self) -> (Replacements, Tokens) {
+        (Replacements::default(), self.frozen.tokens.clone())
     }
 
     /// A file that is not stored was left as `setup` made it, as far as the result knows.

@@ -25,7 +25,7 @@ use std::time::SystemTime;
 use parity_config::scenario::Case;
 use parity_diff::rule::Rewrite;
 use parity_diff::{Replacements, Tree};
-use parity_evaluate::capture::{Capture, DatabaseChanges, Defect, Origin, RunResult, Traffic};
+use parity_evaluate::capture::{Capture, DatabaseChanges, Defect, Origin, RunResult, Tokens, Traffic};
 use parity_evaluate::{CaseContext, PROJECT_PLACEHOLDER, SANDBOX_PLACEHOLDER, SideContext, defect};
 use parity_files::files::describe;
 use parity_report::Which;
@@ -74,9 +74,9 @@ pub trait Driver {
         of_a_run
     }
 
-    /// Takes out of a text the credentials that the side gave out, which may not be stored.
-    fn credentials(&self) -> Replacements {
-        Replacements::default()
+    /// What takes the credentials that the side gave out from a text, since they may not be stored, and their digests.
+    fn credentials(&self) -> (Replacements, Tokens) {
+        Default::default()
     }
 }
 
@@ -338,9 +338,10 @@ impl<'a> CaseRun<'a> {
         let mut files = after.since(&before)?;
         self.database_files().iter().for_each(|file| _ = files.changes.remove(file));
         let defect = driver.defect(&traffic, role, defect);
-        let mut capture = Capture { defect, ..Capture::new(which, D::ORIGIN, runs, files, traffic) };
+        let (labels, tokens) = driver.credentials();
+        let mut capture = Capture { defect, tokens, ..Capture::new(which, D::ORIGIN, runs, files, traffic) };
         databases.into_iter().for_each(|changes| capture.add_database(changes));
-        capture.replace(&driver.credentials());
+        capture.replace(&labels);
         capture.collect(&self.replacements)?;
         Ok(capture)
     }

@@ -132,6 +132,36 @@ fn a_value_that_no_server_made_up_is_compared_whatever_its_name() {
 }
 
 #[test]
+fn a_token_that_legacy_always_gives_is_compared_live_and_frozen() {
+    let answer = |end: &str| format!(r#"json(200, '{{"token": "feed7c0de5feed7c0de5{end}"}}')"#);
+    let expected = [
+        r#"responses $[0].body.token changed: "<credential:token@1>" | "<credential:token@1, but not the value that legacy always gives>""#,
+    ];
+    for (end, differs) in [("a", false), ("b", true)] {
+        let project = servers(&answer("a"), &answer(end));
+        let live = project.run();
+        project.finish(&mut project.command(&["freeze"])).exits(0);
+        assert!(!project.read("parity-frozen/t/only.yaml").contains("feed7"));
+        for run in [live, project.run()] {
+            if differs {
+                run.differs(&expected)
+            } else {
+                run.matches()
+            };
+        }
+    }
+}
+
+#[test]
+fn a_token_that_comes_from_the_clock_or_the_process_is_not_held_to_its_value() {
+    for (source, of_sides) in [("time", ""), ("$$", "reuse: true")] {
+        let answer =
+            |salt: &str| format!(r#"json(200, qq({{"token": "feed7c0de5feed7{salt}@{{[{source}]}}"}}))"#);
+        servers(&answer("a"), &answer("b")).serving(of_sides, "").run().matches();
+    }
+}
+
+#[test]
 fn web_tokens_and_the_tokens_of_forms_agree_and_are_never_stored() {
     for answer in [
         r#"json(200, qq({"access": "eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbm4ifQ.feed@{[random()]}"}))"#,

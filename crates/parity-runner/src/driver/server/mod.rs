@@ -12,7 +12,7 @@ use std::time::Instant;
 use parity_config::scenario::http::{HttpStep, Request, Value};
 use parity_config::scenario::{Ending, InputContent, PlacedItem, Run, Source};
 use parity_diff::Replacements;
-use parity_evaluate::capture::{Capture, Defect, MAX_STREAM_BYTES, Origin, RunResult, Traffic};
+use parity_evaluate::capture::{Capture, Defect, MAX_STREAM_BYTES, Origin, RunResult, Tokens, Traffic};
 use parity_files::files;
 use parity_http::{Clients, Credentials, Failure};
 use parity_report::Which;
@@ -45,13 +45,19 @@ impl CaseRun<'_> {
         self.with_kept(which, worker, |worker| self.drive(driver, worker, role))
     }
 
+    fn has_url(&self, which: Which) -> bool {
+        self.session.context.project.starts(self.case, which)
+            && self.session.sides[which].side.server.as_ref().is_some_and(|server| server.url.is_some())
+    }
+
+    /// Whether the case may change a server that parity cannot reset.
+    pub(crate) fn writes_to_url(&self, which: Which) -> bool {
+        self.has_url(which) && self.case.runs.iter().flat_map(Run::requests).any(|request| !request.is_safe())
+    }
+
     /// Neither side gets a request of a case that one of them may not be sent.
     fn check_running_servers(&self) -> Result<(), String> {
-        let has_url = |which: &Which| {
-            self.session.context.project.starts(self.case, *which)
-                && self.session.sides[*which].side.server.as_ref().is_some_and(|server| server.url.is_some())
-        };
-        let Some(which) = Which::BOTH.into_iter().find(has_url) else { return Ok(()) };
+        let Some(which) = Which::BOTH.into_iter().find(|which| self.has_url(*which)) else { return Ok(()) };
         for step in self.case.runs.iter().flat_map(|run| &run.http) {
             match step.request() {
                 None => return Err(format!("{which} is a `url`, which parity cannot `restart`")),
@@ -140,7 +146,7 @@ impl Driver for ServerDriver<'_, '_> {
         self.program.defect(traffic, role, of_a_run)
     }
 
-    fn credentials(&self) -> Replacements {
+    fn credentials(&self) -> (Replacements, Tokens) {
         let expected = self.case_run.case.runs.iter().flat_map(Run::requests).map(|request| &request.expect);
         let sought = expected.flat_map(|it| {
             it.contains.iter().chain(&it.lacks).chain(it.headers.iter().map(|(_, value)| value))

@@ -169,8 +169,8 @@ impl CaseRun<'_> {
     pub(in crate::driver) fn goes_on(&self, which: Which, worker: &mut Worker<'_>) -> Result<bool, Abort> {
         let databases = &self.case.databases;
         // A turn with a fresh server uses the same databases, and may cut the kept one's connections.
-        if let Some(kept) = worker.servers.kept[which].as_mut().filter(|_| !databases.is_empty()) {
-            kept.surroundings = Identity::default();
+        if !databases.is_empty() {
+            worker.renew_server(which);
         }
         let goes_on = worker.server.is_some()
             && !databases.iter().any(|database| self.may_add_to_seed(database))
@@ -228,6 +228,13 @@ impl<'a> Kept<'a> {
 }
 
 impl Worker<'_> {
+    /// Has the side's kept server started anew for its next turn.
+    pub(crate) fn renew_server(&mut self, which: Which) {
+        if let Some(kept) = &mut self.servers.kept[which] {
+            kept.surroundings = Identity::default();
+        }
+    }
+
     /// For one whose log and ending no case needs.
     fn stop_server(&mut self) {
         if let Some(server) = self.server.take() {
