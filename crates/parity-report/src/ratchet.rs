@@ -102,7 +102,7 @@ impl WaiverStatus {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Group {
-    /// What `parity accept --group` takes. It stays the same from run to run.
+    /// What `parity accept --cause` takes. It stays the same from run to run.
     pub id: String,
     pub title: String,
     pub symptom: Symptom,

@@ -27,12 +27,13 @@ pub(super) struct Room {
 }
 
 pub(super) fn list(report: &Report, room: Room) -> String {
-    let (mut causes, mut text, mut hinted) =
-        (causes::ranked(report).into_iter(), String::new(), HashSet::new());
+    let (mut causes, mut text) = (causes::ranked(report).into_iter(), String::new());
+    let (mut hinted, mut summarised) = (HashSet::new(), HashSet::new());
     while text.lines().count() < room.example_lines
         && let Some(cause) = causes.next()
     {
         text += &with_example(&cause);
+        text.extend(cause.example().filter(|case| summarised.insert(&case.id)).map(lines::tables));
         // The title of their own cause says how to hide the caches.
         hinted.extend(cause.example().and_then(|case| caches::hint(&case.differences)));
         let hints = cause.example().into_iter().flat_map(|case| &case.hints);

@@ -84,7 +84,7 @@ pub(super) fn case(case: &CaseReport, status: &str) -> String {
         text.extend(case.reason.as_deref().map(detail));
         text += &input(case);
         text += &listing();
-        text.extend(case.tables.iter().filter(|it| it.changed + it.missing + it.extra > 1).map(table));
+        text += &tables(case);
         text.extend(
             case.traces.iter().filter(|it| it.first_divergence.is_some()).map(|it| detail(&trace(it))),
         );
@@ -170,9 +170,14 @@ pub(super) fn difference(view: &DiffView, indent: &str) -> String {
 pub(super) fn rule(rule: &RuleReport) -> String {
     let reason = rule.reason.as_ref().map(|reason| format!(" ({})", reason.trim())).unwrap_or_default();
     labelled(
-        if rule.hidden == 0 { "idle rule" } else { "rule" },
+        if rule.hidden == 0 { "dead rule" } else { "rule" },
         &format!("{}: {}{reason}", words::effect(rule), rule.rule),
     )
+}
+
+/// The summaries of those in which several rows differ.
+pub(super) fn tables(case: &CaseReport) -> String {
+    case.tables.iter().filter(|it| it.changed + it.missing + it.extra > 1).map(table).collect()
 }
 
 pub(super) fn table(table: &Table) -> String {

@@ -64,7 +64,7 @@ fn style_of(label: &str) -> Style {
     match label {
         "pass" | "passed" | "matched" | "covered" | "frozen" | "recorded" | "fixed" | "explained" => GREEN,
         "fail" | "failed" | "diverged" | "new" | "changed" => RED.bold(),
-        "unproven" | "error" | "flaky" | "unsupported" | "warning" | "idle rule" | "deleted" => YELLOW.bold(),
+        "unproven" | "error" | "flaky" | "unsupported" | "warning" | "deleted" => YELLOW.bold(),
         "blind spot" | "dead rule" | "vacuous" | "varies" | "slow" => YELLOW.bold(),
         _ => DIM,
     }

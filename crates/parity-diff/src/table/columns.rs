@@ -107,13 +107,10 @@ impl<'c> Columns<'c> {
         let (mut records, is_clean) = (Records::new(text, dialect.delimiter), source.is_clean(text));
         let (canon, mut count) = (Canon { rules: source.options.rules, labels: &[] }, 0);
         while let Some(place) = records.next()? {
-            if !dialect.is_row(&place) {
-                continue;
-            }
             source.clean_cells(&text[place.clone()], is_clean, &mut records.cells, arena)?;
             let width = records.cells.len();
             if width > self.all.len() || (width < self.all.len() && !dialect.has_header) {
-                add_nodes(block, &text[place.clone()], place.start)?;
+                add_nodes(block, &text[place.start..records.at], place.start)?;
                 continue;
             }
             self.add(&records.cells, canon, block)?;

@@ -19,6 +19,7 @@ mod unordered;
 mod whole;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use self::source::Source;
 use crate::input::MAX_LOADED_BYTES;
@@ -32,12 +33,15 @@ use crate::{
     push_key, read,
 };
 
+/// How much is read at a time to find the blank lines at the end of a table.
+const TAIL_BYTES: u64 = 4 << 10;
+
 /// One side, ready to be read.
 struct Side<'a> {
     opened: Opened<'a>,
     dialect: Option<Dialect>,
-    /// Where the records of a text with one table begin.
-    start: u64,
+    /// Where the records of a text with one table are.
+    rows: Range<u64>,
 }
 
 /// `load` compares the two in memory, for the rules that need all of a table at once. `identify` gives the identity of a whole artifact.
@@ -188,11 +192,8 @@ impl<'a> Side<'a> {
         let opened = table::open(input, options.format)??;
         let Format::Csv(settings) = options.format else {
             let head = opened.text.read(0..3).map_err(Error::from)?;
-            return Ok(Self {
-                start: (head.len() - read::without_mark(&head).len()) as u64,
-                opened,
-                dialect: None,
-            });
+            let rows = (head.len() - read::without_mark(&head).len()) as u64..opened.text.len();
+            return Ok(Self { rows, opened, dialect: None });
         };
         let mut head = opened.text.read(0..HEAD_BYTES as u64).map_err(Error::from)?;
         let is_cut = (head.len() as u64) < opened.text.len();
@@ -208,12 +209,19 @@ impl<'a> Side<'a> {
             ))
             .into());
         }
-        Ok(Self { start: dialect.rows_start as u64, opened, dialect: Some(dialect) })
+        let mut rows = dialect.rows_start as u64..opened.text.len();
+        loop {
+            let tail = rows.end.saturating_sub(TAIL_BYTES).max(rows.start)..rows.end;
+            match dialect.padding(&opened.text.read(tail).map_err(Error::from)?) {
+                0 => return Ok(Self { rows, opened, dialect: Some(dialect) }),
+                padding => rows.end -= padding as u64,
+            }
+        }
     }
 
     /// A database that lacks the table has an empty one. Its schema says that it lacks it.
     fn source<'s>(&'s self, name: Option<&'s str>, options: &'s CompareOptions<'s>) -> Source<'s> {
-        let range = name.map_or(self.start..self.opened.text.len(), |name| {
+        let range = name.map_or(self.rows.clone(), |name| {
             self.opened
                 .tables
                 .iter()

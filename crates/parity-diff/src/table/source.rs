@@ -109,11 +109,9 @@ impl Source<'_> {
             let (mut records, names) =
                 (split::Records::new(block, dialect.delimiter), dialect.names_in(arena));
             while let Some(place) = records.next()? {
-                if dialect.is_row(&place) {
-                    self.clean_cells(&block[place.clone()], is_clean, &mut records.cells, arena)?;
-                    all.push(dialect.record(&records.cells, names, arena));
-                    places.push(place);
-                }
+                self.clean_cells(&block[place.clone()], is_clean, &mut records.cells, arena)?;
+                all.push(dialect.record(&records.cells, names, arena));
+                places.push(place);
             }
             return Ok((all, places));
         }

@@ -5,7 +5,7 @@ use parity_report::Symptom;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Cause {
-    /// What `--group` takes. It follows from the sort of change, and never from a case's name or input.
+    /// What `--cause` takes. It follows from the sort of change, and never from a case's name or input.
     pub id: String,
     /// Causes with one id may differ in the parts of a message that their titles leave open.
     pub title: String,

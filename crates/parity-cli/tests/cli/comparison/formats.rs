@@ -97,7 +97,7 @@ fn csv() {
 }
 
 #[test]
-fn a_blank_line_in_a_table_of_one_column_is_a_record() {
+fn a_blank_line_is_a_record_except_at_the_end_of_a_table_of_several_columns() {
     CompareOptions("csv", "").differ(
         "email\na@x\n\nb@x\n",
         "email\na@x\nb@x\n",
@@ -106,11 +106,15 @@ fn a_blank_line_in_a_table_of_one_column_is_a_record() {
     let same = [
         ("\nemail\r\na\r\n\r\nb\r\n", "email\na\n\"\"\nb"),
         ("email\r\r\na\r\r\n", "email\ra\r"),
-        ("a,b\n1,2\n\n3,4\n", "a,b\n1,2\n3,4\n"),
+        ("a,b\n1,2\n3,4\r\n\r\n\n", "a,b\n1,2\n3,4"),
+        ("a,b\n\n\n", "a,b\n"),
     ];
     let different =
         [("e\na\n\n", "e\na\n"), ("e\n\na\n", "e\na\n"), ("e\n\n", "e\n"), ("e\n\n\na", "e\n\na")];
     assert_format("csv", &same, &different);
+    let with_blank_line = [("a,b\n1,2\n\n3,4\n", "a,b\n1,2\n3,4\n"), ("a,b\n1,2\n\n3,4\n", "a,b\n1,2\n,\n3,4\n")];
+    assert_format("csv", &[], &with_blank_line);
+    assert_format("{ csv: { header: false } }", &[], &with_blank_line);
 }
 
 #[test]

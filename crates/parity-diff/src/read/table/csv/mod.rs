@@ -78,18 +78,19 @@ pub(super) fn open<'a>(input: Input<'a>, settings: &CsvSettings) -> Result<Opene
 
 pub(crate) fn read<'a>(text: &'a [u8], dialect: &Dialect, arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     let names = dialect.names_in(arena);
+    let text = &text[..text.len() - dialect.padding(&text[dialect.rows_start..])];
     let (mut records, mut all) = (Records::new(text, dialect.delimiter), Vec::new());
     records.at = dialect.rows_start;
-    while let Some(place) = records.next()? {
-        all.extend(dialect.is_row(&place).then(|| dialect.record(&records.cells, names, arena)));
+    while records.next()?.is_some() {
+        all.push(dialect.record(&records.cells, names, arena));
     }
     Ok(Node::array(all, arena))
 }
 
 impl Dialect {
-    /// A blank line is a row only in a table of one column, where it is an empty cell.
-    pub(crate) fn is_row(&self, place: &std::ops::Range<usize>) -> bool {
-        !place.is_empty() || self.columns.len() == 1
+    /// How many bytes at the end of the rows hold none. A blank line there is a row only in a table of one column.
+    pub(crate) fn padding(&self, end: &[u8]) -> usize {
+        end.iter().rev().take_while(|byte| self.columns.len() != 1 && b"\r\n".contains(byte)).count()
     }
 
     pub(crate) fn names_in<'a>(&self, arena: &'a Bump) -> &'a [&'a [u8]] {
