@@ -1,14 +1,15 @@
 //! Reads what a program sends, and reduces it to what it means.
 
-use parity_diff::{Input, Packing};
 use std::io::Read;
 
+use brotli_decompressor::Decompressor;
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderMap};
 use hyper::{Method, Uri};
 use parity_config::cassette::{Body, Parameters, Request};
+use parity_diff::{Input, Packing};
 
 use crate::MAX_BODY_BYTES;
 use crate::scrub::Scrubber;
@@ -133,9 +134,10 @@ pub fn decompress(headers: &HeaderMap, wire: &Bytes) -> Result<Bytes, String> {
             Input::Bytes(wire).open_unpacked().map_err(|error| error.to_string())?
         }
         Some("deflate") => Box::new(ZlibDecoder::new(&wire[..])),
+        Some("br") => Box::new(Decompressor::new(&wire[..], wire.len())),
         Some(other) => {
             return Err(format!(
-                "a body in the encoding `{other:.20}`, where only gzip, zstd and deflate are read"
+                "a body in the encoding `{other:.20}`, where only gzip, zstd, deflate and br are read"
             ));
         }
     };

@@ -112,7 +112,8 @@ fn a_blank_line_is_a_record_except_at_the_end_of_a_table_of_several_columns() {
     let different =
         [("e\na\n\n", "e\na\n"), ("e\n\na\n", "e\na\n"), ("e\n\n", "e\n"), ("e\n\n\na", "e\n\na")];
     assert_format("csv", &same, &different);
-    let with_blank_line = [("a,b\n1,2\n\n3,4\n", "a,b\n1,2\n3,4\n"), ("a,b\n1,2\n\n3,4\n", "a,b\n1,2\n,\n3,4\n")];
+    let with_blank_line =
+        [("a,b\n1,2\n\n3,4\n", "a,b\n1,2\n3,4\n"), ("a,b\n1,2\n\n3,4\n", "a,b\n1,2\n,\n3,4\n")];
     assert_format("csv", &[], &with_blank_line);
     assert_format("{ csv: { header: false } }", &[], &with_blank_line);
 }

@@ -60,6 +60,12 @@ fn a_compressed_body_is_unpacked() {
     servers(&answer("echo [1] | gzip -1"), &answer("echo [2] | gzip -9"))
         .run()
         .differs(&["responses $[0].body[0] changed: 1 | 2"]);
+    for (encoding, frame) in
+        [("br", r"\x0b\x01\x80[N]\x03"), ("zstd", r"\x28\xb5\x2f\xfd\x20\x03\x19\0\0[N]")]
+    {
+        let answer = |n| format!(r#"json(200, "{}", 'Content-Encoding: {encoding}')"#, frame.replace('N', n));
+        servers(&answer("1"), &answer("2")).run().differs(&["responses $[0].body[0] changed: 1 | 2"]);
+    }
 }
 
 #[test]

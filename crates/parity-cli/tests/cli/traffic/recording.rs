@@ -115,8 +115,9 @@ fn a_recording_that_fails_leaves_the_old_cassette() {
     keeps(cut.twins("ask GET /a"), "only part of a reply");
     keeps(Upstream::raw(|_, stream| reply(stream, 401, "", b"")).twins("ask GET /a"), "with 401");
     keeps(
-        Upstream::raw(|_, stream| reply(stream, 200, "content-encoding: br\r\n", b"x")).twins("ask GET /a"),
-        "`br`",
+        Upstream::raw(|_, stream| reply(stream, 200, "content-encoding: compress\r\n", b"x"))
+            .twins("ask GET /a"),
+        "`compress`",
     );
     keeps(Upstream::fine().twins("ask GET /b; kill -SEGV $$"), "SEGV");
     keeps(Upstream::fine().twins("ask GET /b; sleep 60").case("timeout: 2"), "timeout");
