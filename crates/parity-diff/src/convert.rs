@@ -25,7 +25,9 @@ impl Conversion {
             whose: ["legacy's", "the candidate's"][side],
             cause,
         };
-        let content = input.load_unpacked()?.map_err(|damage| failed(format!("was not given {damage}")))?;
+        let content = input.load_unpacked()?.map_err(|damage| {
+            failed(format!("was not run, because the file could not be unpacked: {damage}"))
+        })?;
         let converter = options.converter.ok_or_else(|| failed("cannot be run here".to_owned()))?;
         let unpacked =
             input.packing()?.map(|it| format!("\nit was given the file with its {} unpacked", it.name()));

@@ -59,7 +59,7 @@ pub(super) fn read(node: &Node, what: &str) -> Result<Format, Diagnostic> {
     };
     if depth(node) > MAX_DEPTH {
         return Err(node
-            .error(format!("{what} has maps deeper than the limit of {MAX_DEPTH}"))
+            .error(format!("{what} is nested deeper than the limit of {MAX_DEPTH}"))
             .help("nest fewer formats"));
     }
     read(&Fields::of(node, what, keys)?)

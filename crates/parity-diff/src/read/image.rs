@@ -41,7 +41,9 @@ impl Image {
         let (image, end) = match bytes {
             _ if bytes.starts_with(PNG_MAGIC) => png(bytes),
             _ if bytes.starts_with(JPEG_MAGIC) => jpeg(bytes),
-            _ => Err("neither PNG nor JPEG; convert it with `as: { command: …, as: image }`".to_owned()),
+            _ => {
+                Err("it is neither PNG nor JPEG; convert it with `as: { command: …, as: image }`".to_owned())
+            }
         }
         .map_err(Unreadable::new)?;
         let rest = bytes.get(end..).filter(|rest| rest.iter().any(|byte| *byte != 0));
@@ -104,7 +106,10 @@ fn png(bytes: &[u8]) -> Result<(Image, usize), String> {
     let [width, height] = [reader.info().width, reader.info().height].map(|it| it as usize);
     check_size(width, height)?;
     if reader.info().is_animated() {
-        return Err("an animation, of which only one frame would be compared".to_owned());
+        return Err(
+            "it is an animation, and parity reads only still images; convert it with `as: { command: … }`"
+                .to_owned(),
+        );
     }
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let frame = reader.next_frame(&mut samples).map_err(damaged)?;
@@ -127,7 +132,10 @@ fn jpeg(bytes: &[u8]) -> Result<(Image, usize), String> {
     let (width, height) = decoder.output_dimensions().unwrap_or_default();
     check_size(width, height)?;
     if matches!(decoder.input_colorspace(), Some(ColorSpace::CMYK | ColorSpace::YCCK)) {
-        return Err("a JPEG in CMYK, of which different inks would give the same colour".to_owned());
+        return Err(
+            "it is a JPEG in CMYK, which parity cannot compare exactly; convert it with `as: { command: … }`"
+                .to_owned(),
+        );
     }
     let samples = decoder.decode().map_err(damaged)?;
     let channels = decoder.output_colorspace().map_or(0, |space| space.num_components());

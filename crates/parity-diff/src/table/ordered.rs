@@ -29,7 +29,9 @@ pub(super) fn compare(
     let totals = explainer.scanned.each_ref().map(|side| side.kept());
     let is_interleaved = matches!(explainer.mode, Mode::Interleaved(_));
     if is_interleaved && totals[0].max(totals[1]) > MAX_HELD {
-        return Err(Error::Limit(format!("`interleaved` takes up to the limit of {MAX_HELD} records")));
+        return Err(Error::Limit(format!(
+            "the table has more than the limit of {MAX_HELD} records for `interleaved`"
+        )));
     }
     let mut window = if is_interleaved { MAX_HELD } else { explainer.batch_rows() };
     let (mut hashers, mut offsets, mut done) = ([Sha256::new(), Sha256::new()], [0; 2], [0; 2]);

@@ -73,7 +73,7 @@ impl Scanned {
     fn take(&mut self, offset: u64, mut block: Block, buckets: &mut Buckets) -> Result<(), Error> {
         let first = self.written;
         if first > MAX_RECORDS {
-            return Err(Error::Limit(format!("a table is read up to the limit of {MAX_RECORDS} records")));
+            return Err(Error::Limit(format!("the table has more than the limit of {MAX_RECORDS} records")));
         }
         self.written += block.places.len() as u32;
         row::add_to_indexes(&mut block.rows, first);

@@ -170,7 +170,7 @@ fn explain(leftovers: &[Buckets; 2], explainer: &Explainer<'_>, outcome: &mut Di
         let loose = rows[0].iter().filter(|row| !row.loose().is_empty()).count() as u64;
         if loose * explainer.record_bytes() > MAX_LOADED_BYTES {
             return Err(Error::Limit(format!(
-                "more than the limit of {} MiB of rows differ only under `tolerance` or `fuzzy`, or share a key; \
+                "too many rows share a key, or differ only under `tolerance` or `fuzzy` (the limit is {} MiB); \
                  give `unordered` a `key:` that tells them apart",
                 MAX_LOADED_BYTES >> 20
             )));

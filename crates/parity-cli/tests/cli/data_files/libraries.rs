@@ -43,7 +43,7 @@ fn workbooks() {
     for alike in ["from-1904", "shared"] {
         project.diff_as("xlsx", "one", alike).exits(0);
     }
-    is_damaged(&project, "xlsx", ["one", "misplaced"], "out of its place");
+    is_damaged(&project, "xlsx", ["one", "misplaced"], "out of order");
     is_damaged(&project.after("head -c 3000 one >cut"), "xlsx", ["one", "cut"], "damaged zip");
 }
 

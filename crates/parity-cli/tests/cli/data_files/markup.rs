@@ -74,7 +74,7 @@ fn rules_act_on_the_values_of_xml() {
 fn damaged_or_hostile_markup_never_matches() {
     let long = format!("<!DOCTYPE a [<!ENTITY x '{}'>]><a>{}</a>", "x".repeat(100_000), "&x;".repeat(10_000));
     for (format, damaged, cause) in [
-        ("xml", "<a><b/>", "an early end"),
+        ("xml", "<a><b/>", "the text ends too soon"),
         ("xml", "<a/><a/>", "line 1, column 5"),
         ("xml", "<a>x & y</a>", "line 1, column 6"),
         ("xml", "", "no element"),
@@ -83,7 +83,7 @@ fn damaged_or_hostile_markup_never_matches() {
         ("xml", &long, "limit of 256 MiB"),
         ("xml", &("<a>".repeat(50_000) + &"</a>".repeat(50_000)), "limit of 128"),
         ("html", &"<div>".repeat(200_000), "limit of 128"),
-        ("html", "<a></a><a href='x", "an end within a tag"),
+        ("html", "<a></a><a href='x", "the text ends inside a tag"),
     ] {
         is_damaged(
             &Project::empty().file("whole", "<a></a>").file("bad", damaged),

@@ -82,7 +82,7 @@ impl Members {
         let mut bytes = Vec::new();
         content.take(size + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 != size {
-            return Err(io::Error::other("a member that is not of its stated size"));
+            return Err(io::Error::other("a member's size is not the one that its header states"));
         }
         Ok(bytes)
     }

@@ -52,7 +52,9 @@ fn member(entry: &mut Entry<'_, &[u8]>, members: &mut Members) -> io::Result<Mem
         EntryType::Link => {
             let linked =
                 members.by_name.get(plain(&target)).filter(|_| !members.repeats.contains_key(plain(&target)));
-            let linked = linked.cloned().ok_or(io::Error::other("a hard link to no one earlier member"))?;
+            let linked = linked.cloned().ok_or(io::Error::other(
+                "a hard link's target is not an earlier member, or occurs more than once",
+            ))?;
             if let Content::File(bytes) = &linked.content {
                 members.spend(bytes.len() as u64)?;
             }

@@ -78,7 +78,7 @@ fn member(
         CompressionMethod::ZSTD => Box::new(zstd::Decoder::with_buffer(entry.data())?),
         other => {
             return Err(io::Error::other(format!(
-                "the compression {other}, where only deflate and zstd are read"
+                "parity reads only deflate and zstd, but found the compression {other}"
             )));
         }
     };

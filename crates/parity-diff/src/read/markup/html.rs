@@ -72,7 +72,7 @@ fn parse(text: &str, is_page: bool) -> Result<Dom, Unreadable> {
     }
     parser.finish();
     if dom.is_cut.get() {
-        return Err(Unreadable::at(text.as_bytes(), text.len(), "an end within a tag or a comment"));
+        return Err(Unreadable::at(text.as_bytes(), text.len(), "the text ends inside a tag or a comment"));
     }
     Ok(dom)
 }

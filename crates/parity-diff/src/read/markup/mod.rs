@@ -125,7 +125,7 @@ fn decode<'t>(bytes: &'t [u8], declared: Option<&[u8]>) -> Result<Cow<'t, str>, 
         (None, Some(label)) => {
             let unfit = || {
                 Unreadable::new(format!(
-                    "it declares the encoding `{}`, and is not in it",
+                    "it declares the encoding `{}`, which is unknown or is not the one that it is written in",
                     label.escape_ascii()
                 ))
             };

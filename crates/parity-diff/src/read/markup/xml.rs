@@ -62,7 +62,7 @@ pub(in crate::read) fn parse(text: &str) -> Result<Document<'_>, Unreadable> {
             NodesLimitReached => Unreadable::new(format!("more than the limit of {MAX_NODES} nodes")),
             NoRootNode => Unreadable::new("no element"),
             UnclosedRootNode | UnexpectedEndOfStream => {
-                Unreadable::at(text.as_bytes(), text.len(), "an early end")
+                Unreadable::at(text.as_bytes(), text.len(), "the text ends too soon")
             }
             _ => Unreadable::at(
                 text.as_bytes(),

@@ -15,7 +15,7 @@ use crate::read::{Unreadable, lines};
 pub(super) fn open(path: &Path) -> Result<Opened<'static>, Failure> {
     // SQLite would take a file of one byte for an empty database.
     if !is_database(path) && path.metadata()?.len() > 0 {
-        return Err(damaged("it does not begin as an SQLite database does"));
+        return Err(damaged("it does not start with the header of an SQLite database"));
     }
     let mut reader = SqliteReader::open(path, &std::env::temp_dir()).map_err(damaged)?;
     reader.check().map_err(damaged)?;

@@ -37,7 +37,7 @@ pub(super) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unr
         .ok_or(Unreadable::new("a zip archive with no workbook"))?;
     package.with_xml(&main, |workbook| {
         if !workbook.has_tag_name("workbook") {
-            return Err(Unreadable::new("a document that is no workbook"));
+            return Err(Unreadable::new("it is an Office document, but not a workbook"));
         }
         let (mut cells, parts) =
             (Cells::new(&package, &main, workbook, arena)?, package.relationships(&main)?);
@@ -45,7 +45,9 @@ pub(super) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unr
         for listed in descendants(workbook, "sheet") {
             let name = listed.attribute("name").unwrap_or_default();
             let part = attribute(listed, "id").and_then(|id| parts.get(id));
-            let part = part.ok_or_else(|| Unreadable::new(format!("no part for the sheet `{name}`")))?;
+            let part = part.ok_or_else(|| {
+                Unreadable::new(format!("the sheet `{name}` is listed, but its content is missing"))
+            })?;
             let (records, mut layout) = sheet::read(&package, &part.target, &mut cells)?;
             layout.push((b"name", Node::text(name, arena)));
             let state = listed.attribute("state").filter(|state| *state != "visible");

@@ -24,7 +24,7 @@ impl Package {
         if bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             return Err(Unreadable::new("an old `.xls` file, or a workbook with a password"));
         } else if !is_zip(bytes) {
-            return Err(Unreadable::new("no zip archive, which a workbook is"));
+            return Err(Unreadable::new("it is not a zip archive, as every `.xlsx` file must be"));
         }
         let (members, mut parts) = (Members::read(bytes)?, BTreeMap::new());
         for (name, member) in &members.by_name {
@@ -32,7 +32,7 @@ impl Package {
                 && (parts.insert(String::from_utf8_lossy(name).to_lowercase(), bytes.clone()).is_some()
                     || members.has_repeats())
             {
-                return Err(Unreadable::new("two parts with one name"));
+                return Err(Unreadable::new("two files inside the workbook have the same name"));
             }
         }
         Ok(Self(parts))
@@ -48,7 +48,10 @@ impl Package {
         name: &str,
         read: impl FnOnce(Xml<'_, '_>) -> Result<T, Unreadable>,
     ) -> Result<T, Unreadable> {
-        let bytes = self.0.get(name).ok_or_else(|| Unreadable::new(format!("no part `{name}`")))?;
+        let bytes = self
+            .0
+            .get(name)
+            .ok_or_else(|| Unreadable::new(format!("the file `{name}` is missing from the workbook")))?;
         let text = xml::decode(bytes).map_err(|fault| fault.in_file(Some(name)))?;
         read(xml::parse(&text).map_err(|fault| fault.in_file(Some(name)))?.root_element())
     }

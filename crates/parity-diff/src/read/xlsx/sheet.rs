@@ -76,7 +76,7 @@ fn grid<'a>(sheet: Xml<'_, '_>, cells: &mut Cells<'a>) -> Result<BTreeMap<Place,
     let (mut grid, mut shared, mut at) = (BTreeMap::new(), HashMap::new(), (0, 0));
     for row in rows(sheet) {
         // Excel calls a workbook damaged if its rows or its cells are out of order.
-        let misplaced = || Unreadable::new("a row or a cell that is out of its place");
+        let misplaced = || Unreadable::new("a row or a cell is out of order, or has an invalid address");
         let number = row.attribute("r").map_or(Some(at.0 + 1), |number| number.parse().ok());
         at = (number.filter(|it| *it > at.0 && formula::is_in_sheet((*it, 1))).ok_or_else(misplaced)?, 0);
         for cell in children(row, "c") {
@@ -86,11 +86,12 @@ fn grid<'a>(sheet: Xml<'_, '_>, cells: &mut Cells<'a>) -> Result<BTreeMap<Place,
                 .ok_or_else(misplaced)?;
             let damaged =
                 |how| Unreadable::new(format!("{how} in the cell {}{}", formula::letters(at.1), at.0));
-            let mut value = cells.value(cell).ok_or_else(|| damaged("a value that is not of its type"))?;
+            let mut value =
+                cells.value(cell).ok_or_else(|| damaged("a value that does not fit its declared type"))?;
             cells.spend(value.as_ref().and_then(Node::scalar_text).map_or(0, <[u8]>::len))?;
             if let Some(written) = children(cell, "f").next() {
                 let text = formula_of(written, at, &mut shared)
-                    .ok_or_else(|| damaged("a formula that is not there"))?;
+                    .ok_or_else(|| damaged("a reference to a missing shared formula"))?;
                 cells.spend(text.len())?;
                 // Writers that cannot calculate put a zero or nothing.
                 let is_placeholder = |it: &Node<'_>| {

@@ -152,7 +152,7 @@ impl FixedLayout {
             }
             if record.len() > MAX_LINE_BYTES {
                 return Err(damaged(io::Error::other(
-                    "no line ends within 64 MiB; give its layout `lines: false`",
+                    "a line is longer than 64 MiB; if the records have no line ends, give the layout `lines: false`",
                 )));
             }
         }

@@ -56,7 +56,7 @@ impl Column {
 
     /// The next value, which must be present or not as `is_present` says.
     pub(super) fn take(&mut self, is_present: bool) -> Result<&[u8], Failure> {
-        let disagree = || damaged("its columns do not agree on the rows");
+        let disagree = || damaged("its columns disagree about the number or the shape of its rows");
         self.levels()?
             .filter(|levels| (levels.definition == self.present) == is_present)
             .ok_or_else(disagree)?;
