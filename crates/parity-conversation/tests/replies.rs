@@ -62,7 +62,7 @@ fn what_only_one_api_can_say_survives_in_that_one_and_is_refused_in_the_others()
             Chat,
             completion(calling("{\"cut"), "length"),
             Messages,
-            "a tool call whose arguments are no JSON object",
+            "a tool call whose arguments are not a JSON object",
         ),
         (
             Chat,

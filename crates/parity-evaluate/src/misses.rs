@@ -70,7 +70,7 @@ fn of_one(case: &Case, service: &str, miss: &Miss) -> Vec<(Difference, Identity)
             let note = match nearest {
                 _ if miss.reason.is_some() => format!("{} got no reply", miss.what),
                 _ if case.options.scripts.contains_key(service) => {
-                    format!("the scripted replies had run dry at {}", miss.what)
+                    format!("no scripted reply was left for {}", miss.what)
                 }
                 Some(_) => format!("{} was sent more often than it was recorded", miss.what),
                 None => format!("{} has no recorded reply", miss.what),

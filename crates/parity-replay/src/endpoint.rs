@@ -110,7 +110,8 @@ impl Serving {
         self.runtime.block_on(async {
             while tokio::time::timeout(RECHECK, all_done.recv()).await.is_err() {
                 if is_abandoned() {
-                    let reason = "the upstream had not finished a reply long after the program ended";
+                    let reason =
+                        "the program ended, and parity gave up waiting for the upstream to finish a reply";
                     return self.session.fail(reason.to_owned());
                 }
             }

@@ -50,7 +50,7 @@ impl Hub {
         let origin = Url::parse(origin)
             .ok()
             .filter(is_plain)
-            .ok_or("it is not an HTTP address without credentials")?;
+            .ok_or("it must be an HTTP or HTTPS address, without credentials or a query")?;
         let endpoint = Url::parse(&endpoint).map_err(|error| error.to_string())?;
         let make = || {
             // This only fails when a provider is installed already.

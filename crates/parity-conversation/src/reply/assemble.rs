@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use crate::Dialect;
 use crate::json::{Json, object};
 
-const UNFINISHED: &str = "a stream that does not come to its end";
+const UNFINISHED: &str = "a stream that is cut short";
 /// Each piece of a chat completion may repeat these, where any other text goes on from the last piece.
 const REPEATED: [&str; 3] = ["role", "type", "id"];
 
 /// An error completes "it has …".
 pub(crate) fn whole(dialect: Dialect, body: &[u8]) -> Result<Json, String> {
-    let unreadable = || "a body that is neither JSON nor a stream of it".to_owned();
+    let unreadable = || "a body that is neither JSON nor a stream of JSON events".to_owned();
     let text = str::from_utf8(body).map_err(|_| unreadable())?;
     if text.trim_start().starts_with('{') {
         return Json::parse(text).ok_or_else(unreadable);

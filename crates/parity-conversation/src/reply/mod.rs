@@ -83,7 +83,7 @@ pub fn translate(from: Dialect, body: &[u8], wanted: &Shape, number: usize) -> R
     let reply = read::reply(from, whole)?;
     let is_broken = |part: &Part| matches!(part, Part::Call { arguments: it, .. } if arguments(it).is_none());
     if wanted.dialect == Dialect::Messages && reply.parts.iter().any(is_broken) {
-        return Err("a tool call whose arguments are no JSON object".to_owned());
+        return Err("a tool call whose arguments are not a JSON object".to_owned());
     }
     reply.write(wanted, number)
 }

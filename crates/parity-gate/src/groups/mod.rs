@@ -57,7 +57,8 @@ pub fn cause_of(case: &CaseReport, difference: &Difference) -> Cause {
 }
 
 fn is_miss(difference: &Difference) -> bool {
-    let is_unanswered = |note: &String| note.contains("recorded") || note.contains("had run dry");
+    let is_unanswered =
+        |note: &String| note.contains("recorded") || note.contains("no scripted reply was left");
     difference.target.starts_with("requests:") && difference.note.as_ref().is_some_and(is_unanswered)
 }
 

@@ -16,7 +16,7 @@ fn both_retry_a_429_and_neither_retries_a_401() {
     callers(RETRIES_429, RETRIES_429).case(replies).run().matches();
     let run = callers(RETRIES_429, RETRIES_ALL).case("replies: [{ status: 401 }]").run();
     run.differs(&[r#"requests:api $ extra: - | {"method":"POST","path":"/a","text":"x"}"#])
-        .notes("requests:api", "run dry");
+        .notes("requests:api", "no scripted reply was left");
     let run = callers(&format!("{RETRIES_429} >/dev/null"), &format!("{ONCE} >/dev/null"));
     run.case("replies: [{ status: 429 }, {}]")
         .run()
