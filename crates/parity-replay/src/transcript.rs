@@ -147,7 +147,7 @@ impl<'a> Writer<'a> {
         let dialects = recorded.and_then(RequestRecord::dialect).zip(asked.dialect());
         let other_dialect = dialects.filter(|(old, new)| old != new && !self.plan.is_conversation).map(|(old, new)| {
             let service = &self.plan.service;
-            format!("the request is in {new}, and the cassette in {old}; give `{service}` the key `conversation: true`")
+            format!("the request uses {new}, but the cassette uses {old}; give `{service}` the key `conversation: true`")
         });
         let unknown_path = lack.map(|lack| {
             format!(

@@ -153,7 +153,7 @@ fn decimal_hint(outcome: &Diff, options: &CompareOptions<'_>) -> Option<String> 
     let has_tolerance = options.rules.iter().any(|rule| matches!(rule.action(), Some(Action::Tolerance(_))));
     let unread = outcome.listed().find(is_unread).filter(|_| is_unsaid && has_tolerance)?;
     Some(format!(
-        "`{}` was compared as text; if its comma is a decimal mark, and `tolerance` is to read it, write `as: {{ csv: {{ decimal: \",\" }} }}`",
+        "`{}` was compared as text; if its comma is a decimal mark, write `as: {{ csv: {{ decimal: \",\" }} }}` so that `tolerance` applies",
         unread.path
     ))
 }

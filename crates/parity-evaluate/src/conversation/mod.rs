@@ -100,7 +100,7 @@ pub(crate) fn of_lists(service: &str, sides: [&Capture; 2], outcome: &Diff) -> O
     let summary = match counts {
         Some(counts) if is_retry => format!("request {} {}: {counts}", place.record, words::NOT_RETRIED),
         Some(counts) => counts,
-        None => format!("the sides part at request {}", place.record + 1),
+        None => format!("the conversations first differ at request {}", place.record + 1),
     };
     let more = (whole.len() > 1)
         .then(|| format!("the first of {} that only one side sent", count(whole.len(), "request")));

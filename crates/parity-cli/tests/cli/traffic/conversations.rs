@@ -177,7 +177,7 @@ fn without_the_key_a_miss_in_another_api_says_so_first() {
     let run = recorded(&upstream(), "").caller("candidate", &changed(|_| {})).run().exits(1);
     let first = run.stdout.lines().find(|line| !line.trim().is_empty() && !line.contains("Layer")).unwrap();
     assert!(
-        first.contains("the request is in the Responses API, and the cassette in the Chat"),
+        first.contains("the request uses the Responses API, but the cassette uses the Chat"),
         "{}",
         run.stdout
     );

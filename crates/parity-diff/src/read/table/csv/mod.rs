@@ -69,7 +69,7 @@ pub(super) fn open<'a>(input: Input<'a>, settings: &CsvSettings) -> Result<Opene
     let start = opened.text.read(0..4)?;
     if matches!(start[..], [0, _, 0, _] | [_, 0, _, 0]) {
         return Err(damaged(
-            "it begins as UTF-16 does, but has no byte order mark; name its encoding, as in `{ csv: { encoding: utf-16le } }`",
+            "it looks like UTF-16, but has no byte order mark; name its encoding, as in `{ csv: { encoding: utf-16le } }`",
         ));
     }
     opened.properties.extend((!start.is_empty()).then(|| Property::new(Subject::Encoding, encoding.name())));
