@@ -10,6 +10,9 @@ use crate::{Error, Reader, Result, Row, Snapshot, Table};
 /// Of the rows that differ, before and after together.
 const MAX_BYTES: usize = 64 << 20;
 
+/// Whether two cells, as JSON, spell the same value.
+type AreEqual = fn(&[u8], &[u8]) -> bool;
+
 pub struct Changes {
     /// For each table, a list of its rows that differ.
     pub json: Vec<u8>,
@@ -19,7 +22,12 @@ pub struct Changes {
 
 impl Changes {
     /// With `is_of_seed`, the tables that the engine knows to be as seeded are not read.
-    pub fn since(before: &Snapshot, is_of_seed: bool, reader: &mut dyn Reader) -> Result<Self> {
+    pub fn since(
+        before: &Snapshot,
+        is_of_seed: bool,
+        reader: &mut dyn Reader,
+        are_equal: AreEqual,
+    ) -> Result<Self> {
         // A table that was dropped shows in the schema.
         let mut lists: BTreeMap<_, _> =
             before.tables.iter().map(|it| (it.table.name.clone(), Vec::new())).collect();
@@ -29,7 +37,7 @@ impl Changes {
                 tables.push((table, false));
                 continue;
             }
-            let records = records(&table, differing_rows(before, reader, index, &mut room)?);
+            let records = records(&table, differing_rows(before, reader, index, &mut room)?, are_equal);
             tables.push((table.clone(), !records.is_empty()));
             lists.insert(table.name, records);
         }
@@ -128,7 +136,7 @@ impl Multiset<'_> {
 }
 
 /// A row with a key lists only the values that the side wrote. The seed's may hold the time at which it was loaded.
-fn records(table: &Table, [old, new]: [Vec<Row>; 2]) -> Vec<Vec<u8>> {
+fn records(table: &Table, [old, new]: [Vec<Row>; 2], are_equal: AreEqual) -> Vec<Vec<u8>> {
     let is_key: Vec<_> = table.columns.iter().map(|column| table.key.contains(column)).collect();
     let key_of = |row| key_of(row, &is_key);
     let mut unpaired: HashMap<_, Vec<&Row>> = HashMap::new();
@@ -138,14 +146,21 @@ fn records(table: &Table, [old, new]: [Vec<Row>; 2]) -> Vec<Vec<u8>> {
         let key = key_of(row);
         let earlier = unpaired.get_mut(&key).filter(|_| !key.is_empty()).and_then(Vec::pop);
         let record = match earlier.map(|earlier| Vec::from_iter(earlier.cells())) {
-            Some(cells) => record(table, "changed", row, |at, cell| is_key[at] || cells[at] != cell),
-            None => record(table, "added", row, |_, _| true),
+            Some(cells) => {
+                let differs = |(old, new): (&[u8], &[u8])| old != new && !are_equal(old, new);
+                let is_changed = Vec::from_iter(cells.into_iter().zip(row.cells()).map(differs));
+                if !is_changed.contains(&true) {
+                    continue;
+                }
+                record(table, "changed", row, |at| is_key[at] || is_changed[at])
+            }
+            None => record(table, "added", row, |_| true),
         };
         records.push((key, record));
     }
     for (key, rows) in unpaired {
         let each =
-            rows.into_iter().map(|row| record(table, "removed", row, |at, _| is_key[at] || key.is_empty()));
+            rows.into_iter().map(|row| record(table, "removed", row, |at| is_key[at] || key.is_empty()));
         records.extend(each.map(|record| (key.clone(), record)));
     }
     records.sort_unstable();
@@ -157,9 +172,9 @@ fn key_of<'r>(row: &'r Row, is_key: &[bool]) -> Vec<(usize, &'r [u8])> {
     row.cells().zip(is_key).filter(|(_, is_key)| **is_key).map(|(cell, _)| (cell.len(), cell)).collect()
 }
 
-fn record(table: &Table, change: &str, row: &Row, is_listed: impl Fn(usize, &[u8]) -> bool) -> Vec<u8> {
+fn record(table: &Table, change: &str, row: &Row, is_listed: impl Fn(usize) -> bool) -> Vec<u8> {
     let mut json = format!("{{\"{CHANGE}\":\"{change}\"").into_bytes();
-    for (at, cell) in row.cells().enumerate().filter(|(at, cell)| is_listed(*at, cell)) {
+    for (at, cell) in row.cells().enumerate().filter(|(at, _)| is_listed(*at)) {
         json.extend([b",", quoted(&table.columns[at]).as_bytes(), b":", cell].concat());
     }
     json.push(b'}');

@@ -46,6 +46,11 @@ impl Gateway {
         Ok(())
     }
 
+    /// Whether a client has sent anything since its database was last read or reset.
+    pub fn was_used(&self) -> bool {
+        self.shared.was_used.load(Ordering::SeqCst)
+    }
+
     /// Whether a client has sent anything since this was last asked.
     pub(crate) fn take_use(&self) -> bool {
         self.shared.was_used.swap(false, Ordering::SeqCst)

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// The keywords that are values, and so differ from the same words in quotes.
+const VALUES: [&str; 6] = ["null", "true", "false", "current_time", "current_date", "current_timestamp"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
     Sqlite,
@@ -53,11 +56,19 @@ pub(crate) fn normalised(text: &str) -> String {
     for (at, word) in words.iter().enumerate() {
         let is_joined = result.is_empty() || result.ends_with(['(', '.']) || [",", ")", "."].contains(word);
         result += if is_joined { "" } else { " " };
-        let is_default = at > 0 && words[at - 1].eq_ignore_ascii_case("default");
+        let follows = |back: usize, keyword| at >= back && is_among(words[at - back], &[keyword]);
+        let is_default = follows(1, "default") && !follows(2, "set");
+        let is_bare_name = word.starts_with(|first: char| first.is_alphabetic() || first == '_')
+            && !is_among(word, &VALUES)
+            && !words.get(at + 1).is_some_and(|next| next.starts_with('\''));
         result += &match unquoted(word).filter(|name| !name.is_empty() && name.bytes().all(is_in_word)) {
-            Some(name) if !is_default && names.contains(&name.to_ascii_lowercase()) => {
-                name.to_ascii_lowercase()
+            // As a default, a name is a string.
+            Some(name) if is_default => format!("'{name}'"),
+            None if is_default && is_bare_name => format!("'{word}'"),
+            Some(name) if is_among(name, &VALUES) || name.as_bytes()[0].is_ascii_digit() => {
+                format!("\"{name}\"")
             }
+            Some(name) if names.contains(&name.to_ascii_lowercase()) => name.to_ascii_lowercase(),
             // Its case stays, since SQLite takes it for a string if no column has that name.
             Some(name) => name.to_owned(),
             None if word.starts_with(['\'', '"', '`', '[']) => (*word).to_owned(),
@@ -67,13 +78,16 @@ pub(crate) fn normalised(text: &str) -> String {
     result
 }
 
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|it| word.eq_ignore_ascii_case(it))
+}
+
 fn unquoted(word: &str) -> Option<&str> {
     word.strip_prefix(['"', '`', '['])?.strip_suffix(['"', '`', ']'])
 }
 
 /// In lower case, the words that stand where only a name can: after certain keywords, and first in each item of a table's or an index's list.
 fn declared_names(words: &[&str]) -> Vec<String> {
-    let is_among = |word: &str, list: &[&str]| list.iter().any(|it| word.eq_ignore_ascii_case(it));
     let has_list = words.iter().take(3).any(|word| is_among(word, &["table", "index"]));
     let (mut names, mut depth, mut lists) = (Vec::new(), 0, 0);
     for pair in words.windows(2) {
@@ -188,6 +202,15 @@ mod tests {
         assert_eq!(
             normalised("CREATE TABLE \"a\"(\n [b] TEXT DEFAULT 'X  y' , -- note\n`c` CHECK(a.c>0) )"),
             plain
+        );
+        for [one, other] in
+            [["default \"false\"", "default false"], ["default Open", "default open"], ["\"null\"", "null"]]
+        {
+            assert_ne!(normalised(one), normalised(other));
+        }
+        assert_eq!(
+            normalised("DEFAULT Open, SET DEFAULT ON, DEFAULT NULL"),
+            "default 'Open', set default on, default null"
         );
     }
 }

@@ -13,6 +13,13 @@ pub fn compact(text: &[u8]) -> Option<String> {
     Parser::strict(&arena).parse(str::from_utf8(text).ok()?.as_bytes()).ok().map(|root| root.to_json())
 }
 
+/// Whether both are JSON, and differ at most in how they are spelled.
+pub fn are_equal(left: &[u8], right: &[u8]) -> bool {
+    let arena = Bump::new();
+    let [left, right] = [left, right].map(|text| Parser::strict(&arena).parse(text).ok());
+    left.zip(right).is_some_and(|(left, right)| left.is_same(&right))
+}
+
 /// What a workbook, an archive or an image holds, with the name of its kind. `None` for anything else.
 pub fn of_binary(bytes: &[u8]) -> Option<(&'static str, String)> {
     let input = Input::Bytes(bytes);

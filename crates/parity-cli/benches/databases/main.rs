@@ -64,7 +64,12 @@ fn twenty_tables(out: &mut impl Write) -> Outcome<()> {
                 Client::connect(&side.address(folder).location.to_string_lossy(), NoTls)?
                     .batch_execute(&sql)?;
                 let started = Instant::now();
-                let changes = Changes::since(seed.snapshot(), true, &mut *side.read(folder)?)?;
+                let changes = Changes::since(
+                    seed.snapshot(),
+                    true,
+                    &mut *side.read(folder)?,
+                    parity_diff::json::are_equal,
+                )?;
                 reading += started.elapsed();
                 if String::from_utf8(changes.json)?.matches("\"added\"").count() != written {
                     return Err("a row was missed, or left over from the case before".into());

@@ -12,12 +12,14 @@ SELECT concat_ws(' ', count(*), sum(xmin::text::int8)) FROM (
     UNION ALL SELECT xmin FROM pg_policy
     UNION ALL SELECT xmin FROM pg_inherits
     UNION ALL SELECT xmin FROM pg_proc WHERE oid >= 16384
+    UNION ALL SELECT xmin FROM pg_aggregate WHERE aggfnoid::oid >= 16384
     UNION ALL SELECT xmin FROM pg_type WHERE oid >= 16384
     UNION ALL SELECT xmin FROM pg_enum
     UNION ALL SELECT xmin FROM pg_namespace
     UNION ALL SELECT xmin FROM pg_extension
     UNION ALL SELECT xmin FROM pg_description WHERE objoid >= 16384
     UNION ALL SELECT xmin FROM pg_db_role_setting
+    UNION ALL SELECT xmin FROM pg_database WHERE datname = current_database()
     UNION ALL SELECT xmin FROM pg_default_acl
     UNION ALL SELECT xmin FROM pg_depend WHERE objid >= 16384
 ) written

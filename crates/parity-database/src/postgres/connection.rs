@@ -44,13 +44,16 @@ impl Relation {
     }
 
     /// A row that is written gets a later `xmin` than all before it, so no write leaves both numbers as they were.
+    /// Dropping a column and adding it again writes no row, but gives the column a higher number.
     fn stamp_query(&self, index: usize) -> String {
         let Self { name, .. } = self;
         let stamp = match self.is_sequence() {
             true => "last_value || ', ' || is_called".to_owned(),
-            false => {
-                format!("concat_ws(' ', {}::regclass::oid, count(*), sum(xmin::text::int8))", literal(name))
-            }
+            false => format!(
+                "concat_ws(' ', {0}::regclass::oid, count(*), sum(xmin::text::int8),
+                (SELECT max(attnum) FROM pg_attribute WHERE attrelid = {0}::regclass))",
+                literal(name)
+            ),
         };
         format!("SELECT {index}, {stamp} FROM {}", self.source())
     }

@@ -80,7 +80,10 @@ fn rows(client: &mut Client, relation: &Relation, take: &mut dyn FnMut(&Row) -> 
             let pushed = match kind.as_str() {
                 "bytea" => values.try_get::<_, Option<&[u8]>>(at)?.map(|bytes| row.push_bytes(bytes)),
                 "json" | "jsonb" => values.try_get::<_, Option<&str>>(at)?.map(|json| row.push_json(json)),
-                _ => values.try_get::<_, Option<&str>>(at)?.map(|json| row.push_raw(json)),
+                // A domain may hold JSON's null.
+                _ => values
+                    .try_get::<_, Option<&str>>(at)?
+                    .map(|json| if json == "null" { row.push_json(json) } else { row.push_raw(json) }),
             };
             pushed.unwrap_or_else(|| row.push_null());
         }

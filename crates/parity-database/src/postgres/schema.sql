@@ -53,7 +53,8 @@ WITH relation AS MATERIALIZED (
             'grants ' || attacl::text
         )
     FROM relation JOIN pg_attribute ON attrelid = relation.oid
-    WHERE attrelid >= 16384 AND relkind IN ('r', 'p', 'f', 'c') AND attnum > 0 AND NOT attisdropped
+    WHERE attrelid >= 16384 AND attnum > 0 AND NOT attisdropped
+        AND (relkind IN ('r', 'p', 'f', 'c') OR atthasdef OR attacl IS NOT NULL)
     UNION ALL
     SELECT format('constraint %I on %s', conname, coalesce(name, contypid::regtype::text)), pg_get_constraintdef(c.oid)
     FROM pg_constraint c LEFT JOIN relation ON relation.oid = conrelid
@@ -79,7 +80,14 @@ WITH relation AS MATERIALIZED (
     UNION ALL
     SELECT
         'function ' || oid::regprocedure,
-        concat_ws(' ', CASE WHEN prokind <> 'a' THEN pg_get_functiondef(oid) END, 'grants ' || proacl::text)
+        concat_ws(
+            ' ',
+            CASE WHEN prokind <> 'a' THEN pg_get_functiondef(oid) ELSE (
+                SELECT concat_ws(' ', aggtransfn, aggfinalfn, aggtranstype::regtype, agginitval)
+                FROM pg_aggregate WHERE aggfnoid = pg_proc.oid
+            ) END,
+            'grants ' || proacl::text
+        )
     FROM pg_proc WHERE oid >= 16384 AND pronamespace::regnamespace::text !~ '^pg_temp_'
         -- An extension's version stands for its functions, of which there may be thousands.
         AND oid NOT IN (SELECT objid FROM pg_depend WHERE classid = 'pg_proc'::regclass AND deptype = 'e')
@@ -93,7 +101,7 @@ WITH relation AS MATERIALIZED (
             CASE WHEN typnotnull THEN 'not null' END,
             'default ' || typdefault
         )
-    FROM pg_type t WHERE oid >= 16384 AND typtype <> 'c' AND typcategory <> 'A'
+    FROM pg_type t WHERE oid >= 16384 AND typtype <> 'c' AND (typcategory <> 'A' OR typtype = 'd')
     UNION ALL
     SELECT 'schema ' || quote_ident(nspname), coalesce('grants ' || nspacl::text, '')
     FROM pg_namespace WHERE nspname !~ '^pg_' AND nspname <> 'information_schema'
@@ -105,6 +113,9 @@ WITH relation AS MATERIALIZED (
     UNION ALL
     SELECT 'setting ' || setting, '' FROM pg_db_role_setting, unnest(setconfig) setting
     WHERE setdatabase = (SELECT oid FROM pg_database WHERE datname = current_database())
+    UNION ALL
+    SELECT 'setting of the database', concat_ws(' ', 'connection limit', datconnlimit, 'template', datistemplate, 'grants ' || datacl::text)
+    FROM pg_database WHERE datname = current_database() AND (datconnlimit <> -1 OR datistemplate OR datacl IS NOT NULL)
     UNION ALL
     SELECT pg_describe_object(tableoid, oid, 0), defaclacl::text FROM pg_default_acl
     UNION ALL

@@ -40,6 +40,13 @@ impl PostgresSeed {
 
         let mut connection = Connection::new(database.connect()?)?;
         let state = connection.state(None)?;
+        if state.schema.objects.iter().any(|[name, _]| name.starts_with("setting ")) {
+            return Err(Error(
+                "the seed alters the database's own settings or grants, which PostgreSQL leaves out of the sides' \
+                 copies; remove that statement, or run it in `setup`"
+                    .to_owned(),
+            ));
+        }
         let client = &mut connection.client;
         let snapshot = Snapshot::take(&mut PostgresReader::new(client, state.clone(), None), folder)?;
         let (mut rows, mut places, mut end) = (tempfile::tempfile_in(folder)?, Vec::new(), 0);

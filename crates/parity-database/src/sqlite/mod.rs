@@ -116,7 +116,10 @@ impl SqliteInstance {
         target.execute_batch("PRAGMA synchronous = OFF")?;
         // A program that made its tables when it started would now lack them.
         let is_same_schema = reader::schema(&target)? == self.0.schema;
-        Ok(is_same_schema && Backup::new(&source, &mut target)?.step(-1)? == StepResult::Done)
+        let is_restored = is_same_schema && Backup::new(&source, &mut target)?.step(-1)? == StepResult::Done;
+        // With a write-ahead log, a read that is still open goes on seeing the old rows, and it blocks this.
+        Ok(is_restored
+            && !target.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))?)
     }
 }
 

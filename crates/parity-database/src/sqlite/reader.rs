@@ -12,8 +12,15 @@ use crate::sql::{identifier, normalised};
 use crate::table::SEQUENCES;
 use crate::{Error, Reader, Result, Row, Table};
 
-/// A virtual table's rows lie in ordinary ones, which can be read without its module.
-const TABLES: &str = "SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name NOT GLOB 'sqlite_*' ORDER BY name";
+/// A virtual table's rows lie in ordinary ones, which can be read without its module. A full-text index depends
+/// on the order of insertion, so it is left out where the text itself is stored.
+const TABLES: &str = "WITH indexes (module, suffix) AS (
+        VALUES ('fts5', '_data'), ('fts5', '_idx'), ('fts4', '_segments'), ('fts4', '_segdir')
+    )
+    SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name NOT GLOB 'sqlite_*' AND name NOT IN (
+        SELECT name || suffix FROM sqlite_schema, indexes
+        WHERE sql LIKE 'create virtual table % using ' || module || '%' AND name || '_content' IN (SELECT name FROM sqlite_schema)
+    ) ORDER BY name";
 /// A generated column that is not stored follows from the others.
 const COLUMNS: &str =
     "SELECT name, upper(type), pk FROM pragma_table_xinfo(?) WHERE hidden <> 2 ORDER BY cid";

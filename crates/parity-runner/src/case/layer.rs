@@ -1,6 +1,6 @@
 //! Runs a layer's cases in the pool, and keeps their reports within a budget of memory.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::thread::Scope;
 
 use deepsize::DeepSizeOf;
@@ -42,6 +42,7 @@ impl<'a, 'e> Cases<'a, 'e> {
         observe: &mut dyn FnMut(Event<'_>),
     ) -> Vec<CaseReport> {
         let (context, session, cases) = (self.context, session.cloned(), Vec::from_iter(layer.cases()));
+        let (late_sender, late_writes) = mpsc::channel();
         let thread = move |serve: Serve<'_, 'a, CaseReport>| {
             let Some(session) = &session else { return };
             let (mut worker, mut previous) = (Worker::new(session), None);
@@ -54,6 +55,9 @@ impl<'a, 'e> Cases<'a, 'e> {
                 context.count_if_failed(&report);
                 report
             });
+            // The run has been cancelled if nobody receives them.
+            let _ =
+                late_sender.send(worker.map(|worker| worker.into_late_writes(session)).unwrap_or_default());
         };
         let mut reports = Vec::with_capacity(cases.len());
         self.pool.run(&cases, thread, |progress| match progress {
@@ -74,6 +78,15 @@ impl<'a, 'e> Cases<'a, 'e> {
                 reports.push(report);
             }
         });
+        for (id, which) in late_writes.try_iter().flatten() {
+            if let Some(report) = reports.iter_mut().find(|it| it.id == id && !it.status.blocks()) {
+                report.status = CaseStatus::Error;
+                report.reason = Some(format!(
+                    "{which}'s server wrote to its database after the case's last response, so those rows were not \
+                     compared; remove `reuse` from that side"
+                ));
+            }
+        }
         reports
     }
 }

@@ -7,14 +7,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use parity_config::Database;
 use parity_config::scenario::{Case, Source};
-use parity_database::{Gateway, Instance, Snapshot, sqlite};
-use parity_diff::Replacements;
+use parity_database::{Gateway, Instance, Reader, Snapshot, sqlite};
+use parity_diff::{Replacements, json};
 use parity_evaluate::capture::{DatabaseChanges, DatabaseTable};
 use parity_report::Which;
 
 use super::{Abort, CaseRun, Worker};
 use crate::environment::Changes;
-use crate::side::Session;
+use crate::side::{Seeds, Session};
 
 type Instances = Vec<Box<dyn Instance>>;
 
@@ -62,6 +62,15 @@ impl Databases {
             .unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether each of the side's databases still differs from its seed by the `changes` that were last read.
+    pub(super) fn still_hold(&self, which: Which, seeds: &Seeds, root: &Path, changes: &[Vec<u8>]) -> bool {
+        self.of(which).iter_mut().zip(&seeds.each).zip(changes).all(|((instance, seed), json)| {
+            instance.gateway().is_some_and(|gateway| !gateway.was_used())
+                || (instance.read(root).and_then(|reader| changes_since(seed.snapshot(), true, reader)))
+                    .is_ok_and(|now| now.json == *json)
+        })
+    }
+
     pub(super) fn ports(&self, which: Which) -> Vec<u16> {
         self.of(which).iter().filter_map(|instance| instance.gateway().map(Gateway::port)).collect()
     }
@@ -78,6 +87,19 @@ impl Databases {
             None => Ok(Some(listener)),
         }
     }
+}
+
+pub(super) fn may_add_to_seed(case: &Case, database: &Database) -> bool {
+    let is_laid = |path: &Path| case.files.iter().any(|placed| path.starts_with(&placed.path));
+    case.setup.is_some() || database.path().is_some_and(is_laid)
+}
+
+fn changes_since(
+    snapshot: &Snapshot,
+    is_of_seed: bool,
+    mut reader: Box<dyn Reader + '_>,
+) -> parity_database::Result<parity_database::Changes> {
+    parity_database::Changes::since(snapshot, is_of_seed, &mut *reader, json::are_equal)
 }
 
 impl CaseRun<'_> {
@@ -111,16 +133,11 @@ impl CaseRun<'_> {
         worker: &Worker<'_>,
     ) -> Result<Vec<Option<Snapshot>>, Abort> {
         self.each_database(which, "read", |at, instance| {
-            if !self.may_add_to_seed(&self.case.databases[at]) {
+            if !may_add_to_seed(self.case, &self.case.databases[at]) {
                 return Ok(None);
             }
             Snapshot::take(&mut *instance.read(worker.sandbox.root())?, worker.scratch().folder()).map(Some)
         })
-    }
-
-    pub(super) fn may_add_to_seed(&self, database: &Database) -> bool {
-        let is_laid = |path: &Path| self.case.files.iter().any(|placed| path.starts_with(&placed.path));
-        self.case.setup.is_some() || database.path().is_some_and(is_laid)
     }
 
     pub(super) fn read_databases(
@@ -135,8 +152,8 @@ impl CaseRun<'_> {
         let seeds = self.session.seeds(&self.case.databases)?;
         self.each_database(which, "read", |at, instance| {
             let snapshot = before[at].as_ref().unwrap_or_else(|| seeds.each[at].snapshot());
-            let mut reader = instance.read(worker.sandbox.root())?;
-            let changes = parity_database::Changes::since(snapshot, before[at].is_none(), &mut *reader)?;
+            let changes =
+                changes_since(snapshot, before[at].is_none(), instance.read(worker.sandbox.root())?)?;
             let source = Source::database(&self.case.databases[at].name);
             let tables = changes.tables.into_iter().map(|(it, has_changes)| DatabaseTable {
                 name: it.name,
@@ -154,8 +171,8 @@ impl CaseRun<'_> {
         }
         let Ok(seeds) = self.session.seeds(&self.case.databases) else { return false };
         let changed = self.each_database(which, "read", |at, instance| {
-            let mut reader = instance.read_meanwhile(worker.sandbox.root())?;
-            let changes = parity_database::Changes::since(seeds.each[at].snapshot(), true, &mut *reader)?;
+            let reader = instance.read_meanwhile(worker.sandbox.root())?;
+            let changes = changes_since(seeds.each[at].snapshot(), true, reader)?;
             Ok(changes.tables.iter().any(|(_, has_changes)| *has_changes))
         });
         changed.is_ok_and(|changed| !changed.contains(&true))

@@ -333,6 +333,7 @@ impl<'a> CaseRun<'a> {
             ));
         }
         let ((mut before, (runs, defect), databases), mut after) = (acted?, after?);
+        self.note_read(which, &databases, worker);
         before.interpret_times(&mut after.files, began);
         driver.restore_attributes(&before, &mut after.files);
         let mut files = after.since(&before)?;

@@ -27,7 +27,7 @@ pub(crate) use words::{is_wildcard, resolve, with_jars};
 
 use self::checkout::Lease;
 use self::hide::Hidden;
-use self::seeds::Seeds;
+pub(crate) use self::seeds::Seeds;
 use crate::Context;
 use crate::environment::{Environment, JVM_OPTIONS, Roots};
 use crate::sandbox::Scratch;

@@ -92,10 +92,20 @@ fn sqlite_rows_are_compared_by_key_and_with_their_types() {
             NOTHING,
             &[r#"$.loose[?@.id==1] missing: {"_change":"changed","id":1,"name":"ANN"} | -"#],
         ),
+        (
+            "insert into texts values ('a'), ('b')",
+            "insert into texts values ('a'); insert into texts values ('b')",
+            &[],
+        ),
+        (
+            "insert into texts values ('a')",
+            "insert into texts values ('b')",
+            &[r#"$.texts_content[?@.id==1].c0 changed: "a" | "b""#],
+        ),
         ("pragma journal_mode = wal; delete from log", "select 'wal'; delete from log", &[]),
     ];
     let loose = "create table loose (id integer primary key, anything, data json, name text collate nocase);
-        insert into loose (name) values ('ann');";
+        insert into loose (name) values ('ann'); create virtual table texts using fts5 (body);";
     check(SQLITE.project(loose), &[own, ON_ANY_ENGINE].concat());
 }
 
@@ -135,6 +145,20 @@ fn postgres_rows_are_compared_by_key_and_with_their_types() {
             ],
         ),
         ("insert into parts values (1)", "insert into part values (2)", &["$.parts[0].n changed: 1 | 2"]),
+        (
+            "alter table orders add other text; update orders set other = note; alter table orders drop note; alter table orders rename other to note",
+            "alter table orders drop note; alter table orders add note text",
+            &[
+                r#"$.orders[?@.id==1] extra: - | {"_change":"changed","id":1,"note":null}"#,
+                r#"$.orders[?@.id==2] extra: - | {"_change":"changed","id":2,"note":null}"#,
+            ],
+        ),
+        ("select note from orders where id = 1", "select 'a'", &[]),
+        (
+            "update orders set total = 10.00, note = 'c' where id = 1",
+            "update orders set note = 'c' where id = 1",
+            &[],
+        ),
         ("create temp table scratch (a serial primary key, b text)", NOTHING, &[]),
         // The trigger must not fire while the table is loaded again.
         ("insert into lines (order_id) values (2)", "insert into lines (order_id) values (2)", &[]),
@@ -160,8 +184,18 @@ fn postgres_rows_are_compared_by_key_and_with_their_types() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn postgres_shows_what_json_and_a_name_would_lose() {
-    let project = POSTGRES.project("create table lists (numbers int[], documents jsonb[]);");
+    let project = POSTGRES.project(
+        "create table lists (numbers int[], documents jsonb[]); create view big as select * from orders;
+        create domain one as jsonb; create domain two as one; create table nested (document two);",
+    );
     let pairs = [
+        ["insert into nested values ('null')", "insert into nested values (null)"],
+        ["grant select (note) on big to public", "grant select (total) on big to public"],
+        ["alter view big alter note set default 'a'", "alter view big alter note set default 'b'"],
+        [
+            "create aggregate fold(int) (sfunc = int4pl, stype = int)",
+            "create aggregate fold(int) (sfunc = int4mul, stype = int)",
+        ],
         ["insert into lists values ('{1}')", "insert into lists values ('[0:0]={1}')"],
         [
             "insert into lists values (null, array['null'::jsonb])",
@@ -177,11 +211,14 @@ fn postgres_shows_what_json_and_a_name_would_lose() {
         .enumerate()
         .map(|(at, argv)| serde_json::json!({ "name": at.to_string(), "argv": argv }));
     let project = project.cases(&serde_json::json!({ "cases": Vec::from_iter(cases) }).to_string());
-    project.run().exits(1).cases_are(&["diverged"; 3]);
+    project.run().exits(1).cases_are(&["diverged"; 7]);
     project
         .case("argv: [alter role current_user set timezone = 'Asia/Tokyo', select]")
         .run()
         .errs("in the seed");
+    let with_setting =
+        "do $$ begin execute format('alter database %I set work_mem = 1024', current_database()); end $$;";
+    POSTGRES.project(with_setting).case("argv: [delete from log]").run().errs("run it in `setup`");
 }
 
 #[test]
@@ -225,6 +262,9 @@ fn postgres_schemas_and_sequences_are_compared() {
         "create statistics s on total, note from orders",
         "comment on table log is 'x'",
         "grant select on log to public",
+        "create domain tags as text[]",
+        "do $$ begin execute format('alter database %I connection limit 0', current_database()); end $$",
+        "do $$ begin execute format('revoke all on database %I from public', current_database()); end $$",
         "do $$ begin perform lo_from_bytea(0, 'x'); end $$",
     ];
     let rolled_back = ("begin; insert into orders (total) values (1); rollback", "_sequences");

@@ -1,5 +1,6 @@
 //! The driver for a case with `http`: it sends the requests to the side's server, and keeps the responses.
 
+mod late_writes;
 mod ports;
 mod process;
 mod reuse;

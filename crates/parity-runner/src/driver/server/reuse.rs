@@ -15,8 +15,10 @@ use parity_evaluate::SANDBOX_PLACEHOLDER;
 use parity_http::Address;
 use parity_report::Which;
 
+use super::late_writes::LastRead;
 use super::ports::Port;
 use super::process::{Server, ServerLog};
+use crate::driver::databases::may_add_to_seed;
 use crate::driver::services::Endpoints;
 use crate::driver::{Abort, CaseRun, Worker};
 use crate::environment::Roots;
@@ -35,6 +37,8 @@ pub(in crate::driver) struct Servers<'a> {
     kept: [Option<Kept<'a>>; 2],
     /// A kept server is told the services' addresses only once.
     pub(in crate::driver) endpoints: OnceLock<Endpoints>,
+    pub(super) last_read: [Option<LastRead>; 2],
+    pub(super) late_writes: Vec<(String, Which)>,
 }
 
 struct Kept<'a> {
@@ -50,9 +54,7 @@ struct Kept<'a> {
 
 impl Drop for Kept<'_> {
     fn drop(&mut self) {
-        if let Some(server) = self.server.take() {
-            let _ = server.stop(&mut self.program, &mut ServerLog::default());
-        }
+        self.stop();
     }
 }
 
@@ -72,6 +74,10 @@ impl<'a> Servers<'a> {
         Self { kept, ..Self::default() }
     }
 
+    pub(super) fn stop_all(&mut self) {
+        self.kept.iter_mut().flatten().for_each(Kept::stop);
+    }
+
     /// Also adds the places to the `replacements`, so that they are no difference.
     pub(in crate::driver) fn places(
         &self,
@@ -83,8 +89,10 @@ impl<'a> Servers<'a> {
         for which in Which::BOTH.into_iter().filter(|_| case.has_http()) {
             let (context, server) = (session.context, session.sides[which].side.server.as_ref());
             let is_started = context.project.starts(case, which);
-            // Coverage is written when a process ends, and is wanted for each case.
-            let may_share = is_started && context.instrumentation.is_none() && may_share_a_server(case);
+            // Coverage is written when a process ends, and rows that are stored must include a background task's.
+            let needs_the_end = context.instrumentation.is_some()
+                || (context.project.purpose.stored_side().is_some() && !case.databases.is_empty());
+            let may_share = is_started && !needs_the_end && may_share_a_server(case);
             let kept = self.kept[which].as_ref().filter(|_| may_share);
             let address = match server.and_then(|server| server.url.as_ref()).filter(|_| is_started) {
                 Some(url) => {
@@ -141,6 +149,7 @@ fn may_share_a_server(case: &Case) -> bool {
     };
     matches!(&case.runs[..], [run] if run.setup.is_none())
         && case.teardown.is_none()
+        && !case.databases.iter().any(|database| may_add_to_seed(case, database))
         && !case.sources().any(|source| needs_the_end.contains(source))
         && !Which::BOTH.into_iter().any(looks_closer)
         && !case.options.scripts.values().any(|script| matches!(script, Script::Unreachable))
@@ -167,14 +176,12 @@ impl CaseRun<'_> {
 
     /// Whether the worker's server goes on into this case, with its databases reset. If not, it is stopped.
     pub(in crate::driver) fn goes_on(&self, which: Which, worker: &mut Worker<'_>) -> Result<bool, Abort> {
-        let databases = &self.case.databases;
+        worker.look_for_late_writes(self.session, which);
         // A turn with a fresh server uses the same databases, and may cut the kept one's connections.
-        if !databases.is_empty() {
+        if !self.case.databases.is_empty() {
             worker.renew_server(which);
         }
-        let goes_on = worker.server.is_some()
-            && !databases.iter().any(|database| self.may_add_to_seed(database))
-            && self.reset_databases(which, worker)?;
+        let goes_on = worker.server.is_some() && self.reset_databases(which, worker)?;
         if !goes_on {
             worker.stop_server();
         }
@@ -218,6 +225,12 @@ impl CaseRun<'_> {
 }
 
 impl<'a> Kept<'a> {
+    fn stop(&mut self) {
+        if let Some(server) = self.server.take() {
+            let _ = server.stop(&mut self.program, &mut ServerLog::default());
+        }
+    }
+
     fn exchange(&mut self, worker: &mut Worker<'a>) {
         swap(&mut self.server, &mut worker.server);
         swap(&mut self.program, &mut worker.program);
