@@ -11,7 +11,7 @@ use crate::rule::{self, Rule};
 use crate::side::Side;
 use crate::{
     CompareOptions, Diff, Difference, Entry, Error, Format, Identity, Input, Kind, Remainder, artifact,
-    attributes, kind,
+    attributes, compare_in_place,
 };
 
 /// A file that only one side has is shown up to this size.
@@ -56,22 +56,14 @@ pub(crate) fn compare_held(
         let options =
             CompareOptions { format: format_of(Path::new(&shown)).unwrap_or(options.format), ..*options };
         let in_file = |cause| Error::InFile { file: shown.clone(), cause: Box::new(cause) };
-        for pair in pair_namesakes(&old, &new, held, &options).map_err(in_file)? {
+        for pair in pair_namesakes(&shown, &old, &new, held, &options).map_err(in_file)? {
             // A file in a folder that one side lacks says so already.
             let is_implied = matches!(pair, [Some(Entry::Folder(_)), None] | [None, Some(Entry::Folder(_))])
                 && named.peek().is_some_and(|(next, _)| next.starts_with(&name));
             if !is_implied {
                 let wants_hint = options.wants_hint && outcome.blocking() < MAX_HINTED;
-                let mut part = compare_entries(pair, held, &CompareOptions { wants_hint, ..options })
+                let mut part = compare_entries(&shown, pair, held, &CompareOptions { wants_hint, ..options })
                     .map_err(in_file)?;
-                if let [Some(old), Some(new)] = pair.map(|entry| entry?.file())
-                    && options.format.unpacks()
-                {
-                    let inputs = [old, new].map(|file| content(file, held));
-                    kind::misnamed(&shown, inputs)?
-                        .into_iter()
-                        .for_each(|difference| part.add_apart(difference));
-                }
                 outcome.trace = part.trace.take().filter(|_| is_alone);
                 outcome.absorb(part, &shown);
             }
@@ -99,7 +91,7 @@ pub fn compare_merged(sides: &[Listing<'_>; 2], options: &CompareOptions<'_>) ->
         [old, new] if old.is_empty() && new.is_empty() => Ok(Diff::new(options)),
         // This keeps one large log in a folder with a random name on the path that streams.
         [old, new] if old.len() == 1 && new.len() == 1 && options.format.is_records() => {
-            crate::compare(old[0].1, new[0].1, options)
+            compare_in_place(&old[0].0, [old[0].1, new[0].1], options)
         }
         sides => compare_joined(sides, options),
     }?;
@@ -166,6 +158,7 @@ pub(crate) fn rewritten<'p>(
 
 /// Of the entries that have one name, as many as can be are paired with equal ones, and the rest in order.
 fn pair_namesakes<'a>(
+    name: &str,
     old: &[&'a Entry],
     new: &[&'a Entry],
     held: &Held<'_>,
@@ -179,8 +172,13 @@ fn pair_namesakes<'a>(
             )));
         }
         let is_equal = |old: &Entry, new: &Entry| {
-            compare_entries([Some(old), Some(new)], held, &CompareOptions { wants_hint: false, ..*options })
-                .is_ok_and(|outcome| outcome.blocking() == 0)
+            compare_entries(
+                name,
+                [Some(old), Some(new)],
+                held,
+                &CompareOptions { wants_hint: false, ..*options },
+            )
+            .is_ok_and(|outcome| outcome.blocking() == 0)
         };
         let equal: Vec<Vec<usize>> =
             old.iter().map(|old| (0..new.len()).filter(|at| is_equal(old, new[*at])).collect()).collect();
@@ -207,6 +205,7 @@ fn claim(left: usize, equal: &[Vec<usize>], partners: &mut [Option<usize>], trie
 }
 
 fn compare_entries(
+    name: &str,
     entries: [Option<&Entry>; 2],
     held: &Held<'_>,
     options: &CompareOptions<'_>,
@@ -228,7 +227,7 @@ fn compare_entries(
         return Ok(outcome);
     };
     if let (Entry::File { location: old, .. }, Entry::File { location: new, .. }) = (legacy, candidate) {
-        outcome = crate::compare(content(old, held), content(new, held), options)?;
+        outcome = compare_in_place(name, [content(old, held), content(new, held)], options)?;
     }
     // That both sides made a link or a folder is a result, unless records were wanted. It is as weak
     // a one as empty text, so it cannot stand in for content that the rules removed.

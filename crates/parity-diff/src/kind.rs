@@ -6,8 +6,7 @@ use bumpalo::Bump;
 
 use crate::read::archive::{is_tar, is_zip, zip_has};
 use crate::read::image::is_image;
-
-use crate::{Difference, Error, Format, Input, Packing, read};
+use crate::{Format, Input, read};
 
 const START_BYTES: u64 = 64 << 10;
 /// The first bytes of the files in a format, with its name.
@@ -48,27 +47,6 @@ impl Format {
             _ => Self::Lines,
         })
     }
-}
-
-/// Packing does not count, but those who read `export.csv.gz` will gunzip it. This is the difference when legacy's file
-/// is what its name says, and the candidate's is not.
-pub(crate) fn misnamed(name: &str, inputs: [Input<'_>; 2]) -> Result<Option<Difference>, Error> {
-    let kind = |start: Vec<u8>| Packing::of(&start).map(Packing::name).or(is_zip(&start).then_some("zip"));
-    let promised = match name.rsplit_once('.') {
-        Some((_, "gz" | "tgz")) => Some(Packing::Gzip.name()),
-        Some((_, "zst")) => Some(Packing::Zstd.name()),
-        Some((_, "zip" | "jar" | "whl" | "xlsx")) => Some("zip"),
-        // Those who read a tar look at its content.
-        Some((_, ending)) if ending != "tar" && Format::of_file(name.as_ref()).is_some() => None,
-        _ => return Ok(None),
-    };
-    let [legacy, candidate] = [kind(inputs[0].start(4)?), kind(inputs[1].start(4)?)];
-    Ok((legacy == promised && candidate != legacy).then(|| {
-        let [legacy, candidate] = [legacy, candidate]
-            .map(|it| it.map_or("not packed".to_owned(), |it| format!("packed with {it}")));
-        Difference::new("$", Some(legacy.as_bytes()), Some(candidate.as_bytes()))
-            .with_note("the candidate's file is not what its name says")
-    }))
 }
 
 /// Whether its first two lines have as many of one delimiter outside quotes.

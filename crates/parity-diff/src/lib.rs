@@ -9,6 +9,7 @@ pub mod assertion;
 mod attributes;
 mod canonical;
 mod compare;
+mod container;
 mod convert;
 mod data;
 mod difference;
@@ -45,6 +46,7 @@ mod text;
 mod tree;
 
 pub use attributes::{Attributes, Modified, compare_modes};
+pub use container::compare_in_place;
 pub use convert::{Converter, each_document};
 pub use data::Data;
 pub use difference::{Difference, Hunk, Kind, Lines};

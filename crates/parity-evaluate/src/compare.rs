@@ -240,7 +240,7 @@ impl<'a> Comparison<'a> {
                     None if source.database_name().is_some() => {
                         rows::compare(source, self.sides, [legacy, candidate], options)
                     }
-                    None => match diff::compare(legacy, candidate, options) {
+                    None => match diff::compare_in_place("", [legacy, candidate], options) {
                         // A reply that is not JSON, such as Python's `NaN`, must be the same text.
                         Err(diff::Error::Unreadable { .. })
                             if self.context.case.call.is_some() && options.format == Format::Json =>

@@ -114,7 +114,7 @@ impl Scrubber {
     }
 
     fn learn(&mut self, value: &[u8], label: &str, names: &[String]) {
-        let (plain, encoded) = (forms::plain(value), forms::base64(value));
+        let (plain, encoded) = (forms::plain(value), forms::encoded(value));
         for (text, form) in plain.iter().chain(&forms::escaped(value)) {
             self.replacements.add(text, format!("{}{label}{form}>", Replacements::SECRET));
         }

@@ -13,8 +13,8 @@ use super::archive::sha256;
 use crate::node::Node;
 
 const MAX_PIXELS: usize = 50_000_000;
-const PNG_MAGIC: &[u8] = b"\x89PNG\r\n\x1A\n";
-const JPEG_MAGIC: &[u8] = b"\xFF\xD8\xFF";
+pub(crate) const PNG_MAGIC: &[u8] = b"\x89PNG\r\n\x1A\n";
+pub(crate) const JPEG_MAGIC: &[u8] = b"\xFF\xD8\xFF";
 const ORIENTATION_TAG: usize = 0x112;
 
 /// Red, green, blue and opacity, in 16 bits.

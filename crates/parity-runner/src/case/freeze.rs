@@ -66,7 +66,7 @@ pub(super) fn freeze(
         removed: removed.map(|name| store.path(name)).collect(),
         services: capture.traffic.frozen(),
         databases: (capture.databases().filter_map(|(source, json)| Some((source.database_name()?, json))))
-            .map(|(name, json)| Ok((name.to_owned(), store.blob(json.input())?)))
+            .map(|(name, json)| Ok((name.to_owned(), store.blob(json.input(), &|_| false)?)))
             .collect::<Result<_, Abort>>()?,
         tokens: tokens::fixed(case_run, which, capture.tokens.clone(), worker)?,
     };
@@ -169,24 +169,27 @@ impl Store<'_> {
         let checks = written.expect[Which::Legacy].checks.iter().map(|check| &check.source);
         let read: Vec<_> = checks.chain(&case.observe).collect();
         let mut stream = |source: Source| match written.compares(&source) || read.contains(&&source) {
-            true => self.blob(run_result.artifacts.or_empty(&source).input()),
+            true => self.blob(run_result.artifacts.or_empty(&source).input(), &|it| *it == source),
             false => Ok(Blob::default()),
         };
         Ok(FrozenRun {
             stdout: stream(Source::STDOUT)?,
             stderr: stream(Source::STDERR)?,
             responses: stream(Source::RESPONSES)?,
-            during: self.blob(run_result.artifacts.or_empty(&Source::DURING).input())?,
+            during: self.blob(run_result.artifacts.or_empty(&Source::DURING).input(), &|_| false)?,
             ..run
         })
     }
 
     fn file(&mut self, name: &Path, entry: &Entry) -> Result<FrozenFile, Abort> {
+        let names_it = |source: &Source| source.files().is_some_and(|files| files.names(name));
         let (kind, content) = match entry {
             Entry::File { location, executable: false, .. } => {
-                (FileKind::File, self.blob(Input::File(location))?)
+                (FileKind::File, self.blob(Input::File(location), &names_it)?)
             }
-            Entry::File { location, .. } => (FileKind::Executable, self.blob(Input::File(location))?),
+            Entry::File { location, .. } => {
+                (FileKind::Executable, self.blob(Input::File(location), &names_it)?)
+            }
             Entry::Folder(_) => (FileKind::Folder, Blob::default()),
             Entry::Link(target) => (FileKind::Link, self.path(target)),
             Entry::Special(Entry::FIFO, _) => (FileKind::Fifo, Blob::default()),
@@ -226,7 +229,8 @@ impl Store<'_> {
         Blob::of(&self.case_run.replacements.apply(path.as_os_str().as_encoded_bytes()))
     }
 
-    fn blob(&mut self, input: Input<'_>) -> Result<Blob, Abort> {
+    /// `is_of` says whether a target with that source reads it.
+    fn blob(&mut self, input: Input<'_>, is_of: &dyn Fn(&Source) -> bool) -> Result<Blob, Abort> {
         self.room = self.room.checked_sub(input.size()?).ok_or_else(|| {
             format!("its result cannot be frozen: {}", store::too_large(frozen::MAX_RESULT_BYTES))
         })?;
@@ -247,9 +251,12 @@ impl Store<'_> {
         let replaced = |content: &[u8]| self.case_run.replacements.apply(content).into_owned();
         // A path of this run would be another in the next. Only a format that unpacks passes over that.
         let unpacks = targets.iter().any(|target| target.format.unpacks());
-        if unpacks && input.hides(&|content| replaced(content) != content) {
-            let cause =
-                "a packed file or an archive in it holds a path or an address that changes in each run";
+        // A path of another length would move the fields that follow it.
+        let is_fixed_width =
+            targets.iter().any(|it| matches!(it.format, Format::Fixed(_)) && is_of(&it.source));
+        let varies = |content: &[u8]| replaced(content) != content;
+        if (unpacks && input.hides(&varies)) || (is_fixed_width && varies(&bytes)) {
+            let cause = "a data file in it holds a secret, or a path or an address that changes in each run";
             return Err(
                 format!("its result cannot be frozen: {cause}; have legacy write a relative one").into()
             );

@@ -35,9 +35,10 @@ pub(super) fn escaped(value: &[u8]) -> Vec<Form> {
     forms.into_iter().filter(|(text, _)| text != value).map(|(text, form)| (text, form.to_owned())).collect()
 }
 
-/// In both alphabets: the value alone, as a line, and at each offset inside a longer text.
-pub(super) fn base64(value: &[u8]) -> Vec<Form> {
-    let mut forms = Vec::new();
+/// In hexadecimal, as parity shows a database's bytes, and in both alphabets of Base64: the value alone, as a line,
+/// and at each offset inside a longer text.
+pub(super) fn encoded(value: &[u8]) -> Vec<Form> {
+    let mut forms = vec![(hex::encode(value).into_bytes(), ":hex".to_owned())];
     for (engine, name) in [(STANDARD, "base64"), (URL_SAFE, "base64url")] {
         forms.push((engine.encode(value).into_bytes(), format!(":{name}")));
         forms.push((engine.encode([value, b"\n"].concat()).into_bytes(), format!(":{name}-line")));

@@ -43,6 +43,17 @@ fn workbooks() {
     for alike in ["from-1904", "shared"] {
         project.diff_as("xlsx", "one", alike).exits(0);
     }
+    for (legacy, candidate) in [
+        ("chart", "columns"),
+        ("enforced", "advised"),
+        ("locked", "password"),
+        ("locked", "sortable"),
+        ("locked", "unlocked"),
+        ("picture-at-B2", "picture-at-B3"),
+    ] {
+        project.diff_as("xlsx", legacy, candidate).exits(1);
+    }
+    is_damaged(&project, "xlsx", ["one", "unstyled"], "unknown style");
     is_damaged(&project, "xlsx", ["one", "misplaced"], "out of order");
     is_damaged(&project.after("head -c 3000 one >cut"), "xlsx", ["one", "cut"], "damaged zip");
 }

@@ -38,6 +38,11 @@ fn all_else_in_xml_counts() {
         ["<a xmlns:p='u'><p:b/></a>", "<a xmlns:p='u'><b/></a>"],
         ["<a xmlns:p='u' p:x='1'/>", "<a x='1'/>"],
         ["<a xmlns:p='u' t='p:x'/>", "<a xmlns:p='v' t='p:x'/>"],
+        ["<a xmlns:p='u' select='p:x/p:y'/>", "<a xmlns:p='v' select='p:x/p:y'/>"],
+        [
+            "<s:element xmlns:s='http://www.w3.org/2001/XMLSchema' xmlns='u' type='Order'/>",
+            "<s:element xmlns:s='http://www.w3.org/2001/XMLSchema' xmlns='v' type='Order'/>",
+        ],
         ["<a><b/><c/></a>", "<a><c/><b/></a>"],
         ["<a><b/><c/><b/></a>", "<a><b/><b/><c/></a>"],
         ["<a><b/><b/></a>", "<a><b/></a>"],
@@ -80,6 +85,9 @@ fn damaged_or_hostile_markup_never_matches() {
         ("xml", "", "no element"),
         ("xml", "<?xml version='1.0' encoding='utf-16'?><a/>", "declares the encoding `utf-16`"),
         ("xml", "<!DOCTYPE a [<!ENTITY x SYSTEM 'whole'>]><a>&x;</a>", "unknown entity"),
+        ("xml", "<?xml version='1.0' encoding='US-ASCII'?><a>é</a>", "has other bytes"),
+        ("html", "<h2>Orders</h2><tr><td>1</td><td>23</td></tr>", "in no table"),
+        ("html", "<td>1</td></tr><tr><td>2</td>", "in no table"),
         ("xml", &long, "limit of 256 MiB"),
         ("xml", &("<a>".repeat(50_000) + &"</a>".repeat(50_000)), "limit of 128"),
         ("html", &"<div>".repeat(200_000), "limit of 128"),
@@ -101,6 +109,14 @@ fn html_is_what_a_browser_makes_of_it() {
         "<!doctype html>\n<html>\n <head>\n  <title> T </title>\n </head>\n <body>\n  <UL>\n   <li>\n    \
          <a class='k' href=\"/x\">\n a  &#38; b\n</a>\n</li><!-- two --><li>é <input disabled='disabled' /></li></UL></body></html>",
     );
+    HTML.equal(
+        "<style>p{white-space:pre}</style>\n<p>a</p>\n<p>b</p>\n",
+        "<style>p{white-space:pre}</style><p>a</p><p>b</p>",
+    );
+    HTML.equal(
+        "<p title=\"<td>\"><script>f('<tr>')</script>",
+        "<p title=\"<td>\"><script>f('<tr>')</script></p>",
+    );
     HTML.differ(
         "<tr><td>1</td><td>2</td></tr>",
         "<tr><td>1</td><td>3</td></tr>",
@@ -114,6 +130,11 @@ fn html_is_what_a_browser_makes_of_it() {
         ["<script>f('a  b')</script>", "<script>f('a b')</script>"],
         ["<p style='white-space: pre'>a  b", "<p style='white-space: pre'>a b"],
         ["<style>p{white-space:pre-wrap}</style><p>a  b", "<style>p{white-space:pre-wrap}</style><p>a b"],
+        [
+            "<style>p{white-space:pre}</style><p><b>a</b>\n  <b>b</b>",
+            "<style>p{white-space:pre}</style><p><b>a</b> <b>b</b>",
+        ],
+        ["<style>p{white-space:pre}</style><p>  <b>a</b>", "<style>p{white-space:pre}</style><p><b>a</b>"],
         ["<p>a&nbsp;b", "<p>a b"],
         ["<td class=x>1</td>", "<td class=y>1</td>"],
         ["<body class=x>", "<body class=y>"],

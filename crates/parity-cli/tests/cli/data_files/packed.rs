@@ -36,7 +36,7 @@ fn packing_does_not_count_and_damage_does() {
 }
 
 #[test]
-fn a_file_must_be_packed_as_its_name_says() {
+fn an_output_must_be_packed_as_legacy_s_is() {
     Project::pair(EXPORT, r"printf 'id,total\n1,5\n2,7\n' >out.csv.gz")
         .case("compare: [{ target: 'fs:out.csv.gz', as: csv }]")
         .run()
@@ -45,6 +45,22 @@ fn a_file_must_be_packed_as_its_name_says() {
         .case("compare: [{ target: 'fs:out.csv', as: csv }]")
         .run()
         .differs(&["fs:out.csv $ changed: not packed | packed with gzip"]);
+    Project::pair("echo [1] | gzip", "echo [1]")
+        .case("compare: [{ target: stdout, as: json }]")
+        .run()
+        .differs(&["stdout $ changed: packed with gzip | not packed"]);
+    Project::pair("echo 1 | gzip >out.dat", "echo 1 >out.dat")
+        .case("compare: [{ target: 'fs:out.dat', as: lines }]")
+        .run()
+        .differs(&["fs:out.dat $ changed: packed with gzip | not packed"]);
+    let as_archive = "compare: [{ target: 'fs:a.tar', as: archive }]";
+    let tar = |flag| format!("echo 1 >one; tar c{flag}f a.tar one");
+    Project::pair(&tar(""), &tar("z")).case(as_archive).run().matches();
+    Project::pair(&tar(""), r"(printf 'PK\005\006'; head -c 18 /dev/zero) >a.tar")
+        .case(as_archive)
+        .run()
+        .exits(1)
+        .mentions("/cases/0/differences/*/candidate", "a zip archive");
 }
 
 #[test]
@@ -114,4 +130,16 @@ fn a_packed_file_is_frozen_unless_it_holds_a_secret() {
     let project = Project::twins(r#"printf 'id\n%s\n' "$API_TOKEN" | gzip >out.csv.gz"#).case(case);
     let run = project.finish(project.command(&["freeze"]).env("API_TOKEN", "made-up-9f8e7d6c5b4a"));
     run.exits(3).says("holds a secret");
+    let project = Project::twins(r#"echo "$API_TOKEN" | gzip >a.gz; tar cf a.tar a.gz; rm a.gz"#);
+    let run = project.finish(project.command(&["freeze"]).env("API_TOKEN", "made-up-9f8e7d6c5b4a"));
+    run.exits(3).says("holds a secret");
+}
+
+#[test]
+fn fixed_width_records_that_hold_the_sandbox_s_path_are_not_frozen() {
+    let case = "compare: [stdout, { target: 'fs:a', as: { fixed: [{ name: path, width: 300 }] } }]";
+    for (script, code) in [(r#"printf '%-300s\n' "$PWD" >a"#, 3), (r"pwd; printf '%-300s\n' x >a", 0)] {
+        let project = Project::twins(script).case(case);
+        project.finish(&mut project.command(&["freeze"])).exits(code);
+    }
 }

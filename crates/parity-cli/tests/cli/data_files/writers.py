@@ -62,10 +62,18 @@ def with_xlsxwriter(change: str) -> None:
         sheet.write(*cells[change])
     elif change == "hidden":
         notes.hide()
-    elif change == "chart":
-        chart = book.add_chart({"type": "bar"})
+    elif change in ("chart", "columns"):
+        chart = book.add_chart({"type": "bar" if change == "chart" else "column"})
         chart.add_series({"values": "=Orders!$C$2:$C$3"})
         notes.insert_chart("D1", chart)
+    elif change in ("locked", "password", "sortable", "unlocked"):
+        notes.protect("secret" if change == "password" else "", {"sort": change == "sortable"})
+        notes.write("B3", 1.2, book.add_format({"locked": change != "unlocked"}))
+    elif change in ("picture-at-B2", "picture-at-B3"):
+        import_module("PIL.Image").new("RGB", (4, 4)).save("picture.png")
+        notes.insert_image(change[-2:], "picture.png")
+    elif change in ("enforced", "advised"):
+        notes.data_validation("B3", {"validate": "list", "source": [1, 2], "show_error": change == "enforced"})
     book.close()
 
 
@@ -73,8 +81,11 @@ def xlsx() -> None:
     with_openpyxl()
     for change in ["two", "from-1904", "value", "type", "date", "formula", "result", "stray"]:
         with_xlsxwriter(change)
-    for change in ["hidden", "comment", "link", "name", "chart"]:
+    for change in ["hidden", "comment", "link", "name", "chart", "columns", "enforced", "advised"]:
         with_xlsxwriter(change)
+    for change in ["locked", "password", "sortable", "unlocked", "picture-at-B2", "picture-at-B3"]:
+        with_xlsxwriter(change)
+    edit("unstyled", {b'<c r="A2"': b'<c r="A2" s="99"'})
     # Excel writes a formula that was filled down only once.
     first, second = b'<f t="shared" ref="F2:F3" si="0">C2*Rate', b'<f t="shared" si="0"/>'
     edit("shared", {b"<f>C2*Rate": first, b"<f>C3*Rate</f>": second})

@@ -111,6 +111,15 @@ fn sqlite_rows_are_compared_by_key_and_with_their_types() {
 
 #[test]
 #[ignore = "needs sqlite3"]
+fn a_secret_among_bytes_is_not_shown_in_hexadecimal() {
+    let script = r#"sqlite3 "$DB" "insert into log values (cast(x'ff' || '$API_TOKEN' as blob))""#;
+    let project = SQLITE.project("").script("legacy", script).case(&format!("argv: [{NOTHING}]"));
+    let run = project.finish(project.command(&["run"]).env("API_TOKEN", "made-up-9f8e7d6c5b4a"));
+    run.exits(1).mentions("/cases/0/differences/0/legacy", "ff<secret:API_TOKEN:hex>");
+}
+
+#[test]
+#[ignore = "needs sqlite3"]
 fn sqlite_schemas_and_sequences_are_compared() {
     let trigger = "create trigger t after delete on log begin select 1; end";
     finds_what_leaves_no_row(SQLITE, &[(trigger, "_schema"), ("pragma user_version = 2", "_schema")]);

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use bumpalo::Bump;
 
+pub(crate) use self::tar::replace_in_tar;
 pub(crate) use self::zip::{is_zip, write_zip, zip_has};
 use super::Unreadable;
 use crate::input::MAX_LOADED_BYTES;

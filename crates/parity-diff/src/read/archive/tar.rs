@@ -43,6 +43,10 @@ fn member(entry: &mut Entry<'_, &[u8]>, members: &mut Members) -> io::Result<Mem
         let name = ATTRIBUTE_KEYS.iter().find_map(|key| extension.key_bytes().strip_prefix(*key));
         extended.extend(name.map(|name| (name.to_vec(), extension.value_bytes().to_vec())));
     }
+    if matches!(header.entry_type(), EntryType::Char | EntryType::Block) {
+        let [major, minor] = [header.device_major()?, header.device_minor()?].map(Option::unwrap_or_default);
+        extended.push((b"device".to_vec(), format!("{major}:{minor}").into_bytes()));
+    }
     let content = match header.entry_type() {
         EntryType::Directory => Content::Folder,
         EntryType::Symlink => Content::Link(target),
@@ -73,4 +77,20 @@ fn member(entry: &mut Entry<'_, &[u8]>, members: &mut Members) -> io::Result<Mem
         extended: extended.into_iter().collect(),
         ..Member::new(content, Some(header.mode()?))
     })
+}
+
+/// The same archive, with other content in the file of this name.
+pub(crate) fn replace_in_tar(bytes: &[u8], name: &[u8], content: &[u8]) -> io::Result<Vec<u8>> {
+    let mut archive = Archive::new(bytes);
+    let found = archive.entries()?.flatten().find(|entry| plain(&entry.path_bytes()) == name);
+    let Some(entry) = found else { return Err(io::ErrorKind::NotFound.into()) };
+    if let Some(target) = entry.link_name_bytes().filter(|target| plain(target) != name) {
+        return replace_in_tar(bytes, plain(&target), content);
+    }
+    let (mut header, start) = (entry.header().clone(), entry.raw_file_position() as usize);
+    let end = start + (header.entry_size()? as usize).next_multiple_of(BLOCK_BYTES);
+    header.set_size(content.len() as u64);
+    header.set_cksum();
+    let padding = vec![0; content.len().next_multiple_of(BLOCK_BYTES) - content.len()];
+    Ok([&bytes[..start - BLOCK_BYTES], header.as_bytes(), content, &padding, &bytes[end..]].concat())
 }

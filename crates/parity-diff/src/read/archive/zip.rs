@@ -88,6 +88,7 @@ fn member(
     let mode = Some(header.external_attributes() >> 16).filter(|mode| is_unix && *mode != 0);
     let content = match mode {
         _ if header.is_dir() && bytes.is_empty() => Content::Folder,
+        _ if header.is_dir() => return Err(io::Error::other("a folder that has content of its own")),
         Some(mode) if mode & KIND_BITS == LINK => Content::Link(bytes),
         _ => Content::File(bytes.into()),
     };

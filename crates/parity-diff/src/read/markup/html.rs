@@ -28,6 +28,12 @@ static PAGE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i-u)<(?:!doctype|html|head|body|frameset)[\s>]").expect("a valid pattern")
 });
 
+/// The tag of a row or a cell, or else something in which such a tag is only text.
+static ROW_TAG: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?is-u)<(t[rdh])[\s/>]|<!--.*?-->|<(?:script|textarea).*?</(?:script|textarea)|="[^"]*""#)
+        .expect("a valid pattern")
+});
+
 pub(in crate::read) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
     let declared = CHARSET.captures(&bytes[..bytes.len().min(HEAD_BYTES)]);
     read_text(&super::decode(bytes, declared.and_then(|found| Some(found.get(1)?.as_bytes())))?, arena)
@@ -41,11 +47,25 @@ pub(in crate::read) fn read_text<'a>(text: &str, arena: &'a Bump) -> Result<Node
     let is_page = PAGE.is_match(text.as_bytes());
     let dom = parse(text, is_page)?;
     let nodes = dom.nodes.borrow();
+    if !is_page && has_lost_rows(text, &nodes) {
+        return Err(Unreadable::new(
+            "table rows or cells stand beside other elements and in no table, so a browser would drop their tags; \
+             compare it `as: text`",
+        ));
+    }
     // The parser puts a fragment into an element of its own.
     let top = nodes[0].children.first().filter(|_| !is_page).copied().unwrap_or(0);
     let mut root = element(&nodes, top, 0)?;
     spacing::collapse(&mut root);
     Ok(root.to_root(arena))
+}
+
+fn has_lost_rows(text: &str, nodes: &[DomNode]) -> bool {
+    let written = Vec::from_iter(ROW_TAG.captures_iter(text.as_bytes()).filter_map(|found| found.get(1)));
+    ["tr", "td", "th"].into_iter().any(|name| {
+        let built = nodes.iter().filter(|node| &*node.name.local == name).count();
+        built < written.iter().filter(|tag| tag.as_bytes().eq_ignore_ascii_case(name.as_bytes())).count()
+    })
 }
 
 fn parse(text: &str, is_page: bool) -> Result<Dom, Unreadable> {

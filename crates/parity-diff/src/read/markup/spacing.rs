@@ -28,6 +28,8 @@ struct Line<'e> {
     ends_in_space: Option<&'e mut String>,
     /// Whether a style sheet in the page may keep the spaces of any text.
     keeps_texts: bool,
+    /// Under such a sheet, the blank texts that go if nothing follows them.
+    blanks: Vec<&'e mut String>,
 }
 
 pub(super) fn collapse(root: &mut Element) {
@@ -79,7 +81,7 @@ impl<'e> Line<'e> {
         if is_block {
             self.end();
         } else if !is_unseen {
-            (self.has_content, self.ends_in_space) = (true, None);
+            self.go_on();
         }
         if !is_verbatim {
             let mut inner = Line { keeps_texts: self.keeps_texts, ..Line::default() };
@@ -91,9 +93,8 @@ impl<'e> Line<'e> {
     fn take_text(&mut self, text: &'e mut String) {
         let is_space = |it: char| it.is_ascii_whitespace();
         let words = Vec::from_iter(text.split_ascii_whitespace()).join(" ");
-        if self.keeps_texts && !words.is_empty() {
-            (self.has_content, self.ends_in_space) = (true, None);
-            return;
+        if self.keeps_texts {
+            return if words.is_empty() { self.blanks.push(text) } else { self.go_on() };
         }
         let before = self.has_content && self.ends_in_space.is_none() && text.starts_with(is_space);
         let after = !words.is_empty() && text.ends_with(is_space);
@@ -104,7 +105,14 @@ impl<'e> Line<'e> {
         }
     }
 
+    /// Something is shown here, so the spaces before it stay.
+    fn go_on(&mut self) {
+        (self.has_content, self.ends_in_space) = (true, None);
+        self.blanks.clear();
+    }
+
     fn end(&mut self) {
+        self.blanks.drain(..).for_each(String::clear);
         self.has_content = false;
         self.ends_in_space.take().into_iter().for_each(|text| _ = text.pop());
     }

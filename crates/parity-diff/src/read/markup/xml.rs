@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use bumpalo::Bump;
-use regex::Regex;
+use regex::{Captures, Regex};
 use roxmltree::{Document, NS_XML_URI, NodeType, ParsingOptions};
 
 use super::{Child, DOCTYPE, Element, MAX_DEPTH, MAX_NODES};
@@ -12,6 +12,7 @@ use crate::input::MAX_LOADED_BYTES;
 use crate::node::Node;
 use crate::read::Unreadable;
 
+const SCHEMA: &str = "http://www.w3.org/2001/XMLSchema";
 const SCHEMA_INSTANCE: &str = "http://www.w3.org/2001/XMLSchema-instance";
 /// How many others the parser lets one entity refer to.
 const MAX_INNER_REFERENCES: u64 = 256;
@@ -27,6 +28,8 @@ static PROLOG_TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     ))
     .expect("a valid pattern")
 });
+static PREFIX: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?-u)\b([A-Za-z_][\w.-]*):([A-Za-z_*])").expect("a valid pattern"));
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new("&([^#;&]+);").expect("a valid pattern"));
 
 pub(in crate::read) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unreadable> {
@@ -45,6 +48,9 @@ pub(in crate::read) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Unreadable> 
         // The library follows browsers, which take this for Windows-1252.
         Some(label) if label.eq_ignore_ascii_case(b"iso-8859-1") => {
             Ok(encoding_rs::mem::decode_latin1(bytes))
+        }
+        Some(label) if label.eq_ignore_ascii_case(b"us-ascii") && !bytes.is_ascii() => {
+            Err(Unreadable::new("it declares the encoding ASCII, but has other bytes"))
         }
         label => super::decode(bytes, label),
     }
@@ -147,14 +153,25 @@ fn element(node: roxmltree::Node<'_, '_>, keeps_spaces: bool, depth: usize) -> R
 
 fn attribute(node: roxmltree::Node<'_, '_>, attribute: &roxmltree::Attribute<'_, '_>) -> (String, String) {
     let (name, value) = (attribute.name(), attribute.value());
-    let is_type = attribute.namespace() == Some(SCHEMA_INSTANCE) && name == "type" && !value.contains(':');
-    let of_type = node.default_namespace().filter(|_| is_type).map(|uri| format!("{{{uri}}}{value}"));
+    let is_type = (attribute.namespace() == Some(SCHEMA_INSTANCE) && name == "type")
+        || (node.tag_name().namespace() == Some(SCHEMA)
+            && ["type", "ref", "base", "itemType"].contains(&name));
+    let of_type = node
+        .default_namespace()
+        .filter(|_| is_type && !value.contains(':'))
+        .map(|uri| format!("{{{uri}}}{value}"));
     let name = match attribute.namespace() {
         None => name.to_owned(),
         Some(NS_XML_URI) => format!("xml:{name}"),
         Some(uri) => format!("{{{uri}}}{name}"),
     };
-    (name, of_type.or_else(|| resolved(node, value)).unwrap_or_else(|| value.to_owned()))
+    // A value may be a path of such names, as in XSLT.
+    let with_namespace = |found: &Captures<'_>| {
+        node.lookup_namespace_uri(Some(&found[1]))
+            .map_or(found[0].to_owned(), |uri| format!("{{{uri}}}{}", &found[2]))
+    };
+    let whole = of_type.or_else(|| resolved(node, value));
+    (name, whole.unwrap_or_else(|| PREFIX.replace_all(value, with_namespace).into_owned()))
 }
 
 /// A value such as `soap:Server` means another name if its prefix stands for another namespace.

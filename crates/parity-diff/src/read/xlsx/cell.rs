@@ -9,6 +9,7 @@ use jiff::civil::{DateTime, date};
 use regex::{Captures, Regex};
 
 use super::package::{Package, Xml, children, descendants, is_set, text_of};
+use super::protection::unlocking_styles;
 use crate::input::MAX_LOADED_BYTES;
 use crate::node::{Node, Value};
 use crate::read::Unreadable;
@@ -32,6 +33,8 @@ pub(super) struct Cells<'a> {
     strings: Vec<&'a [u8]>,
     /// For each style, whether it shows a number as a date or a time.
     shows_dates: Vec<bool>,
+    /// For each style, whether its cells can be edited on a protected sheet.
+    pub(super) unlocks: Vec<bool>,
     counts_from_1904: bool,
     /// Whether the writer leaves it to the reader to work out the formulas.
     pub(super) is_uncalculated: bool,
@@ -50,6 +53,7 @@ impl<'a> Cells<'a> {
             arena,
             strings: Vec::new(),
             shows_dates: Vec::new(),
+            unlocks: Vec::new(),
             counts_from_1904: children(workbook, "workbookPr").any(|it| is_set(it, "date1904")),
             is_uncalculated: children(workbook, "calcPr").any(|it| is_set(it, "fullCalcOnLoad")),
             bytes: 0,
@@ -59,7 +63,8 @@ impl<'a> Cells<'a> {
             cells.strings = package.with_xml(&part, |root| Ok(children(root, "si").map(string).collect()))?;
         }
         for part in package.related(main, "styles")? {
-            cells.shows_dates = package.with_xml(&part, |root| Ok(date_styles(root)))?;
+            (cells.shows_dates, cells.unlocks) =
+                package.with_xml(&part, |root| Ok((date_styles(root), unlocking_styles(root))))?;
         }
         Ok(cells)
     }
@@ -75,8 +80,10 @@ impl<'a> Cells<'a> {
         Ok(())
     }
 
-    /// The inner `None` is an empty cell, and the outer one a value that is not of its type.
+    /// The inner `None` is an empty cell, and the outer one a value that is not of its type, or a style that does not exist.
     pub(super) fn value(&self, cell: Xml<'_, '_>) -> Option<Option<Node<'a>>> {
+        let style = cell.attribute("s").map_or(Some(0), |style| style.parse().ok());
+        let style = style.filter(|style| *style < self.shows_dates.len().max(1))?;
         if let Some(inline) = children(cell, "is").next() {
             return Some(Some(Node::text(string(inline), self.arena)));
         }
@@ -94,7 +101,6 @@ impl<'a> Cells<'a> {
             "n" => {
                 // The cell holds a double, which writers print with more or fewer digits.
                 let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite())?;
-                let style = cell.attribute("s").map_or(Some(0), |style| style.parse().ok())?;
                 match self.shows_dates.get(style) {
                     Some(true) if let Some(moment) = self.moment(number) => {
                         Node::unquoted(moment, self.arena)

@@ -3,6 +3,7 @@
 mod cell;
 mod formula;
 mod package;
+mod protection;
 mod sheet;
 
 use std::collections::BTreeMap;
@@ -56,6 +57,9 @@ pub(super) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unr
             layouts.push(Node::object(layout, arena));
         }
         members.push((b":sheets", Node::array(layouts, arena)));
+        members.extend(
+            protection::of_workbook(workbook).map(|how| (&b":protected"[..], Node::text(how, arena))),
+        );
         members.extend(filled(":names", names(workbook, arena), arena));
         members.extend(filled(":parts", other_parts(&package, &main, arena)?, arena));
         Ok(Node::object(members, arena))
@@ -100,6 +104,10 @@ fn other_parts<'a>(
         }
         let summary = match kind {
             "charts" | "drawings" | "tables" => package.with_xml(name, |root| Ok(summary(root)))?,
+            "externallinks" => {
+                let addresses = package.relationships(name)?.into_values().map(|it| it.target);
+                Vec::from_iter(addresses.chain([sha256(bytes)])).join(" ")
+            }
             _ => sha256(bytes),
         };
         by_kind.entry(kind).or_default().extend(Some(summary).filter(|it| !it.is_empty()));
@@ -116,6 +124,7 @@ fn summary(root: Xml<'_, '_>) -> String {
     let words = root.descendants().filter_map(|node| match node.tag_name().name() {
         "f" => Some(formula::plain(&text_of(node))),
         "t" => Some(text_of(node)),
+        "barDir" | "grouping" => node.attribute("val").map(str::to_owned),
         "tx" => children(node, "v").next().map(text_of),
         "table" => Some(format!("{} {}", node.attribute("displayName")?, node.attribute("ref")?)),
         name => name.ends_with("Chart").then(|| name.to_owned()),

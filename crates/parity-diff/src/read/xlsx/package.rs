@@ -35,7 +35,14 @@ impl Package {
                 return Err(Unreadable::new("two files inside the workbook have the same name"));
             }
         }
+        if !parts.contains_key("[content_types].xml") {
+            return Err(Unreadable::new("the file `[Content_Types].xml` is missing from the workbook"));
+        }
         Ok(Self(parts))
+    }
+
+    pub(super) fn part(&self, name: &str) -> Option<&[u8]> {
+        self.0.get(name).map(|bytes| &bytes[..])
     }
 
     pub(super) fn parts(&self) -> impl Iterator<Item = (&str, &[u8])> {
@@ -49,8 +56,7 @@ impl Package {
         read: impl FnOnce(Xml<'_, '_>) -> Result<T, Unreadable>,
     ) -> Result<T, Unreadable> {
         let bytes = self
-            .0
-            .get(name)
+            .part(name)
             .ok_or_else(|| Unreadable::new(format!("the file `{name}` is missing from the workbook")))?;
         let text = xml::decode(bytes).map_err(|fault| fault.in_file(Some(name)))?;
         read(xml::parse(&text).map_err(|fault| fault.in_file(Some(name)))?.root_element())

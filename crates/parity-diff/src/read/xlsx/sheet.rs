@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::cell::{Cells, string};
-use super::filled;
 use super::formula::{self, Place};
 use super::package::{Package, Xml, attribute, children, descendants, is_set, text_of};
+use super::{filled, protection};
 use crate::node::{Member, Node, Value};
 use crate::read::Unreadable;
+use crate::read::archive::sha256;
 
 /// What a row takes in memory, even an empty one.
 const ROW_BYTES: usize = 32;
@@ -29,7 +30,12 @@ pub(super) fn read<'a>(
         );
     }
     let addresses = package.relationships(part)?;
+    let pictures =
+        pictures(package, part)?.into_iter().map(|(cell, digest)| (cell, Node::text(digest, arena)));
     package.with_xml(part, |sheet| {
+        if !sheet.tag_name().namespace().is_some_and(|it| it.ends_with("/main")) {
+            return Err(Unreadable::new("a sheet that is not in the format's namespace").in_file(Some(part)));
+        }
         let mut grid = grid(sheet, cells).map_err(|fault| fault.in_file(Some(part)))?;
         let header = take_header(&mut grid);
         let columns = header.iter().map(|(at, name)| (formula::letters(*at), Node::new(Value::String(name))));
@@ -50,7 +56,8 @@ pub(super) fn read<'a>(
             let terms = [("type", "none"), ("operator", "between")]
                 .map(|(key, usual)| rule.attribute(key).unwrap_or(usual));
             let limits = rule.children().filter(Xml::is_element).map(text_of).filter(|it| !it.is_empty());
-            format!("{} {}", terms.join(" "), Vec::from_iter(limits).join(" "))
+            let force = if is_set(rule, "showErrorMessage") { "" } else { ", not enforced" };
+            format!("{} {}{force}", terms.join(" "), Vec::from_iter(limits).join(" "))
         };
         let layout = [
             ("columns", columns.collect()),
@@ -58,13 +65,39 @@ pub(super) fn read<'a>(
             ("hidden", hidden(sheet).into_iter().map(|name| (name, Node::new(Value::Bool(true)))).collect()),
             ("links", at_cells("hyperlinks", &link)),
             ("merged", at_cells("mergeCells", &|_| "merged".to_owned())),
+            ("pictures", pictures.collect()),
             ("validations", at_cells("dataValidations", &validation)),
         ];
         let mut layout = Vec::from_iter(layout.into_iter().filter_map(|(key, all)| filled(key, all, arena)));
-        let is_protected = children(sheet, "sheetProtection").any(|it| is_set(it, "sheet"));
-        layout.extend(is_protected.then(|| (&b"protected"[..], Node::new(Value::Bool(true)))));
+        let protection = protection::of_sheet(sheet, &cells.unlocks);
+        layout.extend(protection.map(|how| (&b"protected"[..], Node::text(how, arena))));
         Ok((records(grid, &header, cells)?, layout))
     })
+}
+
+/// The cell at which each begins, and its digest.
+fn pictures(package: &Package, sheet: &str) -> Result<Vec<(String, String)>, Unreadable> {
+    let mut all = Vec::new();
+    for drawing in package.related(sheet, "drawing")? {
+        let parts = package.relationships(&drawing)?;
+        let picture = |blip: Xml<'_, '_>| {
+            let from = blip.ancestors().find_map(|anchor| children(anchor, "from").next())?;
+            let [column, row] =
+                ["col", "row"].map(|key| text_of(children(from, key).next()?).parse::<u32>().ok());
+            let bytes = package.part(&parts.get(attribute(blip, "embed")?)?.target)?;
+            Some((
+                format!("{}{}", formula::letters(i64::from(column?) + 1), i64::from(row?) + 1),
+                sha256(bytes),
+            ))
+        };
+        all.extend(
+            package.with_xml(&drawing, |root| {
+                Ok(Vec::from_iter(descendants(root, "blip").filter_map(picture)))
+            })?,
+        );
+    }
+    all.sort();
+    Ok(all)
 }
 
 fn rows<'d, 't>(sheet: Xml<'d, 't>) -> impl Iterator<Item = Xml<'d, 't>> {
@@ -86,8 +119,9 @@ fn grid<'a>(sheet: Xml<'_, '_>, cells: &mut Cells<'a>) -> Result<BTreeMap<Place,
                 .ok_or_else(misplaced)?;
             let damaged =
                 |how| Unreadable::new(format!("{how} in the cell {}{}", formula::letters(at.1), at.0));
-            let mut value =
-                cells.value(cell).ok_or_else(|| damaged("a value that does not fit its declared type"))?;
+            let mut value = cells.value(cell).ok_or_else(|| {
+                damaged("a value that does not fit its declared type, or an unknown style,")
+            })?;
             cells.spend(value.as_ref().and_then(Node::scalar_text).map_or(0, <[u8]>::len))?;
             if let Some(written) = children(cell, "f").next() {
                 let text = formula_of(written, at, &mut shared)

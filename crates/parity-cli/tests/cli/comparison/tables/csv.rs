@@ -42,6 +42,7 @@ fn lines_above_the_header_and_blank_records_are_compared() {
         terms
             .differ("May\na,b\n1,2\n", "June\na,b\n1,2\n", &["$ changed: May | June"])
             .notes("l", "above the header");
+        terms.differ("a,b\n1,2\n", "\na,b\n1,2\n", &["$ changed: - | (a blank line)"]);
         terms.differ("a,b\n1,2\n", "sep=,\na,b\n1,2\n", &["$ changed: - | sep=,"]);
         terms.diff_with(&["--extra", "review"], "a,b\n1,2\n", "Oops\na,b\n1,2\n").exits(1);
         terms.differ("a,b\n1,2\n,\n", "a,b\n1,2\n", &[r#"$[1] missing: {"a":"","b":""} | -"#]);
@@ -53,6 +54,7 @@ fn lines_above_the_header_and_blank_records_are_compared() {
 #[test]
 fn sides_with_other_delimiters_encodings_or_decimal_marks_differ() {
     CSV.differ("a,b\n1,2\n", "a|b\n1|3\n", &["$ changed: , | |", r#"$[0].b changed: "2" | "3""#]);
+    CSV.differ("a,b,c\n1,\"x, y\",z\n", "a;b;c\n1;x, y;z\n", &["$ changed: , | ;"]);
     CSV.diff("a,b\n1,2\n", utf16("\u{feff}a,b\n1,2\n")).lists(&["$ changed: UTF-8 | UTF-16LE"]);
     let named = CompareOptions("{ csv: { encoding: windows-1252 } }", "");
     named.diff(b"a\n\xE9\n", b"a\n\xE8\n").lists(&[r#"$[0].a changed: "é" | "è""#]);

@@ -83,6 +83,7 @@ fn a_record_of_the_wrong_length_is_a_difference() {
 #[test]
 fn line_ends_count_unless_a_rule_hides_them() {
     CompareOptions(ZONED, "").differ("001\n", "001\r\n", &["$ changed: LF | CRLF"]);
+    CompareOptions(ZONED, "").differ("001\n", "001", &["$ changed: LF | none"]);
     CompareOptions(ZONED, "- use: line-ends").equal("001\n", "001\r\n");
     let lines = "{ fixed: { lines: true, fields: [{ name: n, width: 1, type: packed }] } }";
     CompareOptions(lines, "")

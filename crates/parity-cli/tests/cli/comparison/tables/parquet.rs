@@ -37,6 +37,8 @@ pq.write_table(table(id=pa.int32()), "narrow")
 pq.write_table(rows.select(["at"]), "nanos")
 pq.write_table(changed.select(["at"]), "int96", use_deprecated_int96_timestamps=True)
 pq.write_table(rows.slice(0, 0), "empty")
+for unit in ["s", "ms"]:
+    pq.write_table(pa.table({"id": [1], "took": pa.array([5], pa.duration(unit))}), unit)
 "#;
 
 #[test]
@@ -65,6 +67,7 @@ fn two_libraries_write_the_same_table_and_each_change_is_named() {
     diff(&["nanos", "int96"]).lists(&[at]);
     diff(&["arrow", "narrow"]).lists(&["$[*].id changed: int64 | int32"]);
     diff(&["arrow", "narrow", "--rules", "no-id.yaml"]).lists(&[]);
+    diff(&["s", "ms"]).lists(&["$[*].took changed: duration in seconds | duration in milliseconds"]);
     diff(&["empty", "empty"]).exits(3);
     diff(&["brotli", "brotli"]).exits(3).mentions("/error", "brotli");
     let mut damaged = std::fs::read(project.path("summed")).unwrap();

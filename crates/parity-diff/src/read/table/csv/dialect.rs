@@ -9,6 +9,7 @@ use crate::rule::{Replacements, replace_all};
 
 /// How much of a table's start is enough to tell its dialect.
 pub(crate) const HEAD_BYTES: usize = 1 << 20;
+const BLANK_LINE: &[u8] = b"(a blank line)";
 const SAMPLED_ROWS: usize = 1000;
 
 #[derive(Debug, Clone, Default)]
@@ -39,7 +40,7 @@ impl Dialect {
         let (delimiter, start) =
             match legacy.filter(|it| it.columns.len() > 1 && text[first..].starts_with(&it.above_rows.0)) {
                 Some(legacy) => (legacy.delimiter, first + legacy.above_rows.1),
-                None => find_table(text, first, settings, legacy.map(|it| it.delimiter)),
+                None => find_table(text, first, settings, legacy),
             };
         let lines = header::lines(text, start, delimiter, SAMPLED_ROWS);
         let mut records = Records::new(text, delimiter);
@@ -71,9 +72,11 @@ impl Dialect {
             columns,
             ..Self::default()
         };
-        let title = clean(&text[first..place.start]);
-        let title = read::lines(&title).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(&b'\n');
-        dialect.properties.extend((!read::is_blank(&title)).then(|| Property::new(Subject::Title, title)));
+        let title = clean(&text[first..place.start.min(rows_start)]);
+        let title =
+            Vec::from_iter(read::lines(&title).map(|line| if line.is_empty() { BLANK_LINE } else { line }));
+        let has_title = !title.is_empty() && !lines.is_empty();
+        dialect.properties.extend(has_title.then(|| Property::new(Subject::Title, title.join(&b'\n'))));
         let shown = (dialect.columns.len() > 1).then(|| delimiter.escape_ascii().to_string());
         dialect.properties.extend(shown.map(|shown| Property::new(Subject::Delimiter, shown)));
         dialect.read_decimals(&decimal::marks(rows, dialect.columns.len()), settings.decimal, legacy);
@@ -108,7 +111,9 @@ pub(super) fn numbered(column: usize) -> Vec<u8> {
 }
 
 /// The delimiter, and where the table begins under any title.
-fn find_table(text: &[u8], first: usize, settings: &CsvSettings, of_legacy: Option<u8>) -> (u8, usize) {
+fn find_table(text: &[u8], first: usize, settings: &CsvSettings, legacy: Option<&Dialect>) -> (u8, usize) {
+    let (of_legacy, legacy_has_title) =
+        (legacy.map(|it| it.delimiter), legacy.is_some_and(|it| it.above_rows.1 > 0));
     let mut above = Records::new(text, b'\n');
     above.at = first;
     // Excel reads this line, and does not show it.
@@ -126,7 +131,9 @@ fn find_table(text: &[u8], first: usize, settings: &CsvSettings, of_legacy: Opti
         let at = if has_no_title { 0 } else { header::find(&lines) };
         let cuts_header = lines.get(at).is_some_and(|header| header.cells.len() > 1);
         let start = at.checked_sub(1).map_or(above.at, |before| lines[before].next);
-        ((cuts_header && of_legacy == Some(delimiter), header::score(&lines, at)), start)
+        // Legacy's delimiter may also cut a row of another table, with the real header taken for its title.
+        let is_like_legacy = of_legacy == Some(delimiter) && cuts_header && (at == 0 || legacy_has_title);
+        ((is_like_legacy, header::score(&lines, at)), start)
     };
     let delimiter = settings.delimiter.or(declared).unwrap_or_else(|| best_delimiter(|it| read(it).0).0);
     (delimiter, read(delimiter).1)

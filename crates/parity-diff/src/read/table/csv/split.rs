@@ -31,7 +31,13 @@ impl<'t> Records<'t> {
             let length = match text.get(at) {
                 Some(b'"') => quoted_length(&text[at..])
                     .filter(|length| plain_length(&text[at + length..], self.delimiter) == 0)
-                    .ok_or_else(|| Unreadable::at(text, at, "a quoted cell that is not closed"))?,
+                    .ok_or_else(|| {
+                        Unreadable::at(
+                            text,
+                            at,
+                            "a quoted cell that is not closed, or that goes on after its quotes",
+                        )
+                    })?,
                 _ => plain_length(&text[at..], self.delimiter),
             };
             self.cells.push(&text[at..at + length]);

@@ -84,7 +84,9 @@ pub(super) fn open(bytes: impl Read, layout: &FixedLayout) -> Result<Opened<'sta
         }
         let mut saw =
             |subject, field, it| *spellings.entry((subject, field)).or_default().entry(it).or_default() += 1;
-        end.into_iter().for_each(|end| saw(Subject::LineEnds, None, end));
+        if layout.has_lines {
+            saw(Subject::LineEnds, None, end.unwrap_or("none"));
+        }
         line.clear();
         let mut rest = &record[..];
         for ((field, key), index) in layout.fields.iter().zip(&keys).zip(0..) {

@@ -3,6 +3,7 @@
 //! The rows are put together here from the columns, since the library's own rows round some times and refuse some types.
 
 mod column;
+mod durations;
 mod field;
 mod value;
 
@@ -40,7 +41,14 @@ fn read(file: File) -> Result<Opened<'static>, Failure> {
     let metadata = reader.metadata().file_metadata();
     let schema = metadata.schema_descr();
     let root = Field::root(schema.root_schema())?;
-    let types = root.types().map(|(name, kind)| Property::new(Subject::Type, kind).of_column(name));
+    let of_arrow =
+        metadata.key_value_metadata().into_iter().flatten().find(|it| it.key == durations::SCHEMA_KEY);
+    let units = of_arrow.and_then(|it| durations::units(it.value.as_ref()?)).unwrap_or_default();
+    let types = root.types().map(|(name, kind)| {
+        let unit = units.iter().find(|(column, _)| column == name.as_bytes());
+        let kind = unit.map_or(kind, |(_, unit)| format!("duration in {unit}"));
+        Property::new(Subject::Type, kind).of_column(name)
+    });
     let (mut opened, mut line, mut rows) =
         (Opened { properties: types.collect(), ..Opened::default() }, Vec::new(), 0);
     for group in 0..reader.num_row_groups() {
