@@ -69,6 +69,11 @@ pub struct Service {
 }
 
 impl Service {
+    /// The path of the upstream's address, if the requests to it are read as conversations.
+    pub fn conversations_at(&self) -> Option<String> {
+        self.is_conversation.then(|| self.base_path.clone())
+    }
+
     pub(crate) fn form() -> Form {
         form::map_of(form::map(KEYS))
     }

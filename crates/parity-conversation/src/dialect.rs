@@ -19,12 +19,22 @@ const ENDINGS: [(&str, Dialect); 3] = [
 ];
 
 impl Dialect {
-    /// Also gives what stands before the API's own path. Some clients add `/v1` to their address, and some do not.
+    /// Also gives what stands before the API's own path.
     pub fn of_path(path: &str) -> Option<(Self, &str)> {
         let path = path.trim_end_matches('/');
-        ENDINGS
-            .into_iter()
-            .find_map(|(ending, dialect)| Some((dialect, path.strip_suffix(ending)?.trim_end_matches("/v1"))))
+        ENDINGS.into_iter().find_map(|(ending, dialect)| Some((dialect, path.strip_suffix(ending)?)))
+    }
+
+    /// That `prefix` without its `/v1`, which Anthropic's clients add to any address, and others to one that lacks it.
+    /// A request that would miss the API at the upstream's path keeps all of it.
+    pub(crate) fn base<'p>(self, prefix: &'p str, upstream_path: &str) -> &'p str {
+        match prefix {
+            _ if self == Self::Messages || !upstream_path.ends_with("/v1") || prefix == upstream_path => {
+                prefix.trim_end_matches("/v1")
+            }
+            "" => "/",
+            _ => prefix,
+        }
     }
 
     /// Begins the name of each field that the form has no place for.

@@ -13,12 +13,18 @@ pub struct History {
     /// Each with its own input and its output.
     steps: Vec<Step>,
     by_id: HashMap<String, usize>,
+    upstream_path: String,
 }
 
 impl History {
+    pub fn at(upstream_path: &str) -> Self {
+        Self { upstream_path: upstream_path.to_owned(), ..Self::default() }
+    }
+
     /// `None` for what is no request to a model.
     pub fn read(&self, path: &str, body: &str) -> Option<Request> {
-        let (dialect, base) = Dialect::of_path(path)?;
+        let (dialect, prefix) = Dialect::of_path(path)?;
+        let base = dialect.base(prefix, &self.upstream_path);
         let mut body = Json::parse(body)?;
         if dialect != Dialect::Responses {
             return Request::read(dialect, base, body);

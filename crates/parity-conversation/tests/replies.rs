@@ -92,3 +92,30 @@ fn a_stream_that_stops_early_is_never_made_whole() {
         }
     }
 }
+
+#[test]
+fn an_error_or_citations_beside_the_message_are_not_left_out() {
+    for (place, key) in [("/choices/0", "error"), ("", "error"), ("", "citations")] {
+        let mut body = completion(calling("{}"), "stop");
+        body.pointer_mut(place).unwrap()[key] = json!(["x"]);
+        assert_eq!(rewrite(Chat, &body.to_string(), Responses, false), Err(format!("the field `{key}`")));
+    }
+}
+
+#[test]
+fn the_pieces_of_two_calls_are_never_joined() {
+    let piece = |id: &str, arguments: &str| {
+        let call = json!({ "index": 0, "id": id, "function": { "name": "read", "arguments": arguments } });
+        format!(
+            "data: {}\n\n",
+            json!({ "choices": [{ "delta": { "tool_calls": [call] }, "finish_reason": "stop" }] })
+        )
+    };
+    let repeated = parsed(&rewrite(Chat, &(piece("c1", "{") + &piece("c1", "}")), Chat, false).unwrap());
+    assert_eq!(
+        repeated["choices"][0]["message"]["tool_calls"][0]["function"],
+        json!({ "name": "read", "arguments": "{}" })
+    );
+    let two = rewrite(Chat, &(piece("c1", "{}") + &piece("c2", "{}")), Responses, false);
+    assert_eq!(two.unwrap_err(), "two tool calls with one index");
+}

@@ -130,7 +130,7 @@ fn of_check(
     produced: Produced<'_>,
     replacements: &Replacements,
 ) -> Result<Vec<Violation>, Error> {
-    let stream = produced.artifact(&check.source);
+    let stream = produced.asserted(&check.source);
     let listing = check.source.files().map(|files| produced.named(files)).unwrap_or_default();
     let files = listing.iter().filter_map(|(_, entry)| entry.file().map(Input::File));
     let inputs: Vec<_> = stream.iter().map(|stream| stream.input()).chain(files).collect();

@@ -49,7 +49,7 @@ fn pair(
     let each = new.iter().map(|Exchange { service, request, response }| {
         let (recording, cursor, reader) = replays.entry(service).or_insert_with(|| {
             let matching = matching_of(service);
-            let reader = Reader::new(matching.is_conversation);
+            let reader = Reader::new(matching.conversations_at.as_deref());
             (Recording::new(old, service, matching), Cursor::default(), reader)
         });
         let mut asked = reader.read(document::with_texts(request, |text| ids.translate(text)));

@@ -78,7 +78,7 @@ impl Log {
     pub(crate) fn new(plan: &Plan) -> Self {
         Self {
             calls: Vec::new(),
-            reader: Reader::new(plan.is_conversation),
+            reader: Reader::new(plan.conversations_at.as_deref()),
             cursor: Cursor::default(),
             scrubber: Scrubber::new(&plan.placeholders),
             refused: Vec::new(),

@@ -52,7 +52,13 @@ pub(crate) fn to_answer(
     });
     let ((in_turns, _, was_used, _), near) = compared.min_by_key(|(rank, _)| *rank)?;
     let has_same_past = !is_astray && progress(asked).is_some_and(|said| !said.is_empty());
-    let is_another = in_turns > 0 && count_in(&near, "instructions") > 0 && !has_same_past;
+    let openings = exchanges(recording).filter(|(_, recorded)| progress(recorded) == Some(""));
+    // A further conversation before legacy's only one is told from it by its tools or its settings too.
+    let is_only_opening = used.is_empty()
+        && openings.count() == 1
+        && near.apart.blocking() == in_turns + count_in(&near, "instructions");
+    let is_another =
+        in_turns > 0 && count_in(&near, "instructions") > 0 && !has_same_past && !is_only_opening;
     (!was_used && !is_another).then_some(near)
 }
 

@@ -14,7 +14,8 @@ pub struct Plan {
     pub answers: Answers,
     /// The names of the request headers that are compared.
     pub headers: Vec<String>,
-    pub is_conversation: bool,
+    /// The path of the upstream's address, if the requests to it are read as conversations.
+    pub conversations_at: Option<String>,
     pub placeholders: Placeholders,
 }
 

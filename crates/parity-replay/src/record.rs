@@ -18,8 +18,8 @@ pub(crate) struct RequestRecord {
 pub(crate) struct Reader(Option<History>);
 
 impl Reader {
-    pub(crate) fn new(is_conversation: bool) -> Self {
-        Self(is_conversation.then(History::default))
+    pub(crate) fn new(conversations_at: Option<&str>) -> Self {
+        Self(conversations_at.map(History::at))
     }
 
     pub(crate) fn reads_conversations(&self) -> bool {

@@ -13,7 +13,8 @@ use crate::scrub;
 /// The terms on which two requests to a service are the same.
 pub struct Matching {
     pub rules: Vec<Rule>,
-    pub is_conversation: bool,
+    /// The path of the upstream's address, if the requests to it are read as conversations.
+    pub conversations_at: Option<String>,
 }
 
 pub struct Recording {
@@ -54,8 +55,8 @@ pub(crate) struct Cursor {
 }
 
 impl Recording {
-    pub fn new(cassette: &Cassette, service: &str, Matching { rules, is_conversation }: Matching) -> Self {
-        let mut reader = Reader::new(is_conversation);
+    pub fn new(cassette: &Cassette, service: &str, Matching { rules, conversations_at }: Matching) -> Self {
+        let mut reader = Reader::new(conversations_at.as_deref());
         let mut entry = |request: &Request, response: &Response, role| {
             let mut asked = reader.read(request.clone());
             reader.remember(&mut asked, response);

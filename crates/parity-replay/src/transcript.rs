@@ -20,6 +20,8 @@ pub struct Transcript {
     /// One line of JSON for each request. An alternative, or a miss that is explained, reads as the
     /// recorded request that it stands for, so that no difference is reported twice.
     pub requests: String,
+    /// The same, with each request as it was sent.
+    pub sent: String,
     /// The method and the path of each.
     pub routes: Vec<String>,
     /// The replies that came from a model.
@@ -129,6 +131,7 @@ impl<'a> Writer<'a> {
             (Answer::Recorded { .. } | Answer::Forwarded(..), _) => (Some(&asked), None),
         };
         self.transcript.requests.extend(shown.map(|shown| shown.with_headers(&headers, &credentials) + "\n"));
+        self.transcript.sent += &(asked.with_headers(&headers, &credentials) + "\n");
         self.transcript.routes.push(asked.route());
         self.transcript.turns.extend(turn);
     }
@@ -145,7 +148,8 @@ impl<'a> Writer<'a> {
         let near = (self.transcript.misses.len() < MAX_EXPLAINED).then(|| self.explain(asked)).flatten();
         let recorded = near.as_ref().zip(self.recording).map(|((near, _), it)| &it.entries[near.entry].asked);
         let dialects = recorded.and_then(RequestRecord::dialect).zip(asked.dialect());
-        let other_dialect = dialects.filter(|(old, new)| old != new && !self.plan.is_conversation).map(|(old, new)| {
+        let is_conversation = self.plan.conversations_at.is_some();
+        let other_dialect = dialects.filter(|(old, new)| old != new && !is_conversation).map(|(old, new)| {
             let service = &self.plan.service;
             format!("the request uses {new}, but the cassette uses {old}; give `{service}` the key `conversation: true`")
         });
@@ -155,12 +159,16 @@ impl<'a> Writer<'a> {
                 asked.request.path
             )
         });
+        let is_unread = is_conversation && dialects.is_some() && asked.conversation.is_none();
+        let unread = (is_unread && asked.request.method == "POST").then(|| {
+            "the request cannot be read as a conversation: it has no list of turns, or has a repeated key or half of a surrogate pair".to_owned()
+        });
         let was_free = near.as_ref().is_some_and(|it| it.1);
         // A further request of a conversation is no change to an earlier one.
         let near = near.map(|it| it.0).filter(|_| was_free || asked.conversation.is_none());
         self.transcript
             .misses
-            .push(Miss { reason: other_dialect.or(unknown_path), ..self.miss(asked, near) });
+            .push(Miss { reason: other_dialect.or(unknown_path).or(unread), ..self.miss(asked, near) });
         recorded.filter(|_| was_free)
     }
 

@@ -7,7 +7,10 @@ rule_sets:
         - $[*].tools[*].parameters.title
         - $[*].tools[*].parameters..['properties','$defs','anyOf'][?@.title>=''].title
       reason: SDKs make titles from the names of parameters
-    - ignore: $[*].tools[*]..[?@.additionalProperties==false].additionalProperties
+    # Closing an object that names no keys would leave the model nothing to put in it.
+    - ignore:
+        - $[*].tools[?@.parameters.additionalProperties==false].parameters.additionalProperties
+        - $[*].tools[*]..[?@.additionalProperties==false && length(@.properties)>0].additionalProperties
       reason: A strict schema must close its objects
     - ignore: $[*].tools[?length(@.parameters.required)==0].parameters.required
       reason: An empty `required` requires nothing
@@ -15,6 +18,8 @@ rule_sets:
   llm-nulls:
     - ignore:
         - $[*].settings[?@==null]
+        - $[*][?length(@.responses_text)==count(@.responses_text[?@==null])].responses_text
+        - $[*][?length(@.responses_reasoning)==count(@.responses_reasoning[?@==null])].responses_reasoning
         - $[*]['instructions','tools','turns'][*][?@==null]
         - $[*].turns[*]['content','calls'][*][?@==null]
       reason: A field that is null is as good as absent
@@ -29,6 +34,7 @@ rule_sets:
         - $[*][?@.parallel_tool_calls==true].parallel_tool_calls
         - $[*][?@.service_tier=='auto'].service_tier
         - $[*][?@.response_format.type=='text'].response_format
+        - $[*][?length(@.metadata)==0].metadata
         - $[*][?@.chat_n==1].chat_n
         - $[*][?@.chat_frequency_penalty==0].chat_frequency_penalty
         - $[*][?@.chat_presence_penalty==0].chat_presence_penalty

@@ -22,7 +22,7 @@ pub(crate) fn whole(dialect: Dialect, body: &[u8]) -> Result<Json, String> {
         return Err("an error in its stream".to_owned());
     }
     match dialect {
-        Dialect::Chat => completion(events),
+        Dialect::Chat => completion(events)?,
         Dialect::Responses => response(events),
         Dialect::Messages => message(events)?,
     }
@@ -61,15 +61,20 @@ fn index(piece: &mut Json) -> Option<u64> {
     piece.take("index")?.as_u64()
 }
 
-fn completion(chunks: Vec<Json>) -> Option<Json> {
-    let (mut whole, mut choices) = (object! {}, BTreeMap::<_, (Json, BTreeMap<_, Json>)>::new());
+fn completion(chunks: Vec<Json>) -> Result<Option<Json>, String> {
+    let (mut whole, mut choices) = (object! {}, BTreeMap::<_, (Json, BTreeMap<u64, Json>)>::new());
     for mut chunk in chunks {
         for mut piece in chunk.take_list("choices").unwrap_or_default() {
             let (choice, calls) = choices.entry(index(&mut piece).unwrap_or(0)).or_default();
             for mut call in piece.take_list("delta.tool_calls").unwrap_or_default() {
                 // Some servers send each call whole, and without an index.
                 let at = index(&mut call).unwrap_or(calls.len() as u64);
-                append(calls.entry(at).or_default(), call);
+                let so_far = calls.entry(at).or_default();
+                if !so_far["id"].is_blank() && !call["id"].is_blank() && so_far["id"] != call["id"] {
+                    return Err("two tool calls with one index".to_owned());
+                }
+                call.take_if("function.name", |name| *name == so_far["function"]["name"]);
+                append(so_far, call);
             }
             append(choice.entry("message"), piece.take("delta").unwrap_or_default());
             append(choice.entry("logprobs"), piece.take("logprobs").unwrap_or_default());
@@ -88,8 +93,8 @@ fn completion(chunks: Vec<Json>) -> Option<Json> {
         message.entry("content");
         choice["finish_reason"].is_text().then(|| choice.with("index", at))
     });
-    let choices = choices.collect::<Option<Vec<_>>>().filter(|choices| !choices.is_empty())?;
-    Some(whole.with("object", "chat.completion").with("choices", choices))
+    let choices = choices.collect::<Option<Vec<_>>>().filter(|choices| !choices.is_empty());
+    Ok(choices.map(|choices| whole.with("object", "chat.completion").with("choices", choices)))
 }
 
 fn response(events: Vec<Json>) -> Option<Json> {

@@ -8,9 +8,16 @@ use crate::json::Json;
 
 /// These say nothing that the rest of the reply does not.
 const LABELS: [&str; 5] = ["type", "role", "id", "status", "index"];
+/// Of the fields around what the model said, these are part of the answer.
+const SAID_BESIDE: [&str; 3] = ["error", "citations", "search_results"];
 
 /// An error completes "it has …".
 pub(super) fn reply(dialect: Dialect, mut whole: Json) -> Result<Reply, String> {
+    for holder in whole["choices"].items().iter().chain([&whole]) {
+        if let Some(key) = SAID_BESIDE.into_iter().find(|key| !holder[*key].is_blank()) {
+            return Err(format!("the field `{key}`"));
+        }
+    }
     let (parts, stop) = match dialect {
         Dialect::Chat => completion(&mut whole)?,
         Dialect::Responses => response(&mut whole)?,

@@ -33,7 +33,29 @@ fn tool(dialect: Dialect, mut tool: Json) -> Json {
     for (path, name) in paths.into_iter().flatten().zip(FIELDS) {
         carry(&mut tool, path, &mut known, name);
     }
+    if known["parameters"].is_object() {
+        rename_own_titles(known.entry("parameters"));
+    }
     keep(dialect, tool, known)
+}
+
+/// SDKs make a parameter's title from its name, or from its type's. One that a person wrote gets another key, so that
+/// the rule which hides those does not hide it.
+fn rename_own_titles(schema: &mut Json) {
+    let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+    match schema {
+        Json::List(items) => items.iter_mut().for_each(rename_own_titles),
+        Json::Object(members) => {
+            for (name, inner) in members {
+                let is_own = |title: &str| title.contains(' ') && letters(title) != letters(name);
+                if let Some(title) = inner.take_if("title", |title| title.as_str().is_some_and(is_own)) {
+                    inner.set("written_title", title);
+                }
+                rename_own_titles(inner);
+            }
+        }
+        _ => {}
+    }
 }
 
 pub(super) fn call(dialect: Dialect, mut call: Json) -> Json {

@@ -121,7 +121,16 @@ impl Reader {
             }
         }
         let last = self.turns.pop().unwrap_or_default();
-        self.push(message, last);
+        // What the message has must not pass for a field of its last result.
+        let is_apart = last["role"] == "tool" && !message.members().is_empty();
+        self.push(
+            if is_apart {
+                object! { "message": message }
+            } else {
+                message
+            },
+            last,
+        );
     }
 
     /// `rest` is what is left of the item from which the turn was read.

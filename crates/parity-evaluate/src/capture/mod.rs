@@ -218,7 +218,7 @@ impl Capture {
     pub fn replace(&mut self, replacements: &parity_diff::Replacements) {
         let of_runs = self.runs.iter_mut().map(|run| &mut run.artifacts);
         of_runs
-            .chain([&mut self.artifacts, &mut self.traffic.artifacts])
+            .chain([&mut self.artifacts, &mut self.traffic.artifacts, &mut self.traffic.sent])
             .for_each(|it| it.replace(replacements));
     }
 

@@ -57,6 +57,17 @@ impl<'a> Produced<'a> {
         })
     }
 
+    /// The same, but with each request as it was sent, which is what an assertion is about.
+    pub fn asserted(self, source: &Source) -> Option<Artifact<'a>> {
+        let traffic = &self.whole?.traffic;
+        if !traffic.sent.iter().any(|(part, _)| source.includes(part)) {
+            return self.artifact(source);
+        }
+        let others = traffic.artifacts.iter().filter(|(part, _)| traffic.sent.get(part).is_none());
+        let parts = others.chain(traffic.sent.iter()).filter(|(part, _)| source.includes(part));
+        Some(Artifact::Made(parts.flat_map(|(_, spool)| spool.head()).copied().collect()))
+    }
+
     pub fn named(self, files: &Files) -> Listing<'a> {
         self.files.under(Path::new("")).filter(|(name, _)| files.names(name)).collect()
     }

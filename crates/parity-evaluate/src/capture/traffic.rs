@@ -15,6 +15,8 @@ const CREDENTIALS: &str = r#"{"credentials":{"#;
 pub struct Traffic {
     /// Each service's requests, by the service's name, and the tool calls. Each has one line of JSON.
     pub artifacts: Artifacts,
+    /// A service's requests as they were sent, where a recorded one stands for some of them in the `artifacts`.
+    pub sent: Artifacts,
     /// The service, the method and the path of each request.
     pub routes: Vec<String>,
     /// `None` when no model answered.

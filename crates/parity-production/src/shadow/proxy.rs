@@ -54,7 +54,7 @@ impl Proxy {
                 service: service.name.clone(),
                 answers: Answers::Forwarded { upstream, recording: None },
                 headers: service.headers.clone(),
-                is_conversation: service.is_conversation,
+                conversations_at: service.conversations_at(),
                 placeholders: Placeholders {
                     hide: hide.clone(),
                     restore: Replacements::default(),

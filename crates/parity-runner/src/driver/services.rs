@@ -99,8 +99,8 @@ impl<'a> Services<'a> {
 
 /// The terms on which two requests to the service of this name are the same.
 pub(crate) fn matching(services: &[Service], case: &Case, name: &str) -> Matching {
-    let is_conversation = services.iter().any(|service| service.name == name && service.is_conversation);
-    Matching { rules: matching_rules(case, name), is_conversation }
+    let conversations_at = services.iter().find(|it| it.name == name).and_then(|it| it.conversations_at());
+    Matching { rules: matching_rules(case, name), conversations_at }
 }
 
 fn matching_rules(case: &Case, service: &str) -> Vec<Rule> {
@@ -145,6 +145,9 @@ pub fn traffic_of(transcripts: impl Iterator<Item = (String, Transcript)>) -> Tr
         traffic.faults.extend(transcript.faults);
         traffic.forwarded.extend(transcript.forwarded);
         traffic.failures.extend(transcript.failure.map(|failure| (service.clone(), failure)));
+        if transcript.sent != transcript.requests {
+            *traffic.sent.entry(&Source::requests(&service)) = transcript.sent.into();
+        }
         requests.extend((!transcript.requests.is_empty()).then_some((service, transcript.requests)));
     }
     traffic.routes.sort();
@@ -186,7 +189,7 @@ impl<'a> CaseRun<'a> {
                 service: service.name.clone(),
                 answers,
                 headers: service.headers.clone(),
-                is_conversation: service.is_conversation,
+                conversations_at: service.conversations_at(),
                 placeholders: placeholders.clone(),
             };
             let mut serving = self.session.hub()?.serve(plan);

@@ -49,6 +49,13 @@ fn each_change_is_named_once_and_first() {
         (replacing(r#"\"a\""#, r#"\"z\""#), "turn 2: the call of `read_file` differs"),
         // The rules for titles leave a parameter of that name alone.
         (replacing(r#""title":{"type":"string"}"#, ""), "the parameters of the tool `search` differ"),
+        (
+            replacing(
+                r#""path":{"type":"string"}"#,
+                r#""path":{"type":"string","title":"Path in the repository"}"#,
+            ),
+            "the parameters of the tool `read_file` differ",
+        ),
         // The Responses API has no `max_tokens`.
         (changed(|it| it["max_tokens"] = 5.into()), "the setting `responses_max_tokens` is new"),
     ] {
@@ -111,6 +118,41 @@ fn a_further_request_gets_no_reply_that_is_meant_for_another() {
     let run = project.run().exits(1);
     assert_eq!(summaries(&run), ["the candidate sent 4 requests, and legacy 3"]);
     assert_eq!(run.case()["differences"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_changed_prompt_and_a_changed_first_message_are_both_reported() {
+    let project = recorded(&upstream(), KEYS);
+    let run =
+        project.caller("candidate", &replacing("Two.\\n", "").replace(r#""Go""#, r#""Stop""#)).run().exits(1);
+    assert_eq!(
+        summaries(&run),
+        ["line 2 of the instructions is missing", "turn 1: the user's message differs"]
+    );
+}
+
+#[test]
+fn a_request_that_would_miss_the_api_s_path_is_a_difference() {
+    let project = recorded(&upstream(), KEYS).caller("candidate", &script("/v1/responses", &responses()));
+    project.run().exits(1).says("/v1/v1");
+}
+
+#[test]
+fn settings_that_hold_nothing_are_as_good_as_absent() {
+    let candidate = changed(|it| {
+        (it["text"], it["metadata"], it["reasoning"]) = (json!({}), json!({}), json!({ "summary": null }));
+    });
+    let project = recorded(&upstream(), KEYS).caller("candidate", &candidate);
+    project.run().matches();
+    project.caller("candidate", &changed(|it| it["reasoning"] = json!({ "summary": "auto" }))).run().exits(1);
+}
+
+#[test]
+fn an_assertion_is_about_the_request_that_was_sent_even_where_an_alternative_allows_it() {
+    let project = recorded(&upstream(), KEYS).caller("candidate", &replacing("0.2", "0.7"));
+    project.record_with(&["--from", "candidate", "--reason", "Warmer"]).matches();
+    let case = "expect: { log: 'requests:api', events: [{ select: '$[*][?@.temperature==0.7]', count: 0 }] }";
+    project.case(case).run().exits(1).cases_are(&["diverged"]);
 }
 
 fn continuing(recorded: &Project) -> Vec<Value> {
