@@ -33,7 +33,7 @@ pub(super) fn list(report: &Report, room: Room) -> String {
         && let Some(cause) = causes.next()
     {
         text += &with_example(&cause);
-        text.extend(cause.example().filter(|case| summarised.insert(&case.id)).map(lines::tables));
+        text.extend(cause.example().filter(|case| summarised.insert(case.id.clone())).map(lines::tables));
         // The title of their own cause says how to hide the caches.
         hinted.extend(cause.example().and_then(|case| caches::hint(&case.differences)));
         let hints = cause.example().into_iter().flat_map(|case| &case.hints);
