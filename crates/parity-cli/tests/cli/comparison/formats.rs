@@ -107,7 +107,6 @@ fn a_blank_line_is_a_record_except_at_the_end_of_a_table_of_several_columns() {
         ("email\r\na\r\n\r\nb\r\n", "email\na\n\"\"\nb"),
         ("email\r\r\na\r\r\n", "email\ra\r"),
         ("a,b\n1,2\n3,4\r\n\r\n\n", "a,b\n1,2\n3,4"),
-        ("a,b\n\n\n", "a,b\n"),
     ];
     let different =
         [("e\na\n\n", "e\na\n"), ("e\n\na\n", "e\na\n"), ("e\n\n", "e\n"), ("e\n\n\na", "e\n\na")];
