@@ -34,4 +34,4 @@ pub use config::{ExploreSettings, Measure, Probe, SelfCheck, Server, Side, Step,
 pub use database::{Database, Engine};
 pub use keys::OnChange;
 pub use service::Service;
-pub use values::{Env, parse_share};
+pub use values::{Env, parse_share, variables_in};

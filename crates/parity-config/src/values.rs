@@ -102,6 +102,11 @@ pub(crate) fn part_name(node: &Node, kind: &str) -> Result<String, Diagnostic> {
     Ok(name)
 }
 
+/// The name in each `${NAME}`.
+pub fn variables_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split("${").skip(1).filter_map(|after| Some(after.split_once('}')?.0))
+}
+
 pub(crate) fn variable_name(node: &Node) -> Result<String, Diagnostic> {
     let name = node.filled("a variable's name")?;
     if name.contains(['=', '$', ' ']) {

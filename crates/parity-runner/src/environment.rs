@@ -168,8 +168,7 @@ impl Environment {
 
     /// The first `${NAME}` in `text` that would expand to nothing.
     pub fn first_unset<'t>(&self, text: &'t str) -> Option<&'t str> {
-        let mut names = text.split("${").skip(1).filter_map(|after| Some(after.split_once('}')?.0));
-        names.find(|name| {
+        parity_config::variables_in(text).find(|name| {
             !["SANDBOX_ROOT", "PROJECT_ROOT"].contains(name) && self.get(name).is_none_or(OsStr::is_empty)
         })
     }

@@ -15,8 +15,12 @@ const TURNS: (usize, usize) = (10, 30);
 /// `found` has the differences between these two. Without any, a row differs where only one side has it.
 pub(super) fn of(target: &str, pair: &[Json; 2], found: &[(Place<'_>, Kind)]) -> Option<Conversation> {
     pair.iter().find(|it| is_form(it))?;
-    let fields: [(_, fn(&Json) -> _); 4] =
-        [("model", plain), ("instructions", content), ("tools", names), ("settings", members)];
+    let fields: [(_, fn(&Json) -> _); 4] = [
+        ("model", plain),
+        ("instructions", |it| listed(it, "text")),
+        ("tools", |it| listed(it, "name")),
+        ("settings", members),
+    ];
     let heads = fields.into_iter().map(|(field, show)| {
         let texts = pair.each_ref().map(|it| Some(show(&it[field])).filter(|text| !text.is_empty()));
         row(field.to_owned(), texts, found.iter().any(|(place, _)| place.steps[0].key == field))
@@ -75,21 +79,10 @@ fn lines(each: impl Iterator<Item = String>) -> String {
     each.collect::<Vec<_>>().join("\n")
 }
 
-fn content(parts: &Json) -> String {
+/// That field of each item, or the whole of an item that lacks it.
+fn listed(list: &Json, field: &str) -> String {
     lines(
-        parts
-            .items()
-            .iter()
-            .map(|part| part["text"].as_str().map_or_else(|| part.to_string(), str::to_owned)),
-    )
-}
-
-fn names(tools: &Json) -> String {
-    lines(
-        tools
-            .items()
-            .iter()
-            .map(|tool| tool["name"].as_str().map_or_else(|| tool.to_string(), str::to_owned)),
+        list.items().iter().map(|item| item[field].as_str().map_or_else(|| item.to_string(), str::to_owned)),
     )
 }
 
@@ -107,5 +100,5 @@ fn turn(turn: &Json) -> String {
         .items()
         .iter()
         .map(|call| format!("calls {} {}", plain(&call["name"]), call["arguments"]));
-    lines([who, content(&turn["content"])].into_iter().filter(|it| !it.is_empty()).chain(calls))
+    lines([who, listed(&turn["content"], "text")].into_iter().filter(|it| !it.is_empty()).chain(calls))
 }

@@ -40,9 +40,8 @@ pub(super) fn fingerprint(case_run: &CaseRun<'_>) -> String {
 fn variable_names<'a>(case_run: &CaseRun<'a>) -> BTreeSet<&'a str> {
     let secrets = &case_run.session.context.project.secrets;
     let values = case_run.case.runs.iter().flat_map(|run| run.sides[Which::Legacy].env.values());
-    let names =
-        values.flat_map(|value| value.split("${").skip(1)).filter_map(|after| Some(after.split_once('}')?.0));
-    names
+    values
+        .flat_map(|value| parity_config::variables_in(value))
         .filter(|name| !OF_THE_MACHINE.contains(name) && !secrets.iter().any(|secret| secret == name))
         .collect()
 }

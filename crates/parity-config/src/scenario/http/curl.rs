@@ -15,8 +15,7 @@ impl Request {
     /// Each client keeps its cookies in a file of its own. The inherited variables that the case's `env` names, such
     /// as secrets, are left for the shell to expand.
     pub fn curl<'a>(&self, env: impl Iterator<Item = &'a String>) -> String {
-        let names =
-            env.flat_map(|value| value.split("${").skip(1)).filter_map(|it| Some(it.split_once('}')?.0));
+        let names = env.flat_map(|value| crate::variables_in(value));
         let is_name = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         let inherited = Vec::from_iter(names.filter(is_name).map(|name| format!("${{{name}}}")));
         let word = |text: &str| expanding(text, &inherited);
