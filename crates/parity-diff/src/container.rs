@@ -1,5 +1,6 @@
 //! Compares what holds an artifact's content. Those who read legacy's gzip, tar or PNG cannot read another kind.
 
+use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -28,16 +29,32 @@ pub fn compare_in_place(
     let may_differ = options.format == Format::Image && Format::of_file(name) != Some(Format::Image);
     let shown = match kinds {
         [Some(old), Some(new)] if old != new && !may_differ => [old, new].map(str::to_owned),
-        _ if packings[0] != packings[1] && (kinds[0] != Some(TAR) || is_named_packed) => packings.map(|it| {
-            it.map(Packing::name).map_or("not packed".to_owned(), |it| format!("packed with {it}"))
-        }),
+        _ if packings[0] != packings[1] && (kinds[0] != Some(TAR) || is_named_packed) => {
+            packings.map(describe)
+        }
         _ => return Ok(outcome),
     };
-    let difference = Difference::new("$", Some(shown[0].as_bytes()), Some(shown[1].as_bytes()));
-    outcome.add_apart(
-        difference.with_note("a program that reads legacy's output could not read the candidate's"),
-    );
+    outcome.add_apart(difference(&shown));
     Ok(outcome)
+}
+
+/// For files whose records are one list.
+pub(crate) fn compare_packings(sides: [&[(String, Input<'_>)]; 2]) -> io::Result<Option<Difference>> {
+    let [legacy, candidate] = sides.map(|files| {
+        let each = files.iter().map(|(_, input)| input.packing().map(describe));
+        each.collect::<io::Result<BTreeSet<_>>>().map(|all| Vec::from_iter(all).join(", and "))
+    });
+    let shown = [legacy?, candidate?];
+    Ok((shown[0] != shown[1] && !shown.iter().any(String::is_empty)).then(|| difference(&shown)))
+}
+
+fn describe(packing: Option<Packing>) -> String {
+    packing.map_or("not packed".to_owned(), |it| format!("packed with {}", it.name()))
+}
+
+fn difference([legacy, candidate]: &[String; 2]) -> Difference {
+    Difference::new("$", Some(legacy.as_bytes()), Some(candidate.as_bytes()))
+        .with_note("a program that reads legacy's output could not read the candidate's")
 }
 
 fn kind(input: Input<'_>) -> io::Result<Option<&'static str>> {

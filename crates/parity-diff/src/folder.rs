@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use crate::container::compare_packings;
 use crate::hidden::{self, Trace};
 use crate::nature::Nature;
 use crate::rule::{self, Rule};
@@ -87,14 +88,17 @@ pub fn compare_attributes(sides: &[Listing<'_>; 2], options: &CompareOptions<'_>
 
 /// Compares the records of all the files as one list. Their names do not count.
 pub fn compare_merged(sides: &[Listing<'_>; 2], options: &CompareOptions<'_>) -> Result<Diff, Error> {
-    let mut outcome = match [files(&sides[0], options)?, files(&sides[1], options)?] {
+    let all = [files(&sides[0], options)?, files(&sides[1], options)?];
+    let other_packing = compare_packings([&all[0], &all[1]])?.filter(|_| options.format.unpacks());
+    let mut outcome = match all {
         [old, new] if old.is_empty() && new.is_empty() => Ok(Diff::new(options)),
         // This keeps one large log in a folder with a random name on the path that streams.
         [old, new] if old.len() == 1 && new.len() == 1 && options.format.is_records() => {
-            compare_in_place(&old[0].0, [old[0].1, new[0].1], options)
+            crate::compare(old[0].1, new[0].1, options)
         }
         sides => compare_joined(sides, options),
     }?;
+    other_packing.into_iter().for_each(|difference| outcome.add_apart(difference));
     attributes::compare_modes(sides, options, &mut outcome);
     Ok(outcome)
 }

@@ -275,6 +275,9 @@ impl<'a> Comparison<'a> {
                 self.remainder = Remainder::Compared;
             } else if !target.optional {
                 return Err(self.absent(&target.source, &files.path));
+            } else if let Some(other) = self.namesake(&files.path) {
+                let (source, other) = (&target.source, other.display());
+                self.result.hints.push(format!("neither side has `{source}`; did you mean `fs:{other}`?"));
             }
         } else if target.format.is_structured()
             && !target.optional
@@ -287,6 +290,12 @@ impl<'a> Comparison<'a> {
             ));
         }
         Ok(listings)
+    }
+
+    /// A file that legacy wrote in another folder, under the same name.
+    fn namesake(&self, path: impl AsRef<Path>) -> Option<&'a PathBuf> {
+        let name = path.as_ref().file_name().filter(|_| self.context.explains)?;
+        self.sides[0].files.changes.keys().find(|written| written.file_name() == Some(name))
     }
 
     fn record(&mut self, target: &Target, name: &str, outcome: &diff::Diff) {

@@ -70,7 +70,15 @@ pub fn bad_ending(case: &Case, run: &Run, which: Which, ending: &Ending) -> Opti
     let (what, expectation) = match ending {
         _ if run.foresees(which, ending) => return None,
         Ending::TimedOut => {
-            return Some(format!("{which} ran past the timeout of {:?}; raise `timeout`", case.timeout));
+            let of_server = if case.call.is_none() && !case.has_http() {
+                ", or, if it is a server, start it with `serve`"
+            } else {
+                ""
+            };
+            return Some(format!(
+                "{which} ran past the timeout of {:?}; raise `timeout`{of_server}",
+                case.timeout
+            ));
         }
         Ending::Exited(126) => ("exited 126, which means that a command could not be run".to_owned(), "126"),
         Ending::Exited(127) => ("exited 127, which means that a command was not found".to_owned(), "127"),

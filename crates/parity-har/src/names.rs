@@ -1,13 +1,15 @@
 //! What a field's name and its value's looks say of it: that it is a credential, or the id of some kind of thing.
 
 const PASSWORD_WORDS: [&str; 7] = ["password", "passwords", "passwd", "passphrase", "passcode", "pwd", "pw"];
+const PASSWORD_ENDINGS: [&str; 5] = ["password", "passwd", "pwd", "userpass", "newpass"];
 /// With one of these, any value is a credential.
-const SECRET_WORDS: &str =
-    "pass pin otp totp cvv cvc secret token jwt csrf xsrf credential credentials authorization auth cookie";
-const SECRET_ENDINGS: &str =
-    "token secret apikey accesskey privatekey cardnumber mfacode verificationcode recoverycode backupcode";
+const SECRET_WORDS: &str = "pass pin otp totp cvv cvc secret secrets token jwt csrf xsrf credential credentials \
+    authorization authentication auth cookie";
+const SECRET_ENDINGS: &str = "token secret apikey apikeys appkey accesskey privatekey sessid jsessionid samlresponse \
+    cardnumber mfacode verificationcode recoverycode backupcode";
 /// With one of these, a value that looks random is.
-const DOUBTFUL_WORDS: &str = "key session sessionid sid sig signature nonce ticket assertion verifier reset verify confirm invite activate";
+const DOUBTFUL_WORDS: &str = "key keys tokens session sessionid sid sig signature hmac nonce ticket assertion verifier \
+    reset verify confirm invite activate";
 /// A name that ends in one of these only describes a credential.
 const DESCRIPTIONS: &str =
     "type name url uri method mode length in at provider count limit expiry expires ttl consent status";
@@ -40,7 +42,9 @@ pub(crate) fn identifier(name: &str) -> String {
 
 pub(crate) fn is_password(name: &str) -> bool {
     let words = words(name);
-    words.iter().any(|word| PASSWORD_WORDS.contains(&&**word) || word.ends_with("password"))
+    words
+        .iter()
+        .any(|word| PASSWORD_WORDS.contains(&&**word) || PASSWORD_ENDINGS.iter().any(|it| word.ends_with(it)))
         && !describes(&words)
 }
 

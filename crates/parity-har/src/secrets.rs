@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use parity_files::Diagnostic;
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use regex::{Regex, RegexBuilder};
 
 use crate::recording::Exchange;
@@ -15,22 +15,32 @@ use crate::{json, names, sources};
 
 /// A shorter one is too often equal to an ordinary value.
 const MIN_BYTES: usize = 4;
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// A name and its value inside a text, as in XML, GraphQL, an address, or JSON in a string.
 static NAMED: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let name = r"[A-Za-z][A-Za-z0-9_.-]*";
     let forms = [
-        format!(r"<(?:[A-Za-z0-9]+:)?({name})(?: [^<>]*)?>([^<>\n]+)</"),
+        format!(r"<(?:[A-Za-z0-9]+:)?({name})(?: [^<>]*)?>\s*([^<>\n]+?)\s*</"),
         format!(r"<(?:[A-Za-z0-9]+:)?({name})(?: [^<>]*)?><!\[CDATA\[(.+?)\]\]>"),
         format!(r#"({name})["']? *[:=] *(?:"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)')"#),
-        format!(r#"({name})(?:=|: +)([^\s&;,"'<>?]+)"#),
+        format!(r#"({name})(?:=|: +| += +)(?:(?i:bearer|basic) +)?([^\s&;,"'<>?]+)"#),
     ];
     Regex::new(&forms.join("|")).ok()
 });
 
-/// The password before the host in an address.
-static IN_ADDRESS: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r#"://[^\s:/@"']*:([^\s/@"']+)@"#).ok());
+/// The credentials that are known by their shape, each with the name that it gets.
+static SHAPED: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
+    let shapes = [
+        (r#"://[^\s:/@"']*:([^\s/@"']+)@"#, "password"),
+        // A line of YAML or of an INI file.
+        (r#"(?mi)^[ \t-]*[a-z_.-]*pass(?:word|phrase) *[:=] +([^\s"'][^\r\n]*)"#, "password"),
+        (r"Bearer +([A-Za-z0-9_.~+/=-]{16,})", "token"),
+        (r"(eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*)", "token"),
+        (r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.+?-----END [A-Z ]*-----)", "private_key"),
+    ];
+    shapes.into_iter().filter_map(|(shape, name)| Some((Regex::new(shape).ok()?, name))).collect()
+});
 
 pub(crate) struct Secrets {
     /// Each with the name that it first had.
@@ -64,7 +74,8 @@ impl Secrets {
     }
 
     fn learn(&mut self, name: &str, value: &str) {
-        for value in [value.to_owned(), percent_decode_str(value).decode_utf8_lossy().into_owned()] {
+        let decoded = percent_decode_str(value).decode_utf8_lossy().into_owned();
+        for value in [value.to_owned(), utf8_percent_encode(&decoded, ESCAPED).to_string(), decoded] {
             // A password of `password` must not take the `grant_type` with it.
             if value.len() >= MIN_BYTES && value != "password" {
                 self.known.entry(value).or_insert_with(|| name.to_owned());
@@ -146,16 +157,17 @@ impl Secrets {
     }
 }
 
-/// The values in a text that have a credential's name before them.
+/// The values in a text that have a credential's name before them, or its shape.
 fn named(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     let pattern = NAMED.as_ref().filter(|_| text.contains(['=', ':', '<']));
-    let addresses = IN_ADDRESS.iter().filter(|_| text.contains('@')).flat_map(|it| it.captures_iter(text));
-    let passwords = addresses.filter_map(|found| Some((found.get(1)?.range(), "password")));
+    let shaped = SHAPED.iter().flat_map(move |(shape, name)| {
+        shape.captures_iter(text).filter_map(|found| Some((found.get(1)?.range(), *name)))
+    });
     let fields =
         pattern.into_iter().flat_map(move |pattern| pattern.captures_iter(text)).filter_map(|found| {
             let mut groups = found.iter().skip(1).flatten();
             let (name, value) = (groups.next()?.as_str(), groups.next()?);
             names::is_credential(name, value.as_str()).then(|| (value.range(), name))
         });
-    fields.chain(passwords)
+    fields.chain(shaped)
 }

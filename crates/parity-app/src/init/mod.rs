@@ -44,6 +44,12 @@ pub struct InitRequest {
 
 pub fn init(request: InitRequest, frontend: &dyn Frontend) -> Result<(), Failure> {
     let load = || project::load(&Request::default());
+    if exists(Path::new(CONFIG)) && (request.legacy.is_some() || request.candidate.is_some()) {
+        frontend.note(
+            "note",
+            &format!("{CONFIG} exists, so its sides stay as they are; edit it, or delete it first"),
+        );
+    }
     // A gate that works needs no more files of its own.
     if exists(Path::new(CONFIG)) && load().is_ok() {
         frontend.note("kept", CONFIG);

@@ -19,7 +19,8 @@ const TABLES: &str = "WITH indexes (module, suffix) AS (
     )
     SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name NOT GLOB 'sqlite_*' AND name NOT IN (
         SELECT name || suffix FROM sqlite_schema, indexes
-        WHERE sql LIKE 'create virtual table % using ' || module || '%' AND name || '_content' IN (SELECT name FROM sqlite_schema)
+        WHERE sql LIKE 'create virtual table % using ' || module || '%' AND replace(sql, ' ', '') NOT LIKE '%content=%'
+            AND name || '_content' IN (SELECT name FROM sqlite_schema)
     ) ORDER BY name";
 /// A generated column that is not stored follows from the others.
 const COLUMNS: &str =

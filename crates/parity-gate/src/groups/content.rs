@@ -57,6 +57,12 @@ pub(super) fn of(case: &CaseReport, difference: &Difference) -> Cause {
                 format!("there are {} that only {side} has", place::files(difference)),
             );
         }
+        Nature::MissingItem | Nature::ExtraItem if let Some(verb) = change_of_row(difference) => {
+            format!(
+                "only {} {verb} a row",
+                if nature == Nature::MissingItem { "legacy" } else { "the candidate" }
+            )
+        }
         Nature::MissingItem | Nature::ExtraItem if let Some(sort) = place::sort_of(case, difference) => {
             let verb = if nature == Nature::MissingItem { "leaves out" } else { "adds" };
             format!("the candidate {verb} a record with {sort}")
@@ -68,6 +74,15 @@ pub(super) fn of(case: &CaseReport, difference: &Difference) -> Cause {
     let when = if both_fail && complain { "where both fail, " } else { "" };
     let why = note.filter(|_| difference.path != "$").map(|note| format!(" ({note})")).unwrap_or_default();
     Cause::titled(kind, format!("{when}{phrase} {place}{why}"))
+}
+
+/// A database's items are changes, so an item that the candidate adds may be a row that it removes.
+fn change_of_row(difference: &Difference) -> Option<&'static str> {
+    let record = difference.legacy.as_ref().or(difference.candidate.as_ref())?;
+    let verbs = [("added", "adds"), ("changed", "changes"), ("removed", "removes")];
+    let (_, verb) =
+        verbs.into_iter().find(|(change, _)| record.contains(&format!(r#""_change":"{change}""#)))?;
+    difference.target.starts_with("db:").then_some(verb)
 }
 
 /// For the messages with which both sides fail.

@@ -31,26 +31,33 @@ pub(super) fn mark_changed(
     Ok(())
 }
 
-/// Those of the side's `tokens` that it gives again at once, and also a second later from a new process.
+/// Those of the side's `tokens` that it gives again at once, and also a second later from a new process on another port.
 pub(super) fn fixed(
     case_run: &CaseRun<'_>,
     which: Which,
     mut tokens: Tokens,
     worker: &mut Worker<'_>,
 ) -> Result<Tokens, Abort> {
-    if case_run.writes_to_url(which) {
+    if tokens.is_empty() || case_run.writes_to_url(which) {
         return Ok(Tokens::new());
     }
-    for is_later in [false, true] {
-        if tokens.is_empty() {
-            break;
-        } else if is_later {
-            std::thread::sleep(CLOCK_TICK);
-            worker.renew_server(which);
-        }
-        let again = case_run.run(which, worker, Role::Baseline)?;
-        again.defect.map_or(Ok(()), Err)?;
-        tokens.retain(|label, digest| again.tokens.get(label) == Some(digest));
+    keep_repeated(&mut tokens, case_run, which, worker)?;
+    if !tokens.is_empty() {
+        std::thread::sleep(CLOCK_TICK);
+        let mut other = Worker::new(case_run.session)?;
+        let elsewhere = CaseRun::new(case_run.session, case_run.case, &other, None)?;
+        keep_repeated(&mut tokens, &CaseRun { limits: case_run.limits, ..elsewhere }, which, &mut other)?;
     }
     Ok(tokens)
+}
+
+fn keep_repeated(
+    tokens: &mut Tokens,
+    case_run: &CaseRun<'_>,
+    which: Which,
+    worker: &mut Worker<'_>,
+) -> Result<(), Abort> {
+    let again = case_run.run(which, worker, Role::Baseline)?;
+    tokens.retain(|label, digest| again.tokens.get(label) == Some(digest));
+    Ok(again.defect.map_or(Ok(()), Err)?)
 }

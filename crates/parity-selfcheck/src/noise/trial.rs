@@ -210,7 +210,10 @@ impl<'a> Trial<'a> {
             && counted_them
             && !hides_line_ends
         {
-            let rule = rule([("use", EXACT_LINE_ENDS.into())]);
+            let rule = rule([
+                ("use", EXACT_LINE_ENDS.into()),
+                ("reason", "This format would hide CRLF against LF".into()),
+            ]);
             all.push(Chosen { rule, spared: BTreeSet::new(), id_parts: Vec::new() });
         }
         all

@@ -49,6 +49,7 @@ fn workbooks() {
         ("locked", "password"),
         ("locked", "sortable"),
         ("locked", "unlocked"),
+        ("locked", "open-range"),
         ("picture-at-B2", "picture-at-B3"),
     ] {
         project.diff_as("xlsx", legacy, candidate).exits(1);

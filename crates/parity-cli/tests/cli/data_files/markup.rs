@@ -18,6 +18,7 @@ fn the_spelling_of_xml_does_not_count() {
         ],
         ["<a>&lt;é&#38;</a>", "<a><![CDATA[<]]>&#xE9;<!-- why -->&amp;</a>"],
         ["<!DOCTYPE a [<!ENTITY who 'Ann'>]><a>&who;</a>", "<a>Ann</a>"],
+        ["<a xmlns:p='u' name='see p:x now'/>", "<a name='see p:x now'/>"],
         ["<a xmlns:p='u' t='p:x'>p:y</a>", "<a xmlns:q='u' t='q:x'>q:y</a>"],
     ] {
         XML.equal(legacy, candidate);
@@ -117,6 +118,11 @@ fn html_is_what_a_browser_makes_of_it() {
         "<p title=\"<td>\"><script>f('<tr>')</script>",
         "<p title=\"<td>\"><script>f('<tr>')</script></p>",
     );
+    let sheet = "<style>/* <td> */ p{color:red} pre, pre.x code{white-space:pre-wrap}</style>";
+    HTML.equal(
+        &format!("{sheet}<li title='<tr>'>\n  <a>a</a></li>"),
+        &format!("{sheet}<li title='<tr>'><a>a</a></li>"),
+    );
     HTML.differ(
         "<tr><td>1</td><td>2</td></tr>",
         "<tr><td>1</td><td>3</td></tr>",
@@ -168,4 +174,13 @@ fn bodies_are_read_as_xml_where_the_case_says_so() {
         .case(case)
         .run()
         .differs(&[r#"responses $[0].body.a.b changed: "1" | "2""#]);
+}
+
+#[test]
+fn a_format_for_a_path_that_lacks_its_folder_gets_a_hint() {
+    Project::pair("mkdir out; echo '<a/>' >out/a.xml", "mkdir out; echo '<a></a>' >out/a.xml")
+        .cases("adjust: [{ target: 'fs:a.xml', as: xml }]\ncases: [name: only]")
+        .run()
+        .exits(1)
+        .hints("did you mean `fs:out/a.xml`?");
 }

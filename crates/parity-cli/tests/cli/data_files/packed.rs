@@ -53,6 +53,10 @@ fn an_output_must_be_packed_as_legacy_s_is() {
         .case("compare: [{ target: 'fs:out.dat', as: lines }]")
         .run()
         .differs(&["fs:out.dat $ changed: packed with gzip | not packed"]);
+    Project::pair("echo 1 | gzip >a.gz; echo 2 | gzip >b.gz", "echo 1 >a.gz; echo 2 >b.gz")
+        .case("compare: [{ target: 'fs:*.gz', as: jsonl, merge: true }]")
+        .run()
+        .differs(&["fs:*.gz $ changed: packed with gzip | not packed"]);
     let as_archive = "compare: [{ target: 'fs:a.tar', as: archive }]";
     let tar = |flag| format!("echo 1 >one; tar c{flag}f a.tar one");
     Project::pair(&tar(""), &tar("z")).case(as_archive).run().matches();

@@ -66,14 +66,18 @@ def with_xlsxwriter(change: str) -> None:
         chart = book.add_chart({"type": "bar" if change == "chart" else "column"})
         chart.add_series({"values": "=Orders!$C$2:$C$3"})
         notes.insert_chart("D1", chart)
-    elif change in ("locked", "password", "sortable", "unlocked"):
+    elif change in ("locked", "password", "sortable", "unlocked", "open-range"):
         notes.protect("secret" if change == "password" else "", {"sort": change == "sortable"})
         notes.write("B3", 1.2, book.add_format({"locked": change != "unlocked"}))
+        if change == "open-range":
+            notes.unprotect_range("B2:C9")
     elif change in ("picture-at-B2", "picture-at-B3"):
         import_module("PIL.Image").new("RGB", (4, 4)).save("picture.png")
         notes.insert_image(change[-2:], "picture.png")
     elif change in ("enforced", "advised"):
-        notes.data_validation("B3", {"validate": "list", "source": [1, 2], "show_error": change == "enforced"})
+        notes.data_validation(
+            "B3", {"validate": "list", "source": [1, 2], "show_error": change == "enforced"}
+        )
     book.close()
 
 
@@ -83,7 +87,15 @@ def xlsx() -> None:
         with_xlsxwriter(change)
     for change in ["hidden", "comment", "link", "name", "chart", "columns", "enforced", "advised"]:
         with_xlsxwriter(change)
-    for change in ["locked", "password", "sortable", "unlocked", "picture-at-B2", "picture-at-B3"]:
+    for change in [
+        "locked",
+        "password",
+        "sortable",
+        "unlocked",
+        "open-range",
+        "picture-at-B2",
+        "picture-at-B3",
+    ]:
         with_xlsxwriter(change)
     edit("unstyled", {b'<c r="A2"': b'<c r="A2" s="99"'})
     # Excel writes a formula that was filled down only once.

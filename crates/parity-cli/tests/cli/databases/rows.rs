@@ -120,7 +120,21 @@ fn a_secret_among_bytes_is_not_shown_in_hexadecimal() {
 
 #[test]
 #[ignore = "needs sqlite3"]
+fn a_cause_says_what_a_side_did_to_a_row() {
+    let run = SQLITE
+        .project("")
+        .case("argv: [delete from orders where id = 1, update orders set total = 0 where id = 2]")
+        .run();
+    run.mentions("/groups/*/title", "only legacy removes a row")
+        .mentions("/groups/*/title", "only the candidate changes a row");
+}
+
+#[test]
+#[ignore = "needs sqlite3"]
 fn sqlite_schemas_and_sequences_are_compared() {
+    let indexed = "create table docs_content (body); create virtual table docs using fts5 (body, content = 'docs_content');";
+    let case = r#"argv: ["insert into docs values ('a')", "insert into docs values ('b')"]"#;
+    SQLITE.project(indexed).case(case).run().exits(1).cases_are(&["diverged"]);
     let trigger = "create trigger t after delete on log begin select 1; end";
     finds_what_leaves_no_row(SQLITE, &[(trigger, "_schema"), ("pragma user_version = 2", "_schema")]);
 }

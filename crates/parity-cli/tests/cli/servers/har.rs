@@ -53,6 +53,15 @@ fn a_password_is_left_out_however_it_is_wrapped() {
         (JSON, r#"[{"name": "password", "value": "hunter22x"}]"#),
         (JSON, r#"{"passwords": ["hunter22x"]}"#),
         (JSON, r#"{"credentials": {"value": "hunter22x"}}"#),
+        (JSON, r#"{"note": "Authorization: Bearer hunter22x"}"#),
+        (JSON, r#"[["X-Access", "Bearer hunter22xhunter22x"]]"#),
+        (JSON, r#"{"secrets": ["hunter22x"], "api_keys": ["hunter22xy"], "loginpwd": "hunter22xz"}"#),
+        (JSON, r#"{"note": "see eyJhbGciOiJub25lIn0.eyJzdWIiOiJhIn0.hunter22x now"}"#),
+        (JSON, r#"{"key": "-----BEGIN PRIVATE KEY-----\nhunter22x\n-----END PRIVATE KEY-----"}"#),
+        (JSON, r#"{"password": "a&b hunter22x", "back": "/x?p=a%26b%20hunter22x"}"#),
+        (FORM, "PHPSESSID=hunter22x&SAMLResponse=hunter22xy"),
+        ("Content-Type: text/plain", "[db]\npassword = correct hunter22x"),
+        ("Content-Type: text/xml", "<Password>\n  hunter22x\n</Password>"),
         ("Content-Type: text/xml", "<w:Password><![CDATA[hunter22x]]></w:Password>"),
     ] {
         let project = twins("reply(200, '')");

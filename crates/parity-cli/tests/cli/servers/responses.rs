@@ -159,8 +159,8 @@ fn a_token_that_legacy_always_gives_is_compared_live_and_frozen() {
 }
 
 #[test]
-fn a_token_that_comes_from_the_clock_or_the_process_is_not_held_to_its_value() {
-    for (source, of_sides) in [("time", ""), ("$$", "reuse: true")] {
+fn a_token_that_comes_from_the_clock_the_process_or_the_port_is_not_held_to_its_value() {
+    for (source, of_sides) in [("time", ""), ("$$", "reuse: true"), ("$ENV{PORT}", "reuse: true")] {
         let answer =
             |salt: &str| format!(r#"json(200, qq({{"token": "feed7c0de5feed7{salt}@{{[{source}]}}"}}))"#);
         servers(&answer("a"), &answer("b")).serving(of_sides, "").run().matches();

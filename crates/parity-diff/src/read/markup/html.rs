@@ -30,7 +30,7 @@ static PAGE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The tag of a row or a cell, or else something in which such a tag is only text.
 static ROW_TAG: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?is-u)<(t[rdh])[\s/>]|<!--.*?-->|<(?:script|textarea).*?</(?:script|textarea)|="[^"]*""#)
+    Regex::new(r#"(?is-u)<(t[rdh])[\s/>]|<!--.*?-->|<(?:script|style|textarea|title).*?</(?:script|style|textarea|title)|="[^"]*"|='[^']*'"#)
         .expect("a valid pattern")
 });
 

@@ -51,9 +51,19 @@ fn drop_empty_texts(element: &mut Element) {
 
 fn has_sheet_that_keeps(element: &Element) -> bool {
     element.children.iter().any(|child| match child {
-        Child::Text(sheet) => element.name == "style" && KEEPS_SPACES.is_match(sheet),
+        Child::Text(sheet) => element.name == "style" && sheet.split('}').any(keeps_elsewhere),
         Child::Element(inner) => has_sheet_that_keeps(inner),
     })
+}
+
+/// Whether a rule of a style sheet may keep spaces outside the elements that always do.
+fn keeps_elsewhere(rule: &str) -> bool {
+    let is_inside_one = |selector: &str| {
+        let mut elements =
+            selector.split_whitespace().filter_map(|step| step.split(['.', ':', '[', '#']).next());
+        !selector.contains(['+', '~', '/']) && elements.any(|name| VERBATIM.split(' ').any(|it| it == name))
+    };
+    KEEPS_SPACES.is_match(rule) && !rule.rsplit('{').nth(1).unwrap_or_default().split(',').all(is_inside_one)
 }
 
 impl<'e> Line<'e> {

@@ -14,6 +14,8 @@ use crate::read::Unreadable;
 
 const SCHEMA: &str = "http://www.w3.org/2001/XMLSchema";
 const SCHEMA_INSTANCE: &str = "http://www.w3.org/2001/XMLSchema-instance";
+/// The attributes of XSLT and XML Schema that hold several names.
+const PATHS: [&str; 6] = ["select", "match", "test", "use", "xpath", "memberTypes"];
 /// How many others the parser lets one entity refer to.
 const MAX_INNER_REFERENCES: u64 = 256;
 
@@ -165,13 +167,14 @@ fn attribute(node: roxmltree::Node<'_, '_>, attribute: &roxmltree::Attribute<'_,
         Some(NS_XML_URI) => format!("xml:{name}"),
         Some(uri) => format!("{{{uri}}}{name}"),
     };
-    // A value may be a path of such names, as in XSLT.
     let with_namespace = |found: &Captures<'_>| {
         node.lookup_namespace_uri(Some(&found[1]))
             .map_or(found[0].to_owned(), |uri| format!("{{{uri}}}{}", &found[2]))
     };
     let whole = of_type.or_else(|| resolved(node, value));
-    (name, whole.unwrap_or_else(|| PREFIX.replace_all(value, with_namespace).into_owned()))
+    let of_path =
+        || PATHS.contains(&attribute.name()).then(|| PREFIX.replace_all(value, with_namespace).into_owned());
+    (name, whole.or_else(of_path).unwrap_or_else(|| value.to_owned()))
 }
 
 /// A value such as `soap:Server` means another name if its prefix stands for another namespace.

@@ -1,5 +1,7 @@
 //! What a workbook or a sheet keeps its users from changing.
 
+use std::collections::BTreeSet;
+
 use super::formula;
 use super::package::{Xml, children, descendants, is_set};
 
@@ -19,21 +21,32 @@ pub(super) fn of_sheet(sheet: Xml<'_, '_>, unlocks: &[bool]) -> Option<String> {
     let is_unlocked = |node: &Xml<'_, '_>, key| {
         node.attribute(key).and_then(|style| unlocks.get(style.parse::<usize>().ok()?)) == Some(&true)
     };
-    let columns =
-        descendants(sheet, "col").filter(|column| is_unlocked(column, "style")).filter_map(|column| {
-            let [first, last] =
-                ["min", "max"].map(|key| column.attribute(key)?.parse().ok().map(formula::letters));
-            Some(format!("{}:{}", first?, last?))
-        });
-    let cells = descendants(sheet, "c").filter(|cell| is_unlocked(cell, "s"));
-    let open = Vec::from_iter(
-        allowed.chain(columns).chain(cells.filter_map(|it| Some(it.attribute("r")?.to_owned()))),
-    );
+    let mut columns = BTreeSet::<i64>::new();
+    for column in descendants(sheet, "col").filter(|it| is_unlocked(it, "style")) {
+        let [first, last] =
+            ["min", "max"].map(|key| column.attribute(key).and_then(|it| it.parse::<u16>().ok()));
+        // They come in order, so none is counted twice.
+        let first = first.map(|first| i64::from(first).max(columns.last().map_or(0, |last| last + 1)));
+        columns.extend(first.zip(last).into_iter().flat_map(|(first, last)| first..=i64::from(last)));
+    }
+    let rows = descendants(sheet, "row").filter(|row| is_unlocked(row, "s"));
+    let rows: BTreeSet<i64> = rows.filter_map(|row| row.attribute("r")?.parse().ok()).collect();
+    // Libraries differ in which empty cells they write, so only those count that differ from their row and column.
+    let cells = descendants(sheet, "c").filter_map(|cell| {
+        let (address, is_open) = (cell.attribute("r")?, is_unlocked(&cell, "s"));
+        let (row, column) = formula::place(address)?;
+        let state = if is_open { "" } else { "not " };
+        (is_open != (rows.contains(&row) || columns.contains(&column))).then(|| format!("{state}{address}"))
+    });
+    let ranges =
+        descendants(sheet, "protectedRange").filter_map(|it| Some(it.attribute("sqref")?.to_owned()));
+    let lines = columns.iter().map(|column| formula::letters(*column)).chain(rows.iter().map(i64::to_string));
+    let open = Vec::from_iter(allowed.chain(lines).chain(cells).chain(ranges));
     Some(format!(
         "{}{}{}",
         password(protection),
         if open.is_empty() { "" } else { ", except for " },
-        open.join(" ")
+        open.join(", ")
     ))
 }
 

@@ -178,8 +178,8 @@ impl CaseRun<'_> {
     pub(in crate::driver) fn goes_on(&self, which: Which, worker: &mut Worker<'_>) -> Result<bool, Abort> {
         worker.look_for_late_writes(self.session, which);
         // A turn with a fresh server uses the same databases, and may cut the kept one's connections.
-        if !self.case.databases.is_empty() {
-            worker.renew_server(which);
+        if let Some(kept) = worker.servers.kept[which].as_mut().filter(|_| !self.case.databases.is_empty()) {
+            kept.surroundings = Identity::default();
         }
         let goes_on = worker.server.is_some() && self.reset_databases(which, worker)?;
         if !goes_on {
@@ -241,13 +241,6 @@ impl<'a> Kept<'a> {
 }
 
 impl Worker<'_> {
-    /// Has the side's kept server started anew for its next turn.
-    pub(crate) fn renew_server(&mut self, which: Which) {
-        if let Some(kept) = &mut self.servers.kept[which] {
-            kept.surroundings = Identity::default();
-        }
-    }
-
     /// For one whose log and ending no case needs.
     fn stop_server(&mut self) {
         if let Some(server) = self.server.take() {
