@@ -166,3 +166,31 @@ waivers:
       gate/accepts: input=a7905f16bd6bfc72 0f7d4431eb6f09bf9fdf8c51c8f7a716
       gate/freezes: input=82fb4681cfc4f2e7 7aa8a0fab7c70ab1a9044302859de274
       gate/merges: input=076c93d1d76d7e67 0f7d4431eb6f09bf9fdf8c51c8f7a716
+  - title: the text differs at `$.trace.candidate.sha256` on stdout
+    cause: 87ec61b0
+    reason: Under `tolerance` and `fuzzy`, a table is now hashed as it is streamed
+    class: to-do
+    examples:
+      - in: 'saved/rules[RULE={ tolerance: $..cost, abs: 0.01 }], stdout, $.trace.candidate.sha256'
+        legacy: '"3c3c707dc031c7241f6445f3ca07806a7bb65559380733ae0e55d544ab95ab8e"'
+        candidate: '"fc32c79486cc3a7448b6afb6a0a25afdca3138cde8e444484a6fa7c339604dd4"'
+      - in: 'saved/rules[RULE={ fuzzy: $..text, min: 0.8 }], stdout, $.trace.candidate.sha256'
+        legacy: '"3c3c707dc031c7241f6445f3ca07806a7bb65559380733ae0e55d544ab95ab8e"'
+        candidate: '"0eec275d5cb544bd13f19513a808d5ff943d2d5a78fa0be95b4c3f1cb623cf3e"'
+    differences:
+      'saved/rules[RULE={ tolerance: $..cost, abs: 0.01 }]': input=656d5ae9f738c24a 9bab4b48d5ed25e791c5f33ead5ea5e9
+      'saved/rules[RULE={ fuzzy: $..text, min: 0.8 }]': input=2ef283f2e3970f15 29afe4f0b89ad875dd55ba5e65c0ef4a
+  - title: the text differs at `$.trace.legacy.sha256` on stdout
+    cause: cece509e
+    reason: Under `tolerance` and `fuzzy`, a table is now hashed as it is streamed
+    class: to-do
+    examples:
+      - in: 'saved/rules[RULE={ tolerance: $..cost, abs: 0.01 }], stdout, $.trace.legacy.sha256'
+        legacy: '"8e435f5c19260bf259daee46855e189679de5a3bb234418943b56eea83100fd1"'
+        candidate: '"98d23da41593a0f1d7afff5b8f9d592d3576e7c57b276a60c5b0120843370622"'
+      - in: 'saved/rules[RULE={ fuzzy: $..text, min: 0.8 }], stdout, $.trace.legacy.sha256'
+        legacy: '"8e435f5c19260bf259daee46855e189679de5a3bb234418943b56eea83100fd1"'
+        candidate: '"d22159c9b43f6aa9a77b41a000eae5e354fffd208a92d9f5808192b36deb858d"'
+    differences:
+      'saved/rules[RULE={ tolerance: $..cost, abs: 0.01 }]': input=656d5ae9f738c24a 012fac464ae4e8747063d2fcd31ef1d8
+      'saved/rules[RULE={ fuzzy: $..text, min: 0.8 }]': input=2ef283f2e3970f15 ac8e6614c6578a90bcfacfe213689822

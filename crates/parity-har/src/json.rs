@@ -18,6 +18,11 @@ impl Scalar<'_> {
         self.path.iter().rev().filter_map(|step| if let Step::Key(key) = step { Some(&**key) } else { None })
     }
 
+    /// The selectors of the object or the list that it is in.
+    pub(crate) fn holder(&self) -> String {
+        Scalar { path: self.path.split_last().map_or(&[], |(_, above)| above), ..*self }.selectors()
+    }
+
     /// What follows `$` in its JSONPath.
     pub(crate) fn selectors(&self) -> String {
         let each = self.path.iter().map(|step| match step {

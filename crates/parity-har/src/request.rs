@@ -1,5 +1,7 @@
 //! Writes a recorded request as a case has it, and lets the caller replace each of its values.
 
+use std::collections::HashMap;
+
 use parity_config::scenario::InputContent;
 use parity_config::scenario::http::{self, Body, METHODS, Pairs, Part, Request, ResponseExpect};
 use percent_encoding::percent_decode_str;
@@ -157,13 +159,18 @@ impl Writer<'_, '_> {
     }
 
     fn json(&mut self, text: &str) -> Option<String> {
-        let mut label = None;
+        let mut labels = HashMap::new();
         json::rewrite(text, &mut |scalar| {
-            // A `value` is called by the `name` or the `key` just before it, or else by the key above it.
+            let is_label = matches!(scalar.keys().next(), Some("name" | "key"));
+            labels.extend(is_label.then(|| (scalar.holder(), scalar.text.to_owned())));
+            None
+        })?;
+        json::rewrite(text, &mut |scalar| {
+            // A `value` is called by the `name` or the `key` beside it, or else by the key above it.
             let own = scalar.keys().next().unwrap_or_default();
-            let before =
-                std::mem::replace(&mut label, ["name", "key"].contains(&own).then(|| scalar.text.to_owned()));
-            let others = before.as_deref().into_iter().chain(scalar.keys().nth(1)).filter(|_| own == "value");
+            let is_value = ["value", "data"].contains(&own);
+            let label = is_value.then(|| labels.get(&scalar.holder())).flatten().map(String::as_str);
+            let others = label.into_iter().chain(scalar.keys().nth(1)).filter(|_| is_value);
             let own = { others }.find(|name| names::is_credential(name, scalar.text)).unwrap_or(own);
             let field = Field {
                 name: scalar.keys().take(2).find(|key| names::is_password(key)).unwrap_or(own),

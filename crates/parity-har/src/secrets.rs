@@ -35,6 +35,10 @@ static SHAPED: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         (r#"://[^\s:/@"']*:([^\s/@"']+)@"#, "password"),
         // A line of YAML or of an INI file.
         (r#"(?mi)^[ \t-]*[a-z_.-]*pass(?:word|phrase) *[:=] +([^\s"'][^\r\n]*)"#, "password"),
+        (r#"(?i)name=["'][a-z_.-]*password["'] +value=["']([^"']+)"#, "password"),
+        // In JSON that has been put into a string twice.
+        (r#"(?i)password\\+" *: *\\+"([^"\\]+)"#, "password"),
+        (r"://[^ /]+[^ ]*/(?:reset|verify|confirm|invite|activate)/([A-Za-z0-9_-]{16,})", "token"),
         (r"Bearer +([A-Za-z0-9_.~+/=-]{16,})", "token"),
         (r"(eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*)", "token"),
         (r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.+?-----END [A-Z ]*-----)", "private_key"),

@@ -51,6 +51,11 @@ fn a_password_is_left_out_however_it_is_wrapped() {
     for (kind, body) in [
         (JSON, r#"{"source": "postgres://ann:hunter22x@db/shop"}"#),
         (JSON, r#"[{"name": "password", "value": "hunter22x"}]"#),
+        (JSON, r#"[{"value": "hunter22x", "name": "password"}]"#),
+        (JSON, r#"{"credentials": {"user": "ann", "data": "hunter22x"}}"#),
+        (JSON, r#"{"link": "http://shop.test/reset/hunter22xhunter22x"}"#),
+        (JSON, r#"{"a": "{\"b\": \"{\\\"password\\\": \\\"hunter22x\\\"}\"}"}"#),
+        ("Content-Type: text/xml", r#"<p name="password" value="hunter22x"/>"#),
         (JSON, r#"{"passwords": ["hunter22x"]}"#),
         (JSON, r#"{"credentials": {"value": "hunter22x"}}"#),
         (JSON, r#"{"note": "Authorization: Bearer hunter22x"}"#),

@@ -16,6 +16,7 @@ debug = 'line-tables-only'
 incremental = false
 package.'*'.debug = false
 package.sha2.opt-level = 3
+package.parity-diff.opt-level = 0
 ";
 
 fn succeed(command: &mut Command) {

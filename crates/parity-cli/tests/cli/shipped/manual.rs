@@ -54,6 +54,8 @@ fn the_config_scenario_and_inventory_examples_load() {
             .config("inventory: features.csv\nservices: { llm: { env: API } }")
             .file("features.csv", format!("{HEADER}\nF,,,,,,,both"))
             .file("fixtures/library/book", "")
+            .file("payments/monday.csv", "")
+            .file("payments/tuesday.csv", "")
             .file("corpus/a.txt", "")
             .file("corpus/a.json", "")
             .file("data/sorts.jsonl", r#"{"argv": ["-n"]}"#)
