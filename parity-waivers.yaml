@@ -169,7 +169,8 @@ waivers:
   - title: the text differs at `$.trace.candidate.sha256` on stdout
     cause: 87ec61b0
     reason: Under `tolerance` and `fuzzy`, a table is now hashed as it is streamed
-    class: to-do
+    class: intended
+    owner: maintainers
     examples:
       - in: 'saved/rules[RULE={ tolerance: $..cost, abs: 0.01 }], stdout, $.trace.candidate.sha256'
         legacy: '"3c3c707dc031c7241f6445f3ca07806a7bb65559380733ae0e55d544ab95ab8e"'
@@ -183,7 +184,8 @@ waivers:
   - title: the text differs at `$.trace.legacy.sha256` on stdout
     cause: cece509e
     reason: Under `tolerance` and `fuzzy`, a table is now hashed as it is streamed
-    class: to-do
+    class: intended
+    owner: maintainers
     examples:
       - in: 'saved/rules[RULE={ tolerance: $..cost, abs: 0.01 }], stdout, $.trace.legacy.sha256'
         legacy: '"8e435f5c19260bf259daee46855e189679de5a3bb234418943b56eea83100fd1"'
