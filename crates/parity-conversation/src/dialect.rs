@@ -25,16 +25,11 @@ impl Dialect {
         ENDINGS.into_iter().find_map(|(ending, dialect)| Some((dialect, path.strip_suffix(ending)?)))
     }
 
-    /// That `prefix` without its `/v1`, which Anthropic's clients add to any address, and others to one that lacks it.
-    /// A request that would miss the API at the upstream's path keeps all of it.
-    pub(crate) fn base<'p>(self, prefix: &'p str, upstream_path: &str) -> &'p str {
-        match prefix {
-            _ if self == Self::Messages || !upstream_path.ends_with("/v1") || prefix == upstream_path => {
-                prefix.trim_end_matches("/v1")
-            }
-            "" => "/",
-            _ => prefix,
-        }
+    /// The same for every client that was given the upstream's address, to which only Anthropic's add `/v1`.
+    /// Any other `prefix` is kept whole, so that a `/v1` which is lost or added shows.
+    pub(crate) fn base(self, prefix: &str, upstream_path: &str) -> String {
+        let is_usual = if self == Self::Messages { prefix.ends_with("/v1") } else { prefix == upstream_path };
+        if is_usual { prefix.trim_end_matches("/v1").to_owned() } else { format!("{prefix}/") }
     }
 
     /// Begins the name of each field that the form has no place for.

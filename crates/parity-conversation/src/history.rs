@@ -12,7 +12,8 @@ const PREVIOUS: &str = "previous_response_id";
 pub struct History {
     /// Each with its own input and its output.
     steps: Vec<Step>,
-    by_id: HashMap<String, usize>,
+    /// `None` for an id that several replies had, since a request with it could mean any of them.
+    by_id: HashMap<String, Option<usize>>,
     upstream_path: String,
 }
 
@@ -24,7 +25,7 @@ impl History {
     /// `None` for what is no request to a model.
     pub fn read(&self, path: &str, body: &str) -> Option<Request> {
         let (dialect, prefix) = Dialect::of_path(path)?;
-        let base = dialect.base(prefix, &self.upstream_path);
+        let base = &dialect.base(prefix, &self.upstream_path);
         let mut body = Json::parse(body)?;
         if dialect != Dialect::Responses {
             return Request::read(dialect, base, body);
@@ -34,7 +35,7 @@ impl History {
             None => body.take_list("input")?,
         };
         // An id that is not known stays in the request, and so is compared.
-        let previous = body[PREVIOUS].as_str().and_then(|id| self.by_id.get(id)).copied();
+        let previous = body[PREVIOUS].as_str().and_then(|id| *self.by_id.get(id)?);
         let mut chain: Vec<_> = std::iter::successors(previous, |at| self.steps[*at].previous).collect();
         chain.reverse();
         let earlier = chain.into_iter().flat_map(|at| &self.steps[at].items);
@@ -53,7 +54,9 @@ impl History {
         let Ok(mut reply) = reply::whole(Dialect::Responses, reply) else { return };
         if let Some(id) = reply.take_text("id") {
             step.items.extend(reply.take_list("output").unwrap_or_default());
-            self.by_id.insert(id, self.steps.len());
+            // A request that is tried again gets the same reply.
+            let known = self.by_id.entry(id).or_insert(Some(self.steps.len()));
+            known.take_if(|at| self.steps.get(*at).is_some_and(|earlier| *earlier != step));
             self.steps.push(step);
         }
     }

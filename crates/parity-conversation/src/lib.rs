@@ -11,4 +11,4 @@ mod request;
 pub use dialect::Dialect;
 pub use history::History;
 pub use json::Json;
-pub use request::{Request, is_form};
+pub use request::{Request, field_order, is_form};

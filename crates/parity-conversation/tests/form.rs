@@ -8,7 +8,7 @@ const RESPONSES: &str = "/v1/responses";
 const MESSAGES: &str = "/v1/v1/messages";
 
 fn form(path: &str, body: &Value) -> Option<Value> {
-    Some(serde_json::from_str(&History::default().read(path, &body.to_string())?.form).unwrap())
+    Some(serde_json::from_str(&History::at("/v1").read(path, &body.to_string())?.form).unwrap())
 }
 
 fn requests() -> [(&'static str, Value); 3] {

@@ -38,13 +38,14 @@ pub fn with_texts(request: &Request, change: impl Fn(&str) -> String) -> Request
 pub(crate) fn of_conversation(
     form: &str,
     query: &Parameters,
-    headers: &Parameters,
-    credentials: &Parameters,
+    [headers, credentials]: [&Parameters; 2],
+    field_order: &[String],
 ) -> String {
     let named = [("credentials", credentials), ("query", query), ("headers", headers)];
     let members = named.into_iter().filter(|(_, named)| !named.is_empty());
-    let members: String =
-        members.map(|(key, named)| format!("{}:{},", string(key), parameters(named))).collect();
+    let order = (!field_order.is_empty()).then(|| ("field_order", Value::from(field_order).to_string()));
+    let members = members.map(|(key, named)| (key, parameters(named))).chain(order);
+    let members: String = members.map(|(key, value)| format!("{}:{value},", string(key))).collect();
     ["{", &members, form.strip_prefix('{').unwrap_or(form)].concat()
 }
 

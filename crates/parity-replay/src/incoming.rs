@@ -69,6 +69,10 @@ impl Sent {
         }
     }
 
+    pub(crate) fn text(&self, scrubber: &Scrubber) -> String {
+        escaped(&scrubber.body(&self.body))
+    }
+
     fn body_meaning(&self, scrubber: &Scrubber) -> Body {
         if self.body.is_empty() {
             return Body::None;

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parity_config::cassette::{Parameters, Response};
+use parity_config::cassette::Response;
 use parity_config::scenario::{Fault, Reply};
 use parity_diff::Diff;
 
 use crate::incoming::Sent;
 use crate::plan::Plan;
 use crate::received::Received;
-use crate::record::{Reader, RequestRecord};
+use crate::record::{Extras, Reader, RequestRecord};
 use crate::recording::Cursor;
 use crate::scrub::Scrubber;
 
@@ -35,8 +35,7 @@ pub(crate) struct Log {
 
 pub(crate) struct Call {
     pub(crate) asked: RequestRecord,
-    pub(crate) headers: Parameters,
-    pub(crate) credentials: Parameters,
+    pub(crate) extras: Extras,
     pub(crate) answer: Answer,
 }
 

@@ -2,8 +2,10 @@
 
 use hyper::HeaderMap;
 use parity_config::cassette::{Body, Parameters, Request, Response};
-use parity_conversation::{Dialect, History};
+use parity_conversation::{Dialect, History, field_order};
 
+use crate::incoming::Sent;
+use crate::scrub::Scrubber;
 use crate::{credentials, document};
 
 pub(crate) struct RequestRecord {
@@ -12,6 +14,14 @@ pub(crate) struct RequestRecord {
     pub(crate) conversation: Option<parity_conversation::Request>,
     /// Without any header.
     pub(crate) document: String,
+}
+
+/// What is compared of a request, and plays no part in finding its reply, since a cassette does not hold it.
+#[derive(Default)]
+pub(crate) struct Extras {
+    pub(crate) headers: Parameters,
+    pub(crate) credentials: Parameters,
+    pub(crate) field_order: Vec<String>,
 }
 
 /// Reads one side's requests in turn, since a later one may continue from an earlier one's reply.
@@ -34,7 +44,7 @@ impl Reader {
             _ => None,
         };
         let asked = RequestRecord { request, conversation, document: String::new() };
-        RequestRecord { document: asked.with_headers(&Parameters::new(), &Parameters::new()), ..asked }
+        RequestRecord { document: asked.with(&Extras::default()), ..asked }
     }
 
     pub(crate) fn remember(&mut self, asked: &mut RequestRecord, response: &Response) {
@@ -46,9 +56,11 @@ impl Reader {
 }
 
 impl RequestRecord {
-    pub(crate) fn with_headers(&self, headers: &Parameters, credentials: &Parameters) -> String {
+    pub(crate) fn with(&self, Extras { headers, credentials, field_order }: &Extras) -> String {
         match &self.conversation {
-            Some(it) => document::of_conversation(&it.form, &self.request.query, headers, credentials),
+            Some(it) => {
+                document::of_conversation(&it.form, &self.request.query, [headers, credentials], field_order)
+            }
             None => document::of(&self.request, headers, credentials),
         }
     }
@@ -66,8 +78,19 @@ impl RequestRecord {
         Dialect::of_path(&self.request.path).map(|(dialect, _)| dialect)
     }
 
+    /// Of this request as it was `sent`.
+    pub(crate) fn extras(&self, sent: &Sent, chosen_headers: &[String], scrubber: &Scrubber) -> Extras {
+        let with_schema = self.conversation.as_ref().filter(|it| it.form.contains(r#""response_format":"#));
+        let field_order = with_schema.map(|it| field_order(it.wanted.dialect, &sent.text(scrubber)));
+        Extras {
+            headers: sent.chosen_headers(chosen_headers, scrubber),
+            credentials: self.credentials(&sent.headers),
+            field_order: field_order.unwrap_or_default(),
+        }
+    }
+
     /// Anthropic takes in `x-api-key` what OpenAI takes in `authorization`.
-    pub(crate) fn credentials(&self, headers: &HeaderMap) -> Parameters {
+    fn credentials(&self, headers: &HeaderMap) -> Parameters {
         let mut sent = credentials::presence(headers);
         let is_renamed = self.conversation.as_ref().is_some_and(|it| it.wanted.dialect == Dialect::Messages);
         if is_renamed

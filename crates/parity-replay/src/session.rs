@@ -145,12 +145,8 @@ impl Session {
         // A short request may stand for a long conversation.
         log.sent_bytes =
             log.sent_bytes.saturating_add(asked.document.len().saturating_sub(sent.len() + REQUEST_BYTES));
-        log.calls.push(Call {
-            credentials: asked.credentials(&sent.headers),
-            headers: sent.chosen_headers(&self.plan.headers, &log.scrubber),
-            asked,
-            answer,
-        });
+        let extras = asked.extras(sent, &self.plan.headers, &log.scrubber);
+        log.calls.push(Call { asked, extras, answer });
         choice
     }
 

@@ -89,7 +89,7 @@ impl Transcript {
 }
 
 impl<'a> Writer<'a> {
-    fn add(&mut self, Call { mut asked, headers, credentials, answer }: Call, log: &mut Log) {
+    fn add(&mut self, Call { mut asked, extras, answer }: Call, log: &mut Log) {
         let (shown, turn) = match (answer, self.recording) {
             (Answer::Recorded { entry, apart, was_told }, Some(recording)) => {
                 let response = &recording.replier(entry).response;
@@ -130,8 +130,8 @@ impl<'a> Writer<'a> {
             (Answer::Scripted(response), _) => (Some(&asked), response.as_ref().and_then(llm::read)),
             (Answer::Recorded { .. } | Answer::Forwarded(..), _) => (Some(&asked), None),
         };
-        self.transcript.requests.extend(shown.map(|shown| shown.with_headers(&headers, &credentials) + "\n"));
-        self.transcript.sent += &(asked.with_headers(&headers, &credentials) + "\n");
+        self.transcript.requests.extend(shown.map(|shown| shown.with(&extras) + "\n"));
+        self.transcript.sent += &(asked.with(&extras) + "\n");
         self.transcript.routes.push(asked.route());
         self.transcript.turns.extend(turn);
     }

@@ -27,7 +27,7 @@ pub struct Request {
 }
 
 /// What one request to the Responses API adds to the step before it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Step {
     pub(crate) previous: Option<usize>,
     pub(crate) items: Vec<Json>,
@@ -36,6 +36,24 @@ pub(crate) struct Step {
 /// Whether a request's record is a conversation in the common form.
 pub fn is_form(record: &Json) -> bool {
     record["turns"].is_list()
+}
+
+/// The names of the fields in each object of the schema that the answer must have. A model writes them in that order.
+/// It needs the `body` as it was sent, since the form and cassettes have their keys sorted.
+pub fn field_order(dialect: Dialect, body: &str) -> Vec<String> {
+    fn collect(value: &Json, orders: &mut Vec<String>) {
+        if let properties @ [_, _, ..] = value["properties"].members() {
+            orders.push(Vec::from_iter(properties.iter().map(|(name, _)| name.as_str())).join(", "));
+        }
+        let members = value.members().iter().map(|(_, member)| member);
+        members.chain(value.items()).for_each(|inner| collect(inner, orders));
+    }
+    let mut orders = Vec::new();
+    if let Some(format) = Json::parse(body).and_then(|mut body| settings::format(dialect, &mut body)) {
+        collect(&format["schema"], &mut orders);
+    }
+    orders.sort_unstable();
+    orders
 }
 
 impl Request {

@@ -72,7 +72,7 @@ fn tool_choice(dialect: Dialect, body: &mut Json) -> Option<Json> {
     Some(known)
 }
 
-fn format(dialect: Dialect, body: &mut Json) -> Option<Json> {
+pub(super) fn format(dialect: Dialect, body: &mut Json) -> Option<Json> {
     let (holder, details) = match dialect {
         Dialect::Chat => ("response_format", "response_format.json_schema"),
         Dialect::Responses => ("text.format", "text.format"),

@@ -31,6 +31,8 @@ pub(super) fn summary(place: Place<'_>, difference: &Difference, [legacy, candid
             let change = if place.depth == 2 && inner.index.is_none() { sides.change() } else { "differs" };
             format!("the setting `{}` {change}", inner.key)
         }
+        ("field_order", _) => "the answer's schema has other fields, or has them in another order".to_owned(),
+        ("base", _) => "the path before the API's own differs".to_owned(),
         ("model", _) => "the model differs".to_owned(),
         ("", _) => format!("a request {}", sides.change()),
         _ => format!("the request differs in its `{key}`"),

@@ -138,6 +138,44 @@ fn a_request_that_would_miss_the_api_s_path_is_a_difference() {
 }
 
 #[test]
+fn a_lost_v1_is_a_difference_whatever_the_upstream_s_path() {
+    let run = |legacy: &str, candidate: &str| {
+        let ask = |path| {
+            format!(r#"ask POST {path} '{{"messages":[{{"role":"user","content":"Go"}}]}}' >tmp/reply"#)
+        };
+        callers(&ask(legacy), &ask(candidate))
+            .config(&format!("services: {{ api: {{ env: API, {KEYS} }} }}"))
+            .case("replies: [text: a]")
+            .run()
+    };
+    run("/v1/chat/completions", "/chat/completions").exits(1).says("the path before");
+    run("/v1/messages", "/messages").exits(1).says("the path before");
+    run("/chat/completions", "/v1/messages").matches();
+}
+
+#[test]
+fn the_order_of_the_fields_in_the_answer_s_schema_counts() {
+    let asking = |path: &str, mut bodies: Vec<Value>, format: (&str, Value), fields: &str| {
+        bodies.iter_mut().for_each(|body| body[format.0] = format.1.clone());
+        script(path, &bodies).replace(r#""FIELDS""#, fields)
+    };
+    let schema = json!({ "type": "object", "properties": "FIELDS" });
+    let format = json!({ "type": "json_schema", "json_schema": { "name": "n", "schema": schema } });
+    let legacy =
+        asking("/chat/completions", chat(), ("response_format", format), r#"{"why":{},"answer":{}}"#);
+    let candidate = |fields| {
+        let format = json!({ "format": { "type": "json_schema", "name": "n", "schema": schema } });
+        asking("/responses", responses(), ("text", format), fields)
+    };
+    let upstream = upstream();
+    let project = upstream.twins(&legacy).config(&upstream.service(KEYS)).recorded();
+    let project = project.caller("candidate", &candidate(r#"{"why":{},"answer":{}}"#));
+    project.run().matches();
+    let run = project.caller("candidate", &candidate(r#"{"answer":{},"why":{}}"#)).run().exits(1);
+    assert_eq!(summaries(&run), ["the answer's schema has other fields, or has them in another order"]);
+}
+
+#[test]
 fn settings_that_hold_nothing_are_as_good_as_absent() {
     let candidate = changed(|it| {
         (it["text"], it["metadata"], it["reasoning"]) = (json!({}), json!({}), json!({ "summary": null }));
@@ -186,6 +224,15 @@ fn previous_response_id_is_followed_as_far_as_the_api_would() {
         .run()
         .exits(1)
         .says("responses_previous_response_id");
+}
+
+#[test]
+fn an_id_that_several_replies_had_is_not_followed() {
+    let project = recorded(&upstream(), KEYS);
+    let candidate = script("/responses", &continuing(&project)).replace("chatcmpl-1", "chatcmpl-0");
+    let cassette = project.read(CASSETTE).replace("chatcmpl-1", "chatcmpl-0");
+    let project = project.file(CASSETTE, cassette).caller("candidate", &candidate);
+    project.run().exits(1).says("responses_previous_response_id");
 }
 
 #[test]
