@@ -103,7 +103,7 @@ async fn talk(
     wanted_events: Option<usize>,
     is_streaming: &std::cell::Cell<bool>,
 ) -> Result<Response, Failure> {
-    let sent = SystemTime::now();
+    let (sent, method) = (SystemTime::now(), message.method().clone());
     let (mut sender, connection) = http1::Builder::new()
         .title_case_headers(true)
         .handshake(TokioIo::new(stream))
@@ -131,7 +131,7 @@ async fn talk(
                 )));
             }
         }
-        Ok(Response { status: head.status.as_u16(), headers, body: body.into(), times, events })
+        Ok(Response { status: head.status.as_u16(), headers, body: body.into(), times, events, method })
     };
     // Whatever ends the connection also reaches `read`.
     let carry = async {

@@ -33,6 +33,8 @@ pub struct Response {
     times: [SystemTime; 2],
     /// How many of its events count.
     events: Option<usize>,
+    /// Of the request.
+    method: hyper::Method,
 }
 
 /// One side's clients, each with its cookies.

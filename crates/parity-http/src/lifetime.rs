@@ -53,6 +53,7 @@ mod tests {
             body: Default::default(),
             times,
             events: None,
+            method: hyper::Method::GET,
         };
         for date in ["Thu, 01 Jan 1970 01:00:00 GMT", "Thu, 01-Jan-1970 01:00:01 GMT"] {
             assert_eq!(until(date, &response), Some(3600), "{date}");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use encoding_rs::{Encoding, UTF_8};
-use parity_config::scenario::http::UNCOMPARED_HEADERS;
+use parity_config::scenario::http::is_compared;
 use parity_diff::{Identity, Replacements, json};
 use parity_replay::{decompress, escaped, object, string};
 
@@ -39,7 +39,7 @@ impl Response {
     fn write(&self, is_credential: &mut dyn FnMut(&Cookie) -> bool) -> String {
         let content_type = ContentType::parse(&self.header("content-type"));
         let names = self.headers.keys().map(|name| name.as_str());
-        let headers = names.filter(|name| !UNCOMPARED_HEADERS.contains(name)).map(|name| {
+        let headers = names.filter(|name| is_compared(name, self.method.as_str())).map(|name| {
             let value = self.header(name);
             let value = match name {
                 "content-type" => string(&content_type.spelling()),

@@ -43,6 +43,16 @@ fn each_part_of_a_response_counts() {
 }
 
 #[test]
+fn the_length_in_the_answer_to_head_counts() {
+    servers("reply(200, 'abc')", "reply(200, '')")
+        .case("http: [head: /]")
+        .run()
+        .differs(&[r#"responses $[0].headers['content-length'] changed: "3" | "0""#]);
+    let case = "http: [{ head: /, expect: { headers: { Content-Length: 3 } } }]";
+    twins("reply(200, 'abc')").case(case).run().matches();
+}
+
+#[test]
 fn a_body_that_is_not_what_its_type_says_equals_none_that_is() {
     servers(r#"json(200, '"abc"')"#, "json(200, 'abc')").run().exits(1).cases_are(&["diverged"]);
     servers(r#"reply(200, "\xff")"#, r#"reply(200, "\xfe")"#).run().exits(1).cases_are(&["diverged"]);

@@ -32,6 +32,11 @@ const NOT_IN_A_FIELD: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').re
 /// Names with their values, in order. A name may be repeated.
 pub type Pairs = Vec<(String, String)>;
 
+/// Of a response to this method. The answer to HEAD has no body to frame, so its length is what the client asked for.
+pub fn is_compared(header: &str, method: &str) -> bool {
+    !UNCOMPARED_HEADERS.contains(&header) || (method == "HEAD" && header == "content-length")
+}
+
 #[derive(Debug, Clone)]
 pub enum HttpStep {
     Request(Box<Request>),

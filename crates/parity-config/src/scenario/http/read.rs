@@ -5,7 +5,9 @@ use parity_files::Diagnostic;
 use regex::Regex;
 
 use super::variables::is_name;
-use super::{Body, HttpStep, METHODS, Pairs, Part, Request, ResponseExpect, Save, UNCOMPARED_HEADERS};
+use super::{
+    Body, HttpStep, METHODS, Pairs, Part, Request, ResponseExpect, Save, UNCOMPARED_HEADERS, is_compared,
+};
 use crate::keys::{Form, YamlKey, form, key};
 use crate::scenario::inputs::{FILE_PLACEHOLDER, Fixture, Inputs};
 use crate::scenario::{InputContent, content};
@@ -169,7 +171,7 @@ fn request(node: &Node, inputs: &Inputs) -> Result<Request, Diagnostic> {
             .iter()
             .map(save)
             .collect::<Result<_, _>>()?,
-        expect: fields.read("expect", expect)?.unwrap_or_default(),
+        expect: fields.read("expect", |node, what| expect(node, what, method))?.unwrap_or_default(),
     })
 }
 
@@ -246,12 +248,12 @@ fn save((key, node): &(Node, Node)) -> Result<Save, Diagnostic> {
     Ok(Save { name, path: fields.required("from", path)?, pattern: fields.read("match", pattern)? })
 }
 
-fn expect(node: &Node, what: &str) -> Result<ResponseExpect, Diagnostic> {
+fn expect(node: &Node, what: &str, method: &str) -> Result<ResponseExpect, Diagnostic> {
     let fields = Fields::of(node, what, EXPECT_KEYS)?;
     let body = fields.raw("body").map(|node| Fields::of(node, "`body`", TEXT_KEYS)).transpose()?;
     let texts = |key| body.as_ref().map_or(Ok(None), |body| body.read(key, values::texts));
-    let headers =
-        |node: &Node, what: &str| headers(node, what, &UNCOMPARED_HEADERS, "is not kept among the headers");
+    let refused = Vec::from_iter(UNCOMPARED_HEADERS.into_iter().filter(|name| !is_compared(name, method)));
+    let headers = |node: &Node, what: &str| headers(node, what, &refused, "is not kept among the headers");
     let expect = ResponseExpect {
         status: fields.read("status", values::status)?,
         headers: fields.read("headers", headers)?.unwrap_or_default(),
