@@ -85,7 +85,7 @@ const fn only_in_tests(kind: ArtifactKind) -> ArtifactKind {
 }
 
 const REQUESTS: ArtifactKind = kind("requests", Format::Jsonl, Holder::Services, Author::Program);
-const DATABASE: ArtifactKind = only_in_tests(kind("db", Format::Json, Holder::Case, Author::Program));
+const DATABASE: ArtifactKind = only_in_tests(kind("db", Format::Rows, Holder::Case, Author::Program));
 
 impl Source {
     pub const STDOUT: Self = Self::Artifact(kind("stdout", Format::Stream, Holder::Run, Author::Program));
@@ -234,7 +234,11 @@ impl Source {
 
     /// What a format that is written for it comes to.
     pub(super) fn read_as(&self, format: Format) -> Format {
-        if *self == Self::RESPONSES { format.for_responses() } else { format }
+        match format {
+            _ if *self == Self::RESPONSES => format.for_responses(),
+            Format::Json if self.database_name().is_some() => Format::Rows,
+            _ => format,
+        }
     }
 
     /// Whether each run of a case has its own.

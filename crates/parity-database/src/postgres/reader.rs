@@ -61,7 +61,8 @@ fn rows(client: &mut Client, relation: &Relation, take: &mut dyn FnMut(&Row) -> 
     let value = |(name, kind): &(String, String)| match kind.as_str() {
         "bytea" => format!("{}::bytea", identifier(name)),
         // JSON has one null, and its lists have no bounds.
-        "json[]" | "jsonb[]" => format!("to_json({}::jsonb[]::text)::text", identifier(name)),
+        "json[]" => format!("to_json({}::jsonb[]::text)::text", identifier(name)),
+        "nested json" => format!("to_json({}::text)::text", identifier(name)),
         kind if kind.ends_with("[]") => {
             let name = identifier(name);
             format!(

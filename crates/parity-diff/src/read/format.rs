@@ -9,7 +9,7 @@ use bumpalo::Bump;
 use super::markup::{html, xml};
 use super::settings::{Conversion, MemberFormat};
 use super::table::{CsvSettings, FixedLayout, sqlite};
-use super::{Unreadable, archive, image, json, lines, markdown, responses, toml, xlsx, yaml};
+use super::{Unreadable, archive, image, json, lines, markdown, responses, rows, toml, xlsx, yaml};
 use crate::node::Node;
 
 /// How the bytes of an artifact are read. Settings come from the project's files, and last as long as the process.
@@ -44,6 +44,8 @@ pub enum Format {
     /// The same, with each body of that content type read as a tree.
     XmlResponses,
     HtmlResponses,
+    /// JSON with a list of rows for each table. Inside a column's list or object, `42` is not `42.0`.
+    Rows,
     /// JSON when both sides parse, else text.
     Auto,
 }
@@ -90,6 +92,7 @@ impl Format {
             Self::Responses => typed(&[], Layout::Document, responses::read),
             Self::XmlResponses => read_first(typed(&[], Layout::Document, responses::read_with_xml)),
             Self::HtmlResponses => read_first(typed(&[], Layout::Document, responses::read_with_html)),
+            Self::Rows => typed(&[], Layout::Document, rows::read),
             Self::Toml => typed(&["toml"], Layout::Document, toml::read),
             Self::Xml => read_first(untyped(&["xml", "svg"], Layout::Document, xml::read)),
             Self::Html => read_first(untyped(&["html", "htm"], Layout::Document, html::read)),
@@ -107,6 +110,7 @@ impl Format {
         match self {
             Self::Command(_) => "command",
             Self::Fixed(_) => "fixed",
+            Self::Rows => "json",
             Self::XmlResponses => "xml",
             Self::HtmlResponses => "html",
             _ => named.map_or("text", |(name, _)| name),

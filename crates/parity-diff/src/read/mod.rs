@@ -8,6 +8,7 @@ mod lines;
 mod markdown;
 pub(crate) mod markup;
 mod responses;
+mod rows;
 mod settings;
 pub(crate) mod table;
 mod toml;

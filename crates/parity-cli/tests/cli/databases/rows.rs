@@ -102,6 +102,11 @@ fn sqlite_rows_are_compared_by_key_and_with_their_types() {
             "insert into texts values ('b')",
             &[r#"$.texts_content[?@.id==1].c0 changed: "a" | "b""#],
         ),
+        (
+            "update loose set data = '[42, 1.50]'",
+            "update loose set data = '[42.0, 1.5]'",
+            &["$.loose[?@.id==1].data[0] changed: 42 | 42.0"],
+        ),
         ("pragma journal_mode = wal; delete from log", "select 'wal'; delete from log", &[]),
     ];
     let loose = "create table loose (id integer primary key, anything, data json, name text collate nocase);
@@ -209,10 +214,17 @@ fn postgres_rows_are_compared_by_key_and_with_their_types() {
 fn postgres_shows_what_json_and_a_name_would_lose() {
     let project = POSTGRES.project(
         "create table lists (numbers int[], documents jsonb[]); create view big as select * from orders;
-        create domain one as jsonb; create domain two as one; create table nested (document two);",
+        create domain one as jsonb; create domain two as one; create table nested (document two);
+        create type tagged as (tag text, document jsonb); create table composed (one tagged, many tagged[]);",
     );
     let pairs = [
         ["insert into nested values ('null')", "insert into nested values (null)"],
+        ["insert into nested values ('[1]')", "insert into nested values ('[1.0]')"],
+        ["insert into composed values ('(a,null)')", "insert into composed values ('(a,)')"],
+        [
+            "insert into composed values (null, array['(a,null)'::tagged])",
+            "insert into composed values (null, array['(a,)'::tagged])",
+        ],
         ["grant select (note) on big to public", "grant select (total) on big to public"],
         ["alter view big alter note set default 'a'", "alter view big alter note set default 'b'"],
         [
@@ -234,7 +246,7 @@ fn postgres_shows_what_json_and_a_name_would_lose() {
         .enumerate()
         .map(|(at, argv)| serde_json::json!({ "name": at.to_string(), "argv": argv }));
     let project = project.cases(&serde_json::json!({ "cases": Vec::from_iter(cases) }).to_string());
-    project.run().exits(1).cases_are(&["diverged"; 7]);
+    project.run().exits(1).cases_are(&["diverged"; 10]);
     project
         .case("argv: [alter role current_user set timezone = 'Asia/Tokyo', select]")
         .run()
