@@ -75,6 +75,7 @@ fn entries<'m>(members: &'m Members, held: &mut Held<'m>) -> Vec<(&'m Path, Entr
         let attributes = Attributes {
             mode: Some(member.mode),
             owner: member.owner,
+            owner_names: member.owner_names.clone(),
             extended: Some(member.extended.clone()),
             ..Attributes::default()
         };

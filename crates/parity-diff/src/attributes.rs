@@ -22,6 +22,8 @@ pub struct Attributes {
     pub mode: Option<u32>,
     /// The user and the group.
     pub owner: Option<[u32; 2]>,
+    /// As `user:group`. Only a tar has them, and unpacking it goes by these before the numbers.
+    pub owner_names: Option<String>,
     pub modified: Option<Modified>,
     /// The first of the file's other names, if it has any.
     pub hard_link: Option<Option<PathBuf>>,
@@ -50,6 +52,7 @@ impl Attributes {
         Self {
             mode: Some(metadata.mode() & PERMISSIONS),
             owner: Some([metadata.uid(), metadata.gid()]),
+            owner_names: None,
             modified: Some(Modified {
                 seconds: Some(metadata.mtime()),
                 nanoseconds: metadata.mtime_nsec() as u32,
@@ -67,6 +70,7 @@ impl Attributes {
         }
         unequal(&self.mode, &other.mode)
             || unequal(&self.owner, &other.owner)
+            || unequal(&self.owner_names, &other.owner_names)
             || unequal(&self.hard_link, &other.hard_link)
             || unequal(&self.extended, &other.extended)
             || self
@@ -145,9 +149,11 @@ pub(crate) fn compare(
             differ.then(|| shown(Nature::FileMode, modes.map(|mode| format!("mode {mode:03o}"))));
         outcome.add_unless_hidden(Aspect::FileModes, difference, options);
     }
-    if let Some(owners) = both([legacy.owner, candidate.owner]).filter(|owners| owners[0] != owners[1]) {
-        let difference =
-            shown(Nature::FileOwner, owners.map(|[user, group]| format!("owned by {user}:{group}")));
+    let numbers = both([legacy.owner, candidate.owner]).filter(|owners| owners[0] != owners[1]);
+    let names = both([&legacy.owner_names, &candidate.owner_names].map(Option::as_ref));
+    let owners = numbers.map(|it| it.map(|[user, group]| format!("{user}:{group}")));
+    if let Some(owners) = owners.or(names.filter(|it| it[0] != it[1]).map(|it| it.map(String::clone))) {
+        let difference = shown(Nature::FileOwner, owners.map(|owner| format!("owned by {owner}")));
         outcome.add_unless_hidden(Aspect::FileModes, Some(difference), options);
     }
     if let Some(times) = both([legacy.modified.as_ref(), candidate.modified.as_ref()]) {

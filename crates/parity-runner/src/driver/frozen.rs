@@ -174,6 +174,7 @@ impl<'a> FrozenDriver<'a> {
                 .map_or(Some(file.kind.usual_mode()), |mode| u32::from_str_radix(mode, 8).ok()),
             // Users have other numbers on other machines.
             owner: None,
+            owner_names: None,
             modified: Some(modified),
             hard_link: Some(file.hard_link.as_ref().map(path)),
             extended: Some(

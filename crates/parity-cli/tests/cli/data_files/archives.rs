@@ -15,6 +15,7 @@ fn order_compression_times_and_listed_folders_do_not_count() {
     changed_by("touch -d 2001-01-01 b; tar czf ../new --format=pax link d/a.csv b")
         .diff_as("archive", "old", "new")
         .exits(0);
+    changed_by("tar cf ../new --numeric-owner .").diff_as("archive", "old", "new").exits(0);
 }
 
 #[test]
@@ -28,6 +29,7 @@ fn each_change_to_the_tree_is_named_by_its_member() {
         ("mv b c", &["old/b $", "old/c $"]),
         ("tar cf ../new .; tar rf ../new b", &["old/(repeat 2)/b $"]),
         ("tar cf ../new d link; tar rf ../new --owner 4321 b", &["old/b $"]),
+        (r#"tar cf ../new d link; tar rf ../new --owner "www:$(id -u)" b"#, &["old/b $"]),
         ("ln b twin", &["old/b $", "old/twin $"]),
     ] {
         changed_by(script).diff_as("archive", "old", "new").differs_at(expected);

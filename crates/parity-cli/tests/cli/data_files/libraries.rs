@@ -71,6 +71,7 @@ fn zip_archives() {
     let project = check("archive", &changes);
     project.diff_as("archive", "one", "tar").exits(0);
     project.diff_as("archive", "one", "program").differs_at(&["one/(bytes before the archive) $"]);
+    project.diff_as("archive", "marked", "unmarked").differs_at(&["marked/é.txt $"]);
     is_damaged(&project, "archive", ["one", "flipped"], "b.txt");
     is_damaged(&project, "archive", ["one", "lying"], "headers of `d/a.txt` disagree");
 }

@@ -128,7 +128,18 @@ fn html_is_what_a_browser_makes_of_it() {
         "<tr><td>1</td><td>3</td></tr>",
         &[r#"$.tr.td[1] changed: "2" | "3""#],
     );
+    for (selector, code) in
+        [("nav > LI:hover", 1), ("p, .x", 1), ("ul [class]", 1), ("ul > *", 1), ("li p", 0), ("li.y", 0)]
+    {
+        let page = |space| {
+            format!(
+                "<style>{selector} {{ display: inline-block }}</style><ul><li class=x>a</li>{space}<li class=x>b"
+            )
+        };
+        assert_eq!(HTML.diff(page(" "), page("")).code, Some(code), "{selector}");
+    }
     for [legacy, candidate] in [
+        ["<p class=d-inline>a</p> <p class=d-inline>b", "<p class=d-inline>a</p><p class=d-inline>b"],
         ["<b>a</b> <b>b</b>", "<b>a</b><b>b</b>"],
         ["<p><img src=a> <img src=b>", "<p><img src=a><img src=b>"],
         ["<pre>a  <b>b  c</b></pre>", "<pre>a  <b>b c</b></pre>"],

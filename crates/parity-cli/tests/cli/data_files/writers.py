@@ -133,6 +133,10 @@ def archive() -> None:
             packed.add(name)
     Path("flipped").write_bytes(Path("two").read_bytes().replace(b"second", b"Second"))
     Path("lying").write_bytes(Path("two").read_bytes().replace(b"\x06\0\0\0", b"\x05\0\0\0", 1))
+    for marked, name in [("marked", "é.txt"), ("unmarked", "??.txt")]:
+        with zipfile.ZipFile(marked, "w") as zipped:
+            zipped.writestr(name, b"")
+    Path("unmarked").write_bytes(Path("unmarked").read_bytes().replace(b"??.txt", "é.txt".encode()))
     Path("program").write_bytes(b"#!/bin/sh\n" + Path("two").read_bytes())
 
 

@@ -27,6 +27,7 @@ pub(crate) struct Member {
     pub(crate) mode: u32,
     /// The user and the group, which only tar has.
     pub(crate) owner: Option<[u32; 2]>,
+    pub(crate) owner_names: Option<String>,
     pub(crate) extended: ExtendedAttributes,
 }
 
@@ -131,7 +132,8 @@ impl Members {
 impl Member {
     fn new(content: Content, mode: Option<u32>) -> Self {
         let usual = if matches!(content, Content::Folder) { FOLDER_MODE } else { FILE_MODE };
-        Self { content, mode: mode.unwrap_or(usual) & 0o7777, owner: None, extended: Default::default() }
+        let mode = mode.unwrap_or(usual) & 0o7777;
+        Self { content, mode, owner: None, owner_names: None, extended: Default::default() }
     }
 }
 
@@ -158,7 +160,13 @@ pub(super) fn read<'a>(bytes: &'a [u8], arena: &'a Bump) -> Result<Node<'a>, Unr
             Content::Link(target) => (b"link", Node::text(target, arena)),
             Content::Special(kind) => (b"special", Node::text(kind, arena)),
         };
-        Node::object(vec![content, (b"mode", Node::text(format!("{:03o}", member.mode), arena))], arena)
+        let mut fields = vec![content, (b"mode", Node::text(format!("{:03o}", member.mode), arena))];
+        let owner = member.owner.map(|[user, group]| format!("{user}:{group}"));
+        fields.extend(owner.map(|owner| (&b"owner"[..], Node::text(owner, arena))));
+        for (name, value) in &member.extended {
+            fields.push((arena.alloc_slice_copy(&[b"@", &name[..]].concat()), Node::text(value, arena)));
+        }
+        Node::object(fields, arena)
     };
     let each = members.by_name.iter().map(|(name, it)| (&*arena.alloc_slice_copy(name), describe(it)));
     Ok(Node::object(each.collect(), arena))

@@ -72,8 +72,11 @@ fn member(entry: &mut Entry<'_, &[u8]>, members: &mut Members) -> io::Result<Mem
     };
     // Some writers leave these fields blank.
     let owner = [header.uid(), header.gid()].map(|id| id.unwrap_or(0) as u32);
+    let names = [header.username_bytes(), header.groupname_bytes()].map(Option::unwrap_or_default);
+    let has_names = names.iter().any(|name| !name.is_empty());
     Ok(Member {
         owner: Some(owner),
+        owner_names: has_names.then(|| names.join(&b':').escape_ascii().to_string()),
         extended: extended.into_iter().collect(),
         ..Member::new(content, Some(header.mode()?))
     })

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 
+use rawzip::path::EntryPath;
 use rawzip::{
     CompressionMethod, CreatorSystem, ZipArchive, ZipArchiveWriter, ZipFileHeaderRecord, ZipSliceEntry,
 };
@@ -11,6 +12,8 @@ use crate::shown;
 
 /// A program that runs itself has its code there.
 const PREFIX: &[u8] = b"(bytes before the archive)";
+/// Python and Windows read a name that lacks the mark in an old code page, and so unpack it under another name.
+const NAME_ENCODING: &[u8] = b"encoding of the name";
 const KIND_BITS: u32 = 0o170000;
 const LINK: u32 = 0o120000;
 
@@ -92,7 +95,11 @@ fn member(
         Some(mode) if mode & KIND_BITS == LINK => Content::Link(bytes),
         _ => Content::File(bytes.into()),
     };
-    Ok(Member::new(content, mode))
+    let mut member = Member::new(content, mode);
+    if !header.flags().is_utf8() && !header.file_path().as_bytes().is_ascii() {
+        member.extended.insert(NAME_ENCODING.to_vec(), b"not marked as UTF-8".to_vec());
+    }
+    Ok(member)
 }
 
 /// A zip archive of these members, without compression. It cannot hold owners or hard links.
@@ -111,7 +118,9 @@ pub(crate) fn write_zip<'m>(members: impl Iterator<Item = (&'m [u8], &'m Member)
                 continue;
             }
         };
-        let file = zip.new_file(rawzip::path::EntryPath::verbatim(name)).unix_permissions(kind | member.mode);
+        let marked = str::from_utf8(name).ok().filter(|_| !name.is_ascii() && member.extended.is_empty());
+        let path = marked.map_or(EntryPath::verbatim(name), EntryPath::from);
+        let file = zip.new_file(path).unix_permissions(kind | member.mode);
         let (mut entry, config) = file.start().map_err(io::Error::other)?;
         let mut writer = config.wrap(&mut entry);
         writer.write_all(bytes)?;

@@ -1,5 +1,6 @@
 //! Leaves of HTML's white space what a browser shows of it.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -20,20 +21,35 @@ static KEEPS_SPACES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)white-?space[\w-]*\s*[:-]\s*(pre|break-spaces)").expect("a valid pattern")
 });
 
+static DISPLAYS_INLINE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)display\s*:\s*(inline|contents)").expect("a valid pattern"));
+/// A selector's brackets and pseudo-classes, which only narrow it.
+static CONDITIONS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?s)/\*.*?\*/|\[[^\]]*\]|::?[\w-]+(\([^)]*\))?").expect("a valid pattern"));
+
+/// What the page's own style sheets may do to its white space.
 #[derive(Default)]
+struct Sheets {
+    /// Whether they may keep the spaces of any text.
+    keep_texts: bool,
+    /// A tag, a class or an id of each element that they may put into a line. An empty one stands for all.
+    inline: HashSet<String>,
+}
+
 struct Line<'e> {
+    sheets: &'e Sheets,
     /// Whether a space here would part two things.
     has_content: bool,
     /// The text whose last space goes if nothing follows it.
     ends_in_space: Option<&'e mut String>,
-    /// Whether a style sheet in the page may keep the spaces of any text.
-    keeps_texts: bool,
-    /// Under such a sheet, the blank texts that go if nothing follows them.
+    /// Under a sheet that keeps texts, the blank texts that go if nothing follows them.
     blanks: Vec<&'e mut String>,
 }
 
 pub(super) fn collapse(root: &mut Element) {
-    let mut line = Line { keeps_texts: has_sheet_that_keeps(root), ..Line::default() };
+    let mut sheets = Sheets::default();
+    sheets.read(root);
+    let mut line = Line::new(&sheets);
     line.take_children(root);
     line.end();
     drop_empty_texts(root);
@@ -49,11 +65,44 @@ fn drop_empty_texts(element: &mut Element) {
     });
 }
 
-fn has_sheet_that_keeps(element: &Element) -> bool {
-    element.children.iter().any(|child| match child {
-        Child::Text(sheet) => element.name == "style" && sheet.split('}').any(keeps_elsewhere),
-        Child::Element(inner) => has_sheet_that_keeps(inner),
-    })
+impl Sheets {
+    fn read(&mut self, element: &Element) {
+        for child in &element.children {
+            match child {
+                Child::Text(sheet) if element.name == "style" => {
+                    sheet.split('}').for_each(|rule| self.read_rule(rule));
+                }
+                Child::Text(_) => {}
+                Child::Element(inner) => self.read(inner),
+            }
+        }
+    }
+
+    fn read_rule(&mut self, rule: &str) {
+        self.keep_texts |= keeps_elsewhere(rule);
+        if DISPLAYS_INLINE.is_match(rule) {
+            let selectors = CONDITIONS.replace_all(selectors(rule), ":").to_ascii_lowercase();
+            let last_names = selectors.split(',').map(|selector| {
+                let last = selector.trim_end().rsplit(|it: char| it.is_whitespace() || ">+~.#*".contains(it));
+                last.take(1).collect::<String>().replace(['\\', ':'], "")
+            });
+            self.inline.extend(last_names);
+        }
+    }
+
+    fn may_inline(&self, element: &Element) -> bool {
+        let names = [attribute(element, "class"), attribute(element, "id"), &element.name];
+        let mut names = names.into_iter().flat_map(str::split_ascii_whitespace).chain([""]);
+        !self.inline.is_empty() && names.any(|name| self.inline.contains(&name.to_ascii_lowercase()))
+    }
+}
+
+fn selectors(rule: &str) -> &str {
+    rule.rsplit('{').nth(1).unwrap_or_default()
+}
+
+fn attribute<'e>(element: &'e Element, name: &str) -> &'e str {
+    element.attributes.iter().find(|(own, _)| own == name).map_or("", |it| &it.1)
 }
 
 /// Whether a rule of a style sheet may keep spaces outside the elements that always do.
@@ -63,10 +112,14 @@ fn keeps_elsewhere(rule: &str) -> bool {
             selector.split_whitespace().filter_map(|step| step.split(['.', ':', '[', '#']).next());
         !selector.contains(['+', '~', '/']) && elements.any(|name| VERBATIM.split(' ').any(|it| it == name))
     };
-    KEEPS_SPACES.is_match(rule) && !rule.rsplit('{').nth(1).unwrap_or_default().split(',').all(is_inside_one)
+    KEEPS_SPACES.is_match(rule) && !selectors(rule).split(',').all(is_inside_one)
 }
 
 impl<'e> Line<'e> {
+    fn new(sheets: &'e Sheets) -> Self {
+        Self { sheets, has_content: false, ends_in_space: None, blanks: Vec::new() }
+    }
+
     fn take_children(&mut self, element: &'e mut Element) {
         for child in &mut element.children {
             match child {
@@ -78,11 +131,11 @@ impl<'e> Line<'e> {
 
     fn take_element(&mut self, element: &'e mut Element) {
         let is_among = |names: &str| names.split(' ').any(|name| name == element.name);
-        let style =
-            |name: &str| element.attributes.iter().find(|(own, _)| own == name).map_or("", |it| &it.1);
-        let is_verbatim =
-            is_among(VERBATIM) || [style("style"), style("class")].iter().any(|it| KEEPS_SPACES.is_match(it));
-        let is_block = is_among(BLOCKS) && !style("style").contains("inline");
+        // A class of a linked sheet often says what it does, as `d-inline` does.
+        let styles = ["style", "class"].map(|name| attribute(element, name));
+        let is_verbatim = is_among(VERBATIM) || styles.iter().any(|it| KEEPS_SPACES.is_match(it));
+        let is_inline = styles.iter().any(|it| it.contains("inline")) || self.sheets.may_inline(element);
+        let is_block = is_among(BLOCKS) && !is_inline;
         let is_unseen = is_among(UNSEEN);
         // An empty element may be a picture or an icon.
         if !(is_block || is_unseen || is_verbatim || is_among(BOXES) || element.children.is_empty()) {
@@ -94,7 +147,7 @@ impl<'e> Line<'e> {
             self.go_on();
         }
         if !is_verbatim {
-            let mut inner = Line { keeps_texts: self.keeps_texts, ..Line::default() };
+            let mut inner = Line::new(self.sheets);
             inner.take_children(element);
             inner.end();
         }
@@ -103,7 +156,7 @@ impl<'e> Line<'e> {
     fn take_text(&mut self, text: &'e mut String) {
         let is_space = |it: char| it.is_ascii_whitespace();
         let words = Vec::from_iter(text.split_ascii_whitespace()).join(" ");
-        if self.keeps_texts {
+        if self.sheets.keep_texts {
             return if words.is_empty() { self.blanks.push(text) } else { self.go_on() };
         }
         let before = self.has_content && self.ends_in_space.is_none() && text.starts_with(is_space);
