@@ -46,6 +46,8 @@ static SHAPED: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     shapes.into_iter().filter_map(|(shape, name)| Some((Regex::new(shape).ok()?, name))).collect()
 });
 
+static WORD: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"[^\s"'<>(),]+"#).ok());
+
 pub(crate) struct Secrets {
     /// Each with the name that it first had.
     known: BTreeMap<String, String>,
@@ -148,7 +150,7 @@ impl Secrets {
         let known = self.finder.iter().flat_map(|finder| finder.find_iter(text));
         let known =
             known.map(|it| (it.range(), self.known.get(it.as_str()).map_or("secret", String::as_str)));
-        let mut found = Vec::from_iter(named(text).chain(known));
+        let mut found = Vec::from_iter(named(text).chain(known).chain(self.words_in(text)));
         found.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
         found.dedup_by(|(next, _), (kept, _)| {
             let overlaps = next.start < kept.end;
@@ -158,6 +160,19 @@ impl Secrets {
             overlaps
         });
         found
+    }
+
+    /// The plain credentials that are words of a sentence. In an address or a name, one is most likely a coincidence.
+    fn words_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (Range<usize>, &'a str)> {
+        let words =
+            WORD.iter().filter(|_| text.contains(char::is_whitespace)).flat_map(|it| it.find_iter(text));
+        words.filter_map(|word| {
+            let trimmed = word.as_str().trim_matches(|it: char| it.is_ascii_punctuation());
+            let (value, name) =
+                self.known.get_key_value(word.as_str()).or(self.known.get_key_value(trimmed))?;
+            let start = word.start() + word.as_str().find(value)?;
+            Some((start..start + value.len(), name.as_str()))
+        })
     }
 }
 

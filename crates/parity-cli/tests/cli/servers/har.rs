@@ -241,6 +241,16 @@ fn a_pause_ends_a_flow_only_if_the_data_of_its_writes_is_not_needed() {
 }
 
 #[test]
+fn a_short_password_is_left_out_of_a_sentence() {
+    let body = json!({ "password": "tiger", "note": "It is tiger. Say (tiger)", "mail": "tiger@zoo.test" });
+    let project = twins("");
+    import(&project, &[entry(&format!("POST /in\n{JSON}\n\n{body}"), "200")], &[]).exits(0);
+    let written = &cases(&project)[0]["http"][0]["json"];
+    assert_eq!(written["note"], "It is ${IMPORTED_PASSWORD}. Say (${IMPORTED_PASSWORD})");
+    assert_eq!(written["mail"], "tiger@zoo.test");
+}
+
+#[test]
 fn a_refused_password_has_a_name_of_its_own_and_plain_values_stay() {
     let login = |password: &str| {
         format!("POST /in\n{FORM}\n\nstate=PartiallyShipped&grant_type=password&password={password}")
