@@ -8,7 +8,12 @@ use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError, RwLock};
+
+/// Held for reading by the work that [`remove_before_exit`] waits for.
+static WORK: RwLock<()> = RwLock::new(());
+/// Taken for good at the exit, so that no more such work begins.
+static START: Mutex<()> = Mutex::new(());
 
 #[derive(Default)]
 struct Registry {
@@ -67,8 +72,17 @@ impl Drop for TemporaryFolder {
     }
 }
 
+/// For brief work that makes any folder which is missing, and so would bring back one that was just removed.
+pub fn finish_before_exit<T>(work: impl FnOnce() -> T) -> T {
+    let start = START.lock();
+    let _work = WORK.read();
+    drop(start);
+    work()
+}
+
 /// Removes the folders that other threads still use. The process must end next, since it can make no more of them.
 pub fn remove_before_exit() {
+    std::mem::forget((START.lock(), WORK.write()));
     let registry = registry();
     registry.folders.iter().for_each(|folder| remove_with_lock_file(folder));
     std::mem::forget(registry);

@@ -28,6 +28,10 @@ pub fn replace(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<(), Error> 
         let cause = format!("{} holds something other than parity's HTML report", folder.display());
         return Err(io::Error::other(cause).into());
     }
+    temporary::finish_before_exit(|| write_and_swap(folder, files))
+}
+
+fn write_and_swap(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<(), Error> {
     let parent = std::path::absolute(folder)?.parent().map(Path::to_owned).unwrap_or_default();
     fs::create_dir_all(&parent)?;
     let workshop = TemporaryFolder::new(&parent, ".parity-")?;

@@ -5,7 +5,7 @@ use std::fs;
 use mdbook_driver::MDBook;
 use mdbook_driver::book::{Book, BookItem, Chapter};
 use mdbook_driver::config::Config;
-use parity_files::temporary::TemporaryFolder;
+use parity_files::temporary::{self, TemporaryFolder};
 use walkdir::WalkDir;
 
 use super::Files;
@@ -50,6 +50,10 @@ pub(crate) enum Item {
 }
 
 pub(crate) fn build(title: &str, items: Vec<Item>) -> Result<Files, Error> {
+    temporary::finish_before_exit(|| build_in_a_folder(title, items))
+}
+
+fn build_in_a_folder(title: &str, items: Vec<Item>) -> Result<Files, Error> {
     let workshop = TemporaryFolder::new(&std::env::temp_dir(), "parity-book-")?;
     for (name, content) in THEME {
         let path = workshop.path().join(name);
