@@ -80,7 +80,15 @@ fn cause(when: &When, here: &dyn Surroundings) -> Option<String> {
         When::Event { among, holds } => {
             let event = event(here);
             let event = event.as_str();
-            let wanted = if *holds { String::new() } else { format!(", and not `{}`", among.join("` or `")) };
+            let names = among.iter().map(|name| match *name == event_named("nightly") {
+                true => format!("`{name}` or `nightly`"),
+                false => format!("`{name}`"),
+            });
+            let wanted = if *holds {
+                String::new()
+            } else {
+                format!(", and not {}", Vec::from_iter(names).join(" or "))
+            };
             (is_among(event, among) == *holds).then(|| format!("the event is `{event}`{wanted}"))
         }
     }

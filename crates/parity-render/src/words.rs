@@ -155,12 +155,15 @@ pub fn subject(problem: &Problem) -> &'static str {
 }
 
 /// The output that would explain how a side ended or answered, with its name, where no listed difference shows it.
-pub fn telling_stderr(case: &CaseReport, lines: usize) -> Option<(&'static str, &str)> {
+pub fn telling_stderr(case: &CaseReport, lines: usize) -> Option<(&'static str, String)> {
     let (name, run) = (case.candidate.as_ref().map(|run| ("the candidate's log", run)))
         .or(case.legacy.as_ref().map(|run| ("legacy's log", run)))?;
     if !run.log.is_empty() {
-        let breaks = run.log.trim_end().rmatch_indices('\n');
-        return Some((name, &run.log[{ breaks }.nth(lines.saturating_sub(1)).map_or(0, |(at, _)| at + 1)..]));
+        // Node and Java print the error above its stack, so the later frames would crowd it out.
+        let is_frame = |line: &str| line.starts_with([' ', '\t']) && line.trim_start().starts_with("at ");
+        let mut log = Vec::from_iter(run.log.trim_end().lines());
+        log.dedup_by(|line, earlier| is_frame(line) && is_frame(earlier));
+        return Some((name, log[log.len().saturating_sub(lines)..].join("\n")));
     }
     let differs = |target: &str| {
         case.differences.iter().any(|difference| difference.target.split('#').next() == Some(target))
@@ -175,7 +178,7 @@ pub fn telling_stderr(case: &CaseReport, lines: usize) -> Option<(&'static str, 
         }
         _ => return None,
     };
-    (!run.stderr.is_empty()).then_some((side, &run.stderr))
+    (!run.stderr.is_empty()).then(|| (side, run.stderr.clone()))
 }
 
 /// What a rule did. One that did nothing is what a reader looks for.

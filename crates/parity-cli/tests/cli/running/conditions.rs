@@ -102,7 +102,7 @@ fn every_view_gives_the_reason_for_a_skip() {
     let run = project
         .finish(&mut project.command(&["run", "--verbose"]))
         .exits(0)
-        .says("Takes an hour (the event is `local`, and not `schedule`)");
+        .says("Takes an hour (the event is `local`, and not `schedule` or `nightly`)");
     assert!(run.report["cases"][1]["reason"].as_str().unwrap().starts_with("Takes an hour"));
     for view in ["junit.xml", "summary.md", "book/cases.html"] {
         assert!(project.read(&format!(".parity/{view}")).contains("Takes an hour"), "{view}");

@@ -32,6 +32,17 @@ fn legacy_not_starting_is_an_error_with_its_log() {
 }
 
 #[test]
+fn a_long_stack_trace_does_not_hide_its_error() {
+    let crash = r#"die "Error: no such table\n", map "    at call (app.js:$_)\n", 1 .. 20;"#;
+    twins(OK)
+        .file("legacy.pl", crash)
+        .run()
+        .errs("before it was ready")
+        .says("no such table")
+        .says("app.js:1)");
+}
+
+#[test]
 fn a_candidate_that_does_not_start_dies_or_hangs_diverges_whatever_excuses_it() {
     let case = "http: [get: /]\ntimeout: 3\nknown_gap: not done";
     for (project, fact) in [
