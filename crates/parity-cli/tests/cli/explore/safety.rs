@@ -21,7 +21,8 @@ fn it_refuses_to_run_unconfined() {
 #[test]
 fn a_case_with_allow_or_a_script_among_its_cues_is_left_alone() {
     let project = Project::twins("echo \"$@\" 2>&-").exploring(20, "").cases(
-        "cases:\n- { name: writes, allow: { paths: . } }\n- { name: cued, during: { run: 'true' } }\n- { name: plain, argv: [a] }",
+        "cases:\n- { name: writes, allow: { paths: . } }\n- { name: plain, argv: [a] }\n\
+         - { name: cued, during: { run: touch tmp/go }, pipeline: 'until [ -e tmp/go ]; do sleep 0.01; done; $PROGRAM' }",
     );
     let run = project.finds_nothing().mentions("/layers/1/steps/0/exploration/skipped/*/reason", "`allow`");
     assert_eq!((&run.search()["cases"], run.search()["skipped"].as_array().unwrap().len()), (&1.into(), 2));
