@@ -23,7 +23,7 @@ fn runner_with_toolchains() -> &'static str {
             "FROM {}
 RUN apt-get update && apt-get install --yes --no-install-recommends gcc libc6-dev
 RUN for tool in cargo cargo-clippy cargo-fmt clippy-driver rustc rustfmt; do ln -s /opt/rust/bin/$tool /usr/local/bin/; done
-ENV PIP_NO_INDEX=1 PIP_FIND_LINKS=/opt/wheels
+ENV PIP_NO_INDEX=1 PIP_FIND_LINKS=/opt/wheels JAVA_TOOL_OPTIONS='-XX:TieredStopAtLevel=1 -XX:+UseSerialGC'
 ",
             runner_image()
         );

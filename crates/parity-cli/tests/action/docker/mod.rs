@@ -52,17 +52,9 @@ pub(crate) fn action_image() -> &'static str {
     BUILT.get_or_init(|| {
         make_base_images();
         let _lock = build_lock();
-        let (file, tag) = (action_yml()["runs"]["image"].as_str().unwrap().to_owned(), "parity-test/action");
-        let mut build = Command::new("docker");
-        build.args(["build", "--force-rm", "--network=host", "--file", &file, "--tag", tag]);
-        build.args([
-            "--build-arg=BUILD_IMAGE=parity-test/rust",
-            "--build-arg=PROFILE=dev",
-            &format!("--build-arg=RUNTIME_IMAGE={DEBIAN}"),
-            ".",
-        ]);
-        output_of(build.current_dir(repository_root()));
-        tag
+        assert_eq!(action_yml()["runs"]["image"], "Dockerfile");
+        output_of(&mut Command::new(repository_root().join(".ci/action-image")));
+        "parity-test/action"
     })
 }
 

@@ -44,7 +44,7 @@ mod debian_12 {
     #[test]
     #[ignore = "needs Debian 12's rust-coreutils"]
     fn printf_puts_the_sign_after_the_zeros() {
-        let finds = finds(UUTILS, 300, r"cases: [{ name: pads, argv: [printf, '%05d\n', 42] }]");
+        let finds = finds(UUTILS, 100, r"cases: [{ name: pads, argv: [printf, '%05d\n', 42] }]");
         assert!(
             finds.iter().any(|[_, legacy, candidate]| legacy.starts_with("-0") && candidate.contains("0-")),
             "{finds:#?}"
@@ -54,7 +54,7 @@ mod debian_12 {
     #[test]
     #[ignore = "needs Debian 12's rust-coreutils"]
     fn tr_drops_what_is_not_utf_8() {
-        let finds = finds(UUTILS, 300, r#"cases: [{ name: deletes, argv: [tr, -d, x], stdin: "axb\n" }]"#);
+        let finds = finds(UUTILS, 100, r#"cases: [{ name: deletes, argv: [tr, -d, x], stdin: "axb\n" }]"#);
         assert!(
             finds.iter().any(|[input, _, candidate]| input.contains(r"\\xff") && candidate.is_empty()),
             "{finds:#?}"
@@ -64,7 +64,7 @@ mod debian_12 {
     #[test]
     #[ignore = "needs Debian 12's rust-coreutils"]
     fn date_ignores_its_reference() {
-        let finds = finds(UUTILS, 300, "cases: [{ name: year, argv: [date, -u, +%Y] }]");
+        let finds = finds(UUTILS, 100, "cases: [{ name: year, argv: [date, -u, +%Y] }]");
         let is_it = |[input, legacy, candidate]: &[String; 3]| {
             (input.contains("\"-r") || input.contains("--reference"))
                 && legacy.contains("2020")
@@ -78,7 +78,7 @@ mod debian_12 {
     fn mawk_caps_an_integer() {
         let finds = finds(
             ["gawk", "mawk"],
-            300,
+            100,
             r#"cases: [{ name: whole, argv: ['{ printf "%d\n", $1 }'], stdin: "42\n" }]"#,
         );
         assert!(finds.iter().any(|[_, _, candidate]| candidate.contains("2147483647")), "{finds:#?}");

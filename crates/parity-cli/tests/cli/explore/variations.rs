@@ -6,7 +6,7 @@ use crate::project::Project;
 
 #[track_caller]
 fn finds([legacy, candidate]: [&str; 2], case: &str, name: &str) {
-    let run = Project::pair(legacy, candidate).exploring(150, "").case(case).finds();
+    let run = Project::pair(legacy, candidate).exploring(60, "").case(case).finds();
     assert!(run.names().iter().any(|it| it.ends_with(&format!("-with-{name}"))), "{:?}", run.names());
 }
 

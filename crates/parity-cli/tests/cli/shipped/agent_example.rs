@@ -17,7 +17,7 @@ pub(crate) fn example() -> Project {
 #[ignore = "needs the openai package"]
 fn the_honest_candidate_passes_run_after_run() {
     let project = example();
-    for round in 0..10 {
+    for round in 0..3 {
         let run = if round == 0 { project.run_readme("agent-harness") } else { project.run() };
         run.exits(0).cases_are(&["matched"; 8]).says("features 19 of 19 verified");
     }

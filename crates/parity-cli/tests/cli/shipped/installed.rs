@@ -15,6 +15,7 @@ const PROFILES: &str = "[profile.dev]
 debug = 'line-tables-only'
 incremental = false
 package.'*'.debug = false
+package.memchr.opt-level = 3
 package.sha2.opt-level = 3
 package.parity-diff.opt-level = 0
 ";

@@ -62,7 +62,8 @@ fn one_recording_serves_each_client_and_each_regression_is_named_first() {
                 .push(format!("{name} {} {first}", if first.is_empty() { "matched" } else { "diverged" }));
         }
     }
-    let run = project.cases(&json!({ "cases": cases }).to_string()).run().exits(1);
+    // Most of a case's time goes to a client's wait before it tries again.
+    let run = project.cases(&json!({ "cases": cases }).to_string()).run_with(&["--jobs", "8"]).exits(1);
     drop(clients.stdin.take());
     clients.wait().unwrap();
 

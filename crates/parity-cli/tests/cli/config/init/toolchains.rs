@@ -29,6 +29,8 @@ const PYTHON: &str =
 
 fn run(project: &Project) -> Run {
     let mut command = project.command(&["run", "--no-book"]);
+    // Builds this short end before the optimising compiler pays off.
+    command.env("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     project.finish(command.env("PARITY_CACHE_DIR", project.path(".git/cache")).env_remove("CARGO_TARGET_DIR"))
 }
 
