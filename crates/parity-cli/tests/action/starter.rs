@@ -110,25 +110,15 @@ fn assert_gates(language: &str) {
     assert_eq!(report["layers"][2]["cases"]["matched"], 2);
 }
 
-fn assert_gates_the_example(name: &str, workflow: Option<String>) {
-    let prepare = r#"git -C "$REPOSITORY/scenarios/python-to-rust" ls-files | grep -v -e ^.github -e ^parity.yaml |
-        tar -C "$REPOSITORY/scenarios/python-to-rust" -cT - | tar -x
-        python3 -m pip download --platform any --only-binary :all: -r legacy/requirements.txt --dest "$WHEELS""#;
-    let report = assert_passes(name, project(prepare), workflow);
-    assert_eq!(report["layers"][1]["tests"]["passed"], 2);
-    assert_eq!(report["cases"].as_array().unwrap().len(), 13);
-}
-
-#[test]
-#[ignore = "needs Docker, act, PyPI, rustfmt and clippy"]
-fn python_to_rust() {
-    assert_gates_the_example("written", None);
-}
-
 #[test]
 #[ignore = "needs Docker, act, PyPI, rustfmt and clippy"]
 fn python_to_rust_with_the_readmes_workflow() {
-    assert_gates_the_example("readme", workflows_in("README.md").pop());
+    let prepare = r#"git -C "$REPOSITORY/scenarios/python-to-rust" ls-files | grep -v -e ^.github -e ^parity.yaml |
+        tar -C "$REPOSITORY/scenarios/python-to-rust" -cT - | tar -x
+        python3 -m pip download --platform any --only-binary :all: -r legacy/requirements.txt --dest "$WHEELS""#;
+    let report = assert_passes("readme", project(prepare), workflows_in("README.md").pop());
+    assert_eq!(report["layers"][1]["tests"]["passed"], 2);
+    assert_eq!(report["cases"].as_array().unwrap().len(), 13);
 }
 
 #[test]

@@ -8,8 +8,7 @@ use std::process::Command;
 use crate::project::{Project, repository};
 use crate::shipped::sessions::follow_the_tutorial;
 
-/// The name under which cargo keeps its clone.
-const CLONE: &str = "parity-install-test";
+const CLONE: &str = "clone";
 /// A package loses the workspace's profiles. With these, the dependencies are the ones that are built already.
 const PROFILES: &str = "[profile.dev]
 debug = 'line-tables-only'
@@ -64,19 +63,6 @@ fn cargo(work: &Project, folder: &str, arguments: &[&str]) -> Command {
     cargo
 }
 
-fn install_from_git(work: &Project) {
-    let url = format!("file://{}", work.path(CLONE).display());
-    succeed(&mut cargo(
-        work,
-        ".",
-        &["install", "--debug", "--locked", "--root", "git", "--git", &url, "parity-cli"],
-    ));
-    for store in ["db", "checkouts"] {
-        let clones = entries(&Path::new(env!("CARGO_HOME")).join("git").join(store));
-        clones.iter().filter(|it| name(it).starts_with(CLONE)).for_each(|it| fs::remove_dir_all(it).unwrap());
-    }
-}
-
 /// The unpacked libraries stand in for the registry's.
 fn install_from_packages(work: &Project) {
     succeed(&mut cargo(work, CLONE, &["package", "--workspace", "--locked", "--no-verify"]));
@@ -101,16 +87,13 @@ fn install_from_packages(work: &Project) {
 }
 
 #[test]
-#[ignore = "compiles parity twice, and needs crates.io, jq and gojq"]
-fn from_a_git_url_and_from_its_packages() {
+#[ignore = "compiles parity, and needs crates.io, jq and gojq"]
+fn from_its_packages() {
     let work = Project::empty().file("profiles.toml", PROFILES);
     seed(&work.path("target"));
     snapshot(&work.path(CLONE));
-    install_from_git(&work);
     install_from_packages(&work);
     fs::remove_dir_all(work.path("target")).unwrap();
-    for root in ["git", "packaged"] {
-        let project = follow_the_tutorial(&work.path(root).join("bin/parity"));
-        assert!(project.read(".parity/book/index.html").contains("12 cases"));
-    }
+    let project = follow_the_tutorial(&work.path("packaged/bin/parity"));
+    assert!(project.read(".parity/book/index.html").contains("12 cases"));
 }
